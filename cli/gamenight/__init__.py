@@ -1,0 +1,1 @@
+"""The `gamenight` command: flags and wiring only."""

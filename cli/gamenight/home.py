@@ -1,0 +1,11 @@
+"""Where the command keeps what it stores."""
+
+import os
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+
+def home() -> Path:
+    moved = os.environ.get("GAMENIGHT_HOME")
+    return Path(moved).expanduser() if moved else user_data_path("gamenight", appauthor=False)

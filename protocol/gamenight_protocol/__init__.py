@@ -1,0 +1,1 @@
+"""What crosses the wire between a gamenight server and its clients."""

@@ -1,0 +1,102 @@
+"""Between bytes and typed commands or messages.
+
+What a client sends is read by `msgpack`, which checks every claimed length against the bytes at
+hand before it allocates, and only then validated by `msgspec`.
+"""
+
+from typing import Any, TypeVar, get_args
+
+import msgpack
+import msgspec
+
+from gamenight_protocol.commands import AnyCommand, Command
+from gamenight_protocol.errors import ErrorCode, GamenightError, Refused
+from gamenight_protocol.limits import MAX_NESTING_LEVELS
+from gamenight_protocol.messages import AnyMessage
+from gamenight_protocol.text import excerpt
+
+T = TypeVar("T")
+
+encode = msgspec.msgpack.Encoder().encode
+
+_COMMAND_TYPES = {kind.__struct_config__.tag: kind for kind in get_args(AnyCommand)}
+_MESSAGE_TAGS = {kind.__struct_config__.tag for kind in get_args(AnyMessage)}
+_BINARY = (bytes,)  # or msgspec would take a base64 string where binary is due
+_TOO_DEEP = f"A message may nest at most {MAX_NESTING_LEVELS} levels deep."
+_message_decoder = msgspec.msgpack.Decoder(AnyMessage)
+
+
+class BadCommand(Refused):
+    """Bytes that are no command. `id` is the one that they carried, if it could be read."""
+
+    def __init__(self, message: str, id: object = None) -> None:
+        super().__init__(ErrorCode.BAD_MESSAGE, message)
+        self.id = id if type(id) is int else None
+
+
+class BadMessage(GamenightError):
+    """The server sent something that breaks the protocol."""
+
+
+def validate(value: object, kind: type[T]) -> T:
+    """Plain maps and lists as the given type, strictly. Raises `msgspec.ValidationError`."""
+    return msgspec.convert(value, kind, builtin_types=_BINARY)
+
+
+def as_sent(value: object) -> Any:
+    """A value as the other end would read it: plain maps, lists and scalars."""
+    return msgspec.msgpack.decode(encode(value))
+
+
+def decode_command(data: bytes) -> Command:
+    try:
+        fields = msgpack.unpackb(data)
+    except msgpack.StackError:
+        raise BadCommand(_TOO_DEEP) from None
+    except (ValueError, TypeError, OverflowError):
+        raise BadCommand("That is not one whole MessagePack value with string keys.") from None
+    if type(fields) is not dict:
+        raise BadCommand("A message must be a MessagePack map with a `type`.")
+    # Each level costs a byte, so the moves that make up most traffic need no walk.
+    if len(data) > MAX_NESTING_LEVELS and _nests_deeper(fields, MAX_NESTING_LEVELS):
+        raise BadCommand(_TOO_DEEP, fields.get("id"))
+    tag = fields.get("type")
+    kind = _COMMAND_TYPES.get(tag) if type(tag) is str else None
+    if kind is None:
+        known = ", ".join(_COMMAND_TYPES)
+        problem = f"`type` is {excerpt(repr(tag))}, but must be one of: {known}."
+        raise BadCommand(problem, fields.get("id"))
+    try:
+        command: Command = validate(fields, kind)
+    except msgspec.ValidationError as error:
+        problem = f"That `{tag}` is malformed: {excerpt(str(error))}."
+        raise BadCommand(problem, fields.get("id")) from None
+    return command
+
+
+def decode_message(data: bytes) -> AnyMessage | None:
+    """The server's message, or None if its type is newer than this client."""
+    try:
+        message: AnyMessage = _message_decoder.decode(data)
+    except (ValueError, msgspec.DecodeError, RecursionError) as error:
+        if _has_unknown_type(data):
+            return None
+        problem = excerpt(str(error))
+        raise BadMessage(f"The server sent a message that makes no sense: {problem}.") from None
+    return message
+
+
+def _has_unknown_type(data: bytes) -> bool:
+    try:
+        tag = msgpack.unpackb(data, strict_map_key=False)["type"]
+    except (ValueError, TypeError, LookupError):
+        return False
+    return isinstance(tag, str) and tag not in _MESSAGE_TAGS
+
+
+def _nests_deeper(value: object, levels: int) -> bool:
+    if isinstance(value, dict):
+        value = list(value.values())
+    if not isinstance(value, list):
+        return False
+    return levels == 0 or any(_nests_deeper(item, levels - 1) for item in value)

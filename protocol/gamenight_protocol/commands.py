@@ -1,0 +1,136 @@
+"""What a client may send. The server refuses any other type or field."""
+
+from typing import Annotated, Any, Literal, TypeAlias
+
+from msgspec import Meta, Struct
+
+from gamenight_protocol.terms import Level
+
+Bytes32: TypeAlias = Annotated[bytes, Meta(min_length=32, max_length=32)]
+MatchId: TypeAlias = Annotated[int, Meta(ge=0, le=2**63 - 1)]
+
+
+class Command(
+    Struct, tag_field="type", kw_only=True, forbid_unknown_fields=True, omit_defaults=True
+):
+    id: int | None = None
+    """Asks for exactly one `ok` or `error` with this id."""
+
+
+class Hello(Command, tag="hello"):
+    name: str
+    token: str | None = None
+    password: str | None = None
+    bot: bool = False
+
+
+class ListRooms(Command, tag="list"):
+    follow: bool = False
+
+
+class RoomRequest(Command):
+    game: str
+    options: dict[str, Any] | None = None
+    seats: int | None = None
+    bots: int = 0
+    level: Level = "normal"
+    turn_seconds: int | float | None = None
+
+
+class Create(RoomRequest, tag="create"):
+    unlisted: bool = False
+    practice: bool = False
+
+
+class QuickMatch(RoomRequest, tag="quick_match"):
+    """Take a seat in a waiting room with these seats and options, or else open one."""
+
+
+class Join(Command, tag="join"):
+    room: str
+
+
+class Watch(Command, tag="watch"):
+    room: str
+
+
+class Ready(Command, tag="ready"):
+    commitment: Bytes32 | None = None
+    entropy: Bytes32 | None = None
+
+
+class Act(Command, tag="act"):
+    match: int
+    turn: int
+    action: Any
+
+
+class Resign(Command, tag="resign"):
+    match: int
+
+
+class Leave(Command, tag="leave"):
+    pass
+
+
+class Say(Command, tag="chat"):
+    text: str
+
+
+class AddBot(Command, tag="add_bot"):
+    level: Level | None = None
+
+
+class Remove(Command, tag="remove"):
+    """The owner puts a player or a house bot out of the room."""
+
+    name: str
+
+
+class ListMatches(Command, tag="list_matches"):
+    """Finished matches, newest first. `before` is the last id of the previous page."""
+
+    before: MatchId | None = None
+
+
+class GetRecord(Command, tag="get_record"):
+    match: MatchId
+
+
+class GetStandings(Command, tag="get_standings"):
+    pass
+
+
+Order: TypeAlias = Literal[
+    "status", "rooms", "players", "announce", "mute", "unmute", "kick", "close", "lock", "unlock"
+]
+
+
+class Admin(Command, tag="admin"):
+    """An order from the host. It needs no `hello`: the key is the authority."""
+
+    key: str
+    order: Order
+    subject: str = ""
+    """The text to announce, the player's name or the room's code."""
+
+
+AnyCommand: TypeAlias = (
+    Hello
+    | ListRooms
+    | Create
+    | QuickMatch
+    | Join
+    | Watch
+    | Ready
+    | Act
+    | Resign
+    | Leave
+    | Say
+    | AddBot
+    | Remove
+    | ListMatches
+    | GetRecord
+    | GetStandings
+    | Admin
+)

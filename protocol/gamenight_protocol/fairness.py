@@ -1,0 +1,57 @@
+"""Fair deals: the commitment to a secret, and the randomness that follows from it.
+
+Everything here is defined by hashes alone, so that a stored match replays on any Python and can be
+checked in any language. Changing a single draw would break every stored match.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from hashlib import blake2b, sha256
+from typing import Final, TypeVar
+
+T = TypeVar("T")
+
+SECRET_BYTES: Final = 32
+NO_ENTROPY: Final = bytes(32)
+_DOMAIN: Final = b"gamenight.v1"
+
+
+def commitment_to(secret: bytes) -> bytes:
+    return sha256(secret).digest()
+
+
+@dataclass(frozen=True, slots=True)
+class Seed:
+    """Stateless randomness: the same seed and labels always give the same answer.
+
+    Give each draw labels of its own, as in `seed.below(13, "card", seat, count)`.
+    """
+
+    key: bytes = field(repr=False)
+
+    @classmethod
+    def of_match(cls, secret: bytes, entropies: Iterable[bytes]) -> "Seed":
+        return cls(sha256(_DOMAIN + secret + b"".join(entropies)).digest())
+
+    def derive(self, *labels: str | int) -> "Seed":
+        """An independent seed, from which this one cannot be worked out."""
+        return Seed(self._digest(b"seed", labels))
+
+    def below(self, bound: int, *labels: str | int) -> int:
+        """A number from 0 to `bound` - 1. With 256 bits to divide, the bias is immeasurable."""
+        return int.from_bytes(self._digest(b"draw", labels)) % bound
+
+    def choice(self, items: Sequence[T], *labels: str | int) -> T:
+        return items[self.below(len(items), *labels)]
+
+    def shuffled(self, items: Iterable[T], *labels: str | int) -> list[T]:
+        """Fisher and Yates's shuffle, from the last place down."""
+        deck = list(items)
+        for place in range(len(deck) - 1, 0, -1):
+            other = self.below(place + 1, *labels, place)
+            deck[place], deck[other] = deck[other], deck[place]
+        return deck
+
+    def _digest(self, purpose: bytes, labels: tuple[str | int, ...]) -> bytes:
+        path = "".join([f"/{label}" for label in labels]).encode()
+        return blake2b(purpose + path, key=self.key, digest_size=32).digest()

@@ -1,0 +1,1 @@
+"""Each built-in game's options, actions and view, one module a game."""

@@ -1,0 +1,19 @@
+"""The constants that both ends of a connection must agree on."""
+
+from typing import Final
+
+SUBPROTOCOL: Final = "gamenight.v1"
+REVISION: Final = 1
+DEFAULT_PORT: Final = 2121
+
+MAX_COMMAND_BYTES: Final = 16 * 1024
+MAX_NESTING_LEVELS: Final = 64
+MAX_NAME_CHARACTERS: Final = 24
+MAX_CHAT_CHARACTERS: Final = 500
+
+DEFAULT_TURN_SECONDS: Final = 60
+MAX_TURN_SECONDS: Final = 24 * 60 * 60
+
+ROOM_CODE_LENGTH: Final = 4
+# No look-alikes (0 O Q D, 1 I L, 2 Z, 5 S, 8 B, U V), and no vowels with which to spell words.
+ROOM_CODE_ALPHABET: Final = "34679CFGHJKMNPRTWXY"

@@ -1,0 +1,221 @@
+"""What a server may send. Clients ignore the types and fields that they do not know."""
+
+from collections.abc import Sequence
+from typing import Any, TypeAlias
+
+from msgspec import Struct
+
+from gamenight_protocol.records import MatchRecord, Result
+from gamenight_protocol.terms import Level, Outcome, Phase, Seat
+
+
+class Message(Struct, tag_field="type", frozen=True):
+    pass
+
+
+class GameInfo(Struct, frozen=True):
+    name: str
+    title: str
+    summary: str
+    min_seats: int
+    max_seats: int
+    rules: str
+    options: dict[str, Any]
+    """A JSON Schema for the options."""
+    house_bots: int
+    """How many house bots make the usual company for someone who plays alone."""
+    needs_consent: bool
+    """Whether a player must be shown the rules, and accept them, before the first deal."""
+
+
+class BestScore(Struct, frozen=True):
+    name: str
+    game: str
+    variant: str
+    score: int
+
+
+class Welcome(Message, tag="welcome", frozen=True):
+    name: str
+    token: str
+    revision: int
+    room: str | None
+    games: Sequence[GameInfo]
+    best_scores: Sequence[BestScore] = ()
+    """The receiver's own."""
+    addresses: Sequence[str] = ()
+    """Where others can reach this server, as `HOST:PORT` or a URL, the likeliest first."""
+
+
+class RoomSummary(Struct, frozen=True):
+    room: str
+    game: str
+    phase: Phase
+    players: Sequence[str]
+    free_seats: int
+    bots: int
+    """How many of the players are house bots, whose seats a newcomer may take too."""
+    variant: str
+
+
+class Rooms(Message, tag="rooms", frozen=True):
+    rooms: Sequence[RoomSummary]
+    people: Sequence[str]
+    """Who is connected, programs aside. Bounded, as `rooms` is."""
+
+
+class SeatInfo(Struct, frozen=True):
+    name: str
+    bot: bool
+    """A house bot, or a client that said it is a program."""
+    connected: bool
+    ready: bool
+    level: Level | None
+    """Set for house bots only."""
+    wins: int
+    """Matches won since sitting down in this room."""
+
+
+class Room(Message, tag="room", frozen=True):
+    room: str
+    game: str
+    options: dict[str, Any]
+    variant: str
+    """The options that differ from their defaults, as in `size=5`."""
+    phase: Phase
+    owner: str
+    seats: Sequence[SeatInfo]
+    commitment: bytes
+    min_seats: int
+    """The room is filled when this many seats are taken."""
+    max_seats: int
+    spectators: int
+    round: int
+    """How many matches have ended here."""
+    turn_seconds: int | float
+    ready_seconds_left: float | None
+    """The countdown after which those who are not ready become spectators."""
+
+
+class Withdrawal(Struct, frozen=True):
+    seat: Seat
+    reason: str
+
+
+class State(Message, tag="state", frozen=True):
+    """All that the receiver may know of a match. `view` and `legal` are plain maps and lists."""
+
+    match: int
+    players: Sequence[str]
+    seat: Seat | None
+    view: Any
+    to_act: Sequence[Seat]
+    turn: int
+    legal: Sequence[Any]
+    seconds_left: float | None
+    result: Result | None
+    withdrawn: Sequence[Withdrawal] = ()
+
+
+class Left(Message, tag="left", frozen=True):
+    room: str
+    reason: str
+
+
+class Chat(Message, tag="chat", frozen=True):
+    name: str
+    text: str
+    room: str | None = None
+    """Nil for the lobby."""
+
+
+class Announcement(Message, tag="announcement", frozen=True):
+    """From the host. It is a type of its own so that no player can pose as the host."""
+
+    text: str
+
+
+class MatchSummary(Struct, frozen=True):
+    match: int
+    game: str
+    players: Sequence[str]
+    outcomes: Sequence[Outcome]
+    scores: Sequence[int]
+    finished_at: int
+    aborted: bool
+
+
+class Matches(Message, tag="matches", frozen=True):
+    matches: Sequence[MatchSummary]
+
+
+class Record(Message, tag="record", frozen=True):
+    record: MatchRecord
+
+
+class Standing(Struct, frozen=True):
+    name: str
+    game: str
+    wins: int
+    draws: int
+    losses: int
+
+
+class Standings(Message, tag="standings", frozen=True):
+    standings: Sequence[Standing]
+    best_scores: Sequence[BestScore]
+
+
+class ServerStatus(Struct, frozen=True):
+    uptime_seconds: int
+    connections: int
+    people: int
+    programs: int
+    rooms: int
+    matches_running: int
+    locked: bool
+
+
+class PlayerStatus(Struct, frozen=True):
+    name: str
+    bot: bool
+    address: str | None
+    """Nil while disconnected."""
+    room: str | None
+    muted: bool
+
+
+class Report(Message, tag="report", frozen=True, omit_defaults=True):
+    """The answer to an order from the host. Which field is set depends on the order."""
+
+    done: str | None = None
+    status: ServerStatus | None = None
+    rooms: Sequence[RoomSummary] | None = None
+    players: Sequence[PlayerStatus] | None = None
+
+
+class Ok(Message, tag="ok", frozen=True):
+    id: int
+
+
+class Error(Message, tag="error", frozen=True, omit_defaults=True):
+    code: str
+    message: str
+    id: int | None = None
+
+
+AnyMessage: TypeAlias = (
+    Welcome
+    | Rooms
+    | Room
+    | State
+    | Left
+    | Chat
+    | Announcement
+    | Matches
+    | Record
+    | Standings
+    | Report
+    | Ok
+    | Error
+)

@@ -1,0 +1,14 @@
+"""The small types that commands, messages, records and rules all speak in."""
+
+from typing import Literal, TypeAlias, get_args
+
+Seat: TypeAlias = int
+"""An index, from 0, into the players of a match."""
+
+Level: TypeAlias = Literal["easy", "normal", "hard"]
+Outcome: TypeAlias = Literal["win", "loss", "draw"]
+Phase: TypeAlias = Literal["waiting", "playing"]
+WithdrawalReason: TypeAlias = Literal["resigned", "left", "timeout", "removed", "closed"]
+LeavingReason: TypeAlias = Literal["left", "removed", "closed"]
+
+LEVELS: tuple[Level, ...] = get_args(Level)

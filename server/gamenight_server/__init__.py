@@ -1,0 +1,1 @@
+"""The gamenight server: rules, house bots, rooms, the journal and the transport."""

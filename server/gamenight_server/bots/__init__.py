@@ -1,0 +1,1 @@
+"""House players. They are given a seat's view, never the state."""

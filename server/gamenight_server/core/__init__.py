@@ -1,0 +1,1 @@
+"""Players, rooms and matches: no sockets, no files and no real clock."""

@@ -1,0 +1,60 @@
+"""What a game must provide. All of it is pure: no clock, no I/O, no randomness but the seed."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
+
+from gamenight_protocol.fairness import Seed
+from gamenight_protocol.games.spec import ActionT, OptionsT, Spec, ViewT
+from gamenight_protocol.terms import Outcome, Seat
+
+StateT = TypeVar("StateT")
+
+
+class Verdict(NamedTuple):
+    outcomes: Sequence[Outcome]
+    scores: Sequence[int]
+
+
+class Rules(ABC, Generic[OptionsT, StateT, ActionT, ViewT]):
+    """A game. States are immutable and compare by value; only views leave the server."""
+
+    spec: Spec[OptionsT, ActionT, ViewT]
+
+    @abstractmethod
+    def start(self, options: OptionsT, seats: int, seed: Seed, round: int) -> StateT:
+        """Deal. `round` counts the room's matches so far, for taking turns to go first."""
+
+    @abstractmethod
+    def to_act(self, state: StateT) -> tuple[Seat, ...]:
+        """Whose turn it is: nobody's when the match is over, several seats' in a race."""
+
+    @abstractmethod
+    def apply(self, state: StateT, seat: Seat, action: ActionT) -> StateT:
+        """Make a move. The server has checked that it is this seat's turn, and a legal action."""
+
+    @abstractmethod
+    def withdraw(self, state: StateT, seat: Seat) -> StateT:
+        """Take a seat out for good, on its turn or not. If it has finished, change nothing."""
+
+    @abstractmethod
+    def result(self, state: StateT) -> Verdict:
+        """Each seat's outcome and score, once the match is over."""
+
+    @abstractmethod
+    def view(self, state: StateT, viewer: Seat | None) -> ViewT:
+        """All that a seat, or a spectator (None), may know."""
+
+    @abstractmethod
+    def legal_actions(self, view: ViewT) -> Sequence[ActionT]:
+        """The moves of a seat whose turn it is. They come from its view, so they cannot leak."""
+
+    def redeal(self, state: StateT, viewer: Seat | None, seed: Seed) -> StateT | None:
+        """The same match with all that the viewer may not know dealt anew from `seed`.
+
+        Only `gamenight check` calls this, to look for leaks. None means that it is not offered.
+        """
+        return None
+
+
+AnyRules: TypeAlias = Rules[Any, Any, Any, Any]

@@ -1,0 +1,117 @@
+"""Simple 21, David Matuszek's teaching game."""
+
+from collections.abc import Sequence
+from typing import Final, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from gamenight_protocol.games.simple21 import PASS, SPEC, TAKE, TARGET, Action, Event, View
+from gamenight_server.games import BaseOptions, Outcome, Rules, Seat, Seed, Verdict
+
+T = TypeVar("T")
+
+CARDS: Final = (1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 10, 10, 10)
+
+
+class State(Struct, frozen=True):
+    seed: Seed
+    hidden: tuple[int, ...]
+    face_up: tuple[tuple[int, ...], ...]
+    passed: tuple[bool, ...]
+    turn: Seat | None
+    events: tuple[Event, ...] = ()
+
+    def hand(self, seat: Seat) -> tuple[int, ...]:
+        return (self.hidden[seat], *self.face_up[seat])
+
+    def hands(self) -> tuple[tuple[int, ...], ...]:
+        return tuple(self.hand(seat) for seat in range(len(self.hidden)))
+
+
+def draw(seed: Seed, seat: Seat, cards_held: int) -> int:
+    return seed.choice(CARDS, "card", seat, cards_held)
+
+
+def outcomes(totals: Sequence[int]) -> list[Outcome]:
+    """Closest to 21 without going over wins; those who share the best total draw."""
+    best = max((total for total in totals if total <= TARGET), default=None)
+    at_best: Outcome = "win" if totals.count(best) == 1 else "draw"
+    return [at_best if total == best else "loss" for total in totals]
+
+
+class Simple21(Rules[BaseOptions, State, Action, View]):
+    spec = SPEC
+
+    def start(self, options: BaseOptions, seats: int, seed: Seed, round: int) -> State:
+        return State(
+            seed,
+            hidden=tuple(draw(seed, seat, 0) for seat in range(seats)),
+            face_up=tuple((draw(seed, seat, 1),) for seat in range(seats)),
+            passed=(False,) * seats,
+            turn=round % seats,
+        )
+
+    def to_act(self, state: State) -> tuple[Seat, ...]:
+        return () if state.turn is None else (state.turn,)
+
+    def apply(self, state: State, seat: Seat, action: Action) -> State:
+        state = _take(state, seat) if action == TAKE else _pass(state, seat)
+        return _move_on(state, seat)
+
+    def withdraw(self, state: State, seat: Seat) -> State:
+        if state.passed[seat]:
+            return state
+        return self.apply(state, seat, PASS) if seat == state.turn else _pass(state, seat)
+
+    def result(self, state: State) -> Verdict:
+        totals = [sum(hand) for hand in state.hands()]
+        return Verdict(outcomes(totals), totals)
+
+    def view(self, state: State, viewer: Seat | None) -> View:
+        hand = () if viewer is None else state.hand(viewer)
+        return View(
+            hand=hand,
+            total=sum(hand) if hand else None,
+            visible_totals=tuple(map(sum, state.face_up)),
+            passed=state.passed,
+            hands=state.hands() if state.turn is None else None,
+            events=state.events,
+        )
+
+    def legal_actions(self, view: View) -> Sequence[Action]:
+        return (TAKE, PASS)
+
+    def redeal(self, state: State, viewer: Seat | None, seed: Seed) -> State:
+        hidden = tuple(
+            card if seat == viewer else draw(seed, seat, 0)
+            for seat, card in enumerate(state.hidden)
+        )
+        return replace(state, seed=seed, hidden=hidden)
+
+
+def _take(state: State, seat: Seat) -> State:
+    cards = (*state.face_up[seat], draw(state.seed, seat, len(state.hand(seat))))
+    showing = sum(cards)
+    state = replace(
+        state,
+        face_up=_with(state.face_up, seat, cards),
+        events=(*state.events, Event(seat, "take", showing)),
+    )
+    # Only the face-up total may end a turn: skipping a bust seat would betray its hidden card.
+    return _pass(state, seat, forced=True) if showing >= TARGET else state
+
+
+def _pass(state: State, seat: Seat, *, forced: bool = False) -> State:
+    event = Event(seat, "over" if forced else "pass", sum(state.face_up[seat]))
+    return replace(state, passed=_with(state.passed, seat, True), events=(*state.events, event))
+
+
+def _move_on(state: State, mover: Seat) -> State:
+    seats = len(state.passed)
+    clockwise = ((mover + step) % seats for step in range(1, seats + 1))
+    return replace(state, turn=next((seat for seat in clockwise if not state.passed[seat]), None))
+
+
+def _with(items: tuple[T, ...], seat: Seat, item: T) -> tuple[T, ...]:
+    return (*items[:seat], item, *items[seat + 1 :])
