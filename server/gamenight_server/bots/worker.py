@@ -1,0 +1,140 @@
+"""One process that thinks for house bots, seen from both ends of its pipes.
+
+Requests go down its standard input and decisions come up its standard output, as pickles. However
+the server ends, the system closes that input, and the process ends too.
+"""
+
+import os
+import pickle
+import signal
+import subprocess
+import sys
+import threading
+import traceback
+from contextlib import suppress
+from queue import SimpleQueue
+from typing import IO, Any, Final, NoReturn
+
+from gamenight_server.bots.strategy import Situation, Strategy
+
+NICENESS: Final = 10
+TRIES_PER_MOVE: Final = 2
+"""A process may be killed by chance. If a second one dies of the same move, the move is why."""
+
+
+class BotFailed(Exception):
+    """A slow strategy gave no move. The message holds its traceback, if it left one."""
+
+
+def decide(strategy: Strategy, situation: Situation[Any, Any, Any]) -> object:
+    """The chosen action, or the exception that the strategy raised."""
+    try:
+        return strategy.choose(situation)
+    except Exception as error:
+        return error
+
+
+class Worker:
+    """The server's end. One thread at a time may call `decide`; any may call `dismiss`."""
+
+    def __init__(self) -> None:
+        self._process: subprocess.Popen[bytes] | None = None
+        self._dismissed = False
+        self._lock = threading.Lock()
+
+    def decide(self, strategy: Strategy, situation: Situation[Any, Any, Any]) -> object:
+        """Like the function `decide`, but made in the process, which is started if need be."""
+        try:
+            return self._ask(pickle.dumps((strategy, situation)))
+        except Exception as error:
+            return error
+
+    def dismiss(self) -> None:
+        self._dismissed = True
+        self._stop()
+
+    def _ask(self, request: bytes) -> object:
+        for _ in range(TRIES_PER_MOVE):
+            try:
+                requests, decisions = self._pipes()
+                # Pickled twice, so that a request that cannot be read spoils none after it.
+                requests.write(pickle.dumps(request))
+                requests.flush()
+                return pickle.load(decisions)
+            except (OSError, EOFError, ValueError, pickle.UnpicklingError) as error:
+                cause = error
+                self._stop()
+        raise BotFailed("The bot's process would not start, or died twice on one move.") from cause
+
+    def _pipes(self) -> tuple[IO[bytes], IO[bytes]]:
+        with self._lock:
+            if self._dismissed:
+                raise BotFailed("The server is stopping.")
+            process = self._process = self._process or _spawn()
+        assert process.stdin
+        assert process.stdout
+        return process.stdin, process.stdout
+
+    def _stop(self) -> None:
+        with self._lock:
+            process, self._process = self._process, None
+        if process is not None:
+            process.kill()
+            # On a busy machine even dying is slow at low priority, so nobody waits for it.
+            threading.Thread(target=_reap, args=[process], daemon=True).start()
+
+
+def _reap(process: subprocess.Popen[bytes]) -> None:
+    with suppress(OSError), process:
+        process.wait()
+
+
+def _spawn() -> subprocess.Popen[bytes]:
+    """A new interpreter, so it has none of the server's sockets, in a group that Ctrl-C misses."""
+    apart: dict[str, Any]
+    if sys.platform == "win32":
+        flags = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.BELOW_NORMAL_PRIORITY_CLASS
+        apart = {"creationflags": flags}
+    else:
+        apart = {"process_group": 0}
+    return subprocess.Popen(
+        [sys.executable, "-P", "-c", f"import {__name__} as worker; worker.serve()"],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+        **apart,
+    )
+
+
+def serve() -> NoReturn:
+    """The process's end. It keeps reading while it thinks, to notice the server's death at once."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if sys.platform != "win32":
+        os.nice(NICENESS)
+    requests: SimpleQueue[bytes] = SimpleQueue()
+    decisions = sys.stdout.buffer
+    sys.stdout = sys.stderr  # a strategy's print() must not land among the decisions
+    threading.Thread(target=_answer_all, args=[requests, decisions], daemon=True).start()
+    try:
+        while True:
+            requests.put(pickle.load(sys.stdin.buffer))
+    finally:
+        os._exit(0)
+
+
+def _answer_all(requests: SimpleQueue[bytes], decisions: IO[bytes]) -> NoReturn:
+    try:
+        while True:
+            decisions.write(_answer(requests.get()))
+            decisions.flush()
+    finally:
+        os._exit(1)
+
+
+def _answer(request: bytes) -> bytes:
+    try:
+        strategy, situation = pickle.loads(request)
+        return pickle.dumps(strategy.choose(situation))
+    except Exception:
+        # As text, because a traceback cannot be pickled, nor can every exception.
+        return pickle.dumps(BotFailed(traceback.format_exc()))
