@@ -1,6 +1,14 @@
 """The games that come with the server."""
 
 from gamenight_server.core.game import Game
+from gamenight_server.games.blackjack import Blackjack
+from gamenight_server.games.connect4 import Connect4
+from gamenight_server.games.game2048 import Game2048
 from gamenight_server.games.simple21 import Simple21
 
-BUILT_IN: tuple[Game, ...] = (Game(Simple21()),)
+BUILT_IN: tuple[Game, ...] = (
+    Game(Simple21()),
+    Game(Blackjack()),
+    Game(Connect4()),
+    Game(Game2048()),
+)

@@ -1,15 +1,14 @@
 """Simple 21, David Matuszek's teaching game."""
 
 from collections.abc import Sequence
-from typing import Final, TypeVar
+from typing import Final
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from gamenight_protocol.games.simple21 import PASS, SPEC, TAKE, TARGET, Action, Event, View
 from gamenight_server.games import BaseOptions, Outcome, Rules, Seat, Seed, Verdict
-
-T = TypeVar("T")
+from gamenight_server.games.seats import outcomes_for, with_seat
 
 CARDS: Final = (1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 10, 10, 10)
 
@@ -36,8 +35,7 @@ def draw(seed: Seed, seat: Seat, cards_held: int) -> int:
 def outcomes(totals: Sequence[int]) -> list[Outcome]:
     """Closest to 21 without going over wins; those who share the best total draw."""
     best = max((total for total in totals if total <= TARGET), default=None)
-    at_best: Outcome = "win" if totals.count(best) == 1 else "draw"
-    return [at_best if total == best else "loss" for total in totals]
+    return outcomes_for(totals, best)
 
 
 class Simple21(Rules[BaseOptions, State, Action, View]):
@@ -95,7 +93,7 @@ def _take(state: State, seat: Seat) -> State:
     showing = sum(cards)
     state = replace(
         state,
-        face_up=_with(state.face_up, seat, cards),
+        face_up=with_seat(state.face_up, seat, cards),
         events=(*state.events, Event(seat, "take", showing)),
     )
     # Only the face-up total may end a turn: skipping a bust seat would betray its hidden card.
@@ -104,14 +102,10 @@ def _take(state: State, seat: Seat) -> State:
 
 def _pass(state: State, seat: Seat, *, forced: bool = False) -> State:
     event = Event(seat, "over" if forced else "pass", sum(state.face_up[seat]))
-    return replace(state, passed=_with(state.passed, seat, True), events=(*state.events, event))
+    return replace(state, passed=with_seat(state.passed, seat, True), events=(*state.events, event))
 
 
 def _move_on(state: State, mover: Seat) -> State:
     seats = len(state.passed)
     clockwise = ((mover + step) % seats for step in range(1, seats + 1))
     return replace(state, turn=next((seat for seat in clockwise if not state.passed[seat]), None))
-
-
-def _with(items: tuple[T, ...], seat: Seat, item: T) -> tuple[T, ...]:
-    return (*items[:seat], item, *items[seat + 1 :])

@@ -1,0 +1,105 @@
+"""Connect 4, on bitboards.
+
+A seat's chips are the bits of one integer: seven to a column, bottom first. The seventh is always
+empty, so that no line can run off the top of one column into the next.
+"""
+
+from collections.abc import Sequence
+from itertools import compress, product
+from typing import Final
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from gamenight_protocol.games.connect4 import (
+    COLOURS,
+    COLUMNS,
+    ROWS,
+    SPEC,
+    Action,
+    Cell,
+    Options,
+    View,
+)
+from gamenight_server.games import Rules, Seat, Seed, Verdict
+
+BITS_PER_COLUMN: Final = ROWS + 1
+STEPS: Final = (1, BITS_PER_COLUMN - 1, BITS_PER_COLUMN, BITS_PER_COLUMN + 1)
+"""From a bit to its neighbour: upwards, down the diagonal, across, and up the diagonal."""
+
+# Whatever a move would otherwise have to build is built once, and shared by every match.
+_CELLS: Final = {
+    column * BITS_PER_COLUMN + height: Cell(ROWS - 1 - height, column)
+    for column, height in product(range(COLUMNS), range(ROWS))
+}
+_DROPS: Final = tuple(Action(column) for column in range(COLUMNS))
+_LEGAL: Final = {
+    has_room: tuple(compress(_DROPS, has_room))
+    for has_room in product((False, True), repeat=COLUMNS)
+}
+_RIVAL_OF: Final = ((1,), (0,))
+_EMPTY: Final = View(((),) * COLUMNS, turns_left=ROWS * COLUMNS, last=None, line=())
+_VERDICTS: Final = {
+    0: Verdict(("win", "loss"), (1, 0)),
+    1: Verdict(("loss", "win"), (0, 1)),
+    None: Verdict(("draw", "draw"), (0, 0)),
+}
+
+
+class State(Struct, frozen=True, gc=False):
+    view: View
+    """Nothing is hidden, so this one serves every viewer."""
+    to_act: tuple[Seat, ...]
+    own_chips: int = 0
+    """Of the seat whose turn it is."""
+    rival_chips: int = 0
+    winner: Seat | None = None
+
+
+def in_lines(chips: int) -> int:
+    """Those of the chips that lie in a line of four or more."""
+    lined_up = 0
+    for step in STEPS:
+        pairs = chips & chips >> step
+        if starts := pairs & pairs >> 2 * step:
+            lined_up |= starts | starts << step | starts << 2 * step | starts << 3 * step
+    return lined_up
+
+
+class Connect4(Rules[Options, State, Action, View]):
+    spec = SPEC
+
+    def start(self, options: Options, seats: int, seed: Seed, round: int) -> State:
+        if options.first == "random":
+            return State(_EMPTY, to_act=(seed.below(2, "first"),))
+        return State(_EMPTY, to_act=((COLOURS.index(options.first) + round) % 2,))
+
+    def to_act(self, state: State) -> tuple[Seat, ...]:
+        return state.to_act
+
+    def apply(self, state: State, seat: Seat, action: Action) -> State:
+        columns = list(state.view.columns)
+        place = action.column * BITS_PER_COLUMN + len(columns[action.column])
+        columns[action.column] += (seat,)
+        chips = state.own_chips | 1 << place
+        turns_left = state.view.turns_left - 1
+        won = in_lines(chips)
+        view = View(tuple(columns), turns_left, _CELLS[place], _cells_of(won) if won else ())
+        to_act = _RIVAL_OF[seat] if turns_left and not won else ()
+        return State(view, to_act, state.rival_chips, chips, seat if won else None)
+
+    def withdraw(self, state: State, seat: Seat) -> State:
+        return replace(state, to_act=(), winner=1 - seat) if state.to_act else state
+
+    def result(self, state: State) -> Verdict:
+        return _VERDICTS[state.winner]
+
+    def view(self, state: State, viewer: Seat | None) -> View:
+        return state.view
+
+    def legal_actions(self, view: View) -> Sequence[Action]:
+        return _LEGAL[tuple([len(column) < ROWS for column in view.columns])]
+
+
+def _cells_of(chips: int) -> tuple[Cell, ...]:
+    return tuple([cell for place, cell in _CELLS.items() if chips >> place & 1])
