@@ -3,6 +3,7 @@
 from typing import Final
 
 SUBPROTOCOL: Final = "gamenight.v1"
+PROTOCOL_HEADER: Final = "Gamenight-Protocol"  # in refused handshakes: the subprotocols spoken
 REVISION: Final = 1
 DEFAULT_PORT: Final = 2121
 

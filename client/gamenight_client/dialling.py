@@ -1,0 +1,123 @@
+"""Opening a WebSocket to a server, with advice for each way in which that fails."""
+
+import socket
+import ssl
+from functools import cache
+from http import HTTPStatus
+from pathlib import Path
+
+from websockets.asyncio.client import ClientConnection, connect
+from websockets.exceptions import InvalidStatus, WebSocketException
+from websockets.typing import Subprotocol
+
+from gamenight_client.address import Address
+from gamenight_client.errors import CannotConnect
+from gamenight_protocol.errors import GamenightError
+from gamenight_protocol.limits import PROTOCOL_HEADER, SUBPROTOCOL
+from gamenight_protocol.text import excerpt
+
+CONNECT_SECONDS = 8.0
+KEEPALIVE_SECONDS = 5.0
+MAX_MESSAGE_BYTES = 64 * 1024 * 1024  # the record of a very long match
+
+
+async def dial(
+    address: Address,
+    tls_ca: Path | None = None,
+    keepalive_seconds: float | None = KEEPALIVE_SECONDS,
+) -> ClientConnection:
+    """Raises `CannotConnect`."""
+    try:
+        connection = await connect(
+            address.url,
+            subprotocols=[Subprotocol(SUBPROTOCOL)],
+            ssl=_trusting(tls_ca) if address.secure else None,
+            proxy=None,  # a LAN is never behind the proxy that https_proxy names
+            compression=None,
+            open_timeout=CONNECT_SECONDS,
+            close_timeout=1,
+            ping_interval=keepalive_seconds,
+            ping_timeout=keepalive_seconds and 2 * keepalive_seconds,
+            max_size=MAX_MESSAGE_BYTES,
+        )
+    except (OSError, EOFError, WebSocketException) as error:
+        raise _explain(error, address) from error
+    if connection.subprotocol != SUBPROTOCOL:
+        await connection.close()
+        raise not_gamenight(address)
+    return connection
+
+
+def not_gamenight(address: Address) -> CannotConnect:
+    hint = "" if address.secure else f" If the host uses TLS, join wss://{address.authority}."
+    return CannotConnect(
+        "not_gamenight",
+        f"Something answered at {address}, but not as a gamenight server. "
+        f"Check the port against the line that `gamenight host` printed.{hint}",
+    )
+
+
+def timed_out(address: Address) -> CannotConnect:
+    return CannotConnect(
+        "timeout",
+        f"Connecting to {address} timed out. Check that you are on the same network as the host, "
+        f"that its firewall allows port {address.port}, and that the Wi-Fi is not a guest network "
+        "that keeps its clients apart.",
+    )
+
+
+@cache
+def _trusting(tls_ca: Path | None) -> ssl.SSLContext:
+    try:
+        return ssl.create_default_context(cafile=tls_ca)
+    except OSError as error:
+        raise GamenightError(f"Cannot read a PEM certificate from {tls_ca}: {error}.") from error
+
+
+def _explain(error: Exception, address: Address) -> CannotConnect:
+    match error:
+        case socket.gaierror():
+            return CannotConnect(
+                "unknown_host",
+                f"Cannot find a computer named {address.host!r}. Check the spelling, or use the "
+                "numeric address that `gamenight host` printed.",
+            )
+        case TimeoutError():
+            return timed_out(address)
+        case ssl.SSLCertVerificationError():
+            return CannotConnect(
+                "tls",
+                f"The certificate of {address} is not trusted: {error.verify_message}. "
+                "If the host made it, get a copy and pass it as --tls-ca FILE.",
+            )
+        case ssl.SSLError() | ConnectionResetError() if address.secure:
+            advice = f"{address} does not speak TLS. Try {address.authority}, without wss://."
+            return CannotConnect("tls", advice)
+        case InvalidStatus() if PROTOCOL_HEADER in error.response.headers:
+            return _explain_refusal(error, address)
+        case WebSocketException() | EOFError() | ConnectionResetError():
+            return not_gamenight(address)
+        # asyncio reports a name with several addresses, all of which failed, with no errno.
+        case ConnectionRefusedError() | OSError(errno=None):
+            return CannotConnect(
+                "refused",
+                f"Nothing answered at {address}: the connection was refused. Check that "
+                f"`gamenight host` is running there, and that it uses port {address.port}.",
+            )
+    return CannotConnect(
+        "unreachable", f"Cannot reach {address}: {error}. Check that you are on the host's network."
+    )
+
+
+def _explain_refusal(error: InvalidStatus, address: Address) -> CannotConnect:
+    spoken = ", ".join(error.response.headers.get_all(PROTOCOL_HEADER))
+    if SUBPROTOCOL not in spoken.split(", "):
+        return CannotConnect(
+            "version",
+            f"The server at {address} speaks protocol version {excerpt(spoken)}, and this client "
+            f"{SUBPROTOCOL}. Upgrade gamenight on whichever computer has the older one.",
+        )
+    if error.response.status_code != HTTPStatus.SERVICE_UNAVAILABLE:
+        return not_gamenight(address)
+    reason = excerpt(bytes(error.response.body).decode(errors="replace"))
+    return CannotConnect("busy", f"The server at {address} cannot take you now. {reason}")
