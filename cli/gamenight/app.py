@@ -4,6 +4,7 @@ import sys
 
 import typer
 
+from gamenight.commands.check import check
 from gamenight_protocol.errors import GamenightError
 
 app = typer.Typer(
@@ -18,6 +19,9 @@ app = typer.Typer(
 @app.callback()
 def _root() -> None:
     pass
+
+
+app.command()(check)
 
 
 def main() -> None:

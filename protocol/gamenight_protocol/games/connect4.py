@@ -16,7 +16,7 @@ COLOURS: Final = ("red", "black")
 class Options(BaseOptions, frozen=True):
     first: Annotated[
         Literal["red", "black", "random"],
-        Meta(description="Who starts the first match; a rematch alternates."),
+        Meta(description="Who starts. Rematches alternate, or with random are drawn anew."),
     ] = "red"
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, pairwise
 from typing import Final, TypeAlias
 
 from msgspec import Struct
@@ -67,7 +67,7 @@ def spawn(board: Board, seed: Seed, number: int, *, hard: bool) -> tuple[int, Pl
         (row, column) for row, line in enumerate(board) for column, at in enumerate(line) if not at
     ]
     if hard:
-        replies = {place: _replies(_put(board, tile, place)) for place in places}
+        replies = {place: _best_reply(_put(board, tile, place)) for place in places}
         worst = min(replies.values())
         places = [place for place in places if replies[place] == worst]
     return tile, seed.choice(places, "place", number)
@@ -155,17 +155,29 @@ def _moves(board: Board, direction: Direction) -> bool:
     return slide(board, direction)[0] != board
 
 
-def _replies(board: Board) -> list[int]:
-    """The points of each legal move, best first.
+def _best_reply(board: Board) -> tuple[int, ...]:
+    """What the player's best move is worth: its points, and then how smooth it leaves the board.
 
-    As lists compare, no move at all is the worst, and a tie goes to the next best move.
+    Having no move gives (), which compares below any other value.
     """
     slides = (slide(board, direction) for direction in DIRECTIONS)
-    return sorted((gained for after, gained in slides if after != board), reverse=True)
+    worths = ((gained, -_roughness(after)) for after, gained in slides if after != board)
+    return max(worths, default=())
+
+
+def _roughness(board: Board) -> int:
+    return sum(map(_line_roughness, chain(board, zip(*board, strict=True))))
+
+
+@lru_cache(MAX_REMEMBERED_LINES)
+def _line_roughness(line: Line) -> int:
+    """How many doublings lie between neighbouring tiles."""
+    sizes = [tile.bit_length() for tile in line if tile]
+    return sum(abs(one - other) for one, other in pairwise(sizes))
 
 
 def _ending(board: Board, moves: int, move_limit: int | None) -> Ending | None:
-    if _is_full(board) and not _replies(board):
+    if _is_full(board) and not any(_moves(board, direction) for direction in DIRECTIONS):
         return "stuck"
     return "out_of_moves" if moves == move_limit else None
 

@@ -1,0 +1,1 @@
+"""The promises that every game must keep, checked by playing it at random."""

@@ -1,0 +1,172 @@
+"""What the server relies on. Each check looks at one match, and raises `Broken`."""
+
+import json
+from copy import deepcopy
+from typing import Any, Final, get_args
+
+import msgspec
+
+from gamenight_protocol.codec import as_sent, encode
+from gamenight_protocol.errors import Refused
+from gamenight_protocol.terms import Outcome, Seat
+from gamenight_protocol.text import excerpt
+from gamenight_server.conformance.trials import MAX_MOVES, Broken, Trial
+
+# How many positions of a match get the costly checks, and how many the cheap ones.
+FEW_POSITIONS: Final = 6
+MANY_POSITIONS: Final = 40
+MOVES_AFTER_WITHDRAWAL: Final = 20
+REDEALS: Final = 2
+
+_ONLY_THE_SEED: Final = "Take all chance from the seed, and keep nothing outside the state."
+
+
+def matches_end(trial: Trial) -> None:
+    trial.play()
+    if not trial.to_act(trial.states[-1]):
+        _check_verdict(trial, trial.states[-1])
+    elif trial.max_moves == MAX_MOVES:
+        raise Broken(f"It is not over after {MAX_MOVES:,} moves. `to_act` must come to give ().")
+
+
+def actions_apply(trial: Trial) -> None:
+    for state in trial.sample(MANY_POSITIONS):
+        for seat in trial.to_act(state):
+            for action in trial.legal(state, seat):
+                _check_action_travels(trial, action)
+                trial.to_act(trial.rules.apply(state, seat, action))
+
+
+def withdrawal_works(trial: Trial) -> None:
+    withdraw = trial.rules.withdraw
+    for state in trial.sample(MANY_POSITIONS):
+        for seat in range(trial.seats):
+            after = withdraw(state, seat)
+            _check_stays_out(trial, after, {seat})
+            if not trial.to_act(state) and after != state:
+                raise Broken(f"Withdrawing seat {seat} changed a match that was over.")
+            if withdraw(after, seat) != after:
+                raise Broken(f"Withdrawing seat {seat} a second time changed the match.")
+    for state in trial.sample(FEW_POSITIONS):
+        _withdraw_one_by_one(trial, state)
+
+
+def replays_are_exact(trial: Trial) -> None:
+    if not trial.states:
+        return
+    rules, state = trial.rules, trial.deal()
+    if state != deepcopy(state):
+        raise Broken("A state differs from its own copy. Make it a frozen Struct or dataclass.")
+    for at, step in enumerate(trial.steps):
+        trial.at = at
+        if state != trial.states[at]:
+            raise Broken(
+                "The same seed and moves gave another state, or a later move altered this one "
+                f"in place. {_ONLY_THE_SEED}"
+            )
+        state = rules.apply(state, step.seat, step.action)
+        trial.at = at + 1
+        if (shown := encode(rules.view(state, step.seat))) != step.shown:
+            fields = _differences(step.shown, shown)
+            raise Broken(f"The same seed and moves gave another view: {fields}. {_ONLY_THE_SEED}")
+    if not trial.to_act(state) and rules.result(state) != rules.result(trial.states[-1]):
+        raise Broken(f"The same seed and moves gave another result. {_ONLY_THE_SEED}")
+
+
+def views_travel(trial: Trial) -> None:
+    spec = trial.rules.spec
+    for state in trial.sample(MANY_POSITIONS):
+        for viewer in trial.viewers:
+            view = trial.rules.view(state, viewer)
+            if type(view) is not spec.view:
+                raise Broken(f"`view` gave a {type(view).__name__}, not a {spec.view.__name__}.")
+            try:
+                arrived = spec.read_view(as_sent(view))
+            except msgspec.ValidationError as error:
+                raise Broken(f"{_who(viewer)}'s view does not fit its own type: {error}.") from None
+            if arrived != view:
+                raise Broken(f"{excerpt(repr(view))} arrives as {excerpt(repr(arrived))}.")
+            if trial.seed.key in encode(view):
+                raise Broken(f"{_who(viewer)}'s view holds the seed, which gives every card away.")
+
+
+def nothing_leaks(trial: Trial) -> bool:
+    """Returns whether any redeal differed from the match, as otherwise nothing was tested."""
+    rules, tested = trial.rules, False
+    for state in trial.sample(MANY_POSITIONS):
+        # At the end, games show what was hidden.
+        for viewer in trial.viewers if trial.to_act(state) else ():
+            for attempt in range(REDEALS):
+                twin = rules.redeal(state, viewer, trial.luck.derive("twin", trial.at, attempt))
+                if twin is not None and twin != state:
+                    tested = True
+                    _check_looks_the_same(trial, state, twin, viewer)
+    return tested
+
+
+def _check_looks_the_same(trial: Trial, state: Any, twin: Any, viewer: Seat | None) -> None:
+    view, twin_view = (encode(trial.rules.view(each, viewer)) for each in (state, twin))
+    if view != twin_view:
+        fields = _differences(view, twin_view)
+        raise Broken(f"{_who(viewer)}'s view changes with what is hidden from them: {fields}.")
+    if trial.to_act(state) != trial.to_act(twin):
+        raise Broken("Whose turn it is changes with what is hidden, and everyone is told of it.")
+
+
+def _check_action_travels(trial: Trial, action: Any) -> None:
+    try:
+        # Through JSON as well, which is how a saved record holds it.
+        arrived = trial.rules.spec.read_action(json.loads(json.dumps(as_sent(action))))
+    except (Refused, TypeError) as error:
+        raise Broken(f"The legal action {action!r} cannot be sent and saved: {error}") from None
+    if arrived != action:
+        raise Broken(f"The legal action {action!r} comes back from a client as {arrived!r}.")
+
+
+def _withdraw_one_by_one(trial: Trial, state: Any) -> None:
+    gone: set[Seat] = set()
+    for seat in trial.luck.shuffled(range(trial.seats), "leavers", trial.at):
+        state = trial.rules.withdraw(state, seat)
+        gone.add(seat)
+        _check_stays_out(trial, state, gone)
+        for step in trial.play_on(state, MOVES_AFTER_WITHDRAWAL):
+            state = step.state
+            _check_stays_out(trial, state, gone)
+
+
+def _check_stays_out(trial: Trial, state: Any, gone: set[Seat]) -> None:
+    to_act = trial.to_act(state)
+    if asked := gone.intersection(to_act):
+        raise Broken(f"Seat {min(asked)} has withdrawn, yet `to_act` asks it to move.")
+    if not to_act:
+        _check_verdict(trial, state)
+    trial.rules.view(state, None)
+
+
+def _check_verdict(trial: Trial, state: Any) -> None:
+    verdict = trial.rules.result(state)
+    if not (
+        len(verdict.outcomes) == len(verdict.scores) == trial.seats
+        and all(outcome in get_args(Outcome) for outcome in verdict.outcomes)
+        and all(type(score) is int and abs(score) < 2**63 for score in verdict.scores)
+    ):
+        raise Broken(
+            f"`result` must give each of {trial.seats} seats win, loss or draw, and a whole "
+            f"number, not {excerpt(repr(verdict))}."
+        )
+
+
+def _differences(one: bytes, other: bytes) -> str:
+    ours, theirs = msgspec.msgpack.decode(one), msgspec.msgpack.decode(other)
+    if not (isinstance(ours, dict) and isinstance(theirs, dict)):
+        ours, theirs = {"view": ours}, {"view": theirs}
+    changed = [
+        f"`{name}` was {excerpt(repr(ours.get(name)))} and became {excerpt(repr(theirs.get(name)))}"
+        for name in ours | theirs
+        if ours.get(name) != theirs.get(name)
+    ]
+    return "; ".join(changed) or "the order of a dict's keys differs"
+
+
+def _who(viewer: Seat | None) -> str:
+    return "A spectator" if viewer is None else f"Seat {viewer}"

@@ -1,0 +1,128 @@
+"""Runs every check on every match of the plan, and gathers what they find."""
+
+import inspect
+import sys
+import threading
+import traceback
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Final, Literal
+
+from gamenight_protocol.text import excerpt
+from gamenight_server.conformance import promises
+from gamenight_server.conformance.restart import replays_after_a_restart
+from gamenight_server.conformance.trials import Broken, Trial, plan
+from gamenight_server.games.rules import AnyRules, Rules
+
+PATIENCE_SECONDS: Final = 20.0
+"""For one check of one match, after which the game's code is taken to be stuck in a loop."""
+
+ENDS: Final = "Matches end"
+EXACT: Final = "Replays are exact"
+SECRET: Final = "Nothing hidden shows in a view"
+CHECKS: Final[dict[str, Callable[[Trial], bool | None]]] = {
+    ENDS: promises.matches_end,  # first, because it plays the match that the others look at
+    EXACT: promises.replays_are_exact,
+    "Every listed action applies": promises.actions_apply,
+    "Withdrawal works at any point": promises.withdrawal_works,
+    "Views survive the wire": promises.views_travel,
+    SECRET: promises.nothing_leaks,
+}
+
+
+@dataclass
+class Finding:
+    status: Literal["ok", "failed", "skipped"]
+    detail: str = ""
+
+
+class _Stuck(Broken):
+    pass
+
+
+def check(
+    rules: AnyRules,
+    matches: int,
+    file: Path | None = None,
+    patience_seconds: float = PATIENCE_SECONDS,
+) -> dict[str, Finding]:
+    """A finding for each promise. Given the game's file, it is also replayed in other processes."""
+    suite = _Suite(rules, patience_seconds)
+    for trial in plan(rules, matches):
+        if not suite.examine(trial):
+            unsure = Finding("skipped", "Mend the failure first.")
+            return dict.fromkeys(CHECKS, unsure) | suite.failures
+    if file and not suite.failures:
+        restart = partial(replays_after_a_restart, rules, file, patience_seconds)
+        suite.attempt(EXACT, restart, "after a restart")
+    return suite.findings()
+
+
+class _Suite:
+    def __init__(self, rules: AnyRules, patience_seconds: float) -> None:
+        self._rules = rules
+        self._patience_seconds = patience_seconds
+        self._redealt = False
+        self._cut_short = 0
+        self.failures: dict[str, Finding] = {}
+
+    def examine(self, trial: Trial) -> bool:
+        """Returns whether it makes sense to go on."""
+        for promise, run in CHECKS.items():
+            if promise not in self.failures:
+                outcome = self.attempt(promise, partial(run, trial), trial)
+                self._redealt |= promise == SECRET and outcome is True
+                if ENDS in self.failures or isinstance(outcome, _Stuck):
+                    return False
+        self._cut_short += len(trial.steps) == trial.max_moves
+        return True
+
+    def attempt(self, promise: str, run: Callable[[], object], where: object) -> object:
+        outcome = self._outcome_of(run)
+        if isinstance(outcome, BaseException):
+            self.failures[promise] = Finding("failed", f"{self._explain(outcome)}\nSeen: {where}.")
+        return outcome
+
+    def findings(self) -> dict[str, Finding]:
+        findings = {promise: Finding("ok") for promise in CHECKS}
+        if self._cut_short:
+            findings[
+                ENDS
+            ].detail = f"{self._cut_short} long ones with other options were cut short."
+        if type(self._rules).redeal is Rules.redeal:
+            findings[SECRET] = Finding("skipped", "If the game hides anything, give it a `redeal`.")
+        elif not self._redealt:
+            findings[SECRET] = Finding("failed", "`redeal` never changed a state.")
+        return findings | self.failures
+
+    def _outcome_of(self, run: Callable[[], object]) -> object:
+        """What `run` returns or raises. It gets a thread, as nothing else can outwait a loop."""
+        outcomes: list[object] = []
+
+        def work() -> None:
+            try:
+                outcomes.append(run())
+            except BaseException as error:
+                outcomes.append(error)
+
+        worker = threading.Thread(target=work, daemon=True)
+        worker.start()
+        worker.join(self._patience_seconds)
+        frame = sys._current_frames().get(worker.ident or 0)
+        if outcomes:
+            return outcomes[0]
+        place = self._place(traceback.extract_stack(frame))
+        return _Stuck(f"The game was still busy{place} after {self._patience_seconds:g} s.")
+
+    def _explain(self, error: BaseException) -> str:
+        if isinstance(error, Broken):
+            return str(error)
+        place = self._place(traceback.extract_tb(error.__traceback__))
+        return f"{type(error).__name__}{place}: {excerpt(str(error))}"
+
+    def _place(self, stack: traceback.StackSummary) -> str:
+        source = inspect.getfile(type(self._rules))
+        own = [frame for frame in stack if frame.filename == source]
+        return f" in `{own[-1].name}` at line {own[-1].lineno}" if own else ""

@@ -1,0 +1,68 @@
+"""A recorded match, played again through the rules."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from gamenight_protocol.errors import GamenightError
+from gamenight_protocol.fairness import Seed
+from gamenight_protocol.records import Move, Setup
+from gamenight_protocol.text import excerpt
+from gamenight_server.games.rules import AnyRules
+
+
+class BrokenRecord(GamenightError):
+    """The record is no match that these rules could have produced."""
+
+    def __init__(self, problem: str) -> None:
+        super().__init__(f"The record breaks the rules: {problem}")
+
+
+def replay(rules: AnyRules, setup: Setup, moves: Iterable[Move]) -> Iterator[Any]:
+    """The state after the deal, and after each move. Nothing in the record is taken on trust."""
+    if setup.rules_version != rules.spec.version:
+        raise GamenightError(
+            f"That match was played under version {setup.rules_version} of the rules of "
+            f"{rules.spec.title}, and this computer has version {rules.spec.version}. "
+            "Install the same release of the game as the host had."
+        )
+    step = "the deal"
+    try:
+        state = _deal(rules, setup)
+        yield state
+        for number, move in enumerate(moves, start=1):
+            step = f"move {number}"
+            state = _advance(rules, state, move, len(setup.players))
+            yield state
+    except GamenightError as error:
+        raise BrokenRecord(f"{step} is impossible. {error}") from None
+    except Exception as error:
+        problem = excerpt(f"{type(error).__name__}: {error}")
+        raise GamenightError(f"The game's own code failed at {step}: {problem}.") from error
+
+
+def _deal(rules: AnyRules, setup: Setup) -> Any:
+    spec, seats = rules.spec, len(setup.players)
+    if not spec.min_seats <= seats <= spec.max_seats:
+        raise GamenightError(f"{spec.title} cannot be played by {seats}.")
+    if len(setup.entropies) != seats:
+        raise GamenightError(f"There are {len(setup.entropies)} entropies for {seats} seats.")
+    seed = Seed.of_match(setup.secret, setup.entropies)
+    return rules.start(spec.read_options(setup.options), seats, seed, setup.round)
+
+
+def _advance(rules: AnyRules, state: Any, move: Move, seats: int) -> Any:
+    if not 0 <= move.seat < seats:
+        raise GamenightError("It is made by a seat that the match does not have.")
+    if not (to_act := rules.to_act(state)):
+        raise GamenightError("The match was already over.")
+    if move.withdrew:
+        return rules.withdraw(state, move.seat)
+    if move.seat not in to_act:
+        raise GamenightError("It is made out of turn.")
+    try:
+        action = rules.spec.read_action(move.action)
+    except GamenightError:
+        raise GamenightError(f"{excerpt(repr(move.action))} is no action of this game.") from None
+    if action not in rules.legal_actions(rules.view(state, move.seat)):
+        raise GamenightError(f"{excerpt(repr(move.action))} was not legal then.")
+    return rules.apply(state, move.seat, action)
