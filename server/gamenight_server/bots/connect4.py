@@ -1,0 +1,49 @@
+"""House bots for Connect 4."""
+
+from typing import Final, TypeAlias
+
+from gamenight_protocol.games.connect4 import COLUMNS, Action, Options, View
+from gamenight_server.bots.connect4_search import Finding, Position, analyse
+from gamenight_server.bots.strategy import Situation, Strategies, Strategy
+
+Turn: TypeAlias = Situation[Options, Action, View]
+
+NORMAL_DEPTH: Final = 2
+NORMAL_POSITIONS: Final = 200
+HARD_POSITIONS: Final = 250_000
+
+
+def easy(turn: Turn) -> Action:
+    """Takes a win, overlooks one block in three, and plans nothing."""
+    position = Position.of(turn.view.columns, turn.seat)
+    urgent = position.columns_completing(position.mine)
+    if turn.luck.below(3, "alert"):
+        urgent += position.columns_completing(position.theirs)
+    return Action(urgent[0]) if urgent else turn.luck.choice(turn.legal)
+
+
+def normal(turn: Turn) -> Action:
+    """Sees a trap that is one move away, and no further."""
+    position = Position.of(turn.view.columns, turn.seat)
+    columns = turn.luck.shuffled(range(COLUMNS))
+    found = analyse(position, columns, max_positions=NORMAL_POSITIONS, max_depth=NORMAL_DEPTH)
+    return Action(found.column)
+
+
+def hard(turn: Turn) -> Action:
+    return Action(think_hard(turn).column)
+
+
+def think_hard(turn: Turn) -> Finding:
+    position = Position.of(turn.view.columns, turn.seat)
+    # Left or right first is down to luck, so that one winning line cannot be learnt by heart.
+    columns = turn.luck.shuffled(range(COLUMNS))
+    columns.sort(key=lambda column: abs(column - COLUMNS // 2))
+    return analyse(position, columns, max_positions=HARD_POSITIONS)
+
+
+STRATEGIES: Final[Strategies] = {
+    "easy": Strategy(easy),
+    "normal": Strategy(normal),
+    "hard": Strategy(hard, slow=True),
+}
