@@ -1,0 +1,45 @@
+"""`gamenight admin`"""
+
+from typing import Annotated, Literal
+
+from typer import Argument, BadParameter, Option
+
+from gamenight.commands.host import Data
+
+AsJson = Annotated[bool, Option("--json", envvar="GAMENIGHT_AS_JSON", help="Print JSON.")]
+OrderName = Literal[
+    "status", "rooms", "players", "announce", "mute", "unmute", "kick", "close", "lock", "unlock"
+]
+_SUBJECTS = {"announce": "TEXT", "mute": "NAME", "unmute": "NAME", "kick": "NAME", "close": "CODE"}
+
+
+def admin(
+    order: Annotated[OrderName, Argument(metavar="ORDER", show_default=False)],
+    subject: Annotated[list[str] | None, Argument(metavar="[SUBJECT]", show_default=False)] = None,
+    data: Data = None,
+    as_json: AsJson = False,
+) -> None:
+    """Look into or control the server that runs on this computer.
+
+    \b
+    status          connections, players, rooms and matches
+    rooms           every room, unlisted ones too
+    players         who is connected or seated, and from where
+    announce TEXT   tell everyone
+    mute NAME       stop a player's chat, until `unmute NAME`
+    kick NAME       withdraw and disconnect a player
+    close CODE      close a room
+    lock            admit no new players, until `unlock`
+    """
+    from gamenight.hosting import admin_key, orders
+    from gamenight.tables import show, show_json
+
+    if order in _SUBJECTS and not subject:
+        raise BadParameter(f"say `gamenight admin {order} {_SUBJECTS[order]}`.")
+    if subject and order not in _SUBJECTS:
+        raise BadParameter(f"`gamenight admin {order}` takes nothing after it.")
+    report = orders.give(admin_key.data_folder(data), order, " ".join(subject or []))
+    if as_json:
+        show_json(report)
+    else:
+        show(orders.in_words(report))

@@ -1,0 +1,116 @@
+"""`gamenight host`"""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from gamenight import flags
+from gamenight_protocol import limits
+
+Bind = Annotated[
+    str | None,
+    Option(
+        envvar="GAMENIGHT_BIND",
+        metavar="ADDR",
+        help="Listen on this address only.  [default: all, IPv4 and IPv6]",
+    ),
+]
+Port = Annotated[
+    int, Option(envvar="GAMENIGHT_PORT", min=0, max=65535, metavar="N", help="0 picks a free one.")
+]
+Data = Annotated[
+    Path | None,
+    Option(
+        envvar="GAMENIGHT_DATA",
+        metavar="DIR",
+        help="The server's data folder.  [default: `server` in gamenight's own folder]",
+    ),
+]
+Advertise = Annotated[
+    str | None,
+    Option(
+        envvar="GAMENIGHT_ADVERTISE",
+        metavar="HOST[:PORT]",
+        help="The address to give friends, for a server in a container or behind a proxy.",
+    ),
+]
+NoAnnounce = Annotated[
+    bool,
+    Option(
+        "--no-announce",
+        envvar="GAMENIGHT_NO_ANNOUNCE",
+        help="Do not let `gamenight join` find this server without its address.",
+    ),
+]
+Origins = Annotated[
+    list[str] | None,
+    Option(
+        envvar="GAMENIGHT_ALLOW_ORIGIN",
+        metavar="URL",
+        help="Let web pages from this origin connect. May be repeated.",
+    ),
+]
+TlsCert = Annotated[
+    Path | None,
+    Option(
+        envvar="GAMENIGHT_TLS_CERT", metavar="FILE", help="Serve wss:// with this PEM certificate."
+    ),
+]
+TlsKey = Annotated[
+    Path | None,
+    Option(envvar="GAMENIGHT_TLS_KEY", metavar="FILE", help="The certificate's private key."),
+]
+MaxConnections = Annotated[
+    int, Option(envvar="GAMENIGHT_MAX_CONNECTIONS", min=1, metavar="N", help="At one time.")
+]
+MaxRooms = Annotated[
+    int, Option(envvar="GAMENIGHT_MAX_ROOMS", min=1, metavar="N", help="At one time.")
+]
+MaxSpectators = Annotated[
+    int, Option(envvar="GAMENIGHT_MAX_SPECTATORS", min=0, metavar="N", help="In each room.")
+]
+
+
+def host(
+    bind: Bind = None,
+    port: Port = limits.DEFAULT_PORT,
+    data: Data = None,
+    password: flags.Password = None,
+    advertise: Advertise = None,
+    no_announce: NoAnnounce = False,
+    plugins: flags.Plugins = None,
+    allow_origin: Origins = None,
+    tls_cert: TlsCert = None,
+    tls_key: TlsKey = None,
+    max_connections: MaxConnections = limits.DEFAULT_MAX_CONNECTIONS,
+    max_rooms: MaxRooms = limits.DEFAULT_MAX_ROOMS,
+    max_spectators: MaxSpectators = limits.DEFAULT_MAX_SPECTATORS,
+) -> None:
+    """Run a server for this network, and print the line that friends should type."""
+    from gamenight_server.net.server import Settings
+
+    from gamenight.file_limit import raise_file_limit
+    from gamenight.hosting import admin_key, serving
+    from gamenight.hosting.invitation import read_advertised
+    from gamenight.hosting.tls import load_certificate
+    from gamenight_server.plugins import load_games
+
+    tls = load_certificate(tls_cert, tls_key)
+    advertised = read_advertised(advertise, secure=tls is not None) if advertise else None
+    settings = Settings(
+        data=admin_key.data_folder(data),
+        bind=(bind or "").strip("[] ") or None,
+        port=port,
+        games=load_games(plugins or []),
+        password=password or None,
+        origins=allow_origin or [],
+        tls=tls,
+        admin_key=admin_key.new_key(),
+        max_connections=max_connections,
+        max_rooms=max_rooms,
+        max_spectators=max_spectators,
+        file_limit=raise_file_limit(),
+        tune_gc=True,
+    )
+    serving.serve(settings, advertised, announce=not no_announce)

@@ -1,0 +1,1 @@
+"""What `gamenight host` and `gamenight admin` put around a server."""

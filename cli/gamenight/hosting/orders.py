@@ -1,0 +1,111 @@
+"""Sending one of the host's orders to the running server, and putting its report into words."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+from pathlib import Path
+
+from websockets.exceptions import WebSocketException
+from websockets.sync.client import connect
+from websockets.typing import Subprotocol
+
+from gamenight.hosting import admin_key
+from gamenight.hosting.tls import any_certificate
+from gamenight.tables import table
+from gamenight_client.address import Address
+from gamenight_protocol.codec import decode_message, encode
+from gamenight_protocol.commands import Admin, Order
+from gamenight_protocol.errors import GamenightError, Refused
+from gamenight_protocol.limits import SUBPROTOCOL
+from gamenight_protocol.messages import Error, PlayerStatus, Report, RoomSummary, ServerStatus
+from gamenight_protocol.text import excerpt, printable
+
+ANSWER_SECONDS = 10
+
+
+def give(folder: Path, order: Order, subject: str = "") -> Report:
+    access = admin_key.read(folder)
+    address = Address.parse(access.address)
+    # Bytes that the terminal's encoding cannot explain arrive as surrogates, which cannot be sent.
+    command = Admin(access.key, order, subject.encode(errors="replace").decode())
+    try:
+        return _exchange(address, command)
+    except ConnectionRefusedError:
+        raise admin_key.not_running(folder) from None
+    except (OSError, EOFError, WebSocketException) as error:
+        raise GamenightError(
+            f"The server at {address} did not answer the order ({excerpt(str(error))}). "
+            "See what its log says, and try again."
+        ) from error
+
+
+def _exchange(address: Address, command: Admin) -> Report:
+    with connect(
+        address.url,
+        subprotocols=[Subprotocol(SUBPROTOCOL)],
+        ssl=any_certificate() if address.secure else None,
+        proxy=None,
+        compression=None,
+        open_timeout=ANSWER_SECONDS,
+        max_size=None,
+    ) as connection:
+        connection.send(encode(command))
+        while True:
+            match decode_message(connection.recv(ANSWER_SECONDS, decode=False)):
+                case Report() as report:
+                    return report
+                case Error(code, message):
+                    raise Refused(code, printable(message))
+
+
+def in_words(report: Report) -> str:
+    if report.status is not None:
+        return _status(report.status)
+    if report.rooms is not None:
+        return _rooms(report.rooms)
+    if report.players is not None:
+        return _players(report.players)
+    return printable(report.done or "Done.")
+
+
+def _status(status: ServerStatus) -> str:
+    return table(
+        [
+            ("Up for", str(timedelta(seconds=status.uptime_seconds))),
+            ("Connections", f"{status.connections:,}"),
+            ("People", f"{status.people:,}"),
+            ("Programs", f"{status.programs:,}"),
+            ("Rooms", f"{status.rooms:,}"),
+            ("Matches running", f"{status.matches_running:,}"),
+            ("New players", "locked out" if status.locked else "welcome"),
+        ]
+    )
+
+
+def _rooms(rooms: Sequence[RoomSummary]) -> str:
+    rows = [
+        (
+            room.room,
+            f"{room.game} {room.variant}",
+            room.phase,
+            room.free_seats,
+            ", ".join(room.players),
+        )
+        for room in rooms
+    ]
+    return (
+        table([("Room", "Game", "Phase", "Free", "Players"), *rows]) if rows else "No room is open."
+    )
+
+
+def _players(players: Sequence[PlayerStatus]) -> str:
+    rows = [
+        (player.name, player.room or "-", player.address or "disconnected", _notes(player))
+        for player in players
+    ]
+    return table([("Name", "Room", "Address", "Notes"), *rows]) if rows else "Nobody is here."
+
+
+def _notes(player: PlayerStatus) -> str:
+    return ", ".join(
+        note for note, applies in [("bot", player.bot), ("muted", player.muted)] if applies
+    )
