@@ -5,6 +5,8 @@ import sys
 import typer
 
 from gamenight.commands.check import check
+from gamenight.commands.replay import replay
+from gamenight.commands.verify import verify
 from gamenight_protocol.errors import GamenightError
 
 app = typer.Typer(
@@ -21,6 +23,8 @@ def _root() -> None:
     pass
 
 
+app.command()(replay)
+app.command()(verify)
 app.command()(check)
 
 

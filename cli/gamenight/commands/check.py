@@ -20,18 +20,19 @@ def check(
     ] = 40,
 ) -> None:
     """Test a game of your own, as the built-in games are tested."""
+    from gamenight.tables import show
     from gamenight_protocol.text import printable
     from gamenight_server.conformance import suite
     from gamenight_server.plugins import load_file
 
     failed = False
     for rules in load_file(file):
-        print(f"Checking {printable(rules.spec.title)} ({rules.spec.name})", flush=True)
+        show(f"Checking {printable(rules.spec.title)} ({rules.spec.name})")
         for promise, finding in suite.check(rules, matches, file).items():
             failed |= finding.status == "failed"
-            print(f"  {finding.status:8} {promise}")
+            show(f"  {finding.status:8} {promise}")
             if finding.detail:
-                print(indent(finding.detail, " " * 13))
+                show(indent(finding.detail, " " * 13))
     if failed:
         raise Exit(1)
-    print(f"Passed. To serve it: gamenight host --plugin {file}")
+    show(f"Passed. To serve it: gamenight host --plugin {file}")

@@ -1,0 +1,92 @@
+"""`gamenight replay`: list finished matches, step through one, or save it."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from gamenight import flags
+from gamenight_protocol.errors import GamenightError
+
+MAX_MATCH_ID = 2**63 - 1
+
+Source = Annotated[
+    str | None,
+    Argument(
+        envvar="GAMENIGHT_ADDRESS",
+        metavar="[ADDRESS|FILE]",
+        help="A server, or a saved record. By default, the server that you last played on.",
+        show_default=False,
+    ),
+]
+Match = Annotated[
+    int | None,
+    Option(
+        envvar="GAMENIGHT_MATCH",
+        min=0,
+        max=MAX_MATCH_ID,
+        metavar="N",
+        help="The match's number, from the list that `gamenight replay` prints.",
+    ),
+]
+Before = Annotated[
+    int | None,
+    Option(
+        envvar="GAMENIGHT_BEFORE",
+        min=0,
+        max=MAX_MATCH_ID,
+        metavar="N",
+        help="List the matches that are older than this one.",
+    ),
+]
+Save = Annotated[
+    Path | None,
+    Option(
+        envvar="GAMENIGHT_SAVE",
+        metavar="FILE",
+        help="Save the match as a JSON record: the latest, unless --match is given.",
+    ),
+]
+SeatNumber = Annotated[
+    int | None,
+    Option(envvar="GAMENIGHT_SEAT", min=1, metavar="N", help="Show what this seat saw, from 1."),
+]
+
+
+def replay(
+    source: Source = None,
+    match: Match = None,
+    save: Save = None,
+    seat: SeatNumber = None,
+    before: Before = None,
+    plugins: flags.Plugins = None,
+    password: flags.Password = None,
+    tls_ca: flags.TlsCa = None,
+) -> None:
+    """List a server's finished matches, step through one, or save it."""
+    import asyncio
+
+    from gamenight import archive
+    from gamenight.playback import Playback, step_through
+    from gamenight.tables import show
+    from gamenight_client.record_file import load_record, save_record
+
+    if source and (file := archive.as_file(source)):
+        record = load_record(file)
+    else:
+        server = archive.Archive(source or archive.usual_address(), password, tls_ca)
+        if match is None:
+            matches = asyncio.run(server.page(before))
+            if not save:
+                show(archive.listing(matches, server.address, before))
+                return
+            if not matches:
+                raise GamenightError(f"{server.address} has no finished match to save.")
+            match = matches[0].match
+        record = asyncio.run(server.record(match))
+    if save:
+        save_record(record, save.expanduser())
+        show(f"Saved match {record.setup.match} as {save}.")
+    else:
+        rules = archive.rules_of(record.setup.game, plugins)
+        step_through(Playback(rules, record, None if seat is None else seat - 1))

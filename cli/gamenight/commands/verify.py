@@ -1,0 +1,68 @@
+"""`gamenight verify`: confirm on this computer that a match was dealt fairly."""
+
+from typing import TYPE_CHECKING
+
+from gamenight import flags
+from gamenight.commands.replay import Match, Source
+from gamenight_protocol.errors import GamenightError
+
+if TYPE_CHECKING:
+    from gamenight_client.receipts import Receipt
+
+
+def verify(
+    source: Source = None,
+    match: Match = None,
+    plugins: flags.Plugins = None,
+    password: flags.Password = None,
+    tls_ca: flags.TlsCa = None,
+) -> None:
+    """Confirm that a match was dealt fairly: by default, the last that you finished."""
+    import asyncio
+
+    from gamenight import proof
+    from gamenight.archive import Archive, as_file, rules_of
+    from gamenight.home import home
+    from gamenight.tables import show
+    from gamenight_client import Address
+    from gamenight_client.receipts import read_receipts
+    from gamenight_client.record_file import load_record
+    from gamenight_protocol.text import printable
+
+    kept = list(read_receipts(home() / "receipts"))
+    expected = None
+    if source and (file := as_file(source)):
+        record = load_record(file)
+    else:
+        address = source and str(Address.parse(source))
+        expected = _choose(kept, address, match)
+        if expected:
+            address, match = address or expected.terms.address, expected.match
+        if not address or match is None:
+            raise GamenightError(
+                "This computer has no receipt of such a match: they are kept by `gamenight join`. "
+                "To check any other, give a saved record, or ADDRESS --match N."
+            )
+        record = asyncio.run(Archive(address, password, tls_ca).record(match))
+    setup = record.setup
+    receipts = [each for each in kept if each is expected or proof.is_for(each, setup)]
+    rules = rules_of(setup.game, plugins)
+    show(printable(f"Match {setup.match}, {rules.spec.title}: {', '.join(setup.players)}"))
+    for confirmed in proof.verify(rules, record, receipts):
+        show(f"  ok  {confirmed}")
+    show(
+        "Verified: the deal was fixed before the first move."
+        if receipts
+        else "The record agrees with the rules, but this computer has no receipt of the match,\n"
+        "so that does not prove a fair deal. Run this on a computer where it was played."
+    )
+
+
+def _choose(kept: "list[Receipt]", address: str | None, match: int | None) -> "Receipt | None":
+    there = [receipt for receipt in kept if address in (None, receipt.terms.address)]
+    if match is not None:
+        return next((receipt for receipt in there if receipt.match == match), None)
+    # The same server may go by another address, and a player may have left before the end.
+    there = there or kept
+    finished = [receipt for receipt in there if receipt.sights[-1].result]
+    return next(iter(finished or there), None)
