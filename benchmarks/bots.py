@@ -17,7 +17,6 @@ from typing import Any
 
 from gamenight_protocol.fairness import Seed
 from gamenight_protocol.games import connect4 as connect4_wire
-from gamenight_protocol.games import simple21 as simple21_wire
 from gamenight_protocol.games.game2048 import GOAL
 from gamenight_protocol.terms import LEVELS
 from gamenight_server.bots import blackjack, connect4, game2048, simple21
@@ -114,13 +113,13 @@ def levels(module: Any) -> dict[str, Choose]:
     return {level: module.STRATEGIES[level].choose for level in LEVELS}
 
 
-def take_at_16_or_less(turn: simple21.Turn) -> simple21_wire.Action:
-    return simple21_wire.TAKE if sum(turn.view.hand) <= 16 else simple21_wire.PASS
-
-
 def copy_the_dealer(turn: blackjack.Turn) -> object:
     total = turn.view.counts[turn.seat].best_total
     return blackjack.play(turn, hit=total < turn.view.dealer_stands_on)
+
+
+def hit_at_16(turn: blackjack.Turn) -> object:
+    return blackjack.play(turn, hit=turn.view.counts[turn.seat].best_total <= 16)
 
 
 def connect4_beginner(turn: connect4.Turn) -> connect4_wire.Action:
@@ -136,15 +135,15 @@ def corner_beginner(turn: game2048.Turn) -> object:
 
 
 def measure_simple21(matches: int = 20_000) -> None:
-    entrants = {"easy": simple21.easy, "take at 16": take_at_16_or_less, "hard": simple21.hard}
+    entrants = levels(simple21)  # normal is "take at 16 or less"
     for seats in (4, 2, 8):
-        compare_in_one_seat(Simple21(), {**entrants}, [take_at_16_or_less] * (seats - 1), matches)
+        compare_in_one_seat(Simple21(), entrants, [simple21.normal] * (seats - 1), matches)
     print("Against easy rivals, whose habits hard does not expect:")
-    compare_in_one_seat(Simple21(), {**entrants}, [simple21.easy] * 3, matches)
+    compare_in_one_seat(Simple21(), entrants, [simple21.easy] * 3, matches)
 
 
 def measure_blackjack(matches: int = 20_000) -> None:
-    entrants = {"copy the dealer": copy_the_dealer, **levels(blackjack)}
+    entrants = {"copy the dealer": copy_the_dealer, "beginner": hit_at_16, **levels(blackjack)}
     for stands_on in (18, 17):
         compare_in_one_seat(Blackjack(), entrants, [], matches, dealer_stands_on=stands_on)
 
@@ -153,7 +152,7 @@ def measure_connect4(matches: int = 200) -> None:
     for choose, rival, count in (
         (connect4_beginner, connect4.easy, matches),
         (connect4.normal, connect4.easy, matches),
-        (connect4.hard, connect4.normal, max(1, matches // 10)),
+        (connect4.hard, connect4.normal, max(1, matches // 5)),
     ):
         timed = Timed(choose)
         results = outcomes(Connect4(), [timed, rival], count)

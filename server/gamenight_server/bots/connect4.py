@@ -8,9 +8,10 @@ from gamenight_server.bots.strategy import Situation, Strategies, Strategy
 
 Turn: TypeAlias = Situation[Options, Action, View]
 
+NORMAL_COLUMNS: Final = COLUMNS - 2
 NORMAL_DEPTH: Final = 2
 NORMAL_POSITIONS: Final = 200
-HARD_POSITIONS: Final = 250_000
+HARD_POSITIONS: Final = 200_000
 
 
 def easy(turn: Turn) -> Action:
@@ -23,9 +24,9 @@ def easy(turn: Turn) -> Action:
 
 
 def normal(turn: Turn) -> Action:
-    """Sees a trap that is one move away, and no further."""
+    """Sees a trap that is one move away, and no further. Two columns escape its notice."""
     position = Position.of(turn.view.columns, turn.seat)
-    columns = turn.luck.shuffled(range(COLUMNS))
+    columns = [action.column for action in turn.luck.shuffled(turn.legal)][:NORMAL_COLUMNS]
     found = analyse(position, columns, max_positions=NORMAL_POSITIONS, max_depth=NORMAL_DEPTH)
     return Action(found.column)
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 from itertools import groupby, pairwise
-from math import isqrt
+from math import inf, isqrt
 from typing import Final, TypeAlias
 
 from gamenight_protocol.games.game2048 import DIRECTIONS, Action, Board, Options, View
@@ -11,42 +11,55 @@ from gamenight_server.bots.strategy import Situation, Strategies, Strategy
 from gamenight_server.games.game2048 import MAX_REMEMBERED_LINES, Line, slide
 
 Turn: TypeAlias = Situation[Options, Action, View]
-Judge: TypeAlias = Callable[[Board], int]
+Judge: TypeAlias = Callable[[Line], int]
+"""What one row or column is worth. A board is worth the sum of them all."""
 
-HARD_CELLS: Final = 40_000
+HARD_CELLS: Final = 60_000
 """About how much work a hard move may take, as cells of the boards that it judges."""
-MAX_DEPTH: Final = 3
-SPRINT_MOVES: Final = 6
-"""With so few moves left, points matter more than a tidy board."""
+MAX_DEPTH: Final = 4
+SPRINT_MOVES_PER_CELL: Final = 3
+"""So near to the move limit, the board will last, and points matter more than order."""
 CROWDED_FREE_CELLS: Final = 3
+ROOMY_FREE_CELLS: Final = 9
 STUCK_PENALTY: Final = 1_600_000
 
 
 def easy(turn: Turn) -> Action:
     """Grabs the most points half of the time, and otherwise moves at random."""
-    moves = turn.luck.shuffled(turn.legal)
     if turn.luck.below(2, "careless"):
-        return moves[0]
-    return max(moves, key=lambda action: slide(_board(turn), action.move)[1])
+        return turn.luck.choice(turn.legal)
+    return _best(turn, lambda board, points: points)
 
 
 def normal(turn: Turn) -> Action:
-    """Leaves the tidiest board, with no thought for the next tile."""
-    return _Search(_tidiness).best(turn, depth=0)
+    """Grabs the most points in two moves, with no thought for the tile between them."""
+
+    def in_two_moves(board: Board, points: int) -> int:
+        return 10 * points + 9 * max(slide(board, direction)[1] for direction in DIRECTIONS)
+
+    return _best(turn, in_two_moves)
 
 
 def hard(turn: Turn) -> Action:
     """Expectimax: looks past as many new tiles as its work allows."""
-    limits = turn.view.moves_left
-    moves_left = limits[turn.seat] if limits else MAX_DEPTH + SPRINT_MOVES
-    search = _Search(_points if moves_left <= SPRINT_MOVES else _tidiness)
+    cells = turn.options.size**2
+    moves_left = turn.view.moves_left[turn.seat] if turn.view.moves_left else inf
+    search = _Search(_judge_for(moves_left, cells))
     action = search.best(turn, depth=0)
-    for depth in range(1, min(MAX_DEPTH + 1, moves_left)):
-        judged = search.boards_judged
+    for depth in range(1, int(min(MAX_DEPTH, moves_left - 1)) + 1):
+        judged_before = search.boards_judged
         action = search.best(turn, depth)
-        if search.boards_judged**2 // judged * turn.options.size**2 > HARD_CELLS:
-            break  # at this rate of growth, one more level would be too much
+        growth = search.boards_judged / judged_before
+        if search.boards_judged * growth * cells > HARD_CELLS:
+            break
     return action
+
+
+def _best(turn: Turn, worth: Callable[[Board, int], int]) -> Action:
+    """The move that leaves the board and the points of most worth. Luck settles a tie."""
+    board = turn.view.board
+    assert board, "a player always sees their own board"
+    return max(turn.luck.shuffled(turn.legal), key=lambda action: worth(*slide(board, action.move)))
 
 
 class _Search:
@@ -58,15 +71,12 @@ class _Search:
         self.boards_judged = 0
 
     def best(self, turn: Turn, depth: int) -> Action:
-        def value(action: Action) -> int:
-            return self._before_tile(slide(_board(turn), action.move)[0], depth)
-
-        return max(turn.luck.shuffled(turn.legal), key=value)
+        return _best(turn, lambda board, points: self._before_tile(board, depth))
 
     def _before_tile(self, board: Board, depth: int) -> int:
         if depth == 0:
             self.boards_judged += 1
-            return self._judge(board)
+            return sum(map(self._judge, (*board, *zip(*board, strict=True))))
         if (board, depth) not in self._known:
             value = self._with_tile(board, 2, depth)
             # A 4 is rare, and worth the work only where it may block the board.
@@ -82,26 +92,28 @@ class _Search:
     def _before_move(self, board: Board, depth: int) -> int:
         boards = [slide(board, direction)[0] for direction in DIRECTIONS]
         values = [self._before_tile(after, depth) for after in boards if after != board]
-        return max(values) if values else self._judge(board) - STUCK_PENALTY
+        return max(values) if values else self._before_tile(board, 0) - STUCK_PENALTY
 
 
 def _placings(board: Board, tile: int) -> Iterator[Board]:
-    for row, line in enumerate(board):
-        for column, there in enumerate(line):
-            if not there:
-                filled = (*line[:column], tile, *line[column + 1 :])
-                yield (*board[:row], filled, *board[row + 1 :])
+    free = [(y, x) for y, line in enumerate(board) for x, there in enumerate(line) if not there]
+    if len(free) >= ROOMY_FREE_CELLS:  # where it lands matters little, so two places stand for all
+        free = [free[len(free) // 3], free[2 * len(free) // 3]]
+    for y, x in free:
+        yield (*board[:y], (*board[y][:x], tile, *board[y][x + 1 :]), *board[y + 1 :])
 
 
-def _tidiness(board: Board) -> int:
-    return sum(map(_line_tidiness, (*board, *zip(*board, strict=True))))
+def _judge_for(moves_left: float, cells: int) -> Judge:
+    if moves_left <= MAX_DEPTH:
+        return _points
+    return _promise if moves_left <= SPRINT_MOVES_PER_CELL * cells else _tidiness
 
 
 @lru_cache(MAX_REMEMBERED_LINES)
-def _line_tidiness(line: Line) -> int:
+def _tidiness(line: Line) -> int:
     """Room and merges are good; big tiles out of order, or not yet merged, are bad.
 
-    The terms and their weights are those of Robert Xiao's 2048-ai.
+    The terms and their weights follow nneonneo/2048-ai.
     """
     ranks = [tile.bit_length() - 1 if tile else 0 for tile in line]
     runs = [len(list(run)) for _, run in groupby(filter(None, ranks))]
@@ -117,14 +129,19 @@ def _line_tidiness(line: Line) -> int:
     )
 
 
-def _points(board: Board) -> int:
-    """Rises just as the score does, since a tile was paid its value at each doubling."""
-    return 100 * sum(tile * (tile.bit_length() - 2) for line in board for tile in line)
+@lru_cache(MAX_REMEMBERED_LINES)
+def _promise(line: Line) -> int:
+    """Points, and some credit for neighbours that are a merge or two away from more."""
+    neighbours = [sorted(pair) for pair in pairwise(filter(None, line))]
+    equal = sum(small for small, big in neighbours if big == small)
+    next_in_line = sum(small for small, big in neighbours if big == 2 * small)
+    return _points(line) + 60 * equal + 15 * next_in_line
 
 
-def _board(turn: Turn) -> Board:
-    assert turn.view.board, "a player always sees their own board"
-    return turn.view.board
+@lru_cache(MAX_REMEMBERED_LINES)
+def _points(line: Line) -> int:
+    """Rises in step with the score, since a tile was paid its value at each doubling."""
+    return 50 * sum(tile * (tile.bit_length() - 2) for tile in line)
 
 
 STRATEGIES: Final[Strategies] = {

@@ -16,7 +16,7 @@ Turn: TypeAlias = Situation[BaseOptions, Action, View]
 Odds: TypeAlias = Mapping[int, float]
 
 CARD_ODDS: Final[Odds] = {card: CARDS.count(card) / len(CARDS) for card in CARDS}
-HABIT: Final[Odds] = {13: 0.97, 14: 0.95, 15: 0.9, 16: 0.85, 17: 0.15, 18: 0.06, 19: 0.02}
+HABIT: Final[Odds] = {12: 0.93, 13: 0.88, 14: 0.82, 15: 0.75, 16: 0.68, 17: 0.2, 18: 0.1, 19: 0.03}
 """How likely a rival is thought to be to take a card, at the totals where people differ."""
 WHIM: Final = 0.01
 """The chance of a senseless move. Were it 0, one such move would rule out every hidden card."""

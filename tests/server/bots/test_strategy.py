@@ -1,0 +1,29 @@
+import asyncio
+
+import pytest
+
+from gamenight_protocol.fairness import Seed
+from gamenight_protocol.terms import LEVELS
+from gamenight_server.bots.pool import BotPool
+from gamenight_server.bots.strategy import Strategy
+from gamenight_server.catalog import BUILT_IN
+from tests.server.bots.situations import situation_of
+
+
+@pytest.mark.parametrize("game", BUILT_IN, ids=lambda game: game.name)
+def test_every_game_has_three_different_bots(game):
+    assert len({game.strategies[level] for level in LEVELS}) == 3
+
+
+async def test_a_bot_makes_the_same_move_in_any_process():
+    pool = BotPool(1)
+    answers = asyncio.Queue()
+    try:
+        for game in BUILT_IN:
+            state = game.rules.start(game.rules.spec.read_options({}), 2, Seed(b""), 0)
+            turn = situation_of(game.rules, state)
+            for strategy in game.strategies.values():
+                pool.think(Strategy(strategy.choose, slow=True), turn, answers.put_nowait)
+                assert strategy.choose(turn) == await answers.get()
+    finally:
+        pool.close()
