@@ -18,3 +18,7 @@ MAX_TURN_SECONDS: Final = 24 * 60 * 60
 ROOM_CODE_LENGTH: Final = 4
 # No look-alikes (0 O Q D, 1 I L, 2 Z, 5 S, 8 B, U V), and no vowels with which to spell words.
 ROOM_CODE_ALPHABET: Final = "34679CFGHJKMNPRTWXY"
+
+DEFAULT_MAX_CONNECTIONS: Final = 20_000
+DEFAULT_MAX_ROOMS: Final = 20_000
+DEFAULT_MAX_SPECTATORS: Final = 200

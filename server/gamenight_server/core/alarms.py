@@ -1,0 +1,44 @@
+"""A timing wheel: one alarm for each sleeper, set and cancelled in constant time."""
+
+from math import ceil, floor
+from typing import Final, Protocol
+
+RESOLUTION_SECONDS: Final = 0.05
+
+
+class Sleeper(Protocol):
+    def ring(self, now: float) -> None:
+        """Do what is due, and set the next alarm."""
+
+
+class Alarms:
+    def __init__(self, now: float) -> None:
+        self._next_slot = floor(now / RESOLUTION_SECONDS)
+        self._slots: dict[int, dict[Sleeper, None]] = {}
+        self._slot_of: dict[Sleeper, int] = {}
+
+    def __len__(self) -> int:
+        return len(self._slot_of)
+
+    def set(self, sleeper: Sleeper, when: float) -> None:
+        """Ring no later than `when`. An earlier alarm stands, so postponing a deadline is free."""
+        slot = ceil(when / RESOLUTION_SECONDS)
+        if slot < self._slot_of.get(sleeper, slot + 1):
+            self.cancel(sleeper)
+            slot = self._slot_of[sleeper] = max(slot, self._next_slot)
+            self._slots.setdefault(slot, {})[sleeper] = None
+
+    def cancel(self, sleeper: Sleeper) -> None:
+        if (slot := self._slot_of.pop(sleeper, None)) is not None:
+            del self._slots[slot][sleeper]
+            if not self._slots[slot]:
+                del self._slots[slot]
+
+    def ring(self, now: float) -> None:
+        due = range(self._next_slot, floor(now / RESOLUTION_SECONDS) + 1)
+        self._next_slot = max(due.stop, self._next_slot)
+        for slot in due:
+            for sleeper in list(self._slots.get(slot, ())):
+                if self._slot_of.get(sleeper) == slot:
+                    self.cancel(sleeper)
+                    sleeper.ring(now)

@@ -1,0 +1,144 @@
+"""The core's front door: bytes and time go in; at each flush, records and then messages go out."""
+
+import logging
+
+from msgspec import Raw
+
+from gamenight_protocol.codec import BadCommand, decode_command, encode
+from gamenight_protocol.commands import Admin, Command, Hello, Join, Watch
+from gamenight_protocol.errors import ErrorCode, Refused
+from gamenight_protocol.limits import REVISION
+from gamenight_protocol.messages import Error, Ok, Welcome
+from gamenight_server.core import limits
+from gamenight_server.core.guesses import Guesses, same_secret
+from gamenight_server.core.lobby import Lobby
+from gamenight_server.core.orders import carry_out
+from gamenight_server.core.recovery import recover
+from gamenight_server.core.requests import obey
+from gamenight_server.core.roster import Roster
+from gamenight_server.core.sessions import Peer, Session
+from gamenight_server.core.world import World
+
+log = logging.getLogger("gamenight")
+
+_GUESSABLE = frozenset({Hello, Admin, Join, Watch})
+
+
+class Hub:
+    """A whole server but for its I/O. It starts as the journal left off."""
+
+    def __init__(self, world: World) -> None:
+        self.world = world
+        self.roster = Roster(world)
+        self.lobby = Lobby(world, self.roster)
+        self.connections = 0
+        self._guesses = Guesses()
+        self._started_at = world.clock()
+        self._games = Raw(encode([game.rules.spec.info for game in world.games.values()]))
+        recover(self.lobby)
+
+    def connect(self, peer: Peer) -> Session:
+        self.connections += 1
+        session = Session(peer)
+        self._guesses.meet(session, self.world.clock())
+        return session
+
+    def disconnect(self, session: Session) -> None:
+        self.connections -= 1
+        self.lobby.followers.pop(session, None)
+        if session.player:
+            self.roster.sign_out(session.player)
+
+    def receive(self, session: Session, data: bytes) -> None:
+        if session.dismissed:
+            return
+        id = None
+        try:
+            command = decode_command(data)
+            id = command.id
+            if type(command) in _GUESSABLE:
+                with self._guesses.attempt(session, self.world.clock()):
+                    self._dispatch(session, command)
+            else:
+                self._dispatch(session, command)
+        except BadCommand as refusal:
+            self.refuse(session, refusal, refusal.id)
+        except Refused as refusal:
+            self.refuse(session, refusal, id)
+        except Exception:
+            log.exception("A command failed.")
+            problem = "The server failed at that. The host's log has the details."
+            self.refuse(session, Refused(ErrorCode.INTERNAL, problem), id)
+        else:
+            if id is not None:
+                self.world.outbox.send(session, encode(Ok(id)))
+
+    def refuse(self, session: Session, refusal: Refused, id: int | None = None) -> None:
+        try:
+            session.allowances.take(limits.FAILED_COMMANDS, self.world.clock())
+        except Refused as too_many:
+            refusal = too_many
+            session.peer.rest(limits.FAILING_REST_SECONDS)
+        self.world.counters.errors[refusal.code] += 1
+        self.world.outbox.send(session, encode(Error(refusal.code, refusal.message, id)))
+
+    def tick(self) -> None:
+        self.world.alarms.ring(self.world.clock())
+
+    def restart_clocks(self) -> None:
+        """The host's computer has been asleep, which is no player's fault."""
+        for room in list(self.lobby.rooms.values()):
+            room.restart_clocks()
+
+    def flush(self) -> None:
+        """Record, and only then tell. If the journal raises, discard this hub: it is ahead."""
+        self.lobby.record_changes()
+        self.world.journal.commit()
+        self.world.outbox.deliver()
+
+    def _dispatch(self, session: Session, command: Command) -> None:
+        if type(command) is Hello:
+            self._greet(session, command)
+        elif type(command) is Admin:
+            self._obey_host(session, command)
+        elif session.player:
+            obey(self.lobby, session, session.player, command)
+        else:
+            raise Refused(ErrorCode.HELLO_FIRST, "Send `hello` before anything else.")
+
+    def _greet(self, session: Session, hello: Hello) -> None:
+        world = self.world
+        if session.player:
+            raise Refused(ErrorCode.NOT_ALLOWED, "This connection has already said hello.")
+        if world.password and not same_secret(hello.password or "", world.password):
+            problem = "That password is wrong." if hello.password else "This server has a password."
+            advice = "Ask the host for it, and give it with --password."
+            raise Refused(ErrorCode.BAD_PASSWORD, f"{problem} {advice}")
+        player, token = self.roster.sign_in(session, hello)
+        room = player.room
+        welcome = Welcome(
+            name=player.name,
+            token=token,
+            revision=REVISION,
+            room=room.code if room else None,
+            games=self._games,  # type: ignore[arg-type]
+            best_scores=()
+            if player.bot
+            else world.journal.best_scores_of(player.id, limits.MAX_LISTED),
+            addresses=world.addresses,
+        )
+        world.outbox.send(session, encode(welcome))
+        if room:
+            room.welcome_back(player)
+
+    def _obey_host(self, session: Session, command: Admin) -> None:
+        world = self.world
+        if not (world.admin_key and same_secret(command.key, world.admin_key)):
+            problem = (
+                "That is not this server's key. Use the data folder that `gamenight host` uses."
+            )
+            raise Refused(ErrorCode.BAD_PASSWORD, problem)
+        session.is_host = True
+        uptime = world.clock() - self._started_at
+        report = carry_out(self.lobby, command, uptime_seconds=uptime, connections=self.connections)
+        world.outbox.send(session, encode(report))

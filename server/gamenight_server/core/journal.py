@@ -1,0 +1,96 @@
+"""What the core needs recorded. Changing a stored type needs a migration of the journal."""
+
+from collections.abc import Collection, Iterator, Sequence
+from typing import Any, Protocol
+
+from msgspec import Struct
+
+from gamenight_protocol.messages import BestScore, MatchSummary, Standing
+from gamenight_protocol.records import MatchRecord, Move, Result, Setup
+from gamenight_protocol.terms import Level, Outcome, Seat
+from gamenight_server.core.sessions import Player
+
+
+class Terms(Struct, frozen=True):
+    """What a room was opened with."""
+
+    game: str
+    options: dict[str, Any]
+    min_seats: int
+    max_seats: int
+    level: Level
+    turn_seconds: int | float
+    unlisted: bool
+    practice: bool
+
+
+class StoredMember(Struct, frozen=True, array_like=True):
+    player: int | None
+    bot_name: str
+    level: Level | None
+    ready: bool
+    entropy: bytes
+    wins: int
+    seat: Seat | None
+
+
+class Lineup(Struct, frozen=True):
+    """A match's setup, and who is behind each of its seats."""
+
+    setup: Setup
+    levels: Sequence[Level | None]
+    """For house bots."""
+    people: Sequence[int | None]
+    """The ids of the players who have standings."""
+
+
+class StoredRoom(Struct, frozen=True):
+    code: str
+    terms: Terms
+    seats: Sequence[StoredMember]
+    spectators: Sequence[StoredMember]
+    owner: int | None
+    round: int
+    secret: bytes
+    lineup: Lineup | None
+    """Of the running match, or else of the last one."""
+    result: Result | None
+
+
+class Journal(Protocol):
+    """Writes take effect together at `commit`, which alone reports that one of them failed."""
+
+    def commit(self) -> None: ...
+
+    def new_player_id(self) -> int: ...
+    def save_player(self, player: Player) -> None: ...
+    def forget_player(self, id: int) -> None: ...
+    def forget_programs_except(self, ids: Collection[int]) -> None: ...
+    def player_with_id(self, id: int) -> Player | None: ...
+    def player_with_token(self, token_hash: bytes) -> Player | None: ...
+    def muted_players(self) -> list[Player]: ...
+
+    def save_room(self, room: StoredRoom) -> None: ...
+    def forget_room(self, code: str) -> None: ...
+    def rooms(self) -> Iterator[tuple[str, StoredRoom | None]]:
+        """Each room by its code; None for one that cannot be read."""
+
+    def new_match_id(self) -> int: ...
+    def add_move(self, match: int, number: int, move: Move) -> None: ...
+    def forget_moves(self, match: int) -> None: ...
+    def moves(self, match: int) -> list[Move]: ...
+
+    def add_record(self, record: MatchRecord) -> None: ...
+    def record(self, match: int) -> bytes | None:
+        """The encoded `MatchRecord`."""
+
+    def summaries(self, before: int | None, limit: int) -> list[MatchSummary]: ...
+
+    def add_outcome(self, player: int, game: str, outcome: Outcome) -> None: ...
+    def add_score(self, player: int, game: str, variant: str, score: int) -> None: ...
+    def standings(self, limit_per_game: int) -> list[Standing]: ...
+    def best_scores(self, limit: int) -> list[BestScore]: ...
+    def best_scores_of(self, player: int, limit: int) -> list[BestScore]: ...
+
+    def is_locked(self) -> bool: ...
+    def set_locked(self, locked: bool) -> None: ...

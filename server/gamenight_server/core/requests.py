@@ -1,0 +1,124 @@
+"""What each command of a signed-in player does."""
+
+from msgspec import Raw
+
+from gamenight_protocol import commands, messages
+from gamenight_protocol.codec import encode
+from gamenight_protocol.errors import ErrorCode, Refused
+from gamenight_protocol.records import Move
+from gamenight_protocol.terms import Seat
+from gamenight_protocol.text import clean_chat
+from gamenight_server.core import limits
+from gamenight_server.core.lobby import Lobby
+from gamenight_server.core.room import Room
+from gamenight_server.core.sessions import Player, Session
+from gamenight_server.core.table import Table
+
+
+def obey(lobby: Lobby, session: Session, player: Player, command: commands.Command) -> None:
+    """Raises `Refused`, having changed nothing."""
+    match command:
+        case commands.Act():
+            table, seat = _seat_in_match(player)
+            table.act(seat, command)
+        case commands.Ready():
+            _room_of(player).ready(player, command)
+        case commands.Resign():
+            table, seat = _seat_in_match(player)
+            table.check_match(command.match)
+            table.play(Move(seat, withdrew="resigned"))
+        case commands.Create():
+            _check_roomless(player)
+            lobby.open(player, command)
+        case commands.QuickMatch():
+            _check_roomless(player)
+            lobby.quick_match(player, command)
+        case commands.Join():
+            _join(lobby, player, command.room)
+        case commands.Watch():
+            _check_roomless(player)
+            lobby.find(command.room).add_spectator(player)
+        case commands.Leave():
+            room = _room_of(player)
+            room.put_out(room.seating.member(player), "left")
+        case commands.AddBot():
+            _own_room(player).add_bot(command.level)
+        case commands.Remove():
+            _remove(player, command.name)
+        case commands.Say():
+            _say(lobby, session, player, command.text)
+        case commands.ListRooms():
+            lobby.send_listing(session, follow=command.follow)
+        case _:
+            session.allowances.take(limits.LOOK_UPS, lobby.world.clock())
+            lobby.world.outbox.send(session, encode(_look_up(lobby, command)))
+
+
+def _seat_in_match(player: Player) -> tuple[Table, Seat]:
+    if player.room is None:
+        raise Refused(ErrorCode.NOT_PLAYING, "You are not playing in a match. Join a room first.")
+    return player.room.seat_in_match(player)
+
+
+def _room_of(player: Player) -> Room:
+    if player.room is None:
+        raise Refused(ErrorCode.NOT_IN_ROOM, "You are not in a room. Create or join one first.")
+    return player.room
+
+
+def _own_room(player: Player) -> Room:
+    room = _room_of(player)
+    if room.seating.owner is not player:
+        problem = f"Only the room's owner, {room.seating.owner.name}, can do that."
+        raise Refused(ErrorCode.NOT_ALLOWED, problem)
+    return room
+
+
+def _check_roomless(player: Player) -> None:
+    if player.room:
+        problem = f"You are already in room {player.room.code}. Leave it first."
+        raise Refused(ErrorCode.ALREADY_IN_ROOM, problem)
+
+
+def _join(lobby: Lobby, player: Player, code: str) -> None:
+    room = lobby.find(code)
+    if player not in room.seating.spectators:
+        _check_roomless(player)
+    room.seat(player)
+
+
+def _remove(owner: Player, name: str) -> None:
+    room = _own_room(owner)
+    member = room.seating.named(name)
+    if member.player is owner:
+        raise Refused(ErrorCode.NOT_ALLOWED, "You cannot remove yourself. Leave the room instead.")
+    room.put_out(member, "removed")
+
+
+def _say(lobby: Lobby, session: Session, player: Player, text: str) -> None:
+    if player.muted:
+        raise Refused(ErrorCode.NOT_ALLOWED, "The host has muted you.")
+    line = clean_chat(text)
+    session.allowances.take(limits.CHAT, lobby.world.clock())
+    if player.room:
+        player.room.tell_everyone(encode(messages.Chat(player.name, line, player.room.code)))
+    else:
+        letter = encode(messages.Chat(player.name, line))
+        for listener in lobby.followers:
+            lobby.world.outbox.send(listener, letter)
+
+
+def _look_up(lobby: Lobby, command: commands.Command) -> messages.Message:
+    journal = lobby.world.journal
+    match command:
+        case commands.ListMatches():
+            return messages.Matches(journal.summaries(command.before, limits.MAX_LISTED))
+        case commands.GetRecord():
+            if (record := journal.record(command.match)) is None:
+                problem = f"No finished match has the number {command.match}. List them first."
+                raise Refused(ErrorCode.NO_SUCH_MATCH, problem)
+            return messages.Record(Raw(record))  # type: ignore[arg-type]
+        case commands.GetStandings():
+            most = limits.MAX_LISTED
+            return messages.Standings(journal.standings(most), journal.best_scores(most))
+    raise NotImplementedError(type(command).__name__)

@@ -1,0 +1,287 @@
+"""A room: people coming and going, getting ready, and one match after another."""
+
+from typing import TYPE_CHECKING
+
+from gamenight_protocol import messages
+from gamenight_protocol.codec import encode
+from gamenight_protocol.commands import Ready
+from gamenight_protocol.errors import ErrorCode, Refused
+from gamenight_protocol.fairness import NO_ENTROPY, commitment_to
+from gamenight_protocol.options import variant_of
+from gamenight_protocol.records import Move, Result, Setup
+from gamenight_protocol.terms import LeavingReason, Level, Phase, Seat
+from gamenight_server.core.journal import Lineup, StoredRoom, Terms
+from gamenight_server.core.results import file_result
+from gamenight_server.core.seating import Member, Seating
+from gamenight_server.core.sessions import Letter, Player
+from gamenight_server.core.table import Table
+from gamenight_server.core.waits import Waits
+
+if TYPE_CHECKING:
+    from gamenight_server.core.lobby import Lobby
+
+
+class Room:
+    __slots__ = (
+        *("_lobby", "_notice", "_waits"),
+        *("code", "game", "round", "seating", "secret", "table", "terms", "variant", "world"),
+    )
+
+    def __init__(
+        self, lobby: "Lobby", code: str, terms: Terms, owner: Player, secret: bytes
+    ) -> None:
+        self.world = lobby.world
+        self.code = code
+        self.terms = terms
+        self.game = self.world.games[terms.game]
+        self.variant = variant_of(self.game.rules.spec.info.options, terms.options)
+        self.seating = Seating(terms, owner)
+        self.round = 0
+        self.secret = secret
+        """Of the running match, or else of the next."""
+        self.table: Table | None = None
+        """The running match, or else the last one."""
+        self._lobby = lobby
+        self._waits = Waits()
+        self._notice: bytearray | None = None
+
+    @property
+    def running(self) -> Table | None:
+        return self.table if self.table and not self.table.match.result else None
+
+    @property
+    def phase(self) -> Phase:
+        return "playing" if self.running else "waiting"
+
+    def seat(self, player: Player, bots: int = 0) -> None:
+        self.seating.seat(player)
+        for _ in range(bots):
+            self.seating.add_bot(self.terms.level)
+        self._admit(player)
+        if self.running:
+            self.running.adjust_clocks()
+
+    def add_spectator(self, player: Player) -> None:
+        spectators = self.seating.spectators
+        if len(spectators) >= self.world.max_spectators:
+            absent = next((member for member in spectators.values() if not member.present), None)
+            if absent is None:
+                problem = f"That room has reached its limit of {len(spectators)} spectators."
+                raise Refused(ErrorCode.ROOM_FULL, problem)
+            self._see_off(absent, "removed")
+        spectators[player] = Member(player)
+        self._admit(player)
+
+    def add_bot(self, level: Level | None) -> None:
+        self.seating.add_bot(level or self.terms.level)
+        self._changed()
+        self.review()
+
+    def welcome_back(self, player: Player) -> None:
+        self._show(player, last_result=True)
+        self.review()
+
+    def note_absence(self, player: Player) -> None:
+        if player.bot and player in self.seating.spectators:
+            self.put_out(self.seating.member(player), "left")  # programs are kept only in a seat
+        elif player in self.seating.clients:
+            self._changed()
+
+    def put_out(self, member: Member, reason: LeavingReason) -> None:
+        self._see_off(member, reason)
+        self._changed()
+        if self.running and member.seat is not None and member.player:
+            self.running.play(Move(member.seat, withdrew=reason))
+        if self.running:
+            self.running.adjust_clocks()
+        self.review()
+
+    def close(self) -> None:
+        if self.running:
+            self.running.wind_up()
+        self.seal_notice()
+        for player in list(self.seating.everyone()):
+            self._see_off(self.seating.member(player), "closed")
+        if self.table:
+            self.world.journal.forget_moves(self.table.lineup.setup.match)
+            self.table = None
+        self.world.alarms.cancel(self)
+        self._lobby.forget(self)
+
+    def ready(self, player: Player, command: Ready) -> None:
+        member = self.seating.clients.get(player)
+        if member is None:
+            raise Refused(ErrorCode.NOT_ALLOWED, "You are watching. Join the room to play.")
+        if self.running:
+            raise Refused(ErrorCode.NOT_ALLOWED, "A match is under way. Get ready when it is over.")
+        if command.entropy is not None and command.commitment is None:
+            problem = "Send `entropy` together with the `commitment` that you saw."
+            raise Refused(ErrorCode.BAD_MESSAGE, problem)
+        if command.commitment not in (None, commitment_to(self.secret)):
+            problem = "That is not the next match's commitment. Use the one in the latest `room`."
+            raise Refused(ErrorCode.STALE_TURN, problem)
+        if not member.ready:
+            member.ready, member.entropy = True, command.entropy or NO_ENTROPY
+            self._changed()
+            self.review()
+
+    def seat_in_match(self, player: Player) -> tuple[Table, Seat]:
+        table, member = self.running, self.seating.clients.get(player)
+        if table is None or member is None or member.seat is None:
+            raise Refused(ErrorCode.NOT_PLAYING, "You are not playing in a running match.")
+        return table, member.seat
+
+    def conclude(self, table: Table, result: Result) -> None:
+        """The table's match has ended. Its final state goes out after this."""
+        self.round += 1
+        self.secret = self.world.draw_secret()
+        self.world.counters.matches += 1
+        for member in self.seating.seats:
+            member.ready, member.entropy = False, NO_ENTROPY
+            if member.seat is not None and result.outcomes[member.seat] == "win":
+                member.wins += 1
+        if not self.terms.practice:
+            file_result(self.world, table, result, self.variant)
+        self._changed()
+        if not self.seating.clients:
+            self.world.alarms.set(self, self.world.clock())  # to close, once the result is out
+
+    def review(self) -> None:
+        """After a change: start a match, or close, if it is time to."""
+        seating = self.seating
+        if not seating.clients and not (self.running and seating.spectators):
+            self.close()
+        elif self.running is None and seating.can_start:
+            self._start_match()
+
+    def ring(self, now: float) -> None:
+        waits, seating = self._waits, self.seating
+        if waits.for_anyone <= now:
+            self.close()
+            return
+        if waits.for_ready <= now:
+            for player in seating.unseat_unready():
+                if player.bot and not player.session:
+                    self._see_off(seating.member(player), "removed")
+                else:
+                    self._lobby.roster.release(player)
+        if waits.for_owner <= now:
+            seating.pass_ownership()
+        if waits.first <= now:
+            self._changed()
+        elif waits.any:
+            self.world.alarms.set(self, waits.first)
+        self.review()
+
+    def restart_clocks(self) -> None:
+        self._waits = Waits()
+        self._changed()
+        if self.running:
+            self.running.restart_clocks()
+        self.review()
+
+    def tell_everyone(self, letter: Letter) -> None:
+        for player in self.seating.everyone():
+            self.world.outbox.send(player.session, letter)
+
+    def seal_notice(self) -> None:
+        """Write the `room` message that waits in everyone's queue. A later change needs another."""
+        if self._notice is not None:
+            self._notice += encode(self._describe())
+            self._notice = None
+
+    def summary(self) -> messages.RoomSummary:
+        seating = self.seating
+        names = [member.name for member in seating.seats]
+        bots = len(names) - len(seating.clients)
+        return messages.RoomSummary(
+            self.code, self.terms.game, self.phase, names, seating.free_seats, bots, self.variant
+        )
+
+    def stored(self) -> StoredRoom:
+        seating, table = self.seating, self.table
+        return StoredRoom(
+            self.code,
+            self.terms,
+            [member.stored() for member in seating.seats],
+            [member.stored() for member in seating.spectators.values()],
+            seating.owner.id,
+            self.round,
+            self.secret,
+            table.lineup if table else None,
+            table.match.result if table else None,
+        )
+
+    def _admit(self, player: Player) -> None:
+        player.room = self
+        self._show(player, last_result=False)
+
+    def _show(self, player: Player, *, last_result: bool) -> None:
+        """Send the room to someone who has just come, and then the match, if there is one."""
+        if self._notice is not None and player.session:
+            queue = player.session.queue
+            if not any(letter is self._notice for letter in queue):
+                self.world.outbox.send(player.session, self._notice)
+        self._changed()
+        if table := self.table if last_result else self.running:
+            self.seal_notice()
+            seat = self.seating.member(player).seat
+            self.world.outbox.send(player.session, table.state_for(seat, self.world.clock()))
+
+    def _see_off(self, member: Member, reason: LeavingReason) -> None:
+        self.seal_notice()
+        self.seating.remove(member)
+        if player := member.player:
+            player.room = None
+            self.world.outbox.send(player.session, encode(messages.Left(self.code, reason)))
+            self._lobby.roster.release(player)
+
+    def _start_match(self) -> None:
+        journal, seats = self.world.journal, self.seating.seats
+        if self.table:
+            journal.forget_moves(self.table.lineup.setup.match)
+        setup = Setup(
+            match=journal.new_match_id(),
+            room="" if self.terms.unlisted else self.code,  # anyone may read a finished record
+            game=self.terms.game,
+            rules_version=self.game.rules.spec.version,
+            options=self.terms.options,
+            players=[member.name for member in seats],
+            round=self.round,
+            secret=self.secret,
+            entropies=[member.entropy for member in seats],
+        )
+        self.seating.number_seats()
+        levels = [member.level for member in seats]
+        self.table = Table(self, Lineup(setup, levels, [member.person_id for member in seats]))
+        self._changed()
+        self.table.deal()
+
+    def _changed(self) -> None:
+        """Hold a place in everyone's queue for one `room` message, however much else changes."""
+        self._waits.update(self.seating, self.phase, self.terms.practice, self.world.clock())
+        if self._waits.any:
+            self.world.alarms.set(self, self._waits.first)
+        self._lobby.refile(self)
+        if self._notice is None:
+            self._notice = bytearray()
+            self.tell_everyone(self._notice)
+
+    def _describe(self) -> messages.Room:
+        terms, seating = self.terms, self.seating
+        return messages.Room(
+            room=self.code,
+            game=terms.game,
+            options=terms.options,
+            variant=self.variant,
+            phase=self.phase,
+            owner=seating.owner.name,
+            seats=[member.info() for member in seating.seats],
+            commitment=commitment_to(self.secret),
+            min_seats=terms.min_seats,
+            max_seats=terms.max_seats,
+            spectators=len(seating.spectators),
+            round=self.round,
+            turn_seconds=terms.turn_seconds,
+            ready_seconds_left=self._waits.ready_seconds_left(self.world.clock()),
+        )

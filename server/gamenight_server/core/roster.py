@@ -1,0 +1,119 @@
+"""The players who are here, by token and by name. The others are only in the journal."""
+
+import logging
+from collections.abc import Iterator
+from hashlib import sha256
+
+from gamenight_protocol.commands import Hello
+from gamenight_protocol.errors import CloseCode, ErrorCode, Refused
+from gamenight_protocol.text import clean_name, excerpt, name_key
+from gamenight_server.core.sessions import Player, Session
+from gamenight_server.core.world import World
+
+TOKEN_BYTES = 20
+
+log = logging.getLogger("gamenight")
+
+
+class Roster:
+    def __init__(self, world: World) -> None:
+        self.people: dict[Player, None] = {}
+        """Connected, and not programs."""
+        self.locked = world.journal.is_locked()
+        self._world = world
+        self._by_token: dict[bytes, Player] = {}
+        """Connected, or in a room."""
+        self._by_name: dict[str, Player] = {}
+        """Connected, or seated."""
+
+    def __iter__(self) -> Iterator[Player]:
+        return iter(self._by_token.values())
+
+    def sign_in(self, session: Session, hello: Hello) -> tuple[Player, str]:
+        """Attach the session to its player, old or new, and return them with their token."""
+        known = None if hello.token is None else self._recognise(hello.token)
+        if self.locked and (known is None or known.kicked):
+            raise Refused(ErrorCode.NOT_ALLOWED, "The host has locked this server to new players.")
+        name = (
+            known.name if known and _is_seated(known) else self._available_name(hello.name, known)
+        )
+        token = hello.token or self._world.random_bytes(TOKEN_BYTES).hex()
+        player = known or Player(self._world.journal.new_player_id(), _hash(token), name, hello.bot)
+        if known is None or player.name != name or player.kicked:
+            self._give_up_name(player)
+            player.name, player.kicked = name, False
+            self._world.journal.save_player(player)
+        if older := player.session:
+            older.player = None
+            reason = "You have connected from somewhere else."
+            self._world.outbox.dismiss(older, CloseCode.REPLACED, reason)
+        session.player, player.session = player, session
+        self.keep(player)
+        if not player.bot:
+            self.people[player] = None
+            log.info("%s %s from %s.", name, "is back" if known else "joined", session.peer.address)
+        return player, token
+
+    def sign_out(self, player: Player) -> None:
+        if session := player.session:
+            session.player = player.session = None
+        if player in self.people:
+            del self.people[player]
+            log.info("%s disconnected.", player.name)
+        self.release(player)
+        if player.room:
+            player.room.note_absence(player)
+
+    def keep(self, player: Player) -> None:
+        self._by_token[player.token_hash] = player
+        if player.session or _is_seated(player):
+            self._by_name.setdefault(name_key(player.name), player)
+
+    def release(self, player: Player) -> None:
+        """Let go of whatever the player no longer has a claim to."""
+        if player.session or _is_seated(player):
+            return
+        self._give_up_name(player)
+        if player.room is None:
+            del self._by_token[player.token_hash]
+            if player.bot:
+                self._world.journal.forget_player(player.id)
+
+    def named(self, name: str) -> Player:
+        """Someone who is here, or else who is away and muted."""
+        key = name_key(name)
+        if player := self._by_name.get(key):
+            return player
+        for player in self._world.journal.muted_players():
+            if name_key(player.name) == key:
+                return self._by_token.get(player.token_hash, player)
+        raise Refused(ErrorCode.NO_SUCH_PLAYER, f"Nobody here is called {excerpt(name)}.")
+
+    def _recognise(self, token: str) -> Player:
+        token_hash = _hash(token)
+        player = self._by_token.get(token_hash) or self._world.journal.player_with_token(token_hash)
+        if player is None:
+            problem = "This server does not know that token. Say hello without one to start afresh."
+            raise Refused(ErrorCode.BAD_TOKEN, problem)
+        return player
+
+    def _available_name(self, wanted: str, claimant: Player | None) -> str:
+        name = clean_name(wanted)
+        if self._by_name.get(name_key(name), claimant) is not claimant:
+            raise Refused(
+                ErrorCode.NAME_TAKEN, f"Someone here is called {name}. Pick another name."
+            )
+        return name
+
+    def _give_up_name(self, player: Player) -> None:
+        key = name_key(player.name)
+        if self._by_name.get(key) is player:
+            del self._by_name[key]
+
+
+def _is_seated(player: Player) -> bool:
+    return player.room is not None and player in player.room.seating.clients
+
+
+def _hash(token: str) -> bytes:
+    return sha256(token.encode()).digest()

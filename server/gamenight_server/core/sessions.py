@@ -1,0 +1,76 @@
+"""Connections as the core sees them, and the messages that wait for the next flush."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Protocol, TypeAlias
+
+from gamenight_protocol.errors import CloseCode
+from gamenight_server.core.rates import Allowances
+
+if TYPE_CHECKING:
+    from gamenight_server.core.room import Room
+
+Letter: TypeAlias = bytes | bytearray
+"""An encoded message. A bytearray holds its place in the queue, and is filled before the flush."""
+
+
+class Peer(Protocol):
+    """The transport's side of a connection. None of these calls back into the core."""
+
+    address: str
+
+    def send(self, letters: Sequence[Letter]) -> None: ...
+
+    def close(self, code: CloseCode, reason: str) -> None: ...
+
+    def rest(self, seconds: float) -> None:
+        """Read nothing more from this connection for a while."""
+
+
+@dataclass(slots=True, eq=False)
+class Session:
+    peer: Peer
+    player: "Player | None" = None
+    is_host: bool = False
+    dismissed: bool = False
+    """The core no longer listens to it, and closes it at the next flush."""
+    queue: list[Letter] = field(default_factory=list)
+    allowances: Allowances = field(default_factory=Allowances)
+
+
+@dataclass(slots=True, eq=False)
+class Player:
+    id: int
+    token_hash: bytes
+    name: str
+    bot: bool
+    muted: bool = False
+    kicked: bool = False
+    """Counts as a newcomer until let in again, so that a lock keeps them out."""
+    session: Session | None = None
+    room: "Room | None" = None
+
+
+class Outbox:
+    def __init__(self) -> None:
+        self._addressees: list[Session] = []
+        self._dismissed: list[tuple[Peer, CloseCode, str]] = []
+
+    def send(self, session: Session | None, letter: Letter) -> None:
+        if session is not None:
+            if not session.queue:
+                self._addressees.append(session)
+            session.queue.append(letter)
+
+    def dismiss(self, session: Session, code: CloseCode, reason: str) -> None:
+        session.dismissed = True
+        self._dismissed.append((session.peer, code, reason))
+
+    def deliver(self) -> None:
+        addressees, self._addressees = self._addressees, []
+        for session in addressees:
+            session.peer.send(session.queue)
+            session.queue.clear()
+        while self._dismissed:
+            peer, code, reason = self._dismissed.pop()
+            peer.close(code, reason)

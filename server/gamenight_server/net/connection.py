@@ -1,0 +1,237 @@
+"""One WebSocket connection: the library's framing under our deadlines and limits, with no task."""
+
+import asyncio
+import logging
+from collections import deque
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Final, cast
+
+from websockets.frames import Frame, Opcode
+from websockets.http11 import Request
+from websockets.protocol import State
+from websockets.server import ServerProtocol
+from websockets.typing import Subprotocol
+
+from gamenight_protocol.codec import BadCommand
+from gamenight_protocol.errors import CloseCode
+from gamenight_protocol.limits import MAX_COMMAND_BYTES, SUBPROTOCOL
+from gamenight_server.core.sessions import Letter, Session
+from gamenight_server.net.web import respond
+
+if TYPE_CHECKING:
+    from gamenight_server.net.server import Server
+
+HELLO_DEADLINE_SECONDS: Final = 10
+PING_AFTER_SECONDS: Final = 20
+SILENCE_SECONDS: Final = 50
+CLOSING_SECONDS: Final = 2
+MAX_UNSENT_BYTES: Final = 1024 * 1024
+MAX_HANDSHAKE_BYTES: Final = 32 * 1024
+# What one connection may have read before the others get their turn: about ten moves.
+BYTES_PER_TURN: Final = 512
+
+_SUBPROTOCOLS: Final = [Subprotocol(SUBPROTOCOL)]
+_BINARY, _OPEN = Opcode.BINARY, State.OPEN
+_quiet = logging.getLogger("gamenight.websockets")
+_quiet.setLevel(logging.WARNING)
+
+
+class Connection(asyncio.Protocol):
+    __slots__ = (
+        *("_backlog", "_deadline", "_fragments", "_handshake_bytes", "_heard_at", "_resting_until"),
+        *("_server", "_session", "_transport", "_websocket", "address"),
+    )
+
+    def __init__(self, server: "Server") -> None:
+        self.address = ""
+        self._server = server
+        self._websocket = ServerProtocol(
+            subprotocols=_SUBPROTOCOLS, max_size=MAX_COMMAND_BYTES, logger=_quiet
+        )
+        self._session: Session | None = None
+        self._handshake_bytes = 0
+        self._fragments: tuple[Opcode, bytearray] | None = None
+        self._backlog: deque[bytes] | None = None
+        """Bytes that have been received and wait their turn. Meanwhile no more are read."""
+        self._resting_until = 0.0
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._transport = cast(asyncio.Transport, transport)
+        self.address = (transport.get_extra_info("peername") or ("unknown",))[0]
+        self.restart_clock(self._server.clock())
+        self._server.admit(self)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._backlog = None
+        self._end_session()
+        self._server.forget(self)
+        self._websocket.parser.close()  # or its frame would keep a cycle alive until a collection
+
+    def data_received(self, data: bytes) -> None:
+        if self._backlog is None and len(data) <= BYTES_PER_TURN and not self._resting_until:
+            self._read(data)
+            return
+        slices = (data[at : at + BYTES_PER_TURN] for at in range(0, len(data), BYTES_PER_TURN))
+        if self._backlog is None:
+            self._backlog = deque(slices)
+            self._transport.pause_reading()
+            self._work_off_backlog()
+        else:
+            self._backlog.extend(slices)
+
+    def send(self, letters: Sequence[Letter]) -> None:
+        websocket = self._websocket
+        if websocket.state is _OPEN:
+            for letter in letters:
+                websocket.send_binary(letter)
+            self._write()
+
+    def close(self, code: int, reason: str) -> None:
+        if self._websocket.state is _OPEN:
+            self._websocket.send_close(code, reason)
+            self._write()
+            self._await_closing()
+        elif self._websocket.state is State.CONNECTING:
+            self.abort()
+
+    def abort(self) -> None:
+        self._transport.abort()
+
+    def rest(self, seconds: float) -> None:
+        self._resting_until = self._server.clock() + seconds
+
+    def detach(self) -> None:
+        """The hub that knew this connection is gone."""
+        self._session = None
+
+    def restart_clock(self, now: float) -> None:
+        self._heard_at = now
+        self._deadline = now + HELLO_DEADLINE_SECONDS
+        """For saying hello, or for finishing a close."""
+        self._server.alarms.set(self, self._deadline)
+
+    def ring(self, now: float) -> None:
+        if self._resting_until and self._resting_until <= now:
+            self._work_off_backlog()
+        session, alarms = self._session, self._server.alarms
+        if self._backlog is not None and self._resting_until:
+            alarms.set(self, self._resting_until)
+        if self._websocket.state is _OPEN and session and (session.player or session.is_host):
+            self._check_pulse(now)
+        elif now < self._deadline:
+            alarms.set(self, self._deadline)
+        elif self._websocket.state is _OPEN:
+            self.close(
+                CloseCode.DEADLINE, f"No hello came within {HELLO_DEADLINE_SECONDS} seconds."
+            )
+        else:
+            self.abort()
+
+    def _check_pulse(self, now: float) -> None:
+        silence = now - self._heard_at
+        if silence >= SILENCE_SECONDS:
+            self._give_up(CloseCode.DEADLINE, f"Nothing came for {SILENCE_SECONDS} seconds.")
+        elif silence >= PING_AFTER_SECONDS:
+            self._websocket.send_ping(b"")
+            self._write()
+            next_look = min(now + PING_AFTER_SECONDS, self._heard_at + SILENCE_SECONDS)
+            self._server.alarms.set(self, next_look)
+        else:
+            self._server.alarms.set(self, self._heard_at + PING_AFTER_SECONDS)
+
+    def _work_off_backlog(self) -> None:
+        if self._backlog is None or self._transport.is_closing():
+            return
+        if self._resting_until > self._server.clock():
+            self._server.alarms.set(self, self._resting_until)
+            return
+        self._resting_until = 0
+        self._read(self._backlog.popleft())
+        if self._backlog and not self._websocket.eof_sent:
+            self._server.loop.call_soon(self._work_off_backlog)
+        elif not self._transport.is_closing():
+            self._backlog = None
+            self._transport.resume_reading()
+
+    def _read(self, data: bytes) -> None:
+        websocket, server = self._websocket, self._server
+        if websocket.eof_sent:
+            return
+        self._heard_at = server.clock()
+        if self._session is None:
+            self._handshake_bytes += len(data)
+            if self._handshake_bytes > MAX_HANDSHAKE_BYTES:
+                self.abort()
+                return
+        websocket.receive_data(data)
+        for event in websocket.events_received():
+            if isinstance(event, Request):
+                self._shake_hands(event)
+            elif isinstance(event, Frame) and (session := self._session):
+                if event.opcode is _BINARY and event.fin:
+                    server.hub.receive(session, bytes(event.data))
+                else:
+                    self._read_unusual(session, event)
+        server.flush_soon()
+        if websocket.writes:  # the library's own replies: pongs, and the closing handshake
+            self._write()
+
+    def _read_unusual(self, session: Session, frame: Frame) -> None:
+        if frame.opcode in (Opcode.TEXT, Opcode.BINARY):
+            self._fragments = (frame.opcode, bytearray())
+        elif frame.opcode is not Opcode.CONT or self._fragments is None:
+            return
+        opcode, message = self._fragments
+        message += frame.data
+        if frame.fin:
+            self._fragments = None
+            if opcode is _BINARY:
+                self._server.hub.receive(session, bytes(message))
+            else:
+                self._server.hub.refuse(session, BadCommand("Send binary MessagePack, not text."))
+
+    def _shake_hands(self, request: Request) -> None:
+        websocket = self._websocket
+        if websocket.eof_sent:  # what followed the request has already failed the connection
+            return
+        websocket.send_response(respond(self._server, websocket, request))
+        if websocket.state is _OPEN:
+            self._session = self._server.hub.connect(self)
+            self._server.recognise(self)
+        # The parser holds on to the request for as long as the connection lasts.
+        request.headers.clear()
+
+    def _write(self) -> None:
+        transport, chunks = self._transport, self._websocket.data_to_send()
+        if transport.is_closing():
+            return
+        # Checked before writing, so that one long record may pass where a steady pile-up may not.
+        if transport.get_write_buffer_size() > MAX_UNSENT_BYTES:
+            self._give_up(CloseCode.TOO_SLOW, f"More than {MAX_UNSENT_BYTES} bytes went unread.")
+            return
+        transport.write(b"".join(chunks))
+        if self._websocket.eof_sent:
+            self._await_closing()
+            # Half-close if we can: closing outright with unread input would reset the connection,
+            # and could cost the client the reason that we have just sent.
+            if transport.can_write_eof():
+                transport.write_eof()
+            else:
+                transport.close()
+
+    def _give_up(self, code: CloseCode, reason: str) -> None:
+        """Say why, in case that can still be delivered, and do not wait to find out."""
+        if self._websocket.state is _OPEN:
+            self._websocket.send_close(code, reason)
+            self._transport.write(b"".join(self._websocket.data_to_send()))
+        self.abort()
+
+    def _await_closing(self) -> None:
+        self._deadline = self._server.clock() + CLOSING_SECONDS
+        self._server.alarms.set(self, self._deadline)
+
+    def _end_session(self) -> None:
+        if session := self._session:
+            self._session = None
+            self._server.hub.disconnect(session)
+            self._server.flush_soon()

@@ -1,0 +1,247 @@
+"""A running server: the core, joined to sockets, the journal, the clock and the bots' processes."""
+
+import asyncio
+import gc
+import logging
+import secrets
+import time
+from collections.abc import Callable, Sequence
+from contextlib import AsyncExitStack, suppress
+from functools import partial
+from itertools import count
+from typing import Any, Final, Self
+
+from gamenight_protocol.errors import CloseCode
+from gamenight_protocol.fairness import SECRET_BYTES, Seed, commitment_to
+from gamenight_server.bots.pool import BotPool
+from gamenight_server.bots.strategy import Situation, Strategy
+from gamenight_server.bots.thinker import Answer
+from gamenight_server.core.alarms import RESOLUTION_SECONDS, Alarms
+from gamenight_server.core.hub import Hub
+from gamenight_server.core.world import Counters, World
+from gamenight_server.net import listening
+from gamenight_server.net.connection import HELLO_DEADLINE_SECONDS, Connection
+from gamenight_server.net.metrics import Metrics
+from gamenight_server.net.settings import Settings
+from gamenight_server.storage.database import open_database
+from gamenight_server.storage.errors import JournalError
+from gamenight_server.storage.journal import SqliteJournal
+
+__all__ = ["Server", "Settings"]
+
+ASLEEP_SECONDS: Final = 2
+"""A gap between ticks that only a suspended computer or process explains."""
+REPAIR_INTERVAL_SECONDS: Final = 2
+GOODBYE_SECONDS: Final = 1
+RESERVED_FILES: Final = 48
+"""Kept from sockets, for the journal and the bots' processes."""
+SPARE_SOCKETS: Final = 32
+"""Kept from players, for health checks and for telling latecomers that the server is full."""
+
+log = logging.getLogger("gamenight")
+
+
+class Server:
+    """Serves for as long as it is entered, as an async context manager."""
+
+    hub: Hub
+    port: int
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.clock = settings.clock
+        self.alarms = Alarms(self.clock())
+        """The connections'. Unlike the core's, they outlast a rebuilding of the hub."""
+        self.metrics = Metrics(self)
+        self.trouble: str | None = None
+        """Why nobody can be served just now."""
+        self.max_connections = settings.max_connections
+        if settings.file_limit is not None:
+            room = settings.file_limit - RESERVED_FILES - SPARE_SOCKETS
+            self.max_connections = max(1, min(self.max_connections, room))
+        self._connections: set[Connection] = set()
+        self._strangers: dict[Connection, None] = {}
+        self._counters = Counters()
+        self._draw_secret = _secrets_from(settings.seed)
+        self._flush_due = False
+        self._repair_at = 0.0
+        self._hub_number = 0
+        """Tells a bot's answer to this hub from one to a hub that has been discarded."""
+
+    @property
+    def addresses(self) -> Sequence[str]:
+        return self.hub.world.addresses
+
+    @addresses.setter
+    def addresses(self, addresses: Sequence[str]) -> None:
+        self.hub.world.addresses = addresses
+
+    async def __aenter__(self) -> Self:
+        self.loop = asyncio.get_running_loop()
+        async with AsyncExitStack() as stack:
+            listeners = listening.bind(self.settings.bind, self.settings.port)
+            for listener in listeners:
+                stack.enter_context(listener)
+            self.port = listeners[0].getsockname()[1]
+            self._database = open_database(self.settings.data)
+            stack.callback(self._database.close)
+            self._bots = BotPool()
+            stack.callback(self._bots.close)
+            self.hub = self._new_hub(addresses=())
+            self.hub.flush()
+            stack.push_async_callback(self._say_goodbye)
+            tls: dict[str, Any] = {}
+            if self.settings.tls:
+                tls = {"ssl": self.settings.tls, "ssl_handshake_timeout": HELLO_DEADLINE_SECONDS}
+            for listener in listeners:
+                acceptor = await self.loop.create_server(
+                    partial(Connection, self), sock=listener, backlog=listening.BACKLOG, **tls
+                )
+                stack.callback(acceptor.close)
+            stack.callback(asyncio.create_task(self._keep_time()).cancel)
+            if self.settings.tune_gc:
+                _calm_the_collector()
+            self._stack = stack.pop_all()
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._stack.aclose()
+
+    def admit(self, connection: Connection) -> None:
+        self._connections.add(connection)
+        self._strangers[connection] = None
+        if len(self._connections) > self.max_connections + SPARE_SOCKETS:
+            # Out of sockets. The one that has dawdled longest over its handshake makes way.
+            dawdler = next(iter(self._strangers))
+            del self._strangers[dawdler]
+            dawdler.abort()
+
+    def recognise(self, connection: Connection) -> None:
+        """The connection has become a WebSocket."""
+        self._strangers.pop(connection, None)
+
+    def forget(self, connection: Connection) -> None:
+        self._connections.discard(connection)
+        self._strangers.pop(connection, None)
+        self.alarms.cancel(connection)
+
+    def flush_soon(self) -> None:
+        """Once for all that this turn of the event loop has done, however many moves that is."""
+        if not self._flush_due:
+            self._flush_due = True
+            self.loop.call_soon(self._flush)
+
+    def think(
+        self, strategy: Strategy, situation: Situation[Any, Any, Any], answer: Answer
+    ) -> None:
+        self._bots.think(strategy, situation, partial(self._hear_bot, self._hub_number, answer))
+
+    def tick(self) -> None:
+        now = self.clock()
+        self.alarms.ring(now)
+        if not self.trouble:
+            self.hub.tick()
+            self.flush_soon()
+        elif now >= self._repair_at:
+            self._repair()
+
+    def wake_up(self) -> None:
+        """Time nobody out for the time that the computer spent asleep."""
+        log.info("The computer was asleep, so all timers start afresh.")
+        for connection in self._connections:
+            connection.restart_clock(self.clock())
+        if not self.trouble:
+            self.hub.restart_clocks()
+
+    async def _keep_time(self) -> None:
+        while True:
+            # Linux's monotonic clock stops during sleep, and the calendar does not: watch both.
+            before, date_before = time.monotonic(), time.time()
+            await asyncio.sleep(RESOLUTION_SECONDS)
+            elapsed = time.monotonic() - before
+            self.metrics.loop_lag.observe(max(elapsed - RESOLUTION_SECONDS, 0))
+            try:
+                if max(elapsed, time.time() - date_before) > ASLEEP_SECONDS:
+                    self.wake_up()
+                self.tick()
+            except Exception:
+                log.exception("A timer failed.")
+
+    def _hear_bot(self, hub_number: int, answer: Answer, action: object) -> None:
+        if hub_number == self._hub_number:
+            answer(action)
+            self.flush_soon()
+
+    def _flush(self) -> None:
+        self._flush_due = False
+        if self.trouble:
+            return
+        try:
+            self.hub.flush()
+        except JournalError as error:
+            log.error("%s Play is paused until it can be written: is the disk full?", error)
+            self._stop_serving(str(error))
+
+    def _stop_serving(self, why: str) -> None:
+        """Drop all that was not recorded, unsaid. The clients keep trying to come back."""
+        self.trouble = why
+        self._hub_number += 1
+        self._repair_at = self.clock() + REPAIR_INTERVAL_SECONDS
+        for connection in list(self._connections):
+            connection.detach()
+            connection.close(CloseCode.RESTARTING, "The server is restarting.")
+
+    def _repair(self) -> None:
+        self._repair_at = self.clock() + REPAIR_INTERVAL_SECONDS
+        with suppress(JournalError):
+            SqliteJournal(self._database).prove_writable()
+            self.hub = self._new_hub(self.addresses)
+            self.trouble = None
+            log.warning("The journal can be written again, and play goes on.")
+            self.flush_soon()
+            gc.collect()  # the old hub
+
+    def _new_hub(self, addresses: Sequence[str]) -> Hub:
+        settings = self.settings
+        world = World(
+            games={game.name: game for game in settings.games},
+            journal=SqliteJournal(self._database, self.metrics.commit_time.observe),
+            thinker=self,
+            clock=self.clock,
+            calendar=time.time,
+            random_bytes=secrets.token_bytes,
+            draw_secret=self._draw_secret,
+            password=settings.password,
+            admin_key=settings.admin_key,
+            addresses=addresses,
+            bot_pace=settings.bot_pace,
+            max_rooms=settings.max_rooms,
+            max_spectators=settings.max_spectators,
+            counters=self._counters,
+        )
+        return Hub(world)
+
+    async def _say_goodbye(self) -> None:
+        self._flush()
+        self._stop_serving("The server is stopping.")
+        with suppress(TimeoutError):
+            async with asyncio.timeout(GOODBYE_SECONDS):
+                while self._connections:
+                    await asyncio.sleep(0.005)
+        for connection in list(self._connections):
+            connection.abort()
+        await asyncio.sleep(0)
+
+
+def _secrets_from(seed: int | None) -> Callable[[], bytes]:
+    if seed is None:
+        return partial(secrets.token_bytes, SECRET_BYTES)
+    root, drawn = Seed(commitment_to(str(seed).encode())), count()
+    return lambda: root.derive("secret", next(drawn)).key
+
+
+def _calm_the_collector() -> None:
+    """A full collection walks every player, and stops all play meanwhile: make them rare."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(20_000, 10, 1_000)

@@ -1,0 +1,43 @@
+"""The journal's tables, as the steps that lead to them."""
+
+from typing import Final
+
+APPLICATION_ID: Final = int.from_bytes(b"GmNt")
+
+# Step n takes a file from format version n - 1 to n. Never edit a released step: add another.
+MIGRATIONS: Final = (
+    """
+    CREATE TABLE facts (name TEXT PRIMARY KEY, value INTEGER NOT NULL) WITHOUT ROWID;
+    CREATE TABLE players (
+        id INTEGER PRIMARY KEY,
+        token_hash BLOB NOT NULL UNIQUE,
+        name TEXT NOT NULL,
+        bot INTEGER NOT NULL,
+        muted INTEGER NOT NULL,
+        kicked INTEGER NOT NULL
+    );
+    CREATE TABLE rooms (code TEXT PRIMARY KEY, room BLOB NOT NULL);
+    CREATE TABLE moves (
+        match INTEGER NOT NULL,
+        number INTEGER NOT NULL,
+        move BLOB NOT NULL,
+        PRIMARY KEY (match, number)
+    ) WITHOUT ROWID;
+    CREATE TABLE records (match INTEGER PRIMARY KEY, summary BLOB NOT NULL, record BLOB NOT NULL);
+    CREATE TABLE standings (
+        player INTEGER NOT NULL,
+        game TEXT NOT NULL,
+        wins INTEGER NOT NULL,
+        draws INTEGER NOT NULL,
+        losses INTEGER NOT NULL,
+        PRIMARY KEY (player, game)
+    ) WITHOUT ROWID;
+    CREATE TABLE best_scores (
+        player INTEGER NOT NULL,
+        game TEXT NOT NULL,
+        variant TEXT NOT NULL,
+        score INTEGER NOT NULL,
+        PRIMARY KEY (player, game, variant)
+    ) WITHOUT ROWID;
+    """,
+)
