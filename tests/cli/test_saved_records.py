@@ -17,9 +17,7 @@ CONNECT4 = record_of(Connect4())
 
 
 @pytest.fixture
-def saved(tmp_path, monkeypatch):
-    monkeypatch.setenv("GAMENIGHT_HOME", str(tmp_path))
-
+def saved(tmp_path):
     def save(record):
         save_record(record, tmp_path / "match.json")
         return tmp_path / "match.json"

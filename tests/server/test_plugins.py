@@ -1,5 +1,6 @@
 import pytest
 
+from gamenight_client import Reconnected, State
 from gamenight_protocol.errors import GamenightError
 from gamenight_server.plugins import load_games
 from tests.support.rules import REPOSITORY
@@ -77,3 +78,29 @@ def test_an_installed_game_is_offered_and_a_broken_one_is_logged(
     monkeypatch.syspath_prepend(tmp_path)
     assert names() == [*BUILT_IN, "spoof"]
     assert "darts (no_such_module): ModuleNotFoundError" in caplog.text
+
+
+async def test_a_plugin_gets_a_bot_spectators_and_recovery_for_free(start_server, connect):
+    server = await start_server(games=load_games([EXAMPLE]))
+    ann, bob, eve = [await connect(name, to=server) for name in ("Ann", "Bob", "Eve")]
+    room = await ann.create("spoof", seats=3, options={"most_coins": 5})
+    await bob.join(room.room)
+    await ann.add_bot()
+    await eve.watch(room.room)
+    await bob.ready()
+    await ann.ready()
+    await ann.act({"guess": 15})
+    await eve.list_rooms()
+    assert (eve.state.view["your_coins"], eve.state.view["guesses"][0]) == (None, 15)
+    coins = ann.state.view["your_coins"]
+    await server.restart()
+    async for event in bob:
+        if isinstance(event, Reconnected):
+            break
+    await bob.list_rooms()
+    await bob.act({"guess": 0})
+    async for event in bob:
+        if isinstance(event, State) and event.result:
+            break
+    assert (event.view["all_coins"][0], event.view["guesses"][:2]) == (coins, [15, 0])
+    assert event.view["guesses"][2] is not None

@@ -169,7 +169,8 @@ def _play_dealer(state: State) -> State:
     while dealer_draws(cards, state.dealer_stands_on):
         cards.append(next(unseen))
         events.append(Event(None, "hit", dealer_total(cards), cards[-1]))
-    events.append(Event(None, "stand", dealer_total(cards)))
+    if (total := dealer_total(cards)) <= TARGET:
+        events.append(Event(None, "stand", total))
     return replace(state, unseen=tuple(unseen), dealer=tuple(cards), events=tuple(events))
 
 

@@ -120,3 +120,8 @@ def test_a_soft_17_is_17_and_the_ace_falls_back_to_1(stands_on, dealer):
 def test_withdrawing_is_standing_with_the_best_count_of_aces_even_out_of_turn():
     state = RULES.withdraw(dealt("TS 9S AS 9D  TH 9H", seats=2), 1)
     assert RULES.result(play(RULES, state, STAND)) == (["draw", "win"], [19, 20])
+
+
+def test_a_dealer_who_goes_over_is_not_said_to_stand():
+    state = play(RULES, dealt("2S 3S  TH 6H KH"), STAND)
+    assert state.events[-1] == Event(None, "hit", 26, "KH")
