@@ -1,13 +1,18 @@
 """The `gamenight` command and its subcommands."""
 
 import sys
+from typing import Annotated
 
 import typer
 
+from gamenight.commands.bot import bot
 from gamenight.commands.check import check
+from gamenight.commands.join import join
+from gamenight.commands.load import load
+from gamenight.commands.play import play
 from gamenight.commands.replay import replay
 from gamenight.commands.verify import verify
-from gamenight_protocol.errors import GamenightError
+from gamenight.endings import tidy_ending
 
 app = typer.Typer(
     help="Host and play turn-based games on a LAN. With no command, it plays.",
@@ -18,19 +23,37 @@ app = typer.Typer(
 )
 
 
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"gamenight {version('gamenight')}")
+        raise typer.Exit
+
+
+Version = Annotated[
+    bool,
+    typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+]
+
+
 @app.callback()
-def _root() -> None:
+def _root(version: Version = False) -> None:
     pass
 
 
+app.command()(play)
+app.command()(join)
 app.command()(replay)
 app.command()(verify)
+app.command()(load)
+app.command()(bot)
 app.command()(check)
 
 
 def main() -> None:
-    try:
+    first = sys.argv[1] if len(sys.argv) > 1 else "-"
+    if first.startswith("-") and first not in ("-h", "--help", "--version"):
+        sys.argv.insert(1, "play")
+    with tidy_ending():
         app(prog_name="gamenight")
-    except GamenightError as error:
-        print(error, file=sys.stderr)
-        sys.exit(1)

@@ -83,6 +83,11 @@ class Party:
             return False
         return all(each.seat != state.seat for each in state.withdrawn)
 
+    async def settled(self) -> None:
+        """Let the task that reads the events catch up."""
+        while self.has_news:
+            await asyncio.sleep(0)
+
     async def act(self, action: object, state: State | None = None) -> None:
         state = state or self.state
         await (self._viewer(state) if state else self.client).act(action, state)

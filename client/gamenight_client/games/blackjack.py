@@ -37,7 +37,7 @@ def card_name(card: Card) -> str:
 
 
 def card_face(card: Card, *, unicode: bool = True) -> Face:
-    rank, suit = card
+    rank, suit = card[0], card[1]
     sign = SUIT_SIGNS[suit] if unicode else suit
     return Face("10" if rank == "T" else rank, sign, "red" if suit in "HD" else "")
 

@@ -76,7 +76,7 @@ class Connect4(Presenter):
         lines = [Text("   " + "".join(f" {n + 1} " for n in range(COLUMNS)).rstrip())]
         for row in range(ROWS):
             cells = (_cell(view, Cell(row, column), chips, empty) for column in range(COLUMNS))
-            note = ["  ", notes[row]] if row < len(notes) else []
+            note = [Text("  "), notes[row]] if row < len(notes) else []
             lines.append(Text.assemble(f"{row + 1} {side}", *cells, side, *note))
         lines.append(Text(f"  └{'───' * COLUMNS}┘" if unicode else f"  +{'---' * COLUMNS}+"))
         return Text("\n").join(lines)

@@ -1,11 +1,12 @@
 """2048 in words and pictures."""
 
+import re
 from typing import Any
 
 from rich.text import Text
 
 from gamenight_client.games.presenter import IllegalMove, Move, Presenter, player, players_with
-from gamenight_client.wording import counted, listed, meanings
+from gamenight_client.wording import counted, folded, listed, meanings
 from gamenight_protocol.games.game2048 import GOAL, SPEC, Board, Slide, View
 from gamenight_protocol.messages import State
 from gamenight_protocol.records import Result
@@ -28,6 +29,7 @@ _TILE_COLOURS = {
 }
 # A line-mode terminal hands over an arrow key as its escape sequence.
 _ARROWS = {"up": "a", "down": "b", "right": "c", "left": "d"}
+_ONE_MOVE = re.compile(r"up|down|left|right|[wasd]|\x1b[\[o][a-d]")
 _ENDINGS = {
     "stuck": "has no move left",
     "out_of_moves": "has reached the move limit",
@@ -70,6 +72,10 @@ class Game2048(Presenter):
         if action not in state.legal:
             raise IllegalMove(f"Nothing can slide {found[0]}.")
         return action
+
+    def split(self, typed: str) -> list[str]:
+        moves = _ONE_MOVE.findall(folded(typed))
+        return moves if moves and "".join(moves) == folded(typed).replace(" ", "") else [typed]
 
     def own_outcome(self, state: State) -> str:
         return super().own_outcome(state) if len(state.players) > 1 else ""

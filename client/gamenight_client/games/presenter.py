@@ -116,6 +116,10 @@ class Presenter(ABC):
             raise self._not_a_move(state, typed)
         return moves[found[0]].action
 
+    def split(self, typed: str) -> list[str]:
+        """The moves in a line, each to be parsed in its turn."""
+        return [typed]
+
     def picture(self, state: State, *, unicode: bool = True, width: int = 80) -> Text:
         """The table in lines of text, which need no colour to be read. It may be empty."""
         return Text()

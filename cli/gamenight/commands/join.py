@@ -1,0 +1,90 @@
+"""`gamenight join`"""
+
+from typing import Annotated
+
+from typer import Exit, Option
+
+from gamenight import flags, player_flags
+from gamenight_protocol.errors import GamenightError
+
+Room = Annotated[
+    str | None, Option(envvar="GAMENIGHT_ROOM", metavar="CODE", help="Take a seat in this room.")
+]
+Game = Annotated[
+    str | None,
+    Option(
+        envvar="GAMENIGHT_GAME",
+        metavar="G",
+        help="Quick match: take a seat in a waiting room of this game, or open one.",
+    ),
+]
+Players = Annotated[
+    int | None,
+    Option(
+        envvar="GAMENIGHT_PLAYERS",
+        min=1,
+        max=999,
+        metavar="N",
+        help="With --game: start when this many seats are taken.",
+    ),
+]
+Bots = Annotated[
+    int | None,
+    Option(
+        envvar="GAMENIGHT_BOTS",
+        min=0,
+        max=999,
+        metavar="N",
+        help="With --game: house bots to seat in a new room.",
+    ),
+]
+
+
+def join(
+    address: flags.Address = None,
+    name: player_flags.Name = None,
+    room: Room = None,
+    game: Game = None,
+    players: Players = None,
+    bots: Bots = None,
+    level: player_flags.Level = "normal",
+    options: flags.GameOptions = None,
+    plain: player_flags.Plain = False,
+    password: flags.Password = None,
+    tls_ca: flags.TlsCa = None,
+) -> None:
+    """Play on a server. With no address, look for one on this network."""
+    import asyncio
+    from functools import partial
+
+    from gamenight.front_ends import run_front_end
+    from gamenight.home import home
+    from gamenight_client import Address
+    from gamenight_client.plan import Plan
+    from gamenight_client.receipts import keep_receipts
+    from gamenight_protocol.text import clean_name
+
+    if not (game or room) and (options or players or bots):
+        raise GamenightError("--players, --bots and --option describe a quick match: add --game.")
+    name = None if name is None else clean_name(name)
+    if address is None:
+        from gamenight.finding import find_server
+
+        server = find_server()
+    else:
+        server = Address.parse(address)
+    plan = Plan(
+        address=server,
+        name=name,
+        room=room,
+        game=game,
+        options=options or (),
+        seats=players,
+        bots=bots,
+        level=level,
+        password=password or None,
+        tls_ca=tls_ca,
+        home=home(),
+        on_client=[partial(keep_receipts, folder=home() / "receipts")],
+    )
+    raise Exit(asyncio.run(run_front_end(plan, plain=plain)))

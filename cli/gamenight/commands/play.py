@@ -1,0 +1,82 @@
+"""`gamenight play`"""
+
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from gamenight import flags, player_flags
+
+PIPED_GAME = "simple21"
+
+Game = Annotated[
+    str | None,
+    Argument(
+        envvar="GAMENIGHT_GAME",
+        help="simple21, blackjack, connect4, 2048, or a plug-in's. Without it, you choose.",
+        show_default=False,
+    ),
+]
+Players = Annotated[
+    int,
+    Option(envvar="GAMENIGHT_PLAYERS", min=1, max=99, metavar="N", help="People at this keyboard."),
+]
+Bots = Annotated[
+    int | None,
+    Option(
+        envvar="GAMENIGHT_BOTS",
+        min=0,
+        max=99,
+        metavar="N",
+        help="House bots at the table.  [default: the game's usual company]",
+    ),
+]
+Seed = Annotated[
+    int | None,
+    Option(envvar="GAMENIGHT_SEED", metavar="N", help="Repeat the deals and the bots' moves."),
+]
+
+
+def play(
+    game: Game = None,
+    name: player_flags.Name = None,
+    players: Players = 1,
+    bots: Bots = None,
+    level: player_flags.Level = "normal",
+    options: flags.GameOptions = None,
+    seed: Seed = None,
+    plain: player_flags.Plain = False,
+    plugins: flags.Plugins = None,
+) -> None:
+    """Play on this computer, with no set-up."""
+    import asyncio
+    import sys
+
+    from gamenight import solo
+    from gamenight.front_ends import at_a_terminal, run_front_end
+    from gamenight.home import home
+    from gamenight_client import Address
+    from gamenight_client.plan import Plan
+    from gamenight_protocol.text import clean_name
+    from gamenight_server.plugins import load_games
+
+    piped = not at_a_terminal()
+    scripted = sys.stdin is None or not sys.stdin.isatty()
+    games = load_games(plugins or [])
+    plan = Plan(
+        address=Address(solo.LOOPBACK),
+        name=None if name is None else clean_name(name),
+        game=game or (PIPED_GAME if scripted and not plugins else None),
+        options=options or (),
+        bots=bots,
+        level=level,
+        solo=True,
+        people=players,
+        seeded=seed is not None,
+        home=None if piped or seed is not None else home(),
+    )
+
+    async def serve_and_play() -> int:
+        async with solo.served(plan, games, seed=seed, bot_pace=0 if piped else 1) as ready:
+            return await run_front_end(ready, plain=plain)
+
+    raise Exit(asyncio.run(serve_and_play()))

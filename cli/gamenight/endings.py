@@ -1,0 +1,83 @@
+"""How every command ends, whatever ends it: with an exit code, and never with a traceback."""
+
+import errno
+import io
+import os
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from types import FrameType
+
+from gamenight_protocol.errors import GamenightError
+
+SIGNALLED = 128  # shells report a signal as this plus its number
+INTERRUPTED = SIGNALLED + signal.SIGINT
+
+# A terminal that hung up gives EIO, and on Windows a closed pipe gives EINVAL.
+_OUTPUT_GONE = {errno.EPIPE, errno.EINVAL if sys.platform == "win32" else errno.EIO}
+
+
+@contextmanager
+def tidy_ending() -> Iterator[None]:
+    _forgive_encodings()
+    received = _end_signals_as_ctrl_c()
+    try:
+        yield
+    except BaseException as error:
+        code = _exit_code(error)
+        if code is None:
+            raise
+        sys.exit(SIGNALLED + received[0] if received and code == INTERRUPTED else code)
+    finally:
+        _flush_or_discard()
+
+
+def _exit_code(error: BaseException) -> int | None:
+    """None for a bug, whose traceback is wanted."""
+    match error:
+        case BaseExceptionGroup():
+            codes = [_exit_code(each) for each in error.exceptions]
+            return None if None in codes else codes[0]
+        case GamenightError():
+            with suppress(OSError):
+                print(error, file=sys.stderr)
+            return 1
+        case KeyboardInterrupt() | SystemExit(code=130):
+            return INTERRUPTED
+        case OSError() if error.errno in _OUTPUT_GONE and error.filename is None:
+            return 1
+    return None
+
+
+def _forgive_encodings() -> None:
+    """A name that the terminal cannot show becomes question marks."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+
+
+def _end_signals_as_ctrl_c() -> list[int]:
+    """Then one way of stopping, which asyncio turns into a cancellation, serves for all three."""
+    received: list[int] = []
+
+    def interrupt(number: int, _: FrameType | None) -> None:
+        received.append(number)
+        if not callable(signal.getsignal(signal.SIGINT)):  # ignored in a shell's background jobs
+            raise KeyboardInterrupt
+        signal.raise_signal(signal.SIGINT)
+
+    for name in ("SIGTERM", "SIGHUP"):
+        number = getattr(signal, name, None)
+        if number is not None and signal.getsignal(number) is not signal.SIG_IGN:  # as by nohup
+            signal.signal(number, interrupt)
+    return received
+
+
+def _flush_or_discard() -> None:
+    """Python flushes once more as it exits, and would complain if nobody is reading."""
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

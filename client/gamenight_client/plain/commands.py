@@ -1,0 +1,119 @@
+"""Every command of the line client: its words, where it applies, and its line of help."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from enum import Flag, auto
+
+from rich.text import Text
+
+from gamenight_client.plain import lobby, table
+from gamenight_client.plain.session import Session
+from gamenight_client.wording import folded, listed, meanings
+from gamenight_protocol.errors import GamenightError
+
+# In a match, a slip of one or two letters must not resign, leave or quit.
+MIN_ABBREVIATION_IN_MATCH = 3
+
+
+class Place(Flag):
+    LOBBY = auto()
+    ROOM = auto()
+    MATCH = auto()
+    TABLE = ROOM | MATCH
+    ANYWHERE = LOBBY | ROOM | MATCH
+
+
+@dataclass(frozen=True)
+class Command:
+    usage: str
+    help: str
+    run: Callable[[Session, str], Awaitable[None]]
+    places: Place
+    aliases: tuple[str, ...] = ()
+    solo: bool = True
+    """Whether it makes sense when nobody else can come."""
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        return (self.usage.split()[0], *self.aliases)
+
+
+async def show_help(session: Session, _: str) -> None:
+    state = session.party.state
+    if state and state.legal:
+        session.screen.say(session.narrator.presenter.how_to_move(state))
+    for command in _offered(session):
+        session.screen.show(Text(f"  {command.usage:<14}{command.help}"))
+    if place_of(session) is Place.LOBBY:
+        more = "" if session.plan.solo else " players=3 timer=30"
+        session.screen.say(f"Settings may follow a game: play 2048 size=5 bots=1 level=hard{more}")
+
+
+_LOBBY, _ROOM, _MATCH, _TABLE = Place.LOBBY, Place.ROOM, Place.MATCH, Place.TABLE
+COMMANDS = (
+    Command("play GAME", "Sit down at a table of that game.", lobby.play, _LOBBY, ("quick",)),
+    Command("create", "Choose a table's options and bots.", lobby.create, _LOBBY, ("new", "open")),
+    Command("games", "List the games.", lobby.games, _LOBBY),
+    Command("list", "List the rooms.", lobby.list_rooms, Place.ANYWHERE, ("rooms", "ls"), False),
+    Command("join CODE", "Take a seat in a room.", lobby.join, Place.ANYWHERE, ("sit",), False),
+    Command("watch CODE", "Watch a room.", lobby.watch, _LOBBY | _ROOM, ("spectate",), False),
+    Command("ready", "Start a match.", table.ready, _ROOM, ("r", "start", "rematch", "again")),
+    Command("bot [LEVEL]", "Add an easy, normal or hard bot.", table.add_bot, _ROOM, ("add",)),
+    Command("remove NAME", "Put a bot or a player out.", table.remove, _TABLE, ("kick", "unbot")),
+    Command("look", "Show the table again.", table.look, _TABLE, ("board", "status")),
+    Command("new", "Start a new game, if you play alone.", table.new_game, _TABLE),
+    Command("resign", "Withdraw, and stay for the result.", table.resign, _MATCH, ("withdraw",)),
+    Command("leave", "Leave the table.", table.leave, _TABLE, ("back", "lobby", "menu")),
+    Command("who", "Say who is here.", table.who, Place.ANYWHERE, ("players", "tally")),
+    Command("say TEXT", "Chat.", table.say, Place.ANYWHERE, ("chat",), False),
+    Command("standings", "Show wins and best scores.", lobby.standings, Place.ANYWHERE, (), False),
+    Command("rules [GAME]", "Show the rules.", lobby.rules, Place.ANYWHERE),
+    Command("help", "Show this list.", show_help, Place.ANYWHERE, ("?",)),
+    Command("quit", "Stop playing.", table.quit_, Place.ANYWHERE, ("q", "exit", "bye")),
+)  # fmt: skip
+
+_WHERE = {
+    Place.LOBBY: "in the lobby",
+    Place.ROOM: "in a room between matches",
+    Place.MATCH: "during a match",
+}
+
+
+def place_of(session: Session) -> Place:
+    if session.client.room is None:
+        return Place.LOBBY
+    return Place.MATCH if session.in_match else Place.ROOM
+
+
+async def obey(session: Session, line: str) -> bool:
+    """Carry out the command in this line. False if it holds none."""
+    first, *rest = line.split(maxsplit=1) or [""]
+    word = folded(first).removeprefix("/")
+    found = meanings(word, {command: command.words for command in _offered(session)})
+    if place_of(session) is Place.MATCH and len(word) < MIN_ABBREVIATION_IN_MATCH:
+        found = [command for command in found if word in command.words]
+    if len(found) > 1:
+        raise GamenightError(f"Do you mean {listed((each.words[0] for each in found), 'or')}?")
+    if found:
+        await found[0].run(session, "".join(rest))
+        return True
+    for command in COMMANDS:
+        if word == command.words[0]:
+            raise GamenightError(_out_of_place(session, command))
+    return False
+
+
+def _offered(session: Session) -> list[Command]:
+    place = place_of(session)
+    return [
+        each for each in COMMANDS if place in each.places and (each.solo or not session.plan.solo)
+    ]
+
+
+def _out_of_place(session: Session, command: Command) -> str:
+    word = command.words[0]
+    if word == "ready" and session.in_match:
+        return "No need: the match is under way."
+    if session.plan.solo and not command.solo:
+        return f"Nobody else is here, so {word} is for `gamenight join`."
+    return f"You can use {word} {listed((_WHERE[place] for place in command.places), 'or')}."

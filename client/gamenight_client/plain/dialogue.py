@@ -1,0 +1,240 @@
+"""Decides what to ask, and does what the answer says."""
+
+import asyncio
+import math
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import Literal
+
+from gamenight_client.errors import Disconnected
+from gamenight_client.games import IllegalMove, NotAMove
+from gamenight_client.games.presenter import player
+from gamenight_client.plain import commands, lobby, table
+from gamenight_client.plain.session import YES_OR_NO, EndOfInput, Quit, Session, take_line
+from gamenight_client.wording import counted, folded, meanings
+from gamenight_protocol.errors import GamenightError
+from gamenight_protocol.limits import ROOM_CODE_ALPHABET, ROOM_CODE_LENGTH
+from gamenight_protocol.messages import State
+from gamenight_protocol.text import excerpt
+
+
+@dataclass(frozen=True)
+class Question:
+    kind: Literal["lobby", "consent", "ready", "move"]
+    about: Hashable = None
+    """Tells one question from the next of its kind."""
+
+
+class Dialogue:
+    def __init__(self, session: Session) -> None:
+        self.news = asyncio.Event()
+        """To be set after each event has been told."""
+        self._session = session
+        self._introduced: Question | None = None
+        self._posed: Question | None = None
+        self._input_ended = False
+
+    async def run(self) -> None:
+        """Raises `Quit` when the player has had enough."""
+        while True:
+            await self._session.party.settled()
+            self.news.clear()
+            try:
+                await self._step(self._question())
+            except EndOfInput:
+                self._input_ended = True
+            except Disconnected:
+                raise
+            except GamenightError as error:
+                self._session.screen.say(str(error))
+                if self._input_ended and not self._session.party.playing:
+                    raise Quit from None
+
+    def _question(self) -> Question | None:
+        """None while there is nothing to answer."""
+        session = self._session
+        room, state, seat = session.client.room, session.party.state, session.seat
+        if not session.client.connected:
+            return None
+        if room is None:
+            return Question("lobby")
+        if state and session.party.my_turn:
+            return Question("move", (state.match, state.seat, state.turn))
+        if session.in_match or seat is None or seat.ready:
+            return None
+        unseen = session.game.needs_consent and room.game not in session.accepted
+        return Question("consent" if unseen else "ready", (room.room, room.round))
+
+    async def _step(self, question: Question | None) -> None:
+        session = self._session
+        if question and question.kind != "move":
+            session.typed_ahead.clear()
+        if question and question.kind == "ready" and session.eager:
+            await table.ready(session)
+        elif question and session.typed_ahead:
+            await self._move(session.typed_ahead.popleft())
+        elif self._input_ended:
+            await self._wind_up(question)
+        else:
+            await self._pose(question)
+            if await self._line_comes_first(question):
+                self._posed = None
+                await self._answer(question, take_line(session.keyboard, session.screen))
+
+    async def _line_comes_first(self, question: Question | None) -> bool:
+        """Wait for a line or for news. A script's lines are kept for the next question."""
+        session = self._session
+        if question is None and not session.keyboard.live and not self._spectating():
+            await self.news.wait()
+            return False
+        session.screen.prompt()
+        waits = [asyncio.create_task(each.wait()) for each in (session.keyboard, self.news)]
+        try:
+            await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            for wait in waits:
+                wait.cancel()
+        return not self.news.is_set() and not session.party.has_news
+
+    def _spectating(self) -> bool:
+        """A spectator is never asked anything, so a script has its say after each result."""
+        session = self._session
+        state = session.party.state
+        return bool(session.seat is None and state and state.result and not session.in_match)
+
+    async def _wind_up(self, question: Question | None) -> None:
+        """Input has ended: withdraw when asked to move, stay for the result, and then go."""
+        session = self._session
+        if session.plan.resumable or not session.client.connected:
+            if session.keyboard.live:
+                await table.quit_(session)
+        elif question and question.kind == "move":
+            await session.party.resign()
+            return
+        state = session.party.state
+        seated = state and state.seat is not None and not state.result
+        if not seated and session.client.connected:
+            await table.quit_(session)
+        await self.news.wait()
+
+    async def _pose(self, question: Question | None) -> None:
+        if question is None or question == self._posed:
+            return
+        if question != self._introduced:
+            self._introduced = question
+            await self._introduce(question)
+        self._posed = question
+        if question == self._question():
+            self._session.screen.say(self._wording(question), style="bold")
+
+    async def _introduce(self, question: Question) -> None:
+        """What the player needs to know before answering, told once."""
+        session, state = self._session, self._session.party.state
+        session.screen.paragraph()
+        if question.kind == "lobby":
+            session.screen.say("Games:")
+            await lobby.games(session)
+            if not session.plan.solo:
+                await lobby.list_rooms(session)
+        elif question.kind == "consent":
+            await lobby.rules(session, "")
+        elif question.kind == "move" and state:
+            session.narrator.describe_table(state)
+            if not session.plan.solo and not (session.narrator.presenter.rapid and state.turn):
+                session.screen.ring()
+
+    def _wording(self, question: Question) -> str:
+        session, state = self._session, self._session.party.state
+        if question.kind == "lobby":
+            if session.plan.solo:
+                return "Which game? Type its number or name, create to choose options, or help."
+            return "Type a game to play it, a room's code to join it, create, or help."
+        if question.kind == "consent":
+            return "Do you accept these rules? (yes or no)"
+        if question.kind == "move" and state:
+            return self._move_wording(state)
+        if state and state.seat is not None:
+            return "Play again? (yes or no) [yes]"
+        owner = session.room.owner == session.client.name
+        return f"Press Enter when you are ready, or type {'bot, ' * owner}leave or help."
+
+    def _move_wording(self, state: State) -> str:
+        session = self._session
+        *choices, asked = session.narrator.presenter.question(state).split("\n")
+        turn = "Your turn"
+        if session.party.hot_seat and state.seat is not None:
+            turn = f"{player(state, state.seat)}, your turn"
+        if (seconds := session.narrator.seconds_left()) is not None:
+            turn += f", for {counted(math.ceil(seconds), 'second')}"
+        return "\n".join([*choices, f"{turn}. {asked}"])
+
+    async def _answer(self, question: Question | None, line: str) -> None:
+        kind = question.kind if question else None
+        if kind == "move":
+            first, *rest = self._session.narrator.presenter.split(line)
+            self._session.typed_ahead.extend(rest)
+            await self._move(first)
+        elif kind in ("consent", "ready"):
+            await self._decide(line, default=kind == "ready")
+        elif kind == "lobby":
+            await self._choose(line)
+        elif line:
+            await self._interject(line)
+
+    async def _move(self, typed: str) -> None:
+        session, state = self._session, self._session.party.state
+        if state is None:
+            return
+        presenter = session.narrator.presenter
+        if not typed and presenter.rapid and len(state.players) == 1:
+            await table.new_game(session)
+            return
+        try:
+            action = presenter.parse(state, typed)
+        except NotAMove:
+            if not await commands.obey(session, typed):
+                raise
+        except IllegalMove:
+            if not session.typed_ahead:
+                raise
+        else:
+            await session.party.act(action, state)
+
+    async def _decide(self, line: str, *, default: bool) -> None:
+        session = self._session
+        # Whole words only: what is left of a script's moves must not pass for a yes.
+        answer = [value for value, words in YES_OR_NO.items() if folded(line).rstrip(".!") in words]
+        if answer == [True] or (default and not line):
+            await table.ready(session)
+        elif answer == [False]:
+            came_for_this = session.plan.solo and session.plan.game
+            await (table.quit_ if came_for_this else table.leave)(session)
+        elif not await commands.obey(session, line):
+            raise GamenightError("Please answer yes or no, or type help.")
+
+    async def _choose(self, line: str) -> None:
+        session = self._session
+        if not line:
+            return
+        code = len(line) == ROOM_CODE_LENGTH and set(line.upper()) <= set(ROOM_CODE_ALPHABET)
+        game = lobby.split_game(session, line)[0]
+        if code and not game and not session.plan.solo:
+            await lobby.join(session, line)
+        elif not await commands.obey(session, line):
+            if game is None:
+                raise GamenightError(f"{excerpt(line)!r} is not a game or a command. Type help.")
+            await lobby.play(session, line)
+
+    async def _interject(self, line: str) -> None:
+        """A line typed while nothing was asked."""
+        session = self._session
+        if not session.client.connected:
+            if meanings(line, {"quit": ("quit", "exit")}):
+                await table.quit_(session)
+            raise GamenightError("Still reconnecting. Type quit to give up.")
+        if not await commands.obey(session, line):
+            state = session.party.state
+            if session.party.playing and state:
+                waiting = session.narrator.presenter.whose_turn(state)
+                raise GamenightError(f"It is not your turn. {waiting}")
+            raise GamenightError(f"{excerpt(line)!r} is not a command. To chat: say TEXT.")

@@ -1,0 +1,186 @@
+"""The commands that find a table: listing, creating, joining and watching."""
+
+import re
+from typing import Any
+
+from gamenight_client import rooms
+from gamenight_client.plain.session import Session
+from gamenight_client.wording import folded, listed, meanings
+from gamenight_protocol.errors import GamenightError
+from gamenight_protocol.limits import DEFAULT_TURN_SECONDS
+from gamenight_protocol.messages import GameInfo
+from gamenight_protocol.options import allowed_values, parse_options, spell
+from gamenight_protocol.terms import LEVELS, Level
+from gamenight_protocol.text import excerpt
+
+_SETTINGS = {"players": "seats", "seats": "seats", "bots": "bots", "timer": "turn_seconds"}
+
+
+def find_game(session: Session, typed: str) -> GameInfo | None:
+    """By its number in the list, or by the start of its name or title."""
+    games = session.client.welcome.games
+    words = {
+        index: (str(index + 1), folded(game.name), folded(game.title).replace(" ", ""))
+        for index, game in enumerate(games)
+    }
+    found = meanings(typed.replace(" ", ""), words)
+    return games[found[0]] if len(found) == 1 else None
+
+
+def split_game(session: Session, typed: str) -> tuple[GameInfo | None, list[str]]:
+    """The game that a line starts with, and the NAME=VALUE settings after it."""
+    words = re.sub(r"\s*=\s*", "=", typed).split()
+    settings = [word for word in words if "=" in word or folded(word) == "unlisted"]
+    name = " ".join(word for word in words if word not in settings)
+    return find_game(session, name), settings
+
+
+def read_level(typed: str) -> Level:
+    found = meanings(typed, {level: (level,) for level in LEVELS})
+    if len(found) != 1:
+        raise GamenightError(f"A level is {listed(LEVELS, 'or')}, not {excerpt(typed)!r}.")
+    return found[0]
+
+
+async def games(session: Session, _: str = "") -> None:
+    session.screen.say(
+        *(
+            f"  {number}. {game.title}, {rooms.seat_range(game)}. {game.summary}"
+            for number, game in enumerate(session.client.welcome.games, start=1)
+        )
+    )
+
+
+async def list_rooms(session: Session, _: str = "") -> None:
+    lobby = await session.client.list_rooms(follow=session.client.room is None)
+    title = session.narrator.title
+    lines = [f"  {rooms.describe_listing(room, title(room.game))}" for room in lobby.rooms]
+    session.screen.say("Rooms:" if lines else "No room is open.", *lines)
+
+
+async def standings(session: Session, _: str) -> None:
+    titles = {game.name: game.title for game in session.client.welcome.games}
+    lines = rooms.describe_standings(await session.client.standings(), titles)
+    session.screen.say(*lines or ["No standings yet: they count matches between people."])
+
+
+async def rules(session: Session, typed: str) -> None:
+    game = session.game if session.client.room and not typed else (await _game(session, typed))[0]
+    session.screen.say(f"The rules of {game.title}:", style="bold")
+    session.screen.say(*(f"  {line}" for line in game.rules.splitlines()))
+    if typed:
+        for name, option in game.options.get("properties", {}).items():
+            session.screen.say(f"  Option {_describe_option(name, option)}")
+
+
+async def play(session: Session, typed: str) -> None:
+    """A quick match, or in solo play a table of one's own."""
+    game, words = await _game(session, typed)
+    settings = _read_settings(game, words)
+    if session.plan.solo:
+        if unwanted := settings.keys() - {"options", "bots", "level"}:
+            named = "timer" if "turn_seconds" in unwanted else min(unwanted)
+            raise GamenightError(f"A table of your own takes bots, level and options, not {named}.")
+        await session.plan.open_table(session.party, game.name, **settings)
+    elif settings.pop("unlisted", False):
+        raise GamenightError("A quick match is open to all. Use create for an unlisted room.")
+    else:
+        await session.client.quick_match(game.name, **settings)
+    session.eager = True
+
+
+async def create(session: Session, typed: str) -> None:
+    game, words = await _game(session, typed)
+    if not typed:
+        words = await _interview(session, game)
+    if session.plan.solo:
+        await play(session, " ".join([game.name, *words]))
+        return
+    room = await session.client.create(game.name, **_read_settings(game, words))
+    await session.party.settled()
+    session.screen.say(f"Friends can type: join {room.room}")
+
+
+async def join(session: Session, code: str) -> None:
+    here = session.client.room
+    await session.client.join(code or (here.room if here else await _code(session)))
+    if session.in_match and not session.party.playing:
+        await session.party.settled()
+        session.screen.say("You watch this match, and play in the next.")
+
+
+async def watch(session: Session, code: str) -> None:
+    here = session.client.room
+    await session.client.watch(code or (here.room if here else await _code(session)))
+
+
+async def _code(session: Session) -> str:
+    return await session.ask("What is the room's code?")
+
+
+async def _game(session: Session, typed: str) -> tuple[GameInfo, list[str]]:
+    if not typed:
+        await games(session)
+        typed = await session.ask("Which game? [1]") or "1"
+    game, words = split_game(session, typed)
+    if game is None:
+        offer = listed((each.name for each in session.client.welcome.games), "or")
+        raise GamenightError(f"{excerpt(typed)!r} is not a game here. Choose {offer}.")
+    return game, words
+
+
+async def _interview(session: Session, game: GameInfo) -> list[str]:
+    """The settings of a new room, one question each. Enter keeps the usual value."""
+    questions = {
+        name: f"{_describe_option(name, option)} [{spell(option.get('default'))}]"
+        for name, option in game.options.get("properties", {}).items()
+    }
+    solo = session.plan.solo
+    if game.min_seats < game.max_seats and not solo:
+        questions["players"] = (
+            f"How many seats, from {game.min_seats} to {game.max_seats}? [whoever comes]"
+        )
+    questions["bots"] = f"How many house bots? [{game.house_bots if solo else 0}]"
+    questions["level"] = f"How well do bots play: {listed(LEVELS, 'or')}? [normal]"
+    if not solo:
+        questions["timer"] = f"Seconds for a turn, or 0 for no limit? [{DEFAULT_TURN_SECONDS}]"
+    words = []
+    for name, question in questions.items():
+        while answer := await session.ask(question):
+            try:
+                _read_settings(game, [f"{name}={answer}"])
+            except GamenightError as error:
+                session.screen.say(str(error))
+            else:
+                words.append(f"{name}={answer}")
+                break
+    return words
+
+
+def _describe_option(name: str, option: dict[str, Any]) -> str:
+    return f"{name}: {allowed_values(option)}. {option.get('description', '')}".strip()
+
+
+def _read_settings(game: GameInfo, words: list[str]) -> dict[str, Any]:
+    """The arguments of `create`, from words such as `bots=2` and `size=5`."""
+    settings: dict[str, Any] = {}
+    options = []
+    for word in words:
+        name, _, value = folded(word).partition("=")
+        if name in game.options.get("properties", {}):
+            options.append(word)
+        elif name in _SETTINGS:
+            settings[_SETTINGS[name]] = _read_count(name, value)
+        elif name == "level":
+            settings["level"] = read_level(value)
+        elif name == "unlisted" and not value:
+            settings["unlisted"] = True
+        else:
+            options.append(word)
+    return settings | ({"options": parse_options(game.options, options)} if options else {})
+
+
+def _read_count(name: str, typed: str) -> int:
+    if not re.fullmatch(r"\d{1,9}", typed):
+        raise GamenightError(f"The setting {name} takes a whole number, not {excerpt(typed)!r}.")
+    return int(typed)
