@@ -17,7 +17,7 @@ def verify(
     password: flags.Password = None,
     tls_ca: flags.TlsCa = None,
 ) -> None:
-    """Confirm that a match was dealt fairly: by default, the last that you finished."""
+    """Confirm that your last match, or another, was dealt fairly."""
     import asyncio
 
     from gamenight import proof
