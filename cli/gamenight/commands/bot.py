@@ -1,0 +1,82 @@
+"""`gamenight bot`"""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from gamenight import flags, player_flags
+
+File = Annotated[
+    Path,
+    Argument(metavar="FILE", help="A Python file with `def choose(state)`.", show_default=False),
+]
+Room = Annotated[
+    str | None, Option(envvar="GAMENIGHT_ROOM", metavar="CODE", help="Join this room.")
+]
+Game = Annotated[str, Option(envvar="GAMENIGHT_GAME", metavar="G", help="The game to play.")]
+Matches = Annotated[
+    int, Option(envvar="GAMENIGHT_MATCHES", min=1, metavar="N", help="How many to play.")
+]
+Name = Annotated[
+    str | None,
+    Option(envvar="GAMENIGHT_BOT_NAME", metavar="N", help="The bot's name.  [default: the file's]"),
+]
+Players = Annotated[
+    int | None,
+    Option(envvar="GAMENIGHT_PLAYERS", min=1, metavar="N", help="Seats, house bots too."),
+]
+Bots = Annotated[
+    int | None,
+    Option(
+        envvar="GAMENIGHT_BOTS",
+        min=0,
+        metavar="N",
+        help="House bots.  [default: the usual company, or none with an address]",
+    ),
+]
+Seed = Annotated[
+    int | None,
+    Option(envvar="GAMENIGHT_SEED", metavar="N", help="Repeat the deals and house bots' moves."),
+]
+
+
+def bot(
+    file: File,
+    address: flags.Address = None,
+    room: Room = None,
+    game: Game = "simple21",
+    matches: Matches = 10,
+    name: Name = None,
+    players: Players = None,
+    bots: Bots = None,
+    level: player_flags.Level = "normal",
+    options: flags.GameOptions = None,
+    seed: Seed = None,
+    password: flags.Password = None,
+    tls_ca: flags.TlsCa = None,
+    plugins: flags.Plugins = None,
+) -> None:
+    """Play a strategy of your own, and print its tally.
+
+    With no address it plays house bots. With one, it takes a quick match or joins --room.
+    """
+    from gamenight.trial import Trial
+
+    trial = Trial(
+        file=file,
+        address=address,
+        room=room,
+        game=game,
+        matches=matches,
+        name=name,
+        players=players,
+        bots=bots,
+        level=level,
+        options=options or [],
+        seed=seed,
+        password=password,
+        tls_ca=tls_ca,
+        plugins=plugins or [],
+    )
+    trial.run()

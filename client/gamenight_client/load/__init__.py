@@ -1,0 +1,1 @@
+"""The load tester: bot clients that play real matches, time them and check them."""

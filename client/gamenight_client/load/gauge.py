@@ -1,0 +1,61 @@
+"""The generator's watch on itself: a busy client looks just like a slow server."""
+
+import asyncio
+import gc
+import sys
+from dataclasses import dataclass
+from time import perf_counter, process_time
+
+from gamenight_client.load.stage import Stage
+
+TICK_SECONDS = 0.02
+TICKS_BETWEEN_WEIGHINGS = 250
+
+
+@dataclass(frozen=True)
+class Effort:
+    """How one worker spent the measured window."""
+
+    seconds: float = 0
+    busy: float = 0
+    """The share of it spent on the CPU, or in the user's strategy if that is more."""
+    behind: float = 0
+    """The share of it during which the event loop was late for a timer."""
+
+
+class Gauge:
+    def __init__(self, stage: Stage) -> None:
+        self._stage = stage
+        self._cpu_at_start = 0.0
+        self._lag_seconds = 0.0
+        self._ticks = 0
+        self._blocks = sys.maxsize
+        self.effort = Effort()
+
+    def start(self) -> None:
+        self._cpu_at_start = process_time()
+        self._blocks = sys.getallocatedblocks()
+
+    async def tick(self) -> None:
+        """Wait for one tick, and record by how much it was late."""
+        due = perf_counter() + TICK_SECONDS
+        self._collect_garbage()
+        await asyncio.sleep(max(0, due - perf_counter()))
+        now, stage = perf_counter(), self._stage
+        if now > stage.starts_at and due < stage.ends_at + TICK_SECONDS:
+            lag = max(0, now - max(due, stage.starts_at))
+            stage.tally.lag.record_backlog(lag, TICK_SECONDS)
+            self._lag_seconds += lag
+            seconds = now - stage.starts_at
+            work = max(process_time() - self._cpu_at_start, stage.thinking_seconds)
+            self.effort = Effort(seconds, min(1, work / seconds), self._lag_seconds / seconds)
+
+    def _collect_garbage(self) -> None:
+        # A full collection over 10,000 clients takes long enough to own the p99. So the automatic
+        # ones are off: young objects are swept in small doses, and all only once memory doubles.
+        gc.collect(0)
+        self._ticks += 1
+        weigh = self._ticks % TICKS_BETWEEN_WEIGHINGS == 0
+        if weigh and sys.getallocatedblocks() > 2 * self._blocks:
+            gc.collect()
+            self._blocks = sys.getallocatedblocks()

@@ -1,0 +1,155 @@
+"""What a load test is asked to do, and how its clients are seated to do it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import cycle
+from pathlib import Path
+from typing import Any
+
+from gamenight_client.address import Address
+from gamenight_client.client import Client
+from gamenight_protocol.errors import GamenightError, Refused
+from gamenight_protocol.limits import DEFAULT_TURN_SECONDS
+from gamenight_protocol.messages import GameInfo
+from gamenight_protocol.options import parse_options
+from gamenight_protocol.terms import Level
+from gamenight_protocol.text import excerpt
+
+PATIENCE_SECONDS = 15.0
+SLOWEST_CONNECTS_PER_SECOND = 500
+
+
+@dataclass(frozen=True, kw_only=True)
+class Workload:
+    game: str
+    clients: int
+    seconds: float
+    rate: float | None = None
+    ramp: float = 0
+    workers: int = 1
+    spectators: int = 0
+    churn: float = 0
+    bot: Path | None = None
+    options: Sequence[str] = ()
+    players: int | None = None
+    bots: int = 0
+    level: Level = "normal"
+    max_p99_ms: float | None = None
+    max_errors: int | None = None
+
+    @property
+    def connections(self) -> int:
+        return self.clients + self.spectators
+
+
+@dataclass(frozen=True)
+class Target:
+    address: Address
+    password: str | None = None
+    tls_ca: Path | None = None
+
+    def client(self, name: str) -> Client:
+        return Client(
+            self.address,
+            name=name,
+            password=self.password,
+            tls_ca=self.tls_ca,
+            bot=True,
+            patience_seconds=PATIENCE_SECONDS,
+            keepalive_seconds=None,
+        )
+
+
+@dataclass(frozen=True)
+class TablePlan:
+    game: str
+    options: dict[str, Any]
+    seats: int
+    clients: int
+    """House bots take the other seats."""
+    level: Level
+    spectators: int = 0
+    number: int = 0
+
+
+@dataclass(frozen=True)
+class Plan:
+    workload: Workload
+    target: Target
+    tables: Sequence[TablePlan]
+
+    @property
+    def interval_seconds(self) -> float | None:
+        """The time between one table's moves, if the run is paced."""
+        return len(self.tables) / self.workload.rate if self.workload.rate else None
+
+    @property
+    def turn_seconds(self) -> float | None:
+        """The server's usual turn timer, or none where our own pace could run it out."""
+        wait = (self.interval_seconds or 0) * max(table.seats for table in self.tables)
+        wait += self.workload.connections / SLOWEST_CONNECTS_PER_SECOND
+        return None if wait < DEFAULT_TURN_SECONDS / 2 else 0
+
+
+async def make_plan(workload: Workload, target: Target) -> Plan:
+    """Ask the server for its games, and try a room of each, so that a mistake is reported once."""
+    async with target.client("load") as scout:
+        every = workload.game.strip().lower() == "all"
+        games = scout.welcome.games if every else [scout.game(workload.game)]
+        tables = lay_tables(workload, games)
+        for table in {table.game: table for table in tables}.values():
+            await scout.create(table.game, options=table.options, unlisted=True, practice=True)
+            await scout.leave()
+    return Plan(workload, target, tables)
+
+
+def lay_tables(workload: Workload, games: Sequence[GameInfo]) -> list[TablePlan]:
+    """Seat every client, a table of each game in turn, and spread the spectators over them."""
+    if len(games) == 1:
+        _check_seats(workload, games[0])
+    options = _options_by_game(workload.options, games)
+    tables: list[TablePlan] = []
+    unseated = workload.clients
+    for game in cycle(games):
+        if not unseated:
+            break
+        seats = min(max(workload.players or workload.bots + 1, game.min_seats), game.max_seats)
+        bots = min(workload.bots, seats - 1)
+        clients = min(seats - bots, unseated)
+        unseated -= clients
+        # A bot that only makes up the last table's numbers should cost the server next to nothing.
+        level = workload.level if workload.bots else "easy"
+        seats = max(clients + bots, game.min_seats)
+        tables.append(TablePlan(game.name, options[game.name], seats, clients, level))
+    each, extra = divmod(workload.spectators, len(tables))
+    return [
+        replace(table, number=number, spectators=each + (number < extra))
+        for number, table in enumerate(tables)
+    ]
+
+
+def _check_seats(workload: Workload, game: GameInfo) -> None:
+    least, most, title = game.min_seats, game.max_seats, excerpt(game.title)
+    if workload.players and not least <= workload.players <= most:
+        allowed = least if least == most else f"from {least} to {most}"
+        raise GamenightError(f"--players must be {allowed} for {title}.")
+    seats = workload.players or most
+    if workload.bots >= seats:
+        raise GamenightError(
+            f"--bots can be at most {seats - 1} here: a client needs one of the {seats} seats."
+        )
+
+
+def _options_by_game(pairs: Sequence[str], games: Sequence[GameInfo]) -> dict[str, dict[str, Any]]:
+    """Each option goes to the games that have it."""
+    options: dict[str, dict[str, Any]] = {game.name: {} for game in games}
+    for pair in pairs:
+        refusals = []
+        for game in games:
+            try:
+                options[game.name] |= parse_options(game.options, [pair])
+            except Refused as refusal:
+                refusals.append(f"{excerpt(game.title)}: {refusal}")
+        if len(refusals) == len(games):
+            raise GamenightError("\n".join(refusals))
+    return options

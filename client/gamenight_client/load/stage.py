@@ -1,0 +1,49 @@
+"""What the clients in one worker process share: the plan, the measured window and the tally."""
+
+import random
+import secrets
+from collections.abc import Callable
+from math import inf
+from time import perf_counter
+from typing import Any
+
+from gamenight_client.load.plan import Plan
+from gamenight_client.load.tally import Tally
+from gamenight_client.strategy import Strategy
+from gamenight_protocol.messages import State
+
+
+class Stage:
+    """Times are by `perf_counter`: the event loop's own clock counts whole milliseconds."""
+
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+        self.tally = Tally()
+        self.tag = secrets.token_hex(2)
+        """Keeps our clients' names apart from those of other workers and runs."""
+        self.choose: Callable[[State], Any] = _any_move
+        if plan.workload.bot:
+            self.choose = Strategy.load(plan.workload.bot).choose
+        self.interval_seconds = plan.interval_seconds
+        self.turn_seconds = plan.turn_seconds
+        self.starts_at = self.ends_at = inf
+        self.last_answer_at = -inf
+        self.thinking_seconds = 0.0
+        self.unanswered = 0
+        self.leaving = False
+
+    @property
+    def over(self) -> bool:
+        return perf_counter() >= self.ends_at
+
+    def start(self) -> None:
+        self.starts_at = perf_counter()
+        self.ends_at = self.starts_at + self.plan.workload.seconds
+        self.thinking_seconds = 0.0
+
+    def stop(self) -> None:
+        self.ends_at = min(self.ends_at, perf_counter())
+
+
+def _any_move(state: State) -> Any:
+    return random.choice(state.legal)

@@ -1,0 +1,142 @@
+"""One room of a load test: its clients, and the schedule of its moves."""
+
+import asyncio
+import errno
+from contextlib import suppress
+from math import inf
+from time import perf_counter
+
+from gamenight_client.errors import CannotConnect, Interrupted
+from gamenight_client.load.checks import Results
+from gamenight_client.load.plan import TablePlan
+from gamenight_client.load.player import Move, Player
+from gamenight_client.load.stage import Stage
+from gamenight_protocol.errors import GamenightError, Refused
+from gamenight_protocol.messages import State
+from gamenight_protocol.records import Result
+from gamenight_protocol.text import printable
+
+OUT_OF_SOCKETS = "connect:generator_out_of_sockets"
+_OUR_OWN_LIMITS = (errno.EMFILE, errno.ENFILE, errno.EADDRNOTAVAIL, errno.ENOBUFS)
+
+
+class Table:
+    def __init__(self, plan: TablePlan, stage: Stage) -> None:
+        self.plan = plan
+        self.stage = stage
+        self.players: list[Player] = []
+        self.everyone: list[Player] = []
+        """The players and the spectators."""
+        self.resumed_at = -inf
+        self._seated = False
+        self._results = Results(stage.tally.error)
+        self._next_due = inf
+        self._tasks: list[asyncio.Task[None]] = []
+
+    async def sit_down(self) -> None:
+        """Connect, open the room and start its first match, with whoever gets through."""
+        try:
+            for _ in range(self.plan.clients):
+                if player := await self._connect():
+                    self.players.append(player)
+            if self.players:
+                await self._open_room()
+        except GamenightError as error:
+            self.stage.tally.error(f"seating:{_cause(error)}", error)
+
+    def start(self, now: float) -> None:
+        """Begin to play, out of step with the other tables so that the moves arrive evenly."""
+        if self._seated and not self._tasks:
+            share = self.plan.number / len(self.stage.plan.tables)
+            self._next_due = now + share * (self.stage.interval_seconds or 0)
+            self._tasks = [asyncio.create_task(player.play()) for player in self.everyone]
+
+    def claim_slot(self) -> float | None:
+        """When the table's next move is due. The schedule never waits for a slow server."""
+        if self.stage.interval_seconds is None:
+            return None
+        due = self._next_due
+        self._next_due += self.stage.interval_seconds
+        return due
+
+    def announce(self, move: Move, mover: Player) -> None:
+        for player in self.everyone:
+            if player is not mover:
+                player.expect(move)
+
+    def finished(self, state: State, result: Result) -> None:
+        tally = self.stage.tally
+        if not self._results.add(state.match, result):
+            return
+        if result.aborted:
+            tally.error("match_aborted", printable(result.aborted))
+        elif state.withdrawn:
+            tally.error("withdrawn", f"A seat withdrew: {printable(state.withdrawn[0].reason)}.")
+        elif perf_counter() >= self.stage.starts_at:
+            tally.matches[self.plan.game] += 1
+
+    def stop(self) -> None:
+        """End the play. Moves that were due and never made count with the wait that they had."""
+        for task in self._tasks:
+            task.cancel()
+        for player in self.players:
+            player.give_up()
+        overdue = self.stage.ends_at - max(self._next_due, self.stage.starts_at, self.resumed_at)
+        if self.stage.interval_seconds and overdue > 0:
+            missed = self.stage.tally.latency.record_backlog(overdue, self.stage.interval_seconds)
+            self.stage.tally.counts["missed_moves"] += missed
+
+    async def leave(self) -> None:
+        for player in reversed(self.everyone):
+            with suppress(GamenightError):  # it is in no room, or has lost the server for good
+                try:
+                    await player.client.leave()
+                except Interrupted:
+                    await player.client.leave()
+            await player.client.__aexit__()
+
+    async def _connect(self) -> Player | None:
+        name = f"load-{self.stage.tag}-{self.plan.number}-{len(self.everyone)}"
+        client = self.stage.plan.target.client(name)
+        began = perf_counter()
+        try:
+            await client.__aenter__()
+        except GamenightError as error:
+            ours = isinstance(error.__cause__, OSError) and error.__cause__.errno in _OUR_OWN_LIMITS
+            if ours:
+                self.stage.tally.error(OUT_OF_SOCKETS, error.__cause__)
+            else:
+                self.stage.tally.error(f"connect:{_cause(error)}", error)
+            return None
+        self.stage.tally.connect.record(perf_counter() - began)
+        self.everyone.append(Player(client, self))
+        return self.everyone[-1]
+
+    async def _open_room(self) -> None:
+        owner, *guests = self.players
+        room = await owner.client.create(
+            self.plan.game,
+            options=self.plan.options,
+            seats=self.plan.seats,
+            bots=self.plan.seats - len(self.players),
+            level=self.plan.level,
+            turn_seconds=self.stage.turn_seconds,
+            unlisted=True,
+            practice=True,
+        )
+        for guest in guests:
+            await guest.client.join(room.room)
+        for player in self.players:
+            await player.client.ready()
+        self._seated = True
+        self.stage.tally.counts["seated"] += len(self.players)
+        for _ in range(self.plan.spectators):
+            if spectator := await self._connect():
+                await spectator.client.watch(room.room)
+                self.stage.tally.counts["seated"] += 1
+
+
+def _cause(error: GamenightError) -> str:
+    if isinstance(error, CannotConnect):
+        return error.obstacle
+    return printable(error.code) if isinstance(error, Refused) else "connection_ended"

@@ -1,0 +1,70 @@
+import pytest
+
+from gamenight_client.events import Pledged
+from gamenight_client.load.checks import Results, SeatCheck
+from gamenight_client.load.tally import Tally
+from gamenight_protocol.fairness import commitment_to
+from gamenight_protocol.messages import State
+from gamenight_protocol.records import Result
+
+SECRET, ENTROPY = b"s" * 32, b"e" * 32
+
+
+def state(turn, match=1, result=None):
+    return State(match, ["Ann"], 0, {}, [0], turn, [], None, result)
+
+
+def result(secret=SECRET, entropy=ENTROPY, score=1):
+    return Result(["win"], [score], secret, [entropy])
+
+
+@pytest.fixture
+def tally():
+    return Tally()
+
+
+@pytest.fixture
+def seat(tally):
+    seat = SeatCheck(tally.error)
+    seat.pledge = Pledged(commitment_to(SECRET), ENTROPY)
+    seat.see(state(0))
+    return seat
+
+
+def test_an_honest_match_passes_even_with_states_sent_again(seat, tally):
+    seat.moving = True
+    shown = [seat.see(each) for each in (state(0), state(1), state(1))]
+    seat.accepted()
+    seat.see(state(1, result=result()))
+    seat.see(state(1, result=result()))
+    seat.see(state(0, match=2))
+    assert shown == [False, True, False]
+    assert not tally.errors
+
+
+@pytest.mark.parametrize(
+    ("states", "cause"),
+    [
+        ([state(2)], "move_doubled"),
+        ([state(1), state(2)], "move_doubled"),
+        ([state(0)], "move_lost"),
+        ([state(1), state(0)], "move_lost"),
+        ([state(1), state(0, match=2)], "no_result"),
+        ([state(1, result=result(secret=b"x" * 32))], "commitment"),
+        ([state(1, result=result(entropy=bytes(32)))], "entropy"),
+    ],
+)
+def test_each_way_of_mishandling_a_move_is_named(seat, tally, states, cause):
+    seat.moving = True
+    for each in states:
+        seat.see(each)
+    seat.accepted()
+    assert tally.errors == {f"check:{cause}": 1}
+
+
+def test_a_result_counts_once_and_must_be_the_same_for_all(tally):
+    results = Results(tally.error)
+    assert [results.add(1, result()), results.add(1, result())] == [True, False]
+    assert not tally.errors
+    results.add(1, result(score=2))
+    assert tally.errors == {"check:results_differ": 1}

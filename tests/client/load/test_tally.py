@@ -1,0 +1,36 @@
+import pickle
+
+import pytest
+
+from gamenight_client.load.tally import Percentiles, Tally, Timings
+
+
+def test_percentiles_are_those_of_all_workers_samples_together():
+    quick, slow, total = Tally(), Tally(), Tally()
+    quick.latency.record(0.001, count=980)
+    slow.latency.record(0.5, count=20)
+    for worker in (quick, slow):
+        worker.error("refused:internal", "Oops.")
+        total.add(pickle.loads(pickle.dumps(worker)))
+    found = total.latency.percentiles()
+    assert found.samples == 1000
+    assert (found.p50, found.p95, found.p99, found.max) == pytest.approx((1, 1, 500, 500), rel=0.01)
+    assert total.errors == {"refused:internal": 2}
+
+
+def test_no_samples_give_no_figures():
+    assert Timings().percentiles() == Percentiles(0, None, None, None, None)
+
+
+def test_a_backlog_counts_every_move_with_its_own_wait():
+    timings = Timings()
+    assert timings.record_backlog(1.0, 1 / 2**20) == 2**20 + 1
+    found = timings.percentiles()
+    assert found.samples == 2**20 + 1
+    assert (found.p50, found.max) == pytest.approx((500, 1000), rel=0.03)
+
+
+def test_a_wait_beyond_the_histogram_is_not_dropped():
+    timings = Timings()
+    timings.record(10**6)
+    assert timings.percentiles().max >= 3_600_000

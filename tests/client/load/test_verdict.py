@@ -1,0 +1,65 @@
+import pytest
+
+from gamenight_client.load.crew import Run
+from gamenight_client.load.gauge import Effort
+from gamenight_client.load.plan import Workload
+from gamenight_client.load.report import Moment, make_report
+from gamenight_client.load.summary import BLOCKS, CHART_ROWS, chart, summary
+from gamenight_client.load.table import OUT_OF_SOCKETS
+from gamenight_client.load.tally import Percentiles
+
+
+def report(*, busy=0.1, lag=0.001, moves=100, error=None, counts=None, **asked):
+    """Of ten clients whose moves all took 50 ms."""
+    run = Run(seconds=1, efforts={0: Effort(busy=busy)})
+    run.tally.counts.update({"seated": 10} | (counts or {}))
+    run.tally.lag.record(lag)
+    if moves:
+        run.tally.moves["simple21"] = moves
+        run.tally.latency.record(0.05, moves)
+    if error:
+        run.tally.error(error, "An example.")
+    return make_report(Workload(game="simple21", clients=10, seconds=1, **asked), "here", run)
+
+
+@pytest.mark.parametrize(
+    ("run", "exit_code"),
+    [
+        ({"max_p99_ms": 60, "max_errors": 0}, 0),
+        ({"moves": 0}, 1),
+        ({"counts": {"seated": 9}}, 1),
+        ({"error": "check:move_lost"}, 1),
+        ({"error": "unanswered"}, 1),
+        ({"error": "connection_dropped"}, 0),
+        ({"error": "connection_dropped", "max_errors": 0}, 3),
+        ({"max_p99_ms": 40}, 3),
+        ({"counts": {"offline": 10}, "error": "unanswered"}, 4),
+        ({"busy": 1}, 0),
+        ({"busy": 1, "max_p99_ms": 40}, 5),
+        ({"lag": 0.04, "max_p99_ms": 40}, 5),
+        ({"busy": 1, "rate": 200, "counts": {"missed_moves": 100}}, 5),
+        ({"error": OUT_OF_SOCKETS, "counts": {"seated": 3}}, 5),
+    ],
+)
+def test_the_exit_code_tells_the_causes_apart(run, exit_code):
+    assert report(**run).exit_code == exit_code
+
+
+def test_a_saturated_generator_is_named_even_in_a_run_that_passes():
+    assert "The generator, not the server" in report(busy=0.95).findings[0]
+    assert report(busy=0.5).findings == []
+
+
+def test_a_run_without_moves_shows_no_latency():
+    workload = Workload(game="simple21", clients=10, seconds=1)
+    assert "move latency" in summary(workload, report(), unicode=False)
+    assert "move latency" not in summary(workload, report(moves=0), unicode=False)
+
+
+@pytest.mark.parametrize("moments", [2, 59, 61, 120])
+def test_the_chart_loses_no_spike(moments):
+    for spike in (0, moments // 2, moments - 1):
+        timeline = [Moment(i, 1, Percentiles(p99=900 if i == spike else 1)) for i in range(moments)]
+        rows = chart(timeline, moments, BLOCKS)[1:-1]
+        assert rows[0].lstrip().startswith("900 ms")
+        assert sum("█" in row for row in rows) == CHART_ROWS
