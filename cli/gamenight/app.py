@@ -5,12 +5,15 @@ from typing import Annotated
 
 import typer
 
+from gamenight.commands.admin import admin
 from gamenight.commands.bot import bot
 from gamenight.commands.check import check
+from gamenight.commands.host import host
 from gamenight.commands.join import join
 from gamenight.commands.load import load
 from gamenight.commands.play import play
 from gamenight.commands.replay import replay
+from gamenight.commands.standings import standings
 from gamenight.commands.verify import verify
 from gamenight.endings import tidy_ending
 
@@ -43,7 +46,10 @@ def _root(version: Version = False) -> None:
 
 
 app.command()(play)
+app.command()(host)
 app.command()(join)
+app.command()(standings)
+app.command()(admin)
 app.command()(replay)
 app.command()(verify)
 app.command()(load)
