@@ -159,7 +159,8 @@ class Player:
         if move.due < self._stage.starts_at:
             self._tally.counts["warmup_moves"] += 1
             return
-        self._stage.last_answer_at = now
+        if move.due > self._table.resumed_at:
+            self._stage.last_answer_at = now
         self._tally.moves[self._table.plan.game] += 1
         if self._dropped_at is None:
             self._tally.latency.record(self._age(move, now))

@@ -1,0 +1,117 @@
+"""`gamenight load` as people run it. These runs take real time, for that is what they measure."""
+
+import asyncio
+import json
+import os
+import signal
+import socket
+import sys
+import time
+from subprocess import PIPE
+
+import pytest
+
+
+@pytest.fixture
+def start(tmp_path):
+    (tmp_path / "temp").mkdir()
+
+    def start(*arguments):
+        command = [sys.executable, "-m", "gamenight", "load", *arguments, "--json", "report.json"]
+        env = os.environ | {"TMPDIR": str(tmp_path / "temp"), "PYTHONIOENCODING": "cp1252"}
+        return asyncio.create_subprocess_exec(
+            *command, cwd=tmp_path, env=env, stdout=PIPE, stderr=PIPE, start_new_session=True
+        )
+
+    return start
+
+
+@pytest.fixture
+def finish(tmp_path):
+    async def finish(process):
+        printed = b"".join(await process.communicate()).decode("cp1252")
+        report = json.loads((tmp_path / "report.json").read_bytes())
+        assert process.returncode == report["exit_code"], printed
+        return report, printed
+
+    return finish
+
+
+async def until_moves_are_made(server):
+    async with asyncio.timeout(60):
+        while not any(room.table and room.table.match.moves for room in rooms_of(server)):
+            await asyncio.sleep(0.01)
+
+
+def rooms_of(server):
+    return server.hub.lobby.rooms.values()
+
+
+async def test_with_no_address_it_brings_a_server_and_takes_it_away(start, finish, tmp_path):
+    flags = ["--game=all", "--clients=15", "--seconds=0.5", "--workers=2"]
+    report, printed = await finish(await start(*flags))
+    assert (report["exit_code"], report["errors"], report["clients"]) == (0, 0, 15), printed
+    assert report["generator"]["workers"] == 2
+    assert report["moves"] == report["latency_ms"]["samples"] > 0
+    assert report["moves_per_second"] == pytest.approx(report["moves"] / report["seconds"], 0.01)
+    latency = report["latency_ms"]
+    assert 0 < latency["p50"] <= latency["p95"] <= latency["p99"] <= latency["max"]
+    assert "p99 move latency over time" in printed
+    assert "?" not in printed
+    assert not list((tmp_path / "temp").iterdir())
+    host, port = report["address"].split(":")
+    with pytest.raises(ConnectionRefusedError):
+        socket.create_connection((host, int(port)))
+
+
+async def test_a_frozen_second_shows_in_p99_and_not_as_one_slow_sample(server, start, finish):
+    # One table, so one move is under way: timed from sending, the freeze would be 1 sample of 300.
+    flags = ["--game=connect4", "--clients=2", "--rate=150", "--seconds=2", "--max-p99-ms=500"]
+    process = await start(server.address, *flags)
+    await until_moves_are_made(server)
+    time.sleep(1)  # the server runs on this thread
+    report, _ = await finish(process)
+    assert report["latency_ms"]["max"] >= 950
+    assert report["latency_ms"]["p99"] >= 900
+    assert report["latency_ms"]["p95"] >= 800
+    assert report["status"] == "threshold_breached"
+    assert not report["generator"]["is_limit"]
+
+
+async def test_an_overloaded_generator_owns_up(server, start, finish, tmp_path):
+    slow = "import time\ndef choose(state):\n    time.sleep(0.05)\n    return state.legal[0]"
+    (tmp_path / "slow.py").write_text(slow)
+    flags = ["--clients=10", "--rate=500", "--seconds=0.7", "--bot=slow.py"]
+    report, printed = await finish(await start(server.address, *flags))
+    assert report["status"] == "generator_overloaded"
+    assert report["missed_moves"] > report["moves"]
+    assert "The generator, not the server, was the limit" in printed
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs process groups")
+async def test_ctrl_c_leaves_the_rooms_and_still_reports(server, start, finish, connect):
+    process = await start(server.address, "--game=connect4", "--clients=6", "--seconds=100")
+    await until_moves_are_made(server)
+    assert not (await (await connect("Ann")).list_rooms()).rooms
+    os.killpg(process.pid, signal.SIGINT)
+    report, printed = await finish(process)
+    assert (report["exit_code"], report["errors"]) == (130, 0)
+    assert report["moves"] > 0
+    assert "move latency" in printed
+    assert not rooms_of(server)
+
+
+async def test_a_strategy_that_fails_ends_the_run_with_its_view(server, start, finish, tmp_path):
+    (tmp_path / "bad.py").write_text("def choose(state): return 1 / 0")
+    report, printed = await finish(await start(server.address, "--seconds=100", "--bot=bad.py"))
+    assert report["status"] == "failed"
+    assert "ZeroDivisionError" in printed
+    assert "visible_totals" in printed
+    assert not rooms_of(server)
+
+
+async def test_an_unreachable_server_has_its_own_exit_code_and_a_report(server, start, finish):
+    await server.stop()
+    report, printed = await finish(await start(server.address))
+    assert (report["exit_code"], report["moves"], report["latency_ms"]["p99"]) == (4, 0, None)
+    assert "Nothing answered" in printed

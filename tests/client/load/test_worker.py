@@ -1,0 +1,122 @@
+"""A worker in the test's own process, against a real server."""
+
+import asyncio
+import multiprocessing
+from pathlib import Path
+
+import pytest
+from msgspec.structs import replace
+
+from gamenight_client import Address, State, link
+from gamenight_client.load.crew import Run
+from gamenight_client.load.plan import Target, Workload, make_plan
+from gamenight_client.load.report import make_report
+from gamenight_client.load.worker import Worker
+from gamenight_protocol.codec import decode_message
+from gamenight_server.plugins import load_games
+
+EXAMPLES = Path(__file__).parents[3] / "examples"
+
+
+async def load(server, until, password=None, **asked):
+    """The report of a run that lasts until its tally meets a condition."""
+    workload = Workload(seconds=30, **asked)
+    plan = await make_plan(workload, Target(Address.parse(server.address), password))
+    ours, theirs = multiprocessing.Pipe()
+    worker, run = asyncio.create_task(Worker(plan, 0, 1, theirs).run()), Run()
+    with ours, theirs:
+        while not worker.done() or ours.poll():
+            await asyncio.sleep(0.01)
+            if ours.poll():
+                run.add(0, update := ours.recv())
+                if update.step == "seated":
+                    ours.send("start")
+                elif update.step == "playing" and until(run.tally):
+                    ours.send("stop")
+        await worker
+    return make_report(workload, server.address, run)
+
+
+def a_match(tally):
+    return bool(tally.matches)
+
+
+async def test_every_game_is_played_to_its_end_and_nothing_is_left(start_server, connect):
+    server = await start_server(games=load_games([EXAMPLES / "spoof.py"]), password="sesame")
+    report = await load(
+        server,
+        lambda tally: len(tally.matches) == 5,
+        password="sesame",
+        game="all",
+        clients=13,
+        players=3,
+        spectators=6,
+        options=["move_limit=5"],
+    )
+    assert (report.exit_code, report.errors, report.clients) == (0, 0, 19)
+    assert set(report.games) == {"simple21", "blackjack", "connect4", "2048", "spoof"}
+    assert report.moves == report.latency_ms.samples == sum(at.moves for at in report.timeline)
+    assert not server.hub.lobby.rooms
+    ann = await connect("Ann", to=server, password="sesame")
+    assert not await ann.matches()
+    assert not (await ann.standings()).standings
+
+
+async def test_one_client_gets_a_house_bot_and_only_its_own_moves_count(server):
+    report = await load(server, a_match, game="connect4", clients=1)
+    assert (report.exit_code, report.errors, report.delivery_ms.samples) == (0, 0, 0)
+    assert 3 * report.matches <= report.moves <= 21 * (report.matches + 1)
+
+
+async def test_each_move_is_timed_to_every_other_client_at_its_table(server):
+    report = await load(server, a_match, game="simple21", clients=3, players=3, spectators=2)
+    assert 4 * (report.moves - 1) <= report.delivery_ms.samples <= 4 * report.moves
+
+
+async def test_no_move_is_lost_or_doubled_when_connections_are_cut(server):
+    def enough(tally):
+        return tally.counts["drops"] >= 20 and a_match(tally)
+
+    report = await load(server, enough, game="all", clients=24, churn=60)
+    assert (report.exit_code, report.errors_by_cause) == (0, {})
+    assert report.resume_ms.samples == report.drops >= 20
+    assert not server.hub.lobby.rooms
+
+
+async def test_moves_during_the_ramp_are_not_in_the_figures(server):
+    report = await load(server, a_match, game="connect4", clients=4, ramp=0.2)
+    assert report.warmup_moves > 0
+    assert report.moves == report.latency_ms.samples
+
+
+async def test_a_server_that_turns_most_clients_away_is_not_reported_as_fast(start_server):
+    server = await start_server(max_connections=4)
+    report = await load(server, a_match, game="blackjack", clients=20)
+    assert report.exit_code == 1
+    assert report.errors_by_cause == {"connect:busy": 20 - report.clients}
+    assert f"Only {report.clients} of 20 clients" in report.findings[0]
+    assert 1 <= report.clients <= 4
+
+
+def with_result(state, **changes):
+    return replace(state, result=state.result and replace(state.result, **changes))
+
+
+@pytest.mark.parametrize(
+    ("lie", "cause"),
+    [
+        (lambda state: replace(state, turn=2 * state.turn), "move_doubled"),
+        (lambda state: replace(state, turn=0), "move_lost"),
+        (lambda state: with_result(state, secret=bytes(32)), "commitment"),
+        (lambda state: with_result(state, scores=[state.seat, 0]), "results_differ"),
+    ],
+)
+async def test_a_server_that_lies_fails_the_run(server, monkeypatch, lie, cause):
+    def decode(data):
+        message = decode_message(data)
+        return lie(message) if isinstance(message, State) else message
+
+    monkeypatch.setattr(link, "decode_message", decode)
+    report = await load(server, lambda tally: tally.errors, game="connect4", clients=2)
+    assert report.exit_code == 1
+    assert cause in report.findings[0]
