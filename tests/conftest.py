@@ -61,4 +61,5 @@ async def wire(server):
 
     yield open
     for opened in wires:
-        opened.socket.transport.abort()
+        if not opened.socket.transport.is_closing():
+            opened.socket.transport.abort()

@@ -1,5 +1,6 @@
 """Opening a WebSocket to a server, with advice for each way in which that fails."""
 
+import re
 import socket
 import ssl
 from functools import cache
@@ -19,6 +20,8 @@ from gamenight_protocol.text import excerpt
 CONNECT_SECONDS = 8.0
 KEEPALIVE_SECONDS = 5.0
 MAX_MESSAGE_BYTES = 64 * 1024 * 1024  # the record of a very long match
+
+_VERSION = re.compile(r"gamenight\.v[0-9]{1,4}")
 
 
 async def dial(
@@ -93,7 +96,7 @@ def _explain(error: Exception, address: Address) -> CannotConnect:
         case ssl.SSLError() | ConnectionResetError() if address.secure:
             advice = f"{address} does not speak TLS. Try {address.authority}, without wss://."
             return CannotConnect("tls", advice)
-        case InvalidStatus() if PROTOCOL_HEADER in error.response.headers:
+        case InvalidStatus():
             return _explain_refusal(error, address)
         case WebSocketException() | EOFError() | ConnectionResetError():
             return not_gamenight(address)
@@ -110,14 +113,16 @@ def _explain(error: Exception, address: Address) -> CannotConnect:
 
 
 def _explain_refusal(error: InvalidStatus, address: Address) -> CannotConnect:
-    spoken = ", ".join(error.response.headers.get_all(PROTOCOL_HEADER))
-    if SUBPROTOCOL not in spoken.split(", "):
+    response = error.response
+    body = bytes(response.body).decode(errors="replace")
+    # A server that lacks our header may still name its subprotocols in its refusal.
+    spoken = _VERSION.findall(" ".join(response.headers.get_all(PROTOCOL_HEADER)) or body)
+    if spoken and SUBPROTOCOL not in spoken:
         return CannotConnect(
             "version",
-            f"The server at {address} speaks protocol version {excerpt(spoken)}, and this client "
+            f"The server at {address} speaks protocol version {spoken[0]}, and this client "
             f"{SUBPROTOCOL}. Upgrade gamenight on whichever computer has the older one.",
         )
-    if error.response.status_code != HTTPStatus.SERVICE_UNAVAILABLE:
+    if not spoken or response.status_code != HTTPStatus.SERVICE_UNAVAILABLE:
         return not_gamenight(address)
-    reason = excerpt(bytes(error.response.body).decode(errors="replace"))
-    return CannotConnect("busy", f"The server at {address} cannot take you now. {reason}")
+    return CannotConnect("busy", f"The server at {address} cannot take you now. {excerpt(body)}")

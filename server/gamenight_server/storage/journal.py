@@ -150,7 +150,8 @@ class SqliteJournal:
     def add_score(self, player: int, game: str, variant: str, score: int) -> None:
         self._write(
             """INSERT INTO best_scores VALUES (?, ?, ?, ?)
-               ON CONFLICT (player, game, variant) DO UPDATE SET score = max(score, excluded.score)""",
+               ON CONFLICT (player, game, variant)
+               DO UPDATE SET score = max(score, excluded.score)""",
             *(player, game, variant, score),
         )
 

@@ -1,0 +1,30 @@
+import pytest
+
+from gamenight_client import Address, GamenightError
+
+
+@pytest.mark.parametrize(
+    ("typed", "url"),
+    [
+        ("den", "ws://den:2121"),
+        (" Den.local:80 ", "ws://den.local:80"),
+        ("[::1]:9", "ws://[::1]:9"),
+        ("[::1]", "ws://[::1]:2121"),
+        ("::1", "ws://[::1]:2121"),
+        ("ws://den:9/", "ws://den:9"),
+        ("wss://den", "wss://den:2121"),
+        ("wss://den/games", "wss://den:443/games"),
+    ],
+)
+def test_addresses_are_read_as_people_type_them(typed, url):
+    address = Address.parse(typed)
+    assert address.url == url
+    assert Address.parse(str(address)) == address
+
+
+@pytest.mark.parametrize(
+    "typed", ["", ":9", "den:0", "den:99999", "den:x", "ftp://den", "a..b", "[:"]
+)
+def test_what_is_no_address_gets_advice(typed):
+    with pytest.raises(GamenightError, match="HOST:PORT"):
+        Address.parse(typed)

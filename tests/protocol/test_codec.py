@@ -1,0 +1,44 @@
+import pytest
+from msgpack import packb
+
+from gamenight_protocol.codec import BadCommand, BadMessage, decode_command, decode_message
+from gamenight_protocol.messages import Left
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"", "whole MessagePack"),
+        (packb({"type": "leave"})[:-1], "whole MessagePack"),
+        (packb({"type": "leave"}) * 2, "whole MessagePack"),
+        (b"\xdd\xff\xff\xff\xff", "whole MessagePack"),
+        (packb({1: 2}), "string keys"),
+        (packb([]), "map"),
+        (b"\x91" * 5000 + b"\x00", "64 levels"),
+        (b"\x81\xa1a" + b"\x91" * 64 + b"\x00", "64 levels"),
+        (packb({"type": "dance"}), "one of: hello"),
+        (packb({"type": "join", "rom": "X"}), "rom"),
+        (packb({"type": "resign", "match": True}), "got `bool`"),
+        (packb({"type": "resign", "match": 1.0}), "got `float`"),
+        (packb({"type": "ready", "entropy": "A" * 43 + "="}), "got `str`"),
+        (packb({"type": "ready", "entropy": b"short"}), "32"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_command_is_refused_with_its_cause(data, cause):
+    with pytest.raises(BadCommand, match=cause):
+        decode_command(data)
+
+
+def test_a_bad_command_keeps_its_id_for_the_answer():
+    with pytest.raises(BadCommand) as refusal:
+        decode_command(packb({"type": "join", "id": 7}))
+    assert refusal.value.id == 7
+
+
+def test_clients_ignore_types_and_fields_from_a_newer_server():
+    assert decode_message(packb({"type": "fireworks"})) is None
+    left = {"type": "left", "room": "CFGH", "reason": "left", "mood": "fine"}
+    assert decode_message(packb(left)) == Left("CFGH", "left")
+    with pytest.raises(BadMessage):
+        decode_message(packb({"type": "left"}))

@@ -1,0 +1,89 @@
+import os
+import shutil
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from gamenight_server.storage.database import FILE_NAME, open_database
+from gamenight_server.storage.errors import FolderInUse, JournalError
+from gamenight_server.storage.schema import MIGRATIONS
+
+
+@pytest.fixture
+def folder(tmp_path):
+    with closing(open_database(tmp_path / "data")) as database:
+        database.execute("INSERT INTO facts VALUES ('last_match', 7)")
+    return tmp_path / "data"
+
+
+def assert_refused_untouched(folder, cause):
+    def contents():
+        # The -shm file is SQLite's index of the log, which any reader rebuilds.
+        return {f.name: f.read_bytes() for f in folder.iterdir() if not f.name.endswith("-shm")}
+
+    before = contents()
+    with pytest.raises(JournalError, match=cause):
+        open_database(folder)
+    assert contents() == before
+
+
+def test_a_folder_in_use_is_refused_until_it_is_free(folder):
+    with closing(open_database(folder)), pytest.raises(FolderInUse, match="Another"):
+        open_database(folder)
+    open_database(folder).close()
+
+
+def test_a_newer_file_is_refused(folder):
+    open_database(folder, (*MIGRATIONS, "CREATE TABLE future (x)")).close()
+    assert_refused_untouched(folder, "newer gamenight")
+
+
+def test_a_newer_file_is_refused_even_if_its_server_was_killed(folder, tmp_path):
+    with closing(open_database(folder, (*MIGRATIONS, "CREATE TABLE future (x)"))):
+        shutil.copytree(folder, tmp_path / "killed")
+    assert_refused_untouched(tmp_path / "killed", "newer gamenight")
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda data: b"not a database" * 100,
+        lambda data: data[: len(data) // 2],
+        lambda data: data[:4096] + b"\xff" * 4096 + data[8192:],
+    ],
+)
+def test_a_damaged_file_is_refused(folder, damage):
+    file = folder / FILE_NAME
+    file.write_bytes(damage(file.read_bytes()))
+    assert_refused_untouched(folder, "damaged")
+
+
+def test_another_programs_database_is_refused(tmp_path):
+    with closing(sqlite3.connect(tmp_path / FILE_NAME)) as other:
+        other.execute("CREATE TABLE recipes (name)")
+    assert_refused_untouched(tmp_path, "not a gamenight journal")
+
+
+def test_a_file_is_no_data_folder(folder):
+    with pytest.raises(JournalError, match="Cannot use"):
+        open_database(folder / FILE_NAME)
+
+
+def test_a_migration_keeps_the_data(folder):
+    with closing(open_database(folder, (*MIGRATIONS, "ALTER TABLE facts ADD note"))) as database:
+        assert database.execute("SELECT * FROM facts").fetchall() == [("last_match", 7, None)]
+
+
+def test_a_migration_that_fails_changes_nothing(folder):
+    with pytest.raises(JournalError):
+        open_database(folder, (*MIGRATIONS, "DELETE FROM facts", "DROP TABLE missing"))
+    with closing(open_database(folder)) as database:
+        assert database.execute("SELECT * FROM facts").fetchall() == [("last_match", 7)]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such permission bits")
+def test_only_the_owner_can_read_the_secrets(folder):
+    with closing(open_database(folder)) as database:
+        database.execute("DELETE FROM facts")
+        assert {file.stat().st_mode & 0o777 for file in folder.iterdir()} == {0o600}
