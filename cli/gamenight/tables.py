@@ -1,7 +1,6 @@
 """Results on standard output: aligned columns for people, JSON for programs."""
 
 import json
-import sys
 from collections.abc import Sequence
 
 import msgspec
@@ -14,12 +13,6 @@ def table(rows: Sequence[Sequence[str | int]]) -> str:
     """Columns that hold numbers are aligned to the right. Nothing is wrapped or cut short."""
     columns = [_aligned(column) for column in zip(*rows, strict=True)]
     return "\n".join("  ".join(row).rstrip() for row in zip(*columns, strict=True))
-
-
-def show(text: str) -> None:
-    """Print, with `?` for whatever the terminal's encoding lacks."""
-    encoding = sys.stdout.encoding
-    print(text.encode(encoding, "replace").decode(encoding), flush=True)
 
 
 def show_json(message: msgspec.Struct) -> None:

@@ -32,7 +32,7 @@ def admin(
     lock            admit no new players, until `unlock`
     """
     from gamenight.hosting import admin_key, orders
-    from gamenight.tables import show, show_json
+    from gamenight.tables import show_json
 
     if order in _SUBJECTS and not subject:
         raise BadParameter(f"say `gamenight admin {order} {_SUBJECTS[order]}`.")
@@ -42,4 +42,4 @@ def admin(
     if as_json:
         show_json(report)
     else:
-        show(orders.in_words(report))
+        print(orders.in_words(report))

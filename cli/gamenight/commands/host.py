@@ -87,13 +87,12 @@ def host(
     max_rooms: MaxRooms = limits.DEFAULT_MAX_ROOMS,
     max_spectators: MaxSpectators = limits.DEFAULT_MAX_SPECTATORS,
 ) -> None:
-    """Run a server for this network, and print the line that friends should type."""
-    from gamenight_server.net.server import Settings
-
+    """Run a server for friends on this network."""
     from gamenight.file_limit import raise_file_limit
     from gamenight.hosting import admin_key, serving
     from gamenight.hosting.invitation import read_advertised
     from gamenight.hosting.tls import load_certificate
+    from gamenight_server.net.server import Settings
     from gamenight_server.plugins import load_games
 
     tls = load_certificate(tls_cert, tls_key)

@@ -15,10 +15,10 @@ def standings(
 
     from gamenight import scoreboard
     from gamenight.finding import find_server
-    from gamenight.tables import show, show_json
+    from gamenight.tables import show_json
 
     found, titles = asyncio.run(scoreboard.fetch(address or find_server(), password, tls_ca))
     if as_json:
         show_json(found)
     else:
-        show(scoreboard.in_words(found, titles))
+        print(scoreboard.in_words(found, titles))

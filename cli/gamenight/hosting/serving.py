@@ -6,14 +6,12 @@ import signal
 from collections.abc import Callable
 from contextlib import AsyncExitStack, suppress
 
-from gamenight_server.net.server import Server, Settings
-
 from gamenight.hosting import admin_key
 from gamenight.hosting.invitation import Invitation
 from gamenight.hosting.log import logging_to_stderr
-from gamenight.tables import show
 from gamenight_client.address import Address
 from gamenight_server.net.addresses import lan_addresses
+from gamenight_server.net.server import Server, Settings
 
 log = logging.getLogger("gamenight")
 
@@ -38,7 +36,7 @@ async def _serve(settings: Settings, advertised: Address | None, announce: bool)
             await stack.enter_async_context(announcing(ips, server.port, invitation.addresses))
         lines = invitation.lines(password=settings.password is not None)
         lines.append(f"Data is kept in {settings.data}. Ctrl-C stops the server.")
-        show("\n".join(lines))
+        print("\n".join(lines), flush=True)
         await stop.wait()
 
 

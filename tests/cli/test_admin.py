@@ -1,0 +1,112 @@
+import json
+from functools import partial
+
+import pytest
+from typer import BadParameter
+
+from gamenight.hosting import admin_key
+from gamenight_client import Announcement, Disconnected, GamenightError, Left, Refused, State
+from tests.support.computers import printed_by
+
+
+@pytest.fixture
+async def server(start_server):
+    return await start_server(admin_key="secret")
+
+
+@pytest.fixture
+def admin(server, tmp_path):
+    with admin_key.published(tmp_path, "secret", str(server.address)):
+        yield partial(printed_by, "admin", "--data", tmp_path)
+
+
+async def next_of(client, kind):
+    return await anext(event async for event in client if isinstance(event, kind))
+
+
+async def test_the_host_sees_an_unlisted_room_and_closes_it(admin, connect):
+    ann = await connect("Ann")
+    code = (await ann.create("connect4", unlisted=True)).room
+    assert (await admin("rooms")).splitlines()[1].split() == [
+        code,
+        "connect4",
+        "waiting",
+        "1",
+        "Ann",
+    ]
+    await admin("close", code.lower())
+    assert (await next_of(ann, Left)).room == code
+    assert await admin("rooms") == "No room is open.\n"
+
+
+async def test_an_announcement_needs_no_quotes(admin, connect):
+    ann = await connect("Ann")
+    await admin("announce", "Pizza", "is", "here")
+    assert (await next_of(ann, Announcement)).text == "Pizza is here"
+
+
+async def test_a_muted_player_is_listed_as_such_and_silent_until_unmuted(admin, connect):
+    ann = await connect("[bold]Ann Lee")
+    await admin("mute", "[bold]ann", "lee")
+    row = (await admin("players")).splitlines()[1].split()
+    assert (row[:2], row[-1]) == (["[bold]Ann", "Lee"], "muted")
+    with pytest.raises(Refused):
+        await ann.chat("Hello?")
+    await admin("unmute", ann.name)
+    await ann.chat("Thank you.")
+
+
+async def test_a_locked_server_admits_nobody_new_until_unlocked(admin, connect):
+    await admin("lock")
+    assert json.loads(await admin("status", "--json"))["status"]["locked"] is True
+    with pytest.raises(Refused):
+        await connect("Ann")
+    await admin("unlock")
+    assert (await connect("Ann")).name == "Ann"
+
+
+async def test_a_kicked_player_is_disconnected_for_good(admin, connect):
+    ann = await connect("Ann")
+    assert await admin("kick", "Ann") == "Ann is removed.\n"
+    with pytest.raises(Disconnected):
+        await next_of(ann, State)
+
+
+async def test_being_on_loopback_without_the_key_is_no_authority(server, tmp_path):
+    with (
+        admin_key.published(tmp_path, "a guess", str(server.address)),
+        pytest.raises(Refused, match="key"),
+    ):
+        await printed_by("admin", "status", "--data", tmp_path)
+
+
+async def test_a_server_that_never_ran_or_has_crashed_is_not_running(tmp_path, unused_tcp_port):
+    with pytest.raises(GamenightError, match="No server is running"):
+        await printed_by("admin", "status", "--data", tmp_path)
+    with (
+        admin_key.published(tmp_path, "left by a crash", f"127.0.0.1:{unused_tcp_port}"),
+        pytest.raises(GamenightError, match="No server is running"),
+    ):
+        await printed_by("admin", "status", "--data", tmp_path)
+
+
+@pytest.mark.parametrize(("words", "advice"), [(["kick"], "kick NAME"), (["lock", "x"], "nothing")])
+async def test_an_order_with_the_wrong_words_shows_the_right_ones(words, advice):
+    with pytest.raises(BadParameter, match=advice):
+        await printed_by("admin", *words)
+
+
+async def test_standings_count_a_match_between_people(server, connect):
+    li, bob = await connect("李明"), await connect("Bob")
+    await bob.join((await li.create("connect4")).room)
+    await li.ready()
+    await bob.ready()
+    await next_of(bob, State)
+    await bob.resign()
+    assert (await printed_by("standings", server.address)).splitlines() == [
+        "Connect 4  Wins  Draws  Losses",
+        "李明          1      0       0",
+        "Bob           0      0       1",
+    ]
+    rows = json.loads(await printed_by("standings", server.address, "--json"))["standings"]
+    assert {"name": "李明", "game": "connect4", "wins": 1, "draws": 0, "losses": 0} in rows
