@@ -15,6 +15,7 @@ from gamenight.commands.play import play
 from gamenight.commands.replay import replay
 from gamenight.commands.standings import standings
 from gamenight.commands.verify import verify
+from gamenight.commands.watch import watch
 from gamenight.endings import tidy_ending
 
 app = typer.Typer(
@@ -48,6 +49,7 @@ def _root(version: Version = False) -> None:
 app.command()(play)
 app.command()(host)
 app.command()(join)
+app.command()(watch)
 app.command()(standings)
 app.command()(admin)
 app.command()(replay)

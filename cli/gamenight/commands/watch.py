@@ -1,0 +1,39 @@
+"""`gamenight watch`"""
+
+from typing import Annotated
+
+from typer import Exit, Option
+
+from gamenight import flags, player_flags
+
+Room = Annotated[
+    str | None,
+    Option(envvar="GAMENIGHT_ROOM", metavar="CODE", help="Watch this room until it closes."),
+]
+
+
+def watch(
+    address: flags.Address = None,
+    room: Room = None,
+    plain: player_flags.Plain = False,
+    password: flags.Password = None,
+    tls_ca: flags.TlsCa = None,
+) -> None:
+    """Watch a room, or show the whole evening on a projector."""
+    import asyncio
+
+    from gamenight.front_ends import full_screen_works
+    from gamenight_client import Client
+
+    if plain or not full_screen_works():
+        from gamenight_client.commentary import run
+    else:
+        from gamenight_client.tui.projector import run
+
+    if address is None:
+        from gamenight.finding import find_server
+
+        address = str(find_server())
+    # As a program, so that the server does not count a screen among its people.
+    client = Client(address, name="Spectator", bot=True, password=password or None, tls_ca=tls_ca)
+    raise Exit(asyncio.run(run(client, room.strip() if room else None)))

@@ -1,0 +1,64 @@
+"""A spectator who goes from table to table, and sees each match through to its result."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+from gamenight_client.client import Client
+from gamenight_client.errors import Interrupted
+from gamenight_client.events import Event
+from gamenight_protocol.errors import Refused
+from gamenight_protocol.messages import Rooms, State
+from gamenight_protocol.text import printable
+
+RESULT_SECONDS = 8
+LOOK_AROUND_SECONDS = 0.2
+
+
+def join_line(client: Client) -> str:
+    """What a friend should type, which may not be the address that this client used."""
+    return f"gamenight join {printable(next(iter(client.welcome.addresses), str(client.address)))}"
+
+
+class Tour:
+    def __init__(self, client: Client, clock: Callable[[], float] = time.monotonic) -> None:
+        self._client = client
+        self._clock = clock
+        self._playing: list[str] = []
+        self._visited: dict[str, float] = {}
+        self._stay_until = 0.0
+        client.observers.append(self._observe)
+
+    @property
+    def lingering(self) -> bool:
+        """Whether a result is still too fresh to be taken off the screen."""
+        return self._clock() < self._stay_until
+
+    async def run(self) -> None:
+        await self._client.list_rooms(follow=True)
+        while True:
+            with suppress(Refused, Interrupted):  # a room may close while we walk over to it
+                await self._move_on()
+            await asyncio.sleep(LOOK_AROUND_SECONDS)
+
+    async def _move_on(self) -> None:
+        here = self._client.room
+        if self.lingering or (here and here.phase == "playing"):
+            return
+        others = [room for room in self._playing if here is None or room != here.room]
+        if not others:
+            return
+        room = min(others, key=lambda room: self._visited.get(room, float("-inf")))
+        self._visited[room] = self._clock()
+        self._playing.remove(room)  # so that one that refuses us is not asked again at once
+        if here:
+            await self._client.leave()
+        await self._client.watch(room)
+
+    def _observe(self, event: Event) -> None:
+        if isinstance(event, Rooms):
+            self._playing = [room.room for room in event.rooms if room.phase == "playing"]
+            self._visited = {r: then for r, then in self._visited.items() if r in self._playing}
+        elif isinstance(event, State) and event.result:
+            self._stay_until = self._clock() + RESULT_SECONDS

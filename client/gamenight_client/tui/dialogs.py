@@ -1,0 +1,159 @@
+"""Small pages that lie over another: the rules, a question, a line to type, a choice."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+
+from textual.app import ComposeResult
+from textual.containers import Vertical, VerticalScroll
+from textual.content import Content
+from textual.widget import Widget
+from textual.widgets import Input, Static
+
+from gamenight_client.tui.drawing.scene import pressing, stacked
+from gamenight_client.tui.keys import Key
+from gamenight_client.tui.page import Page
+from gamenight_protocol.messages import GameInfo
+from gamenight_protocol.text import printable
+
+
+class Dialog(Page):
+    def __init__(self, heading: str) -> None:
+        super().__init__()
+        self._heading = heading
+
+    def body(self) -> Iterable[Widget]:
+        raise NotImplementedError
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="dialog") as box:
+            box.border_title = Content(printable(self._heading))
+            yield from self.body()
+            yield Static(id="keys")
+
+    def close(self, then: Callable[[], object] = lambda: None) -> None:
+        if self.app.screen is self:
+            self.app.pop_screen()
+            then()
+
+
+def rules_of(game: GameInfo) -> list[Content]:
+    return [Content(printable(rule)) for rule in game.rules.splitlines() if rule.strip()]
+
+
+class Sheet(Dialog):
+    """Lines to read, which scroll if they must."""
+
+    def __init__(self, heading: str, lines: Sequence[Content], postscript: str = "") -> None:
+        super().__init__(heading)
+        self._scroll = VerticalScroll(*map(Static, lines), can_focus=False)
+        self._postscript = postscript
+
+    def body(self) -> Iterable[Widget]:
+        yield self._scroll
+        if self._postscript:
+            yield Static(Content(self._postscript), id="postscript")
+
+    def answers(self) -> list[Key]:
+        return [Key("escape enter question_mark q", self.close, "close")]
+
+    def keys(self) -> list[Key]:
+        scrolling = [Key("up", self._scroll.scroll_up), Key("down", self._scroll.scroll_down)]
+        return self.answers() + scrolling
+
+
+class Rules(Sheet):
+    def __init__(self, game: GameInfo, postscript: str = "") -> None:
+        super().__init__(f"{game.title}: the rules", rules_of(game), postscript)
+
+
+class Consent(Rules):
+    def __init__(
+        self, game: GameInfo, accepted: Callable[[], object], declined: Callable[[], object]
+    ) -> None:
+        super().__init__(game, "Do you accept these rules?")
+        self._accepted = accepted
+        self._declined = declined
+
+    def answers(self) -> list[Key]:
+        return [
+            Key("y enter", partial(self.close, self._accepted), "accept and play", once=True),
+            Key("n escape", partial(self.close, self._declined), "decline", once=True),
+        ]
+
+
+class Confirm(Dialog):
+    def __init__(self, heading: str, question: str, agreed: Callable[[], object]) -> None:
+        super().__init__(heading)
+        self._question = question
+        self._agreed = agreed
+
+    def body(self) -> Iterable[Widget]:
+        yield Static(Content(self._question))
+
+    def keys(self) -> list[Key]:
+        return [
+            Key("y enter", partial(self.close, self._agreed), "yes", once=True),
+            Key("n escape", self.close, "no", once=True),
+        ]
+
+
+class Ask(Dialog):
+    """Asks for one line of text."""
+
+    def __init__(
+        self,
+        heading: str,
+        question: str,
+        answered: Callable[[str], object],
+        default: str = "",
+        *,
+        secret: bool = False,
+        cancelled: Callable[[], object] = lambda: None,
+    ) -> None:
+        super().__init__(heading)
+        self._question = question
+        self._answered = answered
+        self._cancelled = cancelled
+        self._line = Input(default, password=secret)
+
+    def body(self) -> Iterable[Widget]:
+        yield Static(Content(self._question))
+        yield self._line
+
+    def on_mount(self) -> None:
+        self.set_focus(self._line)
+
+    def keys(self) -> list[Key]:
+        return [
+            Key("enter", self._line_entered, "go on"),
+            Key("escape", partial(self.close, self._cancelled), "cancel"),
+        ]
+
+    def _line_entered(self) -> None:
+        # Through the input's own queue, so that every letter typed before Enter is in it.
+        self._line.call_later(self._line.action_submit)
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        if event.value.strip():
+            self.close(partial(self._answered, event.value))
+
+
+class Choose(Dialog):
+    def __init__(self, heading: str, names: Sequence[str], chosen: Callable[[str], object]) -> None:
+        super().__init__(heading)
+        self._names = dict(zip("123456789abcdefghijklmnopqrstuvwxyz", names, strict=False))
+        self._chosen = chosen
+
+    def body(self) -> Iterable[Widget]:
+        lines = [
+            pressing(key, Content.assemble((key, "bold $text-accent"), f"  {printable(name)}"))
+            for key, name in self._names.items()
+        ]
+        yield Static(stacked(lines))
+
+    def keys(self) -> list[Key]:
+        picks = [
+            Key(key, partial(self.close, partial(self._chosen, name)))
+            for key, name in self._names.items()
+        ]
+        return [*picks, Key("escape", self.close, "cancel")]

@@ -1,0 +1,68 @@
+"""Seats, open rooms and standings, a line each."""
+
+from collections.abc import Mapping
+from itertools import groupby
+
+from textual.content import Content
+
+from gamenight_client.tui.drawing.scene import fit, spread
+from gamenight_client.wording import counted
+from gamenight_protocol.messages import Room, RoomSummary, SeatInfo, Standings
+from gamenight_protocol.text import printable
+
+MUTED = "$text-muted"
+
+
+def seats(room: Room, columns: int) -> list[Content]:
+    lines = [_seat(room, seat, columns) for seat in room.seats]
+    return lines + [Content.styled("· empty seat", MUTED)] * (room.min_seats - len(room.seats))
+
+
+def _seat(room: Room, seat: SeatInfo, columns: int) -> Content:
+    ready = room.phase == "waiting" and (seat.ready or seat.level is not None)
+    if seat.level:
+        note = f"{seat.level} bot"
+    elif not seat.connected:
+        note = "away"
+    else:
+        note = "ready" if ready else "program" if seat.bot else "owner" * (seat.name == room.owner)
+    wins = f" {seat.wins:>2}★" if room.round else ""
+    name = Content.assemble(("✓ ", "$text-success") if ready else "· ", printable(seat.name))
+    return spread(name, Content.assemble((note, MUTED), (wins, "$text-accent")), columns)
+
+
+def room_line(room: RoomSummary, title: str, columns: int, *, names: bool = True) -> Content:
+    code = Content.styled(printable(room.room), "bold $text-accent")
+    open_seats = room.free_seats + room.bots
+    note = counted(open_seats, "seat") if open_seats else "full"
+    note = "playing" if room.phase == "playing" else note
+    game = printable(f"{title} {room.variant}")
+    people = Content.styled(printable(", ".join(room.players)), MUTED)
+    return spread(Content(" ").join([code, game, people] if names else [code, game]), note, columns)
+
+
+def standings(
+    table: Standings | None, titles: Mapping[str, str], columns: int, places: int | None = 3
+) -> list[Content]:
+    if table is None or not (table.standings or table.best_scores):
+        return [Content.styled("No results yet.", MUTED)]
+    lines: list[Content] = []
+    records = sorted(table.standings, key=lambda row: (row.game, -row.wins, -row.draws, row.losses))
+    for game, rows in groupby(records, lambda row: row.game):
+        lines.append(_heading(titles.get(game, game), "W  D  L", columns))
+        lines += [
+            spread(printable(row.name), f"{row.wins} {row.draws:>2} {row.losses:>2}", columns)
+            for row in list(rows)[:places]
+        ]
+    scores = sorted(table.best_scores, key=lambda best: (best.game, best.variant, -best.score))
+    for (game, variant), bests in groupby(scores, lambda best: (best.game, best.variant)):
+        lines.append(_heading(f"{titles.get(game, game)} {variant}", "best", columns))
+        lines += [
+            spread(printable(best.name), str(best.score), columns) for best in list(bests)[:places]
+        ]
+    return lines
+
+
+def _heading(title: str, figures: str, columns: int) -> Content:
+    name = Content.styled(printable(title), "bold $text-primary")
+    return fit(spread(name, Content.styled(figures, MUTED), columns), columns)

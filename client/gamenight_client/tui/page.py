@@ -1,0 +1,88 @@
+"""A screen whose keys depend on the moment, drawn afresh from what is known."""
+
+from collections.abc import Callable, Sequence
+from typing import ClassVar
+
+from textual import events
+from textual.content import Content
+from textual.screen import Screen
+from textual.widget import Widget
+from textual.widgets import Static
+
+from gamenight_client.tui.drawing.scene import PRESS, stacked
+from gamenight_client.tui.keys import Key, footer
+
+
+def put(label: Static, content: Content) -> None:
+    """Set a label, sparing the screen a new layout if it has not changed."""
+    if not (isinstance(label.content, Content) and label.content.is_same(content)):
+        label.update(content)
+
+
+class Canvas(Widget):
+    """Lines that are painted for whatever room there is."""
+
+    def __init__(
+        self, paint: Callable[[int, int], Sequence[Content]], id: str, title: str = ""
+    ) -> None:
+        super().__init__(id=id, classes="panel" if title else None)
+        self.border_title = title
+        self._paint = paint
+
+    def render(self) -> Content:
+        return stacked(self._paint(self.size.width, self.size.height))
+
+
+class Page(Screen[None]):
+    AUTO_FOCUS: ClassVar[str | None] = ""
+    ALLOW_SELECT: ClassVar[bool] = False
+
+    _drawable = False
+
+    def keys(self) -> list[Key]:
+        raise NotImplementedError
+
+    def draw(self) -> None:
+        """Bring whatever is not a `Canvas` up to date."""
+
+    def typed(self, event: events.Key) -> None:
+        """Called with a key that is not among `keys`."""
+
+    def press(self, name: str, *, doubled: bool = False) -> bool:
+        """Do what the key does here. False if it does nothing."""
+        key = next((key for key in self.keys() if name in key.names.split()), None)
+        if key is None:
+            return False
+        if not (key.once and doubled):
+            key.run()
+            self.redraw()
+        return True
+
+    def redraw(self) -> None:
+        if not (self._drawable and self.app.is_running and self in self.app.screen_stack):
+            return
+        self.draw()
+        bar = self.query_one("#keys", Static)
+        put(bar, footer(self.keys(), bar.size.width or self.size.width - 2))
+        for canvas in self.query(Canvas):
+            canvas.refresh()
+
+    def on_mount(self) -> None:
+        self._drawable = True
+        self.redraw()
+
+    def on_screen_resume(self) -> None:
+        self.redraw()
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self.redraw)
+
+    def on_descendant_focus(self) -> None:
+        self.redraw()
+
+    def on_descendant_blur(self) -> None:
+        self.redraw()
+
+    def on_click(self, event: events.Click) -> None:
+        if name := event.style.meta.get(PRESS):
+            self.press(name, doubled=event.chain > 1)

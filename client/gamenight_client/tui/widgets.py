@@ -1,0 +1,138 @@
+"""The parts that several pages are made of."""
+
+import math
+from collections.abc import Callable, Sequence
+
+from textual.app import ComposeResult
+from textual.containers import Vertical, VerticalScroll
+from textual.content import Content
+from textual.widgets import Input, Static
+
+from gamenight_client.tui.drawing import blackjack, connect4, game2048, generic, simple21
+from gamenight_client.tui.drawing.scene import Picture, Scene, spread, stacked
+from gamenight_client.tui.keys import Key
+from gamenight_client.tui.page import put
+from gamenight_client.tui.session import Line, Session
+from gamenight_protocol.limits import MAX_CHAT_CHARACTERS
+
+TICK_SECONDS = 0.25
+HURRY_SECONDS = 10
+TIMER_COLUMNS = 10
+
+_DRAWINGS = {
+    "simple21": simple21.draw,
+    "blackjack": blackjack.draw,
+    "connect4": connect4.draw,
+    "2048": game2048.draw,
+}
+
+
+class Masthead(Static):
+    """The top line, which turns into a banner while the connection is down."""
+
+    def show(self, session: Session, left: Content, right: str) -> None:
+        self.set_class(session.reconnecting, "alert")
+        if session.reconnecting:
+            kept = " Your seat is kept." if session.party.playing else ""
+            put(self, Content(f"Reconnecting to {session.client.address}…{kept}"))
+            return
+        name = Content.assemble(("♠ gamenight", "bold $text-accent"), "  ", left)
+        columns = self.screen.size.width - 2
+        put(self, spread(name, Content(right).truncate(columns // 3, ellipsis=True), columns))
+
+
+class Board(VerticalScroll, can_focus=False):
+    def compose(self) -> ComposeResult:
+        yield Static()
+
+    def show_match(self, session: Session, cursor: int | None = None) -> Picture:
+        assert session.room is not None
+        assert session.state is not None
+        width, height = self.size
+        best = session.party.best_scores.current()
+        scene = Scene(session.state, width, height, not self.app.no_color, cursor, best)
+        picture = _DRAWINGS.get(session.room.game, generic.draw)(scene)
+        self.show(picture)
+        return picture
+
+    def show(self, picture: Picture) -> None:
+        self.set_class(picture.felt, "felt")
+        self.set_class(picture.prose, "prose")
+        put(self.query_one(Static), stacked(picture.lines))
+
+
+class Status(Static):
+    """Whose turn it is or how the match ended, the time left, and what to do."""
+
+    def show(self, session: Session, headline: str, hint: str, mood: str = "") -> None:
+        seconds = session.seconds_left
+        hurry = mood == "turn" and seconds is not None and seconds <= HURRY_SECONDS
+        self.set_classes("hurry" if hurry else mood)
+        first = Content.styled(headline, "bold")
+        if seconds is not None and session.running and session.room:
+            first = spread(first, _timer(seconds, session.room.turn_seconds), self.size.width)
+        put(self, stacked([first, Content(hint)] if hint else [first]))
+
+
+def _timer(seconds: float, whole: float) -> Content:
+    full = min(TIMER_COLUMNS, math.ceil(TIMER_COLUMNS * seconds / (whole or 1)))
+    return Content(f"{'━' * full:─<{TIMER_COLUMNS}} {math.ceil(seconds):>2} s left")
+
+
+class Log(Vertical):
+    """What has happened and been said, with a line to chat on if `say` is given."""
+
+    def __init__(self, title: str, say: Callable[[str], object] | None = None) -> None:
+        super().__init__(classes="panel")
+        self.border_title = title
+        self._say = say
+        self._newest: Line | None = None
+        self._text = Static()
+        self._scroll = VerticalScroll(self._text, can_focus=False)
+        self._line = Input(placeholder="C to chat", max_length=MAX_CHAT_CHARACTERS, compact=True)
+
+    @property
+    def typing(self) -> bool:
+        return self.screen.focused is self._line
+
+    def compose(self) -> ComposeResult:
+        yield self._scroll
+        if self._say:
+            yield self._line
+
+    def show(self, lines: Sequence[Line]) -> None:
+        self._line.placeholder = "Say something" if self.typing else "C to chat"
+        newest = lines[-1] if lines else None
+        if newest is not self._newest:
+            self._newest = newest
+            self._text.update(stacked([_styled(line) for line in lines]))
+            self._scroll.scroll_end(animate=False)
+
+    def keys(self) -> list[Key]:
+        paging = [
+            Key("pageup", self._scroll.scroll_page_up),
+            Key("pagedown", self._scroll.scroll_page_down),
+        ]
+        if self.typing:
+            send = Key("enter", lambda: self._line.call_later(self._line.action_submit), "send")
+            return [
+                send,
+                Key("escape", lambda: self.screen.set_focus(None), "stop typing"),
+                *paging,
+            ]
+        chat = [Key("c", lambda: self.screen.set_focus(self._line), "chat")] if self._say else []
+        return chat + paging
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        # The line keeps the keyboard after sending: a second sentence must not become moves.
+        if self._say and event.value.strip():
+            self._say(event.value)
+            self._line.value = self._line.value.removeprefix(event.value)
+
+
+def _styled(line: Line) -> Content:
+    if line.kind == "chat":
+        return Content.assemble((f"{line.speaker}: ", "bold $text-primary"), line.text)
+    if line.kind == "host":
+        return Content.assemble(("HOST", "bold reverse $text-accent"), " ", line.text)
+    return Content.styled(line.text, "bold" if line.kind == "result" else "$text-muted")
