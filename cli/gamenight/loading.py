@@ -14,7 +14,6 @@ from rich.text import Text
 
 from gamenight.file_limit import raise_file_limit
 from gamenight.own_server import own_server
-from gamenight.tables import show
 from gamenight_client.address import Address
 from gamenight_client.load.crew import Crew, Run
 from gamenight_client.load.plan import Target, Workload, make_plan
@@ -78,7 +77,8 @@ def _tell(workload: Workload, report: Report, failure: GamenightError | None) ->
         if failure:
             print(failure, file=sys.stderr)
         else:
-            show(summary(workload, report, unicode=sys.stdout.encoding.lower().startswith("utf")))
+            unicode = sys.stdout.encoding.lower().startswith("utf")
+            print(summary(workload, report, unicode=unicode), flush=True)
 
 
 def _save(report: Report, file: Path) -> None:

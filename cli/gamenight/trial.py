@@ -6,7 +6,6 @@ from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from gamenight.tables import show
 from gamenight_client import Client
 from gamenight_client.autoplay import Scorecard, play_matches
 from gamenight_client.strategy import Strategy
@@ -47,7 +46,7 @@ class Trial:
             asyncio.run(self._play(strategy, scorecard))
         finally:
             if scorecard.scores:
-                show(str(scorecard))
+                _say(str(scorecard))
 
     async def _play(self, strategy: Strategy, scorecard: Scorecard) -> None:
         async with AsyncExitStack() as stack:
@@ -62,8 +61,8 @@ class Trial:
             await stack.enter_async_context(client)
             stack.push_async_callback(_leave, client)
             await self._sit_down(client)
-            async for state in play_matches(client, strategy, show, entropy=self.seed is None):
-                show(scorecard.add(state))
+            async for state in play_matches(client, strategy, _say, entropy=self.seed is None):
+                _say(scorecard.add(state))
                 if len(scorecard.scores) == self.matches:
                     return
 
@@ -100,6 +99,10 @@ class Trial:
             bots=bots,
             level=self.level,
         )
+
+
+def _say(line: str) -> None:
+    print(line, flush=True)
 
 
 async def _leave(client: Client) -> None:

@@ -123,7 +123,7 @@ class Crew:
             self._stopped, self._heard_at, run.step = True, time.monotonic(), "leaving"
             self._order("stop")
         elif run.step == "connecting" and self._all_at("seated"):
-            run.step, run.started_at = "playing", time.time()
+            run.step, run.started_at = "playing", time.time() + self._plan.lead_seconds
             self._order("start")
         elif run.started_at and self._past_the_end():
             self._stopped, self._heard_at, run.step = True, time.monotonic(), "leaving"

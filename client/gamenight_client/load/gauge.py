@@ -42,7 +42,9 @@ class Gauge:
         self._collect_garbage()
         await asyncio.sleep(max(0, due - perf_counter()))
         now, stage = perf_counter(), self._stage
-        if now > stage.starts_at and due < stage.ends_at + TICK_SECONDS:
+        if now <= stage.starts_at:
+            self._cpu_at_start = process_time()
+        elif due < stage.ends_at + TICK_SECONDS:
             lag = max(0, now - max(due, stage.starts_at))
             stage.tally.lag.record_backlog(lag, TICK_SECONDS)
             self._lag_seconds += lag

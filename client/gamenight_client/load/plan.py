@@ -17,6 +17,7 @@ from gamenight_protocol.text import excerpt
 
 PATIENCE_SECONDS = 15.0
 SLOWEST_CONNECTS_PER_SECOND = 500
+WAKING_SECONDS = 200e-6  # for each client, with room to spare
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -82,6 +83,12 @@ class Plan:
     def interval_seconds(self) -> float | None:
         """The time between one table's moves, if the run is paced."""
         return len(self.tables) / self.workload.rate if self.workload.rate else None
+
+    @property
+    def lead_seconds(self) -> float:
+        """A paced run opens its window this long after the start, which wakes every client."""
+        clients = self.workload.connections / min(self.workload.workers, len(self.tables))
+        return clients * WAKING_SECONDS if self.workload.rate else 0
 
     @property
     def turn_seconds(self) -> float | None:

@@ -37,7 +37,7 @@ class Stage:
         return perf_counter() >= self.ends_at
 
     def start(self) -> None:
-        self.starts_at = perf_counter()
+        self.starts_at = perf_counter() + self.plan.lead_seconds
         self.ends_at = self.starts_at + self.plan.workload.seconds
         self.thinking_seconds = 0.0
 

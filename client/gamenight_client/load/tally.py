@@ -48,7 +48,8 @@ class Timings:
             self._histogram.add(other._histogram)
 
     def clear(self) -> None:
-        self._histogram.reset()
+        if self._histogram.total_count:
+            self._histogram.reset()
 
     def percentiles(self) -> Percentiles:
         if not (samples := self._histogram.total_count):

@@ -118,7 +118,7 @@ class Worker:
         players = [player for table in self._tables for player in table.players]
         if not players or not self._drops_per_second:
             return
-        due = perf_counter() + self._first_drop_share / self._drops_per_second
+        due = self._stage.starts_at + self._first_drop_share / self._drops_per_second
         while True:
             await asyncio.sleep(max(0, due - perf_counter()))
             random.choice(players).drop()
