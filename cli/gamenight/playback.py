@@ -7,7 +7,6 @@ from typing import Any
 from rich.console import Console
 from rich.text import Text
 
-from gamenight.tables import show
 from gamenight_client.games import presenter_for
 from gamenight_protocol.codec import as_sent
 from gamenight_protocol.errors import GamenightError
@@ -114,7 +113,7 @@ def _draw(console: Console, playback: Playback, position: int) -> None:
     if unicode:
         console.print(screen, end="\n\n", soft_wrap=True)
     else:
-        show(f"{screen.plain}\n")
+        print(f"{screen.plain}\n", flush=True)
 
 
 def _ask(position: int, last: int) -> int | None:

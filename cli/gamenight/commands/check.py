@@ -20,19 +20,18 @@ def check(
     ] = 40,
 ) -> None:
     """Test a game of your own, as the built-in games are tested."""
-    from gamenight.tables import show
     from gamenight_protocol.text import printable
     from gamenight_server.conformance import suite
     from gamenight_server.plugins import load_file
 
     failed = False
     for rules in load_file(file):
-        show(f"Checking {printable(rules.spec.title)} ({rules.spec.name})")
+        print(f"Checking {printable(rules.spec.title)} ({rules.spec.name})")
         for promise, finding in suite.check(rules, matches, file).items():
             failed |= finding.status == "failed"
-            show(f"  {finding.status:8} {promise}")
+            print(f"  {finding.status:8} {promise}", flush=True)
             if finding.detail:
-                show(indent(finding.detail, " " * 13))
+                print(indent(finding.detail, " " * 13))
     if failed:
         raise Exit(1)
-    show(f"Passed. To serve it: gamenight host --plugin {file}")
+    print(f"Passed. To serve it: gamenight host --plugin {file}")

@@ -68,7 +68,6 @@ def replay(
 
     from gamenight import archive
     from gamenight.playback import Playback, step_through
-    from gamenight.tables import show
     from gamenight_client.record_file import load_record, save_record
 
     if source and (file := archive.as_file(source)):
@@ -78,7 +77,7 @@ def replay(
         if match is None:
             matches = asyncio.run(server.page(before))
             if not save:
-                show(archive.listing(matches, server.address, before))
+                print(archive.listing(matches, server.address, before))
                 return
             if not matches:
                 raise GamenightError(f"{server.address} has no finished match to save.")
@@ -86,7 +85,7 @@ def replay(
         record = asyncio.run(server.record(match))
     if save:
         save_record(record, save.expanduser())
-        show(f"Saved match {record.setup.match} as {save}.")
+        print(f"Saved match {record.setup.match} as {save}.")
     else:
         rules = archive.rules_of(record.setup.game, plugins)
         step_through(Playback(rules, record, None if seat is None else seat - 1))

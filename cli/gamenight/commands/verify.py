@@ -23,7 +23,6 @@ def verify(
     from gamenight import proof
     from gamenight.archive import Archive, as_file, rules_of
     from gamenight.home import home
-    from gamenight.tables import show
     from gamenight_client import Address
     from gamenight_client.receipts import read_receipts
     from gamenight_client.record_file import load_record
@@ -47,10 +46,10 @@ def verify(
     setup = record.setup
     receipts = [each for each in kept if each is expected or proof.is_for(each, setup)]
     rules = rules_of(setup.game, plugins)
-    show(printable(f"Match {setup.match}, {rules.spec.title}: {', '.join(setup.players)}"))
+    print(printable(f"Match {setup.match}, {rules.spec.title}: {', '.join(setup.players)}"))
     for confirmed in proof.verify(rules, record, receipts):
-        show(f"  ok  {confirmed}")
-    show(
+        print(f"  ok  {confirmed}")
+    print(
         "Verified: the deal was fixed before the first move."
         if receipts
         else "The record agrees with the rules, but this computer has no receipt of the match,\n"
