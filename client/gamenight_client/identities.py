@@ -23,12 +23,14 @@ FALLBACK_NAME = "Player"
 class _Kept(stored.Stored):
     server: str
     name: str
+    """As it was typed, without any number that was added."""
     token: str
 
 
 @dataclass
 class Identity:
     server: str
+    wanted: str
     name: str
     token: str | None = None
     path: Path | None = None
@@ -37,14 +39,14 @@ class Identity:
         """Keep each token that the server hands out."""
         if isinstance(event, Welcome) and self.path and event.token != self.token:
             self.token = event.token
-            stored.save(self.path, _Kept(self.server, self.name, event.token))
+            stored.save(self.path, _Kept(self.server, self.wanted, event.token))
 
 
 @contextmanager
 def claim(folder: Path | None, server: str, name: str) -> Iterator[Identity]:
     """This name's identity, or that of "Ann 2" while another terminal is being Ann."""
     with ExitStack() as held:
-        identity = Identity(server, name)
+        identity = Identity(server, name, name)
         if folder is not None:
             with suppress(OSError):  # nowhere to keep a token: play without coming back
                 identity = _first_free(folder, server, name, held)
@@ -75,7 +77,7 @@ def _first_free(folder: Path, server: str, wanted: str, held: ExitStack) -> Iden
             held.enter_context(FileLock(path.with_suffix(".lock"), timeout=0, mode=0o600))
             held.callback(_mark_as_last_used, path)
             kept = stored.load(path, _Kept)
-            return Identity(server, name, kept.token if kept else None, path)
+            return Identity(server, wanted, name, kept.token if kept else None, path)
 
 
 def _mark_as_last_used(path: Path) -> None:

@@ -1,5 +1,7 @@
 """Simple 21 in words and pictures."""
 
+from collections.abc import Sequence
+
 from rich.text import Text
 
 from gamenight_client.games.cards import Face, draw_cards
@@ -23,15 +25,15 @@ class Simple21(Presenter):
             hidden, *face_up = view.hand
             over = f", which is over {TARGET}" if view.total > TARGET else ""
             lines.append(
-                f"You have {hidden} hidden and {listed(face_up)} face up: "
+                f"You have {hidden} hidden and {_sum_of(face_up)} face up: "
                 f"{view.total} in all{over}."
             )
         others = [
-            f"{player(state, seat)} {total}{' (passed)' if view.passed[seat] else ''}"
+            f"{player(state, seat)} shows {total}{' (passed)' if view.passed[seat] else ''}"
             for seat, total in enumerate(view.visible_totals)
             if seat != state.seat
         ]
-        return [*lines, f"Showing: {', '.join(others)}."]
+        return [*lines, f"{listed(others)}."]
 
     def moves(self, state: State) -> list[Move]:
         return [Move(action, *_MOVES[action["move"]]) for action in state.legal]
@@ -58,11 +60,15 @@ class Simple21(Presenter):
 
     def _summary(self, state: State, result: Result) -> list[str]:
         return [
-            f"{player(state, seat)} has {total} points ({' + '.join(map(str, hand))})"
+            f"{player(state, seat)} has {total} points ({_sum_of(hand)})"
             f"{f', over {TARGET}' if total > TARGET else ''}."
             for seat, hand in enumerate(SPEC.read_view(state.view).hands or ())
             for total in [result.scores[seat]]
         ]
+
+
+def _sum_of(cards: Sequence[int]) -> str:
+    return " + ".join(map(str, cards))
 
 
 def _sentence(state: State, event: Event) -> str:

@@ -35,7 +35,7 @@ async def run(plan: Plan, keyboard: Keyboard | None = None, screen: Screen | Non
 async def _welcome(plan: Plan, keyboard: Keyboard, screen: Screen) -> None:
     if plan.name is None and not plan.solo:
         await (await dial(plan.address, plan.tls_ca)).close()  # fail before asking, not after
-    screen.say("Welcome to gamenight! Type help at any time after your name.")
+    screen.say("Welcome to gamenight!")
     names = [plan.name or await _ask_name(keyboard, screen, "What is your name?", plan.usual_name)]
     for number in range(2, plan.people + 1):
         question = f"What is the name of player {number}?"
@@ -84,11 +84,15 @@ async def _arrive(session: Session) -> None:
         if party.playing:
             session.accepted.add(session.room.game)
     elif arrival == "solo" and not session.game.needs_consent:
+        session.screen.paragraph()
         await lobby.rules(session, "")
+    if arrival != "lobby":
+        session.screen.say("Type help at any prompt to see what you can do.")
     for event in news:
         session.narrator.tell(event)
-    returned_to_wait = arrival == "resumed" and plan.game is not None and party.state is None
-    session.eager = arrival in ("matched", "solo") or returned_to_wait
+    # Someone who comes back to a result is asked about the rematch, as they would have been.
+    quick = arrival in ("matched", "solo") or (arrival == "resumed" and plan.game is not None)
+    session.eager = quick and party.state is None and not (session.seat and session.seat.ready)
 
 
 async def _converse(session: Session) -> None:

@@ -11,9 +11,6 @@ from gamenight_client.plain.session import Session
 from gamenight_client.wording import folded, listed, meanings
 from gamenight_protocol.errors import GamenightError
 
-# In a match, a slip of one or two letters must not resign, leave or quit.
-MIN_ABBREVIATION_IN_MATCH = 3
-
 
 class Place(Flag):
     LOBBY = auto()
@@ -56,7 +53,7 @@ COMMANDS = (
     Command("games", "List the games.", lobby.games, _LOBBY),
     Command("list", "List the rooms.", lobby.list_rooms, Place.ANYWHERE, ("rooms", "ls"), False),
     Command("join CODE", "Take a seat in a room.", lobby.join, Place.ANYWHERE, ("sit",), False),
-    Command("watch CODE", "Watch a room.", lobby.watch, _LOBBY | _ROOM, ("spectate",), False),
+    Command("watch CODE", "Watch a room.", lobby.watch, _LOBBY, ("spectate",), False),
     Command("ready", "Start a match.", table.ready, _ROOM, ("r", "start", "rematch", "again")),
     Command("bot [LEVEL]", "Add an easy, normal or hard bot.", table.add_bot, _ROOM, ("add",)),
     Command("remove NAME", "Put a bot or a player out.", table.remove, _TABLE, ("kick", "unbot")),
@@ -89,9 +86,11 @@ async def obey(session: Session, line: str) -> bool:
     """Carry out the command in this line. False if it holds none."""
     first, *rest = line.split(maxsplit=1) or [""]
     word = folded(first).removeprefix("/")
-    found = meanings(word, {command: command.words for command in _offered(session)})
-    if place_of(session) is Place.MATCH and len(word) < MIN_ABBREVIATION_IN_MATCH:
-        found = [command for command in found if word in command.words]
+    offered = _offered(session)
+    found = [command for command in offered if word in command.words]
+    # In a match only whole words count: a move typed out of turn must not pass for a command.
+    if not found and not session.party.playing:
+        found = meanings(word, {command: command.words[:1] for command in offered})
     if len(found) > 1:
         raise GamenightError(f"Do you mean {listed((each.words[0] for each in found), 'or')}?")
     if found:

@@ -6,6 +6,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Literal
 
+from gamenight_client import rooms
 from gamenight_client.errors import Disconnected
 from gamenight_client.games import IllegalMove, NotAMove
 from gamenight_client.games.presenter import player
@@ -23,6 +24,9 @@ class Question:
     kind: Literal["lobby", "consent", "ready", "move"]
     about: Hashable = None
     """Tells one question from the next of its kind."""
+
+
+LOBBY = Question("lobby")
 
 
 class Dialogue:
@@ -57,7 +61,7 @@ class Dialogue:
         if not session.client.connected:
             return None
         if room is None:
-            return Question("lobby")
+            return LOBBY
         if state and session.party.my_turn:
             return Question("move", (state.match, state.seat, state.turn))
         if session.in_match or seat is None or seat.ready:
@@ -67,6 +71,10 @@ class Dialogue:
 
     async def _step(self, question: Question | None) -> None:
         session = self._session
+        if self._introduced == LOBBY and session.client.room:
+            self._introduced = self._posed = None
+            await session.client.list_rooms(follow=False)  # the lobby's chat stays in the lobby
+            return
         if question and question.kind != "move":
             session.typed_ahead.clear()
         if question and question.kind == "ready" and session.eager:
@@ -125,7 +133,7 @@ class Dialogue:
             await self._introduce(question)
         self._posed = question
         if question == self._question():
-            self._session.screen.say(self._wording(question), style="bold")
+            self._session.screen.say(*self._wording(question).split("\n"), style="bold")
 
     async def _introduce(self, question: Question) -> None:
         """What the player needs to know before answering, told once."""
@@ -210,7 +218,7 @@ class Dialogue:
             came_for_this = session.plan.solo and session.plan.game
             await (table.quit_ if came_for_this else table.leave)(session)
         elif not await commands.obey(session, line):
-            raise GamenightError("Please answer yes or no, or type help.")
+            raise GamenightError("Type yes to play, no to leave, or help.")
 
     async def _choose(self, line: str) -> None:
         session = self._session
@@ -237,4 +245,5 @@ class Dialogue:
             if session.party.playing and state:
                 waiting = session.narrator.presenter.whose_turn(state)
                 raise GamenightError(f"It is not your turn. {waiting}")
-            raise GamenightError(f"{excerpt(line)!r} is not a command. To chat: say TEXT.")
+            waiting = rooms.waiting_for(session.room)
+            raise GamenightError(f"{waiting} Type say TEXT to chat, or help.")

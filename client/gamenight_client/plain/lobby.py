@@ -5,11 +5,11 @@ from typing import Any
 
 from gamenight_client import rooms
 from gamenight_client.plain.session import Session
-from gamenight_client.wording import folded, listed, meanings
+from gamenight_client.wording import counted, folded, listed, meanings
 from gamenight_protocol.errors import GamenightError
 from gamenight_protocol.limits import DEFAULT_TURN_SECONDS
 from gamenight_protocol.messages import GameInfo
-from gamenight_protocol.options import allowed_values, parse_options, spell
+from gamenight_protocol.options import allowed_values, bad_option, parse_options, spell
 from gamenight_protocol.terms import LEVELS, Level
 from gamenight_protocol.text import excerpt
 
@@ -110,8 +110,7 @@ async def join(session: Session, code: str) -> None:
 
 
 async def watch(session: Session, code: str) -> None:
-    here = session.client.room
-    await session.client.watch(code or (here.room if here else await _code(session)))
+    await session.client.watch(code or await _code(session))
 
 
 async def _code(session: Session) -> str:
@@ -148,13 +147,34 @@ async def _interview(session: Session, game: GameInfo) -> list[str]:
     for name, question in questions.items():
         while answer := await session.ask(question):
             try:
-                _read_settings(game, [f"{name}={answer}"])
+                _check(game, name, answer)
             except GamenightError as error:
                 session.screen.say(str(error))
             else:
                 words.append(f"{name}={answer}")
                 break
     return words
+
+
+def _check(game: GameInfo, name: str, answer: str) -> None:
+    """Catch the usual slips at once. The server has the last word, when the room is opened."""
+    settings = _read_settings(game, [f"{name}={answer}"])
+    for option, value in settings.get("options", {}).items():
+        if not _fits(game.options["properties"][option], value):
+            raise bad_option(game.options, option, value)
+    if not game.min_seats <= settings.get("seats", game.min_seats) <= game.max_seats:
+        raise GamenightError(f"{game.title} is for {rooms.seat_range(game)}.")
+    if settings.get("bots", 0) >= game.max_seats:
+        raise GamenightError(f"There is room for {counted(game.max_seats - 1, 'bot')} at most.")
+
+
+def _fits(option: dict[str, Any], value: Any) -> bool:
+    if "anyOf" in option:
+        return any(_fits(branch, value) for branch in option["anyOf"])
+    if option.get("type") in ("integer", "number"):
+        number = isinstance(value, int | float)
+        return number and option.get("minimum", value) <= value <= option.get("maximum", value)
+    return value is None if option.get("type") == "null" else value in option.get("enum", [value])
 
 
 def _describe_option(name: str, option: dict[str, Any]) -> str:

@@ -4,6 +4,8 @@ import asyncio
 import math
 import time
 from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 
 from rich.text import Text
 
@@ -25,11 +27,15 @@ from gamenight_protocol.messages import (
 )
 
 WARNING_SECONDS = 10
+GRACE_SECONDS = 0.5
 MAX_NEW_ROOMS_TOLD = 3
 
 
 class Narrator:
-    """With `solo` it says nothing of rooms, as there is nobody to invite or to wait for."""
+    """With `solo` it says nothing of rooms, as there is nobody to invite or to wait for.
+
+    An `onlooker` cannot type, and is not offered a seat.
+    """
 
     def __init__(
         self,
@@ -38,12 +44,14 @@ class Narrator:
         *,
         solo: bool = False,
         hot_seat: bool = False,
+        onlooker: bool = False,
         best_score: Callable[[], int | None] = lambda: None,
     ) -> None:
         self._screen = screen
         self._client = client
         self._solo = solo
         self._hot_seat = hot_seat
+        self._onlooker = onlooker
         self._best_score = best_score
         self._room: Room | None = None
         self._state: State | None = None
@@ -133,7 +141,8 @@ class Narrator:
         else:
             self._screen.say(*rooms.room_changes(before, room))
         seat = rooms.seat_of(room, self._client.name)
-        if seat is None and (before is None or rooms.seat_of(before, self._client.name)):
+        unseated = seat is None and (before is None or rooms.seat_of(before, self._client.name))
+        if unseated and not self._onlooker:
             self._screen.say("You are watching. Type join to take a seat.")
         if room.phase == "waiting" and (before is None or before.phase == "waiting"):
             self._tell_delay(before, room)
@@ -146,8 +155,12 @@ class Narrator:
         if seconds is None:
             self.close()
         elif before is None or before.ready_seconds_left is None:
-            self._screen.say(rooms.countdown(seconds))
-            self._warn(seconds, rooms.countdown(WARNING_SECONDS))
+            # In a quick match everyone is ready within the moment, and need not be hurried.
+            self._later(GRACE_SECONDS, partial(self._count_down, seconds - GRACE_SECONDS))
+
+    def _count_down(self, seconds: float) -> None:
+        self._screen.say(rooms.countdown(max(seconds, 0)))
+        self._warn(seconds, rooms.countdown(WARNING_SECONDS))
 
     def _tell_state(self, state: State) -> None:
         before, self._state = self._state, state
@@ -157,15 +170,17 @@ class Narrator:
             self._announce(state)
         elif before.result:
             return  # sent again after a reconnection
-        self._screen.say(*self.presenter.narrate(before, state))
+        news = self.presenter.narrate(before, state)
+        self._screen.say(*news)
         if state.result:
-            self._tell_result(state)
+            self._tell_result(state, just_told=news)
         elif not state.legal:
             self._tell_others_turn(before, state)
         elif state.seconds_left is not None:
             self._warn(state.seconds_left, f"{WARNING_SECONDS} seconds left to move.")
 
     def _announce(self, state: State) -> None:
+        self.close()
         title = self.title(self._room.game) if self._room else "A match"
         lead = "The last match of " if state.result and self._room and not self._solo else ""
         self._screen.paragraph()
@@ -180,20 +195,18 @@ class Narrator:
         elif state.seat is None or before.legal:
             self._draw(state)
         self._await(self.presenter.whose_turn(state))
-        if before and before.legal and state.seat is not None and state.turn == before.turn:
-            self._screen.ring()  # the turn was taken away
 
-    def _tell_result(self, state: State) -> None:
+    def _tell_result(self, state: State, just_told: list[str]) -> None:
         presenter = self.presenter
         self.close()
         self._awaited = ""
         self._screen.paragraph()
         self._draw(state, again=True)
-        self._screen.say(*presenter.summary(state))
+        self._screen.say(*(line for line in presenter.summary(state) if line not in just_told))
         own = "" if self._hot_seat else presenter.own_outcome(state)
         self._screen.say(f"{presenter.headline(state)} {own}", style="bold")
         self._screen.say(self._best())
-        if self._room and self._room.round > 1:
+        if self._room and self._room.round > 1 and not (self._solo and self._best()):
             self._screen.say(rooms.tally(self._room))
 
     def _draw(self, state: State, *, again: bool = False) -> None:
@@ -217,8 +230,15 @@ class Narrator:
     def _warn(self, seconds_left: float, sentence: str) -> None:
         self.close()
         if math.ceil(seconds_left) > WARNING_SECONDS:
-            delay = seconds_left - WARNING_SECONDS
-            self._warning = asyncio.get_running_loop().call_later(delay, self._alert, sentence)
+            self._later(seconds_left - WARNING_SECONDS, partial(self._alert, sentence))
+
+    def _later(self, seconds: float, tell: Callable[[], None]) -> None:
+        def unless_unheard() -> None:
+            with suppress(OSError):  # the next line that is written ends the client for that
+                tell()
+
+        self.close()
+        self._warning = asyncio.get_running_loop().call_later(seconds, unless_unheard)
 
     def _alert(self, sentence: str) -> None:
         if self._client.connected:

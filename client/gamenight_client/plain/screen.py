@@ -8,6 +8,8 @@ from rich.text import Text
 from gamenight_protocol.text import printable
 
 PROMPT = "> "
+HANGING = "  "
+MIN_COLUMNS = 10
 
 # Make room at the foot of the screen and open a line above the cursor; then go back to the very
 # same place, so that a half-typed answer stays where it is.
@@ -41,10 +43,19 @@ class Screen:
 
     def say(self, *lines: str, style: str = "") -> None:
         """Each is shown as the text that it is, whatever it holds. Empty ones are passed over."""
-        for line in "\n".join(lines).split("\n"):
-            if line:
-                indent = " " * (len(line) - len(line.lstrip(" ")))
-                self.show(Text(indent + printable(line), style))
+        for line in lines:
+            indent = " " * (len(line) - len(line.lstrip(" ")))
+            text = Text(printable(line), style)
+            if not text:
+                continue
+            # What runs over is indented, so that no chat line can pose as a line of ours.
+            room = max(MIN_COLUMNS, self.width - len(indent) - len(HANGING))
+            first, *rest = text.wrap(self._console, room) if self._terminal else [text]
+            self.show(
+                Text("\n").join(
+                    [Text(indent) + first, *(Text(indent + HANGING) + each for each in rest)]
+                )
+            )
 
     def show(self, text: Text) -> None:
         """A picture, or a table of our own making."""
