@@ -73,11 +73,8 @@ async def play_matches(
     async for event in client:
         match event:
             case State() if event.result and event.seat is not None and event.match != scored:
-                scored = event.match
+                scored, told = event.match, None
                 yield event
-            case Room() if event is client.room and (wait := _waiting_for(client, event)) != told:
-                if told := wait:
-                    say(told)
             case Reconnecting():
                 say(f"{event.reason} Reconnecting...")
             case Reconnected(fresh_start=True):
@@ -87,11 +84,14 @@ async def play_matches(
         state = client.state
         if state and client.my_turn:
             await _move(client, strategy, state)
-        # A result that is still in the queue may be the last one wanted: promise no more till then.
-        elif should_get_ready(client) and (
-            not state or state.seat is None or state.match == scored
-        ):
-            await _get_ready(client, entropy)
+        elif state and state.seat is not None and state.match != scored:
+            continue  # promise no further match before this one, perhaps the last, is counted
+        elif client.room:
+            if (wait := _waiting_for(client, client.room)) and wait != told:
+                say(wait)
+            told = wait
+            if should_get_ready(client):
+                await _get_ready(client, entropy)
 
 
 async def _move(client: Client, strategy: Strategy, state: State) -> None:

@@ -123,3 +123,18 @@ async def test_the_program_in_the_guide_plays_a_match(server, file):
 def test_the_guide_names_the_whole_public_api():
     public = [*gamenight_client.__all__, *(n for n in dir(gamenight_client.Client) if n[0] != "_")]
     assert [name for name in public if not re.search(rf"`{name}\b", GUIDE)] == []
+
+
+async def test_a_bot_that_joins_during_a_match_plays_the_next(server, connect):
+    ann = await connect("Ann")
+    room = await ann.create("simple21", bots=1)
+    await ann.ready()
+    flags = ["--room", room.room.lower(), "--matches=1"]
+    process = await python("-m", "gamenight", "bot", STRATEGY, server.address, *flags)
+    assert b"Waiting for the match in room" in await process.stdout.readline()
+    await ann.resign()
+    assert b"Waiting for Ann to get ready." in await process.stdout.readline()
+    await ann.ready()
+    await anext(event async for event in ann if ann.my_turn)
+    await ann.resign()
+    assert re.match(r"Match 1: \w+ \(Ann .*strategy.*\n1 match: ", await output_of(process))

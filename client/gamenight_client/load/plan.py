@@ -1,5 +1,6 @@
 """What a load test is asked to do, and how its clients are seated to do it."""
 
+import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import cycle
@@ -8,6 +9,7 @@ from typing import Any
 
 from gamenight_client.address import Address
 from gamenight_client.client import Client
+from gamenight_client.errors import CannotConnect
 from gamenight_protocol.errors import GamenightError, Refused
 from gamenight_protocol.limits import DEFAULT_TURN_SECONDS
 from gamenight_protocol.messages import GameInfo
@@ -100,6 +102,16 @@ class Plan:
 
 async def make_plan(workload: Workload, target: Target) -> Plan:
     """Ask the server for its games, and try a room of each, so that a mistake is reported once."""
+    try:
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            return Plan(workload, target, await _scout(workload, target))
+    except TimeoutError:
+        raise CannotConnect(
+            "timeout", f"The server at {target.address} stopped answering."
+        ) from None
+
+
+async def _scout(workload: Workload, target: Target) -> list[TablePlan]:
     async with target.client("load") as scout:
         every = workload.game.strip().lower() == "all"
         games = scout.welcome.games if every else [scout.game(workload.game)]
@@ -107,7 +119,7 @@ async def make_plan(workload: Workload, target: Target) -> Plan:
         for table in {table.game: table for table in tables}.values():
             await scout.create(table.game, options=table.options, unlisted=True, practice=True)
             await scout.leave()
-    return Plan(workload, target, tables)
+    return tables
 
 
 def lay_tables(workload: Workload, games: Sequence[GameInfo]) -> list[TablePlan]:

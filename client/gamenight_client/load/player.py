@@ -37,6 +37,7 @@ class Player:
         self._check = SeatCheck(self._tally.error)
         self._move: Move | None = None
         self._undelivered: deque[Move] = deque()
+        self._unheard_of: Move | None = None
         self._dropped_at: float | None = None
         client.observers.append(self._observe)
 
@@ -44,6 +45,11 @@ class Player:
     def resuming(self) -> bool:
         """Whether it is on its way back from a drop of our own making."""
         return self._dropped_at is not None
+
+    @property
+    def left_out(self) -> bool:
+        """Whether it has been sent no state since someone else at its table moved."""
+        return self._unheard_of is not None and not self._unheard_of.refused
 
     async def play(self) -> None:
         """Move and get ready until the run is over. A spectator is never asked for either."""
@@ -76,6 +82,7 @@ class Player:
         """Someone else at the table is making this move."""
         if self.client.connected:
             self._undelivered.append(move)
+            self._unheard_of = move
 
     def give_up(self) -> None:
         """The run is over: a move without an answer has taken at least this long."""
@@ -128,6 +135,7 @@ class Player:
                 self._check.pledge = event
             case Reconnecting():
                 self._undelivered.clear()
+                self._unheard_of = None
                 if self._dropped_at is None:
                     self._tally.error("connection_dropped", event.reason)
             case Reconnected():
@@ -138,6 +146,7 @@ class Player:
                 self._tally.error(f"refused:{printable(event.code)}", printable(event.message))
 
     def _see(self, state: State, now: float) -> None:
+        self._unheard_of = None
         if state.seat is not None and self._check.see(state) and self._move:
             self._answered(self._move, now)
         else:

@@ -14,6 +14,7 @@ BEHIND_SHARE = 0.5
 NOTICEABLE_LAG_MS = 20  # above the 16 ms steps of Windows' timers
 RATE_HELD_SHARE = 0.95
 
+_UNREACHABLE = ("connect:refused", "connect:timeout", "connect:unreachable")
 _FATAL = {
     "strategy": "The strategy failed.",
     "worker_lost": "A worker process was lost, and its figures with it.",
@@ -76,7 +77,9 @@ def _absences(workload: Workload, run: Run) -> Iterator[Finding]:
     if run.tally.errors[OUT_OF_SOCKETS]:
         advice = "Add --workers, or raise the limit on open files (ulimit -n)."
         yield Status.GENERATOR_OVERLOADED, f"The generator ran out of sockets. {advice}"
-    if seated < workload.connections:
+    if not seated and any(run.tally.errors[cause] for cause in _UNREACHABLE):
+        yield Status.SERVER_UNREACHABLE, "No client could reach the server."
+    elif seated < workload.connections:
         problem = (
             f"Only {seated:,} of {workload.connections:,} clients connected and got into a room, "
             "so these figures are not those of the load that was asked for."
@@ -100,7 +103,7 @@ def _speed(workload: Workload, run: Run) -> Iterator[Finding]:
         yield (
             Status.GENERATOR_OVERLOADED if slow or short else Status.PASSED,
             "The generator, not the server, was the limit: the server may be faster than this. "
-            "Give it more --workers or another computer, or ask for a lower --rate.",
+            "Give it more --workers on idle cores, or ask for a lower --rate.",
         )
     if slow:
         problem = f"The p99 latency, {p99:,g} ms, is above --max-p99-ms {most_ms:g}."

@@ -129,12 +129,14 @@ class Worker:
         players = [player for table in self._tables for player in table.everyone]
 
         def settled() -> bool:
-            return not stage.unanswered and not any(player.resuming for player in players)
+            return not stage.unanswered and not any(p.resuming or p.left_out for p in players)
 
         await self._until(lambda: settled() or perf_counter() > deadline)
         if stage.unanswered:
             problem = f"Commands were still unanswered {ANSWER_SECONDS:g} s after the end."
             stage.tally.error("unanswered", problem, stage.unanswered)
+        elif left_out := sum(player.left_out and player.client.connected for player in players):
+            stage.tally.error("check:not_delivered", "A client was never told of a move.", left_out)
         stage.tally.counts["offline"] = sum(not player.client.connected for player in players)
         for table in self._tables:
             table.stop()

@@ -34,6 +34,7 @@ def report(*, busy=0.1, lag=0.001, moves=100, error=None, counts=None, **asked):
         ({"error": "connection_dropped", "max_errors": 0}, 3),
         ({"max_p99_ms": 40}, 3),
         ({"counts": {"offline": 10}, "error": "unanswered"}, 4),
+        ({"counts": {"seated": 0}, "moves": 0, "error": "connect:refused"}, 4),
         ({"busy": 1}, 0),
         ({"busy": 1, "max_p99_ms": 40}, 5),
         ({"lag": 0.04, "max_p99_ms": 40}, 5),

@@ -2,12 +2,15 @@
 
 import asyncio
 import multiprocessing
+import ssl
 from pathlib import Path
 
 import pytest
+import trustme
 from msgspec.structs import replace
 
 from gamenight_client import Address, State, link
+from gamenight_client.load import worker as worker_module
 from gamenight_client.load.crew import Run
 from gamenight_client.load.plan import Target, Workload, make_plan
 from gamenight_client.load.report import make_report
@@ -18,10 +21,11 @@ from gamenight_server.plugins import load_games
 EXAMPLES = Path(__file__).parents[3] / "examples"
 
 
-async def load(server, until, password=None, **asked):
+async def load(server, until, password=None, tls_ca=None, **asked):
     """The report of a run that lasts until its tally meets a condition."""
     workload = Workload(seconds=30, **asked)
-    plan = await make_plan(workload, Target(Address.parse(server.address), password))
+    address = Address("127.0.0.1", server.port, secure=tls_ca is not None)
+    plan = await make_plan(workload, Target(address, password, tls_ca))
     ours, theirs = multiprocessing.Pipe()
     worker, run = asyncio.create_task(Worker(plan, 0, 1, theirs).run()), Run()
     with ours, theirs:
@@ -120,3 +124,24 @@ async def test_a_server_that_lies_fails_the_run(server, monkeypatch, lie, cause)
     report = await load(server, lambda tally: tally.errors, game="connect4", clients=2)
     assert report.exit_code == 1
     assert cause in report.findings[0]
+
+
+async def test_a_move_that_the_others_never_hear_of_fails_the_run(server, monkeypatch):
+    def decode(data):
+        message = decode_message(data)
+        withheld = isinstance(message, State) and message.seat == 1 and message.legal
+        return None if withheld else message
+
+    monkeypatch.setattr(link, "decode_message", decode)
+    monkeypatch.setattr(worker_module, "ANSWER_SECONDS", 0.1)
+    report = await load(server, lambda tally: tally.moves, game="connect4", clients=2)
+    assert (report.exit_code, report.errors_by_cause) == (1, {"check:not_delivered": 1})
+
+
+async def test_it_trusts_the_certificate_that_it_is_given(start_server, tmp_path):
+    authority, context = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    authority.issue_cert("127.0.0.1").configure_cert(context)
+    authority.cert_pem.write_to_path(tmp_path / "ca.pem")
+    server = await start_server(tls=context)
+    report = await load(server, a_match, tls_ca=tmp_path / "ca.pem", game="simple21", clients=2)
+    assert (report.exit_code, report.errors) == (0, 0)
