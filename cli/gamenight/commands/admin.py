@@ -14,8 +14,10 @@ _SUBJECTS = {"announce": "TEXT", "mute": "NAME", "unmute": "NAME", "kick": "NAME
 
 
 def admin(
-    order: Annotated[OrderName, Argument(metavar="ORDER", show_default=False)],
-    subject: Annotated[list[str] | None, Argument(metavar="[SUBJECT]", show_default=False)] = None,
+    order: Annotated[OrderName, Argument(metavar="ORDER", help="One of the above.")],
+    subject: Annotated[
+        list[str] | None, Argument(help="Its TEXT, NAME or CODE.", show_default=False)
+    ] = None,
     data: Data = None,
     as_json: AsJson = False,
 ) -> None:
