@@ -165,14 +165,16 @@ class Client:
 
     async def ready(self, *, entropy: bool = True) -> None:
         """Accept the rules, or ask for a rematch, adding entropy of our own to the deal."""
-        if not entropy or self.room is None or self.room.phase == "playing":
+        waiting = self.room if self.room and self.room.phase == "waiting" else None
+        if waiting and any(seat.ready and seat.name == self.name for seat in waiting.seats):
+            return None  # sent again, it could cross with the start of the match and be refused
+        if not entropy or waiting is None:
             return await self._link.request(commands.Ready())
         # The server keeps the first entropy that it gets for a commitment, so we must as well.
-        if self._pledge is None or self._pledge.commitment != self.room.commitment:
-            self._pledge = Pledged(self.room.commitment, secrets.token_bytes(32))
+        if self._pledge is None or self._pledge.commitment != waiting.commitment:
+            self._pledge = Pledged(waiting.commitment, secrets.token_bytes(32))
         pledge = self._pledge
-        if not any(seat.ready and seat.name == self.name for seat in self.room.seats):
-            self._receive(pledge)
+        self._receive(pledge)
         return await self._link.request(commands.Ready(pledge.commitment, pledge.entropy))
 
     async def act(self, action: object, state: State | None = None) -> None:

@@ -115,3 +115,12 @@ async def test_patience_runs_out(server):
         await server.stop()
         with pytest.raises(Disconnected, match="did not come back"):
             await until(ann, Reconnected)
+
+
+async def test_getting_ready_twice_sends_it_once(server, connect, wifi):
+    ann = await connect("Ann", to=wifi)
+    await ann.create("connect4")
+    await ann.ready()
+    wifi.up = False  # a second `ready` would now wait for ever
+    await ann.ready()
+    assert ann.room.seats[0].ready
