@@ -2,10 +2,12 @@
 
 import asyncio
 import sys
-from contextlib import suppress
+from contextlib import AsyncExitStack, suppress
+from dataclasses import replace
 
 from gamenight_client.dialling import dial
 from gamenight_client.events import Event
+from gamenight_client.party import Party
 from gamenight_client.plain import lobby
 from gamenight_client.plain.dialogue import Dialogue
 from gamenight_client.plain.keyboard import Keyboard
@@ -13,7 +15,7 @@ from gamenight_client.plain.narrator import Narrator
 from gamenight_client.plain.screen import Screen
 from gamenight_client.plain.session import EndOfInput, Quit, Session, ask
 from gamenight_client.plan import Plan
-from gamenight_protocol.errors import Refused
+from gamenight_protocol.errors import ErrorCode, Refused
 from gamenight_protocol.messages import Left
 from gamenight_protocol.text import clean_name
 
@@ -22,7 +24,7 @@ async def run(plan: Plan, keyboard: Keyboard | None = None, screen: Screen | Non
     """Returns the exit code. Raises `GamenightError` if the plan cannot be carried out."""
     keyboard, screen = keyboard or Keyboard.standard(), screen or Screen(sys.stdout)
     try:
-        with suppress(Quit):
+        with suppress(Quit, EndOfInput):
             await _welcome(plan, keyboard, screen)
         screen.end_prompt()
         screen.say("Goodbye.")
@@ -40,7 +42,8 @@ async def _welcome(plan: Plan, keyboard: Keyboard, screen: Screen) -> None:
     for number in range(2, plan.people + 1):
         question = f"What is the name of player {number}?"
         names.append(await _ask_name(keyboard, screen, question, f"Player {number}"))
-    async with plan.connect(*names) as party:
+    async with AsyncExitStack() as stack:
+        party = await _connect(plan, names, stack, keyboard, screen)
         if party.client.name != clean_name(names[0]):
             screen.say(f"That name is in use, so you are {party.client.name}.")
         narrator = Narrator(
@@ -56,6 +59,21 @@ async def _welcome(plan: Plan, keyboard: Keyboard, screen: Screen) -> None:
             await _converse(session)
         finally:
             narrator.close()
+
+
+async def _connect(
+    plan: Plan, names: list[str], stack: AsyncExitStack, keyboard: Keyboard, screen: Screen
+) -> Party:
+    while True:
+        try:
+            return await stack.enter_async_context(plan.connect(*names))
+        except Refused as refusal:
+            # A script's next line was not written to be a password.
+            if refusal.code != ErrorCode.BAD_PASSWORD or not keyboard.live:
+                raise
+        screen.say("That password is wrong." if plan.password else "This server has a password.")
+        password = await ask(keyboard, screen, "What is the password? It shows as you type.")
+        plan = replace(plan, password=password)
 
 
 async def _ask_name(keyboard: Keyboard, screen: Screen, question: str, usual: str) -> str:

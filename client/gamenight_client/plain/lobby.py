@@ -76,7 +76,7 @@ async def rules(session: Session, typed: str) -> None:
 async def play(session: Session, typed: str) -> None:
     """A quick match, or in solo play a table of one's own."""
     game, words = await _game(session, typed)
-    settings = _read_settings(game, words)
+    settings: dict[str, Any] = {"level": session.plan.level} | _read_settings(game, words)
     if session.plan.solo:
         if unwanted := settings.keys() - {"options", "bots", "level"}:
             named = "timer" if "turn_seconds" in unwanted else min(unwanted)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from gamenight_client import Disconnected
+from gamenight_client import Disconnected, Refused
 
 
 @pytest.fixture
@@ -136,3 +136,13 @@ async def test_being_replaced_ends_the_client_with_the_reason(terminal, connect)
     await connect("Ann", token=clients[0].welcome.token)
     with pytest.raises(Disconnected):
         await ann.task
+
+
+async def test_a_person_is_asked_for_the_password_and_a_script_is_not(terminal, start_server):
+    locked = await start_server(password="open sesame")
+    ann = terminal(to=locked, name="Ann")
+    await ann.answers("(?s)has a password.*What is the password", "guess")
+    await ann.answers("(?s)wrong.*What is the password", "open sesame")
+    await ann.sees("Games:")
+    with pytest.raises(Refused, match="--password"):
+        await terminal("open sesame\n", to=locked, name="Bob").task

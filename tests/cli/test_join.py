@@ -1,0 +1,35 @@
+"""`gamenight join`, in real processes."""
+
+import asyncio
+import socket
+import sys
+from asyncio.subprocess import PIPE
+
+
+async def join(*arguments, script=""):
+    process = await asyncio.create_subprocess_exec(
+        sys.executable, "-m", "gamenight", "join", *arguments, stdin=PIPE, stdout=PIPE, stderr=PIPE
+    )
+    output, errors = await process.communicate(script.encode())
+    return process.returncode, output.decode(errors="replace"), errors.decode()
+
+
+async def test_the_same_command_twice_seats_two_players_at_one_table(start_server, tmp_path):
+    server = await start_server(password="pw")
+    flags = [server.address, "--game", "simple21", "--players", "2", "--password", "pw"]
+    ends = await asyncio.gather(*(join(*flags, script="Ann\npass\n") for _ in range(2)))
+    for code, output, errors in ends:
+        assert (code, errors) == (0, "")
+        assert "Ann passes." in output
+        assert "Ann 2 passes." in output
+    assert list((tmp_path / "home" / "receipts").iterdir())
+
+
+async def test_a_dead_address_is_reported_before_the_name_is_asked():
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        port = closed.getsockname()[1]
+    code, output, errors = await join(f"127.0.0.1:{port}")
+    assert (code, output) == (1, "")
+    assert "gamenight host" in errors
+    assert "Traceback" not in errors
