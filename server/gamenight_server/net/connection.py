@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections import deque
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING, Final, cast
 
 from websockets.frames import Frame, Opcode
@@ -34,6 +35,12 @@ _SUBPROTOCOLS: Final = [Subprotocol(SUBPROTOCOL)]
 _BINARY, _OPEN = Opcode.BINARY, State.OPEN
 _quiet = logging.getLogger("gamenight.websockets")
 _quiet.setLevel(logging.WARNING)
+
+
+@lru_cache(maxsize=4096)
+def _frame_header(length: int) -> bytes:
+    """What the library puts before a message this long. For a server it depends on no more."""
+    return Frame(_BINARY, bytes(length)).serialize(mask=False)[:-length]
 
 
 class Connection(asyncio.Protocol):
@@ -80,16 +87,16 @@ class Connection(asyncio.Protocol):
             self._backlog.extend(slices)
 
     def send(self, letters: Sequence[Letter]) -> None:
-        websocket = self._websocket
-        if websocket.state is _OPEN:
+        if self._websocket.state is _OPEN:
+            chunks: list[Letter] = []
             for letter in letters:
-                websocket.send_binary(letter)
-            self._write()
+                chunks += (_frame_header(len(letter)), letter)
+            self._write(b"".join(chunks))
 
     def close(self, code: int, reason: str) -> None:
         if self._websocket.state is _OPEN:
             self._websocket.send_close(code, reason)
-            self._write()
+            self._write_controls()
             self._await_closing()
         elif self._websocket.state is State.CONNECTING:
             self.abort()
@@ -133,7 +140,7 @@ class Connection(asyncio.Protocol):
             self._give_up(CloseCode.DEADLINE, f"Nothing came for {SILENCE_SECONDS} seconds.")
         elif silence >= PING_AFTER_SECONDS:
             self._websocket.send_ping(b"")
-            self._write()
+            self._write_controls()
             next_look = min(now + PING_AFTER_SECONDS, self._heard_at + SILENCE_SECONDS)
             self._server.alarms.set(self, next_look)
         else:
@@ -173,8 +180,8 @@ class Connection(asyncio.Protocol):
                 else:
                     self._read_unusual(session, event)
         server.flush_soon()
-        if websocket.writes:  # the library's own replies: pongs, and the closing handshake
-            self._write()
+        if websocket.writes:
+            self._write_controls()
 
     def _read_unusual(self, session: Session, frame: Frame) -> None:
         if frame.opcode in (Opcode.TEXT, Opcode.BINARY):
@@ -201,16 +208,21 @@ class Connection(asyncio.Protocol):
         # The parser holds on to the request for as long as the connection lasts.
         request.headers.clear()
 
-    def _write(self) -> None:
-        transport, chunks = self._transport, self._websocket.data_to_send()
+    def _write(self, data: bytes) -> None:
+        transport = self._transport
         if transport.is_closing():
             return
         # Checked before writing, so that one long record may pass where a steady pile-up may not.
         if transport.get_write_buffer_size() > MAX_UNSENT_BYTES:
             self._give_up(CloseCode.TOO_SLOW, f"More than {MAX_UNSENT_BYTES} bytes went unread.")
-            return
-        transport.write(b"".join(chunks))
-        if self._websocket.eof_sent:
+        else:
+            transport.write(data)
+
+    def _write_controls(self) -> None:
+        """Write what the library has to say: the handshake, pings, pongs and closing."""
+        transport = self._transport
+        self._write(b"".join(self._websocket.data_to_send()))
+        if self._websocket.eof_sent and not transport.is_closing():
             self._await_closing()
             # Half-close if we can: closing outright with unread input would reset the connection,
             # and could cost the client the reason that we have just sent.
