@@ -1,9 +1,12 @@
 """A timing wheel: one alarm for each sleeper, set and cancelled in constant time."""
 
+import logging
 from math import ceil, floor
 from typing import Final, Protocol
 
 RESOLUTION_SECONDS: Final = 0.05
+
+log = logging.getLogger("gamenight")
 
 
 class Sleeper(Protocol):
@@ -37,8 +40,18 @@ class Alarms:
     def ring(self, now: float) -> None:
         due = range(self._next_slot, floor(now / RESOLUTION_SECONDS) + 1)
         self._next_slot = max(due.stop, self._next_slot)
-        for slot in due:
+        # After a long gap, it is quicker to go through the alarms than through the time.
+        for slot in due if len(due) <= len(self._slots) else sorted(self._slots):
+            if slot >= due.stop:
+                break
             for sleeper in list(self._slots.get(slot, ())):
                 if self._slot_of.get(sleeper) == slot:
                     self.cancel(sleeper)
-                    sleeper.ring(now)
+                    _wake(sleeper, now)
+
+
+def _wake(sleeper: Sleeper, now: float) -> None:
+    try:
+        sleeper.ring(now)
+    except Exception:  # the wheel has moved on, so the others must ring now or never
+        log.exception("A timer failed.")

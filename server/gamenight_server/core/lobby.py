@@ -8,6 +8,7 @@ from gamenight_protocol.errors import ErrorCode, Refused
 from gamenight_protocol.limits import ROOM_CODE_ALPHABET, ROOM_CODE_LENGTH
 from gamenight_protocol.messages import Rooms
 from gamenight_protocol.text import excerpt
+from gamenight_server.core import portraits
 from gamenight_server.core.limits import LISTING_INTERVAL_SECONDS, MAX_LISTED
 from gamenight_server.core.room import Room
 from gamenight_server.core.roster import Roster
@@ -85,7 +86,7 @@ class Lobby:
     def record_changes(self) -> None:
         for room in self._changed:
             room.seal_notice()
-            self.world.journal.save_room(room.stored())
+            self.world.journal.save_room(portraits.for_journal(room))
         self._changed.clear()
 
     def send_listing(self, session: Session, *, follow: bool) -> None:
@@ -111,7 +112,7 @@ class Lobby:
     def _listing(self) -> bytes:
         inviting = (islice(rooms, MAX_LISTED) for rooms in self._inviting.values())
         rooms = dict.fromkeys(chain(*inviting, islice(self._listed, MAX_LISTED)))
-        summaries = [room.summary() for room in islice(rooms, MAX_LISTED)]
+        summaries = [portraits.for_listing(room) for room in islice(rooms, MAX_LISTED)]
         return encode(Rooms(summaries, [p.name for p in islice(self.roster.people, MAX_LISTED)]))
 
     def _unused_code(self) -> str:

@@ -8,6 +8,7 @@ from gamenight_protocol.commands import Admin
 from gamenight_protocol.errors import CloseCode
 from gamenight_protocol.messages import Announcement, PlayerStatus, Report, ServerStatus
 from gamenight_protocol.text import clean_chat
+from gamenight_server.core import portraits
 from gamenight_server.core.limits import MAX_REPORTED
 from gamenight_server.core.lobby import Lobby
 from gamenight_server.core.sessions import Player
@@ -20,7 +21,8 @@ def carry_out(lobby: Lobby, command: Admin, *, uptime_seconds: float, connection
         case "status":
             return Report(status=_status(lobby, uptime_seconds, connections))
         case "rooms":
-            return Report(rooms=[r.summary() for r in islice(lobby.rooms.values(), MAX_REPORTED)])
+            rooms = islice(lobby.rooms.values(), MAX_REPORTED)
+            return Report(rooms=[portraits.for_listing(room) for room in rooms])
         case "players":
             return Report(players=[_player_status(p) for p in islice(lobby.roster, MAX_REPORTED)])
         case "announce":

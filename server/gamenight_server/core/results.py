@@ -16,8 +16,10 @@ def file_result(world: World, table: Table, result: Result, variant: str) -> Non
     people = {seat: id for seat, id in enumerate(table.lineup.people) if id is not None}
     if result.aborted or not people:
         return
+    # Or an owner could win by removing a rival, and a host make someone lose by closing the room.
+    cut_short = any(w.seat in people and w.reason in ("removed", "closed") for w in match.withdrawn)
     for seat, id in people.items():
-        if len(people) > 1:
+        if len(people) > 1 and not cut_short:
             journal.add_outcome(id, setup.game, result.outcomes[seat])
         if spec.keeps_best_scores:
             journal.add_score(id, setup.game, variant, result.scores[seat])

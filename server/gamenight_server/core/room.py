@@ -10,7 +10,9 @@ from gamenight_protocol.fairness import NO_ENTROPY, commitment_to
 from gamenight_protocol.options import variant_of
 from gamenight_protocol.records import Move, Result, Setup
 from gamenight_protocol.terms import LeavingReason, Level, Phase, Seat
-from gamenight_server.core.journal import Lineup, StoredRoom, Terms
+from gamenight_server.core import limits, portraits
+from gamenight_server.core.journal import Lineup, Terms
+from gamenight_server.core.rates import Allowances
 from gamenight_server.core.results import file_result
 from gamenight_server.core.seating import Member, Seating
 from gamenight_server.core.sessions import Letter, Player
@@ -23,8 +25,8 @@ if TYPE_CHECKING:
 
 class Room:
     __slots__ = (
-        *("_lobby", "_notice", "_waits"),
-        *("code", "game", "round", "seating", "secret", "table", "terms", "variant", "world"),
+        *("_allowances", "_lobby", "_notice", "code", "game", "round", "seating", "secret"),
+        *("table", "terms", "variant", "waits", "world"),
     )
 
     def __init__(
@@ -41,8 +43,9 @@ class Room:
         """Of the running match, or else of the next."""
         self.table: Table | None = None
         """The running match, or else the last one."""
+        self.waits = Waits()
+        self._allowances = Allowances()
         self._lobby = lobby
-        self._waits = Waits()
         self._notice: bytearray | None = None
 
     @property
@@ -74,6 +77,7 @@ class Room:
 
     def add_bot(self, level: Level | None) -> None:
         self.seating.add_bot(level or self.terms.level)
+        self._count_arrival(self.seating.owner)
         self._changed()
         self.review()
 
@@ -155,16 +159,12 @@ class Room:
             self._start_match()
 
     def ring(self, now: float) -> None:
-        waits, seating = self._waits, self.seating
+        waits, seating = self.waits, self.seating
         if waits.for_anyone <= now:
             self.close()
             return
         if waits.for_ready <= now:
-            for player in seating.unseat_unready():
-                if player.bot and not player.session:
-                    self._see_off(seating.member(player), "removed")
-                else:
-                    self._lobby.roster.release(player)
+            self._unseat_unready()
         if waits.for_owner <= now:
             seating.pass_ownership()
         if waits.first <= now:
@@ -174,7 +174,7 @@ class Room:
         self.review()
 
     def restart_clocks(self) -> None:
-        self._waits = Waits()
+        self.waits = Waits()
         self._changed()
         if self.running:
             self.running.restart_clocks()
@@ -187,34 +187,23 @@ class Room:
     def seal_notice(self) -> None:
         """Write the `room` message that waits in everyone's queue. A later change needs another."""
         if self._notice is not None:
-            self._notice += encode(self._describe())
+            self._notice += encode(portraits.for_members(self))
             self._notice = None
-
-    def summary(self) -> messages.RoomSummary:
-        seating = self.seating
-        names = [member.name for member in seating.seats]
-        bots = len(names) - len(seating.clients)
-        return messages.RoomSummary(
-            self.code, self.terms.game, self.phase, names, seating.free_seats, bots, self.variant
-        )
-
-    def stored(self) -> StoredRoom:
-        seating, table = self.seating, self.table
-        return StoredRoom(
-            self.code,
-            self.terms,
-            [member.stored() for member in seating.seats],
-            [member.stored() for member in seating.spectators.values()],
-            seating.owner.id,
-            self.round,
-            self.secret,
-            table.lineup if table else None,
-            table.match.result if table else None,
-        )
 
     def _admit(self, player: Player) -> None:
         player.room = self
+        self._count_arrival(player)
         self._show(player, last_result=False)
+
+    def _count_arrival(self, cause: Player) -> None:
+        """Everyone is told of each, so coming and going without end would drown the room.
+
+        Whoever comes too late is slowed down and not refused, since they may be innocent.
+        """
+        now = self.world.clock()
+        if cause.session and self._allowances.exhausted(limits.ARRIVALS, now):
+            cause.session.peer.rest(limits.ARRIVING_REST_SECONDS)
+        self._allowances.spend(limits.ARRIVALS, now)
 
     def _show(self, player: Player, *, last_result: bool) -> None:
         """Send the room to someone who has just come, and then the match, if there is one."""
@@ -235,6 +224,14 @@ class Room:
             player.room = None
             self.world.outbox.send(player.session, encode(messages.Left(self.code, reason)))
             self._lobby.roster.release(player)
+
+    def _unseat_unready(self) -> None:
+        spectators = self.seating.spectators
+        for player in self.seating.unseat_unready():
+            if len(spectators) > self.world.max_spectators or (player.bot and not player.session):
+                self._see_off(spectators[player], "removed")
+            else:
+                self._lobby.roster.release(player)
 
     def _start_match(self) -> None:
         journal, seats = self.world.journal, self.seating.seats
@@ -259,29 +256,10 @@ class Room:
 
     def _changed(self) -> None:
         """Hold a place in everyone's queue for one `room` message, however much else changes."""
-        self._waits.update(self.seating, self.phase, self.terms.practice, self.world.clock())
-        if self._waits.any:
-            self.world.alarms.set(self, self._waits.first)
+        self.waits.update(self.seating, self.phase, self.terms.practice, self.world.clock())
+        if self.waits.any:
+            self.world.alarms.set(self, self.waits.first)
         self._lobby.refile(self)
         if self._notice is None:
             self._notice = bytearray()
             self.tell_everyone(self._notice)
-
-    def _describe(self) -> messages.Room:
-        terms, seating = self.terms, self.seating
-        return messages.Room(
-            room=self.code,
-            game=terms.game,
-            options=terms.options,
-            variant=self.variant,
-            phase=self.phase,
-            owner=seating.owner.name,
-            seats=[member.info() for member in seating.seats],
-            commitment=commitment_to(self.secret),
-            min_seats=terms.min_seats,
-            max_seats=terms.max_seats,
-            spectators=len(seating.spectators),
-            round=self.round,
-            turn_seconds=terms.turn_seconds,
-            ready_seconds_left=self._waits.ready_seconds_left(self.world.clock()),
-        )

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator
 from hashlib import sha256
+from itertools import chain
 
 from gamenight_protocol.commands import Hello
 from gamenight_protocol.errors import CloseCode, ErrorCode, Refused
@@ -80,11 +81,11 @@ class Roster:
                 self._world.journal.forget_player(player.id)
 
     def named(self, name: str) -> Player:
-        """Someone who is here, or else who is away and muted."""
+        """Whoever holds the name, or else someone who is away: a spectator, or muted."""
         key = name_key(name)
         if player := self._by_name.get(key):
             return player
-        for player in self._world.journal.muted_players():
+        for player in chain(self, self._world.journal.muted_players()):
             if name_key(player.name) == key:
                 return self._by_token.get(player.token_hash, player)
         raise Refused(ErrorCode.NO_SUCH_PLAYER, f"Nobody here is called {excerpt(name)}.")
