@@ -1,0 +1,155 @@
+"""The people and programs of a simulation. They know only what they have been sent."""
+
+from typing import get_args
+
+from gamenight_protocol import messages
+from gamenight_protocol.commands import Order
+from gamenight_protocol.terms import LEVELS
+from tests.support.hosting import ADMIN_KEY
+
+NAMES = (
+    "Ann",
+    "ANN",
+    "Bob",
+    "Cy",
+    "Dee",
+    "Eve",
+    "Fay",
+    "Gus",
+    "Manny",
+    "Moe",
+    "Zoë 张",
+    "",
+    "\x1b",
+)
+OPTIONS = {
+    "simple21": [{}],
+    "blackjack": [{}, {"dealer_stands_on": 17}],
+    "connect4": [{}, {"first": "random"}],
+    "2048": [{"move_limit": 2}, {"move_limit": 6}, {"size": 3, "move_limit": 5, "spawn": "hard"}],
+}
+ACTIONS = ({"move": "take"}, {"move": "hit"}, {"move": "up"}, {"column": 7}, {"column": 0}, None)
+
+# What an actor is inclined to do in each situation. Whatever it is, anything else may happen too.
+OUTSIDE = {"create": 2, "quick_match": 2, "join": 8, "watch": 3, "list": 1}
+WATCHING = {"join": 3, "leave": 1, "chat": 1}
+WAITING = {"ready": 16, "add_bot": 2, "leave": 1, "remove": 1}
+PLAYING = {"act": 6, "chat": 4, "again": 4, "resign": 1, "leave": 1, "remove": 1}
+ON_TURN = {"act": 1}
+ANYTHING = dict.fromkeys(
+    [*OUTSIDE, *WAITING, *PLAYING, "hello", "remove", "admin", "nonsense"], 2
+) | dict.fromkeys(["list_matches", "get_record", "get_standings"], 1)
+
+
+class Actor:
+    def __init__(self, luck, company):
+        self.luck = luck
+        self.company = company
+        """All the actors, who tell each other their names and their rooms' codes."""
+        self.line = None
+        self.token = self.room = self.state = None
+        self.name = luck.choice(NAMES)
+        self.bot = luck.random() < 0.25
+        self.sent = [{"type": "list"}]
+
+    def hear(self, message):
+        match message:
+            case messages.Welcome():
+                self.token, self.name = message.token, message.name
+                self.room = self.state = None
+            case messages.Room():
+                self.room = message
+            case messages.State():
+                self.state = message
+            case messages.Left():
+                self.room = self.state = None
+            case messages.Error(code="bad_token"):
+                self.token = None
+            case messages.Error(code="name_taken" | "bad_name"):
+                self.name = self.luck.choice(NAMES)
+
+    @property
+    def on_turn(self):
+        return bool(self.state and self.state.legal)
+
+    def next_command(self):
+        inclinations = ANYTHING if self.luck.random() < 0.15 else self._inclinations()
+        (kind,) = self.luck.choices(list(inclinations), list(inclinations.values()))
+        if kind == "again":
+            return self.luck.choice(self.sent[-3:])
+        self.sent.append({"type": kind, **self._fields(kind)})
+        return self.sent[-1]
+
+    def hello(self):
+        return {"type": "hello", **self._fields("hello")}
+
+    def legal_move(self):
+        state = self.state
+        action = self.luck.choice(state.legal)
+        return {"type": "act", "match": state.match, "turn": state.turn, "action": action}
+
+    def _inclinations(self):
+        if not self.line.welcomed:
+            return {"hello": 1}
+        if self.room is None:
+            return OUTSIDE
+        if all(seat.level or seat.name != self.name for seat in self.room.seats):
+            return WATCHING
+        if self.room.phase == "waiting":
+            return WAITING
+        return ON_TURN if self.on_turn else PLAYING
+
+    def _fields(self, kind):
+        pick, state = self.luck.choice, self.state
+        match = state.match if state else self.luck.randrange(6)
+        match kind:
+            case "hello":
+                return {"name": self.name, "token": self.token, "bot": self.bot}
+            case "create":
+                return self._terms() | {"unlisted": self._one_in(5), "practice": self._one_in(5)}
+            case "quick_match":
+                return self._terms()
+            case "join" | "watch":
+                return {"room": self._code()}
+            case "ready" if self.room and not self._one_in(4):
+                return {"commitment": self.room.commitment, "entropy": self.luck.randbytes(32)}
+            case "act" if self.on_turn and not self._one_in(10):
+                return self.legal_move()
+            case "act":
+                return {"match": match, "turn": state.turn if state else 0, "action": pick(ACTIONS)}
+            case "resign" | "get_record":
+                return {"match": match}
+            case "list":
+                return {"follow": self._one_in(2)}
+            case "chat":
+                return {"text": pick(["hello", "\x1b[2J", ""])}
+            case "remove":
+                return {"name": self._name()}
+            case "admin":
+                order = pick([*get_args(Order), "unlock", "kick", "close"])
+                subject = self._code() if order == "close" else self._name()
+                key = "a guess" if self._one_in(8) else ADMIN_KEY
+                return {"key": key, "order": order, "subject": subject}
+        return {}
+
+    def _terms(self):
+        pick = self.luck.choice
+        game = pick(list(OPTIONS))
+        return {
+            "game": game,
+            "options": pick(OPTIONS[game]),
+            "seats": pick([None, None, 1, 2, 2, 2, 3, 3]),
+            "bots": pick([0, 0, 0, 1, 1, 2]),
+            "level": pick(LEVELS),
+            "turn_seconds": pick([None, None, 0, 0.5, 10]),
+        }
+
+    def _code(self):
+        codes = [actor.room.room.lower() for actor in self.company if actor.room]
+        return self.luck.choice(codes) if codes and not self._one_in(20) else "NONE"
+
+    def _name(self):
+        return self.luck.choice([*(actor.name for actor in self.company), "Manny", "Nobody"])
+
+    def _one_in(self, times):
+        return self.luck.randrange(times) == 0

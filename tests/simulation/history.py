@@ -1,0 +1,78 @@
+"""One match as the simulation knows it: replayed apart from the server, through honest rules."""
+
+from msgspec.msgpack import decode
+
+from gamenight_protocol.codec import as_sent
+from gamenight_protocol.fairness import Seed
+from gamenight_protocol.records import MatchRecord, Move
+from gamenight_server.catalog import BUILT_IN
+
+HONEST_RULES = {game.name: game.rules for game in BUILT_IN}
+
+
+class History:
+    def __init__(self, room):
+        self.match = room.table.match
+        self.setup = setup = self.match.setup
+        self.practice = room.terms.practice
+        self.players = {member.seat: member.player for member in room.seating.clients.values()}
+        self.moves = []
+        self.committed = 0
+        """How many of the moves came before the latest commit."""
+        self._rules = rules = HONEST_RULES[setup.game]
+        seed = Seed.of_match(setup.secret, setup.entropies)
+        options = rules.spec.read_options(setup.options)
+        self._states = [rules.start(options, len(setup.players), seed, setup.round)]
+
+    def catch_up(self):
+        """Replay the server's new moves, and yield each with its seat's count of turns."""
+        rules = self._rules
+        for made in self.match.moves[len(self.moves) :]:
+            move, state = Move(made.seat, as_sent(made.action), made.withdrew), self._states[-1]
+            if move.withdrew:
+                self._states.append(rules.withdraw(state, move.seat))
+            else:
+                action = rules.spec.read_action(move.action)
+                assert move.seat in rules.to_act(state), f"{move} was made out of turn"
+                assert action in rules.legal_actions(rules.view(state, move.seat)), "illegal move"
+                self._states.append(rules.apply(state, move.seat, action))
+            yield move, len(self.actions_of(move.seat))
+            self.moves.append(move)
+
+    def go_back_to_the_commit(self):
+        del self.moves[self.committed :], self._states[self.committed + 1 :]
+
+    def actions_of(self, seat, after=None):
+        return [m.action for m in self.moves[:after] if m.seat == seat and not m.withdrew]
+
+    def seat_of(self, player_id):
+        return next((seat for seat, player in self.players.items() if player.id == player_id), None)
+
+    def place_of(self, message, earliest):
+        """After how many moves, `earliest` or more, the honest rules would send this state."""
+        for count in range(earliest, len(self._states)):
+            if self._would_send(message, count):
+                return count
+        raise AssertionError(f"this is not what the viewer may see: {message}")
+
+    def stored_moves(self, database):
+        """From the journal or else the record. None if neither has the match."""
+        match = (self.setup.match,)
+        for (record,) in database.execute("SELECT record FROM records WHERE match = ?", match):
+            return list(decode(record, type=MatchRecord).moves)
+        rows = database.execute("SELECT move FROM moves WHERE match = ? ORDER BY number", match)
+        return [decode(move, type=Move) for (move,) in rows]
+
+    def _would_send(self, message, count):
+        rules, state, seat = self._rules, self._states[count], message.seat
+        withdrawals = [(move.seat, move.withdrew) for move in self.moves[:count] if move.withdrew]
+        if message.turn != len(self.actions_of(seat, count)):
+            return False
+        if [(each.seat, each.reason) for each in message.withdrawn] != withdrawals:
+            return False
+        to_act = () if message.result and message.result.aborted else rules.to_act(state)
+        if tuple(message.to_act) != to_act or bool(message.result) == bool(to_act):
+            return False
+        view = rules.view(state, seat)
+        legal = as_sent(rules.legal_actions(view)) if seat in to_act else []
+        return (message.view, list(message.legal)) == (as_sent(view), legal)

@@ -1,0 +1,235 @@
+"""One seed's evening: random commands and mishaps, and then everyone goes home."""
+
+import logging
+import sqlite3
+from itertools import count
+from random import Random
+
+from gamenight_protocol.codec import decode_message
+from gamenight_protocol.limits import DEFAULT_TURN_SECONDS
+from gamenight_server.core import limits
+from gamenight_server.storage.errors import JournalError
+from tests.simulation.actors import Actor
+from tests.simulation.witness import BotFault, Witness
+from tests.support.stage import Line, Stage
+
+STEPS = 250
+MOST_ROUNDS_TO_FINISH = 500
+PAUSES_SECONDS = (0.05, 0.5, 1, 1, 1, 2, 10, 30, 61)
+
+
+class WatchedLine(Line):
+    """Keeps the letters for the witness, and hands them on to an actor unless they get lost."""
+
+    def __init__(self, stage, actor):
+        super().__init__(stage.hub)
+        self.actor = actor
+        self.welcomed = self.deaf = False
+        self.unanswered, self.places = {}, {}
+        self.name = self.player_id = self.greeted_as = self.room = self.state = None
+        self._database = stage.database
+        self._letters = []
+
+    def send(self, letters):
+        assert not self._database.in_transaction, "something was told before it was committed"
+        assert self.close_code is None, "something was sent after the close"
+        self._letters += map(bytes, letters)
+
+    def take_letters(self):
+        letters, self._letters = self._letters, []
+        for letter in letters:
+            message = decode_message(letter)
+            yield letter, message
+            if self.actor.line is self and not self.deaf:
+                self.welcomed = self.name is not None
+                self.actor.hear(message)
+
+
+class Simulation:
+    def __init__(self, seed, folder=None, **settings):
+        self.luck = luck = Random(seed)
+        small = {"max_rooms": luck.choice([2, 9]), "max_spectators": luck.choice([1, 9])}
+        self.stage = Stage(seed, folder, **small | settings)
+        self.witness = Witness(self.stage)
+        self.actors = []
+        self.actors += [Actor(luck, self.actors) for _ in range(luck.randint(2, 7))]
+        self.lines = []
+        self._ids = count()
+        self._flush_chance = luck.choice([0.3, 0.7, 1])
+        mishaps = luck.choice([0.3, 1, 2])
+        self._weights = {
+            self._command: 100,
+            self._let_a_bot_answer: 15,
+            self._wait: 6,
+            self._drop: 3 * mishaps,
+            self._connect_again: mishaps,
+            self._stop_hearing: mishaps,
+            self._sleep: mishaps,
+            self._crash: 0.7 * mishaps,
+            self._fail_the_disk: 0.5 * mishaps,
+        }
+
+    def run(self):
+        """Raises `AssertionError` at the first fault. Returns a count of what happened."""
+        log = logging.getLogger("gamenight")
+        before = log.level, log.propagate, log.handlers
+        log.setLevel(logging.INFO)
+        log.propagate, log.handlers = False, [self.witness]
+        try:
+            for step in self.luck.choices(*zip(*self._weights.items(), strict=True), k=STEPS):
+                step()
+                if self.luck.random() < self._flush_chance:
+                    self._flush()
+            self._mend_the_disk()
+            self._flush()
+            if self.luck.random() < 0.6:
+                self._finish_every_match()
+            self._go_home()
+        finally:
+            log.setLevel(before[0])
+            log.propagate, log.handlers = before[1:]
+            self.stage.database.close()
+        return self.witness.tally
+
+    def _command(self):
+        eager = [actor for actor in self.actors if actor.on_turn]
+        actor = self.luck.choice(eager if eager and self.luck.random() < 0.5 else self.actors)
+        if actor.line is None:
+            self._connect(actor)
+            return
+        command = actor.next_command()
+        for _ in range(2 if self.luck.random() < 0.08 else 1):
+            self._send(actor.line, command)
+
+    def _send(self, line, command):
+        if self.luck.random() < 0.9:
+            command = command | {"id": next(self._ids)}
+        errors = self.stage.hub.world.counters.errors
+        errors_before = errors.total()
+        self.witness.note_command(line, command)
+        line.say(**command)
+        line.greeted_as = line.greeted_as or line.session.player
+        self.witness.after_step(refused=errors.total() > errors_before)
+
+    def _connect(self, actor):
+        """As a real client does: say hello, and send again what may not have arrived."""
+        actor.line = WatchedLine(self.stage, actor)
+        self.lines.append(actor.line)
+        self._send(actor.line, actor.hello())
+        if actor.sent[-1]["type"] in ("act", "ready", "resign"):
+            self._send(actor.line, actor.sent[-1])
+
+    def _connect_again(self):
+        """While the old connection is half open, and now and then as somebody new."""
+        actor = self.luck.choice(self.actors)
+        if self.luck.random() < 0.2:
+            actor.token = None
+        self._connect(actor)
+
+    def _stop_hearing(self):
+        if self.lines:
+            self.luck.choice(self.lines).deaf = True
+
+    def _drop(self):
+        if self.lines:
+            self._hang_up(
+                self.luck.choice([line for line in self.lines if line.deaf] or self.lines)
+            )
+
+    def _hang_up(self, line):
+        self.lines.remove(line)
+        if line.actor.line is line:
+            line.actor.line = None
+        line.hang_up()
+        self.witness.after_step()
+
+    def _let_a_bot_answer(self):
+        if thoughts := self.stage.thoughts:
+            situation, answer = thoughts.pop(self.luck.randrange(len(thoughts)))
+            answer(BotFault() if self.luck.random() < 0.02 else self.luck.choice(situation.legal))
+            self.witness.after_step()
+
+    def _wait(self, seconds=None):
+        self.stage.advance(seconds or self.luck.choice(PAUSES_SECONDS))
+        self.witness.after_step()
+
+    def _sleep(self):
+        timeouts = self.witness.tally["timeout"]
+        self.stage.now += 600
+        self.stage.hub.restart_clocks()
+        self._wait(0.1)
+        assert self.witness.tally["timeout"] == timeouts, "the host's sleep timed somebody out"
+
+    def _crash(self):
+        self.witness.tally["crashes"] += 1
+        self._mend_the_disk()
+        self.lines.clear()
+        for actor in self.actors:
+            actor.line = None
+        self.stage.crash()
+        self.witness.after_crash()
+        self._flush()
+
+    def _fail_the_disk(self):
+        """From the next write on, or only at the commit."""
+        if self.luck.random() < 0.5:
+            self.stage.database.execute("PRAGMA query_only = ON")
+        else:
+            self.stage.database.set_authorizer(_refuse_commits)
+
+    def _mend_the_disk(self):
+        self.stage.database.set_authorizer(None)
+        self.stage.database.execute("PRAGMA query_only = OFF")
+
+    def _flush(self):
+        try:
+            self.stage.hub.flush()
+        except JournalError:
+            assert not any(any(line.take_letters()) for line in self.lines), "told, not recorded"
+            self.witness.tally["failed commits"] += 1
+            self._crash()
+            return
+        self.witness.after_flush(self.lines)
+        for line in [line for line in self.lines if line.close_code]:
+            self._hang_up(line)
+
+    def _running(self):
+        return [room for room in self.stage.hub.lobby.rooms.values() if room.running]
+
+    def _finish_every_match(self):
+        """Those who are here play on. Only an absent player without a timer may hold one up."""
+        for line in [line for line in self.lines if line.deaf or line.actor.line is not line]:
+            self._hang_up(line)
+        for _ in range(MOST_ROUNDS_TO_FINISH):
+            while self.stage.thoughts:
+                self._let_a_bot_answer()
+            self._flush()
+            if not [room for room in self._running() if not _waits_for_the_absent(room)]:
+                return
+            movers = [actor for actor in self.actors if actor.line and actor.line.welcomed]
+            movers = [actor for actor in movers if actor.on_turn]
+            for actor in movers:
+                self._send(actor.line, actor.legal_move())
+            if not movers:
+                self._wait(DEFAULT_TURN_SECONDS / 10)
+        raise AssertionError(f"a match cannot end, in {[room.code for room in self._running()]}")
+
+    def _go_home(self):
+        for line in list(self.lines):
+            self._hang_up(line)
+        self._wait(limits.ABANDONED_SECONDS + 1)
+        self._flush()
+        assert not self.witness.histories, "a match never ended"
+        assert not (left := self.stage.leftovers()), f"left behind: {left}"
+
+
+def _waits_for_the_absent(room):
+    seating = room.seating
+    timed = room.terms.turn_seconds and len(seating.clients) > 1
+    absent = {member.seat for member in seating.clients.values() if not member.present}
+    return not timed and absent.issuperset(room.running.match.to_act)
+
+
+def _refuse_commits(action, word, *_):
+    is_commit = action == sqlite3.SQLITE_TRANSACTION and word == "COMMIT"
+    return sqlite3.SQLITE_DENY if is_commit else sqlite3.SQLITE_OK

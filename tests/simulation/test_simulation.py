@@ -1,0 +1,106 @@
+"""Random evenings on the real core and journal.
+
+`pytest tests/simulation --seeds 0:10000` runs more of them, and `--seeds 17` repeats one.
+"""
+
+from collections import Counter
+from typing import get_args
+
+import pytest
+from msgspec.structs import replace
+
+from gamenight_protocol.commands import AnyCommand
+from gamenight_protocol.terms import WithdrawalReason
+from gamenight_server.catalog import BUILT_IN
+from gamenight_server.core.game import Game
+from gamenight_server.core.hub import Hub
+from gamenight_server.core.roster import Roster
+from gamenight_server.core.table import Table
+from gamenight_server.games.simple21 import Simple21
+from gamenight_server.storage.journal import SqliteJournal
+from tests.simulation.simulation import Simulation
+
+ON_DISK_EVERY = 20
+"""The other seeds keep SQLite in memory, which is quicker."""
+
+
+def simulate(seeds, tmp_path, **settings):
+    tally = Counter()
+    for seed in seeds:
+        folder = tmp_path / str(seed) if seed % ON_DISK_EVERY == 0 else None
+        try:
+            tally += Simulation(seed, folder, **settings).run()
+        except Exception as fault:
+            fault.add_note(f"Seed {seed} failed. Repeat it: pytest tests/simulation --seeds {seed}")
+            raise
+    return tally
+
+
+def test_nothing_is_lost_doubled_leaked_or_left_behind(seeds, tmp_path):
+    assert simulate(seeds, tmp_path)["ok"]
+
+
+def test_the_simulation_reaches_every_command_game_and_mishap(tmp_path):
+    expected = [f"{command.__struct_config__.tag} ok" for command in get_args(AnyCommand)]
+    expected += [f"{game.name} ended" for game in BUILT_IN]
+    expected += [*get_args(WithdrawalReason), "failed commits", "matches recovered", "stale_turn"]
+    missing, seeds = set(expected), iter(range(200))
+    while missing and (seed := next(seeds, None)) is not None:
+        missing -= simulate([seed], tmp_path).keys()
+    assert not missing
+
+
+def test_a_seed_gives_the_same_evening_every_time():
+    assert Simulation(1).run() == Simulation(1).run() != Simulation(2).run()
+
+
+def tell_before_committing(hub):
+    hub.lobby.record_changes()
+    hub.world.outbox.deliver()
+    hub.world.journal.commit()
+
+
+def act_whatever_the_turn(table, seat, command, act=Table.act):
+    act(table, seat, replace(command, turn=table.match.turns[seat]))
+
+
+def show_the_first_seat(table, seat, now, state_for=Table.state_for):
+    return state_for(table, seat or 0, now)
+
+
+def replay_all_but_the_last(journal, match, moves=SqliteJournal.moves):
+    return moves(journal, match)[:-1]
+
+
+def do_nothing(*_):
+    pass
+
+
+@pytest.mark.parametrize(
+    ("part", "name", "broken", "complaint"),
+    [
+        (Hub, "flush", tell_before_committing, "told before it was committed"),
+        (Table, "act", act_whatever_the_turn, "applied twice"),
+        (Table, "state_for", show_the_first_seat, "another seat's view"),
+        (Table, "ring", do_nothing, "cannot end"),
+        (SqliteJournal, "add_move", do_nothing, "not in the journal"),
+        (SqliteJournal, "moves", replay_all_but_the_last, "came back changed"),
+        (SqliteJournal, "forget_moves", do_nothing, "left behind"),
+        (Hub, "restart_clocks", do_nothing, "sleep timed somebody out"),
+        (Roster, "named", None, "the server logged"),
+    ],
+)
+def test_a_broken_server_is_caught(part, name, broken, complaint, monkeypatch, tmp_path):
+    monkeypatch.setattr(part, name, broken)
+    with pytest.raises(AssertionError, match=complaint) as caught:
+        simulate(range(1, 100), tmp_path)
+    assert "--seeds" in caught.value.__notes__[0]
+
+
+def test_a_game_that_shows_a_hidden_card_is_caught(tmp_path):
+    class Leaky(Simple21):
+        def view(self, state, viewer):
+            return replace(super().view(state, viewer), hands=state.hands())
+
+    with pytest.raises(AssertionError, match="not what the viewer may see"):
+        simulate(range(1, 100), tmp_path, games=[*BUILT_IN, Game(Leaky())])

@@ -1,0 +1,209 @@
+"""Sees all that goes into and out of a simulated server, and asserts what must hold."""
+
+import logging
+from collections import Counter
+from hashlib import sha256
+
+from gamenight_protocol import messages
+from gamenight_protocol.fairness import Seed, commitment_to
+from gamenight_protocol.text import name_key
+from tests.simulation.history import History
+from tests.support.hosting import ADMIN_KEY
+
+
+class BotFault(Exception):
+    """The one exception that a simulation provokes, and so the only one that may be logged."""
+
+
+class Witness(logging.Handler):
+    def __init__(self, stage):
+        super().__init__()
+        self.stage = stage
+        self.tally = Counter()
+        self.histories = {}
+        """By match id, for as long as a match can change or be shown."""
+        self.rooms = {}
+        """As they stand now."""
+        self._committed_rooms = {}
+        self._commitments = {}
+        self._match_ids = set()
+        self._tokens = {}
+        self._acts_sent = set()
+        self._acts_accepted = set()
+        self._complaints = []
+
+    def emit(self, record):
+        line = record.getMessage()
+        fault = record.exc_info and record.exc_info[1]
+        if record.levelno > logging.INFO and not isinstance(fault, BotFault):
+            self._complaints.append(f"the server logged: {self.format(record)}")
+        if any(token in line for token in (*self._tokens, ADMIN_KEY)):
+            self._complaints.append(f"a token or key was logged: {line}")
+
+    def note_command(self, line, command):
+        if command["type"] == "act" and (player := line.session.player):
+            self._acts_sent.add(
+                (player.id, command["match"], command["turn"], str(command["action"]))
+            )
+        if "id" in command and not line.session.dismissed:
+            line.unanswered[command["id"]] = command
+
+    def after_step(self, *, refused=False):
+        assert not self._complaints, self._complaints[0]
+        before, rooms = self.rooms, self.stage.hub.lobby.rooms
+        for room in rooms.values():
+            if room.table and room.table.match.setup.match not in self.histories:
+                self._note_match(room)
+        moved = sum(self._check_new_moves(history) for history in self.histories.values())
+        self.rooms = {code: _essence(room) for code, room in rooms.items()}
+        assert not (refused and (moved or self.rooms != before)), "an error changed something"
+
+    def after_flush(self, lines):
+        """The hub has committed, and has written to these lines."""
+        hub = self.stage.hub
+        secrets = [room.secret for room in hub.lobby.rooms.values()]
+        for room in hub.lobby.rooms.values():
+            if room.running:
+                secrets.append(Seed.of_match(room.secret, room.running.match.setup.entropies).key)
+        for line in lines:
+            self._check_letters(line, secrets)
+        names = [name_key(line.name) for line in lines if line.session.player]
+        assert len(names) == len(set(names)), f"two who are connected share a name: {names}"
+        shown = {room.table.match.setup.match for room in hub.lobby.rooms.values() if room.table}
+        for match, history in list(self.histories.items()):
+            self._match_ids.add(match)
+            if history.committed < len(history.moves) and (match in shown or not history.practice):
+                stored = history.stored_moves(self.stage.database)
+                assert stored == history.moves, "a move that was shown is not in the journal"
+            history.committed = len(history.moves)
+            if match not in shown:
+                assert history.match.result, f"match {match} vanished without an end"
+                self.tally[f"{history.setup.game} ended"] += 1
+                del self.histories[match]
+        self._committed_rooms = self.rooms
+
+    def after_crash(self):
+        """All that was committed is back, and nothing else."""
+        rooms = self.stage.hub.lobby.rooms
+        assert rooms.keys() <= self._committed_rooms.keys(), "a closed room came back"
+        for code, committed in self._committed_rooms.items():
+            if committed["clients"]:  # without any it may close, having lost its spectators
+                assert code in rooms, f"room {code} was lost"
+                assert _essence(rooms[code]) == committed, f"room {code} came back changed"
+        earlier, self.histories = self.histories, {}
+        for room in rooms.values():
+            if room.table:
+                history = earlier[room.table.match.setup.match]
+                history.go_back_to_the_commit()
+                history.match = room.table.match
+                assert history.match.setup == history.setup, "a match was dealt anew"
+                assert list(history.match.moves) == history.moves, "a move was lost or doubled"
+                self.histories[history.setup.match] = history
+                self.tally["matches recovered"] += bool(room.running)
+        self.after_step()
+
+    def _note_match(self, room):
+        setup = room.table.match.setup
+        assert setup.match not in self._match_ids, "a match id was used twice"
+        assert room.terms.min_seats <= len(setup.players) <= room.terms.max_seats
+        self.histories[setup.match] = History(room)
+
+    def _check_new_moves(self, history):
+        if len(history.moves) == len(history.match.moves):
+            return False
+        for move, turn in history.catch_up():
+            self.tally[move.withdrew or "moves"] += 1
+            if not move.withdrew and (player := history.players.get(move.seat)):
+                act = (player.id, history.setup.match, turn, str(move.action))
+                assert act in self._acts_sent, f"a move was applied twice, or never sent: {move}"
+        return True
+
+    def _check_letters(self, line, secrets):
+        for letter, message in line.take_letters():
+            assert not any(secret in letter for secret in secrets), f"a secret is in {message}"
+            if type(message) is messages.Welcome:
+                self._check_welcome(line, message)
+                letter = letter.replace(message.token.encode(), b"")
+            if type(message) not in (messages.State, messages.Ok):
+                assert not any(token.encode() in letter for token in self._tokens), "a token leaked"
+            match message:
+                case messages.State():
+                    self._check_state(line, message)
+                case messages.Room():
+                    line.room = message
+                case messages.Left():
+                    line.room = line.state = None
+                case messages.Ok() | messages.Error():
+                    self._check_answer(line, message)
+        assert not line.unanswered, f"never answered: {line.unanswered}"
+        if line.session.player:
+            self._check_up_to_date(line, line.session.player)
+
+    def _check_welcome(self, line, welcome):
+        line.name, line.player_id = welcome.name, line.greeted_as.id
+        assert sha256(welcome.token.encode()).digest() == line.greeted_as.token_hash
+        assert self._tokens.setdefault(welcome.token, line.player_id) == line.player_id
+
+    def _check_state(self, line, state):
+        history = self.histories[state.match]
+        assert state.seat in (None, history.seat_of(line.player_id)), "another seat's view was sent"
+        assert line.room, "a state came before its room"
+        earliest = max(history.committed, line.places.get(state.match, 0))
+        line.places[state.match], line.state = history.place_of(state, earliest), state
+        commitment = commitment_to(history.setup.secret)
+        assert self._commitments.setdefault(commitment, state.match) == state.match, "an old secret"
+        if state.result:
+            assert state.result.secret == history.setup.secret
+            assert line.room.phase == "waiting"
+            assert line.room.commitment != commitment
+        else:
+            assert (line.room.phase, line.room.commitment) == ("playing", commitment)
+
+    def _check_answer(self, line, answer):
+        code = getattr(answer, "code", "ok")
+        assert code != "internal", "a command got `internal`"
+        self.tally[code] += 1
+        if answer.id is None:
+            return
+        assert answer.id in line.unanswered, f"answered twice: {answer}"
+        command = line.unanswered.pop(answer.id)
+        self.tally[f"{command['type']} {code}"] += 1
+        if command["type"] == "act" and code == "ok":
+            history, turn = self.histories[command["match"]], command["turn"]
+            act = (command["match"], line.player_id, turn)
+            assert act not in self._acts_accepted, f"a move was applied twice: {command}"
+            self._acts_accepted.add(act)
+            made = history.actions_of(history.seat_of(line.player_id))
+            assert made[turn : turn + 1] == [command["action"]], "an accepted move was not made"
+
+    def _check_up_to_date(self, line, player):
+        room = player.room
+        assert (line.room and line.room.room) == (room and room.code), "in another room than told"
+        if room is None:
+            return
+        told, seating = line.room, room.seating
+        assert list(told.seats) == [member.info() for member in seating.seats], "stale seats"
+        assert (told.phase, told.spectators) == (room.phase, len(seating.spectators))
+        assert told.spectators <= self.stage.hub.world.max_spectators, "too many spectators"
+        assert told.commitment == commitment_to(room.secret)
+        if seating.clients:
+            assert told.owner in [client.name for client in seating.clients], "an absent owner"
+        if room.running:
+            match, state = room.running.match, line.state
+            assert state, "a running match was not shown"
+            assert (state.match, state.seat) == (match.setup.match, seating.member(player).seat)
+            assert line.places[state.match] == len(match.moves), "a move was not shown"
+
+
+def _essence(room):
+    """All of a room that must outlast a crash, and that a refused command must leave alone."""
+    seating, table = room.seating, room.table
+    return {
+        "terms": room.terms,
+        "seats": [(member.name, member.stored()) for member in seating.seats],
+        "clients": len(seating.clients),
+        "watching": [player.id for player in seating.spectators if not player.bot],
+        "owner": seating.owner.id,
+        "deal": (room.round, room.secret),
+        "match": table and (table.match.setup.match, len(table.match.moves), room.phase),
+    }
