@@ -17,21 +17,23 @@ from gamenight_protocol.messages import Left, State
 async def run(client: Client, room: str | None) -> int:
     """Tell of one room until it closes, or without a code, of one table after another."""
     screen = Screen(sys.stdout)
-    narrator = Narrator(screen, client)
+    narrator = Narrator(screen, client, onlooker=True)
     async with client:
         if room is None:
             await _tell_tour(client, narrator, screen)
         else:
-            await client.watch(room)
-            await _tell_room(client, narrator)
+            await _tell_room(client, narrator, room)
     return 0
 
 
-async def _tell_room(client: Client, narrator: Narrator) -> None:
+async def _tell_room(client: Client, narrator: Narrator, room: str) -> None:
+    await client.watch(room)
     async for event in client:
         narrator.tell(event)
-        if client.room is None and client.connected and isinstance(event, Left | Reconnected):
+        if isinstance(event, Left):
             return
+        if isinstance(event, Reconnected) and client.room is None:
+            await client.watch(room)
 
 
 async def _tell_tour(client: Client, narrator: Narrator, screen: Screen) -> None:

@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from gamenight_client import rooms
+from gamenight_client.dialling import dial
 from gamenight_client.events import Event, Reconnected
 from gamenight_client.party import Party
 from gamenight_client.plan import Plan
@@ -26,6 +27,8 @@ GOODBYE_SECONDS = 1
 
 
 async def run(plan: Plan) -> int:
+    if plan.name is None and not plan.solo:
+        await (await dial(plan.address, plan.tls_ca)).close()  # fail before asking for a name
     return await GameNight(plan).serve()
 
 
@@ -43,8 +46,12 @@ class GameNight(Shell):
             self.session = Session(await self._connect(names, stack), self.clock)
             arrival = await self.plan.carry_out(self.session.party)
             await self.catch_up(self.session)
+            if self.session.client.name != names[0]:
+                self.tell(f"That name is in use, so you are {self.session.client.name}.")
             if arrival in ("matched", "solo"):
                 self.get_ready()
+            elif arrival == "resumed":
+                self.tell("Welcome back. This is where you left off.")
             await self.follow(self.session)
 
     async def _ask(self, question: str, *, default: str = "", secret: bool = False) -> str:
@@ -56,7 +63,7 @@ class GameNight(Shell):
         return await answer
 
     async def _ask_for_names(self) -> list[str]:
-        names, problem = [self.plan.name] if self.plan.name else [], ""
+        names, problem = [clean_name(self.plan.name)] if self.plan.name else [], ""
         while len(names) < self.plan.people:
             player = f"Player {len(names) + 1}"
             question = f"{player}, what" if self.plan.hot_seat else "What"

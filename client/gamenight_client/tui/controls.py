@@ -53,8 +53,8 @@ class Columns(Controls):
         return [
             *(Key(str(n + 1), partial(drop, n), once=True) for n in range(connect4.COLUMNS)),
             Key("columns", lambda: None, "column", f"1-{connect4.COLUMNS}"),
-            Key("left a", partial(self._aim, -1), "aim"),
-            Key("right d", partial(self._aim, 1), "aim"),
+            Key("left a", partial(self._aim, -1), "aim", "← →"),
+            Key("right d", partial(self._aim, 1)),
             Key("enter space down", lambda: drop(self.cursor), "drop", once=True),
         ]
 

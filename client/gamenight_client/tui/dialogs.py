@@ -9,14 +9,18 @@ from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import Input, Static
 
-from gamenight_client.tui.drawing.scene import pressing, stacked
+from gamenight_client.tui.drawing.scene import bullets, pressing, stacked
 from gamenight_client.tui.keys import Key
-from gamenight_client.tui.page import Page
+from gamenight_client.tui.page import Page, put
 from gamenight_protocol.messages import GameInfo
 from gamenight_protocol.text import printable
 
+FRAME_COLUMNS = 7  # border, padding and a scroll bar
+
 
 class Dialog(Page):
+    columns = 56
+
     def __init__(self, heading: str) -> None:
         super().__init__()
         self._heading = heading
@@ -26,6 +30,7 @@ class Dialog(Page):
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog") as box:
+            box.styles.width = self.columns
             box.border_title = Content(printable(self._heading))
             yield from self.body()
             yield Static(id="keys")
@@ -36,22 +41,26 @@ class Dialog(Page):
             then()
 
 
-def rules_of(game: GameInfo) -> list[Content]:
-    return [Content(printable(rule)) for rule in game.rules.splitlines() if rule.strip()]
-
-
 class Sheet(Dialog):
     """Lines to read, which scroll if they must."""
 
-    def __init__(self, heading: str, lines: Sequence[Content], postscript: str = "") -> None:
+    def __init__(
+        self, heading: str, paint: Callable[[int], Sequence[Content]], postscript: str = ""
+    ) -> None:
         super().__init__(heading)
-        self._scroll = VerticalScroll(*map(Static, lines), can_focus=False)
+        self._paint = paint
+        self._text = Static()
+        self._scroll = VerticalScroll(self._text, can_focus=False)
         self._postscript = postscript
 
     def body(self) -> Iterable[Widget]:
         yield self._scroll
         if self._postscript:
             yield Static(Content(self._postscript), id="postscript")
+
+    def draw(self) -> None:
+        columns = min(self.columns, self.app.size.width) - FRAME_COLUMNS
+        put(self._text, stacked(self._paint(columns)))
 
     def answers(self) -> list[Key]:
         return [Key("escape enter question_mark q", self.close, "close")]
@@ -62,8 +71,10 @@ class Sheet(Dialog):
 
 
 class Rules(Sheet):
+    columns = 78
+
     def __init__(self, game: GameInfo, postscript: str = "") -> None:
-        super().__init__(f"{game.title}: the rules", rules_of(game), postscript)
+        super().__init__(f"{game.title}: the rules", partial(bullets, game.rules), postscript)
 
 
 class Consent(Rules):

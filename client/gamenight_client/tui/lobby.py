@@ -11,9 +11,16 @@ from textual.widgets import Static
 from gamenight_client import rooms
 from gamenight_client.tour import join_line
 from gamenight_client.tui.controls import controls_for
-from gamenight_client.tui.dialogs import Ask, Rules, Sheet, rules_of
+from gamenight_client.tui.dialogs import Ask, Rules, Sheet
 from gamenight_client.tui.drawing import lists
-from gamenight_client.tui.drawing.scene import ASIDE_COLUMNS, BLANK, fit, pressing, window
+from gamenight_client.tui.drawing.scene import (
+    BLANK,
+    MUTED,
+    bullets,
+    fit,
+    pressing,
+    window,
+)
 from gamenight_client.tui.keys import Key
 from gamenight_client.tui.new_room import NewRoom
 from gamenight_client.tui.page import Canvas, Page
@@ -102,7 +109,7 @@ class LobbyPage(Page):
 
     def _paint_rules(self, columns: int, rows: int) -> list[Content]:
         game = self._game()
-        return [Content.styled(rooms.seat_range(game), lists.MUTED), BLANK, *rules_of(game)]
+        return [Content.styled(rooms.seat_range(game), MUTED), BLANK, *bullets(game.rules, columns)]
 
     def _paint_rooms(self, columns: int, rows: int) -> list[Content]:
         titles = self._session.titles
@@ -110,12 +117,12 @@ class LobbyPage(Page):
             f"room:{room.room}": lists.room_line(room, titles.get(room.game, ""), columns - 2)
             for room in self._session.lobby.rooms
         }
-        advice = Content.styled("None yet. Pick a game and press Enter.", lists.MUTED)
+        advice = Content.styled("None yet. Pick a game and press Enter.", MUTED)
         return self._menu(lines, columns, rows) or [advice]
 
     def _paint_standings(self, columns: int, rows: int) -> list[Content]:
         lines = lists.standings(self._session.standings, self._session.titles, columns)
-        more = pressing("s", Content.styled("S shows more", lists.MUTED))
+        more = pressing("s", Content.styled("S shows more", MUTED))
         return lines if len(lines) <= rows else [*lines[: rows - 1], more]
 
     def _paint_people(self, columns: int, rows: int) -> list[Content]:
@@ -139,7 +146,7 @@ class LobbyPage(Page):
         else:
             own = [
                 *self._ways_in(),
-                Key("n", lambda: night.push_screen(form()), "new room"),
+                Key("n", lambda: night.push_screen(form()), "new"),
                 Key("j", partial(self._ask_for_code, watch=False), "code"),
                 Key("s", self._show_standings),
                 *(self._talk.keys() if self._drawable else ()),
@@ -162,7 +169,7 @@ class LobbyPage(Page):
             ]
         return [
             Key("enter", partial(night.quick_match, entry), "quick match", once=True),
-            Key("b", partial(night.play_alone, entry), "vs bots", once=True),
+            Key("b", partial(night.play_alone, entry), "bots", once=True),
             Key("w", partial(self._ask_for_code, watch=True), "watch"),
         ]
 
@@ -182,8 +189,8 @@ class LobbyPage(Page):
 
     def _show_standings(self) -> None:
         session = self._session
-        lines = lists.standings(session.standings, session.titles, 2 * ASIDE_COLUMNS, places=None)
-        self._night.push_screen(Sheet("Standings", lines))
+        paint = partial(lists.standings, session.standings, session.titles, places=None)
+        self._night.push_screen(Sheet("Standings", paint))
 
     def on_mouse_scroll_down(self) -> None:
         self.press("down")

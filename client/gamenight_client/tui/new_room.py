@@ -11,7 +11,7 @@ from textual.widget import Widget
 
 from gamenight_client.plan import Plan
 from gamenight_client.tui.dialogs import Dialog
-from gamenight_client.tui.drawing.scene import BLANK, fit, pressing, window
+from gamenight_client.tui.drawing.scene import BLANK, MUTED, fit, pressing, window
 from gamenight_client.tui.keys import Key
 from gamenight_client.tui.page import Canvas
 from gamenight_protocol.limits import DEFAULT_TURN_SECONDS
@@ -76,14 +76,14 @@ class NewRoom(Dialog):
 
     def _paint(self, columns: int, rows: int) -> list[Content]:
         lines = [self._line(row, field) for row, field in enumerate(self._fields)]
-        advice = Content.styled(printable(self._fields[self._row].help), "$text-muted")
+        advice = Content.styled(printable(self._fields[self._row].help), MUTED)
         return [*window(lines, self._row, LISTED_FIELDS), BLANK, advice]
 
     def _line(self, row: int, field: _Field) -> Content:
         here = row == self._row
         label = fit(f"{'▶' if here else ' '} {printable(field.label)}", 22, "bold" if here else "")
         typed = printable(field.value)[1 - VALUE_COLUMNS :] + "_" * (here and not field.choices)
-        value = Content(typed).center(VALUE_COLUMNS).stylize("reverse" if here else "bold")
+        value = fit(typed.center(VALUE_COLUMNS), VALUE_COLUMNS, "reverse" if here else "bold")
         less, more = (" ◀ ", " ▶ ") if field.choices else ("   ", "   ")
         return Content.assemble(
             pressing(f"{row}:0", label),
@@ -95,9 +95,9 @@ class NewRoom(Dialog):
         row, count = self._row, len(self._fields)
         return [
             Key("enter", self._submit, "start", once=True),
-            Key("down tab", partial(self._touch, (row + 1) % count, 0), "choose", "↑↓"),
+            Key("down tab", partial(self._touch, (row + 1) % count, 0), "choose", "↑ ↓"),
             Key("up", partial(self._touch, (row - 1) % count, 0)),
-            Key("right", partial(self._touch, row, 1), "change", "←→"),
+            Key("right", partial(self._touch, row, 1), "change", "← →"),
             Key("left", partial(self._touch, row, -1)),
             Key("escape", self.close, "cancel"),
             *(

@@ -12,6 +12,8 @@ from textual.widgets import Static
 from gamenight_client.tui.drawing.scene import PRESS, stacked
 from gamenight_client.tui.keys import Key, footer
 
+FRAME_SECONDS = 1 / 60
+
 
 def put(label: Static, content: Content) -> None:
     """Set a label, sparing the screen a new layout if it has not changed."""
@@ -38,6 +40,7 @@ class Page(Screen[None]):
     ALLOW_SELECT: ClassVar[bool] = False
 
     _drawable = False
+    _stale = False
 
     def keys(self) -> list[Key]:
         raise NotImplementedError
@@ -59,7 +62,14 @@ class Page(Screen[None]):
         return True
 
     def redraw(self) -> None:
-        if not (self._drawable and self.app.is_running and self in self.app.screen_stack):
+        """Soon, and only once however many moves or keys come meanwhile."""
+        if self._drawable and not self._stale:
+            self._stale = True
+            self.set_timer(FRAME_SECONDS, self._draw_now)
+
+    def _draw_now(self) -> None:
+        self._stale = False
+        if not (self.app.is_running and self in self.app.screen_stack):
             return
         self.draw()
         bar = self.query_one("#keys", Static)
@@ -69,7 +79,7 @@ class Page(Screen[None]):
 
     def on_mount(self) -> None:
         self._drawable = True
-        self.redraw()
+        self._draw_now()
 
     def on_screen_resume(self) -> None:
         self.redraw()

@@ -10,17 +10,18 @@ from textual.widgets import Static
 
 from gamenight_client import rooms
 from gamenight_client.client import Client
-from gamenight_client.events import Event
+from gamenight_client.events import Event, Reconnected
 from gamenight_client.party import Party
 from gamenight_client.tour import Tour, join_line
 from gamenight_client.tui.dialogs import Rules
 from gamenight_client.tui.drawing import lists
-from gamenight_client.tui.drawing.scene import ASIDE_COLUMNS, BLANK, Picture, stacked
+from gamenight_client.tui.drawing.scene import ASIDE_COLUMNS, BLANK, MUTED, Picture, stacked
 from gamenight_client.tui.keys import Key
 from gamenight_client.tui.page import Canvas, Page, put
 from gamenight_client.tui.session import Session
 from gamenight_client.tui.shell import Shell
 from gamenight_client.tui.widgets import TICK_SECONDS, Board, Log, Masthead, Status
+from gamenight_protocol.errors import Refused
 from gamenight_protocol.messages import Left, State
 from gamenight_protocol.text import printable
 
@@ -60,6 +61,20 @@ class Projector(Shell):
             self._ask_for_standings()
         if isinstance(event, Left) and self._room:
             self.farewell = rooms.leaving(event)
+            self.set_interval(TICK_SECONDS, self._end_after_the_result)
+        if isinstance(event, Reconnected) and self._room and self.session.client.room is None:
+            self.attempt(self._watch_again(self._room))
+
+    def _end_after_the_result(self) -> None:
+        if not self._tour.lingering:
+            self.exit()
+
+    async def _watch_again(self, room: str) -> None:
+        try:
+            await self.session.client.watch(room)
+        except Refused as refusal:
+            self.failure = refusal
+            self.exit()
 
     def _ask_for_standings(self) -> None:
         if self.session.client.connected:
@@ -75,6 +90,7 @@ class WatchPage(Page):
         self._board, self._status, self._talk = Board(), Status(), Log("Table talk")
         self._aside = Static(id="aside", classes="panel")
         self._rooms = Static(id="open", classes="panel")
+        self._aside.border_title = "Match"
         self._rooms.border_title = "Open rooms"
 
     def compose(self) -> ComposeResult:
@@ -107,8 +123,6 @@ class WatchPage(Page):
         # Players often leave the moment that they have seen a result; the audience needs longer.
         if room is not None or not self._tour.lingering:
             self._draw_table()
-        if room is None and not self._touring and not self._tour.lingering:
-            self.app.exit()
 
     def _draw_table(self) -> None:
         session = self._session
@@ -132,12 +146,12 @@ class WatchPage(Page):
         lines = [
             Content.styled("♠ ♥  G A M E   N I G H T  ♦ ♣", "bold $text-accent"),
             BLANK,
-            Content.styled("To play, open a terminal and type", lists.MUTED),
+            Content.styled("To play, open a terminal and type", MUTED),
             BLANK,
             Content.styled(f" {join_line(self._session.client)} ", "bold reverse"),
         ]
         widest = max(line.cell_length for line in lines)
-        return Picture([line.center(widest) for line in lines])
+        return Picture([line.pad_left((widest - line.cell_length) // 2) for line in lines])
 
     def _draw_rooms(self) -> None:
         titles, listing = self._session.titles, self._session.lobby.rooms
@@ -147,8 +161,8 @@ class WatchPage(Page):
             for room in joinable_first[: max(LISTED_ROOMS, self.size.height // 4)]
         ]
         if len(listing) > len(lines):
-            lines[-1] = Content.styled(f"and {len(listing) - len(lines) + 1} more", lists.MUTED)
-        put(self._rooms, stacked(lines or [Content.styled("None yet.", lists.MUTED)]))
+            lines[-1] = Content.styled(f"and {len(listing) - len(lines) + 1} more", MUTED)
+        put(self._rooms, stacked(lines or [Content.styled("None yet.", MUTED)]))
 
     def _paint_standings(self, columns: int, rows: int) -> list[Content]:
         return lists.standings(self._session.standings, self._session.titles, columns)

@@ -13,9 +13,17 @@ from textual.widgets import Static
 from gamenight_client import rooms
 from gamenight_client.tour import join_line
 from gamenight_client.tui.controls import Slides, controls_for
-from gamenight_client.tui.dialogs import Choose, Confirm, Rules, rules_of
+from gamenight_client.tui.dialogs import Choose, Confirm, Rules
 from gamenight_client.tui.drawing import lists
-from gamenight_client.tui.drawing.scene import ASIDE_COLUMNS, BLANK, PRESS, Picture, stacked
+from gamenight_client.tui.drawing.scene import (
+    ASIDE_COLUMNS,
+    BLANK,
+    MUTED,
+    PRESS,
+    Picture,
+    bullets,
+    stacked,
+)
 from gamenight_client.tui.keys import Key
 from gamenight_client.tui.page import Page, put
 from gamenight_client.tui.widgets import TICK_SECONDS, Board, Log, Masthead, Status
@@ -73,15 +81,14 @@ class RoomPage(Page):
         self._draw_status()
 
     def _invitation(self, room: Room) -> Picture:
-        game, code = self._session.game, printable(room.room)
+        game, code, columns = self._session.game, printable(room.room), self._board.size.width - 4
         lines = [
             Content.assemble("Room code  ", (f" {' '.join(code)} ", "bold reverse $text-accent")),
-            BLANK,
-            Content.styled("Friends pick it in the lobby, or type:", lists.MUTED),
+            Content.styled("Friends pick it in the lobby, or type:", MUTED),
             Content(f"{join_line(self._session.client)} --room {code}"),
             BLANK,
         ]
-        rules = [Content.styled("The rules", "bold $text-primary"), *rules_of(game)]
+        rules = bullets(game.rules, columns)
         return Picture(rules if self._solo else lines + rules, prose=True)
 
     def _draw_aside(self, room: Room, picture: Picture) -> None:

@@ -20,6 +20,7 @@ from gamenight_protocol.messages import (
     Rooms,
     Standings,
     State,
+    Welcome,
 )
 from gamenight_protocol.text import printable
 
@@ -79,6 +80,9 @@ class Session:
                 self._note_room(event)
             case Left():
                 self.room = self.state = None
+            case Welcome(room=None):
+                self.room = self.state = None
+                self.lobby = Rooms((), ())
             case Rooms():
                 self.lobby = event
             case Standings():
@@ -93,7 +97,7 @@ class Session:
                 self.reconnecting = True
             case Reconnected():
                 self.reconnecting = False
-                self.room, self.state = self.client.room, self.state if self.client.state else None
+                self.state = self.state if self.client.state else None
 
     def _note_room(self, room: Room) -> None:
         before, self.room = self.room, room

@@ -128,7 +128,8 @@ class Shell(App[None]):
         if isinstance(event, events.Key) and not event.is_forwarded and isinstance(page, Page):
             name = event.key.lower().removeprefix("shift+")
             ours = page.focused is None or name in _KEYS_WHILE_TYPING
-            if ours and page.press(name, doubled=self._debouncer.is_doubled(name)):
+            doubled = self._debouncer.is_doubled(name)
+            if ours and page.press(name, doubled=doubled):
                 return
             page.typed(event)
         await super().on_event(event)

@@ -9,9 +9,9 @@ from textual.content import Content
 from textual.widgets import Input, Static
 
 from gamenight_client.tui.drawing import blackjack, connect4, game2048, generic, simple21
-from gamenight_client.tui.drawing.scene import Picture, Scene, spread, stacked
+from gamenight_client.tui.drawing.scene import MUTED, Picture, Scene, spread, stacked
 from gamenight_client.tui.keys import Key
-from gamenight_client.tui.page import put
+from gamenight_client.tui.page import Page, put
 from gamenight_client.tui.session import Line, Session
 from gamenight_protocol.limits import MAX_CHAT_CHARACTERS
 
@@ -38,12 +38,17 @@ class Masthead(Static):
             return
         name = Content.assemble(("♠ gamenight", "bold $text-accent"), "  ", left)
         columns = self.screen.size.width - 2
-        put(self, spread(name, Content(right).truncate(columns // 3, ellipsis=True), columns))
+        spare = max(columns - name.cell_length - 1, columns // 8, 1)
+        put(self, spread(name, Content(right).truncate(spare, ellipsis=True), columns))
 
 
 class Board(VerticalScroll, can_focus=False):
     def compose(self) -> ComposeResult:
         yield Static()
+
+    def on_resize(self) -> None:
+        if isinstance(self.screen, Page):
+            self.screen.redraw()
 
     def show_match(self, session: Session, cursor: int | None = None) -> Picture:
         assert session.room is not None
@@ -58,7 +63,8 @@ class Board(VerticalScroll, can_focus=False):
     def show(self, picture: Picture) -> None:
         self.set_class(picture.felt, "felt")
         self.set_class(picture.prose, "prose")
-        put(self.query_one(Static), stacked(picture.lines))
+        if self.size:  # otherwise the picture was made for no room at all
+            put(self.query_one(Static), stacked(picture.lines))
 
 
 class Status(Static):
@@ -135,4 +141,4 @@ def _styled(line: Line) -> Content:
         return Content.assemble((f"{line.speaker}: ", "bold $text-primary"), line.text)
     if line.kind == "host":
         return Content.assemble(("HOST", "bold reverse $text-accent"), " ", line.text)
-    return Content.styled(line.text, "bold" if line.kind == "result" else "$text-muted")
+    return Content.styled(line.text, "bold" if line.kind == "result" else MUTED)

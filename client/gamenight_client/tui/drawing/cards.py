@@ -15,10 +15,7 @@ FADED = "#a9cdb8"
 GOLD = "bold #ffd75f"
 ALARM = "bold #ffb3a7"
 
-_BLACK_INK = "#1b1b1f on #fbfaf4"
-_RED_INK = "#c81e2b on #fbfaf4"
-_SECRET_INK = "#1b1b1f on #c9d4f2"
-_BACK = "#dbe3ff on #34479b"
+_INDEX_COLUMNS = 4
 
 
 @dataclass(frozen=True)
@@ -30,10 +27,17 @@ class Face:
     """Seen by its holder alone."""
 
     @property
+    def index(self) -> str:
+        return self.rank + self.suit
+
+    @property
+    def paper(self) -> str:
+        return "#b3263a" if not self.rank else "#c9d4f2" if self.secret else "#fbfaf4"
+
+    @property
     def ink(self) -> str:
-        if not self.rank:
-            return _BACK
-        return _SECRET_INK if self.secret else _RED_INK if self.suit in ("♥", "♦") else _BLACK_INK
+        ink = "#ffd9dc" if not self.rank else "#c81e2b" if self.suit in ("♥", "♦") else "#1b1b1f"
+        return f"bold {ink} on {self.paper}"
 
 
 BACK = Face()
@@ -88,9 +92,12 @@ def _name(hand: Hand) -> Content:
 
 def _block(hand: Hand, rows: int, width: int, scene: Scene) -> list[Content]:
     margin = _label_columns(width)
-    label = [BLANK] * (rows // LARGE) + [_name(hand), hand.total.pad_left(2), hand.note.pad_left(2)]
+    facts = [fact.pad_left(2) for fact in (hand.total, hand.note) if fact]
+    label = [_name(hand), *facts]
+    label = [BLANK, *label] if len(label) < rows else label
     cards = _fan(hand.faces, rows, width - margin, scene)
-    cards[rows // 2] += Content(f" {hand.beside}")
+    if hand.beside:
+        cards[rows // 2] += f" {hand.beside}"
     return [
         Content.assemble(fit(words, margin - 1), " ", pictures)
         for words, pictures in zip_longest(label, cards, fillvalue=BLANK)
@@ -101,50 +108,40 @@ def _one_line(hand: Hand, width: int, scene: Scene) -> list[Content]:
     margin = _label_columns(width)
     words = Content(" ").join(part for part in (hand.total, hand.note) if part)
     cards = _fan(hand.faces, TINY, width - margin - words.cell_length - 1, scene)[0]
-    left = Content.assemble(fit(_name(hand), margin - 1), " ", cards, f" {hand.beside}")
+    left = Content.assemble(fit(_name(hand), margin - 1), " ", cards, f" {hand.beside}".rstrip())
     return [spread(left, words, width)]
 
 
 def _fan(faces: Sequence[Face], rows: int, room: int, scene: Scene) -> list[Content]:
     """The cards side by side; overlapping if they must be, and in the end as bare ranks."""
-    pictures = [_picture(face, rows, scene.colour) for face in faces]
-    whole = sum(len(picture[0]) + 1 for picture in pictures) - 1
-    if whole <= room:
-        return [
-            Content(" ").join(
-                Content.styled(picture[row], face.ink)
-                for face, picture in zip(faces, pictures, strict=True)
-            )
-            for row in range(rows)
-        ]
-    strip = min((room - len(pictures[-1][0])) // max(len(faces) - 1, 1), len(pictures[0][0]))
-    if rows == TINY or strip < 4:
-        ranks = [Content.styled(face.rank + face.suit or "░", face.ink) for face in faces]
-        return [Content(" ").join(ranks) if row == rows // 2 else BLANK for row in range(rows)]
-    return [
-        Content.assemble(
-            *((p[row][:strip], face.ink) for face, p in zip(faces[:-1], pictures, strict=False)),
-            (pictures[-1][row], faces[-1].ink),
-        )
-        for row in range(rows)
-    ]
+    pictures = [_card(face, rows, scene.colour) for face in faces]
+    widths = [picture[0].cell_length for picture in pictures]
+    if sum(widths) + len(faces) - 1 > room:
+        strip = (room - widths[-1]) // max(len(faces) - 1, 1) - 1
+        if rows == TINY or strip < _INDEX_COLUMNS:
+            ranks = [Content.styled(face.index or "░", face.ink) for face in faces]
+            return [Content(" ").join(ranks) if row == rows // 2 else BLANK for row in range(rows)]
+        beneath = (_card(face, rows, scene.colour, covered=True) for face in faces[:-1])
+        pictures[:-1] = [[line[:strip] for line in picture] for picture in beneath]
+    return [Content(" ").join(picture[row] for picture in pictures) for row in range(rows)]
 
 
-def _picture(face: Face, rows: int, colour: bool) -> list[str]:
-    index = face.rank + face.suit
+def _card(face: Face, rows: int, colour: bool, *, covered: bool = False) -> list[Content]:
     if rows == TINY:
-        return [f"{index or '░░':^4}" if colour else f"[{index or '░░'}]"]
+        index = face.index or "░░"
+        return [Content.styled(f"{index:^4}" if colour else f"[{index}]", face.ink)]
     if rows == SMALL:
-        inside = [f"{index:<3}" if face.suit else f"{index:^3}"]
+        inside = [f"{face.index:<3}" if face.suit else f"{face.index:^3}"]
     else:
-        middle = "hidden" if face.secret else face.suit or "·"
-        inside = [f"{index:<6}", f"{middle:^6}", f"{index:>6}"]
+        middle = "hidden" if face.secret else face.suit
+        # A corner that is half covered could be misread: the 1 of a 10.
+        corner, across = "" if covered else face.index, max(5, len(middle))
+        inside = [face.index.ljust(across), middle.center(across), corner.rjust(across)]
     columns = len(inside[0])
     if not face.rank:
         inside = ["░" * columns] * len(inside)
-    across, down = "╌╎" if face.secret else "─│"
-    return [
-        f"╭{across * columns}╮",
-        *(f"{down}{line}{down}" for line in inside),
-        f"╰{across * columns}╯",
-    ]
+    if colour:
+        top, bottom = (Content.styled(edge * (columns + 2), face.paper) for edge in "▄▀")
+        return [top, *(Content.styled(f" {line} ", face.ink) for line in inside), bottom]
+    outline = [f"╭{'─' * columns}╮", *(f"│{line}│" for line in inside), f"╰{'─' * columns}╯"]
+    return [Content(line) for line in outline]

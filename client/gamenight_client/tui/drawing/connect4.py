@@ -6,6 +6,7 @@ from gamenight_client.games.connect4 import chip_at
 from gamenight_client.tui.drawing.scene import (
     ASIDE_COLUMNS,
     BLANK,
+    MUTED,
     Picture,
     Scene,
     pressing,
@@ -43,7 +44,7 @@ def _numbers(scene: Scene) -> Content:
         [
             Content.styled(f" ▼ {column + 1} ▼ ", "bold $text-accent")
             if column == scene.cursor
-            else Content.styled(f"{column + 1:^{_CELL_COLUMNS}}", "$text-muted")
+            else Content.styled(f"{column + 1:^{_CELL_COLUMNS}}", MUTED)
             for column in range(COLUMNS)
         ]
     )
@@ -62,9 +63,10 @@ def _cell(scene: Scene, view: View, cell: Cell) -> list[Content]:
     frame = _WINNING if cell in view.line else _FRAME
     rim = f"{paint} on {frame}"
     return [
-        Content.styled("  ▄▄▄  ", rim),
+        Content.styled(" ▂▅▆▅▂ ", rim),
         Content.assemble((" ", rim), (f" {mark} ", f"bold #ffffff on {paint}"), (" ", rim)),
-        Content.styled("  ▀▀▀  ", rim),
+        # There are no upper eighths of a block, so the frame is drawn over the chip instead.
+        Content.assemble((" ", rim), ("▆▃▂▃▆", f"{frame} on {paint}"), (" ", rim)),
     ]
 
 

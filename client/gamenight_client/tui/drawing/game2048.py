@@ -3,7 +3,15 @@
 from textual.content import Content
 
 from gamenight_client.games.game2048 import tile_colours
-from gamenight_client.tui.drawing.scene import ASIDE_COLUMNS, BLANK, Picture, Scene, fit, spread
+from gamenight_client.tui.drawing.scene import (
+    ASIDE_COLUMNS,
+    BLANK,
+    MUTED,
+    Picture,
+    Scene,
+    fit,
+    spread,
+)
 from gamenight_protocol.games.game2048 import SPEC, Board, View
 from gamenight_protocol.terms import Seat
 
@@ -86,7 +94,7 @@ def _aside(scene: Scene, view: View) -> list[Content]:
         for label, figure in figures.items()
     ]
     if racing:
-        lines.append(spread("", Content.styled("score  tile", "$text-muted"), ASIDE_COLUMNS))
+        lines.append(spread("", Content.styled("score  tile", MUTED), ASIDE_COLUMNS))
         lines += [_rival(scene, view, rival) for rival in _ranking(view)]
     return lines
 
@@ -100,7 +108,7 @@ def _rival(scene: Scene, view: View, seat: Seat) -> Content:
 def _race(scene: Scene, view: View) -> list[Content]:
     """For spectators, who see no board until the end: a bar for each score."""
     width, top = min(scene.width - 2, 70), max(*view.scores, 1)
-    lines = [Content.styled("The boards stay hidden until the race is over.", "$text-muted"), BLANK]
+    lines = [Content.styled("The boards stay hidden until the race is over.", MUTED), BLANK]
     for seat in _ranking(view):
         left = f"{view.moves_left[seat]} moves left" if view.moves_left else ""
         facts = f"tile {view.highest[seat]} · {_ENDINGS[view.finished[seat]] or left}"

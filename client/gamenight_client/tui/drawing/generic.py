@@ -5,6 +5,7 @@ from textual.content import Content
 from gamenight_client.games.generic import Generic
 from gamenight_client.tui.drawing.scene import (
     ASIDE_COLUMNS,
+    MUTED,
     Picture,
     Scene,
     fit,
@@ -18,7 +19,7 @@ LISTED_MOVES = 9
 def draw(scene: Scene) -> Picture:
     presenter, cursor = Generic(), scene.cursor or 0
     fields = [line.partition(": ") for line in presenter.status(scene.state)]
-    lines = [Content.assemble((name + colon, "$text-muted"), rest) for name, colon, rest in fields]
+    lines = [Content.assemble((name + colon, MUTED), rest) for name, colon, rest in fields]
     moves = [
         pressing(
             str(index + 1),

@@ -5,12 +5,9 @@ from itertools import groupby
 
 from textual.content import Content
 
-from gamenight_client.tui.drawing.scene import fit, spread
-from gamenight_client.wording import counted
+from gamenight_client.tui.drawing.scene import MUTED, fit, spread
 from gamenight_protocol.messages import Room, RoomSummary, SeatInfo, Standings
 from gamenight_protocol.text import printable
-
-MUTED = "$text-muted"
 
 
 def seats(room: Room, columns: int) -> list[Content]:
@@ -19,13 +16,16 @@ def seats(room: Room, columns: int) -> list[Content]:
 
 
 def _seat(room: Room, seat: SeatInfo, columns: int) -> Content:
-    ready = room.phase == "waiting" and (seat.ready or seat.level is not None)
-    if seat.level:
-        note = f"{seat.level} bot"
-    elif not seat.connected:
-        note = "away"
-    else:
-        note = "ready" if ready else "program" if seat.bot else "owner" * (seat.name == room.owner)
+    waiting = room.phase == "waiting"
+    ready = waiting and (seat.ready or seat.level is not None)
+    notes = {
+        f"{seat.level} bot": seat.level,
+        "away": not seat.connected,
+        "ready": ready,
+        "program": seat.bot,
+        "not ready": waiting and not room.round,
+    }
+    note = next((note for note, holds in notes.items() if holds), "")
     wins = f" {seat.wins:>2}★" if room.round else ""
     name = Content.assemble(("✓ ", "$text-success") if ready else "· ", printable(seat.name))
     return spread(name, Content.assemble((note, MUTED), (wins, "$text-accent")), columns)
@@ -34,9 +34,9 @@ def _seat(room: Room, seat: SeatInfo, columns: int) -> Content:
 def room_line(room: RoomSummary, title: str, columns: int, *, names: bool = True) -> Content:
     code = Content.styled(printable(room.room), "bold $text-accent")
     open_seats = room.free_seats + room.bots
-    note = counted(open_seats, "seat") if open_seats else "full"
+    note = f"{open_seats} free" if open_seats else "full"
     note = "playing" if room.phase == "playing" else note
-    game = printable(f"{title} {room.variant}")
+    game = printable(f"{title} {room.variant}").ljust(10 if names else 0)
     people = Content.styled(printable(", ".join(room.players)), MUTED)
     return spread(Content(" ").join([code, game, people] if names else [code, game]), note, columns)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from textwrap import wrap
 
 from textual.content import Content
 from textual.style import Style
@@ -12,6 +13,7 @@ from gamenight_protocol.text import printable
 
 ASIDE_COLUMNS = 25
 BLANK = Content()
+MUTED = "$foreground 65%"
 PRESS = "press"
 
 
@@ -62,6 +64,16 @@ def window(lines: Sequence[Content], cursor: int, rows: int) -> Sequence[Content
     """As many of the lines as fit, the cursor's among them."""
     first = max(0, min(cursor - rows // 2, len(lines) - rows))
     return lines[first : first + rows]
+
+
+def bullets(text: str, columns: int) -> list[Content]:
+    """Each line of the text as a point of its own."""
+    points = (wrap(printable(line), max(columns - 2, 10)) for line in text.splitlines())
+    return [
+        Content.assemble(("  " if row else "• ", "$text-accent"), line)
+        for point in points
+        for row, line in enumerate(point)
+    ]
 
 
 def stacked(lines: Sequence[Content]) -> Content:

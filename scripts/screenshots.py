@@ -1,0 +1,180 @@
+"""Takes the screenshots in docs/screenshots, by playing real matches on a server of its own.
+
+Run it as `python scripts/screenshots.py [FOLDER]`.
+"""
+
+import asyncio
+import os
+import re
+import sys
+from collections.abc import AsyncIterator, Callable
+from contextlib import AsyncExitStack, asynccontextmanager
+from pathlib import Path
+
+from textual.pilot import Pilot
+
+from gamenight_client import Address, Client
+from gamenight_client.plan import Plan
+from gamenight_client.tui.app import GameNight
+from gamenight_client.tui.projector import Projector
+from gamenight_client.tui.shell import Shell
+from gamenight_server.net.server import Server, Settings
+from gamenight_server.plugins import load_games
+
+SEED = 7
+PATIENCE_SECONDS = 20
+HUMAN_PAUSE_SECONDS = 0.35  # any quicker, and the client takes a key for a doubled one
+FOLDER = Path(__file__).parent.parent / "docs" / "screenshots"
+_WEB_FONT = re.compile(r"@font-face \{.*?\}", re.DOTALL)
+
+
+async def until(condition: Callable[[], object]) -> None:
+    async with asyncio.timeout(PATIENCE_SECONDS):
+        while not condition():
+            await asyncio.sleep(0.01)
+
+
+class Camera:
+    def __init__(self, pilot: Pilot[None], app: Shell, folder: Path) -> None:
+        self.pilot, self.app, self.folder = pilot, app, folder
+
+    async def press(self, *keys: str) -> None:
+        for key in keys:
+            await asyncio.sleep(HUMAN_PAUSE_SECONDS)
+            await self.pilot.press(key)
+
+    async def move(self, key: str) -> None:
+        await until(lambda: self.app.session.party.my_turn)
+        await self.press(key)
+
+    async def shoot(self, name: str) -> None:
+        await self.pilot.pause(HUMAN_PAUSE_SECONDS)
+        picture = self.app.export_screenshot(title="gamenight", simplify=True)
+        (self.folder / f"{name}.svg").write_text(_WEB_FONT.sub("", picture), encoding="utf-8")
+        print(name)
+
+
+class Studio:
+    def __init__(self, address: Address, folder: Path, stack: AsyncExitStack) -> None:
+        self.address, self._folder, self._stack = address, folder, stack
+
+    async def friend(self, name: str) -> Client:
+        return await self._stack.enter_async_context(Client(self.address, name=name))
+
+    @asynccontextmanager
+    async def filming(self, app: Shell, size: tuple[int, int] = (80, 24)) -> AsyncIterator[Camera]:
+        async with app.run_test(size=size) as pilot:
+            await until(lambda: len(app.screen_stack) > 1)
+            yield Camera(pilot, app, self._folder)
+            await app.session.party.leave()
+
+    def player(self, game: str | None = None, seats: int | None = None, bots: int = 0) -> GameNight:
+        plan = Plan(
+            address=self.address, name="Ann", game=game, seats=seats, bots=bots, seeded=True
+        )
+        return GameNight(plan)
+
+
+async def move(client: Client, action: object) -> None:
+    await until(lambda: client.my_turn)
+    await client.act(action)
+
+
+async def simple21(studio: Studio, bob: Client) -> None:
+    async with studio.filming(studio.player("simple21", seats=4)) as camera:
+        await bob.quick_match("simple21", seats=4)
+        await camera.press("b", "b")
+        await bob.chat("Ready when you are")
+        await camera.shoot("room")
+        await bob.ready(entropy=False)
+        await camera.move("t")
+        await move(bob, {"move": "pass"})
+        await bob.chat("Beat that!")
+        await until(lambda: camera.app.session.party.my_turn)
+        await camera.shoot("simple21")
+        await camera.move("p")
+        await camera.shoot("result")
+    await bob.leave()
+
+
+async def blackjack(studio: Studio) -> None:
+    async with studio.filming(studio.player("blackjack", seats=3, bots=2)) as camera:
+        await camera.shoot("rules")
+        await camera.press("y")
+        await until(lambda: camera.app.session.party.my_turn)
+        await camera.shoot("blackjack")
+
+
+async def connect4(studio: Studio, bob: Client) -> None:
+    async with studio.filming(studio.player("connect4")) as camera:
+        await bob.quick_match("connect4")
+        await bob.ready(entropy=False)
+        for ours, theirs in [(4, 5), (5, 6), (3, 6), (6, 7), (7, 7)]:
+            await camera.move(str(ours))
+            await move(bob, {"column": theirs - 1})
+        await camera.shoot("connect4")
+        await camera.move("7")
+        await camera.shoot("connect4-won")
+    await bob.leave()
+
+
+async def race(studio: Studio, rivals: list[Client]) -> None:
+    async with studio.filming(studio.player("2048", seats=4)) as camera:
+        for rival in rivals:
+            await rival.quick_match("2048", seats=4)
+            await rival.ready(entropy=False)
+        ways = ["down", "left", "right", "up"]
+        for habit, racer in enumerate([camera.app.session.client, *rivals]):
+            await slide(racer, ways[habit:] + ways[:habit], moves=140 - 15 * habit)
+        await rivals[0].chat("How are you so fast?")
+        await camera.shoot("2048")
+    for rival in rivals:
+        await rival.leave()
+
+
+async def slide(racer: Client, ways: list[str], moves: int) -> None:
+    await until(lambda: racer.my_turn)
+    for _ in range(moves):
+        if racer.state and racer.state.legal:
+            await racer.act(min(racer.state.legal, key=lambda action: ways.index(action["move"])))
+
+
+async def evening(studio: Studio, bob: Client, cleo: Client, dev: Client) -> None:
+    await bob.create("simple21", seats=4)
+    await cleo.create("connect4")
+    async with studio.filming(studio.player()) as camera:
+        await until(lambda: camera.app.session.lobby.rooms)
+        await dev.chat("Anyone for a 2048 race?")
+        await dev.create("2048", seats=3)
+        await until(lambda: len(camera.app.session.lobby.rooms) == 3)
+        await camera.shoot("lobby")
+        await camera.press("up", "up", "up", "up", "n")
+        await camera.shoot("new-room")
+    await cleo.add_bot()
+    await cleo.ready(entropy=False)
+    projector = Projector(Client(studio.address, name="Spectator", bot=True), None)
+    async with studio.filming(projector, (100, 28)) as camera:
+        for column in (3, 3, 2, 4):
+            await move(cleo, {"column": column})
+        await until(lambda: cleo.my_turn and projector.session.state)
+        await camera.shoot("projector")
+
+
+async def main(folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    games = load_games([])
+    settings = Settings(data=None, bind="127.0.0.1", port=0, games=games, seed=SEED, bot_pace=0)
+    async with Server(settings) as server, AsyncExitStack() as stack:
+        studio = Studio(Address("127.0.0.1", server.port), folder, stack)
+        bob, cleo, dev = [await studio.friend(name) for name in ("Bob", "Cleo", "Dev")]
+        await simple21(studio, bob)
+        await blackjack(studio)
+        await connect4(studio, bob)
+        await race(studio, [bob, cleo, dev])
+        await evening(studio, bob, cleo, dev)
+
+
+if __name__ == "__main__":
+    os.environ.pop("NO_COLOR", None)
+    os.environ.setdefault("GAMENIGHT_THEME", "dark")
+    asyncio.run(main(Path(sys.argv[1]) if len(sys.argv) > 1 else FOLDER))

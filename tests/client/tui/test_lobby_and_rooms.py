@@ -1,0 +1,132 @@
+"""Finding company, and what happens around a match."""
+
+import pytest
+
+from gamenight_client import Refused
+from tests.support.screens import playing
+
+MARKUP = "[/ [bold]$x [@click=a]"
+
+
+async def test_the_lobby_shows_rooms_people_and_standings_as_they_change(server, connect):
+    bob, cleo = await connect("Bob"), await connect("Cleo")
+    async with playing(server) as ann:
+        await ann.sees("None yet", "Bob, Cleo, Ann")
+        room = await bob.create("connect4")
+        await cleo.join(room.room)
+        await bob.ready()
+        await cleo.ready()
+        await cleo.resign()
+        await cleo.leave()
+        await server.advance(2)
+        await ann.sees(room.room, "1 free")
+        await ann.press("up", "w")
+        await ann.sees("You are watching", "J take a seat")
+        await ann.press("j")
+        await ann.sees("Enter ready")
+        await ann.press("l")
+        await ann.sees("W  D  L", "1  0  0", "0  0  1")
+        await ann.press("s")
+        await ann.until(lambda: ann.text.count("Standings") == 1 and "Esc close" in ann.text)
+
+
+async def test_a_room_is_made_with_options_and_bots_and_a_bad_value_can_be_put_right(server):
+    async with playing(server) as ann:
+        await ann.press("up", "n")
+        await ann.sees("A new room for 2048")
+        await ann.press("right", "down", "down", "0", "down", "down", "right", "enter")
+        await ann.sees("Option move_limit must be")
+        await ann.press("up", "up", "9", "enter")
+        await ann.sees("size=5 move_limit=9", "Manny", "Press Enter when you are ready")
+        await ann.sees(f"--room {ann.app.session.room.room}")
+        await ann.press("b")
+        await ann.sees("Moe")
+        await ann.press("x", "1")
+        await ann.until(lambda: len(ann.app.session.room.seats) == 2)
+        assert [seat.name for seat in ann.app.session.room.seats] == ["Ann", "Moe"]
+
+
+async def test_a_code_leads_to_its_room_and_a_wrong_one_says_so(server, connect):
+    bob = await connect("Bob")
+    room = await bob.create("simple21", unlisted=True)
+    async with playing(server) as ann:
+        await ann.press("j")
+        await ann.type("0000")
+        await ann.sees("no room")
+        await ann.press("j")
+        await ann.type(room.room.lower())
+        await ann.sees(f"room {room.room}", "not ready")
+        await bob.remove("Ann")
+        await ann.sees("You were removed", "Pick a game")
+
+
+async def test_names_chat_and_refusals_are_shown_as_the_text_they_are(server, connect):
+    bob = await connect(MARKUP)
+    async with playing(server, name="[/]") as ann:
+        await ann.sees(MARKUP)
+        await bob.chat("\x1b[2J[red]hi[/")
+        await ann.sees(f"{MARKUP}: [2J[red]hi[/")
+        await ann.press("j")
+        await ann.type("[/b]")
+        await ann.sees("no room")
+        await ann.press("enter")
+        await ann.sees("Room code")
+        await bob.quick_match("simple21")
+        await ann.press("x")
+        await ann.sees(f"1  {MARKUP}")
+        await ann.press("escape")
+        await bob.ready()
+        await ann.move("p")
+        await ann.sees(f"Waiting for {MARKUP}.")
+        await bob.resign()
+        await ann.sees("Wins after 1 match")
+        assert "\x1b" not in ann.text
+
+
+async def test_a_lost_connection_is_a_banner_and_the_match_goes_on(server):
+    async with playing(server, game="connect4", bots=1, level="easy") as ann:
+        await ann.sees("Your turn")
+        await server.stop()
+        await ann.sees("Reconnecting to", "Your seat is kept")
+        await ann.press("4")
+        await server.start()
+        await ann.sees("40 of 42", "gamenight  Connect 4")
+
+
+async def test_a_server_that_has_forgotten_you_leads_back_to_the_lobby(server, tmp_path):
+    async with playing(server, game="connect4") as ann:
+        await ann.sees("Room code")
+        await server.restart(data=tmp_path / "another")
+        await ann.sees("Pick a game", "no longer knew you")
+
+
+async def test_the_password_is_asked_for_until_it_is_right(start_server):
+    server = await start_server(password="owl")
+    async with playing(server) as ann:
+        await ann.sees("password?")
+        await ann.type("cat")
+        await ann.sees("That password is wrong")
+        await ann.type("owl")
+        await ann.sees("Pick a game")
+
+
+async def test_a_plan_that_cannot_be_carried_out_ends_with_its_reason(server):
+    async with playing(server, game="chess") as ann:
+        with pytest.raises(Refused, match="no game 'chess'"):
+            raise ann.app.failure
+
+
+@pytest.mark.parametrize(("keys", "gives_up"), [(["q", "y"], True), (["ctrl+c"], False)])
+async def test_quitting_gives_up_the_match_but_ctrl_c_keeps_the_seat(
+    server, connect, keys, gives_up
+):
+    bob = await connect("Bob")
+    await bob.quick_match("connect4")
+    await bob.ready()
+    async with playing(server, game="connect4") as ann:
+        await ann.sees("Waiting for Bob")
+        ann.hammer(*keys)
+        await ann.until(lambda: ann.app.return_code == 0)
+    await bob.list_rooms()
+    assert bool(bob.state.result) == gives_up
+    assert ("seat is kept" in ann.app.farewell) != gives_up

@@ -1,0 +1,94 @@
+"""`gamenight watch`, on the full screen and in lines."""
+
+import asyncio
+
+from gamenight_client import Client, commentary
+from gamenight_client.tour import RESULT_SECONDS
+from gamenight_client.tui.projector import Projector
+from tests.support.screens import Clock, at
+
+
+def spectator(server):
+    return Client(server.address, name="Spectator", bot=True)
+
+
+async def table(connect, game, *names):
+    players = [await connect(name) for name in names]
+    room = await players[0].create(game)
+    await players[1].join(room.room)
+    for player in players:
+        await player.ready()
+    return room.room, *players
+
+
+async def test_the_projector_sees_one_match_to_its_result_and_then_finds_another(server, connect):
+    async with at(Projector(spectator(server), None, Clock())) as wall:
+        await wall.sees(f"gamenight join {server.address}", "Waiting for a match")
+        first, ann, bob = await table(connect, "connect4", "[/", "Bob")
+        await server.advance(2)
+        await wall.sees(f"Connect 4, room {first}", "Waiting for [/.")
+        second, *_ = await table(connect, "simple21", "Cleo", "Dev")
+        await server.advance(2)
+        await wall.sees(f"{second} Simple 21", "Waiting for [/.")
+        await ann.resign()
+        await wall.sees("Bob (black) wins", "1  0  0")
+        await ann.leave()
+        await bob.leave()
+        await wall.until(lambda: wall.app.session.room is None)
+        await server.advance(2)
+        await wall.until(lambda: first not in "".join(wall.lines[1:]))
+        assert "Bob (black) wins" in wall.text
+        wall.app.clock.now += RESULT_SECONDS
+        await wall.sees("Waiting for Cleo.", "face up")
+        assert "total" not in wall.text
+
+
+async def test_one_room_is_watched_through_a_restart_until_it_closes(server, connect):
+    room, ann, bob = await table(connect, "connect4", "Ann", "Bob")
+    async with at(Projector(spectator(server), room.lower(), Clock())) as wall:
+        await server.restart()
+        await wall.until(lambda: not wall.app.session.client.connected)
+        await wall.until(
+            lambda: ann.connected and bob.connected and wall.app.session.client.connected
+        )
+        await wall.until(lambda: wall.app.session.client.room)
+        await bob.chat("[b]good luck")
+        await ann.act({"column": 2})
+        await wall.sees("[●]", "Bob: [b]good luck")
+        await ann.leave()
+        await bob.leave()
+        await wall.until(lambda: wall.app.session.room is None)
+        wall.app.clock.now += RESULT_SECONDS
+        await wall.until(lambda: wall.app.return_code == 0)
+    assert wall.app.farewell == f"Room {room} has closed."
+
+
+async def test_a_room_is_told_in_lines(server, connect, capsys):
+    room, ann, bob = await table(connect, "connect4", "Ann", "Bob")
+    telling = asyncio.create_task(commentary.run(spectator(server), room))
+    while not ann.room.spectators:
+        await asyncio.sleep(0.01)
+    await ann.act({"column": 2})
+    await bob.leave()
+    await ann.leave()
+    assert await telling == 0
+    told = capsys.readouterr().out
+    assert "Ann (red) drops a chip in column 3" in told
+    assert "Ann (red) wins" in told
+    assert "Type" not in told
+
+
+async def test_the_evening_is_told_in_lines(server, connect, capsys):
+    room, ann, _ = await table(connect, "connect4", "Ann", "Bob")
+    telling = asyncio.create_task(commentary.run(spectator(server), None))
+    while not ann.room.spectators:
+        await asyncio.sleep(0.01)
+    await ann.resign()
+    told = ""
+    while "Bob has 1 win" not in told:
+        await asyncio.sleep(0.01)
+        told += capsys.readouterr().out
+    telling.cancel()
+    await asyncio.gather(telling, return_exceptions=True)
+    assert f"gamenight join {server.address}" in told
+    assert f"{room}: Connect 4, playing" in told
