@@ -30,6 +30,8 @@ async def dial(
     keepalive_seconds: float | None = KEEPALIVE_SECONDS,
 ) -> ClientConnection:
     """Raises `CannotConnect`."""
+    if tls_ca and not address.secure:
+        raise GamenightError(f"--tls-ca is for a wss:// address. Try wss://{address.authority}.")
     try:
         connection = await connect(
             address.url,

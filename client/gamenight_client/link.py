@@ -15,7 +15,7 @@ from gamenight_client import dialling
 from gamenight_client.address import Address
 from gamenight_client.errors import CannotConnect, Disconnected, Interrupted
 from gamenight_client.events import Event, Reconnected, Reconnecting
-from gamenight_protocol.codec import BadMessage, decode_message, encode
+from gamenight_protocol.codec import BadMessage, decode_message, encode_command
 from gamenight_protocol.commands import Act, Command, Hello, Ready, Resign
 from gamenight_protocol.errors import FINAL_CLOSE_CODES, ErrorCode, GamenightError, Refused
 from gamenight_protocol.limits import MAX_NAME_CHARACTERS
@@ -41,6 +41,7 @@ def numbered_names(name: str) -> Iterator[str]:
 @dataclass(slots=True)
 class _Request:
     command: Command
+    data: bytes
     answer: asyncio.Future[None]
     sent: bool = False
     delayed: bool = False
@@ -108,8 +109,9 @@ class Link:
         if self.ended:
             raise self.ended
         command.id = id = next(self._ids)
+        data = encode_command(command)
         answer = asyncio.get_running_loop().create_future()
-        self._unanswered[id] = request = _Request(command, answer, delayed=not self.connected)
+        self._unanswered[id] = request = _Request(command, data, answer, delayed=not self.connected)
         try:
             await self._send(request)
             await answer
@@ -129,17 +131,17 @@ class Link:
         names = numbered_names(self._hello.name)
         self._hello.name = next(names)
         self._hello.id = 0
-        await socket.send(encode(self._hello))
+        await socket.send(encode_command(self._hello))
         while True:
             match message := await _receive(socket):
                 case Ok():
                     return
                 case Error(code=ErrorCode.BAD_TOKEN) if self._hello.token:
                     self._hello.token = None
-                    await socket.send(encode(self._hello))
+                    await socket.send(encode_command(self._hello))
                 case Error(code=ErrorCode.NAME_TAKEN):
                     self._hello.name = next(names)
-                    await socket.send(encode(self._hello))
+                    await socket.send(encode_command(self._hello))
                 case Error():
                     raise Refused(message.code, printable(message.message))
                 case Welcome():
@@ -170,7 +172,7 @@ class Link:
         if self._socket is not None:
             request.sent = True
             with suppress(ConnectionClosed):  # `run` hears of it too, and decides what follows
-                await self._socket.send(encode(request.command))
+                await self._socket.send(request.data)
 
     async def _recover(self, closed: ConnectionClosed) -> None:
         code = closed.rcvd.code if closed.rcvd else None

@@ -11,7 +11,7 @@ import msgspec
 
 from gamenight_protocol.commands import AnyCommand, Command
 from gamenight_protocol.errors import ErrorCode, GamenightError, Refused
-from gamenight_protocol.limits import MAX_NESTING_LEVELS
+from gamenight_protocol.limits import MAX_COMMAND_BYTES, MAX_NESTING_LEVELS
 from gamenight_protocol.messages import AnyMessage
 from gamenight_protocol.text import excerpt
 
@@ -46,6 +46,17 @@ def validate(value: object, kind: type[T]) -> T:
 def as_sent(value: object) -> Any:
     """A value as the other end would read it: plain maps, lists and scalars."""
     return msgspec.msgpack.decode(encode(value))
+
+
+def encode_command(command: Command) -> bytes:
+    """Raises `BadCommand` for what cannot be sent, or would get the connection closed."""
+    try:
+        data = encode(command)
+    except (TypeError, ValueError, OverflowError, RecursionError) as error:
+        raise BadCommand(f"That cannot be sent: {excerpt(str(error))}.") from None
+    if len(data) > MAX_COMMAND_BYTES:
+        raise BadCommand(f"That is too long to send: the limit is {MAX_COMMAND_BYTES} bytes.")
+    return data
 
 
 def decode_command(data: bytes) -> Command:

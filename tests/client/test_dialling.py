@@ -6,7 +6,7 @@ import pytest
 import trustme
 from websockets.asyncio.server import serve
 
-from gamenight_client import CannotConnect, Client, Refused, dialling
+from gamenight_client import CannotConnect, Client, GamenightError, Refused, dialling
 
 
 async def obstacle_at(address, **options):
@@ -107,3 +107,8 @@ async def test_a_self_signed_server_needs_its_certificate(start_server, server, 
     assert await obstacle_at(f"wss://{secure.address}") == "tls"
     assert await obstacle_at(secure.address) == "not_gamenight"
     assert await obstacle_at(f"wss://{server.address}") == "tls"
+
+
+async def test_a_certificate_is_never_ignored_in_silence(connect, tmp_path):
+    with pytest.raises(GamenightError, match="wss://"):
+        await connect("Ann", tls_ca=tmp_path / "ca.pem")

@@ -2,7 +2,15 @@ import asyncio
 
 import pytest
 
-from gamenight_client import Client, Disconnected, Interrupted, Reconnected, Reconnecting, link
+from gamenight_client import (
+    Client,
+    Disconnected,
+    Interrupted,
+    Reconnected,
+    Reconnecting,
+    Refused,
+    link,
+)
 
 
 @pytest.fixture(autouse=True)
@@ -124,3 +132,11 @@ async def test_getting_ready_twice_sends_it_once(server, connect, wifi):
     wifi.up = False  # a second `ready` would now wait for ever
     await ann.ready()
     assert ann.room.seats[0].ready
+
+
+@pytest.mark.parametrize("text", ["\udcff", "x" * 20_000, 2**70, object()], ids=range(4))
+async def test_what_cannot_be_sent_is_refused_and_costs_no_connection(connect, text):
+    ann = await connect("Ann")
+    with pytest.raises(Refused, match=r"cannot be sent|too long"):
+        await ann.chat(text)
+    assert (await ann.list_rooms()).people == ["Ann"]

@@ -16,7 +16,7 @@ COLOURS: Final = ("red", "black")
 class Options(BaseOptions, frozen=True):
     first: Annotated[
         Literal["red", "black", "random"],
-        Meta(description="Who starts. Rematches alternate, or with random are drawn anew."),
+        Meta(description="Who starts. Rematches alternate."),
     ] = "red"
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import Raw
 
-from gamenight_protocol.codec import encode, validate
+from gamenight_protocol.codec import as_sent, encode, validate
 from gamenight_protocol.fairness import Seed
 from gamenight_protocol.messages import State, Withdrawal
 from gamenight_protocol.records import Move, Result, Setup
@@ -26,7 +26,7 @@ class Match:
     __slots__ = (
         *("_encoded_legal", "_encoded_views", "_state"),
         *("legal", "moves", "options", "result", "rules", "seed", "setup", "to_act", "turns"),
-        *("views", "withdrawn"),
+        *("next_options", "views", "withdrawn"),
     )
 
     def __init__(self, rules: AnyRules, setup: Setup) -> None:
@@ -34,6 +34,7 @@ class Match:
         self.rules = rules
         self.setup = setup
         self.options = validate(setup.options, rules.spec.options)
+        self.next_options = setup.options
         self.seed = Seed.of_match(setup.secret, setup.entropies)
         self.moves: list[Move] = []
         self.turns = [0] * seats
@@ -126,7 +127,9 @@ class Match:
             encoded_legal[seat] = Raw(encode(actions))
         if withdrawn and any(withdrawal.seat in to_act for withdrawal in withdrawn):
             raise BrokenRules("a seat that has withdrawn is still to act")
-        self.result = None if to_act else self._judge(state)
+        if not to_act:
+            next_options = as_sent(rules.rematch_options(self.options, self.seed))
+            self.result, self.next_options = self._judge(state), next_options
         self._state, self.to_act, self.withdrawn = state, to_act, withdrawn
         self.views, self._encoded_views = views, encoded_views
         self.legal, self._encoded_legal = legal, encoded_legal

@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from gamenight_protocol import messages
 from gamenight_protocol.codec import encode
 from gamenight_protocol.commands import Ready
@@ -34,9 +36,8 @@ class Room:
     ) -> None:
         self.world = lobby.world
         self.code = code
-        self.terms = terms
         self.game = self.world.games[terms.game]
-        self.variant = variant_of(self.game.rules.spec.info.options, terms.options)
+        self._agree_on(terms)
         self.seating = Seating(terms, owner)
         self.round = 0
         self.secret = secret
@@ -146,6 +147,8 @@ class Room:
                 member.wins += 1
         if not self.terms.practice:
             file_result(self.world, table, result, self.variant)
+        if table.match.next_options != self.terms.options:
+            self._agree_on(replace(self.terms, options=table.match.next_options))
         self._changed()
         if not self.seating.clients:
             self.world.alarms.set(self, self.world.clock())  # to close, once the result is out
@@ -189,6 +192,10 @@ class Room:
         if self._notice is not None:
             self._notice += encode(portraits.for_members(self))
             self._notice = None
+
+    def _agree_on(self, terms: Terms) -> None:
+        self.terms = terms
+        self.variant = variant_of(self.game.rules.spec.info.options, terms.options)
 
     def _admit(self, player: Player) -> None:
         player.room = self

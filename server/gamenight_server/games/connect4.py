@@ -70,9 +70,12 @@ class Connect4(Rules[Options, State, Action, View]):
     spec = SPEC
 
     def start(self, options: Options, seats: int, seed: Seed, round: int) -> State:
-        if options.first == "random":
-            return State(_EMPTY, to_act=(seed.below(2, "first"),))
-        return State(_EMPTY, to_act=((COLOURS.index(options.first) + round) % 2,))
+        first = self.rematch_options(options, seed).first
+        return State(_EMPTY, to_act=((COLOURS.index(first) + round) % 2,))
+
+    def rematch_options(self, options: Options, seed: Seed) -> Options:
+        """The coin is tossed once for a room, so that rematches alternate."""
+        return Options(seed.choice(COLOURS, "first")) if options.first == "random" else options
 
     def to_act(self, state: State) -> tuple[Seat, ...]:
         return state.to_act

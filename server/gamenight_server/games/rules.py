@@ -49,6 +49,10 @@ class Rules(ABC, Generic[OptionsT, StateT, ActionT, ViewT]):
     def legal_actions(self, view: ViewT) -> Sequence[ActionT]:
         """The moves of a seat whose turn it is. They come from its view, so they cannot leak."""
 
+    def rematch_options(self, options: OptionsT, seed: Seed) -> OptionsT:
+        """The room's options from now on, given those and the seed of the match that has ended."""
+        return options
+
     def redeal(self, state: StateT, viewer: Seat | None, seed: Seed) -> StateT | None:
         """The same match with all that the viewer may not know dealt anew from `seed`.
 

@@ -105,3 +105,15 @@ async def test_resigning_withdraws_once_and_keeps_the_seat(ann_and_bob):
         await bob.do("resign", match=bob.state["match"])
     assert bob.state["withdrawn"] == [{"seat": 1, "reason": "resigned"}]
     assert [seat["name"] for seat in bob.room["seats"]] == ["Ann", "Bob"]
+
+
+async def test_after_a_random_start_rematches_alternate(wire):
+    wires = ann, bob = await wire("Ann"), await wire("Bob")
+    await seat_and_start(wires, "connect4", options={"first": "random"})
+    starters = []
+    for _ in range(12):
+        starters += bob.state["to_act"]
+        await ann.do("resign", match=bob.state["match"])
+        await ann.do("ready")
+        await bob.do("ready")
+    assert starters in ([0, 1] * 6, [1, 0] * 6)
