@@ -18,8 +18,8 @@ from gamenight_client.address import Address
 from gamenight_client.load.crew import Crew, Run
 from gamenight_client.load.plan import Target, Workload, make_plan
 from gamenight_client.load.report import Report, make_report
-from gamenight_client.load.stop_signals import on_stop_signals
 from gamenight_client.load.summary import progress, summary
+from gamenight_client.process import on_stop_signals
 from gamenight_client.strategy import Strategy
 from gamenight_protocol.errors import GamenightError
 

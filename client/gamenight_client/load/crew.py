@@ -14,9 +14,9 @@ from typing import Any
 
 from gamenight_client.load.gauge import Effort
 from gamenight_client.load.plan import Plan
-from gamenight_client.load.stop_signals import on_stop_signals
 from gamenight_client.load.tally import Tally, Timings
 from gamenight_client.load.worker import UPDATE_SECONDS, Order, Step, Update, work
+from gamenight_client.process import on_stop_signals
 
 MOST_SLICES = 120
 SILENCE_AFTER_STOP_SECONDS = 10.0

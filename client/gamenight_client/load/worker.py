@@ -14,9 +14,9 @@ from typing import Any, Literal, Protocol, TypeAlias
 from gamenight_client.load.gauge import TICK_SECONDS, Effort, Gauge
 from gamenight_client.load.plan import SLOWEST_CONNECTS_PER_SECOND, Plan
 from gamenight_client.load.stage import Stage
-from gamenight_client.load.stop_signals import on_stop_signals
 from gamenight_client.load.table import Table
 from gamenight_client.load.tally import Tally
+from gamenight_client.process import fastest_loop, on_stop_signals
 
 UPDATE_SECONDS = 0.25
 TABLES_AT_ONCE = 32  # more would time our own queue of handshakes, not the server's
@@ -52,16 +52,8 @@ class Update:
 def work(plan: Plan, index: int, workers: int, pipe: Pipe) -> None:
     gc.disable()  # see Gauge
     # A terminal signals all of its processes, but only the coordinator says when to stop.
-    with on_stop_signals(signal.SIG_IGN), asyncio.Runner(loop_factory=_fastest_loop) as runner:
+    with on_stop_signals(signal.SIG_IGN), asyncio.Runner(loop_factory=fastest_loop) as runner:
         runner.run(Worker(plan, index, workers, pipe).run())
-
-
-def _fastest_loop() -> asyncio.AbstractEventLoop:
-    try:
-        import uvloop
-    except ImportError:
-        return asyncio.new_event_loop()
-    return uvloop.new_event_loop()
 
 
 class Worker:

@@ -1,11 +1,14 @@
-"""Ctrl-C and its kin, for programs that have rooms to leave before they end."""
+"""Setting up a process that runs for long: its event loop, and the signals that stop it."""
 
+import asyncio
 import signal
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 _STOP_SIGNALS = [
-    getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)
+    getattr(signal, name)
+    for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")
+    if hasattr(signal, name)
 ]
 
 
@@ -22,3 +25,11 @@ def on_stop_signals(handler: Callable[..., object] | signal.Handlers) -> Iterato
     finally:
         for number, previous in before.items():
             signal.signal(number, previous)
+
+
+def fastest_loop() -> asyncio.AbstractEventLoop:
+    try:
+        import uvloop
+    except ImportError:
+        return asyncio.new_event_loop()
+    return uvloop.new_event_loop()
