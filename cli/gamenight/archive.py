@@ -1,5 +1,6 @@
 """Where `replay` and `verify` get a finished match from, and the rules to go with it."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,6 +10,7 @@ from gamenight.home import home
 from gamenight.tables import table
 from gamenight_client import Client
 from gamenight_client.receipts import read_receipts
+from gamenight_client.record_file import load_record
 from gamenight_protocol.errors import GamenightError
 from gamenight_protocol.messages import MatchSummary
 from gamenight_protocol.records import MatchRecord
@@ -71,9 +73,21 @@ def as_file(source: str) -> Path | None:
     """The path, if a file was meant rather than a server."""
     if "://" in source:
         return None
-    path = Path(source).expanduser()
+    path = at_home(source)
     is_path = source.lower().endswith(".json") or "/" in source or "\\" in source
-    return path if is_path or path.is_file() else None
+    return path if is_path or os.path.isfile(path) else None  # noqa: PTH113 (never raises)
+
+
+def at_home(typed: str | Path) -> Path:
+    """With any leading ~ expanded, which not every shell does."""
+    return Path(os.path.expanduser(typed))  # noqa: PTH111 (pathlib raises for an unknown ~user)
+
+
+def saved_record(file: Path, match: int | None) -> MatchRecord:
+    record = load_record(file)
+    if match not in (None, record.setup.match):
+        raise GamenightError(f"{file} holds match {record.setup.match} only. Leave out --match.")
+    return record
 
 
 def rules_of(game: str, plugins: Sequence[Path] | None) -> AnyRules:

@@ -1,10 +1,13 @@
-"""The flags that `join` and `play` share."""
+"""The flags of the commands that take a seat."""
 
 from typing import Annotated
 
 from typer import Option
 
 from gamenight_protocol import terms
+
+MAX_SEATS = 999
+"""Only what is plainly no table. Each game has its own limits, which the server names."""
 
 Name = Annotated[
     str | None,
@@ -22,5 +25,14 @@ Plain = Annotated[
         "--plain",
         envvar="GAMENIGHT_PLAIN",
         help="Use the line client, which tells everything in sentences.",
+    ),
+]
+Room = Annotated[
+    str | None, Option(envvar="GAMENIGHT_ROOM", metavar="CODE", help="Take a seat in this room.")
+]
+Seed = Annotated[
+    int | None,
+    Option(
+        envvar="GAMENIGHT_SEED", metavar="N", help="Repeat the deals and the house bots' moves."
     ),
 ]

@@ -4,7 +4,6 @@ A player has one seat on a server, and a folder serves one server at a time. So 
 is put aside, and each `play` that runs beside another, has a numbered folder to itself.
 """
 
-import secrets
 import time
 from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
@@ -15,7 +14,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from gamenight_client import Address, Client, Event, Left, State, Welcome, stored
+from gamenight.embedded import embedded_server
+from gamenight_client import Client, Event, Left, State, Welcome, stored
 from gamenight_client.plan import Plan
 from gamenight_client.wording import counted, folded, listed
 from gamenight_protocol.errors import GamenightError
@@ -23,10 +23,8 @@ from gamenight_protocol.messages import GameInfo
 from gamenight_protocol.options import parse_options, variant_of
 from gamenight_protocol.text import excerpt, name_key
 from gamenight_server.core.game import Game
-from gamenight_server.net.server import Server, Settings
 from gamenight_server.storage.errors import FolderInUse
 
-LOOPBACK = "127.0.0.1"
 NOTE_FILE = "unfinished.json"
 
 
@@ -51,27 +49,17 @@ async def served(
 ) -> AsyncIterator[Plan]:
     """The plan, pointed at a server that runs for as long as the context does."""
     plan, variant = _checked(plan, games)
-    # Loopback is open to everyone who has an account on this computer.
-    password = secrets.token_urlsafe()
-    settings = partial(
-        Settings,
-        bind=LOOPBACK,
-        port=0,
-        games=games,
-        password=password,
-        seed=seed,
-        bot_pace=bot_pace,
-    )
     async with AsyncExitStack() as stack:
         for folder in _folders(plan.home / "solo", plan, variant) if plan.home else [None]:
+            server = embedded_server(games, seed=seed, bot_pace=bot_pace, data=folder)
             try:
-                server = await stack.enter_async_context(Server(settings(data=folder)))
+                address, password = await stack.enter_async_context(server)
             except FolderInUse:
                 continue
             if folder:
                 noting = partial(_keep_note, folder / NOTE_FILE, plan.people)
                 plan = replace(plan, server_key=f"solo/{folder.name}", on_client=[noting])
-            yield replace(plan, address=Address(LOOPBACK, server.port), password=password)
+            yield replace(plan, address=address, password=password)
             return
 
 

@@ -6,7 +6,7 @@ from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from gamenight_client import Client
+from gamenight_client import Address, Client
 from gamenight_client.autoplay import Scorecard, play_matches
 from gamenight_client.strategy import Strategy
 from gamenight_protocol.errors import GamenightError
@@ -50,10 +50,11 @@ class Trial:
 
     async def _play(self, strategy: Strategy, scorecard: Scorecard) -> None:
         async with AsyncExitStack() as stack:
+            address, password = await self._server(stack)
             client = Client(
-                self.address or await self._embedded_server(stack),
+                address,
                 name=self.name or printable(self.file.stem)[:MAX_NAME_CHARACTERS] or "Bot",
-                password=self.password,
+                password=password,
                 bot=True,
                 tls_ca=self.tls_ca,
                 patience_seconds=PATIENCE_SECONDS,
@@ -66,16 +67,15 @@ class Trial:
                 if len(scorecard.scores) == self.matches:
                     return
 
-    async def _embedded_server(self, stack: AsyncExitStack) -> str:
-        from gamenight_server.net.server import Server, Settings
+    async def _server(self, stack: AsyncExitStack) -> tuple[Address | str, str | None]:
+        """Its address and password."""
+        if self.address:
+            return self.address, self.password
+        from gamenight.embedded import embedded_server
         from gamenight_server.plugins import load_games
 
-        games = load_games(self.plugins)
-        settings = Settings(
-            data=None, bind="127.0.0.1", port=0, games=games, seed=self.seed, bot_pace=0
-        )
-        server = await stack.enter_async_context(Server(settings))
-        return f"127.0.0.1:{server.port}"
+        server = embedded_server(load_games(self.plugins), seed=self.seed, bot_pace=0)
+        return await stack.enter_async_context(server)
 
     async def _sit_down(self, client: Client) -> None:
         if self.room:

@@ -1,6 +1,7 @@
 """A user's strategy: a Python file with one function from a state to an action."""
 
 import inspect
+import os
 import sys
 import traceback
 from collections.abc import Callable
@@ -59,7 +60,8 @@ class Strategy:
 
 
 def _run(file: Path) -> ModuleType:
-    path = file.expanduser().resolve()
+    # Unlike pathlib, these raise nothing for an unknown ~user or a loop of links.
+    path = Path(os.path.realpath(os.path.expanduser(file)))  # noqa: PTH111
     try:
         source = path.read_bytes()
     except OSError as error:

@@ -2,6 +2,7 @@
 
 import inspect
 import logging
+import os
 import re
 import sys
 import traceback
@@ -38,7 +39,7 @@ def load_games(files: Sequence[Path]) -> tuple[Game, ...]:
     A broken file was asked for, so it raises `GamenightError`. A broken package is only logged.
     """
     games = list(BUILT_IN)
-    for file in {file.expanduser().resolve(): file for file in files}.values():
+    for file in {_resolved(file): file for file in files}.values():
         try:
             games += _as_new_games(load_file(file), games)
         except _Unfit as error:
@@ -53,21 +54,29 @@ def load_games(files: Sequence[Path]) -> tuple[Game, ...]:
 
 def load_file(file: Path) -> list[AnyRules]:
     """Every game that a Python file defines. Raises `GamenightError`, naming file and reason."""
-    path = file.expanduser().resolve()
+    path = _resolved(file)
     try:
         return _rules_in(_run(path))
     except (Exception, SystemExit) as error:
         raise _refusal(file, error) from error
 
 
+def _resolved(file: Path) -> Path:
+    # Unlike pathlib, these raise nothing for an unknown ~user or a loop of links.
+    return Path(os.path.realpath(os.path.expanduser(file)))  # noqa: PTH111
+
+
 def _run(path: Path) -> ModuleType:
     if not path.is_file():
         raise _Unfit("it is a folder, not a file" if path.is_dir() else "there is no such file")
+    source = path.read_bytes()
+    if b"\0" in source:
+        raise _Unfit("it is not UTF-8 text, so save it as UTF-8")
     # Named after its path, so that a game in random.py or json.py shadows nothing.
     module = ModuleType(f"gamenight_plugin_{sha256(bytes(path)).hexdigest()[:12]}")
     module.__file__ = str(path)
     sys.modules[module.__name__] = module  # where msgspec looks up the names in annotations
-    exec(compile(path.read_bytes(), path, "exec"), vars(module))
+    exec(compile(source, path, "exec"), vars(module))
     return module
 
 
@@ -129,7 +138,7 @@ def _as_new_games(found: Iterable[AnyRules], offered: Iterable[Game]) -> list[Ga
 
 
 def _refusal(file: Path, error: BaseException) -> GamenightError:
-    where = _line_of(error, file.expanduser().resolve())
+    where = _line_of(error, _resolved(file))
     return GamenightError(f"The plug-in {file} cannot be loaded: {where}{_reason(error)}.")
 
 

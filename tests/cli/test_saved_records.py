@@ -110,3 +110,11 @@ def test_a_record_that_breaks_the_rules_is_refused_with_the_cause(saved, command
     code, output = run_command(command, saved(record))
     assert code == 1
     assert cause in output
+
+
+@pytest.mark.parametrize("command", ["replay", "verify"])
+def test_a_record_does_not_pass_for_another_match(saved, command):
+    assert run_command(command, saved(CONNECT4), "--match", 7)[0] == 0
+    code, output = run_command(command, saved(CONNECT4), "--match", 8)
+    assert code == 1
+    assert "holds match 7 only" in output

@@ -104,3 +104,9 @@ async def test_a_plugin_gets_a_bot_spectators_and_recovery_for_free(start_server
             break
     assert (event.view["all_coins"][0], event.view["guesses"][:2]) == (coins, [15, 0])
     assert event.view["guesses"][2] is not None
+
+
+def test_a_file_saved_as_utf_16_is_told_how_to_be_saved(tmp_path):
+    (tmp_path / "wide.py").write_text(SOURCE, encoding="utf-16")
+    with pytest.raises(GamenightError, match="save it as UTF-8"):
+        names(tmp_path / "wide.py")

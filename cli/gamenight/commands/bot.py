@@ -11,9 +11,6 @@ File = Annotated[
     Path,
     Argument(metavar="FILE", help="A Python file with `def choose(state)`.", show_default=False),
 ]
-Room = Annotated[
-    str | None, Option(envvar="GAMENIGHT_ROOM", metavar="CODE", help="Join this room.")
-]
 Game = Annotated[str, Option(envvar="GAMENIGHT_GAME", metavar="G", help="The game to play.")]
 Matches = Annotated[
     int, Option(envvar="GAMENIGHT_MATCHES", min=1, metavar="N", help="How many to play.")
@@ -24,27 +21,30 @@ Name = Annotated[
 ]
 Players = Annotated[
     int | None,
-    Option(envvar="GAMENIGHT_PLAYERS", min=1, metavar="N", help="Seats, house bots too."),
+    Option(
+        envvar="GAMENIGHT_PLAYERS",
+        min=1,
+        max=player_flags.MAX_SEATS,
+        metavar="N",
+        help="Seats, house bots too.",
+    ),
 ]
 Bots = Annotated[
     int | None,
     Option(
         envvar="GAMENIGHT_BOTS",
         min=0,
+        max=player_flags.MAX_SEATS,
         metavar="N",
         help="House bots.  [default: the usual company, or none with an address]",
     ),
-]
-Seed = Annotated[
-    int | None,
-    Option(envvar="GAMENIGHT_SEED", metavar="N", help="Repeat the deals and house bots' moves."),
 ]
 
 
 def bot(
     file: File,
     address: flags.Address = None,
-    room: Room = None,
+    room: player_flags.Room = None,
     game: Game = "simple21",
     matches: Matches = 10,
     name: Name = None,
@@ -52,7 +52,7 @@ def bot(
     bots: Bots = None,
     level: player_flags.Level = "normal",
     options: flags.GameOptions = None,
-    seed: Seed = None,
+    seed: player_flags.Seed = None,
     password: flags.Password = None,
     tls_ca: flags.TlsCa = None,
     plugins: flags.Plugins = None,

@@ -7,9 +7,6 @@ from typer import Exit, Option
 from gamenight import flags, player_flags
 from gamenight_protocol.errors import GamenightError
 
-Room = Annotated[
-    str | None, Option(envvar="GAMENIGHT_ROOM", metavar="CODE", help="Take a seat in this room.")
-]
 Game = Annotated[
     str | None,
     Option(
@@ -23,7 +20,7 @@ Players = Annotated[
     Option(
         envvar="GAMENIGHT_PLAYERS",
         min=1,
-        max=999,
+        max=player_flags.MAX_SEATS,
         metavar="N",
         help="With --game: start when this many seats are taken.",
     ),
@@ -33,7 +30,7 @@ Bots = Annotated[
     Option(
         envvar="GAMENIGHT_BOTS",
         min=0,
-        max=999,
+        max=player_flags.MAX_SEATS,
         metavar="N",
         help="With --game: house bots to seat in a new room.",
     ),
@@ -43,7 +40,7 @@ Bots = Annotated[
 def join(
     address: flags.Address = None,
     name: player_flags.Name = None,
-    room: Room = None,
+    room: player_flags.Room = None,
     game: Game = None,
     players: Players = None,
     bots: Bots = None,

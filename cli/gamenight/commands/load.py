@@ -10,6 +10,10 @@ from typer import BadParameter, Exit, Option
 from gamenight import flags, player_flags
 from gamenight_protocol.errors import GamenightError
 
+MAX_CLIENTS = 1_000_000
+MAX_SECONDS = 10_000_000
+MAX_WORKERS = 60  # Windows cannot wait on many more pipes at once
+
 
 def _finite(value: float | None) -> float | None:
     if value is not None and not math.isfinite(value):
@@ -17,22 +21,28 @@ def _finite(value: float | None) -> float | None:
     return value
 
 
-def _number(name: str, metavar: str, help: str, least: float) -> Any:
+def _number(name: str, metavar: str, help: str, least: float, most: float | None = None) -> Any:
     envvar = f"GAMENIGHT_{name}"
-    return Option(envvar=envvar, metavar=metavar, help=help, min=least, callback=_finite)
+    return Option(envvar=envvar, metavar=metavar, help=help, min=least, max=most, callback=_finite)
 
 
 Game = Annotated[
     str, Option(envvar="GAMENIGHT_GAME", metavar="G", help="One of the server's games, or all.")
 ]
-Clients = Annotated[int, _number("CLIENTS", "N", "Clients that play.", 1)]
-Seconds = Annotated[float, _number("SECONDS", "S", "How long to measure, once all are in.", 0.1)]
+Clients = Annotated[int, _number("CLIENTS", "N", "Clients that play.", 1, MAX_CLIENTS)]
+Seconds = Annotated[
+    float, _number("SECONDS", "S", "How long to measure, once all are in.", 0.1, MAX_SECONDS)
+]
 Rate = Annotated[
     float | None, _number("RATE", "N", "Moves a second in all. Without it, flat out.", 0.001)
 ]
-Ramp = Annotated[float, _number("RAMP", "S", "Bring the clients in over this many seconds.", 0)]
-Workers = Annotated[int, _number("WORKERS", "N", "Processes to share the clients.", 1)]
-Spectators = Annotated[int, _number("SPECTATORS", "N", "Further clients, in all, that watch.", 0)]
+Ramp = Annotated[
+    float, _number("RAMP", "S", "Bring the clients in over this many seconds.", 0, MAX_SECONDS)
+]
+Workers = Annotated[int, _number("WORKERS", "N", "Processes to share the clients.", 1, MAX_WORKERS)]
+Spectators = Annotated[
+    int, _number("SPECTATORS", "N", "Further clients, in all, that watch.", 0, MAX_CLIENTS)
+]
 Churn = Annotated[float, _number("CHURN", "N", "Connections dropped and resumed a second.", 0)]
 Bot = Annotated[
     Path | None,

@@ -18,21 +18,23 @@ Game = Annotated[
 ]
 Players = Annotated[
     int,
-    Option(envvar="GAMENIGHT_PLAYERS", min=1, max=99, metavar="N", help="People at this keyboard."),
+    Option(
+        envvar="GAMENIGHT_PLAYERS",
+        min=1,
+        max=player_flags.MAX_SEATS,
+        metavar="N",
+        help="People at this keyboard.",
+    ),
 ]
 Bots = Annotated[
     int | None,
     Option(
         envvar="GAMENIGHT_BOTS",
         min=0,
-        max=99,
+        max=player_flags.MAX_SEATS,
         metavar="N",
         help="House bots at the table.  [default: the game's usual company]",
     ),
-]
-Seed = Annotated[
-    int | None,
-    Option(envvar="GAMENIGHT_SEED", metavar="N", help="Repeat the deals and the bots' moves."),
 ]
 
 
@@ -43,7 +45,7 @@ def play(
     bots: Bots = None,
     level: player_flags.Level = "normal",
     options: flags.GameOptions = None,
-    seed: Seed = None,
+    seed: player_flags.Seed = None,
     plain: player_flags.Plain = False,
     plugins: flags.Plugins = None,
 ) -> None:
@@ -52,6 +54,7 @@ def play(
     import sys
 
     from gamenight import solo
+    from gamenight.embedded import LOOPBACK
     from gamenight.front_ends import at_a_terminal, run_front_end
     from gamenight.home import home
     from gamenight_client import Address
@@ -63,7 +66,7 @@ def play(
     scripted = sys.stdin is None or not sys.stdin.isatty()
     games = load_games(plugins or [])
     plan = Plan(
-        address=Address(solo.LOOPBACK),
+        address=Address(LOOPBACK),
         name=None if name is None else clean_name(name),
         game=game or (PIPED_GAME if scripted and not plugins else None),
         options=options or (),

@@ -68,10 +68,10 @@ def replay(
 
     from gamenight import archive
     from gamenight.playback import Playback, step_through
-    from gamenight_client.record_file import load_record, save_record
+    from gamenight_client.record_file import save_record
 
     if source and (file := archive.as_file(source)):
-        record = load_record(file)
+        record = archive.saved_record(file, match)
     else:
         server = archive.Archive(source or archive.usual_address(), password, tls_ca)
         if match is None:
@@ -84,7 +84,7 @@ def replay(
             match = matches[0].match
         record = asyncio.run(server.record(match))
     if save:
-        save_record(record, save.expanduser())
+        save_record(record, archive.at_home(save))
         print(f"Saved match {record.setup.match} as {save}.")
     else:
         rules = archive.rules_of(record.setup.game, plugins)

@@ -21,17 +21,16 @@ def verify(
     import asyncio
 
     from gamenight import proof
-    from gamenight.archive import Archive, as_file, rules_of
+    from gamenight.archive import Archive, as_file, rules_of, saved_record
     from gamenight.home import home
     from gamenight_client import Address
     from gamenight_client.receipts import read_receipts
-    from gamenight_client.record_file import load_record
     from gamenight_protocol.text import printable
 
     kept = list(read_receipts(home() / "receipts"))
     expected = None
     if source and (file := as_file(source)):
-        record = load_record(file)
+        record = saved_record(file, match)
     else:
         address = source and str(Address.parse(source))
         expected = _choose(kept, address, match)
