@@ -5,6 +5,8 @@ import socket
 import sys
 from asyncio.subprocess import PIPE
 
+import pytest
+
 
 async def join(*arguments, script=""):
     process = await asyncio.create_subprocess_exec(
@@ -33,3 +35,22 @@ async def test_a_dead_address_is_reported_before_the_name_is_asked():
     assert (code, output) == (1, "")
     assert "gamenight host" in errors
     assert "Traceback" not in errors
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX terminal")
+async def test_a_password_is_not_shown_and_what_follows_is(start_server):
+    import pexpect
+
+    server = await start_server(password="sesame")
+
+    def at_a_terminal():
+        command = ["-m", "gamenight", "join", server.address, "--plain", "--name", "Ann"]
+        with pexpect.spawn(sys.executable, command, encoding="utf-8", timeout=60) as child:
+            child.expect_exact("It does not show.")
+            child.sendline("sesame")
+            child.expect_exact("Games:")
+            return child.before, child.getecho()
+
+    shown, echoes = await asyncio.to_thread(at_a_terminal)
+    assert "sesame" not in shown
+    assert echoes

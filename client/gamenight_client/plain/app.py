@@ -72,7 +72,9 @@ async def _connect(
             if refusal.code != ErrorCode.BAD_PASSWORD or not keyboard.live:
                 raise
         screen.say("That password is wrong." if plan.password else "This server has a password.")
-        password = await ask(keyboard, screen, "What is the password? It shows as you type.")
+        with keyboard.unseen() as hidden:
+            note = "It does not show." if hidden else "It shows as you type."
+            password = await ask(keyboard, screen, f"What is the password? {note}")
         plan = replace(plan, password=password)
 
 

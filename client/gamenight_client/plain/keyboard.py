@@ -6,12 +6,13 @@ import re
 import sys
 import threading
 from collections import deque
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 
 CHUNK_BYTES = 4096
 MAX_LINE_CHARACTERS = 8192
 
+_LOCAL_MODES = 3  # their place among a terminal's attributes
 _LINE_END = re.compile(r"\r\n?|\n")
 
 
@@ -19,11 +20,17 @@ class Keyboard:
     """Reads only when asked to, so that endless input is not hoarded."""
 
     def __init__(
-        self, read: Callable[[int], bytes | None], *, live: bool, encoding: str = "utf-8"
+        self,
+        read: Callable[[int], bytes | None],
+        *,
+        live: bool,
+        encoding: str = "utf-8",
+        terminal: int | None = None,
     ) -> None:
         self.live = live
         """A person types while watching. Otherwise the lines are a script's answers, in order."""
         self._read = read
+        self._terminal = terminal
         self._decoder = codecs.getincrementaldecoder(encoding)(errors="replace")
         self._lines: deque[str] = deque()
         self._partial = ""
@@ -38,7 +45,28 @@ class Keyboard:
             return cls(lambda _: b"", live=False)
         # Unbuffered: a thread that waits holding the buffer's lock makes Python abort at exit.
         raw = getattr(sys.stdin.buffer, "raw", sys.stdin.buffer)
-        return cls(raw.read, live=sys.stdin.isatty(), encoding=sys.stdin.encoding)
+        terminal = sys.stdin.fileno() if sys.stdin.isatty() else None
+        return cls(
+            raw.read, live=terminal is not None, encoding=sys.stdin.encoding, terminal=terminal
+        )
+
+    @contextmanager
+    def unseen(self) -> Iterator[bool]:
+        """Keep what is typed off the screen for a while. Yields whether that can be done."""
+        if sys.platform == "win32" or self._terminal is None:
+            yield False
+            return
+        import termios
+
+        usual = termios.tcgetattr(self._terminal)
+        quiet = usual.copy()
+        quiet[_LOCAL_MODES] = usual[_LOCAL_MODES] & ~termios.ECHO | termios.ECHONL
+        termios.tcsetattr(self._terminal, termios.TCSANOW, quiet)
+        try:
+            yield True
+        finally:
+            with suppress(termios.error):  # the terminal may be gone
+                termios.tcsetattr(self._terminal, termios.TCSANOW, usual)
 
     async def wait(self) -> None:
         """Until `take` has an answer. Cancelling this loses nothing."""

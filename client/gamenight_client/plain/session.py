@@ -10,7 +10,7 @@ from gamenight_client.plain.keyboard import Keyboard
 from gamenight_client.plain.narrator import Narrator
 from gamenight_client.plain.screen import Screen
 from gamenight_client.plan import Plan
-from gamenight_client.wording import meanings
+from gamenight_client.wording import folded, meanings
 from gamenight_protocol.errors import GamenightError
 from gamenight_protocol.messages import GameInfo, Room, SeatInfo
 
@@ -18,6 +18,7 @@ YES_OR_NO = {
     True: ("yes", "y", "yeah", "yep", "ok", "okay", "sure", "accept", "agree"),
     False: ("no", "n", "nope", "decline"),
 }
+_HELP_WITH_A_QUESTION = "Type your answer, or cancel to go back. Enter takes what is in brackets."
 
 
 class EndOfInput(Exception):
@@ -85,10 +86,27 @@ class Session:
         return bool(room and (room.phase == "playing" or (state and not state.result)))
 
     async def ask(self, question: str) -> str:
-        return await ask(self.keyboard, self.screen, question)
+        """A question of a lobby command, which the player may also back out of."""
+        while True:
+            answer = await ask(self.keyboard, self.screen, question)
+            match folded(answer):
+                case "help" | "?":
+                    self.screen.say(_HELP_WITH_A_QUESTION)
+                case "cancel" | "back":
+                    raise GamenightError("Cancelled.")
+                case "quit" | "exit":
+                    raise Quit
+                case _:
+                    return answer
 
     async def confirm(self, question: str) -> bool:
-        return meanings(await self.ask(f"{question} (yes or no) [no]"), YES_OR_NO) == [True]
+        while True:
+            answer = await ask(self.keyboard, self.screen, f"{question} (yes or no) [no]")
+            meant = meanings(answer, YES_OR_NO)
+            # A script cannot think again, and would lose all its lines to this one question.
+            if meant or not answer or not self.keyboard.live:
+                return meant == [True]
+            self.screen.say("Type yes or no.")
 
     async def may_withdraw(self) -> bool:
         """A person is asked before giving up a match. A script means what it says."""

@@ -146,3 +146,11 @@ async def test_a_person_is_asked_for_the_password_and_a_script_is_not(terminal, 
     await ann.sees("Games:")
     with pytest.raises(Refused, match="--password"):
         await terminal("open sesame\n", to=locked, name="Bob").task
+
+
+async def test_nonsense_is_not_taken_for_a_no(match):
+    ann, _ = match
+    ann.type("resign")
+    await ann.answers("Are you sure", "yse")
+    await ann.answers("(?s)Type yes or no.*Are you sure", "yes")
+    await ann.sees("Ann resigned")

@@ -133,3 +133,9 @@ async def test_a_game_unknown_to_the_client_is_played_by_numbers(terminal, start
     assert "'99' is not a move. Type the number of a move" in text
     assert "  1. " in text
     assert "with a score of" in text
+
+
+async def test_the_questions_about_a_new_room_can_be_explained_and_left(terminal):
+    text = await terminal("Ann\ncreate\n2048\nHelp\ncancel\nlist\ncreate\nquit\nwho\n").finished()
+    assert re.search(r"(?s)cancel to go back.*size: .*Cancelled.*No room is open", text)
+    assert text.endswith("> quit\nGoodbye.\n")
