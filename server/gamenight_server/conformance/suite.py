@@ -88,9 +88,8 @@ class _Suite:
     def findings(self) -> dict[str, Finding]:
         findings = {promise: Finding("ok") for promise in CHECKS}
         if self._cut_short:
-            findings[
-                ENDS
-            ].detail = f"{self._cut_short} long ones with other options were cut short."
+            detail = f"Long ones with other options, which were cut short: {self._cut_short}."
+            findings[ENDS] = Finding("ok", detail)
         if type(self._rules).redeal is Rules.redeal:
             findings[SECRET] = Finding("skipped", "If the game hides anything, give it a `redeal`.")
         elif not self._redealt:

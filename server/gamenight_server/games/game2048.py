@@ -203,7 +203,8 @@ def _seat_shown(state: State, viewer: Seat | None) -> Seat | None:
 def _disguised(player: Player, seed: Seed) -> Player:
     """Another board with the same highest tile, which is all that a rival knows of it."""
     size = len(player.board)
-    others = (seed.choice((0, 2), "tile", cell) for cell in range(size * size - 1))
-    cells = seed.shuffled(chain([player.highest], others), "board")
+    twos = seed.below(2 ** (size * size), "twos")  # a bit for each cell
+    cells = [2 * (twos >> cell & 1) for cell in range(size * size)]
+    cells[seed.below(len(cells), "highest")] = player.highest
     board = tuple(tuple(cells[row * size : (row + 1) * size]) for row in range(size))
     return replace(player, board=board, last=None)

@@ -1,3 +1,4 @@
+import gc
 import random
 
 import pytest
@@ -13,6 +14,15 @@ def after(columns):
     return play(RULES, start(RULES, 2), *(Action(int(column) - 1) for column in columns))
 
 
+@pytest.fixture
+def _no_collections():
+    """Half of the time would go on looking for cycles among the positions."""
+    gc.disable()
+    yield
+    gc.enable()
+
+
+@pytest.mark.usefixtures("_no_collections")
 def test_the_positions_to_ply_8_are_those_of_oeis_a212693():
     positions, counts, won = [start(RULES, 2)], [], []
     for _ in range(8):
