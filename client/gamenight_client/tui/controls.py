@@ -14,7 +14,7 @@ MAX_QUEUED_KEYS = 1000
 
 
 class Controls:
-    help = "The keys for your moves are at the foot of the screen, and can be clicked."
+    help = "Press or click the keys at the foot of the screen."
     cursor: int | None = None
 
     def __init__(self, shell: Shell) -> None:
@@ -45,7 +45,7 @@ class Controls:
 
 
 class Columns(Controls):
-    help = "Press 1 to 7 or click a column. Or aim with ← and →, and drop with Enter or Space."
+    help = "Press 1 to 7, click a column, or aim with ← and → and press Enter."
     cursor: int = connect4.COLUMNS // 2
 
     def keys(self, state: State) -> list[Key]:

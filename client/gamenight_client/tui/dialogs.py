@@ -16,6 +16,7 @@ from gamenight_protocol.messages import GameInfo
 from gamenight_protocol.text import printable
 
 FRAME_COLUMNS = 7  # border, padding and a scroll bar
+FRAME_ROWS = 8  # border, padding, postscript and keys
 
 
 class Dialog(Page):
@@ -60,6 +61,7 @@ class Sheet(Dialog):
 
     def draw(self) -> None:
         columns = min(self.columns, self.app.size.width) - FRAME_COLUMNS
+        self._scroll.styles.max_height = max(1, self.app.size.height - FRAME_ROWS)
         put(self._text, stacked(self._paint(columns)))
 
     def answers(self) -> list[Key]:

@@ -125,8 +125,14 @@ class LobbyPage(Page):
         more = pressing("s", Content.styled("S shows more", MUTED))
         return lines if len(lines) <= rows else [*lines[: rows - 1], more]
 
+    def _people(self) -> Content:
+        return Content(printable(", ".join(self._session.lobby.people)))
+
     def _paint_people(self, columns: int, rows: int) -> list[Content]:
-        return [Content(printable(", ".join(self._session.lobby.people)))]
+        names = self._people()
+        if names.cell_length <= columns * (rows - 1):
+            return [names]
+        return [fit(names, columns), pressing("h", Content.styled("H shows everyone", MUTED))]
 
     def _game(self) -> GameInfo:
         entry = self._entries()[self._cursor]
@@ -149,6 +155,7 @@ class LobbyPage(Page):
                 Key("n", lambda: night.push_screen(form()), "new"),
                 Key("j", partial(self._ask_for_code, watch=False), "code"),
                 Key("s", self._show_standings),
+                Key("h", self._show_people),
                 *(self._talk.keys() if self._drawable else ()),
             ]
         return [
@@ -191,6 +198,10 @@ class LobbyPage(Page):
         session = self._session
         paint = partial(lists.standings, session.standings, session.titles, places=None)
         self._night.push_screen(Sheet("Standings", paint))
+
+    def _show_people(self) -> None:
+        names = self._people()
+        self._night.push_screen(Sheet("Here", lambda _: [names]))
 
     def on_mouse_scroll_down(self) -> None:
         self.press("down")

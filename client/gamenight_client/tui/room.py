@@ -60,7 +60,11 @@ class RoomPage(Page):
         yield Static(id="keys")
 
     def on_mount(self) -> None:
-        self.set_interval(TICK_SECONDS, self._draw_status)
+        self.set_interval(TICK_SECONDS, self._tick)
+
+    def _tick(self) -> None:
+        if self._session.seconds_left is not None:
+            self.redraw()
 
     def draw(self) -> None:
         session, room = self._session, self._session.room
@@ -78,7 +82,7 @@ class RoomPage(Page):
             picture = self._board.show_match(session, self._controls.cursor if moving else None)
         self._draw_aside(room, picture)
         self._talk.show(session.room_log)
-        self._draw_status()
+        self._draw_status(room)
 
     def _invitation(self, room: Room) -> Picture:
         game, code, columns = self._session.game, printable(room.room), self._board.size.width - 4
@@ -101,10 +105,8 @@ class RoomPage(Page):
         self._aside.border_title = "Match" if picture.aside else "Seats"
         put(self._aside, stacked(lines))
 
-    def _draw_status(self) -> None:
-        session, room, state = self._session, self._session.room, self._session.state
-        if room is None or not self._status.is_attached:
-            return
+    def _draw_status(self, room: Room) -> None:
+        session, state = self._session, self._session.state
         if state is None:
             self._status.show(session, rooms.waiting_for(room), self._next_step(room))
         elif state.result is None:

@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import sys
 import time
 from collections.abc import Callable, Coroutine
 from typing import Any, ClassVar
@@ -15,6 +14,7 @@ from textual.theme import Theme
 from textual.widgets import Static
 
 from gamenight_client.events import Event
+from gamenight_client.tui.hangup import forgiving_terminal
 from gamenight_client.tui.keys import Debouncer
 from gamenight_client.tui.page import Page
 from gamenight_client.tui.session import Session
@@ -95,14 +95,14 @@ class Shell(App[None]):
 
     async def serve(self) -> int:
         """Run until the user quits or the caller cancels, and restore the terminal either way."""
-        running = asyncio.create_task(self.run_async())
-        try:
-            await asyncio.shield(running)
-        finally:
-            if not running.done():
-                _let_go_of_a_closed_terminal()
-                self.exit()
-                await running
+        with forgiving_terminal():
+            running = asyncio.create_task(self.run_async())
+            try:
+                await asyncio.shield(running)
+            finally:
+                if not running.done():
+                    self.exit()
+                    await running
         if self.failure:
             raise self.failure
         if self.farewell:
@@ -207,9 +207,3 @@ def _usual_theme() -> str:
         return "day" if wish == "light" else "night"
     # Some terminals publish their colours as "FOREGROUND;BACKGROUND", where 7 and 15 are white.
     return "day" if os.environ.get("COLORFGBG", "").split(";")[-1] in ("7", "15") else "night"
-
-
-def _let_go_of_a_closed_terminal() -> None:
-    """Textual would wait for ever on writes to a terminal that has hung up."""
-    if sys.__stderr__ is not None and not sys.__stderr__.isatty():
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.__stderr__.fileno())

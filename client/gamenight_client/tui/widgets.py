@@ -106,13 +106,15 @@ class Log(Vertical):
         if self._say:
             yield self._line
 
+    def on_mount(self) -> None:
+        self._scroll.anchor()
+
     def show(self, lines: Sequence[Line]) -> None:
         self._line.placeholder = "Say something" if self.typing else "C to chat"
         newest = lines[-1] if lines else None
         if newest is not self._newest:
             self._newest = newest
             self._text.update(stacked([_styled(line) for line in lines]))
-            self._scroll.scroll_end(animate=False)
 
     def keys(self) -> list[Key]:
         paging = [

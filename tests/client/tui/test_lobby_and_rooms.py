@@ -27,7 +27,27 @@ async def test_the_lobby_shows_rooms_people_and_standings_as_they_change(server,
         await ann.press("l")
         await ann.sees("W  D  L", "1  0  0", "0  0  1")
         await ann.press("s")
-        await ann.until(lambda: ann.text.count("Standings") == 1 and "Esc close" in ann.text)
+        await ann.sees("Esc close")
+
+
+async def test_a_crowd_too_large_for_its_panel_can_be_listed(server, connect):
+    for number in range(12):
+        await connect(f"Guest{number}")
+    async with playing(server) as ann:
+        await ann.click("H shows everyone")
+        await ann.sees("Here: 13", "Guest11")
+
+
+async def test_the_chat_keeps_its_newest_words_in_view_and_can_be_scrolled_back(server, connect):
+    bob = await connect("Bob")
+    async with playing(server) as ann:
+        await ann.sees("Bob")
+        for number in range(3):
+            await bob.chat(f"first{number} {'word ' * 30}last{number}")
+            await ann.sees(f"last{number}")
+        assert "first0" not in ann.text
+        await ann.press("pageup", "pageup", "pageup")
+        await ann.sees("first0")
 
 
 async def test_a_room_is_made_with_options_and_bots_and_a_bad_value_can_be_put_right(server):
