@@ -99,6 +99,10 @@ class Plan:
         )
         return "matched"
 
+    def usual_bots(self, game: GameInfo) -> int:
+        """At a solo table, where each further person takes a bot's place."""
+        return max(0, game.house_bots + 1 - self.people) if self.bots is None else self.bots
+
     async def open_table(
         self,
         party: Party,
@@ -112,9 +116,7 @@ class Plan:
         await party.leave()
         info = party.client.game(game)
         people = len(party.clients)
-        bots = self.bots if bots is None else bots
-        if bots is None:
-            bots = max(0, info.house_bots + 1 - people)
+        bots = self.usual_bots(info) if bots is None else bots
         room = await party.client.create(
             info.name,
             options=parse_options(info.options, self.options) if options is None else options,

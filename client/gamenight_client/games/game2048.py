@@ -91,7 +91,9 @@ class Game2048(Presenter):
         if before is None:
             return []
         earlier, view = SPEC.read_view(before.view), SPEC.read_view(after.view)
-        lines = [_slid(view.last)] if view.last and view.board != earlier.board else []
+        # At a shared keyboard the board also changes by becoming the next player's.
+        slid = before.seat == after.seat and view.board != earlier.board
+        lines = [_slid(view.last)] if view.last and slid else []
         for seat, ending in enumerate(view.finished):
             name = player(after, seat)
             if earlier.highest[seat] < GOAL <= view.highest[seat]:

@@ -139,7 +139,7 @@ async def _interview(session: Session, game: GameInfo) -> list[str]:
         questions["players"] = (
             f"How many seats, from {game.min_seats} to {game.max_seats}? [whoever comes]"
         )
-    questions["bots"] = f"How many house bots? [{game.house_bots if solo else 0}]"
+    questions["bots"] = f"How many house bots? [{session.plan.usual_bots(game) if solo else 0}]"
     questions["level"] = f"How well do bots play: {listed(LEVELS, 'or')}? [normal]"
     if not solo:
         questions["timer"] = f"Seconds for a turn, or 0 for no limit? [{DEFAULT_TURN_SECONDS}]"
@@ -147,7 +147,7 @@ async def _interview(session: Session, game: GameInfo) -> list[str]:
     for name, question in questions.items():
         while answer := await session.ask(question):
             try:
-                _check(game, name, answer)
+                _check(session, game, name, answer)
             except GamenightError as error:
                 session.screen.say(str(error))
             else:
@@ -156,7 +156,7 @@ async def _interview(session: Session, game: GameInfo) -> list[str]:
     return words
 
 
-def _check(game: GameInfo, name: str, answer: str) -> None:
+def _check(session: Session, game: GameInfo, name: str, answer: str) -> None:
     """Catch the usual slips at once. The server has the last word, when the room is opened."""
     settings = _read_settings(game, [f"{name}={answer}"])
     for option, value in settings.get("options", {}).items():
@@ -164,8 +164,11 @@ def _check(game: GameInfo, name: str, answer: str) -> None:
             raise bad_option(game.options, option, value)
     if not game.min_seats <= settings.get("seats", game.min_seats) <= game.max_seats:
         raise GamenightError(f"{game.title} is for {rooms.seat_range(game)}.")
-    if settings.get("bots", 0) >= game.max_seats:
-        raise GamenightError(f"There is room for {counted(game.max_seats - 1, 'bot')} at most.")
+    bots, people = settings.get("bots"), session.plan.people
+    if bots is not None and bots > (most := max(0, game.max_seats - people)):
+        raise GamenightError(f"There is room for {counted(most, 'bot')} at most.")
+    if bots is not None and session.plan.solo and bots < (least := game.min_seats - people):
+        raise GamenightError(f"{game.title} needs at least {counted(least, 'bot')} here.")
 
 
 def _fits(option: dict[str, Any], value: Any) -> bool:

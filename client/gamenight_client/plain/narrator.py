@@ -219,7 +219,7 @@ class Narrator:
             self._awaited = ""
 
     def _best(self) -> str:
-        best = self._best_score()
+        best = None if self._hot_seat else self._best_score()  # it would be the first player's
         return "" if best is None else f"Best score: {best}."
 
     def _await(self, sentence: str) -> None:

@@ -176,3 +176,11 @@ def test_a_plug_ins_view_cannot_control_the_terminal():
     state = State(1, NAMES, 0, view, [0], 0, legal, None, None)
     presenter = presenter_for("unheard-of")
     assert "\x1b" not in "".join([*presenter.status(state), presenter.question(state)])
+
+
+def test_2048_tells_no_move_when_the_screen_passes_to_another_player():
+    dealt = start("2048")
+    moved = after("2048", dealt, shown("2048", dealt).legal[0])
+    narrate = presenter_for("2048").narrate
+    assert "appears in row" in narrate(shown("2048", dealt), shown("2048", moved))[0]
+    assert narrate(shown("2048", moved, seat=1), shown("2048", moved, seat=0)) == []

@@ -139,3 +139,10 @@ async def test_the_questions_about_a_new_room_can_be_explained_and_left(terminal
     text = await terminal("Ann\ncreate\n2048\nHelp\ncancel\nlist\ncreate\nquit\nwho\n").finished()
     assert re.search(r"(?s)cancel to go back.*size: .*Cancelled.*No room is open", text)
     assert text.endswith("> quit\nGoodbye.\n")
+
+
+async def test_a_table_of_your_own_is_asked_for_bots_that_fit(terminal):
+    text = await terminal("Ann\ncreate\nconnect4\n\n0\n2\n1\n\n", solo=True).finished()
+    assert re.search(r"(?s)at least 1 bot.*1 bot at most.*Connect 4, with Ann and Manny", text)
+    shared = await terminal("Cy\nDi\ncreate\nconnect4\n\n", solo=True, people=2).finished()
+    assert "How many house bots? [0]" in shared
