@@ -25,6 +25,7 @@ def matches_end(trial: Trial) -> None:
     trial.play()
     if not trial.to_act(trial.states[-1]):
         _check_verdict(trial, trial.states[-1])
+        _check_rematch_options(trial)
     elif trial.max_moves == MAX_MOVES:
         raise Broken(f"It is not over after {MAX_MOVES:,} moves. `to_act` must come to give ().")
 
@@ -154,6 +155,14 @@ def _check_verdict(trial: Trial, state: Any) -> None:
             f"`result` must give each of {trial.seats} seats win, loss or draw, and a whole "
             f"number, not {excerpt(repr(verdict))}."
         )
+
+
+def _check_rematch_options(trial: Trial) -> None:
+    spec = trial.rules.spec
+    options = trial.rules.rematch_options(spec.read_options(trial.options), trial.seed)
+    if type(options) is not spec.options:
+        raise Broken(f"`rematch_options` must give {spec.options.__name__}, not {options!r}.")
+    spec.read_options(as_sent(options))  # raises if one is out of its bounds
 
 
 def _differences(one: bytes, other: bytes) -> str:

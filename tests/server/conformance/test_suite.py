@@ -73,6 +73,11 @@ FAULTS = {
     ),
     "raises": ("total = sum(state.coins)", "total = 1 // 0", (suite.ENDS, "`result` at line")),
     "gives a malformed result": ('else "loss"', 'else "lose"', (suite.ENDS, "win, loss or draw")),
+    "forgets to give the rematch its options": (
+        "    def redeal(",
+        "    def rematch_options(self, options, seed): pass\n    def redeal(",
+        (suite.ENDS, "`rematch_options` must give Options"),
+    ),
     "lists an action of the wrong type": (
         "[Action(total) for",
         "[Action(total + 0.0) for",
