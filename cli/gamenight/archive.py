@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from time import localtime, strftime
 
-from gamenight.home import home
+from gamenight.home import expanded, home
 from gamenight.tables import table
 from gamenight_client import Client
 from gamenight_client.receipts import read_receipts
@@ -62,25 +62,20 @@ def listing(matches: Sequence[MatchSummary], address: str, before: int | None) -
         (each.match, strftime("%Y-%m-%d %H:%M", localtime(each.finished_at)), each.game, _how(each))
         for each in matches
     ]
-    return (
-        f"{table([('Match', 'Finished', 'Game', 'Players'), *rows])}\n\n"
-        f"Step through one: gamenight replay {address} --match {matches[0].match}\n"
-        f"List older ones:  gamenight replay {address} --before {matches[-1].match}"
-    )
+    lines = [table([("Match", "Finished", "Game", "Players"), *rows]), ""]
+    lines.append(f"Step through one: gamenight replay {address} --match {matches[0].match}")
+    if (oldest := matches[-1].match) > 1:
+        lines.append(f"List older ones:  gamenight replay {address} --before {oldest}")
+    return "\n".join(lines)
 
 
 def as_file(source: str) -> Path | None:
     """The path, if a file was meant rather than a server."""
     if "://" in source:
         return None
-    path = at_home(source)
+    path = expanded(source)
     is_path = source.lower().endswith(".json") or "/" in source or "\\" in source
     return path if is_path or os.path.isfile(path) else None  # noqa: PTH113 (never raises)
-
-
-def at_home(typed: str | Path) -> Path:
-    """With any leading ~ expanded, which not every shell does."""
-    return Path(os.path.expanduser(typed))  # noqa: PTH111 (pathlib raises for an unknown ~user)
 
 
 def saved_record(file: Path, match: int | None) -> MatchRecord:

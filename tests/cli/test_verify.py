@@ -220,6 +220,7 @@ async def test_replay_lists_matches_newest_first_and_in_pages(server):
     assert rows[1].endswith("connect4  Ann (win, 1), Bob (loss, 0)")
     older = (await gamenight("replay", server.address, "--before", last.match))[1]
     assert older.count("connect4") == 1
+    assert "List older" not in older
 
 
 async def test_a_running_match_is_not_replayed(server, connect):

@@ -67,6 +67,7 @@ def replay(
     import asyncio
 
     from gamenight import archive
+    from gamenight.home import expanded
     from gamenight.playback import Playback, step_through
     from gamenight_client.record_file import save_record
 
@@ -84,7 +85,7 @@ def replay(
             match = matches[0].match
         record = asyncio.run(server.record(match))
     if save:
-        save_record(record, archive.at_home(save))
+        save_record(record, expanded(save))
         print(f"Saved match {record.setup.match} as {save}.")
     else:
         rules = archive.rules_of(record.setup.game, plugins)
