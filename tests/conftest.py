@@ -1,3 +1,4 @@
+import os
 from contextlib import AsyncExitStack
 from itertools import count
 
@@ -15,6 +16,14 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def _own_home(tmp_path, monkeypatch):
     monkeypatch.setenv("GAMENIGHT_HOME", str(tmp_path / "home"))
+
+
+@pytest.fixture(autouse=True)
+def _compile_once(monkeypatch, tmp_path_factory):
+    """Where Python may keep no bytecode, compiling is most of what each new process does."""
+    if os.environ.get("PYTHONDONTWRITEBYTECODE"):
+        monkeypatch.delenv("PYTHONDONTWRITEBYTECODE")
+        monkeypatch.setenv("PYTHONPYCACHEPREFIX", str(tmp_path_factory.getbasetemp() / "bytecode"))
 
 
 @pytest.fixture

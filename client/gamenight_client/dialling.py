@@ -75,8 +75,10 @@ def timed_out(address: Address) -> CannotConnect:
 def _trusting(tls_ca: Path | None) -> ssl.SSLContext:
     try:
         return ssl.create_default_context(cafile=tls_ca)
+    except ssl.SSLError as error:
+        raise GamenightError(f"{tls_ca} holds no PEM certificate. Ask the host for it.") from error
     except OSError as error:
-        raise GamenightError(f"Cannot read a PEM certificate from {tls_ca}: {error}.") from error
+        raise GamenightError(f"Cannot read the certificate {tls_ca}: {error.strerror}.") from error
 
 
 def _explain(error: Exception, address: Address) -> CannotConnect:
@@ -90,10 +92,14 @@ def _explain(error: Exception, address: Address) -> CannotConnect:
         case TimeoutError():
             return timed_out(address)
         case ssl.SSLCertVerificationError():
+            cause = error.verify_message.rstrip(".")
+            advice = (
+                "Join by a name that it was made for."
+                if "mismatch" in cause
+                else "If the host made it, get a copy and pass it as --tls-ca FILE."
+            )
             return CannotConnect(
-                "tls",
-                f"The certificate of {address} is not trusted: {error.verify_message}. "
-                "If the host made it, get a copy and pass it as --tls-ca FILE.",
+                "tls", f"The certificate of {address} is not trusted: {cause}. {advice}"
             )
         case ssl.SSLError() | ConnectionResetError() if address.secure:
             advice = f"{address} does not speak TLS. Try {address.authority}, without wss://."

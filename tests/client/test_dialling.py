@@ -105,6 +105,10 @@ async def test_a_self_signed_server_needs_its_certificate(start_server, server, 
     async with Client(f"wss://{secure.address}", name="Ann", tls_ca=tmp_path / "ca.pem") as ann:
         assert (await ann.create("simple21")).owner == "Ann"
     assert await obstacle_at(f"wss://{secure.address}") == "tls"
+    with pytest.raises(CannotConnect, match=r"'localhost'\. Join by a name"):
+        await Client(
+            f"wss://localhost:{secure.port}", name="Ann", tls_ca=tmp_path / "ca.pem"
+        ).__aenter__()
     assert await obstacle_at(secure.address) == "not_gamenight"
     assert await obstacle_at(f"wss://{server.address}") == "tls"
 

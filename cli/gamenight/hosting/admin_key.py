@@ -12,7 +12,7 @@ from pathlib import Path
 
 import msgspec
 
-from gamenight.home import home
+from gamenight.home import expanded, home
 from gamenight_protocol.errors import GamenightError
 
 FILE_NAME = "admin.json"
@@ -29,7 +29,7 @@ class AdminKey(_Versioned):
 
 
 def data_folder(chosen: Path | None) -> Path:
-    return chosen.expanduser() if chosen else home() / "server"
+    return expanded(chosen) if chosen else home() / "server"
 
 
 def new_key() -> str:
