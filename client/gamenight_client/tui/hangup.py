@@ -28,8 +28,9 @@ def forgiving_terminal() -> Iterator[None]:
         return
     raw = _Forgiving(terminal.fileno(), "w", closefd=False)
     with io.TextIOWrapper(io.BufferedWriter(raw), terminal.encoding, "replace") as forgiving:
-        sys.__stderr__ = forgiving  # type: ignore[misc]  # the only way to hand Textual a file
+        # Textual draws on this stream, and cannot be handed another.
+        sys.__stderr__ = forgiving  # type: ignore[misc, unused-ignore]
         try:
             yield
         finally:
-            sys.__stderr__ = terminal  # type: ignore[misc]
+            sys.__stderr__ = terminal  # type: ignore[misc, unused-ignore]

@@ -3,6 +3,7 @@
 import pytest
 
 from gamenight_client import Refused
+from tests.support.hosting import ADMIN_KEY
 from tests.support.screens import playing
 
 MARKUP = "[/ [bold]$x [@click=a]"
@@ -101,6 +102,13 @@ async def test_names_chat_and_refusals_are_shown_as_the_text_they_are(server, co
         await bob.resign()
         await ann.sees("Wins after 1 match")
         assert "\x1b" not in ann.text
+
+
+async def test_the_hosts_announcement_is_marked_and_shown_as_text(server, wire):
+    async with playing(server) as ann:
+        await ann.sees("Pick a game")
+        await (await wire()).do("admin", key=ADMIN_KEY, order="announce", subject="[/ [b]pizza")
+        await ann.sees("From the host", "HOST [/ [b]pizza")
 
 
 async def test_a_lost_connection_is_a_banner_and_the_match_goes_on(server):
