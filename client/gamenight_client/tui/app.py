@@ -39,6 +39,7 @@ class GameNight(Shell):
         self._page: LobbyPage | RoomPage | None = None
         self._accepted: set[str] = set()
         self._travelling = False
+        self._quitting = False
 
     async def drive(self) -> None:
         names = await self._ask_for_names()
@@ -98,6 +99,8 @@ class GameNight(Shell):
                 self.tell("The server no longer knew you, so you are back in the lobby.")
 
     def settle(self) -> None:
+        if self._quitting:
+            return
         room, page = self.session.room, self._page
         if room is None and not isinstance(page, LobbyPage):
             self._turn_to(LobbyPage(self))
@@ -201,7 +204,7 @@ class GameNight(Shell):
             self.attempt(self._quit(keep_match=self.plan.resumable or not self.plan.solo))
 
     async def _quit(self, *, keep_match: bool) -> None:
-        party = self.session.party
+        self._quitting, party = True, self.session.party
         if keep_match and party.playing:
             self.farewell = "Your seat is kept. Run the same command to return to it."
         elif party.client.connected:

@@ -69,7 +69,8 @@ class Page(Screen[None]):
 
     def _draw_now(self) -> None:
         self._stale = False
-        if not (self.app.is_running and self in self.app.screen_stack):
+        closing = self.app.return_code is not None or not self.app.is_running
+        if closing or self not in self.app.screen_stack:
             return
         self.draw()
         bar = self.query_one("#keys", Static)

@@ -99,7 +99,7 @@ class Log(Vertical):
 
     @property
     def typing(self) -> bool:
-        return self.screen.focused is self._line
+        return self.is_attached and self.screen.focused is self._line
 
     def compose(self) -> ComposeResult:
         yield self._scroll
