@@ -6,6 +6,7 @@ from gamenight_protocol.codec import as_sent
 from gamenight_protocol.fairness import Seed
 from gamenight_protocol.records import MatchRecord, Move
 from gamenight_server.catalog import BUILT_IN
+from tests.support.stage import moves_on_disk
 
 HONEST_RULES = {game.name: game.rules for game in BUILT_IN}
 
@@ -60,8 +61,7 @@ class History:
         match = (self.setup.match,)
         for (record,) in database.execute("SELECT record FROM records WHERE match = ?", match):
             return list(decode(record, type=MatchRecord).moves)
-        rows = database.execute("SELECT move FROM moves WHERE match = ? ORDER BY number", match)
-        return [decode(move, type=Move) for (move,) in rows]
+        return moves_on_disk(database).get(self.setup.match, [])
 
     def _would_send(self, message, count):
         rules, state, seat = self._rules, self._states[count], message.seat

@@ -24,6 +24,11 @@ ON_DISK_EVERY = 20
 """The other seeds keep SQLite in memory, which is quicker."""
 
 
+@pytest.fixture(autouse=True)
+def _sort_moves_often(monkeypatch):
+    monkeypatch.setattr("gamenight_server.storage.moves.SORT_AFTER_ENTRIES", 7)
+
+
 def simulate(seeds, tmp_path, **settings):
     tally = Counter()
     for seed in seeds:

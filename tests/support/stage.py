@@ -3,8 +3,10 @@
 from random import Random
 
 import msgpack
+from msgspec.msgpack import decode
 
 from gamenight_protocol.codec import decode_message
+from gamenight_protocol.records import Move
 from gamenight_server.catalog import BUILT_IN
 from gamenight_server.core.hub import Hub
 from gamenight_server.core.world import World
@@ -104,6 +106,21 @@ class Stage:
         held |= {f"inviting {game}": rooms for game, rooms in held.pop("lobby._inviting").items()}
         counts = {name: len(value) for name, value in held.items() if isinstance(value, dict | set)}
         counts |= {"alarms": len(hub.world.alarms), "connections": hub.connections}
-        for rows in ("rooms", "moves", "players WHERE bot"):
+        counts["moves"] = len(moves_on_disk(self.database))
+        for rows in ("rooms", "players WHERE bot"):
             counts[rows] = self.database.execute(f"SELECT count(*) FROM {rows}").fetchone()[0]
         return {name: count for name, count in counts.items() if count}
+
+
+def moves_on_disk(database):
+    """Each match's moves, read from the tables without the journal's help."""
+    moves = {}
+    for match, run in database.execute("SELECT match, run FROM moves ORDER BY match, first"):
+        moves.setdefault(match, []).extend(decode(run, type=list[Move]))
+    for (entries,) in database.execute("SELECT entries FROM recent_moves ORDER BY rowid"):
+        for match, _, move in decode(entries, type=list[tuple[int, int, Move | None]]):
+            if move:
+                moves.setdefault(match, []).append(move)
+            else:
+                moves.pop(match, None)
+    return moves

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from msgspec import Raw
+from msgspec import Raw, Struct
 
 from gamenight_protocol.codec import as_sent, encode, validate
 from gamenight_protocol.fairness import Seed
@@ -18,6 +18,11 @@ _NO_ACTIONS = Raw(encode(()))
 
 class BrokenRules(Exception):
     """A game's code did what the server cannot work with."""
+
+
+class _CheckedVerdict(Struct, array_like=True):
+    outcomes: list[Outcome]
+    scores: list[int]
 
 
 class Match:
@@ -152,9 +157,8 @@ class Match:
         return views, encoded_views
 
     def _judge(self, state: Any) -> Result:
-        outcomes, scores = validate(
-            tuple(self.rules.result(state)), tuple[list[Outcome], list[int]]
-        )
+        verdict = validate(tuple(self.rules.result(state)), _CheckedVerdict)
+        outcomes, scores = verdict.outcomes, verdict.scores
         if not len(outcomes) == len(scores) == len(self.turns) or max(map(abs, scores)) >= 2**63:
             raise BrokenRules("`result` must give each seat one outcome and one 64-bit score")
         return Result(outcomes, scores, self.setup.secret, self.setup.entropies)

@@ -3,7 +3,6 @@
 import sqlite3
 from collections.abc import Callable, Collection, Iterator
 from time import perf_counter
-from typing import Any
 
 import msgspec
 from msgspec.msgpack import decode
@@ -14,7 +13,8 @@ from gamenight_protocol.records import MatchRecord, Move
 from gamenight_protocol.terms import Outcome
 from gamenight_server.core.journal import StoredRoom
 from gamenight_server.core.sessions import Player
-from gamenight_server.storage.errors import JournalError
+from gamenight_server.storage.moves import MoveLog
+from gamenight_server.storage.transaction import Transaction
 
 _PLAYERS = "SELECT id, token_hash, name, bot, muted, kicked FROM players"
 _BEST_SCORES = "SELECT name, game, variant, score FROM best_scores JOIN players ON id = player"
@@ -28,47 +28,38 @@ class SqliteJournal:
         database: sqlite3.Connection,
         on_commit: Callable[[float], None] = lambda seconds: None,
     ) -> None:
-        self._database = database
+        self._sql = Transaction(database)
+        self._moves = MoveLog(self._sql)
         self._on_commit = on_commit
-        self._moves: list[tuple[int, int, bytes]] = []
-        self._failure: sqlite3.Error | None = None
-        self._facts: dict[str, int] = dict(self._read("SELECT name, value FROM facts"))
+        self._facts: dict[str, int] = dict(self._sql.read("SELECT name, value FROM facts"))
 
     def commit(self) -> None:
-        if not (self._moves or self._failure or self._database.in_transaction):
-            return
-        started = perf_counter()
-        self._write_moves()
-        try:
-            if self._failure:
-                raise self._failure
-            self._database.commit()
-        except sqlite3.Error as error:
-            self._failure = error
-            self._database.rollback()
-            raise JournalError(f"Cannot write the journal: {error}.") from error
-        self._on_commit(perf_counter() - started)
+        if self._moves.has_news or self._sql.begun:
+            started = perf_counter()
+            self._moves.write()
+            self._sql.commit()
+            self._on_commit(perf_counter() - started)
 
     def prove_writable(self) -> None:
         """Write a good deal more than a move takes, and commit it. Raises `JournalError`."""
-        self._write("INSERT INTO records VALUES (-1, x'', zeroblob(256 * 1024))")
-        self._write("DELETE FROM records WHERE match = -1")
+        self._sql.write("INSERT INTO records VALUES (-1, x'', zeroblob(256 * 1024))")
+        self._sql.write("DELETE FROM records WHERE match = -1")
         self.commit()
 
     def new_player_id(self) -> int:
         return self._count("last_player")
 
     def save_player(self, player: Player) -> None:
-        self._write(
+        self._sql.write(
             "REPLACE INTO players VALUES (?, ?, ?, ?, ?, ?)",
             *(player.id, player.token_hash, player.name, player.bot, player.muted, player.kicked),
         )
 
     def forget_player(self, id: int) -> None:
-        self._write("DELETE FROM players WHERE id = ?", id)
+        self._sql.write("DELETE FROM players WHERE id = ?", id)
 
     def forget_programs_except(self, ids: Collection[int]) -> None:
-        for (id,) in self._read("SELECT id FROM players WHERE bot"):
+        for (id,) in self._sql.read("SELECT id FROM players WHERE bot"):
             if id not in ids:
                 self.forget_player(id)
 
@@ -82,16 +73,16 @@ class SqliteJournal:
         return self._players("muted")
 
     def save_room(self, room: StoredRoom) -> None:
-        self._write(
+        self._sql.write(
             "INSERT INTO rooms VALUES (?, ?) ON CONFLICT (code) DO UPDATE SET room = excluded.room",
             *(room.code, encode(room)),
         )
 
     def forget_room(self, code: str) -> None:
-        self._write("DELETE FROM rooms WHERE code = ?", code)
+        self._sql.write("DELETE FROM rooms WHERE code = ?", code)
 
     def rooms(self) -> Iterator[tuple[str, StoredRoom | None]]:
-        for code, room in self._read("SELECT code, room FROM rooms ORDER BY rowid DESC"):
+        for code, room in self._sql.read("SELECT code, room FROM rooms ORDER BY rowid DESC"):
             try:
                 yield code, decode(room, type=StoredRoom)
             except (msgspec.DecodeError, ValueError, TypeError):
@@ -101,16 +92,13 @@ class SqliteJournal:
         return self._count("last_match")
 
     def add_move(self, match: int, number: int, move: Move) -> None:
-        self._moves.append((match, number, encode(move)))
+        self._moves.add((match, number, move))
 
     def forget_moves(self, match: int) -> None:
-        self._write_moves()
-        self._write("DELETE FROM moves WHERE match = ?", match)
+        self._moves.add((match, 0, None))
 
     def moves(self, match: int) -> list[Move]:
-        self._write_moves()
-        rows = self._read("SELECT move FROM moves WHERE match = ? ORDER BY number", match)
-        return [decode(move, type=Move) for (move,) in rows]
+        return self._moves.of_match(match)
 
     def add_record(self, record: MatchRecord) -> None:
         setup, result = record.setup, record.result
@@ -123,23 +111,23 @@ class SqliteJournal:
             finished_at=record.finished_at,
             aborted=result.aborted is not None,
         )
-        self._write(
+        self._sql.write(
             "INSERT INTO records VALUES (?, ?, ?)", setup.match, encode(summary), encode(record)
         )
 
     def record(self, match: int) -> bytes | None:
-        rows = self._read("SELECT record FROM records WHERE match = ?", match)
+        rows = self._sql.read("SELECT record FROM records WHERE match = ?", match)
         return rows[0][0] if rows else None
 
     def summaries(self, before: int | None, limit: int) -> list[MatchSummary]:
-        rows = self._read(
+        rows = self._sql.read(
             "SELECT summary FROM records WHERE match < ? ORDER BY match DESC LIMIT ?",
             *(2**63 - 1 if before is None else before, limit),
         )
         return [decode(summary, type=MatchSummary) for (summary,) in rows]
 
     def add_outcome(self, player: int, game: str, outcome: Outcome) -> None:
-        self._write(
+        self._sql.write(
             """INSERT INTO standings VALUES (?, ?, ?, ?, ?)
                ON CONFLICT (player, game) DO UPDATE SET
                wins = wins + excluded.wins, draws = draws + excluded.draws,
@@ -148,7 +136,7 @@ class SqliteJournal:
         )
 
     def add_score(self, player: int, game: str, variant: str, score: int) -> None:
-        self._write(
+        self._sql.write(
             """INSERT INTO best_scores VALUES (?, ?, ?, ?)
                ON CONFLICT (player, game, variant)
                DO UPDATE SET score = max(score, excluded.score)""",
@@ -156,7 +144,7 @@ class SqliteJournal:
         )
 
     def standings(self, limit_per_game: int) -> list[Standing]:
-        rows = self._read(
+        rows = self._sql.read(
             """SELECT name, game, wins, draws, losses FROM (
                    SELECT *, row_number() OVER (
                        PARTITION BY game ORDER BY wins DESC, draws DESC, losses, player
@@ -168,10 +156,10 @@ class SqliteJournal:
 
     def best_scores(self, limit: int) -> list[BestScore]:
         query = f"{_BEST_SCORES} ORDER BY variant != '', game, variant, score DESC LIMIT ?"
-        return [BestScore(*row) for row in self._read(query, limit)]
+        return [BestScore(*row) for row in self._sql.read(query, limit)]
 
     def best_scores_of(self, player: int, limit: int) -> list[BestScore]:
-        rows = self._read(f"{_BEST_SCORES} WHERE player = ? LIMIT ?", player, limit)
+        rows = self._sql.read(f"{_BEST_SCORES} WHERE player = ? LIMIT ?", player, limit)
         return [BestScore(*row) for row in rows]
 
     def is_locked(self) -> bool:
@@ -183,7 +171,7 @@ class SqliteJournal:
     def _players(self, condition: str, *values: object) -> list[Player]:
         return [
             Player(id, token_hash, name, bool(bot), bool(muted), bool(kicked))
-            for id, token_hash, name, bot, muted, kicked in self._read(
+            for id, token_hash, name, bot, muted, kicked in self._sql.read(
                 f"{_PLAYERS} WHERE {condition}", *values
             )
         ]
@@ -194,29 +182,4 @@ class SqliteJournal:
 
     def _set_fact(self, name: str, value: int) -> None:
         self._facts[name] = value
-        self._write("REPLACE INTO facts VALUES (?, ?)", name, value)
-
-    def _read(self, query: str, *values: object) -> list[Any]:
-        try:
-            return self._database.execute(query, values).fetchall()
-        except sqlite3.Error as error:
-            self._failure = self._failure or error  # it may have cost the open transaction
-            raise JournalError(f"Cannot read the journal: {error}.") from error
-
-    def _write(self, statement: str, *values: object) -> None:
-        self._write_rows(statement, [values])
-
-    def _write_moves(self) -> None:
-        if self._moves:
-            self._write_rows("INSERT INTO moves VALUES (?, ?, ?)", self._moves)
-            self._moves.clear()
-
-    def _write_rows(self, statement: str, rows: list[Any]) -> None:
-        if self._failure:
-            return
-        try:
-            if not self._database.in_transaction:
-                self._database.execute("BEGIN")
-            self._database.executemany(statement, rows)
-        except sqlite3.Error as error:
-            self._failure = error
+        self._sql.write("REPLACE INTO facts VALUES (?, ?)", name, value)

@@ -19,10 +19,11 @@ MIGRATIONS: Final = (
     CREATE TABLE rooms (code TEXT PRIMARY KEY, room BLOB NOT NULL);
     CREATE TABLE moves (
         match INTEGER NOT NULL,
-        number INTEGER NOT NULL,
-        move BLOB NOT NULL,
-        PRIMARY KEY (match, number)
+        first INTEGER NOT NULL,
+        run BLOB NOT NULL,
+        PRIMARY KEY (match, first)
     ) WITHOUT ROWID;
+    CREATE TABLE recent_moves (entries BLOB NOT NULL);
     CREATE TABLE records (match INTEGER PRIMARY KEY, summary BLOB NOT NULL, record BLOB NOT NULL);
     CREATE TABLE standings (
         player INTEGER NOT NULL,
