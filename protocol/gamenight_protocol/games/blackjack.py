@@ -98,5 +98,6 @@ SPEC: Final = Spec(
     options=Options,
     action=Action,
     view=View,
+    one_view=True,
     needs_consent=True,
 )

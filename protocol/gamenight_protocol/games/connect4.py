@@ -55,4 +55,5 @@ SPEC: Final = Spec(
     options=Options,
     action=Action,
     view=View,
+    one_view=True,
 )

@@ -45,6 +45,8 @@ class Spec(Generic[OptionsT, ActionT, ViewT]):
     house_bots: int = 0
     """The usual company for someone who plays alone, if more than the seats demand."""
     bot_pause_seconds: float = 0.8
+    one_view: bool = False
+    """Every seat is shown the spectators' view, which is then worked out and encoded only once."""
     needs_consent: bool = False
     keeps_best_scores: bool = False
 

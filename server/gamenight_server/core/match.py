@@ -1,7 +1,7 @@
 """One match: its setup, folded with its moves, and what each viewer may see of the outcome."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 from msgspec import Raw, Struct
 
@@ -12,7 +12,9 @@ from gamenight_protocol.records import Move, Result, Setup
 from gamenight_protocol.terms import Outcome, Seat
 from gamenight_server.games.rules import AnyRules
 
-_NO_VIEW = Raw(encode(None))
+Sight: TypeAlias = tuple[Any, Raw]
+"""A view, and the same encoded."""
+
 _NO_ACTIONS = Raw(encode(()))
 
 
@@ -29,9 +31,9 @@ class Match:
     """Whatever calls the game's code may raise anything, and then leaves the match as it was."""
 
     __slots__ = (
-        *("_encoded_legal", "_encoded_views", "_state"),
+        *("_encoded_legal", "_private", "_public", "_seats", "_state"),
         *("legal", "moves", "options", "result", "rules", "seed", "setup", "to_act", "turns"),
-        *("next_options", "views", "withdrawn"),
+        *("next_options", "withdrawn"),
     )
 
     def __init__(self, rules: AnyRules, setup: Setup) -> None:
@@ -47,11 +49,11 @@ class Match:
         self.to_act: tuple[Seat, ...] = ()
         self.legal: dict[Seat, Sequence[Any]] = {}
         self.result: Result | None = None
-        self.views: list[Any] = []
-        """Each seat's, then the spectators'."""
         self._state: Any = None
-        self._encoded_views = [_NO_VIEW] * (seats + 1)
-        self._encoded_legal: dict[Seat, Raw] = {}
+        self._seats = range(seats)
+        self._public: Sight = (None, Raw(encode(None)))
+        self._private: dict[Seat | None, Sight] = {}
+        self._encoded_legal: dict[Seat | None, Raw] = {}
 
     def deal(self, moves: Iterable[Move] = ()) -> None:
         """Start the match, and catch up with any moves that the journal has of it."""
@@ -95,26 +97,22 @@ class Match:
 
     def state_for(self, seat: Seat | None, seconds_left: float | None) -> bytes:
         """The encoded `state` message for a seat or, with None, for spectators."""
-        if seat is None:
-            view, turn, legal = self._encoded_views[-1], 0, _NO_ACTIONS
-        else:
-            view, turn = self._encoded_views[seat], self.turns[seat]
-            legal = self._encoded_legal.get(seat, _NO_ACTIONS)
-        setup = self.setup
-        return encode(
-            State(
-                setup.match,
-                setup.players,
-                seat,
-                view,
-                self.to_act,
-                turn,
-                legal,
-                seconds_left,
-                self.result,
-                self.withdrawn,
-            )
+        message = State(
+            self.setup.match,
+            self.setup.players,
+            seat,
+            self._private.get(seat, self._public)[1],
+            self.to_act,
+            0 if seat is None else self.turns[seat],
+            self._encoded_legal.get(seat, _NO_ACTIONS),
+            seconds_left,
+            self.result,
+            self.withdrawn,
         )
+        return encode(message)
+
+    def view_of(self, seat: Seat) -> Any:
+        return self._private.get(seat, self._public)[0]
 
     def _check_replayed(self, state: Any, move: Move) -> None:
         if move.seat not in self.rules.to_act(state):
@@ -123,11 +121,13 @@ class Match:
     def _enter(self, state: Any, withdrawn: tuple[Withdrawal, ...]) -> None:
         rules = self.rules
         to_act = rules.to_act(state)
-        views, encoded_views = self._look(state)
-        legal, encoded_legal = {}, {}
+        public = self._look(state, None)
+        private = {} if rules.spec.one_view else self._look_from_each_seat(state)
+        legal = {}
+        encoded_legal: dict[Seat | None, Raw] = {}
         for seat in to_act:
-            actions = legal[seat] = rules.legal_actions(views[seat])
-            if not actions or not 0 <= seat < len(self.turns):
+            actions = legal[seat] = rules.legal_actions(private.get(seat, public)[0])
+            if not actions or seat not in self._seats:
                 raise BrokenRules(f"seat {seat} is to act, but has no legal action")
             encoded_legal[seat] = Raw(encode(actions))
         if withdrawn and any(withdrawal.seat in to_act for withdrawal in withdrawn):
@@ -136,25 +136,17 @@ class Match:
             next_options = as_sent(rules.rematch_options(self.options, self.seed))
             self.result, self.next_options = self._judge(state), next_options
         self._state, self.to_act, self.withdrawn = state, to_act, withdrawn
-        self.views, self._encoded_views = views, encoded_views
+        self._public, self._private = public, private
         self.legal, self._encoded_legal = legal, encoded_legal
 
-    def _look(self, state: Any) -> tuple[list[Any], list[Raw]]:
-        """Every viewer's view. One that the rules hand to several viewers is encoded once."""
-        rules = self.rules
-        views, encoded_views = [], []
-        previous, encoded = self, _NO_VIEW
-        for viewer in (*range(len(self.turns)), None):
-            view = rules.view(state, viewer)
-            if view is not previous:
-                if type(view) is not rules.spec.view:
-                    raise BrokenRules(
-                        f"`view` returned a {type(view).__name__}, not the spec's view"
-                    )
-                previous, encoded = view, Raw(encode(view))
-            views.append(view)
-            encoded_views.append(encoded)
-        return views, encoded_views
+    def _look_from_each_seat(self, state: Any) -> dict[Seat | None, Sight]:
+        return {seat: self._look(state, seat) for seat in self._seats}
+
+    def _look(self, state: Any, viewer: Seat | None) -> Sight:
+        view = self.rules.view(state, viewer)
+        if type(view) is not self.rules.spec.view:
+            raise BrokenRules(f"`view` returned a {type(view).__name__}, not the spec's view")
+        return view, Raw(encode(view))
 
     def _judge(self, state: Any) -> Result:
         verdict = validate(tuple(self.rules.result(state)), _CheckedVerdict)

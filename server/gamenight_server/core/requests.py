@@ -1,4 +1,4 @@
-"""What each command of a signed-in player does."""
+"""What each command of a signed-in player does. Moves go from the hub straight to the table."""
 
 from msgspec import Raw
 
@@ -18,13 +18,10 @@ from gamenight_server.core.table import Table
 def obey(lobby: Lobby, session: Session, player: Player, command: commands.Command) -> None:
     """Raises `Refused`, having changed nothing."""
     match command:
-        case commands.Act():
-            table, seat = _seat_in_match(player)
-            table.act(seat, command)
         case commands.Ready():
             _room_of(player).ready(player, command)
         case commands.Resign():
-            table, seat = _seat_in_match(player)
+            table, seat = seat_in_match(player)
             table.check_match(command.match)
             table.play(Move(seat, withdrew="resigned"))
         case commands.Create():
@@ -54,10 +51,12 @@ def obey(lobby: Lobby, session: Session, player: Player, command: commands.Comma
             lobby.world.outbox.send(session, encode(_look_up(lobby, command)))
 
 
-def _seat_in_match(player: Player) -> tuple[Table, Seat]:
-    if player.room is None:
-        raise Refused(ErrorCode.NOT_PLAYING, "You are not playing in a match. Join a room first.")
-    return player.room.seat_in_match(player)
+def seat_in_match(player: Player) -> tuple[Table, Seat]:
+    if (room := player.room) and (table := room.table) and not table.match.result:
+        member = room.seating.clients.get(player)
+        if member and member.seat is not None:
+            return table, member.seat
+    raise Refused(ErrorCode.NOT_PLAYING, "You are not playing in a running match.")
 
 
 def _room_of(player: Player) -> Room:

@@ -11,7 +11,7 @@ from gamenight_protocol.errors import ErrorCode, Refused
 from gamenight_protocol.fairness import NO_ENTROPY, commitment_to
 from gamenight_protocol.options import variant_of
 from gamenight_protocol.records import Move, Result, Setup
-from gamenight_protocol.terms import LeavingReason, Level, Phase, Seat
+from gamenight_protocol.terms import LeavingReason, Level, Phase
 from gamenight_server.core import limits, portraits
 from gamenight_server.core.journal import Lineup, Terms
 from gamenight_server.core.rates import Allowances
@@ -129,12 +129,6 @@ class Room:
             member.ready, member.entropy = True, command.entropy or NO_ENTROPY
             self._changed()
             self.review()
-
-    def seat_in_match(self, player: Player) -> tuple[Table, Seat]:
-        table, member = self.running, self.seating.clients.get(player)
-        if table is None or member is None or member.seat is None:
-            raise Refused(ErrorCode.NOT_PLAYING, "You are not playing in a running match.")
-        return table, member.seat
 
     def conclude(self, table: Table, result: Result) -> None:
         """The table's match has ended. Its final state goes out after this."""

@@ -3,6 +3,7 @@
 import logging
 from dataclasses import dataclass
 from functools import partial
+from math import inf
 from typing import TYPE_CHECKING, Any
 
 from gamenight_protocol.commands import Act
@@ -28,14 +29,16 @@ class _Thought:
 
 
 class Table:
-    __slots__ = ("_deadlines", "_room", "_thoughts", "_world", "lineup", "match")
+    __slots__ = ("_deadlines", "_room", "_soonest", "_thoughts", "_world", "lineup", "match")
 
     def __init__(self, room: "Room", lineup: Lineup) -> None:
         self.lineup = lineup
         self.match = Match(room.game.rules, lineup.setup)
         self._room = room
         self._world = room.world
-        self._deadlines: dict[Seat, float] = {}
+        self._deadlines: dict[Seat | None, float] = {}
+        self._soonest = inf
+        """Of the deadlines. An alarm is set for then, or for earlier."""
         self._thoughts: dict[Seat, _Thought] = {}
 
     def deal(self) -> None:
@@ -52,8 +55,8 @@ class Table:
 
     def act(self, seat: Seat, command: Act) -> None:
         match = self.match
-        self.check_match(command.match)
-        if command.turn != match.turns[seat]:
+        if command.turn != match.turns[seat] or command.match != match.setup.match:
+            self.check_match(command.match)
             problem = f"That move is for turn {command.turn}, but yours is {match.turns[seat]}."
             raise Refused(ErrorCode.STALE_TURN, f"{problem} Use `turn` from the latest `state`.")
         if seat not in match.to_act:
@@ -104,21 +107,19 @@ class Table:
             elif thought := self._thoughts.get(seat):
                 self._follow_thought(seat, thought)
         if self._deadlines:
-            self._world.alarms.set(self, min(self._deadlines.values()))
+            self._world.alarms.set(self, self._soonest)
 
     def state_for(self, seat: Seat | None, now: float) -> bytes:
-        seconds_left = None
-        if deadlines := self._deadlines:
-            deadline = deadlines[seat] if seat in deadlines else min(deadlines.values())
-            seconds_left = int((deadline - now) * 10 + 0.5) / 10 if deadline > now else 0.0
-        return self.match.state_for(seat, seconds_left)
+        if not self._deadlines:
+            return self.match.state_for(seat, None)
+        left = self._deadlines.get(seat, self._soonest) - now
+        return self.match.state_for(seat, (left * 10 + 0.5) // 1 / 10 if left > 0 else 0.0)
 
     def tell_everyone(self) -> None:
         room, send, now = self._room, self._world.outbox.send, self._world.clock()
         room.seal_notice()
         for player, member in room.seating.clients.items():
-            if player.session:
-                send(player.session, self.state_for(member.seat, now))
+            send(player.session, self.state_for(member.seat, now))
         if room.seating.spectators:
             for_spectators = self.state_for(None, now)
             for player, member in room.seating.spectators.items():
@@ -139,14 +140,18 @@ class Table:
         """Give each seat that is to act a deadline or a thought, unless it has one."""
         room, to_act = self._room, self.match.to_act
         turn_seconds = room.terms.turn_seconds if len(room.seating.clients) > 1 else 0
-        deadlines, thoughts = {}, {}
+        deadlines: dict[Seat | None, float] = {}
+        thoughts, soonest = {}, inf
         for seat in to_act:
             if level := self.lineup.levels[seat]:
                 thoughts[seat] = self._thoughts.get(seat) or self._think(seat, level, now)
             elif turn_seconds:
                 deadline = deadlines[seat] = self._deadlines.get(seat, now + turn_seconds)
-                self._world.alarms.set(self, deadline)
-        self._deadlines, self._thoughts = deadlines, thoughts
+                if deadline < soonest:
+                    soonest = deadline
+        if soonest < self._soonest:
+            self._world.alarms.set(self, soonest)
+        self._deadlines, self._thoughts, self._soonest = deadlines, thoughts, soonest
 
     def _think(self, seat: Seat, level: Level, now: float) -> _Thought:
         match, room = self.match, self._room
@@ -155,7 +160,7 @@ class Table:
         # Not from `luck`: the delay is public, and must say nothing about the match's seed.
         whim = 0.75 + self._world.random_bytes(1)[0] / 512 if pause else 0
         thought = _Thought(due=now + pause * whim * self._world.bot_pace)
-        situation = Situation(match.options, seat, match.views[seat], match.legal[seat], luck)
+        situation = Situation(match.options, seat, match.view_of(seat), match.legal[seat], luck)
         answer = partial(self._hear_bot, seat, thought, situation)
         self._world.thinker.think(room.game.strategies[level], situation, answer)
         return thought

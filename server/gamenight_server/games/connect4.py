@@ -32,6 +32,10 @@ _CELLS: Final = {
     column * BITS_PER_COLUMN + height: Cell(ROWS - 1 - height, column)
     for column, height in product(range(COLUMNS), range(ROWS))
 }
+_IN_LINE_WITH: Final = {
+    place: sum({1 << bit for step in STEPS for n in range(-3, 4) if (bit := place + n * step) >= 0})
+    for place in _CELLS
+}
 _DROPS: Final = tuple(Action(column) for column in range(COLUMNS))
 _LEGAL: Final = {
     has_room: tuple(compress(_DROPS, has_room))
@@ -86,7 +90,7 @@ class Connect4(Rules[Options, State, Action, View]):
         columns[action.column] += (seat,)
         chips = state.own_chips | 1 << place
         turns_left = state.view.turns_left - 1
-        won = in_lines(chips)
+        won = in_lines(chips) if (chips & _IN_LINE_WITH[place]).bit_count() >= 4 else 0
         view = View(tuple(columns), turns_left, _CELLS[place], _cells_of(won) if won else ())
         to_act = _RIVAL_OF[seat] if turns_left and not won else ()
         return State(view, to_act, state.rival_chips, chips, seat if won else None)
@@ -101,6 +105,8 @@ class Connect4(Rules[Options, State, Action, View]):
         return state.view
 
     def legal_actions(self, view: View) -> Sequence[Action]:
+        if ROWS not in map(len, view.columns):
+            return _DROPS
         return _LEGAL[tuple([len(column) < ROWS for column in view.columns])]
 
 
