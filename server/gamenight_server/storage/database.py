@@ -10,6 +10,8 @@ from gamenight_server.storage.errors import FolderInUse, JournalError
 from gamenight_server.storage.schema import APPLICATION_ID, MIGRATIONS
 
 FILE_NAME: Final = "journal.sqlite3"
+# SQLite's two magic numbers, and what a crash leaves of a log that had only just been made.
+_LOG_BEGINNINGS: Final = (b"\x37\x7f\x06\x82", b"\x37\x7f\x06\x83", bytes(4), b"")
 
 
 def open_database(
@@ -23,8 +25,9 @@ def open_database(
     path = folder / FILE_NAME
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        has_log = _check_log(path)
         if path.exists():
-            _inspect(path, len(migrations))
+            _inspect(path, len(migrations), has_log=has_log)
         else:
             path.touch(mode=0o600)  # it holds the secrets of running matches
         return _take_over(path, migrations)
@@ -37,9 +40,22 @@ def open_database(
         raise _explain(error, path) from error
 
 
-def _inspect(path: Path, newest_version: int) -> None:
+def _check_log(path: Path) -> bool:
+    """Whether there is a write-ahead log. SQLite would silently delete one that it cannot use."""
+    log = path.with_name(f"{path.name}-wal")
+    if not log.exists():
+        return False
+    with log.open("rb") as file:
+        beginning = file.read(4)
+    if beginning not in _LOG_BEGINNINGS:
+        raise sqlite3.DatabaseError(f"{log.name} is not its log")
+    if beginning and not (path.exists() and path.stat().st_size):
+        raise sqlite3.DatabaseError(f"it is missing or empty, yet {log.name} holds changes to it")
+    return True
+
+
+def _inspect(path: Path, newest_version: int, *, has_log: bool) -> None:
     # Read-only, since closing a writable connection would fold the write-ahead log into the file.
-    has_log = path.with_name(f"{path.name}-wal").exists()
     uri = f"{path.resolve().as_uri()}?{'mode=ro' if has_log else 'immutable=1'}"
     with closing(sqlite3.connect(uri, uri=True, timeout=0)) as database:
         if _ask(database, "SELECT count(*) FROM sqlite_master") == 0:
@@ -91,7 +107,9 @@ def _explain(error: sqlite3.Error, path: Path) -> JournalError:
             "Stop it, or pick another folder with --data."
         )
     if isinstance(error, sqlite3.OperationalError):
-        return JournalError(f"Cannot open {path}: {error}. Check the disk and the permissions.")
+        return JournalError(
+            f"Cannot open {path}: {error}. Check that the disk has room, and the permissions."
+        )
     return JournalError(
         f"{path} is damaged ({error}), and has been left untouched. "
         "Restore it from a backup, or pick another folder with --data."

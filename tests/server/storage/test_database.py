@@ -87,3 +87,26 @@ def test_only_the_owner_can_read_the_secrets(folder):
     with closing(open_database(folder)) as database:
         database.execute("DELETE FROM facts")
         assert {file.stat().st_mode & 0o777 for file in folder.iterdir()} == {0o600}
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda file, log: file.unlink(),
+        lambda file, log: file.write_bytes(b""),
+        lambda file, log: log.write_bytes(b"garbage" + log.read_bytes()[7:]),
+    ],
+)
+def test_a_killed_servers_log_is_not_thrown_away(folder, tmp_path, damage):
+    with closing(open_database(folder)) as database:
+        database.execute("UPDATE facts SET value = 8")
+        killed = shutil.copytree(folder, tmp_path / "killed")
+    damage(killed / FILE_NAME, killed / f"{FILE_NAME}-wal")
+    assert_refused_untouched(killed, "damaged")
+
+
+@pytest.mark.parametrize("log", [b"", bytes(4096)])
+def test_a_log_that_a_power_cut_left_blank_is_no_damage(folder, log):
+    (folder / f"{FILE_NAME}-wal").write_bytes(log)
+    with closing(open_database(folder)) as database:
+        assert database.execute("SELECT * FROM facts").fetchall() == [("last_match", 7)]
