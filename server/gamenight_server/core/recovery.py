@@ -1,7 +1,7 @@
 """Bringing the rooms back from the journal, with their players and matches."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Mapping
 
 from gamenight_protocol.records import Move
 from gamenight_server.core.journal import Lineup, StoredMember, StoredRoom
@@ -21,20 +21,21 @@ class CannotRestore(Exception):
 def recover(lobby: Lobby) -> None:
     """A room that cannot come back stays in the journal untouched, and holds up no other."""
     journal = lobby.world.journal
-    placed: set[int] = set()
+    rebuilt: dict[Room, StoredRoom] = {}
     seated: set[int] = set()
     for code, stored in list(journal.rooms()):
         try:
             if stored is None:
                 raise CannotRestore("its entry is damaged")
             seated.update(member.player for member in stored.seats if member.player is not None)
-            room = _rebuild(lobby, stored)
+            rebuilt[_rebuild(lobby, stored)] = stored
         except Exception as fault:
             lobby.shelved.add(code)
             trace = None if isinstance(fault, CannotRestore) else fault
             log.warning("Room %s is kept, but cannot be opened: %s.", code, fault, exc_info=trace)
-        else:
-            _reopen(lobby, room, stored, placed)
+    homes = _homes(rebuilt.values())
+    for room, stored in rebuilt.items():
+        _reopen(lobby, room, stored, homes)
     journal.forget_programs_except(seated)
     if lobby.rooms:
         running = sum(room.running is not None for room in lobby.rooms.values())
@@ -73,12 +74,25 @@ def _replay(room: Room, stored: StoredRoom, lineup: Lineup) -> Table:
     return table
 
 
-def _reopen(lobby: Lobby, room: Room, stored: StoredRoom, placed: set[int]) -> None:
+def _homes(newest_first: Collection[StoredRoom]) -> dict[int | None, str]:
+    """Each player's one room. While theirs was shelved, they may have gone into another."""
+    claims = [
+        *((room, room.seats) for room in newest_first if room.lineup and not room.result),
+        *((room, room.seats) for room in newest_first),
+        *((room, room.spectators) for room in newest_first),
+    ]
+    return {entry.player: room.code for room, entries in reversed(claims) for entry in entries}
+
+
+def _reopen(lobby: Lobby, room: Room, stored: StoredRoom, homes: Mapping[int | None, str]) -> None:
+    def staying(entries: Iterable[StoredMember]) -> list[Member]:
+        return _members(lobby, (e for e in entries if e.level or homes[e.player] == room.code))
+
     lobby.rooms[room.code] = room
     seating = room.seating
-    for member in _members(lobby, stored.seats, placed):
+    for member in staying(stored.seats):
         seating.add(member)
-    for member in _members(lobby, stored.spectators, placed):
+    for member in staying(stored.spectators):
         if member.player and not member.player.bot:
             seating.spectators[member.player] = member
     for player in seating.everyone():
@@ -87,7 +101,6 @@ def _reopen(lobby: Lobby, room: Room, stored: StoredRoom, placed: set[int]) -> N
         if player.id == stored.owner:
             seating.owner = player
     seating.pass_ownership()
-    # While a room was shelved, its players may have sat down elsewhere.
     here = {member.seat for member in seating.seats}
     for entry in stored.seats:
         if room.running and entry.seat is not None and entry.seat not in here:
@@ -95,15 +108,14 @@ def _reopen(lobby: Lobby, room: Room, stored: StoredRoom, placed: set[int]) -> N
     room.restart_clocks()
 
 
-def _members(lobby: Lobby, entries: Sequence[StoredMember], placed: set[int]) -> list[Member]:
+def _members(lobby: Lobby, entries: Iterable[StoredMember]) -> list[Member]:
     members = []
     for entry in entries:
         player = None
         if entry.player is not None:
             player = lobby.world.journal.player_with_id(entry.player)
-            if player is None or player.id in placed:
+            if player is None:
                 continue
-            placed.add(player.id)
         members.append(
             Member(
                 player,
