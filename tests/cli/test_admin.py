@@ -3,10 +3,12 @@ from functools import partial
 
 import pytest
 from typer import BadParameter
+from websockets.exceptions import InvalidStatus
 
 from gamenight.hosting import admin_key
 from gamenight_client import Announcement, Disconnected, GamenightError, Left, Refused, State
 from tests.support.computers import printed_by
+from tests.support.wire import Wire
 
 
 @pytest.fixture
@@ -110,3 +112,17 @@ async def test_standings_count_a_match_between_people(server, connect):
     ]
     rows = json.loads(await printed_by("standings", server.address, "--json"))["standings"]
     assert {"name": "李明", "game": "connect4", "wins": 1, "draws": 0, "losses": 0} in rows
+
+
+async def test_only_the_host_gets_into_a_full_server(admin, server, connect):
+    await server.restart(max_connections=1)
+    await connect("Ann")
+    with pytest.raises(InvalidStatus, match="503"):
+        await Wire.open(server.address, additional_headers={"Authorization": "Bearer guess"})
+    assert await admin("kick", "Ann") == "Ann is removed.\n"
+
+
+async def test_the_host_is_told_why_the_server_takes_no_orders(admin, server):
+    server.server.trouble = "Cannot write the journal."
+    with pytest.raises(GamenightError, match="Cannot write the journal"):
+        await admin("status")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import timedelta
 from pathlib import Path
 
-from websockets.exceptions import WebSocketException
+from websockets.exceptions import InvalidStatus, WebSocketException
 from websockets.sync.client import connect
 from websockets.typing import Subprotocol
 
@@ -31,6 +31,9 @@ def give(folder: Path, order: Order, subject: str = "") -> Report:
         return _exchange(address, command)
     except ConnectionRefusedError:
         raise admin_key.not_running(folder) from None
+    except InvalidStatus as error:
+        why = excerpt(bytes(error.response.body).decode(errors="replace")) or error
+        raise GamenightError(f"The server at {address} cannot take orders now. {why}") from error
     except (OSError, EOFError, WebSocketException) as error:
         raise GamenightError(
             f"The server at {address} did not answer the order ({excerpt(str(error))}). "
@@ -42,6 +45,7 @@ def _exchange(address: Address, command: Admin) -> Report:
     with connect(
         address.url,
         subprotocols=[Subprotocol(SUBPROTOCOL)],
+        additional_headers={"Authorization": f"Bearer {command.key}"},
         ssl=any_certificate() if address.secure else None,
         proxy=None,
         compression=None,

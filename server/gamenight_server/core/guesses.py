@@ -13,7 +13,7 @@ _WRONG_GUESSES = {ErrorCode.BAD_PASSWORD, ErrorCode.NO_SUCH_ROOM}
 
 
 def same_secret(given: str, expected: str) -> bool:
-    return compare_digest(given.encode(), expected.encode(errors="surrogateescape"))
+    return compare_digest(*(text.encode(errors="surrogateescape") for text in (given, expected)))
 
 
 class Guesses:

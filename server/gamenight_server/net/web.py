@@ -7,6 +7,7 @@ from websockets.http11 import Request, Response
 from websockets.server import ServerProtocol
 
 from gamenight_protocol.limits import PROTOCOL_HEADER, SUBPROTOCOL
+from gamenight_server.core.guesses import same_secret
 
 if TYPE_CHECKING:
     from gamenight_server.net.server import Server
@@ -39,7 +40,13 @@ def _plain_answer(server: "Server", request: Request) -> tuple[HTTPStatus, str] 
             HTTPStatus.FORBIDDEN,
             "Web pages may connect only if the host gives --allow-origin.\n",
         )
-    if server.hub.connections >= server.max_connections:
+    if server.hub.connections >= server.max_connections and not _is_host(server, request):
         full = f"It has reached its limit of {server.max_connections} connections. Try later.\n"
         return HTTPStatus.SERVICE_UNAVAILABLE, full
     return None
+
+
+def _is_host(server: "Server", request: Request) -> bool:
+    """A full server is just where the host may need to put somebody out."""
+    key, offers = server.settings.admin_key, request.headers.get_all("Authorization")
+    return bool(key) and any(same_secret(offer, f"Bearer {key}") for offer in offers)
