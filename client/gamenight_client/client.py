@@ -78,7 +78,9 @@ class Client:
 
     async def __aenter__(self) -> Self:
         await self._link.open()
-        self._start(asyncio.create_task(self._run()))
+        listening = asyncio.create_task(self._link.run())
+        listening.add_done_callback(lambda _: self._events.put_nowait(None))
+        self._start(listening)
         return self
 
     async def __aexit__(self, *_: object) -> None:
@@ -243,12 +245,6 @@ class Client:
         for observe in self.observers:
             observe(event)
         self._events.put_nowait(event)
-
-    async def _run(self) -> None:
-        try:
-            await self._link.run()
-        finally:
-            self._events.put_nowait(None)
 
     async def _follow_again(self) -> None:
         with suppress(GamenightError):  # dropped again: the next reconnection tries once more

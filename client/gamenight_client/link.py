@@ -25,6 +25,7 @@ from gamenight_protocol.text import printable
 FIRST_RETRY_SECONDS = 0.2
 LONGEST_RETRY_SECONDS = 3.0
 
+_CLOSED = "The connection is closed."
 _SAFE_TO_REPEAT = (Act, Ready, Resign)
 # How a server refuses the copy of a command that it had already carried out.
 _ALREADY_DONE = {ErrorCode.STALE_TURN, ErrorCode.NOT_PLAYING, ErrorCode.NOT_ALLOWED}
@@ -102,7 +103,7 @@ class Link:
         except GamenightError as error:
             self._end(error)
         finally:
-            self._end(Disconnected("The connection is closed."))
+            self._end(Disconnected(_CLOSED))
 
     async def request(self, command: Command) -> None:
         """Send a command and wait for its answer. Raises `Refused` if that is an error."""
@@ -123,6 +124,7 @@ class Link:
             self._socket.transport.abort()
 
     async def close(self) -> None:
+        self._end(Disconnected(_CLOSED))  # `run` may have been cancelled before it began
         socket, self._socket = self._socket, None
         if socket is not None:
             await socket.close()

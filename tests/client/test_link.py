@@ -140,3 +140,13 @@ async def test_what_cannot_be_sent_is_refused_and_costs_no_connection(connect, t
     with pytest.raises(Refused, match=r"cannot be sent|too long"):
         await ann.chat(text)
     assert (await ann.list_rooms()).people == ["Ann"]
+
+
+async def test_a_client_that_was_closed_at_once_keeps_nobody_waiting(server):
+    async with Client(server.address, name="Ann") as ann:
+        pass
+    async with asyncio.timeout(5):
+        with pytest.raises(Disconnected):
+            await ann.chat("Anyone?")
+        with pytest.raises(Disconnected):
+            [event async for event in ann]
