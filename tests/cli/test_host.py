@@ -93,3 +93,11 @@ async def test_with_tls_players_admin_and_health_check_all_get_through(computer,
     finish(server)
     with pytest.raises(SystemExit, match="No answer"):
         health.main()
+
+
+@posix_only
+def test_the_host_is_told_when_the_file_limit_caps_the_connections(computer):
+    few_files = "import resource; resource.setrlimit(resource.RLIMIT_NOFILE, (100, 100))"
+    server = computer.host(start=["-c", f"{few_files}; from gamenight.app import main; main()"])
+    server.terminate()
+    assert "only 20 connections" in finish(server).stderr

@@ -12,6 +12,9 @@ from gamenight_client.process import fastest_loop, on_stop_signals
 from gamenight_server.net.addresses import lan_addresses
 from gamenight_server.net.server import Server, Settings
 
+FEW_CONNECTIONS = 1000
+"""A file limit that allows more is not worth a warning at every start."""
+
 log = logging.getLogger("gamenight")
 
 
@@ -34,6 +37,11 @@ async def _serve(
         )
         server.addresses = invitation.addresses
         _admit_admin(stack, settings, invitation.local)
+        if server.max_connections < min(settings.max_connections, FEW_CONNECTIONS):
+            log.warning(
+                "The limit on open files allows only %d connections. Raise it with `ulimit -n`.",
+                server.max_connections,
+            )
         if announce and (ips := lan_addresses(settings.bind)):
             from gamenight_server.net.announcing import announcing
 
