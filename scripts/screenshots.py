@@ -50,6 +50,8 @@ class Camera:
     async def shoot(self, name: str) -> None:
         await self.pilot.pause(HUMAN_PAUSE_SECONDS)
         picture = self.app.export_screenshot(title="gamenight", simplify=True)
+        # Without this, some renderers drop the spaces that a run of text starts with.
+        picture = picture.replace("<svg ", '<svg xml:space="preserve" ', 1)
         (self.folder / f"{name}.svg").write_text(_WEB_FONT.sub("", picture), encoding="utf-8")
         print(name)
 

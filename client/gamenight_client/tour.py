@@ -13,6 +13,7 @@ from gamenight_protocol.messages import Rooms, State
 from gamenight_protocol.text import printable
 
 RESULT_SECONDS = 8
+IDLE_SECONDS = 120  # a table without a turn timer may stand still all night
 LOOK_AROUND_SECONDS = 0.2
 
 
@@ -28,6 +29,7 @@ class Tour:
         self._playing: list[str] = []
         self._visited: dict[str, float] = {}
         self._stay_until = 0.0
+        self._last_move = clock()
         client.observers.append(self._observe)
 
     @property
@@ -44,13 +46,14 @@ class Tour:
 
     async def _move_on(self) -> None:
         here = self._client.room
-        if self.lingering or (here and here.phase == "playing"):
+        lively = self._clock() - self._last_move < IDLE_SECONDS
+        if self.lingering or (here and here.phase == "playing" and lively):
             return
         others = [room for room in self._playing if here is None or room != here.room]
         if not others:
             return
         room = min(others, key=lambda room: self._visited.get(room, float("-inf")))
-        self._visited[room] = self._clock()
+        self._visited[room] = self._last_move = self._clock()
         self._playing.remove(room)  # so that one that refuses us is not asked again at once
         if here:
             await self._client.leave()
@@ -60,5 +63,7 @@ class Tour:
         if isinstance(event, Rooms):
             self._playing = [room.room for room in event.rooms if room.phase == "playing"]
             self._visited = {r: then for r, then in self._visited.items() if r in self._playing}
-        elif isinstance(event, State) and event.result:
-            self._stay_until = self._clock() + RESULT_SECONDS
+        elif isinstance(event, State):
+            self._last_move = self._clock()
+            if event.result:
+                self._stay_until = self._clock() + RESULT_SECONDS

@@ -84,8 +84,8 @@ class GameNight(Shell):
             except Refused as refusal:
                 if refusal.code != ErrorCode.BAD_PASSWORD:
                     raise
-            problem = "That password is wrong." if self.plan.password else "This server has one."
-            password = await self._ask(f"What is the password? {problem}", secret=True)
+            problem = "That password is wrong. " if self.plan.password else ""
+            password = await self._ask(f"{problem}What is this server's password?", secret=True)
             self.plan = replace(self.plan, password=password)
 
     def react(self, event: Event) -> None:
@@ -116,8 +116,15 @@ class GameNight(Shell):
         self._page = page
         self.push_screen(page)
 
-    def say(self, text: str) -> None:
-        self.attempt(self.session.client.chat(text))
+    def say(self, text: str, unsent: Callable[[str], None]) -> None:
+        async def chat() -> None:
+            try:
+                await self.session.client.chat(text)
+            except GamenightError:
+                unsent(text)
+                raise
+
+        self.attempt(chat())
 
     def enter(self, code: str, *, watch: bool) -> None:
         client = self.session.client
@@ -205,9 +212,10 @@ class GameNight(Shell):
 
     async def _quit(self, *, keep_match: bool) -> None:
         self._quitting, party = True, self.session.party
-        if keep_match and party.playing:
-            self.farewell = "Your seat is kept. Run the same command to return to it."
-        elif party.client.connected:
+        if party.client.connected and not (keep_match and party.playing):
             with suppress(GamenightError, TimeoutError):  # the server will notice by itself
                 await asyncio.wait_for(party.leave(), GOODBYE_SECONDS)
+        if party.playing:
+            why = "" if keep_match else "The server could not be told that you give up. "
+            self.farewell = f"{why}Your seat is kept. Run the same command to return to it."
         self.exit()

@@ -65,7 +65,7 @@ class Sheet(Dialog):
         put(self._text, stacked(self._paint(columns)))
 
     def answers(self) -> list[Key]:
-        return [Key("escape enter question_mark q", self.close, "close")]
+        return [Key("escape enter question_mark q", self.close, "close", once=True)]
 
     def keys(self) -> list[Key]:
         scrolling = [Key("up", self._scroll.scroll_up), Key("down", self._scroll.scroll_down)]

@@ -24,6 +24,7 @@ from gamenight_client.tui.drawing.scene import (
 from gamenight_client.tui.keys import Key
 from gamenight_client.tui.new_room import NewRoom
 from gamenight_client.tui.page import Canvas, Page
+from gamenight_client.tui.shell import STANDINGS_SECONDS
 from gamenight_client.tui.widgets import Log, Masthead
 from gamenight_protocol.messages import GameInfo, RoomSummary
 from gamenight_protocol.text import printable
@@ -31,7 +32,6 @@ from gamenight_protocol.text import printable
 if TYPE_CHECKING:
     from gamenight_client.tui.app import GameNight
 
-STANDINGS_SECONDS = 5
 LISTED_GAMES = 6
 
 
@@ -62,12 +62,8 @@ class LobbyPage(Page):
     def on_mount(self) -> None:
         if not self._solo:
             self._night.attempt(self._session.client.list_rooms(follow=True))
-            self._ask_for_standings()
-            self.set_interval(STANDINGS_SECONDS, self._ask_for_standings)
-
-    def _ask_for_standings(self) -> None:
-        if self._session.client.connected:
-            self._night.attempt(self._session.client.standings())
+            self._night.ask_for_standings()
+            self.set_interval(STANDINGS_SECONDS, self._night.ask_for_standings)
 
     def draw(self) -> None:
         session = self._session
@@ -161,7 +157,7 @@ class LobbyPage(Page):
         return [
             *own,
             Key("question_mark", lambda: night.push_screen(rules()), "rules"),
-            Key("q", night.ask_to_quit, "quit"),
+            Key("q", night.ask_to_quit, "quit", once=True),
             Key("up", partial(self._step, -1)),
             Key("down tab", partial(self._step, 1)),
             *(Key(name, partial(self._clicked, name)) for name in self._entries()),

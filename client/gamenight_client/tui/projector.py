@@ -19,13 +19,12 @@ from gamenight_client.tui.drawing.scene import ASIDE_COLUMNS, BLANK, MUTED, Pict
 from gamenight_client.tui.keys import Key
 from gamenight_client.tui.page import Canvas, Page, put
 from gamenight_client.tui.session import Session
-from gamenight_client.tui.shell import Shell
+from gamenight_client.tui.shell import STANDINGS_SECONDS, Shell
 from gamenight_client.tui.widgets import TICK_SECONDS, Board, Log, Masthead, Status
 from gamenight_protocol.errors import Refused
 from gamenight_protocol.messages import Left, State
 from gamenight_protocol.text import printable
 
-STANDINGS_SECONDS = 10
 LISTED_ROOMS = 6
 
 
@@ -50,15 +49,15 @@ class Projector(Shell):
                 await client.watch(self._room)
             else:
                 self.attempt(self._tour.run())
-                self._ask_for_standings()
-                self.set_interval(STANDINGS_SECONDS, self._ask_for_standings)
+                self.ask_for_standings()
+                self.set_interval(STANDINGS_SECONDS, self.ask_for_standings)
             await self.catch_up(self.session)
             self.push_screen(WatchPage(self.session, self._tour, touring=not self._room))
             await self.follow(self.session)
 
     def react(self, event: Event) -> None:
         if isinstance(event, State) and event.result and not self._room:
-            self._ask_for_standings()
+            self.ask_for_standings()
         if isinstance(event, Left) and self._room:
             self.farewell = rooms.leaving(event)
             self.set_interval(TICK_SECONDS, self._end_after_the_result)
@@ -75,10 +74,6 @@ class Projector(Shell):
         except Refused as refusal:
             self.failure = refusal
             self.exit()
-
-    def _ask_for_standings(self) -> None:
-        if self.session.client.connected:
-            self.attempt(self.session.client.standings())
 
 
 class WatchPage(Page):
@@ -168,7 +163,7 @@ class WatchPage(Page):
         return lists.standings(self._session.standings, self._session.titles, columns)
 
     def keys(self) -> list[Key]:
-        keys = [Key("q", self.app.exit, "quit")]
+        keys = [Key("q", self.app.exit, "quit", once=True)]
         if self._session.room:
             game = self._session.game
             keys.insert(0, Key("question_mark", lambda: self.app.push_screen(Rules(game)), "rules"))

@@ -36,6 +36,9 @@ if TYPE_CHECKING:
 
 LOG_ROWS = 8
 SWIPE_COLUMNS = 4
+# A narrower window gives the table all its width. Scores are worth more room than seats are.
+FEWEST_COLUMNS_FOR_SEATS = 70
+FEWEST_COLUMNS_FOR_SCORES = 55
 
 
 class RoomPage(Page):
@@ -104,6 +107,8 @@ class RoomPage(Page):
             lines += [BLANK, *seats]
         self._aside.border_title = "Match" if picture.aside else "Seats"
         put(self._aside, stacked(lines))
+        fewest = FEWEST_COLUMNS_FOR_SCORES if picture.aside else FEWEST_COLUMNS_FOR_SEATS
+        self.query_one("#side").display = self._talk.typing or self.size.width >= fewest
 
     def _draw_status(self, room: Room) -> None:
         session, state = self._session, self._session.state
@@ -166,7 +171,7 @@ class RoomPage(Page):
             Key("question_mark", lambda: night.push_screen(rules()), "rules"),
             *self._talk.keys(),
             Key("l", night.ask_to_leave, "games" if self._solo else "leave"),
-            Key("q", night.ask_to_quit, "quit"),
+            Key("q", night.ask_to_quit, "quit", once=True),
             Key("up", self._board.scroll_up),
             Key("down", self._board.scroll_down),
         ]

@@ -23,6 +23,7 @@ from gamenight_protocol.messages import Announcement, Error
 from gamenight_protocol.text import printable
 
 ANNOUNCEMENT_SECONDS = 15
+STANDINGS_SECONDS = 5
 
 NIGHT = Theme(
     "night",
@@ -175,6 +176,10 @@ class Shell(App[None]):
                 self.redraw()
 
         self._start(attempted()).add_done_callback(lambda _: command.close())
+
+    def ask_for_standings(self) -> None:
+        if self.session.client.connected:
+            self.attempt(self.session.client.standings())
 
     def tell(self, text: str, *, title: str = "", seconds: float | None = None) -> None:
         self.notify(printable(text), title=title, timeout=seconds, markup=False)

@@ -19,6 +19,9 @@ TICK_SECONDS = 0.25
 HURRY_SECONDS = 10
 TIMER_COLUMNS = 10
 
+Say = Callable[[str, Callable[[str], None]], None]
+"""Sends a line of chat, and hands it to the second argument if that fails."""
+
 _DRAWINGS = {
     "simple21": simple21.draw,
     "blackjack": blackjack.draw,
@@ -88,7 +91,7 @@ def _timer(seconds: float, whole: float) -> Content:
 class Log(Vertical):
     """What has happened and been said, with a line to chat on if `say` is given."""
 
-    def __init__(self, title: str, say: Callable[[str], object] | None = None) -> None:
+    def __init__(self, title: str, say: Say | None = None) -> None:
         super().__init__(classes="panel")
         self.border_title = title
         self._say = say
@@ -134,8 +137,12 @@ class Log(Vertical):
     def on_input_submitted(self, event: Input.Submitted) -> None:
         # The line keeps the keyboard after sending: a second sentence must not become moves.
         if self._say and event.value.strip():
-            self._say(event.value)
+            self._say(event.value, self._give_back)
             self._line.value = self._line.value.removeprefix(event.value)
+
+    def _give_back(self, text: str) -> None:
+        if self.is_attached and not self._line.value:
+            self._line.insert_text_at_cursor(text)
 
 
 def _styled(line: Line) -> Content:

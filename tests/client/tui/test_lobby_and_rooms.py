@@ -111,6 +111,47 @@ async def test_the_hosts_announcement_is_marked_and_shown_as_text(server, wire):
         await ann.sees("From the host", "HOST [/ [b]pizza")
 
 
+async def test_refused_chat_is_handed_back(server, wire):
+    async with playing(server) as ann:
+        await ann.sees("Pick a game")
+        await (await wire()).do("admin", key=ADMIN_KEY, order="mute", subject="Ann")
+        await ann.type("ca long story")
+        await ann.sees("muted")
+        await ann.type(" indeed")
+        await ann.sees("a long story indeed")
+
+
+async def test_a_doubled_q_closes_the_rules_and_does_not_quit(server):
+    async with playing(server) as ann:
+        await ann.press("question_mark")
+        await ann.sees("Esc close")
+        ann.hammer("q", "q")
+        await ann.press("enter")
+        await ann.sees("Room code")
+        assert ann.app.return_code is None
+
+
+async def test_a_narrow_window_shows_the_table_and_the_chat_on_demand(server):
+    async with playing(server, (46, 18), game="simple21", bots=1) as ann:
+        await ann.sees("Your turn", "face up")
+        assert "Seats" not in ann.text
+        await ann.type("chello")
+        await ann.sees("Ann: hello")
+        await ann.press("escape")
+        await ann.sees("face up")
+
+
+async def test_giving_up_without_a_connection_says_that_the_server_was_not_told(server):
+    async with playing(server, game="connect4", bots=1, level="easy") as ann:
+        await ann.sees("Your turn")
+        await server.stop()
+        await ann.sees("Reconnecting to")
+        ann.hammer("q", "y")
+        await ann.until(lambda: ann.app.return_code == 0)
+    await server.start()
+    assert "could not be told" in ann.app.farewell
+
+
 async def test_a_lost_connection_is_a_banner_and_the_match_goes_on(server):
     async with playing(server, game="connect4", bots=1, level="easy") as ann:
         await ann.sees("Your turn")

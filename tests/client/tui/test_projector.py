@@ -3,7 +3,7 @@
 import asyncio
 
 from gamenight_client import Client, commentary
-from gamenight_client.tour import RESULT_SECONDS
+from gamenight_client.tour import IDLE_SECONDS, RESULT_SECONDS
 from gamenight_client.tui.projector import Projector
 from tests.support.screens import Clock, at
 
@@ -41,6 +41,19 @@ async def test_the_projector_sees_one_match_to_its_result_and_then_finds_another
         wall.app.clock.now += RESULT_SECONDS
         await wall.sees("Waiting for Cleo.", "face up")
         assert "total" not in wall.text
+
+
+async def test_the_projector_leaves_a_table_where_nobody_moves(server, connect):
+    _, ann, _ = await table(connect, "connect4", "Ann", "Bob")
+    async with at(Projector(spectator(server), None, Clock())) as wall:
+        await wall.sees("Waiting for Ann.")
+        second, *_ = await table(connect, "simple21", "Cleo", "Dev")
+        await server.advance(2)
+        wall.app.clock.now += IDLE_SECONDS - 1
+        await ann.act({"column": 0})
+        await wall.sees(f"{second} Simple 21", "Waiting for Bob.")
+        wall.app.clock.now += IDLE_SECONDS
+        await wall.sees("Waiting for Cleo.")
 
 
 async def test_one_room_is_watched_through_a_restart_until_it_closes(server, connect):
