@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-from collections import deque
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, Final, cast
@@ -45,8 +44,16 @@ def _frame_header(length: int) -> bytes:
 
 class Connection(asyncio.Protocol):
     __slots__ = (
-        *("_backlog", "_deadline", "_fragments", "_handshake_bytes", "_heard_at", "_resting_until"),
-        *("_server", "_session", "_transport", "_websocket", "address"),
+        *(
+            "_paused",
+            "_unread",
+            "_deadline",
+            "_fragments",
+            "_handshake_bytes",
+            "_heard_at",
+            "_resting_until",
+        ),
+        *("_server", "_session", "_transport", "_unread", "_websocket", "address"),
     )
 
     def __init__(self, server: "Server") -> None:
@@ -58,8 +65,8 @@ class Connection(asyncio.Protocol):
         self._session: Session | None = None
         self._handshake_bytes = 0
         self._fragments: tuple[Opcode, bytearray] | None = None
-        self._backlog: deque[bytes] | None = None
-        """Bytes that have been received and wait their turn. Meanwhile no more are read."""
+        self._unread = b""
+        self._paused = False
         self._resting_until = 0.0
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
@@ -69,22 +76,39 @@ class Connection(asyncio.Protocol):
         self._server.admit(self)
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._backlog = None
+        self._unread = b""
         self._end_session()
         self._server.forget(self)
         self._websocket.parser.close()  # or its frame would keep a cycle alive until a collection
 
     def data_received(self, data: bytes) -> None:
-        if self._backlog is None and len(data) <= BYTES_PER_TURN and not self._resting_until:
-            self._read(data)
-            return
-        slices = (data[at : at + BYTES_PER_TURN] for at in range(0, len(data), BYTES_PER_TURN))
-        if self._backlog is None:
-            self._backlog = deque(slices)
-            self._transport.pause_reading()
-            self._work_off_backlog()
-        else:
-            self._backlog.extend(slices)
+        if not self._unread:
+            self._server.give_turn(self)
+        self._unread += data
+
+    def parse(self, now: float) -> None:
+        """The first half of a turn. What is left over waits, and meanwhile no more is read."""
+        data, self._unread = self._unread, b""
+        if self._resting_until > now or len(data) > BYTES_PER_TURN or self._paused:
+            data = self._ration(data, now)
+        if data and not self._websocket.eof_sent:
+            self._heard_at = now
+            self._websocket.receive_data(data)
+            if self._session is None:
+                self._count_handshake(data)
+
+    def dispatch(self) -> None:
+        """The second half of a turn."""
+        websocket, session = self._websocket, self._session
+        for event in websocket.events_received():
+            if type(event) is not Frame:
+                session = self._shake_hands(cast(Request, event))
+            elif session and event.opcode is _BINARY and event.fin:
+                self._server.hub.receive(session, bytes(event.data))
+            elif session:
+                self._read_unusual(session, event)
+        if websocket.writes:
+            self._write_controls()
 
     def send(self, letters: Sequence[Letter]) -> None:
         if self._websocket.state is _OPEN:
@@ -118,11 +142,9 @@ class Connection(asyncio.Protocol):
         self._server.alarms.set(self, self._deadline)
 
     def ring(self, now: float) -> None:
-        if self._resting_until and self._resting_until <= now:
-            self._work_off_backlog()
         session, alarms = self._session, self._server.alarms
-        if self._backlog is not None and self._resting_until:
-            alarms.set(self, self._resting_until)
+        if self._unread:
+            self._server.give_turn(self)
         if self._websocket.state is _OPEN and session and (session.player or session.is_host):
             self._check_pulse(now)
         elif now < self._deadline:
@@ -146,42 +168,25 @@ class Connection(asyncio.Protocol):
         else:
             self._server.alarms.set(self, self._heard_at + PING_AFTER_SECONDS)
 
-    def _work_off_backlog(self) -> None:
-        if self._backlog is None or self._transport.is_closing():
-            return
-        if self._resting_until > self._server.clock():
+    def _ration(self, data: bytes, now: float) -> bytes:
+        resting = self._resting_until > now
+        share = 0 if resting else BYTES_PER_TURN
+        if self._transport.is_closing():
+            return data[:share]
+        self._unread = b"" if self._websocket.eof_sent else data[share:]
+        if self._paused != bool(self._unread):
+            self._paused = not self._paused
+            (self._transport.pause_reading if self._paused else self._transport.resume_reading)()
+        if self._unread and resting:
             self._server.alarms.set(self, self._resting_until)
-            return
-        self._resting_until = 0
-        self._read(self._backlog.popleft())
-        if self._backlog and not self._websocket.eof_sent:
-            self._server.loop.call_soon(self._work_off_backlog)
-        elif not self._transport.is_closing():
-            self._backlog = None
-            self._transport.resume_reading()
+        elif self._unread:
+            self._server.give_turn(self)
+        return data[:share]
 
-    def _read(self, data: bytes) -> None:
-        websocket, server = self._websocket, self._server
-        if websocket.eof_sent:
-            return
-        self._heard_at = server.clock()
-        if self._session is None:
-            self._handshake_bytes += len(data)
-            if self._handshake_bytes > MAX_HANDSHAKE_BYTES:
-                self.abort()
-                return
-        websocket.receive_data(data)
-        for event in websocket.events_received():
-            if isinstance(event, Request):
-                self._shake_hands(event)
-            elif isinstance(event, Frame) and (session := self._session):
-                if event.opcode is _BINARY and event.fin:
-                    server.hub.receive(session, bytes(event.data))
-                else:
-                    self._read_unusual(session, event)
-        server.flush_soon()
-        if websocket.writes:
-            self._write_controls()
+    def _count_handshake(self, data: bytes) -> None:
+        self._handshake_bytes += len(data)
+        if self._handshake_bytes > MAX_HANDSHAKE_BYTES:
+            self.abort()
 
     def _read_unusual(self, session: Session, frame: Frame) -> None:
         if frame.opcode in (Opcode.TEXT, Opcode.BINARY):
@@ -197,16 +202,17 @@ class Connection(asyncio.Protocol):
             else:
                 self._server.hub.refuse(session, BadCommand("Send binary MessagePack, not text."))
 
-    def _shake_hands(self, request: Request) -> None:
+    def _shake_hands(self, request: Request) -> Session | None:
         websocket = self._websocket
-        if websocket.eof_sent:  # what followed the request has already failed the connection
-            return
+        if websocket.eof_sent or self._transport.is_closing():
+            return None
         websocket.send_response(respond(self._server, websocket, request))
         if websocket.state is _OPEN:
             self._session = self._server.hub.connect(self)
             self._server.recognise(self)
         # The parser holds on to the request for as long as the connection lasts.
         request.headers.clear()
+        return self._session
 
     def _write(self, data: bytes) -> None:
         transport = self._transport

@@ -61,6 +61,7 @@ class Server:
             self.max_connections = max(1, min(self.max_connections, room))
         self._connections: set[Connection] = set()
         self._strangers: dict[Connection, None] = {}
+        self._readers: dict[Connection, None] = {}
         self._counters = Counters()
         self._draw_secret = _secrets_from(settings.seed)
         self._flush_due = False
@@ -125,6 +126,12 @@ class Server:
         self._strangers.pop(connection, None)
         self.alarms.cancel(connection)
 
+    def give_turn(self, connection: Connection) -> None:
+        """The connection has bytes to read."""
+        self._readers[connection] = None
+        if not self._flush_due:
+            self.flush_soon()
+
     def flush_soon(self) -> None:
         """Once for all that this turn of the event loop has done, however many moves that is."""
         if not self._flush_due:
@@ -156,12 +163,13 @@ class Server:
     async def _keep_time(self) -> None:
         while True:
             # Linux's monotonic clock stops during sleep, and the calendar does not: watch both.
-            before, date_before = time.monotonic(), time.time()
+            before, date_before, busy_before = time.monotonic(), time.time(), time.thread_time()
             await asyncio.sleep(RESOLUTION_SECONDS)
             elapsed = time.monotonic() - before
             self.metrics.loop_lag.observe(max(elapsed - RESOLUTION_SECONDS, 0))
             try:
-                if max(elapsed, time.time() - date_before) > ASLEEP_SECONDS:
+                busy = time.thread_time() - busy_before
+                if max(elapsed, time.time() - date_before) - busy > ASLEEP_SECONDS:
                     self.wake_up()
                 self.tick()
             except Exception:
@@ -174,6 +182,14 @@ class Server:
 
     def _flush(self) -> None:
         self._flush_due = False
+        readers, self._readers = self._readers, {}
+        # One step for everybody, then the next: the processor's caches stay warm for each step,
+        # which they do not when system calls, framing and rules take turns.
+        now = self.clock()
+        for connection in readers:
+            connection.parse(now)
+        for connection in readers:
+            connection.dispatch()
         if self.trouble:
             return
         try:
