@@ -1,6 +1,6 @@
 """Latency, CPU and memory under `gamenight load`, with server and generator on a core each.
 
-    python -m benchmarks.scale crowd|growth|soak|thinkers
+python -m benchmarks.scale crowd|growth|soak|thinkers
 """
 
 import argparse
@@ -17,7 +17,9 @@ CONNECT4 = ("--game", "connect4")
 
 def tell(title: str, report: dict[str, Any]) -> None:
     latency = ", ".join(f"{name} {report['latency_ms'][name]} ms" for name in ("p50", "p99", "max"))
-    print(f"{title}: {report['moves_per_second']:.0f} moves/s, {latency}, errors {report['errors']}")
+    print(
+        f"{title}: {report['moves_per_second']:.0f} moves/s, {latency}, errors {report['errors']}"
+    )
 
 
 def metric(server: Host, name: str) -> float:
@@ -44,7 +46,9 @@ def growth() -> None:
     """CPU per move with ten times the players, at the same rate."""
     for clients in (400, 4000):
         with host() as server, ThreadPoolExecutor() as background:
-            run = background.submit(load, server, 35, *CONNECT4, "--clients", clients, "--rate", 2500)
+            run = background.submit(
+                load, server, 35, *CONNECT4, "--clients", clients, "--rate", 2500
+            )
             wait_for_play(server, clients)
             time.sleep(10)
             cpu, moves = server.cpu_seconds(), metric(server, "moves_total")
@@ -75,7 +79,9 @@ def thinkers() -> None:
         tell("the bots' tables", against_bots.result())
 
 
-SCENARIOS: dict[str, Callable[[], None]] = {run.__name__: run for run in (crowd, growth, soak, thinkers)}
+SCENARIOS: dict[str, Callable[[], None]] = {
+    run.__name__: run for run in (crowd, growth, soak, thinkers)
+}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -257,7 +257,8 @@ def _secrets_from(seed: int | None) -> Callable[[], bytes]:
 
 
 def _calm_the_collector() -> None:
-    """A full collection walks every player, and stops all play meanwhile: make them rare."""
+    """A full collection walks every player, and stops all play meanwhile: make them rare, and the
+    others small."""
     gc.collect()
     gc.freeze()
-    gc.set_threshold(20_000, 10, 1_000)
+    gc.set_threshold(1_000, 3, 3_000)

@@ -79,6 +79,9 @@ def _take_over(path: Path, migrations: Sequence[str]) -> sqlite3.Connection:
         on_failure.callback(database.close)
         # This lock ends with the process, however that ends, and makes commits cheaper too.
         database.execute("PRAGMA locking_mode = EXCLUSIVE")
+        # A commit logs whole pages, and play stops while a checkpoint waits for the disk.
+        database.execute("PRAGMA page_size = 1024")
+        database.execute("PRAGMA wal_autocheckpoint = 4000")
         database.execute("PRAGMA journal_mode = WAL")
         database.execute("PRAGMA synchronous = NORMAL")
         database.executescript("BEGIN EXCLUSIVE; COMMIT")
