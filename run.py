@@ -44,6 +44,7 @@ def main(arguments: list[str]) -> NoReturn:
 def install_dependencies(*, for_tests: bool) -> None:
     if not ENVIRONMENT.exists():
         print(f"Installing into {TOOLS}, which is needed only once...", file=sys.stderr)
+        os.environ.setdefault("UV_COMPILE_BYTECODE", "1")  # or every start may compile Textual anew
     # uv needs no `venv` module, which Debian and Ubuntu leave out of their Python.
     command = [own_uv(), "sync", "--quiet", "--frozen", "--inexact", "--project", str(ROOT)]
     command += ["--python", sys.executable, *([] if for_tests else ["--no-dev"])]

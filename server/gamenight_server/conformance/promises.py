@@ -87,6 +87,8 @@ def views_travel(trial: Trial) -> None:
                 raise Broken(f"{_who(viewer)}'s view does not fit its own type: {error}.") from None
             if arrived != view:
                 raise Broken(f"{excerpt(repr(view))} arrives as {excerpt(repr(arrived))}.")
+            if spec.one_view and view != trial.rules.view(state, None):
+                raise Broken(f"The spec says `one_view`, but {_who(viewer)}'s view is its own.")
             if trial.seed.key in encode(view):
                 raise Broken(f"{_who(viewer)}'s view holds the seed, which gives every card away.")
 

@@ -30,12 +30,6 @@ class _CheckedVerdict(Struct, array_like=True):
 class Match:
     """Whatever calls the game's code may raise anything, and then leaves the match as it was."""
 
-    __slots__ = (
-        *("_encoded_legal", "_private", "_public", "_seats", "_state"),
-        *("legal", "moves", "options", "result", "rules", "seed", "setup", "to_act", "turns"),
-        *("next_options", "withdrawn"),
-    )
-
     def __init__(self, rules: AnyRules, setup: Setup) -> None:
         seats = len(setup.players)
         self.rules = rules

@@ -26,11 +26,6 @@ if TYPE_CHECKING:
 
 
 class Room:
-    __slots__ = (
-        *("_allowances", "_lobby", "_notice", "code", "game", "round", "seating", "secret"),
-        *("table", "terms", "variant", "waits", "world"),
-    )
-
     def __init__(
         self, lobby: "Lobby", code: str, terms: Terms, owner: Player, secret: bytes
     ) -> None:

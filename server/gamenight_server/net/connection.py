@@ -43,19 +43,6 @@ def _frame_header(length: int) -> bytes:
 
 
 class Connection(asyncio.Protocol):
-    __slots__ = (
-        *(
-            "_paused",
-            "_unread",
-            "_deadline",
-            "_fragments",
-            "_handshake_bytes",
-            "_heard_at",
-            "_resting_until",
-        ),
-        *("_server", "_session", "_transport", "_unread", "_websocket", "address"),
-    )
-
     def __init__(self, server: "Server") -> None:
         self.address = ""
         self._server = server
@@ -86,8 +73,9 @@ class Connection(asyncio.Protocol):
             self._server.give_turn(self)
         self._unread += data
 
-    def parse(self, now: float) -> None:
+    def parse(self) -> None:
         """The first half of a turn. What is left over waits, and meanwhile no more is read."""
+        now = self._server.clock()
         data, self._unread = self._unread, b""
         if self._resting_until > now or len(data) > BYTES_PER_TURN or self._paused:
             data = self._ration(data, now)

@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from contextlib import AsyncExitStack, suppress
 from functools import partial
 from itertools import count
+from operator import sub
 from typing import Any, Final, Self
 
 from gamenight_protocol.errors import CloseCode
@@ -129,8 +130,7 @@ class Server:
     def give_turn(self, connection: Connection) -> None:
         """The connection has bytes to read."""
         self._readers[connection] = None
-        if not self._flush_due:
-            self.flush_soon()
+        self.flush_soon()
 
     def flush_soon(self) -> None:
         """Once for all that this turn of the event loop has done, however many moves that is."""
@@ -161,15 +161,14 @@ class Server:
             self.hub.restart_clocks()
 
     async def _keep_time(self) -> None:
+        idle = _seconds_idle()
         while True:
-            # Linux's monotonic clock stops during sleep, and the calendar does not: watch both.
-            before, date_before, busy_before = time.monotonic(), time.time(), time.thread_time()
+            due = time.monotonic() + RESOLUTION_SECONDS
             await asyncio.sleep(RESOLUTION_SECONDS)
-            elapsed = time.monotonic() - before
-            self.metrics.loop_lag.observe(max(elapsed - RESOLUTION_SECONDS, 0))
+            self.metrics.loop_lag.observe(max(time.monotonic() - due, 0))
+            idle_before, idle = idle, _seconds_idle()
             try:
-                busy = time.thread_time() - busy_before
-                if max(elapsed, time.time() - date_before) - busy > ASLEEP_SECONDS:
+                if max(map(sub, idle, idle_before)) > ASLEEP_SECONDS:
                     self.wake_up()
                 self.tick()
             except Exception:
@@ -182,14 +181,7 @@ class Server:
 
     def _flush(self) -> None:
         self._flush_due = False
-        readers, self._readers = self._readers, {}
-        # One step for everybody, then the next: the processor's caches stay warm for each step,
-        # which they do not when system calls, framing and rules take turns.
-        now = self.clock()
-        for connection in readers:
-            connection.parse(now)
-        for connection in readers:
-            connection.dispatch()
+        self._serve_readers()
         if self.trouble:
             return
         try:
@@ -197,6 +189,18 @@ class Server:
         except JournalError as error:
             log.error("%s Play is paused until it can be written: is the disk full?", error)
             self._stop_serving(str(error))
+
+    def _serve_readers(self) -> None:
+        readers, self._readers = self._readers, {}
+        # One step for everybody, then the next: the processor's caches stay warm for each step,
+        # which they do not when system calls, framing and rules take turns.
+        for step in (Connection.parse, Connection.dispatch):
+            for connection in readers:
+                try:
+                    step(connection)
+                except Exception:
+                    log.exception("The connection from %s failed.", connection.address)
+                    connection.abort()
 
     def _stop_serving(self, why: str) -> None:
         """Drop all that was not recorded, unsaid. The clients keep trying to come back."""
@@ -249,6 +253,12 @@ class Server:
         await asyncio.sleep(0)
 
 
+def _seconds_idle() -> tuple[float, float]:
+    """By two clocks: Linux's monotonic one stops during sleep, and the calendar can be set back."""
+    busy = time.thread_time()
+    return time.monotonic() - busy, time.time() - busy
+
+
 def _secrets_from(seed: int | None) -> Callable[[], bytes]:
     if seed is None:
         return partial(secrets.token_bytes, SECRET_BYTES)
@@ -257,8 +267,7 @@ def _secrets_from(seed: int | None) -> Callable[[], bytes]:
 
 
 def _calm_the_collector() -> None:
-    """A full collection walks every player, and stops all play meanwhile: make them rare, and the
-    others small."""
+    """Play stops during a collection: keep them small, and those that walk every player rare."""
     gc.collect()
     gc.freeze()
     gc.set_threshold(1_000, 3, 3_000)

@@ -36,6 +36,11 @@ def test_every_built_in_game_keeps_every_promise(game):
 
 
 FAULTS = {
+    "claims one view for all, and has several": (
+        "view=View,",
+        "view=View, one_view=True,",
+        ("Views survive the wire", "`one_view`"),
+    ),
     "shows every hand": (
         "None if state.waiting else state.coins",
         "state.coins",

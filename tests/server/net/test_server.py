@@ -1,5 +1,6 @@
 import asyncio
 import socket
+import time
 
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
@@ -69,12 +70,15 @@ async def test_a_full_server_names_its_limit_and_stays_healthy(start_server, con
         dawdler.close()
 
 
-async def test_nobody_is_timed_out_for_the_hosts_sleep(server, wire):
+async def test_nobody_is_timed_out_for_the_hosts_sleep(server, wire, monkeypatch, caplog):
     ann, bob = await wire("Ann"), await wire("Bob")
     await seat_and_start([ann, bob])
     await server.advance(50)
+    caplog.set_level("INFO")
     server.now += 600
-    server.server.wake_up()
+    monkeypatch.setattr(time, "time", lambda calendar=time.time: calendar() + 600)
+    while "asleep" not in caplog.text:
+        await ann.sync()
     await server.advance(59)
     assert (await ann.sync()).state["to_act"] == [0]
     await server.advance(1)
@@ -120,3 +124,11 @@ async def test_on_a_full_disk_nothing_unrecorded_is_shown_and_play_resumes(serve
         back = await wire("anyone", token=racer.token)
         assert back.state["turn"] == racer.state["turn"]
         assert back.state["view"]["board"] == racer.state["view"]["board"]
+
+
+async def test_a_fault_in_one_connection_costs_no_other_its_turn(server, wire, monkeypatch):
+    ann, bob = await wire("Ann"), await wire("Bob")
+    monkeypatch.setattr(server.hub, "refuse", None)
+    await ann.socket.send("text, which can now not be refused")
+    assert await bob.ask("list") == "ok"
+    await ann.socket.wait_closed()
