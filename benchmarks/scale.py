@@ -64,8 +64,8 @@ def soak() -> None:
         run = background.submit(load, server, 600, *flags)
         for minute in range(1, 11):
             time.sleep(60)
-            sizes = f"{server.rss_kib() / 1024:.1f} MiB in memory, {server.data_kib() / 1024:.1f} on disk"
-            print(f"minute {minute}: {sizes}", flush=True)
+            memory, disk = server.rss_kib() / 1024, server.data_kib() / 1024
+            print(f"minute {minute}: {memory:.1f} MiB in memory, {disk:.1f} on disk", flush=True)
         tell("with churn", run.result())
 
 
