@@ -112,6 +112,33 @@ async def test_a_flood_is_served_in_order_and_in_turns_with_others(server, wire)
     assert [m["id"] for m in flooder.heard if m["type"] == "ok"][1:] == list(range(3000))
 
 
+@pytest.mark.parametrize("lines", [1, 15])
+async def test_commands_sent_together_with_the_close_are_carried_out(wire, lines):
+    ann, bob = await wire("Ann"), await wire("Bob")
+    await bob.do("list", follow=True)
+    texts = [f"{line:0400}" for line in range(lines)]  # two of them outlast a turn
+    for text in texts:
+        ann.socket.protocol.send_binary(msgpack.packb({"type": "chat", "text": text}))
+    await ann.socket.close()
+    assert ann.socket.close_code == 1000
+    assert [(await bob.until("chat"))["text"] for _ in texts] == texts
+
+
+async def test_failures_sent_at_once_are_all_answered_in_order_across_rests(server, wire):
+    ann = await wire("Ann")
+    for id in range(600):
+        ann.socket.protocol.send_binary(msgpack.packb({"type": "leave", "id": id}))
+    ann.socket.transport.write(b"".join(ann.socket.protocol.data_to_send()))
+    await ann.until("error", code="rate_limited")
+    rest = asyncio.create_task(ann.until("error", id=599))
+    await server.settle()
+    assert not rest.done()
+    for _ in range(10):
+        await server.advance(0.1)
+    await rest
+    assert [m["id"] for m in ann.heard if m["type"] == "error"] == list(range(600))
+
+
 async def test_a_client_that_keeps_failing_is_rested_and_then_heard_again(server, wire):
     ann = await wire("Ann")
     codes = [await ann.ask("leave") for _ in range(501)]
