@@ -43,13 +43,20 @@ class Identity:
 
 
 @contextmanager
-def claim(folder: Path | None, server: str, name: str) -> Iterator[Identity]:
-    """This name's identity, or that of "Ann 2" while another terminal is being Ann."""
+def claim(
+    folder: Path | None, server: str, name: str, *, guest: bool = False
+) -> Iterator[Identity]:
+    """This name's identity, or that of "Ann 2" while another terminal is being Ann.
+
+    A `guest` shares someone else's keyboard, and so is not the one to offer next time.
+    """
     with ExitStack() as held:
         identity = Identity(server, name, name)
         if folder is not None:
             with suppress(OSError):  # nowhere to keep a token: play without coming back
                 identity = _first_free(folder, server, name, held)
+        if identity.path and not guest:
+            held.callback(_mark_as_last_used, identity.path)
         yield identity
 
 
@@ -75,7 +82,6 @@ def _first_free(folder: Path, server: str, wanted: str, held: ExitStack) -> Iden
         path = folder / f"{digest}.json"
         with suppress(Timeout):
             held.enter_context(FileLock(path.with_suffix(".lock"), timeout=0, mode=0o600))
-            held.callback(_mark_as_last_used, path)
             kept = stored.load(path, _Kept)
             return Identity(server, wanted, name, kept.token if kept else None, path)
 

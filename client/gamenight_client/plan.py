@@ -70,7 +70,10 @@ class Plan:
         """Connect everyone at this keyboard. Those without a name become "Player 2" and so on."""
         names += tuple(f"Player {n + 1}" for n in range(len(names), self.people))
         async with AsyncExitStack() as stack:
-            clients = [self._client(clean_name(name), stack) for name in names]
+            clients = [
+                self._client(clean_name(name), stack, guest=place > 0)
+                for place, name in enumerate(names)
+            ]
             scores = self.home / "best-scores.json" if self.solo and self.home else None
             party = Party(clients, entropy=not self.seeded, scores_file=scores)
             for client in clients:
@@ -134,9 +137,9 @@ class Plan:
     def _tokens(self) -> Path | None:
         return self.home / "identities" if self.home else None
 
-    def _client(self, name: str, stack: AsyncExitStack) -> Client:
+    def _client(self, name: str, stack: AsyncExitStack, *, guest: bool) -> Client:
         server = self.server_key or str(self.address)
-        identity = stack.enter_context(identities.claim(self._tokens, server, name))
+        identity = stack.enter_context(identities.claim(self._tokens, server, name, guest=guest))
         client = Client(
             self.address,
             name=identity.name,

@@ -3,8 +3,9 @@ import os
 
 import pytest
 
-from gamenight_client import Welcome
+from gamenight_client import Address, Welcome
 from gamenight_client.identities import claim, usual_name
+from gamenight_client.plan import Plan
 
 
 def keep(folder, name="Ann", token="secret", server="den:2121"):
@@ -73,3 +74,14 @@ def test_the_name_on_offer_is_the_last_one_typed(tmp_path):
     with claim(tmp_path, "den:2121", "../Zoë"):
         keep(tmp_path, "../Zoë")
     assert usual_name(tmp_path) == "../Zoë"
+
+
+async def test_the_name_offered_after_a_shared_keyboard_is_the_first_players(server, tmp_path):
+    plan = Plan(address=Address.parse(server.address), people=2, home=tmp_path)
+    async with plan.connect("Ann", "Bob"):
+        tokens = list((tmp_path / "identities").glob("*.json"))
+        for path in tokens:
+            os.utime(path, (0, 0))  # the match takes a while
+    assert plan.usual_name == "Ann"
+    # Were both marked, the coarse clock of a file system would leave the choice to chance.
+    assert sorted(path.stat().st_mtime > 0 for path in tokens) == [False, True]
