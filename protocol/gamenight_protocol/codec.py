@@ -1,28 +1,34 @@
 """Between bytes and typed commands or messages.
 
-What a client sends is read by `msgpack`, which checks every claimed length against the bytes at
-hand before it allocates, and only then validated by `msgspec`.
+`msgspec` allocates whatever length a list claims to have. So what a client sends is first skimmed,
+which checks every claimed length against the bytes at hand and builds nothing. `msgpack`, which
+makes the same check, reads what `msgspec` has refused.
 """
 
-from typing import Any, TypeVar, get_args
+from collections.abc import Callable
+from typing import Any, TypeAlias, TypeVar, get_args
 
 import msgpack
 import msgspec
 
-from gamenight_protocol.commands import AnyCommand, Command
+from gamenight_protocol.commands import Act, AnyCommand, Command, RoomRequest
 from gamenight_protocol.errors import ErrorCode, GamenightError, Refused
 from gamenight_protocol.limits import MAX_COMMAND_BYTES, MAX_NESTING_LEVELS
 from gamenight_protocol.messages import AnyMessage
 from gamenight_protocol.text import excerpt
 
 T = TypeVar("T")
+Bytes: TypeAlias = bytes | bytearray | memoryview
 
 encode = msgspec.msgpack.Encoder().encode
 
 _COMMAND_TYPES = {kind.__struct_config__.tag: kind for kind in get_args(AnyCommand)}
 _MESSAGE_TAGS = {kind.__struct_config__.tag for kind in get_args(AnyMessage)}
+_FREE_FORM = (Act, RoomRequest)  # the commands with a field that can hold anything
 _BINARY = (bytes,)  # or msgspec would take a base64 string where binary is due
 _TOO_DEEP = f"A message may nest at most {MAX_NESTING_LEVELS} levels deep."
+_skim = msgspec.msgpack.Decoder(msgspec.Raw).decode
+_read_command: Callable[[Bytes], Command] = msgspec.msgpack.Decoder(AnyCommand).decode
 _message_decoder = msgspec.msgpack.Decoder(AnyMessage)
 
 
@@ -59,7 +65,21 @@ def encode_command(command: Command) -> bytes:
     return data
 
 
-def decode_command(data: bytes) -> Command:
+def decode_command(data: Bytes) -> Command:
+    """Raises `BadCommand`."""
+    try:
+        _skim(data)
+        command = _read_command(data)
+        # Each level costs a byte, so the moves that make up most traffic cannot nest too deeply.
+        if len(data) <= MAX_NESTING_LEVELS or not isinstance(command, _FREE_FORM):
+            return command
+    except (msgspec.DecodeError, ValueError, TypeError, OverflowError, RecursionError):
+        pass
+    return _decode_step_by_step(data)
+
+
+def _decode_step_by_step(data: Bytes) -> Command:
+    """Several times slower, but it finds the `id` of a bad command, and can say what is wrong."""
     try:
         fields = msgpack.unpackb(data)
     except msgpack.StackError:
@@ -68,8 +88,7 @@ def decode_command(data: bytes) -> Command:
         raise BadCommand("That is not one whole MessagePack value with string keys.") from None
     if type(fields) is not dict:
         raise BadCommand("A message must be a MessagePack map with a `type`.")
-    # Each level costs a byte, so the moves that make up most traffic need no walk.
-    if len(data) > MAX_NESTING_LEVELS and _nests_deeper(fields, MAX_NESTING_LEVELS):
+    if _nests_deeper(fields, MAX_NESTING_LEVELS):
         raise BadCommand(_TOO_DEEP, fields.get("id"))
     tag = fields.get("type")
     kind = _COMMAND_TYPES.get(tag) if type(tag) is str else None

@@ -17,7 +17,7 @@ class Result(Struct, frozen=True, omit_defaults=True):
     """Why the match was called off, if it was. It then counts for nobody."""
 
 
-class Move(Struct, frozen=True, omit_defaults=True):
+class Move(Struct, frozen=True, omit_defaults=True, gc=False):
     """A seat's action, or else its withdrawal."""
 
     seat: Seat

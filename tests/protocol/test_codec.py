@@ -1,3 +1,5 @@
+import tracemalloc
+
 import pytest
 from msgpack import packb
 
@@ -13,6 +15,7 @@ from gamenight_protocol.messages import Left
         (packb({"type": "leave"}) * 2, "whole MessagePack"),
         (b"\xdd\xff\xff\xff\xff", "whole MessagePack"),
         (packb({1: 2}), "string keys"),
+        (packb({"type": "act", "action": 0})[:-1] + b"\x81\x80\x00", "string keys"),
         (packb([]), "map"),
         (b"\x91" * 5000 + b"\x00", "64 levels"),
         (b"\x81\xa1a" + b"\x91" * 64 + b"\x00", "64 levels"),
@@ -28,6 +31,33 @@ from gamenight_protocol.messages import Left
 def test_a_bad_command_is_refused_with_its_cause(data, cause):
     with pytest.raises(BadCommand, match=cause):
         decode_command(data)
+
+
+@pytest.mark.parametrize(
+    "command", [{"type": "act", "action": []}, {"type": "create", "options": {"size": []}}]
+)
+def test_a_list_is_given_no_memory_on_the_strength_of_its_claimed_length(command):
+    boast = packb(command)[:-1] + b"\xdd" + (50_000_000).to_bytes(4)
+    tracemalloc.start()
+    try:
+        with pytest.raises(BadCommand, match="whole MessagePack"):
+            decode_command(boast)
+        assert tracemalloc.get_traced_memory()[1] < 5_000_000
+    finally:
+        tracemalloc.stop()
+
+
+@pytest.mark.parametrize("levels", [64, 500, 15_000])
+@pytest.mark.parametrize(
+    "command",
+    [
+        {"type": "act", "match": 1, "turn": 0, "action": 0},
+        {"type": "quick_match", "game": "2048", "options": {"size": 0}},
+    ],
+)
+def test_a_free_form_field_may_not_nest_too_deeply(command, levels):
+    with pytest.raises(BadCommand, match="64 levels"):
+        decode_command(packb(command)[:-1] + b"\x91" * levels + b"\x00")
 
 
 def test_a_bad_command_keeps_its_id_for_the_answer():

@@ -1,12 +1,13 @@
 """What both ends know of a game: its name, its seats, and the types that it puts on the wire."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 import msgspec
 
-from gamenight_protocol.codec import validate
+from gamenight_protocol.codec import encode, validate
 from gamenight_protocol.errors import ErrorCode, Refused
 from gamenight_protocol.messages import GameInfo
 from gamenight_protocol.options import bad_option
@@ -21,7 +22,9 @@ class BaseOptions(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """Subclass this with a default for every field; as it stands, it means "no options"."""
 
 
-class BaseAction(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+class BaseAction(
+    msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, gc=False
+):
     """Subclass this for a game's moves."""
 
 
@@ -64,6 +67,11 @@ class Spec(Generic[OptionsT, ActionT, ViewT]):
             needs_consent=self.needs_consent,
         )
 
+    @cached_property
+    def _decode_action(self) -> Callable[[bytes], ActionT]:
+        """Encoding an action again for this takes a third of the time of `validate`."""
+        return msgspec.msgpack.Decoder(self.action).decode
+
     def read_options(self, given: dict[str, Any]) -> OptionsT:
         """Raises `Refused`, naming the allowed values."""
         for name, value in given.items():
@@ -80,8 +88,8 @@ class Spec(Generic[OptionsT, ActionT, ViewT]):
     def read_action(self, given: object) -> ActionT:
         """Raises `Refused` if the shape is wrong. Whether it is legal is for the rules to say."""
         try:
-            return validate(given, self.action)
-        except msgspec.ValidationError as error:
+            return self._decode_action(encode(given))
+        except (msgspec.DecodeError, ValueError, TypeError) as error:
             problem = (
                 f"That is no {self.title} action: {excerpt(str(error))}. Send one from `legal`."
             )
