@@ -5,6 +5,7 @@ empty, so that no line can run off the top of one column into the next.
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import compress, product
 from typing import Final
 
@@ -26,16 +27,24 @@ from gamenight_server.games import Rules, Seat, Seed, Verdict
 BITS_PER_COLUMN: Final = ROWS + 1
 STEPS: Final = (1, BITS_PER_COLUMN - 1, BITS_PER_COLUMN, BITS_PER_COLUMN + 1)
 """From a bit to its neighbour: upwards, down the diagonal, across, and up the diagonal."""
+MAX_REMEMBERED_LINES: Final = 1024
+
+
+class Place(Struct, frozen=True):
+    cell: Cell
+    chip: int
+    within_reach: int
+    """The chips that could be in one line of four with this one."""
+
+
+def _place(column: int, height: int) -> Place:
+    bit = column * BITS_PER_COLUMN + height
+    reach = {bit + distance * step for step in STEPS for distance in range(-3, 4)}
+    return Place(Cell(ROWS - 1 - height, column), 1 << bit, sum(1 << n for n in reach if n >= 0))
+
 
 # Whatever a move would otherwise have to build is built once, and shared by every match.
-_CELLS: Final = {
-    column * BITS_PER_COLUMN + height: Cell(ROWS - 1 - height, column)
-    for column, height in product(range(COLUMNS), range(ROWS))
-}
-_IN_LINE_WITH: Final = {
-    place: sum({1 << bit for step in STEPS for n in range(-3, 4) if (bit := place + n * step) >= 0})
-    for place in _CELLS
-}
+_PLACES: Final = [[_place(column, height) for height in range(ROWS)] for column in range(COLUMNS)]
 _DROPS: Final = tuple(Action(column) for column in range(COLUMNS))
 _LEGAL: Final = {
     has_room: tuple(compress(_DROPS, has_room))
@@ -86,14 +95,15 @@ class Connect4(Rules[Options, State, Action, View]):
 
     def apply(self, state: State, seat: Seat, action: Action) -> State:
         columns = list(state.view.columns)
-        place = action.column * BITS_PER_COLUMN + len(columns[action.column])
-        columns[action.column] += (seat,)
-        chips = state.own_chips | 1 << place
-        turns_left = state.view.turns_left - 1
-        won = in_lines(chips) if (chips & _IN_LINE_WITH[place]).bit_count() >= 4 else 0
-        view = View(tuple(columns), turns_left, _CELLS[place], _cells_of(won) if won else ())
-        to_act = _RIVAL_OF[seat] if turns_left and not won else ()
-        return State(view, to_act, state.rival_chips, chips, seat if won else None)
+        stack = columns[action.column]
+        columns[action.column] = (*stack, seat)
+        place = _PLACES[action.column][len(stack)]
+        chips, turns_left = state.own_chips | place.chip, state.view.turns_left - 1
+        if (chips & place.within_reach).bit_count() >= 4 and (won := in_lines(chips)):
+            view = View(tuple(columns), turns_left, place.cell, _cells_of(won))
+            return State(view, (), state.rival_chips, chips, winner=seat)
+        view = View(tuple(columns), turns_left, place.cell, ())
+        return State(view, _RIVAL_OF[seat] if turns_left else (), state.rival_chips, chips)
 
     def withdraw(self, state: State, seat: Seat) -> State:
         return replace(state, to_act=(), winner=1 - seat) if state.to_act else state
@@ -110,5 +120,6 @@ class Connect4(Rules[Options, State, Action, View]):
         return _LEGAL[tuple([len(column) < ROWS for column in view.columns])]
 
 
+@lru_cache(MAX_REMEMBERED_LINES)
 def _cells_of(chips: int) -> tuple[Cell, ...]:
-    return tuple([cell for place, cell in _CELLS.items() if chips >> place & 1])
+    return tuple([place.cell for column in _PLACES for place in column if chips & place.chip])
