@@ -6,7 +6,7 @@ from gamenight_protocol.codec import as_sent
 from gamenight_protocol.fairness import Seed
 from gamenight_protocol.records import MatchRecord, Move
 from gamenight_server.catalog import BUILT_IN
-from tests.support.stage import moves_on_disk
+from tests.support.stage import Disk
 
 HONEST_RULES = {game.name: game.rules for game in BUILT_IN}
 
@@ -57,11 +57,11 @@ class History:
         raise AssertionError(f"this is not what the viewer may see: {message}")
 
     def stored_moves(self, database):
-        """From the journal or else the record. None if neither has the match."""
-        match = (self.setup.match,)
-        for (record,) in database.execute("SELECT record FROM records WHERE match = ?", match):
+        """From the record, or else from the moves of running matches."""
+        disk = Disk(database)
+        if record := disk.records.get(self.setup.match):
             return list(decode(record, type=MatchRecord).moves)
-        return moves_on_disk(database).get(self.setup.match, [])
+        return disk.moves.get(self.setup.match, [])
 
     def _would_send(self, message, count):
         rules, state, seat = self._rules, self._states[count], message.seat

@@ -31,7 +31,8 @@ class WatchedLine(Line):
         self._letters = []
 
     def send(self, letters):
-        assert not self._database.in_transaction, "something was told before it was committed"
+        uncommitted = self._database.in_transaction or self.hub.world.journal._backlog.news
+        assert not uncommitted, "something was told before it was committed"
         assert self.close_code is None, "something was sent after the close"
         self._letters += map(bytes, letters)
 
@@ -231,5 +232,5 @@ def _waits_for_the_absent(room):
 
 
 def _refuse_commits(action, word, *_):
-    is_commit = action == sqlite3.SQLITE_TRANSACTION and word == "COMMIT"
-    return sqlite3.SQLITE_DENY if is_commit else sqlite3.SQLITE_OK
+    commits = [(sqlite3.SQLITE_TRANSACTION, "COMMIT"), (sqlite3.SQLITE_INSERT, "backlog")]
+    return sqlite3.SQLITE_DENY if (action, word) in commits else sqlite3.SQLITE_OK

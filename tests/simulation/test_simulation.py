@@ -14,6 +14,7 @@ from gamenight_protocol.terms import WithdrawalReason
 from gamenight_server.catalog import BUILT_IN
 from gamenight_server.core.game import Game
 from gamenight_server.core.hub import Hub
+from gamenight_server.core.match import Match
 from gamenight_server.core.roster import Roster
 from gamenight_server.core.table import Table
 from gamenight_server.games.simple21 import Simple21
@@ -25,8 +26,8 @@ ON_DISK_EVERY = 20
 
 
 @pytest.fixture(autouse=True)
-def _sort_moves_often(monkeypatch):
-    monkeypatch.setattr("gamenight_server.storage.moves.SORT_AFTER_ENTRIES", 7)
+def _sort_the_backlog_often(monkeypatch):
+    monkeypatch.setattr("gamenight_server.storage.backlog.SORT_AFTER_ROWS", 12)
 
 
 def simulate(seeds, tmp_path, **settings):
@@ -69,8 +70,8 @@ def act_whatever_the_turn(table, seat, command, act=Table.act):
     act(table, seat, replace(command, turn=table.match.turns[seat]))
 
 
-def show_the_first_seat(table, seat, now, state_for=Table.state_for):
-    return state_for(table, seat or 0, now)
+def show_the_first_seat(match, seat, seconds_left, state_for=Match.state_for):
+    return state_for(match, seat or 0, seconds_left)
 
 
 def replay_all_but_the_last(journal, match, moves=SqliteJournal.moves):
@@ -86,7 +87,7 @@ def do_nothing(*_):
     [
         (Hub, "flush", tell_before_committing, "told before it was committed"),
         (Table, "act", act_whatever_the_turn, "applied twice"),
-        (Table, "state_for", show_the_first_seat, "another seat's view"),
+        (Match, "state_for", show_the_first_seat, "another seat's view"),
         (Table, "ring", do_nothing, "cannot end"),
         (SqliteJournal, "add_move", do_nothing, "not in the journal"),
         (SqliteJournal, "moves", replay_all_but_the_last, "came back changed"),

@@ -106,21 +106,27 @@ class Stage:
         held |= {f"inviting {game}": rooms for game, rooms in held.pop("lobby._inviting").items()}
         counts = {name: len(value) for name, value in held.items() if isinstance(value, dict | set)}
         counts |= {"alarms": len(hub.world.alarms), "connections": hub.connections}
-        counts["moves"] = len(moves_on_disk(self.database))
-        for rows in ("rooms", "players WHERE bot"):
-            counts[rows] = self.database.execute(f"SELECT count(*) FROM {rows}").fetchone()[0]
+        disk, programs = Disk(self.database), "SELECT id FROM players WHERE bot"
+        counts |= {"moves": len(disk.moves), "rooms": len(disk.rooms)}
+        counts["programs"] = len(self.database.execute(programs).fetchall())
         return {name: count for name, count in counts.items() if count}
 
 
-def moves_on_disk(database):
-    """Each match's moves, read from the tables without the journal's help."""
-    moves = {}
-    for match, run in database.execute("SELECT match, run FROM moves ORDER BY match, first"):
-        moves.setdefault(match, []).extend(decode(run, type=list[Move]))
-    for (entries,) in database.execute("SELECT entries FROM recent_moves ORDER BY rowid"):
-        for match, _, move in decode(entries, type=list[tuple[int, int, Move | None]]):
-            if move:
-                moves.setdefault(match, []).append(move)
-            else:
-                moves.pop(match, None)
-    return moves
+class Disk:
+    """What the tables and the backlog add up to, read without the journal's help."""
+
+    def __init__(self, database):
+        self.moves = {}
+        self.rooms = dict(database.execute("SELECT code, room FROM rooms"))
+        self.records = dict(database.execute("SELECT match, record FROM records"))
+        for match, run in database.execute("SELECT match, run FROM moves ORDER BY match, first"):
+            self.moves.setdefault(match, []).extend(decode(run, type=list[Move]))
+        for (changes,) in database.execute("SELECT changes FROM backlog ORDER BY rowid"):
+            entries, rooms, records, _ = decode(changes)
+            for match, _, move in entries:
+                if move:
+                    self.moves.setdefault(match, []).append(Move(**move))
+                else:
+                    self.moves.pop(match, None)
+            self.rooms = {code: room for code, room in (self.rooms | dict(rooms)).items() if room}
+            self.records |= {match: record for match, _, record in records}

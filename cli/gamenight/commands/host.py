@@ -110,6 +110,6 @@ def host(
         max_rooms=max_rooms,
         max_spectators=max_spectators,
         file_limit=raise_file_limit(),
-        tune_gc=True,
+        dedicated=True,
     )
     serving.serve(settings, advertised, announce=not no_announce)

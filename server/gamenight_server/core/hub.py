@@ -4,7 +4,7 @@ import logging
 
 from msgspec import Raw
 
-from gamenight_protocol.codec import BadCommand, decode_command, encode
+from gamenight_protocol.codec import BadCommand, Bytes, decode_command, encode
 from gamenight_protocol.commands import Act, Admin, Command, Hello, Join, Watch
 from gamenight_protocol.errors import ErrorCode, Refused
 from gamenight_protocol.limits import REVISION
@@ -49,7 +49,7 @@ class Hub:
         if session.player:
             self.roster.sign_out(session.player)
 
-    def receive(self, session: Session, data: bytes) -> None:
+    def receive(self, session: Session, data: Bytes) -> None:
         if session.dismissed:
             return
         id = None

@@ -1,7 +1,7 @@
 """One match: its setup, folded with its moves, and what each viewer may see of the outcome."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, TypeAlias
+from typing import Any, Generic, TypeVar
 
 from msgspec import Raw, Struct
 
@@ -12,10 +12,18 @@ from gamenight_protocol.records import Move, Result, Setup
 from gamenight_protocol.terms import Outcome, Seat
 from gamenight_server.games.rules import AnyRules
 
-Sight: TypeAlias = tuple[Any, Raw]
-"""A view, and the same encoded."""
+T = TypeVar("T")
 
-_NO_ACTIONS = Raw(encode(()))
+
+class Encoded(Struct, Generic[T], frozen=True, gc=False):
+    """Encoding at once saves doing so for each viewer, and catches what cannot be sent."""
+
+    value: T
+    raw: Raw
+
+
+_NO_ACTIONS: Encoded[Sequence[Any]] = Encoded((), Raw(encode(())))
+_NO_VIEW = Encoded(None, Raw(encode(None)))
 
 
 class BrokenRules(Exception):
@@ -32,7 +40,9 @@ class Match:
 
     def __init__(self, rules: AnyRules, setup: Setup) -> None:
         seats = len(setup.players)
+        self.id = setup.match
         self.rules = rules
+        self.spec = rules.spec
         self.setup = setup
         self.options = validate(setup.options, rules.spec.options)
         self.next_options = setup.options
@@ -41,13 +51,16 @@ class Match:
         self.turns = [0] * seats
         self.withdrawn: tuple[Withdrawal, ...] = ()
         self.to_act: tuple[Seat, ...] = ()
-        self.legal: dict[Seat, Sequence[Any]] = {}
+        self.legal: dict[Seat | None, Encoded[Sequence[Any]]] = {}
+        """For each seat that is to act."""
         self.result: Result | None = None
         self._state: Any = None
+        self._last_legal = _NO_ACTIONS
+        """In most games, most turns offer what the one before did."""
         self._seats = range(seats)
-        self._public: Sight = (None, Raw(encode(None)))
-        self._private: dict[Seat | None, Sight] = {}
-        self._encoded_legal: dict[Seat | None, Raw] = {}
+        self._public: Encoded[Any] = _NO_VIEW
+        self._private: Sequence[Encoded[Any]] = ()
+        """By seat, unless all are shown the public view."""
 
     def deal(self, moves: Iterable[Move] = ()) -> None:
         """Start the match, and catch up with any moves that the journal has of it."""
@@ -67,7 +80,7 @@ class Match:
     def play(self, move: Move) -> bool:
         """Make a legal move or a withdrawal, and tell whether that changed anything."""
         if move.withdrew:
-            if any(withdrawal.seat == move.seat for withdrawal in self.withdrawn):
+            if self.result or move.seat in _seats_of(self.withdrawn):
                 return False
             state = self.rules.withdraw(self._state, move.seat)
             if state == self._state and move.seat not in self.to_act:
@@ -81,7 +94,7 @@ class Match:
 
     def end(self, result: Result) -> None:
         self.result = result
-        self.to_act, self.legal, self._encoded_legal = (), {}, {}
+        self.to_act, self.legal = (), {}
 
     def call_off(self, why: str) -> None:
         seats = len(self.turns)
@@ -92,13 +105,13 @@ class Match:
     def state_for(self, seat: Seat | None, seconds_left: float | None) -> bytes:
         """The encoded `state` message for a seat or, with None, for spectators."""
         message = State(
-            self.setup.match,
+            self.id,
             self.setup.players,
             seat,
-            self._private.get(seat, self._public)[1],
+            (self._private[seat] if self._private and seat is not None else self._public).raw,
             self.to_act,
             0 if seat is None else self.turns[seat],
-            self._encoded_legal.get(seat, _NO_ACTIONS),
+            self.legal.get(seat, _NO_ACTIONS).raw,
             seconds_left,
             self.result,
             self.withdrawn,
@@ -106,7 +119,7 @@ class Match:
         return encode(message)
 
     def view_of(self, seat: Seat) -> Any:
-        return self._private.get(seat, self._public)[0]
+        return (self._private[seat] if self._private else self._public).value
 
     def _check_replayed(self, state: Any, move: Move) -> None:
         if move.seat not in self.rules.to_act(state):
@@ -116,31 +129,33 @@ class Match:
         rules = self.rules
         to_act = rules.to_act(state)
         public = self._look(state, None)
-        private = {} if rules.spec.one_view else self._look_from_each_seat(state)
-        legal = {}
-        encoded_legal: dict[Seat | None, Raw] = {}
+        private = () if self.spec.one_view else self._look_from_each_seat(state)
+        legal: dict[Seat | None, Encoded[Sequence[Any]]] = {}
         for seat in to_act:
-            actions = legal[seat] = rules.legal_actions(private.get(seat, public)[0])
-            if not actions or seat not in self._seats:
+            if seat not in self._seats:
+                raise BrokenRules(f"seat {seat} is to act, but there is no such seat")
+            actions = tuple(rules.legal_actions((private[seat] if private else public).value))
+            if not actions:
                 raise BrokenRules(f"seat {seat} is to act, but has no legal action")
-            encoded_legal[seat] = Raw(encode(actions))
-        if withdrawn and any(withdrawal.seat in to_act for withdrawal in withdrawn):
+            if actions != self._last_legal.value:
+                self._last_legal = Encoded(actions, Raw(encode(actions)))
+            legal[seat] = self._last_legal
+        if withdrawn and not _seats_of(withdrawn).isdisjoint(to_act):
             raise BrokenRules("a seat that has withdrawn is still to act")
         if not to_act:
             next_options = as_sent(rules.rematch_options(self.options, self.seed))
             self.result, self.next_options = self._judge(state), next_options
         self._state, self.to_act, self.withdrawn = state, to_act, withdrawn
-        self._public, self._private = public, private
-        self.legal, self._encoded_legal = legal, encoded_legal
+        self._public, self._private, self.legal = public, private, legal
 
-    def _look_from_each_seat(self, state: Any) -> dict[Seat | None, Sight]:
-        return {seat: self._look(state, seat) for seat in self._seats}
+    def _look_from_each_seat(self, state: Any) -> list[Encoded[Any]]:
+        return [self._look(state, seat) for seat in self._seats]
 
-    def _look(self, state: Any, viewer: Seat | None) -> Sight:
+    def _look(self, state: Any, viewer: Seat | None) -> Encoded[Any]:
         view = self.rules.view(state, viewer)
-        if type(view) is not self.rules.spec.view:
+        if type(view) is not self.spec.view:
             raise BrokenRules(f"`view` returned a {type(view).__name__}, not the spec's view")
-        return view, Raw(encode(view))
+        return Encoded(view, Raw(encode(view)))
 
     def _judge(self, state: Any) -> Result:
         verdict = validate(tuple(self.rules.result(state)), _CheckedVerdict)
@@ -148,3 +163,7 @@ class Match:
         if not len(outcomes) == len(scores) == len(self.turns) or max(map(abs, scores)) >= 2**63:
             raise BrokenRules("`result` must give each seat one outcome and one 64-bit score")
         return Result(outcomes, scores, self.setup.secret, self.setup.entropies)
+
+
+def _seats_of(withdrawn: Iterable[Withdrawal]) -> set[Seat]:
+    return {withdrawal.seat for withdrawal in withdrawn}

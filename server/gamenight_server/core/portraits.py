@@ -3,7 +3,6 @@
 from typing import TYPE_CHECKING
 
 from gamenight_protocol import messages
-from gamenight_protocol.fairness import commitment_to
 from gamenight_server.core.journal import StoredRoom
 
 if TYPE_CHECKING:
@@ -20,7 +19,7 @@ def for_members(room: "Room") -> messages.Room:
         phase=room.phase,
         owner=seating.owner.name,
         seats=[member.info() for member in seating.seats],
-        commitment=commitment_to(room.secret),
+        commitment=room.commitment,
         min_seats=terms.min_seats,
         max_seats=terms.max_seats,
         spectators=len(seating.spectators),

@@ -11,7 +11,7 @@ log = logging.getLogger("gamenight")
 
 def file_result(world: World, table: Table, result: Result, variant: str) -> None:
     match, journal = table.match, world.journal
-    setup, spec = match.setup, match.rules.spec
+    setup, spec = match.setup, match.spec
     journal.add_record(MatchRecord(setup, match.moves, result, int(world.calendar())))
     people = {seat: id for seat, id in enumerate(table.lineup.people) if id is not None}
     if result.aborted or not people:

@@ -1,5 +1,6 @@
 """A room: people coming and going, getting ready, and one match after another."""
 
+from math import inf
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -35,8 +36,7 @@ class Room:
         self._agree_on(terms)
         self.seating = Seating(terms, owner)
         self.round = 0
-        self.secret = secret
-        """Of the running match, or else of the next."""
+        self._commit_to(secret)
         self.table: Table | None = None
         """The running match, or else the last one."""
         self.waits = Waits()
@@ -117,18 +117,20 @@ class Room:
         if command.entropy is not None and command.commitment is None:
             problem = "Send `entropy` together with the `commitment` that you saw."
             raise Refused(ErrorCode.BAD_MESSAGE, problem)
-        if command.commitment not in (None, commitment_to(self.secret)):
+        if command.commitment not in (None, self.commitment):
             problem = "That is not the next match's commitment. Use the one in the latest `room`."
             raise Refused(ErrorCode.STALE_TURN, problem)
         if not member.ready:
             member.ready, member.entropy = True, command.entropy or NO_ENTROPY
-            self._changed()
-            self.review()
+            if self.seating.can_start:
+                self._start_match()
+            else:
+                self._changed()
 
     def conclude(self, table: Table, result: Result) -> None:
         """The table's match has ended. Its final state goes out after this."""
         self.round += 1
-        self.secret = self.world.draw_secret()
+        self._commit_to(self.world.draw_secret())
         self.world.counters.matches += 1
         for member in self.seating.seats:
             member.ready, member.entropy = False, NO_ENTROPY
@@ -161,7 +163,7 @@ class Room:
             seating.pass_ownership()
         if waits.first <= now:
             self._changed()
-        elif waits.any:
+        elif waits.first < inf:
             self.world.alarms.set(self, waits.first)
         self.review()
 
@@ -186,6 +188,10 @@ class Room:
         self.terms = terms
         self.variant = variant_of(self.game.rules.spec.info.options, terms.options)
 
+    def _commit_to(self, secret: bytes) -> None:
+        """The secret is that of the running match, or else of the next."""
+        self.secret, self.commitment = secret, commitment_to(secret)
+
     def _admit(self, player: Player) -> None:
         player.room = self
         self._count_arrival(player)
@@ -203,10 +209,8 @@ class Room:
 
     def _show(self, player: Player, *, last_result: bool) -> None:
         """Send the room to someone who has just come, and then the match, if there is one."""
-        if self._notice is not None and player.session:
-            queue = player.session.queue
-            if not any(letter is self._notice for letter in queue):
-                self.world.outbox.send(player.session, self._notice)
+        if self._notice is not None:
+            self.world.outbox.send_once(player.session, self._notice)
         self._changed()
         if table := self.table if last_result else self.running:
             self.seal_notice()
@@ -252,8 +256,8 @@ class Room:
 
     def _changed(self) -> None:
         """Hold a place in everyone's queue for one `room` message, however much else changes."""
-        self.waits.update(self.seating, self.phase, self.terms.practice, self.world.clock())
-        if self.waits.any:
+        self.waits.update(self.seating, bool(self.running), self.terms.practice, self.world.clock())
+        if self.waits.first < inf:
             self.world.alarms.set(self, self.waits.first)
         self._lobby.refile(self)
         if self._notice is None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain
+from operator import attrgetter
 
 from gamenight_protocol.errors import ErrorCode, Refused
 from gamenight_protocol.fairness import NO_ENTROPY
@@ -13,6 +14,8 @@ from gamenight_server.core.journal import StoredMember, Terms
 from gamenight_server.core.sessions import Player
 
 BOT_NAMES = ("Manny", "Moe", "Jack", "Ada", "Otto", "Pixel", "Rusty", "Vera", "Ziggy")
+
+_session_of, _readiness_of = attrgetter("session"), attrgetter("ready")
 
 
 @dataclass(slots=True, eq=False)
@@ -82,18 +85,16 @@ class Seating:
 
     @property
     def attended(self) -> bool:
-        return any(player.session for player in self.clients)
+        return any(map(_session_of, self.clients))
 
     @property
     def can_start(self) -> bool:
-        return (
-            self.filled and all(member.ready for member in self.clients.values()) and self.attended
-        )
+        return all(map(_readiness_of, self.clients.values())) and self.filled and self.attended
 
     @property
     def held_up(self) -> bool:
         """Whether there are enough players, and some of them are ready but others not."""
-        return self.filled and len({member.ready for member in self.clients.values()}) == 2
+        return len(set(map(_readiness_of, self.clients.values()))) == 2 and self.filled
 
     def member(self, player: Player) -> Member:
         return self.clients.get(player) or self.spectators[player]

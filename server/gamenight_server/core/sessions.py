@@ -34,7 +34,6 @@ class Session:
     is_host: bool = False
     dismissed: bool = False
     """The core no longer listens to it, and closes it at the next flush."""
-    queue: list[Letter] = field(default_factory=list)
     allowances: Allowances = field(default_factory=Allowances)
 
 
@@ -53,24 +52,28 @@ class Player:
 
 class Outbox:
     def __init__(self) -> None:
-        self._addressees: list[Session] = []
+        self._queues: dict[Session, list[Letter]] = {}
         self._dismissed: list[tuple[Peer, CloseCode, str]] = []
 
     def send(self, session: Session | None, letter: Letter) -> None:
-        if session is not None:
-            if not session.queue:
-                self._addressees.append(session)
-            session.queue.append(letter)
+        if session in self._queues:
+            self._queues[session].append(letter)
+        elif session is not None:
+            self._queues[session] = [letter]
+
+    def send_once(self, session: Session | None, letter: Letter) -> None:
+        """Unless this very letter is already waiting for the session."""
+        if session and not any(queued is letter for queued in self._queues.get(session, ())):
+            self.send(session, letter)
 
     def dismiss(self, session: Session, code: CloseCode, reason: str) -> None:
         session.dismissed = True
         self._dismissed.append((session.peer, code, reason))
 
     def deliver(self) -> None:
-        addressees, self._addressees = self._addressees, []
-        for session in addressees:
-            session.peer.send(session.queue)
-            session.queue.clear()
+        queues, self._queues = self._queues, {}
+        for session, letters in queues.items():
+            session.peer.send(letters)
         while self._dismissed:
             peer, code, reason = self._dismissed.pop()
             peer.close(code, reason)

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from math import inf
 
-from gamenight_protocol.terms import Phase
 from gamenight_server.core import limits
 from gamenight_server.core.seating import Seating
 
@@ -15,24 +14,18 @@ class Waits:
     for_ready: float = inf
     for_owner: float = inf
     for_anyone: float = inf
+    first: float = inf
 
-    @property
-    def first(self) -> float:
-        return min(self.for_ready, self.for_owner, self.for_anyone)
-
-    @property
-    def any(self) -> bool:
-        return self.first < inf
-
-    def update(self, seating: Seating, phase: Phase, practice: bool, now: float) -> None:
+    def update(self, seating: Seating, playing: bool, practice: bool, now: float) -> None:
         """Start the waits that have become due, keep those under way, and drop the rest."""
         attended = seating.attended
-        held_up = phase == "waiting" and seating.held_up
+        held_up = not playing and seating.held_up
         ownerless = attended and not seating.owner.session
         patience = limits.ABANDONED_PRACTICE_SECONDS if practice else limits.ABANDONED_SECONDS
         self.for_ready = min(self.for_ready, now + limits.READY_SECONDS) if held_up else inf
         self.for_owner = min(self.for_owner, now + limits.OWNER_AWAY_SECONDS) if ownerless else inf
         self.for_anyone = inf if attended else min(self.for_anyone, now + patience)
+        self.first = min(self.for_ready, self.for_owner, self.for_anyone)
 
     def ready_seconds_left(self, now: float) -> float | None:
         return None if self.for_ready == inf else round(max(self.for_ready - now, 0.0), 1)

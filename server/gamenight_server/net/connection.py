@@ -43,6 +43,23 @@ def _frame_header(length: int) -> bytes:
 
 
 class Connection(asyncio.Protocol):
+    __slots__ = (
+        "_backed_up",
+        "_deadline",
+        "_fragments",
+        "_handshake_bytes",
+        "_heard_at",
+        "_open",
+        "_paused",
+        "_resting_until",
+        "_server",
+        "_session",
+        "_transport",
+        "_unread",
+        "_websocket",
+        "address",
+    )
+
     def __init__(self, server: "Server") -> None:
         self.address = ""
         self._server = server
@@ -50,6 +67,9 @@ class Connection(asyncio.Protocol):
             subprotocols=_SUBPROTOCOLS, max_size=MAX_COMMAND_BYTES, logger=_quiet
         )
         self._session: Session | None = None
+        self._open = False
+        """Whether messages may be sent. The library writes something whenever that changes."""
+        self._backed_up = False
         self._handshake_bytes = 0
         self._fragments: tuple[Opcode, bytearray] | None = None
         self._unread = b""
@@ -58,24 +78,29 @@ class Connection(asyncio.Protocol):
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
+        self._transport.set_write_buffer_limits(high=MAX_UNSENT_BYTES, low=MAX_UNSENT_BYTES)
         self.address = (transport.get_extra_info("peername") or ("unknown",))[0]
         self.restart_clock(self._server.clock())
         self._server.admit(self)
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._unread = b""
+        self._open, self._unread = False, b""
         self._end_session()
         self._server.forget(self)
         self._websocket.parser.close()  # or its frame would keep a cycle alive until a collection
 
-    def data_received(self, data: bytes) -> None:
-        if not self._unread:
-            self._server.give_turn(self)
-        self._unread += data
+    def pause_writing(self) -> None:
+        self._backed_up = True
 
-    def parse(self) -> None:
+    def resume_writing(self) -> None:
+        self._backed_up = False
+
+    def data_received(self, data: bytes) -> None:
+        self._unread += data
+        self._server.give_turn(self)
+
+    def parse(self, now: float) -> None:
         """The first half of a turn. What is left over waits, and meanwhile no more is read."""
-        now = self._server.clock()
         data, self._unread = self._unread, b""
         if self._resting_until > now or len(data) > BYTES_PER_TURN or self._paused:
             data = self._ration(data, now)
@@ -92,18 +117,21 @@ class Connection(asyncio.Protocol):
             if type(event) is not Frame:
                 session = self._shake_hands(cast(Request, event))
             elif session and event.opcode is _BINARY and event.fin:
-                self._server.hub.receive(session, bytes(event.data))
+                self._server.hub.receive(session, event.data)
             elif session:
                 self._read_unusual(session, event)
         if websocket.writes:
             self._write_controls()
 
     def send(self, letters: Sequence[Letter]) -> None:
-        if self._websocket.state is _OPEN:
-            chunks: list[Letter] = []
-            for letter in letters:
-                chunks += (_frame_header(len(letter)), letter)
-            self._write(b"".join(chunks))
+        if not self._open:
+            return
+        if self._backed_up:
+            self._give_up_on_slow_reader()
+        elif len(letters) == 1:
+            self._transport.write(_frame_header(len(letters[0])) + letters[0])
+        else:
+            self._transport.write(b"".join([_frame_header(len(each)) + each for each in letters]))
 
     def close(self, code: int, reason: str) -> None:
         if self._websocket.state is _OPEN:
@@ -114,6 +142,7 @@ class Connection(asyncio.Protocol):
             self.abort()
 
     def abort(self) -> None:
+        self._open = False
         self._transport.abort()
 
     def rest(self, seconds: float) -> None:
@@ -186,7 +215,7 @@ class Connection(asyncio.Protocol):
         if frame.fin:
             self._fragments = None
             if opcode is _BINARY:
-                self._server.hub.receive(session, bytes(message))
+                self._server.hub.receive(session, message)
             else:
                 self._server.hub.refuse(session, BadCommand("Send binary MessagePack, not text."))
 
@@ -202,20 +231,17 @@ class Connection(asyncio.Protocol):
         request.headers.clear()
         return self._session
 
-    def _write(self, data: bytes) -> None:
-        transport = self._transport
-        if transport.is_closing():
-            return
-        # Checked before writing, so that one long record may pass where a steady pile-up may not.
-        if transport.get_write_buffer_size() > MAX_UNSENT_BYTES:
-            self._give_up(CloseCode.TOO_SLOW, f"More than {MAX_UNSENT_BYTES} bytes went unread.")
-        else:
-            transport.write(data)
-
     def _write_controls(self) -> None:
         """Write what the library has to say: the handshake, pings, pongs and closing."""
         transport = self._transport
-        self._write(b"".join(self._websocket.data_to_send()))
+        data = b"".join(self._websocket.data_to_send())
+        self._open = self._websocket.state is _OPEN and not transport.is_closing()
+        if transport.is_closing():
+            return
+        if self._backed_up:
+            self._give_up_on_slow_reader()
+            return
+        transport.write(data)
         if self._websocket.eof_sent and not transport.is_closing():
             self._await_closing()
             # Half-close if we can: closing outright with unread input would reset the connection,
@@ -224,6 +250,10 @@ class Connection(asyncio.Protocol):
                 transport.write_eof()
             else:
                 transport.close()
+
+    def _give_up_on_slow_reader(self) -> None:
+        """Only at the next write, so that one long record may pass where a pile-up may not."""
+        self._give_up(CloseCode.TOO_SLOW, f"More than {MAX_UNSENT_BYTES} bytes went unread.")
 
     def _give_up(self, code: CloseCode, reason: str) -> None:
         """Say why, in case that can still be delivered, and do not wait to find out."""

@@ -24,9 +24,11 @@ from gamenight_server.net import listening
 from gamenight_server.net.connection import HELLO_DEADLINE_SECONDS, Connection
 from gamenight_server.net.metrics import Metrics
 from gamenight_server.net.settings import Settings
-from gamenight_server.storage.database import open_database
+from gamenight_server.net.tuning import BUSY_READERS, calm_the_collector, gathering_seconds
+from gamenight_server.storage.database import LOG_NAME, open_database
 from gamenight_server.storage.errors import JournalError
 from gamenight_server.storage.journal import SqliteJournal
+from gamenight_server.storage.syncing import Syncer
 
 __all__ = ["Server", "Settings"]
 
@@ -65,6 +67,7 @@ class Server:
         self._readers: dict[Connection, None] = {}
         self._counters = Counters()
         self._draw_secret = _secrets_from(settings.seed)
+        self._syncer: Syncer | None = None
         self._flush_due = False
         self._repair_at = 0.0
         self._hub_number = 0
@@ -87,6 +90,9 @@ class Server:
             self.port = listeners[0].getsockname()[1]
             self._database = open_database(self.settings.data)
             stack.callback(self._database.close)
+            if self.settings.data:
+                self._syncer = Syncer(self.settings.data / LOG_NAME)
+                stack.callback(self._syncer.close)
             self._bots = BotPool()
             stack.callback(self._bots.close)
             self.hub = self._new_hub(addresses=())
@@ -101,8 +107,8 @@ class Server:
                 )
                 stack.callback(acceptor.close)
             stack.callback(asyncio.create_task(self._keep_time()).cancel)
-            if self.settings.tune_gc:
-                _calm_the_collector()
+            if self.settings.dedicated:
+                calm_the_collector()
             self._stack = stack.pop_all()
         return self
 
@@ -130,7 +136,8 @@ class Server:
     def give_turn(self, connection: Connection) -> None:
         """The connection has bytes to read."""
         self._readers[connection] = None
-        self.flush_soon()
+        if not self._flush_due:
+            self.flush_soon()
 
     def flush_soon(self) -> None:
         """Once for all that this turn of the event loop has done, however many moves that is."""
@@ -181,6 +188,7 @@ class Server:
 
     def _flush(self) -> None:
         self._flush_due = False
+        began, readers = time.perf_counter(), len(self._readers)
         self._serve_readers()
         if self.trouble:
             return
@@ -189,18 +197,29 @@ class Server:
         except JournalError as error:
             log.error("%s Play is paused until it can be written: is the disk full?", error)
             self._stop_serving(str(error))
+        if self.settings.dedicated and readers >= BUSY_READERS:
+            time.sleep(gathering_seconds(worked=time.perf_counter() - began))
 
     def _serve_readers(self) -> None:
         readers, self._readers = self._readers, {}
         # One step for everybody, then the next: the processor's caches stay warm for each step,
         # which they do not when system calls, framing and rules take turns.
-        for step in (Connection.parse, Connection.dispatch):
-            for connection in readers:
-                try:
-                    step(connection)
-                except Exception:
-                    log.exception("The connection from %s failed.", connection.address)
-                    connection.abort()
+        now = self.clock()
+        for connection in readers:
+            try:
+                connection.parse(now)
+            except Exception:
+                _drop(connection)
+        for connection in readers:
+            try:
+                connection.dispatch()
+            except Exception:
+                _drop(connection)
+
+    def _note_commit(self, seconds: float) -> None:
+        self.metrics.commit_time.observe(seconds)
+        if self._syncer:
+            self._syncer.note_commit()
 
     def _stop_serving(self, why: str) -> None:
         """Drop all that was not recorded, unsaid. The clients keep trying to come back."""
@@ -225,7 +244,7 @@ class Server:
         settings = self.settings
         world = World(
             games={game.name: game for game in settings.games},
-            journal=SqliteJournal(self._database, self.metrics.commit_time.observe),
+            journal=SqliteJournal(self._database, self._note_commit),
             thinker=self,
             clock=self.clock,
             calendar=time.time,
@@ -253,6 +272,11 @@ class Server:
         await asyncio.sleep(0)
 
 
+def _drop(connection: Connection) -> None:
+    log.exception("The connection from %s failed.", connection.address)
+    connection.abort()
+
+
 def _seconds_idle() -> tuple[float, float]:
     """By two clocks: Linux's monotonic one stops during sleep, and the calendar can be set back."""
     busy = time.thread_time()
@@ -264,10 +288,3 @@ def _secrets_from(seed: int | None) -> Callable[[], bytes]:
         return partial(secrets.token_bytes, SECRET_BYTES)
     root, drawn = Seed(commitment_to(str(seed).encode())), count()
     return lambda: root.derive("secret", next(drawn)).key
-
-
-def _calm_the_collector() -> None:
-    """Play stops during a collection: keep them small, and those that walk every player rare."""
-    gc.collect()
-    gc.freeze()
-    gc.set_threshold(1_000, 3, 3_000)

@@ -32,6 +32,6 @@ class Settings:
     seed: int | None = None
     """Repeats the deals, for playing alone: whoever knows it knows every card."""
     bot_pace: float = 1
-    tune_gc: bool = False
-    """For a process that does nothing but serve."""
+    dedicated: bool = False
+    """The process does nothing but serve, so the server may tune its collector and its pace."""
     clock: Callable[[], float] = time.monotonic

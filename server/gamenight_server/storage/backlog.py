@@ -1,13 +1,15 @@
-"""The moves of the matches that rooms still hold.
+"""The journal's frequent changes: appended at once, and sorted into their tables in bulk.
 
-Putting each move beside the others of its match would cost a page write a move. So a commit only
-appends one row to `recent_moves`, whatever matches it touches, and now and then those rows are
-sorted into `moves`, a run of moves to a row.
+Putting each change in its place would cost a statement and a page write apiece. So a commit only
+appends one row to `backlog`, whatever it touches. By the time that those rows are sorted, many of
+their rooms have changed again, and many of their matches have been forgotten.
 """
 
-from typing import Final, TypeAlias
+from collections import defaultdict
+from operator import attrgetter
+from typing import Final
 
-from msgspec import DecodeError
+from msgspec import DecodeError, Struct
 from msgspec.msgpack import decode
 
 from gamenight_protocol.codec import encode
@@ -15,60 +17,102 @@ from gamenight_protocol.records import Move
 from gamenight_server.storage.errors import JournalError
 from gamenight_server.storage.transaction import Transaction
 
-SORT_AFTER_ENTRIES: Final = 512
+# Play stops during a sort, which takes a step for each move and a statement for each row.
+SORT_AFTER_MOVES: Final = 4096
+SORT_AFTER_ROWS: Final = 768
 
-Entry: TypeAlias = tuple[int, int, Move | None]
-"""A match, a move's number, and the move; or None, to forget all of the match's moves."""
+_match_of = attrgetter("match")
 
 
-class MoveLog:
+class Entry(Struct, frozen=True, array_like=True, gc=False):
+    match: int
+    number: int
+    move: Move | None
+    """None forgets all of the match's moves. It is the match's last entry."""
+
+
+class Changes(Struct, array_like=True):
+    moves: list[Entry] = []
+    rooms: list[tuple[str, bytes | None]] = []
+    """A code and the room as it now is; or None, to forget it."""
+    records: list[tuple[int, bytes, bytes]] = []
+    facts: dict[str, int] = {}
+
+    def __bool__(self) -> bool:
+        return bool(self.moves or self.rooms or self.records or self.facts)
+
+    def extend(self, later: "Changes") -> None:
+        self.moves += later.moves
+        self.rooms += later.rooms
+        self.records += later.records
+        self.facts |= later.facts
+
+
+class Backlog:
     def __init__(self, transaction: Transaction) -> None:
+        self.news = Changes()
+        """What the next commit is to write."""
         self._sql = transaction
-        self._unwritten: list[Entry] = []
-        self._unsorted: list[Entry] = []
-        for (entries,) in transaction.read("SELECT entries FROM recent_moves ORDER BY rowid"):
+        self._unsorted = Changes()
+        self._matches: set[int] = set()
+        for (changes,) in transaction.read("SELECT changes FROM backlog ORDER BY rowid"):
             try:
-                self._unsorted += decode(entries, type=list[Entry])
+                self._unsorted.extend(decode(changes, type=Changes))
             except (DecodeError, ValueError, TypeError) as error:
-                problem = "The journal's latest moves are damaged. Restore it from a backup."
+                problem = "The journal's latest changes are damaged. Restore it from a backup."
                 raise JournalError(problem) from error
-
-    @property
-    def has_news(self) -> bool:
-        return bool(self._unwritten)
-
-    def add(self, entry: Entry) -> None:
-        self._unwritten.append(entry)
-
-    def write(self) -> None:
-        if len(self._unsorted) >= SORT_AFTER_ENTRIES:
-            self.sort()
-        elif self._unwritten:
-            self._sql.write("INSERT INTO recent_moves VALUES (?)", encode(self._unwritten))
-            self._unsorted += self._unwritten
-            self._unwritten.clear()
-
-    def of_match(self, match: int) -> list[Move]:
         self.sort()
-        rows = self._sql.read("SELECT run FROM moves WHERE match = ? ORDER BY first", match)
-        return [move for (run,) in rows for move in decode(run, type=list[Move])]
+
+    def commit(self) -> None:
+        """The news, and whatever else the transaction holds."""
+        news, unsorted = self.news, self._unsorted
+        rows = len(self._matches) + len(unsorted.rooms) + len(unsorted.records)
+        if rows >= SORT_AFTER_ROWS or len(unsorted.moves) >= SORT_AFTER_MOVES:
+            self.sort()
+        if not self.news:
+            self._sql.commit()
+            return
+        self.news = Changes()
+        self._sql.commit_with("INSERT INTO backlog VALUES (?)", encode(news))
+        unsorted.extend(news)
+        self._matches.update(map(_match_of, news.moves))
 
     def sort(self) -> None:
-        entries = self._unsorted + self._unwritten
-        if not entries:
-            return
-        self._unsorted, self._unwritten = [], []
-        runs: dict[int, tuple[int, list[Move]]] = {}
-        forgotten = []
-        for match, number, move in entries:
-            if move is None:
-                runs.pop(match, None)
+        """Bring the tables up to date, as part of the next commit."""
+        changes = self._unsorted
+        changes.extend(self.news)
+        if changes:
+            self.news, self._unsorted, self._matches = Changes(), Changes(), set()
+            self._sort_moves(changes.moves)
+            self._sort_rooms(changes.rooms)
+            self._sql.write_rows("REPLACE INTO records VALUES (?, ?, ?)", changes.records)
+            self._sql.write_rows("REPLACE INTO facts VALUES (?, ?)", changes.facts.items())
+            self._sql.write("DELETE FROM backlog")
+
+    def _sort_moves(self, entries: list[Entry]) -> None:
+        runs: dict[int, list[Entry]] = defaultdict(list)
+        for entry in entries:
+            runs[entry.match].append(entry)
+        forgotten, rows = [], []
+        for match, run in runs.items():
+            if run[-1].move is None:
                 forgotten.append((match,))
-            elif match in runs:
-                runs[match][1].append(move)
             else:
-                runs[match] = (number, [move])
-        rows = [(match, first, encode(run)) for match, (first, run) in runs.items()]
+                rows.append((match, run[0].number, encode([entry.move for entry in run])))
         self._sql.write_rows("DELETE FROM moves WHERE match = ?", forgotten)
         self._sql.write_rows("INSERT INTO moves VALUES (?, ?, ?)", rows)
-        self._sql.write("DELETE FROM recent_moves")
+
+    def _sort_rooms(self, changes: list[tuple[str, bytes | None]]) -> None:
+        """Rows stay in the order in which their rooms opened, even if a code is used again."""
+        forgotten, latest = [], dict[str, bytes]()
+        for code, room in changes:
+            if room is None:
+                forgotten.append((code,))
+                latest.pop(code, None)
+            else:
+                latest[code] = room
+        self._sql.write_rows("DELETE FROM rooms WHERE code = ?", forgotten)
+        self._sql.write_rows(
+            "INSERT INTO rooms VALUES (?, ?) ON CONFLICT (code) DO UPDATE SET room = excluded.room",
+            latest.items(),
+        )

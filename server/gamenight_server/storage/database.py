@@ -10,6 +10,7 @@ from gamenight_server.storage.errors import FolderInUse, JournalError
 from gamenight_server.storage.schema import APPLICATION_ID, MIGRATIONS
 
 FILE_NAME: Final = "journal.sqlite3"
+LOG_NAME: Final = f"{FILE_NAME}-wal"
 # SQLite's two magic numbers, and what a crash leaves of a log that had only just been made.
 _LOG_BEGINNINGS: Final = (b"\x37\x7f\x06\x82", b"\x37\x7f\x06\x83", bytes(4), b"")
 
@@ -42,7 +43,7 @@ def open_database(
 
 def _check_log(path: Path) -> bool:
     """Whether there is a write-ahead log. SQLite would silently delete one that it cannot use."""
-    log = path.with_name(f"{path.name}-wal")
+    log = path.with_name(LOG_NAME)
     if not log.exists():
         return False
     with log.open("rb") as file:
@@ -79,9 +80,9 @@ def _take_over(path: Path, migrations: Sequence[str]) -> sqlite3.Connection:
         on_failure.callback(database.close)
         # This lock ends with the process, however that ends, and makes commits cheaper too.
         database.execute("PRAGMA locking_mode = EXCLUSIVE")
-        # A commit logs whole pages, and play stops while a checkpoint waits for the disk.
-        database.execute("PRAGMA page_size = 1024")
-        database.execute("PRAGMA wal_autocheckpoint = 4000")
+        database.execute("PRAGMA wal_autocheckpoint = 4000")  # pages; play stops for each
+        # Some builds would write zeros over every page that is freed.
+        database.execute("PRAGMA secure_delete = FAST")
         database.execute("PRAGMA journal_mode = WAL")
         database.execute("PRAGMA synchronous = NORMAL")
         database.executescript("BEGIN EXCLUSIVE; COMMIT")

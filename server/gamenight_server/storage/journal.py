@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Callable, Collection, Iterator
 from time import perf_counter
+from typing import Any
 
 import msgspec
 from msgspec.msgpack import decode
@@ -13,7 +14,7 @@ from gamenight_protocol.records import MatchRecord, Move
 from gamenight_protocol.terms import Outcome
 from gamenight_server.core.journal import StoredRoom
 from gamenight_server.core.sessions import Player
-from gamenight_server.storage.moves import MoveLog
+from gamenight_server.storage.backlog import Backlog, Entry
 from gamenight_server.storage.transaction import Transaction
 
 _PLAYERS = "SELECT id, token_hash, name, bot, muted, kicked FROM players"
@@ -29,15 +30,14 @@ class SqliteJournal:
         on_commit: Callable[[float], None] = lambda seconds: None,
     ) -> None:
         self._sql = Transaction(database)
-        self._moves = MoveLog(self._sql)
+        self._backlog = Backlog(self._sql)
         self._on_commit = on_commit
         self._facts: dict[str, int] = dict(self._sql.read("SELECT name, value FROM facts"))
 
     def commit(self) -> None:
-        if self._moves.has_news or self._sql.begun:
+        if self._backlog.news or self._sql.begun:
             started = perf_counter()
-            self._moves.write()
-            self._sql.commit()
+            self._backlog.commit()
             self._on_commit(perf_counter() - started)
 
     def prove_writable(self) -> None:
@@ -73,16 +73,13 @@ class SqliteJournal:
         return self._players("muted")
 
     def save_room(self, room: StoredRoom) -> None:
-        self._sql.write(
-            "INSERT INTO rooms VALUES (?, ?) ON CONFLICT (code) DO UPDATE SET room = excluded.room",
-            *(room.code, encode(room)),
-        )
+        self._backlog.news.rooms.append((room.code, encode(room)))
 
     def forget_room(self, code: str) -> None:
-        self._sql.write("DELETE FROM rooms WHERE code = ?", code)
+        self._backlog.news.rooms.append((code, None))
 
     def rooms(self) -> Iterator[tuple[str, StoredRoom | None]]:
-        for code, room in self._sql.read("SELECT code, room FROM rooms ORDER BY rowid DESC"):
+        for code, room in self._read_sorted("SELECT code, room FROM rooms ORDER BY rowid DESC"):
             try:
                 yield code, decode(room, type=StoredRoom)
             except (msgspec.DecodeError, ValueError, TypeError):
@@ -92,13 +89,14 @@ class SqliteJournal:
         return self._count("last_match")
 
     def add_move(self, match: int, number: int, move: Move) -> None:
-        self._moves.add((match, number, move))
+        self._backlog.news.moves.append(Entry(match, number, move))
 
     def forget_moves(self, match: int) -> None:
-        self._moves.add((match, 0, None))
+        self._backlog.news.moves.append(Entry(match, 0, None))
 
     def moves(self, match: int) -> list[Move]:
-        return self._moves.of_match(match)
+        rows = self._read_sorted("SELECT run FROM moves WHERE match = ? ORDER BY first", match)
+        return [move for (run,) in rows for move in decode(run, type=list[Move])]
 
     def add_record(self, record: MatchRecord) -> None:
         setup, result = record.setup, record.result
@@ -111,16 +109,14 @@ class SqliteJournal:
             finished_at=record.finished_at,
             aborted=result.aborted is not None,
         )
-        self._sql.write(
-            "INSERT INTO records VALUES (?, ?, ?)", setup.match, encode(summary), encode(record)
-        )
+        self._backlog.news.records.append((setup.match, encode(summary), encode(record)))
 
     def record(self, match: int) -> bytes | None:
-        rows = self._sql.read("SELECT record FROM records WHERE match = ?", match)
+        rows = self._read_sorted("SELECT record FROM records WHERE match = ?", match)
         return rows[0][0] if rows else None
 
     def summaries(self, before: int | None, limit: int) -> list[MatchSummary]:
-        rows = self._sql.read(
+        rows = self._read_sorted(
             "SELECT summary FROM records WHERE match < ? ORDER BY match DESC LIMIT ?",
             *(2**63 - 1 if before is None else before, limit),
         )
@@ -168,6 +164,10 @@ class SqliteJournal:
     def set_locked(self, locked: bool) -> None:
         self._set_fact("locked", int(locked))
 
+    def _read_sorted(self, query: str, *values: object) -> list[Any]:
+        self._backlog.sort()
+        return self._sql.read(query, *values)
+
     def _players(self, condition: str, *values: object) -> list[Player]:
         return [
             Player(id, token_hash, name, bool(bot), bool(muted), bool(kicked))
@@ -181,5 +181,4 @@ class SqliteJournal:
         return self._facts[name]
 
     def _set_fact(self, name: str, value: int) -> None:
-        self._facts[name] = value
-        self._sql.write("REPLACE INTO facts VALUES (?, ?)", name, value)
+        self._facts[name] = self._backlog.news.facts[name] = value

@@ -23,7 +23,7 @@ MIGRATIONS: Final = (
         run BLOB NOT NULL,
         PRIMARY KEY (match, first)
     ) WITHOUT ROWID;
-    CREATE TABLE recent_moves (entries BLOB NOT NULL);
+    CREATE TABLE backlog (changes BLOB NOT NULL);
     CREATE TABLE records (match INTEGER PRIMARY KEY, summary BLOB NOT NULL, record BLOB NOT NULL);
     CREATE TABLE standings (
         player INTEGER NOT NULL,

@@ -1,7 +1,7 @@
 """Statements that take effect together, or not at all."""
 
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import Any
 
 from gamenight_server.storage.errors import JournalError
@@ -28,7 +28,7 @@ class Transaction:
     def write(self, statement: str, *values: object) -> None:
         self.write_rows(statement, [values])
 
-    def write_rows(self, statement: str, rows: Sequence[Any]) -> None:
+    def write_rows(self, statement: str, rows: Iterable[Any]) -> None:
         if self._failure:
             return
         try:
@@ -39,9 +39,20 @@ class Transaction:
             self._failure = error
 
     def commit(self) -> None:
+        self._finish("COMMIT")
+
+    def commit_with(self, statement: str, *values: object) -> None:
+        """A last write. If it is also the first, it needs no BEGIN and COMMIT around it."""
+        if self._database.in_transaction:
+            self.write(statement, *values)
+            self.commit()
+        else:
+            self._finish(statement, values)
+
+    def _finish(self, statement: str, values: tuple[object, ...] = ()) -> None:
         if not self._failure:
             try:
-                self._database.execute("COMMIT")
+                self._database.execute(statement, values)
             except sqlite3.Error as error:
                 self._failure = error
         if self._failure:

@@ -1,0 +1,78 @@
+import pytest
+from msgspec.structs import replace
+
+from gamenight_protocol.records import Move
+from gamenight_server.core.journal import StoredRoom, Terms
+from gamenight_server.storage import backlog
+from gamenight_server.storage.database import open_database
+from gamenight_server.storage.errors import JournalError
+from gamenight_server.storage.journal import SqliteJournal
+
+TERMS = Terms("connect4", {}, 2, 2, "normal", 60, unlisted=False, practice=False)
+ROOM = StoredRoom("CFGH", TERMS, (), (), None, 0, bytes(32), None, None)
+
+
+@pytest.fixture
+def database():
+    database = open_database(None)
+    yield database
+    database.close()
+
+
+def rows_in(database, table):
+    return database.execute(f"SELECT count(*) FROM {table}").fetchone()[0]
+
+
+def test_a_commit_is_one_statement_whatever_it_touches(database):
+    journal, statements = SqliteJournal(database), []
+    database.set_trace_callback(statements.append)
+    for code in ("CFGH", "JKMN"):
+        journal.save_room(replace(ROOM, code=code))
+        journal.add_move(journal.new_match_id(), 1, Move(0, "left"))
+    journal.commit()
+    assert len(statements) == 1
+    restarted = SqliteJournal(database)
+    assert [code for code, _ in restarted.rooms()] == ["JKMN", "CFGH"]
+    assert restarted.moves(2) == [Move(0, "left")]
+    assert restarted.new_match_id() == 3
+
+
+@pytest.mark.parametrize(
+    ("matches", "most"), [(1, backlog.SORT_AFTER_MOVES), (5000, backlog.SORT_AFTER_ROWS)]
+)
+def test_the_backlog_stays_short_with_few_matches_or_many(database, matches, most):
+    journal, longest = SqliteJournal(database), 0
+    for number in range(5000):
+        journal.add_move(number % matches, number, Move(0, number))
+        journal.commit()
+        longest = max(longest, rows_in(database, "backlog"))
+    assert longest == most
+    assert [move.action for move in journal.moves(0)] == list(range(0, 5000, matches))
+
+
+def test_a_code_that_is_used_again_belongs_to_the_newest_room(database):
+    journal = SqliteJournal(database)
+    journal.save_room(ROOM)
+    journal.save_room(replace(ROOM, code="JKMN"))
+    assert [code for code, _ in journal.rooms()] == ["JKMN", "CFGH"]
+    journal.forget_room("CFGH")
+    journal.save_room(replace(ROOM, round=7))
+    journal.save_room(replace(ROOM, code="JKMN", round=1))
+    assert [(code, room.round) for code, room in journal.rooms()] == [("CFGH", 7), ("JKMN", 1)]
+
+
+def test_a_sort_that_is_never_committed_loses_only_the_news(database):
+    journal = SqliteJournal(database)
+    journal.add_move(1, 1, Move(0, "seen"))
+    journal.commit()
+    journal.add_move(1, 2, Move(1, "unseen"))
+    assert len(journal.moves(1)) == 2
+    database.rollback()
+    assert SqliteJournal(database).moves(1) == [Move(0, "seen")]
+
+
+def test_a_damaged_backlog_is_refused_and_kept(database):
+    database.execute("INSERT INTO backlog VALUES (x'c1')")
+    with pytest.raises(JournalError, match="latest changes are damaged"):
+        SqliteJournal(database)
+    assert rows_in(database, "backlog") == 1
