@@ -39,6 +39,7 @@ class Player:
         self._undelivered: deque[Move] = deque()
         self._unheard_of: Move | None = None
         self._dropped_at: float | None = None
+        self._latest: Event | None = None
         client.observers.append(self._observe)
 
     @property
@@ -54,8 +55,9 @@ class Player:
     async def play(self) -> None:
         """Move and get ready until the run is over. A spectator is never asked for either."""
         try:
-            async for _ in self.client:
-                if self._stage.over:
+            async for event in self.client:
+                # A move brings several events. Answering each with a move would let them pile up.
+                if event is not self._latest or self._stage.over:
                     continue
                 if self.client.my_turn:
                     await self._take_turn()
@@ -126,6 +128,7 @@ class Player:
         await asyncio.sleep(PAUSE_AFTER_REFUSAL_SECONDS)
 
     def _observe(self, event: Event) -> None:
+        self._latest = event
         if self._stage.leaving:
             return
         match event:

@@ -9,7 +9,7 @@ import pytest
 import trustme
 from msgspec.structs import replace
 
-from gamenight_client import Address, State, link
+from gamenight_client import Address, Client, State, link
 from gamenight_client.load import worker as worker_module
 from gamenight_client.load.crew import Run
 from gamenight_client.load.plan import Target, Workload, make_plan
@@ -85,6 +85,19 @@ async def test_no_move_is_lost_or_doubled_when_connections_are_cut(server):
     assert (report.exit_code, report.errors_by_cause) == (0, {})
     assert report.resume_ms.samples == report.drops >= 20
     assert not server.hub.lobby.rooms
+
+
+async def test_a_client_that_is_always_to_move_keeps_up_with_its_events(server, monkeypatch):
+    unread, receive = [], Client._receive
+
+    def count_and_receive(client, event):
+        unread.append(client._events.qsize())
+        receive(client, event)
+
+    monkeypatch.setattr(Client, "_receive", count_and_receive)
+    await load(server, lambda tally: tally.moves.total() >= 100, game="2048", clients=2, players=2)
+    assert len(unread) > 200
+    assert max(unread) < 15
 
 
 async def test_moves_during_the_ramp_are_not_in_the_figures(server):
