@@ -35,23 +35,26 @@ class Seed:
 
     def derive(self, *labels: str | int) -> "Seed":
         """An independent seed, from which this one cannot be worked out."""
-        return Seed(self._digest(b"seed", labels))
+        return Seed(self._hash(b"seed", labels).digest())
 
     def below(self, bound: int, *labels: str | int) -> int:
         """A number from 0 to `bound` - 1. With 256 bits to divide, the bias is immeasurable."""
-        return int.from_bytes(self._digest(b"draw", labels)) % bound
+        return int.from_bytes(self._hash(b"draw", labels).digest()) % bound
 
     def choice(self, items: Sequence[T], *labels: str | int) -> T:
         return items[self.below(len(items), *labels)]
 
     def shuffled(self, items: Iterable[T], *labels: str | int) -> list[T]:
         """Fisher and Yates's shuffle, from the last place down."""
-        deck = list(items)
+        deck, common = list(items), self._hash(b"draw", labels)
         for place in range(len(deck) - 1, 0, -1):
-            other = self.below(place + 1, *labels, place)
+            # This is `self.below(place + 1, *labels, place)`, with the labels hashed only once.
+            draw = common.copy()
+            draw.update(b"/%d" % place)
+            other = int.from_bytes(draw.digest()) % (place + 1)
             deck[place], deck[other] = deck[other], deck[place]
         return deck
 
-    def _digest(self, purpose: bytes, labels: tuple[str | int, ...]) -> bytes:
+    def _hash(self, purpose: bytes, labels: tuple[str | int, ...]) -> blake2b:
         path = "".join([f"/{label}" for label in labels]).encode()
-        return blake2b(purpose + path, key=self.key, digest_size=32).digest()
+        return blake2b(purpose + path, key=self.key, digest_size=32)

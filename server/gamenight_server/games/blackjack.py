@@ -54,8 +54,8 @@ class State(Struct, frozen=True):
 
 
 def count_of(cards: Sequence[Card], stage: Stage = "drawing", high: int = 0) -> Count:
-    low_total = sum(POINTS[card] for card in cards)
-    aces = sum(card[0] == "A" for card in cards)
+    points = [POINTS[card] for card in cards]
+    low_total, aces = sum(points), points.count(1)
     best_high = 1 if aces and low_total + PROMOTION <= TARGET else 0  # two would make 22
     total = low_total + high * PROMOTION
     return Count(total, total > TARGET, aces, best_high, low_total + best_high * PROMOTION, stage)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import chain, pairwise
+from itertools import chain, pairwise, repeat
 from typing import Final, TypeAlias
 
 from msgspec import Struct
@@ -126,8 +126,8 @@ class Game2048(Rules[Options, State, Action, View]):
         )
 
     def legal_actions(self, view: View) -> Sequence[Action]:
-        board = view.board
-        return [action for action in _ACTIONS if board and _moves(board, action.move)]
+        possible = _possible_moves(view.board or ())
+        return [action for action in _ACTIONS if action.move in possible]
 
     def redeal(self, state: State, viewer: Seat | None, seed: Seed) -> State:
         players = tuple(
@@ -151,8 +151,16 @@ def _slide_line(line: Line, backwards: bool) -> tuple[Line, int]:
     return (*slid, *[0] * (len(line) - len(slid)))[::step], gained
 
 
-def _moves(board: Board, direction: Direction) -> bool:
-    return slide(board, direction)[0] != board
+def _possible_moves(board: Board) -> set[Direction]:
+    across = map(_moves_of_line, board, repeat(("left", "right")))
+    down = map(_moves_of_line, zip(*board, strict=True), repeat(("up", "down")))
+    return set(chain(*across, *down))
+
+
+@lru_cache(MAX_REMEMBERED_LINES)
+def _moves_of_line(line: Line, directions: tuple[Direction, Direction]) -> list[Direction]:
+    """Those of the two, towards its start and towards its end, that would change the line."""
+    return [way for way in directions if _slide_line(line, way == directions[1])[0] != line]
 
 
 def _best_reply(board: Board) -> tuple[int, ...]:
@@ -177,7 +185,7 @@ def _line_roughness(line: Line) -> int:
 
 
 def _ending(board: Board, moves: int, move_limit: int | None) -> Ending | None:
-    if _is_full(board) and not any(_moves(board, direction) for direction in DIRECTIONS):
+    if _is_full(board) and not _possible_moves(board):
         return "stuck"
     return "out_of_moves" if moves == move_limit else None
 
