@@ -3,7 +3,7 @@
 import gc
 from typing import Final
 
-BUSY_READERS: Final = 8
+BUSY_READERS: Final = 3
 """A flush that serves this many connections shows that the next is worth waiting for."""
 LONGEST_CYCLE_SECONDS: Final = 0.005
 
