@@ -1,6 +1,6 @@
 """The flags of the commands that take a seat."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
@@ -36,3 +36,11 @@ Seed = Annotated[
         envvar="GAMENIGHT_SEED", metavar="N", help="Repeat the deals and the house bots' moves."
     ),
 ]
+
+
+def players(help: str) -> Any:
+    return Option(envvar="GAMENIGHT_PLAYERS", min=1, max=MAX_SEATS, metavar="N", help=help)
+
+
+def bots(help: str) -> Any:
+    return Option(envvar="GAMENIGHT_BOTS", min=0, max=MAX_SEATS, metavar="N", help=help)

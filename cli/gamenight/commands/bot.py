@@ -19,25 +19,10 @@ Name = Annotated[
     str | None,
     Option(envvar="GAMENIGHT_BOT_NAME", metavar="N", help="The bot's name.  [default: the file's]"),
 ]
-Players = Annotated[
-    int | None,
-    Option(
-        envvar="GAMENIGHT_PLAYERS",
-        min=1,
-        max=player_flags.MAX_SEATS,
-        metavar="N",
-        help="Seats, house bots too.",
-    ),
-]
+Players = Annotated[int | None, player_flags.players("Seats, house bots too.")]
 Bots = Annotated[
     int | None,
-    Option(
-        envvar="GAMENIGHT_BOTS",
-        min=0,
-        max=player_flags.MAX_SEATS,
-        metavar="N",
-        help="House bots.  [default: the usual company, or none with an address]",
-    ),
+    player_flags.bots("House bots.  [default: the usual company, or none with an address]"),
 ]
 
 

@@ -16,25 +16,9 @@ Game = Annotated[
     ),
 ]
 Players = Annotated[
-    int | None,
-    Option(
-        envvar="GAMENIGHT_PLAYERS",
-        min=1,
-        max=player_flags.MAX_SEATS,
-        metavar="N",
-        help="With --game: start when this many seats are taken.",
-    ),
+    int | None, player_flags.players("With --game: start when this many seats are taken.")
 ]
-Bots = Annotated[
-    int | None,
-    Option(
-        envvar="GAMENIGHT_BOTS",
-        min=0,
-        max=player_flags.MAX_SEATS,
-        metavar="N",
-        help="With --game: house bots to seat in a new room.",
-    ),
-]
+Bots = Annotated[int | None, player_flags.bots("With --game: house bots to seat in a new room.")]
 
 
 def join(

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from typer import Argument, Exit, Option
+from typer import Argument, Exit
 
 from gamenight import flags, player_flags
 
@@ -16,25 +16,9 @@ Game = Annotated[
         show_default=False,
     ),
 ]
-Players = Annotated[
-    int,
-    Option(
-        envvar="GAMENIGHT_PLAYERS",
-        min=1,
-        max=player_flags.MAX_SEATS,
-        metavar="N",
-        help="People at this keyboard.",
-    ),
-]
+Players = Annotated[int, player_flags.players("People at this keyboard.")]
 Bots = Annotated[
-    int | None,
-    Option(
-        envvar="GAMENIGHT_BOTS",
-        min=0,
-        max=player_flags.MAX_SEATS,
-        metavar="N",
-        help="House bots at the table.  [default: the game's usual company]",
-    ),
+    int | None, player_flags.bots("House bots at the table.  [default: the game's usual company]")
 ]
 
 
