@@ -3,12 +3,14 @@
 import asyncio
 from collections import deque
 from collections.abc import Awaitable
+from contextlib import suppress
 from dataclasses import dataclass
 from time import perf_counter
 from typing import TYPE_CHECKING
 
 from gamenight_client.autoplay import should_get_ready, was_overtaken
 from gamenight_client.client import Client
+from gamenight_client.errors import Interrupted
 from gamenight_client.events import Event, Pledged, Reconnected, Reconnecting
 from gamenight_client.load.checks import SeatCheck
 from gamenight_client.strategy import StrategyFailed
@@ -63,6 +65,8 @@ class Player:
                     await self._take_turn()
                 elif should_get_ready(self.client):
                     await self.get_ready()
+                elif isinstance(event, Reconnected) and self._has_lost_sight():
+                    await self._watch_again()
         except StrategyFailed as failure:
             self._tally.error("strategy", failure)
         except GamenightError as error:
@@ -82,7 +86,7 @@ class Player:
 
     def expect(self, move: Move) -> None:
         """Someone else at the table is making this move."""
-        if self.client.connected:
+        if self.client.connected and self.client.room:
             self._undelivered.append(move)
             self._unheard_of = move
 
@@ -90,6 +94,17 @@ class Player:
         """The run is over: a move without an answer has taken at least this long."""
         if self._move and self._check.moving:
             self._tally.latency.record(perf_counter() - self._move.due)
+
+    def _has_lost_sight(self) -> bool:
+        """A server keeps a program's seat across a lost connection, but not its place to watch."""
+        return self.client.room is None and self not in self._table.players
+
+    async def _watch_again(self) -> None:
+        try:
+            with suppress(Interrupted):  # the next reconnection tries once more
+                await self.client.watch(self._table.code)
+        except Refused as refusal:
+            await self._refused(refusal)
 
     async def _take_turn(self) -> None:
         asked = self.client.state

@@ -27,6 +27,7 @@ class Table:
         self.players: list[Player] = []
         self.everyone: list[Player] = []
         """The players and the spectators."""
+        self.code = ""
         self.resumed_at = -inf
         self._seated = False
         self._results = Results(stage.tally.error)
@@ -124,15 +125,16 @@ class Table:
             unlisted=True,
             practice=True,
         )
+        self.code = room.room
         for guest in guests:
-            await guest.client.join(room.room)
+            await guest.client.join(self.code)
         for player in self.players:
             await player.client.ready()
         self._seated = True
         self.stage.tally.counts["seated"] += len(self.players)
         for _ in range(self.plan.spectators):
             if spectator := await self._connect():
-                await spectator.client.watch(room.room)
+                await spectator.client.watch(self.code)
                 self.stage.tally.counts["seated"] += 1
 
 

@@ -100,6 +100,21 @@ async def test_a_client_that_is_always_to_move_keeps_up_with_its_events(server, 
     assert max(unread) < 15
 
 
+async def test_spectators_watch_again_after_a_restart(start_server, tmp_path):
+    server, restart = await start_server(data=tmp_path), []
+
+    def watching_again(tally):
+        if not restart and a_match(tally):
+            restart.append(asyncio.create_task(server.restart()))
+        if not (restart and restart[0].done()):
+            return False
+        (room,) = server.hub.lobby.rooms.values()
+        return len(room.seating.spectators) == 2 and server.hub.world.counters.matches > 1
+
+    report = await load(server, watching_again, game="connect4", clients=2, spectators=2)
+    assert (report.exit_code, report.errors_by_cause) == (0, {"connection_dropped": 4})
+
+
 async def test_moves_during_the_ramp_are_not_in_the_figures(server):
     report = await load(server, a_match, game="connect4", clients=4, ramp=0.2)
     assert report.warmup_moves > 0
