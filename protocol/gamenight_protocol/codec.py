@@ -2,7 +2,7 @@
 
 `msgspec` allocates whatever length a list claims to have. So what a client sends is first skimmed,
 which checks every claimed length against the bytes at hand and builds nothing. `msgpack`, which
-makes the same check, reads what `msgspec` has refused.
+makes the same check, only finds the words for a refusal.
 """
 
 from collections.abc import Callable
@@ -10,8 +10,9 @@ from typing import Any, TypeAlias, TypeVar, get_args
 
 import msgpack
 import msgspec
+from msgspec.structs import astuple
 
-from gamenight_protocol.commands import Act, AnyCommand, Command, RoomRequest
+from gamenight_protocol.commands import AnyCommand, Command
 from gamenight_protocol.errors import ErrorCode, GamenightError, Refused
 from gamenight_protocol.limits import MAX_COMMAND_BYTES, MAX_NESTING_LEVELS
 from gamenight_protocol.messages import AnyMessage
@@ -22,9 +23,9 @@ Bytes: TypeAlias = bytes | bytearray | memoryview
 
 encode = msgspec.msgpack.Encoder().encode
 
-_COMMAND_TYPES = {kind.__struct_config__.tag: kind for kind in get_args(AnyCommand)}
+_COMMAND_TAGS = [str(kind.__struct_config__.tag) for kind in get_args(AnyCommand)]
 _MESSAGE_TAGS = {kind.__struct_config__.tag for kind in get_args(AnyMessage)}
-_FREE_FORM = (Act, RoomRequest)  # the commands with a field that can hold anything
+_CONTAINERS = (dict, list, tuple)
 _BINARY = (bytes,)  # or msgspec would take a base64 string where binary is due
 _TOO_DEEP = f"A message may nest at most {MAX_NESTING_LEVELS} levels deep."
 _skim = msgspec.msgpack.Decoder(msgspec.Raw).decode
@@ -70,38 +71,31 @@ def decode_command(data: Bytes) -> Command:
     try:
         _skim(data)
         command = _read_command(data)
-        # Each level costs a byte, so the moves that make up most traffic cannot nest too deeply.
-        if len(data) <= MAX_NESTING_LEVELS or not isinstance(command, _FREE_FORM):
-            return command
-    except (msgspec.DecodeError, ValueError, TypeError, OverflowError, RecursionError):
-        pass
-    return _decode_step_by_step(data)
+    except (msgspec.DecodeError, ValueError, TypeError, OverflowError, RecursionError) as error:
+        raise _explain(data, error) from None
+    # Each level costs a byte, so the moves that make up most traffic need no walk.
+    if len(data) > MAX_NESTING_LEVELS and _nests_deeper(astuple(command), MAX_NESTING_LEVELS):
+        raise BadCommand(_TOO_DEEP, command.id)
+    return command
 
 
-def _decode_step_by_step(data: Bytes) -> Command:
-    """Several times slower, but it finds the `id` of a bad command, and can say what is wrong."""
+def _explain(data: Bytes, error: Exception) -> BadCommand:
+    """Read a refused command as plain data, for its `id` and for what a person would call wrong."""
     try:
         fields = msgpack.unpackb(data)
     except msgpack.StackError:
-        raise BadCommand(_TOO_DEEP) from None
+        return BadCommand(_TOO_DEEP)
     except (ValueError, TypeError, OverflowError):
-        raise BadCommand("That is not one whole MessagePack value with string keys.") from None
+        return BadCommand("That is not one whole MessagePack value with string keys.")
     if type(fields) is not dict:
-        raise BadCommand("A message must be a MessagePack map with a `type`.")
+        return BadCommand("A message must be a MessagePack map with a `type`.")
+    tag, id = fields.get("type"), fields.get("id")
     if _nests_deeper(fields, MAX_NESTING_LEVELS):
-        raise BadCommand(_TOO_DEEP, fields.get("id"))
-    tag = fields.get("type")
-    kind = _COMMAND_TYPES.get(tag) if type(tag) is str else None
-    if kind is None:
-        known = ", ".join(_COMMAND_TYPES)
-        problem = f"`type` is {excerpt(repr(tag))}, but must be one of: {known}."
-        raise BadCommand(problem, fields.get("id"))
-    try:
-        command: Command = validate(fields, kind)
-    except msgspec.ValidationError as error:
-        problem = f"That `{tag}` is malformed: {excerpt(str(error))}."
-        raise BadCommand(problem, fields.get("id")) from None
-    return command
+        return BadCommand(_TOO_DEEP, id)
+    if tag not in _COMMAND_TAGS:
+        known = ", ".join(_COMMAND_TAGS)
+        return BadCommand(f"`type` is {excerpt(repr(tag))}, but must be one of: {known}.", id)
+    return BadCommand(f"That `{tag}` is malformed: {excerpt(str(error))}.", id)
 
 
 def decode_message(data: bytes) -> AnyMessage | None:
@@ -126,7 +120,8 @@ def _has_unknown_type(data: bytes) -> bool:
 
 def _nests_deeper(value: object, levels: int) -> bool:
     if isinstance(value, dict):
-        value = list(value.values())
-    if not isinstance(value, list):
+        value = [*value, *value.values()]
+    if not isinstance(value, list | tuple):
         return False
-    return levels == 0 or any(_nests_deeper(item, levels - 1) for item in value)
+    inner = [item for item in value if isinstance(item, _CONTAINERS)]
+    return levels == 0 or any(_nests_deeper(item, levels - 1) for item in inner)

@@ -60,6 +60,22 @@ def test_a_free_form_field_may_not_nest_too_deeply(command, levels):
         decode_command(packb(command)[:-1] + b"\x91" * levels + b"\x00")
 
 
+@pytest.mark.parametrize("padding", [0, 100])
+def test_what_an_action_holds_is_for_its_game_to_judge_whatever_its_length(padding):
+    action = {1: "x" * padding}
+    assert (
+        decode_command(packb({"type": "act", "match": 1, "turn": 0, "action": action})).action
+        == action
+    )
+
+
+def test_sixty_four_levels_are_allowed_and_keys_count_too():
+    act = packb({"type": "act", "match": 1, "turn": 0, "action": 0})[:-1]
+    assert decode_command(act + b"\x91" * 63 + b"\x00").turn == 0
+    with pytest.raises(BadCommand, match="64 levels"):
+        decode_command(act + b"\x81" + b"\x91" * 63 + b"\x00\x00")
+
+
 def test_a_bad_command_keeps_its_id_for_the_answer():
     with pytest.raises(BadCommand) as refusal:
         decode_command(packb({"type": "join", "id": 7}))

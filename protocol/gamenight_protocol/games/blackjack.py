@@ -25,7 +25,7 @@ class Options(BaseOptions, frozen=True):
     ] = 18
 
 
-class Action(BaseAction, frozen=True):
+class Action(BaseAction, frozen=True, gc=False):
     move: Literal["hit", "stand", "aces"]
     high: int | None = None
     """With `aces`: how many of them count 11."""

@@ -20,7 +20,7 @@ class Options(BaseOptions, frozen=True):
     ] = "red"
 
 
-class Action(BaseAction, frozen=True):
+class Action(BaseAction, frozen=True, gc=False):
     column: int
 
 

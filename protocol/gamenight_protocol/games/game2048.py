@@ -31,7 +31,7 @@ class Options(BaseOptions, frozen=True):
     ] = None
 
 
-class Action(BaseAction, frozen=True):
+class Action(BaseAction, frozen=True, gc=False):
     move: Direction
 
 

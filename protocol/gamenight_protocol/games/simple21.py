@@ -10,7 +10,7 @@ from gamenight_protocol.terms import Seat
 TARGET: Final = 21
 
 
-class Action(BaseAction, frozen=True):
+class Action(BaseAction, frozen=True, gc=False):
     move: Literal["take", "pass"]
 
 

@@ -22,9 +22,7 @@ class BaseOptions(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """Subclass this with a default for every field; as it stands, it means "no options"."""
 
 
-class BaseAction(
-    msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, gc=False
-):
+class BaseAction(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     """Subclass this for a game's moves."""
 
 

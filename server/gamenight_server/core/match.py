@@ -56,7 +56,7 @@ class Match:
         self.result: Result | None = None
         self._state: Any = None
         self._last_legal = _NO_ACTIONS
-        """In most games, most turns offer what the one before did."""
+        """A game that hands out the same tuple again has it encoded only once."""
         self._seats = range(seats)
         self._public: Encoded[Any] = _NO_VIEW
         self._private: Sequence[Encoded[Any]] = ()
@@ -137,7 +137,7 @@ class Match:
             actions = tuple(rules.legal_actions((private[seat] if private else public).value))
             if not actions:
                 raise BrokenRules(f"seat {seat} is to act, but has no legal action")
-            if actions != self._last_legal.value:
+            if actions is not self._last_legal.value:
                 self._last_legal = Encoded(actions, Raw(encode(actions)))
             legal[seat] = self._last_legal
         if withdrawn and not _seats_of(withdrawn).isdisjoint(to_act):

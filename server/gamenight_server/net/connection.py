@@ -68,7 +68,11 @@ class Connection(asyncio.Protocol):
         )
         self._session: Session | None = None
         self._open = False
-        """Whether messages may be sent. The library writes something whenever that changes."""
+        """Whether messages may be sent: a quicker question than the library's state.
+
+        That changes only with a control frame or the handshake, so `_write_controls` keeps this up
+        to date. A transport that has failed, and has yet to say so, ignores what it is given.
+        """
         self._backed_up = False
         self._handshake_bytes = 0
         self._fragments: tuple[Opcode, bytearray] | None = None

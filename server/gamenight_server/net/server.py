@@ -198,6 +198,7 @@ class Server:
             log.error("%s Play is paused until it can be written: is the disk full?", error)
             self._stop_serving(str(error))
         if self.settings.dedicated and readers >= BUSY_READERS:
+            # It blocks on purpose: a loop that kept running would wake for each move that came.
             time.sleep(gathering_seconds(worked=time.perf_counter() - began))
 
     def _serve_readers(self) -> None:

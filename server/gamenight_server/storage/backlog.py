@@ -65,20 +65,18 @@ class Backlog:
 
     def commit(self) -> None:
         """The news, and whatever else the transaction holds."""
-        news, unsorted = self.news, self._unsorted
-        rows = len(self._matches) + len(unsorted.rooms) + len(unsorted.records)
-        if rows >= SORT_AFTER_ROWS or len(unsorted.moves) >= SORT_AFTER_MOVES:
+        if self._is_long():
             self.sort()
-        if not self.news:
+        if self.news:
+            news, self.news = self.news, Changes()
+            self._sql.commit_with("INSERT INTO backlog VALUES (?)", encode(news))
+            self._unsorted.extend(news)
+            self._matches.update(map(_match_of, news.moves))
+        else:
             self._sql.commit()
-            return
-        self.news = Changes()
-        self._sql.commit_with("INSERT INTO backlog VALUES (?)", encode(news))
-        unsorted.extend(news)
-        self._matches.update(map(_match_of, news.moves))
 
     def sort(self) -> None:
-        """Bring the tables up to date, as part of the next commit."""
+        """Bring the tables up to date, news included, as part of the next commit."""
         changes = self._unsorted
         changes.extend(self.news)
         if changes:
@@ -88,6 +86,11 @@ class Backlog:
             self._sql.write_rows("REPLACE INTO records VALUES (?, ?, ?)", changes.records)
             self._sql.write_rows("REPLACE INTO facts VALUES (?, ?)", changes.facts.items())
             self._sql.write("DELETE FROM backlog")
+
+    def _is_long(self) -> bool:
+        unsorted = self._unsorted
+        rows = len(self._matches) + len(unsorted.rooms) + len(unsorted.records)
+        return rows >= SORT_AFTER_ROWS or len(unsorted.moves) >= SORT_AFTER_MOVES
 
     def _sort_moves(self, entries: list[Entry]) -> None:
         runs: dict[int, list[Entry]] = defaultdict(list)

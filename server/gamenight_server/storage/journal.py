@@ -165,6 +165,7 @@ class SqliteJournal:
         self._set_fact("locked", int(locked))
 
     def _read_sorted(self, query: str, *values: object) -> list[Any]:
+        """The sort is work that was due anyway: the more often it is asked for, the shorter."""
         self._backlog.sort()
         return self._sql.read(query, *values)
 

@@ -6,10 +6,10 @@ import msgpack
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from msgspec.structs import fields, replace
+from msgspec.structs import fields
 
 from gamenight_protocol import messages
-from gamenight_protocol.codec import BadCommand, _decode_step_by_step, decode_command, encode
+from gamenight_protocol.codec import BadCommand, decode_command, encode
 from gamenight_protocol.commands import AnyCommand, Command, Order
 from gamenight_protocol.text import printable
 from gamenight_server.catalog import BUILT_IN
@@ -89,19 +89,6 @@ def test_any_bytes_are_a_command_or_a_bad_message(data):
     except BadCommand as refusal:
         command = refusal.message
     assert isinstance(command, Command) or command == printable(command)
-
-
-@settings(max_examples=300)
-@given(ANY_BYTES)
-def test_the_quick_reader_lets_in_nothing_that_the_careful_one_refuses(data):
-    try:
-        quick = decode_command(data)
-    except BadCommand:
-        return
-    # Actions and options may hold anything at this point: their game checks them.
-    free = {name: {} for name in ("action", "options") if getattr(quick, name, None) is not None}
-    sent = msgpack.unpackb(data, strict_map_key=False) | free
-    assert encode(_decode_step_by_step(msgpack.packb(sent))) == encode(replace(quick, **free))
 
 
 @pytest.mark.parametrize("game", GAMES)
