@@ -17,8 +17,10 @@ CONNECT4 = ("--game", "connect4")
 
 def tell(title: str, report: dict[str, Any]) -> None:
     latency = ", ".join(f"{name} {report['latency_ms'][name]} ms" for name in ("p50", "p99", "max"))
+    generator = report["generator"]
     print(
         f"{title}: {report['moves_per_second']:.0f} moves/s, {latency}, errors {report['errors']}"
+        f" (the generator: {generator['busy']:.0%} busy, p99 lag {generator['lag_ms']['p99']} ms)"
     )
 
 
