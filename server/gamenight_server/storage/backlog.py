@@ -20,6 +20,7 @@ from gamenight_server.storage.transaction import Transaction
 # Play stops during a sort, which takes a step for each move and a statement for each row.
 SORT_AFTER_MOVES: Final = 4096
 SORT_AFTER_ROWS: Final = 768
+SORT_AFTER_MATCHES: Final = 320  # the dearest rows: on a large server, each is on a page of its own
 
 _match_of = attrgetter("match")
 
@@ -88,16 +89,19 @@ class Backlog:
             self._sql.write("DELETE FROM backlog")
 
     def _is_long(self) -> bool:
-        unsorted = self._unsorted
-        rows = len(self._matches) + len(unsorted.rooms) + len(unsorted.records)
-        return rows >= SORT_AFTER_ROWS or len(unsorted.moves) >= SORT_AFTER_MOVES
+        unsorted, matches = self._unsorted, len(self._matches)
+        return (
+            matches >= SORT_AFTER_MATCHES
+            or matches + len(unsorted.rooms) + len(unsorted.records) >= SORT_AFTER_ROWS
+            or len(unsorted.moves) >= SORT_AFTER_MOVES
+        )
 
     def _sort_moves(self, entries: list[Entry]) -> None:
         runs: dict[int, list[Entry]] = defaultdict(list)
         for entry in entries:
             runs[entry.match].append(entry)
         forgotten, rows = [], []
-        for match, run in runs.items():
+        for match, run in sorted(runs.items()):
             if run[-1].move is None:
                 forgotten.append((match,))
             else:

@@ -38,7 +38,7 @@ def test_a_commit_is_one_statement_whatever_it_touches(database):
 
 
 @pytest.mark.parametrize(
-    ("matches", "most"), [(1, backlog.SORT_AFTER_MOVES), (5000, backlog.SORT_AFTER_ROWS)]
+    ("matches", "most"), [(1, backlog.SORT_AFTER_MOVES), (5000, backlog.SORT_AFTER_MATCHES)]
 )
 def test_the_backlog_stays_short_with_few_matches_or_many(database, matches, most):
     journal, longest = SqliteJournal(database), 0
