@@ -10,6 +10,7 @@ from gamenight_client.load.stage import Stage
 
 TICK_SECONDS = 0.02
 TICKS_BETWEEN_WEIGHINGS = 250
+GROWTH_BEFORE_COLLECTING = 4
 
 
 @dataclass(frozen=True)
@@ -53,11 +54,10 @@ class Gauge:
             self.effort = Effort(seconds, min(1, work / seconds), self._lag_seconds / seconds)
 
     def _collect_garbage(self) -> None:
-        # A full collection over 10,000 clients takes long enough to own the p99. So the automatic
-        # ones are off: young objects are swept in small doses, and all only once memory doubles.
-        gc.collect(0)
+        # A collection over 10,000 clients takes long enough to own the p99, and only a dropped
+        # connection leaves cycles. So the automatic ones are off, and this waits for real growth.
         self._ticks += 1
         weigh = self._ticks % TICKS_BETWEEN_WEIGHINGS == 0
-        if weigh and sys.getallocatedblocks() > 2 * self._blocks:
+        if weigh and sys.getallocatedblocks() > GROWTH_BEFORE_COLLECTING * self._blocks:
             gc.collect()
             self._blocks = sys.getallocatedblocks()

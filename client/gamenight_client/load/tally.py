@@ -20,11 +20,15 @@ class Percentiles(Struct, frozen=True):
     max: float | None = None
 
 
+def _new_histogram() -> HdrHistogram:
+    return HdrHistogram(1, LONGEST_MICROSECONDS, SIGNIFICANT_DIGITS)
+
+
 class Timings:
     """An HDR histogram of durations."""
 
     def __init__(self, encoded: bytes = b"") -> None:
-        self._histogram = HdrHistogram(1, LONGEST_MICROSECONDS, SIGNIFICANT_DIGITS)
+        self._histogram = _new_histogram()
         if encoded:
             self._histogram.decode_and_add(encoded)
 
@@ -49,7 +53,7 @@ class Timings:
 
     def clear(self) -> None:
         if self._histogram.total_count:
-            self._histogram.reset()
+            self._histogram = _new_histogram()  # far quicker than `reset`, which loops in Python
 
     def percentiles(self) -> Percentiles:
         if not (samples := self._histogram.total_count):
