@@ -239,9 +239,10 @@ class Connection(asyncio.Protocol):
         """Write what the library has to say: the handshake, pings, pongs and closing."""
         transport = self._transport
         data = b"".join(self._websocket.data_to_send())
-        self._open = self._websocket.state is _OPEN and not transport.is_closing()
         if transport.is_closing():
+            self._open = False
             return
+        self._open = self._websocket.state is _OPEN
         if self._backed_up:
             self._give_up_on_slow_reader()
             return

@@ -136,8 +136,7 @@ class Server:
     def give_turn(self, connection: Connection) -> None:
         """The connection has bytes to read."""
         self._readers[connection] = None
-        if not self._flush_due:
-            self.flush_soon()
+        self.flush_soon()
 
     def flush_soon(self) -> None:
         """Once for all that this turn of the event loop has done, however many moves that is."""
