@@ -16,7 +16,8 @@ Complain = Callable[[str, str], None]
 class Results:
     """One table's latest results, as the first client to hear of each was told."""
 
-    def __init__(self, complain: Complain) -> None:
+    def __init__(self, game: str, complain: Complain) -> None:
+        self.game = game
         self._complain = complain
         self._first: dict[int, Result] = {}
 

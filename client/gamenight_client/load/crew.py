@@ -72,7 +72,6 @@ class Crew:
         self._run = run
         self._on_progress = on_progress
         self._members: list[_Member] = []
-        self._stopped = False
         self._heard_at = time.monotonic()
         updates = plan.workload.seconds / UPDATE_SECONDS
         run.slice_seconds = UPDATE_SECONDS * math.ceil(updates / MOST_SLICES)
@@ -115,24 +114,19 @@ class Crew:
     def _direct(self, members: list[_Member]) -> None:
         run = self._run
         doomed = run.tally.errors["strategy"] or run.tally.errors["worker_lost"]
-        if self._stopped:
+        nobody_got_a_seat = self._all_at("seated") and not run.tally.counts["seated"]
+        if run.step == "leaving":
             if time.monotonic() - self._heard_at > SILENCE_AFTER_STOP_SECONDS:
                 for member in members:
                     self._lose(member, "A worker process of the generator did not stop.")
-        elif run.interrupted or doomed or self._nobody_got_a_seat():
-            self._stopped, self._heard_at, run.step = True, time.monotonic(), "leaving"
+        elif run.interrupted or doomed or nobody_got_a_seat:
+            self._heard_at, run.step = time.monotonic(), "leaving"
             self._order("stop")
         elif run.step == "connecting" and self._all_at("seated"):
             run.step, run.started_at = "playing", time.time() + self._plan.lead_seconds
             self._order("start")
-        elif run.started_at and self._past_the_end():
-            self._stopped, self._heard_at, run.step = True, time.monotonic(), "leaving"
-
-    def _past_the_end(self) -> bool:
-        return time.time() > (self._run.started_at or 0) + self._plan.workload.seconds
-
-    def _nobody_got_a_seat(self) -> bool:
-        return self._all_at("seated") and not self._run.tally.counts["seated"]
+        elif run.started_at and time.time() > run.started_at + self._plan.workload.seconds:
+            self._heard_at, run.step = time.monotonic(), "leaving"
 
     def _all_at(self, step: Step) -> bool:
         return all(member.step == step for member in self._members)

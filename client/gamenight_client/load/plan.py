@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import cycle
 from pathlib import Path
 from typing import Any
@@ -92,7 +93,7 @@ class Plan:
         clients = self.workload.connections / min(self.workload.workers, len(self.tables))
         return clients * WAKING_SECONDS if self.workload.rate else 0
 
-    @property
+    @cached_property
     def turn_seconds(self) -> float | None:
         """The server's usual turn timer, or none where our own pace could run it out."""
         wait = (self.interval_seconds or 0) * max(table.seats for table in self.tables)
@@ -106,9 +107,8 @@ async def make_plan(workload: Workload, target: Target) -> Plan:
         async with asyncio.timeout(PATIENCE_SECONDS):
             return Plan(workload, target, await _scout(workload, target))
     except TimeoutError:
-        raise CannotConnect(
-            "timeout", f"The server at {target.address} stopped answering."
-        ) from None
+        problem = f"The server at {target.address} stopped answering."
+        raise CannotConnect("timeout", problem) from None
 
 
 async def _scout(workload: Workload, target: Target) -> list[TablePlan]:

@@ -4,45 +4,40 @@ import asyncio
 from collections import deque
 from collections.abc import Awaitable
 from contextlib import suppress
-from dataclasses import dataclass
 from time import perf_counter
-from typing import TYPE_CHECKING
 
 from gamenight_client.autoplay import should_get_ready, was_overtaken
 from gamenight_client.client import Client
 from gamenight_client.errors import Interrupted
 from gamenight_client.events import Event, Pledged, Reconnected, Reconnecting
-from gamenight_client.load.checks import SeatCheck
+from gamenight_client.load.checks import Results, SeatCheck
+from gamenight_client.load.schedule import Move, Schedule
+from gamenight_client.load.stage import Stage
 from gamenight_client.strategy import StrategyFailed
 from gamenight_protocol.errors import GamenightError, Refused
 from gamenight_protocol.messages import Error, Left, State
+from gamenight_protocol.records import Result
 from gamenight_protocol.text import printable
-
-if TYPE_CHECKING:
-    from gamenight_client.load.table import Table
 
 PAUSE_AFTER_REFUSAL_SECONDS = 0.1
 
 
-@dataclass(slots=True)
-class Move:
-    due: float
-    refused: bool = False
-
-
 class Player:
-    def __init__(self, client: Client, table: "Table") -> None:
+    def __init__(self, client: Client, stage: Stage, schedule: Schedule, results: Results) -> None:
         self.client = client
-        self._table = table
-        self._stage = table.stage
-        self._tally = table.stage.tally
+        self._stage = stage
+        self._schedule = schedule
+        self._results = results
+        self._tally = stage.tally
         self._check = SeatCheck(self._tally.error)
         self._move: Move | None = None
         self._undelivered: deque[Move] = deque()
         self._unheard_of: Move | None = None
         self._dropped_at: float | None = None
         self._latest: Event | None = None
+        self._watched_room: str | None = None
         client.observers.append(self._observe)
+        schedule.listeners.append(self._expect)
 
     @property
     def resuming(self) -> bool:
@@ -64,19 +59,17 @@ class Player:
                 if self.client.my_turn:
                     await self._take_turn()
                 elif should_get_ready(self.client):
-                    await self.get_ready()
-                elif isinstance(event, Reconnected) and self._has_lost_sight():
-                    await self._watch_again()
+                    await self._get_ready()
+                elif isinstance(event, Reconnected) and self._watched_room and not self.client.room:
+                    await self._watch_again(self._watched_room)
         except StrategyFailed as failure:
             self._tally.error("strategy", failure)
         except GamenightError as error:
             self._tally.error("connection_ended", error)
 
-    async def get_ready(self) -> None:
-        try:
-            await self._await_answer(self.client.ready())
-        except Refused as refusal:
-            await self._refused(refusal)
+    async def watch(self, room: str) -> None:
+        self._watched_room = room
+        await self.client.watch(room)
 
     def drop(self) -> None:
         if self.client.connected and self._dropped_at is None:
@@ -84,31 +77,28 @@ class Player:
             self._tally.counts["drops"] += 1
             self.client.drop()
 
-    def expect(self, move: Move) -> None:
-        """Someone else at the table is making this move."""
-        if self.client.connected and self.client.room:
-            self._undelivered.append(move)
-            self._unheard_of = move
-
     def give_up(self) -> None:
         """The run is over: a move without an answer has taken at least this long."""
         if self._move and self._check.moving:
             self._tally.latency.record(perf_counter() - self._move.due)
 
-    def _has_lost_sight(self) -> bool:
-        """A server keeps a program's seat across a lost connection, but not its place to watch."""
-        return self.client.room is None and self not in self._table.players
+    async def _get_ready(self) -> None:
+        try:
+            await self._await_answer(self.client.ready())
+        except Refused as refusal:
+            await self._refused(refusal)
 
-    async def _watch_again(self) -> None:
+    async def _watch_again(self, room: str) -> None:
+        """A server keeps a program's seat across a lost connection, but not its place to watch."""
         try:
             with suppress(Interrupted):  # the next reconnection tries once more
-                await self.client.watch(self._table.code)
+                await self.client.watch(room)
         except Refused as refusal:
             await self._refused(refusal)
 
     async def _take_turn(self) -> None:
         asked = self.client.state
-        due = self._table.claim_slot()
+        due = self._schedule.claim_slot()
         if due is not None and (wait := due - perf_counter()) > 0:
             await asyncio.sleep(wait)
         state = self.client.state or asked  # a race goes on meanwhile; a reconnection has none yet
@@ -119,7 +109,8 @@ class Player:
         now = perf_counter()
         self._stage.thinking_seconds += now - began
         self._move = move = Move(now if due is None else min(due, now))
-        self._table.announce(move, self)
+        for expect in self._schedule.listeners:
+            expect(move)
         self._check.moving = True
         try:
             await self._await_answer(self.client.act(action, state))
@@ -141,6 +132,11 @@ class Player:
     async def _refused(self, refusal: Refused) -> None:
         self._tally.error(f"refused:{printable(refusal.code)}", refusal)
         await asyncio.sleep(PAUSE_AFTER_REFUSAL_SECONDS)
+
+    def _expect(self, move: Move) -> None:
+        if move is not self._move and self.client.connected and self.client.room:
+            self._undelivered.append(move)
+            self._unheard_of = move
 
     def _observe(self, event: Event) -> None:
         self._latest = event
@@ -171,7 +167,17 @@ class Player:
             self._delivered(now)
         if state.result:
             self._undelivered.clear()
-            self._table.finished(state, state.result)
+            if self._results.add(state.match, state.result):
+                self._count_match(state, state.result, now)
+
+    def _count_match(self, state: State, result: Result, now: float) -> None:
+        if result.aborted:
+            self._tally.error("match_aborted", printable(result.aborted))
+        elif state.withdrawn:
+            reason = printable(state.withdrawn[0].reason)
+            self._tally.error("withdrawn", f"A seat withdrew: {reason}.")
+        elif now >= self._stage.starts_at:
+            self._tally.matches[self._results.game] += 1
 
     def _delivered(self, now: float) -> None:
         # A state does not name its move, but each move brings one state, and in order.
@@ -186,20 +192,20 @@ class Player:
         if move.due < self._stage.starts_at:
             self._tally.counts["warmup_moves"] += 1
             return
-        if move.due > self._table.resumed_at:
+        if move.due > self._schedule.resumed_at:
             self._stage.last_answer_at = now
-        self._tally.moves[self._table.plan.game] += 1
+        self._tally.moves[self._results.game] += 1
         if self._dropped_at is None:
             self._tally.latency.record(self._age(move, now))
 
     def _age(self, move: Move, now: float) -> float:
         # The wait that our own churn causes is resume time, and not the server's latency.
-        return now - max(move.due, self._table.resumed_at)
+        return now - max(move.due, self._schedule.resumed_at)
 
     def _resumed(self) -> None:
-        if self.client.room is None and self in self._table.players:
+        if self.client.room is None and self._watched_room is None:
             self._tally.error("check:seat_lost", "A player came back to find its seat gone.")
         if self._dropped_at is not None:
-            self._table.resumed_at = perf_counter()
-            self._tally.resume.record(self._table.resumed_at - self._dropped_at)
+            self._schedule.resumed_at = perf_counter()
+            self._tally.resume.record(self._schedule.resumed_at - self._dropped_at)
             self._dropped_at = None

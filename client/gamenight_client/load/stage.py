@@ -2,7 +2,6 @@
 
 import random
 import secrets
-from collections.abc import Callable
 from math import inf
 from time import perf_counter
 from typing import Any
@@ -21,11 +20,7 @@ class Stage:
         self.tally = Tally()
         self.tag = secrets.token_hex(2)
         """Keeps our clients' names apart from those of other workers and runs."""
-        self.choose: Callable[[State], Any] = _any_move
-        if plan.workload.bot:
-            self.choose = Strategy.load(plan.workload.bot).choose
-        self.interval_seconds = plan.interval_seconds
-        self.turn_seconds = plan.turn_seconds
+        self.choose = Strategy.load(plan.workload.bot).choose if plan.workload.bot else _any_move
         self.starts_at = self.ends_at = inf
         self.last_answer_at = -inf
         self.thinking_seconds = 0.0

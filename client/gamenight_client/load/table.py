@@ -1,19 +1,17 @@
-"""One room of a load test: its clients, and the schedule of its moves."""
+"""One room of a load test: its clients connect, take their seats, and leave."""
 
 import asyncio
 import errno
 from contextlib import suppress
-from math import inf
 from time import perf_counter
 
 from gamenight_client.errors import CannotConnect, Interrupted
 from gamenight_client.load.checks import Results
 from gamenight_client.load.plan import TablePlan
-from gamenight_client.load.player import Move, Player
+from gamenight_client.load.player import Player
+from gamenight_client.load.schedule import Schedule
 from gamenight_client.load.stage import Stage
 from gamenight_protocol.errors import GamenightError, Refused
-from gamenight_protocol.messages import State
-from gamenight_protocol.records import Result
 from gamenight_protocol.text import printable
 
 OUT_OF_SOCKETS = "connect:generator_out_of_sockets"
@@ -27,11 +25,9 @@ class Table:
         self.players: list[Player] = []
         self.everyone: list[Player] = []
         """The players and the spectators."""
-        self.code = ""
-        self.resumed_at = -inf
         self._seated = False
-        self._results = Results(stage.tally.error)
-        self._next_due = inf
+        self._results = Results(plan.game, stage.tally.error)
+        self._schedule = Schedule(stage.plan.interval_seconds)
         self._tasks: list[asyncio.Task[None]] = []
 
     async def sit_down(self) -> None:
@@ -49,32 +45,8 @@ class Table:
         """Begin to play, out of step with the other tables so that the moves arrive evenly."""
         if self._seated and not self._tasks:
             share = self.plan.number / len(self.stage.plan.tables)
-            self._next_due = now + share * (self.stage.interval_seconds or 0)
+            self._schedule.next_due = now + share * (self._schedule.interval_seconds or 0)
             self._tasks = [asyncio.create_task(player.play()) for player in self.everyone]
-
-    def claim_slot(self) -> float | None:
-        """When the table's next move is due. The schedule never waits for a slow server."""
-        if self.stage.interval_seconds is None:
-            return None
-        due = self._next_due
-        self._next_due += self.stage.interval_seconds
-        return due
-
-    def announce(self, move: Move, mover: Player) -> None:
-        for player in self.everyone:
-            if player is not mover:
-                player.expect(move)
-
-    def finished(self, state: State, result: Result) -> None:
-        tally = self.stage.tally
-        if not self._results.add(state.match, result):
-            return
-        if result.aborted:
-            tally.error("match_aborted", printable(result.aborted))
-        elif state.withdrawn:
-            tally.error("withdrawn", f"A seat withdrew: {printable(state.withdrawn[0].reason)}.")
-        elif perf_counter() >= self.stage.starts_at:
-            tally.matches[self.plan.game] += 1
 
     def stop(self) -> None:
         """End the play. Moves that were due and never made count with the wait that they had."""
@@ -82,10 +54,11 @@ class Table:
             task.cancel()
         for player in self.players:
             player.give_up()
-        overdue = self.stage.ends_at - max(self._next_due, self.stage.starts_at, self.resumed_at)
-        if self.stage.interval_seconds and overdue > 0:
-            missed = self.stage.tally.latency.record_backlog(overdue, self.stage.interval_seconds)
-            self.stage.tally.counts["missed_moves"] += missed
+        stage, schedule = self.stage, self._schedule
+        overdue = stage.ends_at - max(schedule.next_due, stage.starts_at, schedule.resumed_at)
+        if schedule.interval_seconds and overdue > 0:
+            missed = stage.tally.latency.record_backlog(overdue, schedule.interval_seconds)
+            stage.tally.counts["missed_moves"] += missed
 
     async def leave(self) -> None:
         for player in reversed(self.everyone):
@@ -103,14 +76,13 @@ class Table:
         try:
             await client.__aenter__()
         except GamenightError as error:
-            ours = isinstance(error.__cause__, OSError) and error.__cause__.errno in _OUR_OWN_LIMITS
-            if ours:
+            if isinstance(error.__cause__, OSError) and error.__cause__.errno in _OUR_OWN_LIMITS:
                 self.stage.tally.error(OUT_OF_SOCKETS, error.__cause__)
             else:
                 self.stage.tally.error(f"connect:{_cause(error)}", error)
             return None
         self.stage.tally.connect.record(perf_counter() - began)
-        self.everyone.append(Player(client, self))
+        self.everyone.append(Player(client, self.stage, self._schedule, self._results))
         return self.everyone[-1]
 
     async def _open_room(self) -> None:
@@ -121,20 +93,19 @@ class Table:
             seats=self.plan.seats,
             bots=self.plan.seats - len(self.players),
             level=self.plan.level,
-            turn_seconds=self.stage.turn_seconds,
+            turn_seconds=self.stage.plan.turn_seconds,
             unlisted=True,
             practice=True,
         )
-        self.code = room.room
         for guest in guests:
-            await guest.client.join(self.code)
+            await guest.client.join(room.room)
         for player in self.players:
             await player.client.ready()
         self._seated = True
         self.stage.tally.counts["seated"] += len(self.players)
         for _ in range(self.plan.spectators):
             if spectator := await self._connect():
-                await spectator.client.watch(self.code)
+                await spectator.watch(room.room)
                 self.stage.tally.counts["seated"] += 1
 
 

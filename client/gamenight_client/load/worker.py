@@ -73,9 +73,9 @@ class Worker:
         async with asyncio.TaskGroup() as group:
             watch = group.create_task(self._keep_watch())
             seating = group.create_task(self._seat_everyone())
-            await self._until(lambda: stage.starts_at < inf or stage.over)
+            await _until(lambda: stage.starts_at < inf or stage.over)
             churn = group.create_task(self._churn())
-            await self._until(lambda: stage.over)
+            await _until(lambda: stage.over)
             seating.cancel()
             churn.cancel()
             await self._finish()
@@ -123,7 +123,7 @@ class Worker:
         def settled() -> bool:
             return not stage.unanswered and not any(p.resuming or p.left_out for p in players)
 
-        await self._until(lambda: settled() or perf_counter() > deadline)
+        await _until(lambda: settled() or perf_counter() > deadline)
         if stage.unanswered:
             problem = f"Commands were still unanswered {ANSWER_SECONDS:g} s after the end."
             stage.tally.error("unanswered", problem, stage.unanswered)
@@ -170,10 +170,10 @@ class Worker:
         stage.tally.clear()
         self._step, self._updated_at = step, now
 
-    @staticmethod
-    async def _until(condition: Callable[[], bool]) -> None:
-        while not condition():
-            await asyncio.sleep(TICK_SECONDS)
+
+async def _until(condition: Callable[[], bool]) -> None:
+    while not condition():
+        await asyncio.sleep(TICK_SECONDS)
 
 
 async def _each(

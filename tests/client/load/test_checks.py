@@ -63,7 +63,7 @@ def test_each_way_of_mishandling_a_move_is_named(seat, tally, states, cause):
 
 
 def test_a_result_counts_once_and_must_be_the_same_for_all(tally):
-    results = Results(tally.error)
+    results = Results("connect4", tally.error)
     assert [results.add(1, result()), results.add(1, result())] == [True, False]
     assert not tally.errors
     results.add(1, result(score=2))

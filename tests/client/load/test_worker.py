@@ -88,13 +88,21 @@ async def test_no_move_is_lost_or_doubled_when_connections_are_cut(server):
 
 
 async def test_a_client_that_is_always_to_move_keeps_up_with_its_events(server, monkeypatch):
-    unread, receive = [], Client._receive
+    unread = []
 
-    def count_and_receive(client, event):
-        unread.append(client._events.qsize())
-        receive(client, event)
+    class CountingClient(Client):
+        def __init__(self, *arguments, **options):
+            super().__init__(*arguments, **options)
+            self.waiting = []
+            self.observers.append(self.waiting.append)
 
-    monkeypatch.setattr(Client, "_receive", count_and_receive)
+        async def __anext__(self):
+            event = await super().__anext__()
+            self.waiting.remove(event)
+            unread.append(len(self.waiting))
+            return event
+
+    monkeypatch.setattr("gamenight_client.load.plan.Client", CountingClient)
     await load(server, lambda tally: tally.moves.total() >= 100, game="2048", clients=2, players=2)
     assert len(unread) > 200
     assert max(unread) < 15
