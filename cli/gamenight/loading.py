@@ -15,10 +15,10 @@ from rich.text import Text
 from gamenight.file_limit import raise_file_limit
 from gamenight.own_server import own_server
 from gamenight_client.address import Address
-from gamenight_client.load.crew import Crew, Run
-from gamenight_client.load.plan import Target, Workload, make_plan
+from gamenight_client.load.coordinator import Coordinator, Run
 from gamenight_client.load.report import Report, make_report
-from gamenight_client.load.summary import progress, summary
+from gamenight_client.load.text_report import progress, summary
+from gamenight_client.load.workload import Target, Workload, plan_run
 from gamenight_client.process import on_stop_signals
 from gamenight_client.strategy import Strategy
 from gamenight_protocol.errors import GamenightError
@@ -49,8 +49,8 @@ def run_load_test(
                 own_server(capacity=capacity, password=password, plugins=plugins)
             )
             target = Target(Address.parse(address), password, tls_ca)
-            plan = asyncio.run(make_plan(workload, target))
-            Crew(plan, run, stack.enter_context(_progress_line(workload))).work()
+            plan = asyncio.run(plan_run(workload, target))
+            Coordinator(plan, run, stack.enter_context(_progress_line(workload))).run()
     except KeyboardInterrupt:
         run.interrupted = True
     except GamenightError as error:

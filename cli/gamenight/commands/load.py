@@ -91,7 +91,7 @@ def load(
             "Install a C compiler, then: python -m pip install hdrhistogram"
         )
     from gamenight.loading import run_load_test
-    from gamenight_client.load.plan import Workload
+    from gamenight_client.load.workload import Workload
 
     workload = Workload(
         game=game,

@@ -14,7 +14,7 @@ Complain = Callable[[str, str], None]
 
 
 class Results:
-    """One table's latest results, as the first client to hear of each was told."""
+    """One room's latest results, as the first client to hear of each was told."""
 
     def __init__(self, game: str, complain: Complain) -> None:
         self.game = game

@@ -1,4 +1,4 @@
-"""One simulated client: it moves when its table's schedule says, and times what comes back."""
+"""One simulated client: it moves when its room's schedule says, and times what comes back."""
 
 import asyncio
 from collections import deque
@@ -12,7 +12,7 @@ from gamenight_client.errors import Interrupted
 from gamenight_client.events import Event, Pledged, Reconnected, Reconnecting
 from gamenight_client.load.checks import Results, SeatCheck
 from gamenight_client.load.schedule import Move, Schedule
-from gamenight_client.load.stage import Stage
+from gamenight_client.load.worker_state import WorkerState
 from gamenight_client.strategy import StrategyFailed
 from gamenight_protocol.errors import GamenightError, Refused
 from gamenight_protocol.messages import Error, Left, State
@@ -22,14 +22,16 @@ from gamenight_protocol.text import printable
 PAUSE_AFTER_REFUSAL_SECONDS = 0.1
 
 
-class Player:
-    def __init__(self, client: Client, stage: Stage, schedule: Schedule, results: Results) -> None:
+class LoadPlayer:
+    def __init__(
+        self, client: Client, shared: WorkerState, schedule: Schedule, results: Results
+    ) -> None:
         self.client = client
-        self._stage = stage
+        self._shared = shared
         self._schedule = schedule
         self._results = results
-        self._tally = stage.tally
-        self._check = SeatCheck(self._tally.error)
+        self._stats = shared.stats
+        self._check = SeatCheck(self._stats.error)
         self._move: Move | None = None
         self._undelivered: deque[Move] = deque()
         self._unheard_of: Move | None = None
@@ -46,7 +48,7 @@ class Player:
 
     @property
     def left_out(self) -> bool:
-        """Whether it has been sent no state since someone else at its table moved."""
+        """Whether it has been sent no state since someone else in its room moved."""
         return self._unheard_of is not None and not self._unheard_of.refused
 
     async def play(self) -> None:
@@ -54,7 +56,7 @@ class Player:
         try:
             async for event in self.client:
                 # A move brings several events. Answering each with a move would let them pile up.
-                if event is not self._latest or self._stage.over:
+                if event is not self._latest or self._shared.over:
                     continue
                 if self.client.my_turn:
                     await self._take_turn()
@@ -63,9 +65,9 @@ class Player:
                 elif isinstance(event, Reconnected) and self._watched_room and not self.client.room:
                     await self._watch_again(self._watched_room)
         except StrategyFailed as failure:
-            self._tally.error("strategy", failure)
+            self._stats.error("strategy", failure)
         except GamenightError as error:
-            self._tally.error("connection_ended", error)
+            self._stats.error("connection_ended", error)
 
     async def watch(self, room: str) -> None:
         self._watched_room = room
@@ -74,13 +76,13 @@ class Player:
     def drop(self) -> None:
         if self.client.connected and self._dropped_at is None:
             self._dropped_at = perf_counter()
-            self._tally.counts["drops"] += 1
+            self._stats.counts["drops"] += 1
             self.client.drop()
 
     def give_up(self) -> None:
         """The run is over: a move without an answer has taken at least this long."""
         if self._move and self._check.moving:
-            self._tally.latency.record(perf_counter() - self._move.due)
+            self._stats.latency.record(perf_counter() - self._move.due)
 
     async def _get_ready(self) -> None:
         try:
@@ -102,12 +104,12 @@ class Player:
         if due is not None and (wait := due - perf_counter()) > 0:
             await asyncio.sleep(wait)
         state = self.client.state or asked  # a race goes on meanwhile; a reconnection has none yet
-        if state is None or not state.legal or self._stage.over:
+        if state is None or not state.legal or self._shared.over:
             return
         began = perf_counter()
-        action = self._stage.choose(state)
+        action = self._shared.choose(state)
         now = perf_counter()
-        self._stage.thinking_seconds += now - began
+        self._shared.thinking_seconds += now - began
         self._move = move = Move(now if due is None else min(due, now))
         for expect in self._schedule.listeners:
             expect(move)
@@ -123,14 +125,14 @@ class Player:
             self._check.moving = False
 
     async def _await_answer(self, command: Awaitable[None]) -> None:
-        self._stage.unanswered += 1
+        self._shared.unanswered += 1
         try:
             await command
         finally:
-            self._stage.unanswered -= 1
+            self._shared.unanswered -= 1
 
     async def _refused(self, refusal: Refused) -> None:
-        self._tally.error(f"refused:{printable(refusal.code)}", refusal)
+        self._stats.error(f"refused:{printable(refusal.code)}", refusal)
         await asyncio.sleep(PAUSE_AFTER_REFUSAL_SECONDS)
 
     def _expect(self, move: Move) -> None:
@@ -140,7 +142,7 @@ class Player:
 
     def _observe(self, event: Event) -> None:
         self._latest = event
-        if self._stage.leaving:
+        if self._shared.leaving:
             return
         match event:
             case State():
@@ -151,13 +153,13 @@ class Player:
                 self._undelivered.clear()
                 self._unheard_of = None
                 if self._dropped_at is None:
-                    self._tally.error("connection_dropped", event.reason)
+                    self._stats.error("connection_dropped", event.reason)
             case Reconnected():
                 self._resumed()
             case Left():
-                self._tally.error("put_out", f"A client lost its room: {printable(event.reason)}.")
+                self._stats.error("put_out", f"A client lost its room: {printable(event.reason)}.")
             case Error():
-                self._tally.error(f"refused:{printable(event.code)}", printable(event.message))
+                self._stats.error(f"refused:{printable(event.code)}", printable(event.message))
 
     def _see(self, state: State, now: float) -> None:
         self._unheard_of = None
@@ -172,31 +174,31 @@ class Player:
 
     def _count_match(self, state: State, result: Result, now: float) -> None:
         if result.aborted:
-            self._tally.error("match_aborted", printable(result.aborted))
+            self._stats.error("match_aborted", printable(result.aborted))
         elif state.withdrawn:
             reason = printable(state.withdrawn[0].reason)
-            self._tally.error("withdrawn", f"A seat withdrew: {reason}.")
-        elif now >= self._stage.starts_at:
-            self._tally.matches[self._results.game] += 1
+            self._stats.error("withdrawn", f"A seat withdrew: {reason}.")
+        elif now >= self._shared.starts_at:
+            self._stats.matches[self._results.game] += 1
 
     def _delivered(self, now: float) -> None:
         # A state does not name its move, but each move brings one state, and in order.
         while self._undelivered:
             move = self._undelivered.popleft()
             if not move.refused:
-                if move.due >= self._stage.starts_at:
-                    self._tally.delivery.record(self._age(move, now))
+                if move.due >= self._shared.starts_at:
+                    self._stats.delivery.record(self._age(move, now))
                 return
 
     def _answered(self, move: Move, now: float) -> None:
-        if move.due < self._stage.starts_at:
-            self._tally.counts["warmup_moves"] += 1
+        if move.due < self._shared.starts_at:
+            self._stats.counts["warmup_moves"] += 1
             return
         if move.due > self._schedule.resumed_at:
-            self._stage.last_answer_at = now
-        self._tally.moves[self._results.game] += 1
+            self._shared.last_answer_at = now
+        self._stats.moves[self._results.game] += 1
         if self._dropped_at is None:
-            self._tally.latency.record(self._age(move, now))
+            self._stats.latency.record(self._age(move, now))
 
     def _age(self, move: Move, now: float) -> float:
         # The wait that our own churn causes is resume time, and not the server's latency.
@@ -204,8 +206,8 @@ class Player:
 
     def _resumed(self) -> None:
         if self.client.room is None and self._watched_room is None:
-            self._tally.error("check:seat_lost", "A player came back to find its seat gone.")
+            self._stats.error("check:seat_lost", "A player came back to find its seat gone.")
         if self._dropped_at is not None:
             self._schedule.resumed_at = perf_counter()
-            self._tally.resume.record(self._schedule.resumed_at - self._dropped_at)
+            self._stats.resume.record(self._schedule.resumed_at - self._dropped_at)
             self._dropped_at = None

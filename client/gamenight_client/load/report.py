@@ -5,10 +5,10 @@ from typing import Any
 
 from msgspec import Struct
 
-from gamenight_client.load.crew import Run
-from gamenight_client.load.plan import Workload
-from gamenight_client.load.tally import Percentiles
-from gamenight_client.load.verdict import Status, generator_is_limit, judge
+from gamenight_client.load.coordinator import Run
+from gamenight_client.load.findings import Status, generator_is_limit, list_findings
+from gamenight_client.load.stats import Percentiles
+from gamenight_client.load.workload import Workload
 from gamenight_protocol.errors import GamenightError
 
 FORMAT = 1
@@ -67,10 +67,10 @@ class Report(Struct, frozen=True):
 def make_report(
     workload: Workload, address: str | None, run: Run, failure: GamenightError | None = None
 ) -> Report:
-    tally = run.tally
-    findings = judge(workload, run, failure)
+    stats = run.stats
+    findings = list_findings(workload, run, failure)
     status = findings[0][0] if findings else Status.PASSED
-    moves, matches = tally.moves.total(), tally.matches.total()
+    moves, matches = stats.moves.total(), stats.matches.total()
     return Report(
         format=FORMAT,
         status=status.name.lower(),
@@ -80,31 +80,31 @@ def make_report(
         workload=asdict(workload) | {"bot": workload.bot and str(workload.bot)},
         started_at=run.started_at,
         seconds=round(run.seconds, 3),
-        clients=tally.counts["seated"],
+        clients=stats.counts["seated"],
         moves=moves,
         moves_per_second=round(moves / run.seconds, 2) if run.seconds else 0,
-        warmup_moves=tally.counts["warmup_moves"],
-        missed_moves=tally.counts["missed_moves"],
+        warmup_moves=stats.counts["warmup_moves"],
+        missed_moves=stats.counts["missed_moves"],
         matches=matches,
         matches_per_second=round(matches / run.seconds, 2) if run.seconds else 0,
-        games={game: GameCount(n, tally.matches[game]) for game, n in sorted(tally.moves.items())},
-        drops=tally.counts["drops"],
-        errors=tally.errors.total(),
-        errors_by_cause=dict(tally.errors.most_common()),
-        error_examples=tally.examples,
-        connect_ms=tally.connect.percentiles(),
-        latency_ms=tally.latency.percentiles(),
-        delivery_ms=tally.delivery.percentiles(),
-        resume_ms=tally.resume.percentiles(),
+        games={game: GameCount(n, stats.matches[game]) for game, n in sorted(stats.moves.items())},
+        drops=stats.counts["drops"],
+        errors=stats.errors.total(),
+        errors_by_cause=dict(stats.errors.most_common()),
+        error_examples=stats.examples,
+        connect_ms=stats.connect.percentiles(),
+        latency_ms=stats.latency.percentiles(),
+        delivery_ms=stats.delivery.percentiles(),
+        resume_ms=stats.resume.percentiles(),
         generator=_generator(run),
         timeline=_timeline(run),
     )
 
 
 def _generator(run: Run) -> Generator:
-    busy = max((effort.busy for effort in run.efforts.values()), default=0)
-    lag = run.tally.lag.percentiles()
-    return Generator(generator_is_limit(run), len(run.efforts), round(busy, 3), lag)
+    busy = max((worker.busy for worker in run.utilisation.values()), default=0)
+    lag = run.stats.lag.percentiles()
+    return Generator(generator_is_limit(run), len(run.utilisation), round(busy, 3), lag)
 
 
 def _timeline(run: Run) -> list[Moment]:

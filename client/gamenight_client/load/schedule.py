@@ -1,4 +1,4 @@
-"""When one table's moves are due. It never waits for a slow server."""
+"""When one room's moves are due. It never waits for a slow server."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field

@@ -2,7 +2,7 @@ import pytest
 
 from gamenight_client.events import Pledged
 from gamenight_client.load.checks import Results, SeatCheck
-from gamenight_client.load.tally import Tally
+from gamenight_client.load.stats import Stats
 from gamenight_protocol.fairness import commitment_to
 from gamenight_protocol.messages import State
 from gamenight_protocol.records import Result
@@ -19,19 +19,19 @@ def result(secret=SECRET, entropy=ENTROPY, score=1):
 
 
 @pytest.fixture
-def tally():
-    return Tally()
+def stats():
+    return Stats()
 
 
 @pytest.fixture
-def seat(tally):
-    seat = SeatCheck(tally.error)
+def seat(stats):
+    seat = SeatCheck(stats.error)
     seat.pledge = Pledged(commitment_to(SECRET), ENTROPY)
     seat.see(state(0))
     return seat
 
 
-def test_an_honest_match_passes_even_with_states_sent_again(seat, tally):
+def test_an_honest_match_passes_even_with_states_sent_again(seat, stats):
     seat.moving = True
     shown = [seat.see(each) for each in (state(0), state(1), state(1))]
     seat.accepted()
@@ -39,7 +39,7 @@ def test_an_honest_match_passes_even_with_states_sent_again(seat, tally):
     seat.see(state(1, result=result()))
     seat.see(state(0, match=2))
     assert shown == [False, True, False]
-    assert not tally.errors
+    assert not stats.errors
 
 
 @pytest.mark.parametrize(
@@ -54,17 +54,17 @@ def test_an_honest_match_passes_even_with_states_sent_again(seat, tally):
         ([state(1, result=result(entropy=bytes(32)))], "entropy"),
     ],
 )
-def test_each_way_of_mishandling_a_move_is_named(seat, tally, states, cause):
+def test_each_way_of_mishandling_a_move_is_named(seat, stats, states, cause):
     seat.moving = True
     for each in states:
         seat.see(each)
     seat.accepted()
-    assert tally.errors == {f"check:{cause}": 1}
+    assert stats.errors == {f"check:{cause}": 1}
 
 
-def test_a_result_counts_once_and_must_be_the_same_for_all(tally):
-    results = Results("connect4", tally.error)
+def test_a_result_counts_once_and_must_be_the_same_for_all(stats):
+    results = Results("connect4", stats.error)
     assert [results.add(1, result()), results.add(1, result())] == [True, False]
-    assert not tally.errors
+    assert not stats.errors
     results.add(1, result(score=2))
-    assert tally.errors == {"check:results_differ": 1}
+    assert stats.errors == {"check:results_differ": 1}

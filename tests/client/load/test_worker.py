@@ -11,10 +11,10 @@ from msgspec.structs import replace
 
 from gamenight_client import Address, Client, State, link
 from gamenight_client.load import worker as worker_module
-from gamenight_client.load.crew import Run
-from gamenight_client.load.plan import Target, Workload, make_plan
+from gamenight_client.load.coordinator import Run
 from gamenight_client.load.report import make_report
 from gamenight_client.load.worker import Worker
+from gamenight_client.load.workload import Target, Workload, plan_run
 from gamenight_protocol.codec import decode_message
 from gamenight_server.plugins import load_games
 
@@ -22,10 +22,10 @@ EXAMPLES = Path(__file__).parents[3] / "examples"
 
 
 async def load(server, until, password=None, tls_ca=None, **asked):
-    """The report of a run that lasts until its tally meets a condition."""
+    """The report of a run that lasts until its stats meet a condition."""
     workload = Workload(seconds=30, **asked)
     address = Address("127.0.0.1", server.port, secure=tls_ca is not None)
-    plan = await make_plan(workload, Target(address, password, tls_ca))
+    plan = await plan_run(workload, Target(address, password, tls_ca))
     ours, theirs = multiprocessing.Pipe()
     worker, run = asyncio.create_task(Worker(plan, 0, 1, theirs).run()), Run()
     with ours, theirs:
@@ -35,21 +35,21 @@ async def load(server, until, password=None, tls_ca=None, **asked):
                 run.add(0, update := ours.recv())
                 if update.step == "seated":
                     ours.send("start")
-                elif update.step == "playing" and until(run.tally):
+                elif update.step == "playing" and until(run.stats):
                     ours.send("stop")
         await worker
     return make_report(workload, server.address, run)
 
 
-def a_match(tally):
-    return bool(tally.matches)
+def a_match(stats):
+    return bool(stats.matches)
 
 
 async def test_every_game_is_played_to_its_end_and_nothing_is_left(start_server, connect):
     server = await start_server(games=load_games([EXAMPLES / "spoof.py"]), password="sesame")
     report = await load(
         server,
-        lambda tally: len(tally.matches) == 5,
+        lambda stats: len(stats.matches) == 5,
         password="sesame",
         game="all",
         clients=13,
@@ -72,14 +72,14 @@ async def test_one_client_gets_a_house_bot_and_only_its_own_moves_count(server):
     assert 3 * report.matches <= report.moves <= 21 * (report.matches + 1)
 
 
-async def test_each_move_is_timed_to_every_other_client_at_its_table(server):
+async def test_each_move_is_timed_to_every_other_client_in_its_room(server):
     report = await load(server, a_match, game="simple21", clients=3, players=3, spectators=2)
     assert 4 * (report.moves - 1) <= report.delivery_ms.samples <= 4 * report.moves
 
 
 async def test_no_move_is_lost_or_doubled_when_connections_are_cut(server):
-    def enough(tally):
-        return tally.counts["drops"] >= 20 and a_match(tally)
+    def enough(stats):
+        return stats.counts["drops"] >= 20 and a_match(stats)
 
     report = await load(server, enough, game="all", clients=24, churn=60)
     assert (report.exit_code, report.errors_by_cause) == (0, {})
@@ -102,8 +102,8 @@ async def test_a_client_that_is_always_to_move_keeps_up_with_its_events(server, 
             unread.append(len(self.waiting))
             return event
 
-    monkeypatch.setattr("gamenight_client.load.plan.Client", CountingClient)
-    await load(server, lambda tally: tally.moves.total() >= 100, game="2048", clients=2, players=2)
+    monkeypatch.setattr("gamenight_client.load.workload.Client", CountingClient)
+    await load(server, lambda stats: stats.moves.total() >= 100, game="2048", clients=2, players=2)
     assert len(unread) > 200
     assert max(unread) < 15
 
@@ -111,8 +111,8 @@ async def test_a_client_that_is_always_to_move_keeps_up_with_its_events(server, 
 async def test_spectators_watch_again_after_a_restart(start_server, tmp_path):
     server, restart = await start_server(data=tmp_path), []
 
-    def watching_again(tally):
-        if not restart and a_match(tally):
+    def watching_again(stats):
+        if not restart and a_match(stats):
             restart.append(asyncio.create_task(server.restart()))
         if not (restart and restart[0].done()):
             return False
@@ -157,7 +157,7 @@ async def test_a_server_that_lies_fails_the_run(server, monkeypatch, lie, cause)
         return lie(message) if isinstance(message, State) else message
 
     monkeypatch.setattr(link, "decode_message", decode)
-    report = await load(server, lambda tally: tally.errors, game="connect4", clients=2)
+    report = await load(server, lambda stats: stats.errors, game="connect4", clients=2)
     assert report.exit_code == 1
     assert cause in report.findings[0]
 
@@ -170,7 +170,7 @@ async def test_a_move_that_the_others_never_hear_of_fails_the_run(server, monkey
 
     monkeypatch.setattr(link, "decode_message", decode)
     monkeypatch.setattr(worker_module, "ANSWER_SECONDS", 0.1)
-    report = await load(server, lambda tally: tally.moves, game="connect4", clients=2)
+    report = await load(server, lambda stats: stats.moves, game="connect4", clients=2)
     assert (report.exit_code, report.errors_by_cause) == (1, {"check:not_delivered": 1})
 
 

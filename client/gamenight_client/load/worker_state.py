@@ -1,4 +1,4 @@
-"""What the clients in one worker process share: the plan, the measured window and the tally."""
+"""What the clients in one worker process share: the plan, the measured window and the stats."""
 
 import random
 import secrets
@@ -6,18 +6,18 @@ from math import inf
 from time import perf_counter
 from typing import Any
 
-from gamenight_client.load.plan import Plan
-from gamenight_client.load.tally import Tally
+from gamenight_client.load.stats import Stats
+from gamenight_client.load.workload import RunPlan
 from gamenight_client.strategy import Strategy
 from gamenight_protocol.messages import State
 
 
-class Stage:
+class WorkerState:
     """Times are by `perf_counter`: the event loop's own clock counts whole milliseconds."""
 
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: RunPlan) -> None:
         self.plan = plan
-        self.tally = Tally()
+        self.stats = Stats()
         self.tag = secrets.token_hex(2)
         """Keeps our clients' names apart from those of other workers and runs."""
         self.choose = Strategy.load(plan.workload.bot).choose if plan.workload.bot else _any_move

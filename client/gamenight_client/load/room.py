@@ -7,10 +7,10 @@ from time import perf_counter
 
 from gamenight_client.errors import CannotConnect, Interrupted
 from gamenight_client.load.checks import Results
-from gamenight_client.load.plan import TablePlan
-from gamenight_client.load.player import Player
+from gamenight_client.load.player import LoadPlayer
 from gamenight_client.load.schedule import Schedule
-from gamenight_client.load.stage import Stage
+from gamenight_client.load.worker_state import WorkerState
+from gamenight_client.load.workload import RoomPlan
 from gamenight_protocol.errors import GamenightError, Refused
 from gamenight_protocol.text import printable
 
@@ -18,19 +18,19 @@ OUT_OF_SOCKETS = "connect:generator_out_of_sockets"
 _OUR_OWN_LIMITS = (errno.EMFILE, errno.ENFILE, errno.EADDRNOTAVAIL, errno.ENOBUFS)
 
 
-class Table:
-    def __init__(self, plan: TablePlan, stage: Stage) -> None:
+class LoadRoom:
+    def __init__(self, plan: RoomPlan, shared: WorkerState) -> None:
         self.plan = plan
-        self.stage = stage
-        self.players: list[Player] = []
-        self.everyone: list[Player] = []
+        self.shared = shared
+        self.players: list[LoadPlayer] = []
+        self.everyone: list[LoadPlayer] = []
         """The players and the spectators."""
         self._seated = False
-        self._results = Results(plan.game, stage.tally.error)
-        self._schedule = Schedule(stage.plan.interval_seconds)
+        self._results = Results(plan.game, shared.stats.error)
+        self._schedule = Schedule(shared.plan.interval_seconds)
         self._tasks: list[asyncio.Task[None]] = []
 
-    async def sit_down(self) -> None:
+    async def seat_clients(self) -> None:
         """Connect, open the room and start its first match, with whoever gets through."""
         try:
             for _ in range(self.plan.clients):
@@ -39,12 +39,12 @@ class Table:
             if self.players:
                 await self._open_room()
         except GamenightError as error:
-            self.stage.tally.error(f"seating:{_cause(error)}", error)
+            self.shared.stats.error(f"seating:{_cause(error)}", error)
 
     def start(self, now: float) -> None:
-        """Begin to play, out of step with the other tables so that the moves arrive evenly."""
+        """Begin to play, out of step with the other rooms so that the moves arrive evenly."""
         if self._seated and not self._tasks:
-            share = self.plan.number / len(self.stage.plan.tables)
+            share = self.plan.number / len(self.shared.plan.rooms)
             self._schedule.next_due = now + share * (self._schedule.interval_seconds or 0)
             self._tasks = [asyncio.create_task(player.play()) for player in self.everyone]
 
@@ -54,11 +54,11 @@ class Table:
             task.cancel()
         for player in self.players:
             player.give_up()
-        stage, schedule = self.stage, self._schedule
-        overdue = stage.ends_at - max(schedule.next_due, stage.starts_at, schedule.resumed_at)
+        shared, schedule = self.shared, self._schedule
+        overdue = shared.ends_at - max(schedule.next_due, shared.starts_at, schedule.resumed_at)
         if schedule.interval_seconds and overdue > 0:
-            missed = stage.tally.latency.record_backlog(overdue, schedule.interval_seconds)
-            stage.tally.counts["missed_moves"] += missed
+            missed = shared.stats.latency.record_backlog(overdue, schedule.interval_seconds)
+            shared.stats.counts["missed_moves"] += missed
 
     async def leave(self) -> None:
         for player in reversed(self.everyone):
@@ -69,20 +69,20 @@ class Table:
                     await player.client.leave()
             await player.client.__aexit__()
 
-    async def _connect(self) -> Player | None:
-        name = f"load-{self.stage.tag}-{self.plan.number}-{len(self.everyone)}"
-        client = self.stage.plan.target.client(name)
+    async def _connect(self) -> LoadPlayer | None:
+        name = f"load-{self.shared.tag}-{self.plan.number}-{len(self.everyone)}"
+        client = self.shared.plan.target.client(name)
         began = perf_counter()
         try:
             await client.__aenter__()
         except GamenightError as error:
             if isinstance(error.__cause__, OSError) and error.__cause__.errno in _OUR_OWN_LIMITS:
-                self.stage.tally.error(OUT_OF_SOCKETS, error.__cause__)
+                self.shared.stats.error(OUT_OF_SOCKETS, error.__cause__)
             else:
-                self.stage.tally.error(f"connect:{_cause(error)}", error)
+                self.shared.stats.error(f"connect:{_cause(error)}", error)
             return None
-        self.stage.tally.connect.record(perf_counter() - began)
-        self.everyone.append(Player(client, self.stage, self._schedule, self._results))
+        self.shared.stats.connect.record(perf_counter() - began)
+        self.everyone.append(LoadPlayer(client, self.shared, self._schedule, self._results))
         return self.everyone[-1]
 
     async def _open_room(self) -> None:
@@ -93,7 +93,7 @@ class Table:
             seats=self.plan.seats,
             bots=self.plan.seats - len(self.players),
             level=self.plan.level,
-            turn_seconds=self.stage.plan.turn_seconds,
+            turn_seconds=self.shared.plan.turn_seconds,
             unlisted=True,
             practice=True,
         )
@@ -102,11 +102,11 @@ class Table:
         for player in self.players:
             await player.client.ready()
         self._seated = True
-        self.stage.tally.counts["seated"] += len(self.players)
+        self.shared.stats.counts["seated"] += len(self.players)
         for _ in range(self.plan.spectators):
             if spectator := await self._connect():
                 await spectator.watch(room.room)
-                self.stage.tally.counts["seated"] += 1
+                self.shared.stats.counts["seated"] += 1
 
 
 def _cause(error: GamenightError) -> str:

@@ -2,11 +2,11 @@ import pickle
 
 import pytest
 
-from gamenight_client.load.tally import Percentiles, Tally, Timings
+from gamenight_client.load.stats import Percentiles, Stats, Timings
 
 
 def test_percentiles_are_those_of_all_workers_samples_together():
-    quick, slow, total = Tally(), Tally(), Tally()
+    quick, slow, total = Stats(), Stats(), Stats()
     quick.latency.record(0.001, count=980)
     slow.latency.record(0.5, count=20)
     for worker in (quick, slow):

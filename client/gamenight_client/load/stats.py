@@ -63,7 +63,7 @@ class Timings:
 
 
 @dataclass
-class Tally:
+class Stats:
     connect: Timings = field(default_factory=Timings)
     latency: Timings = field(default_factory=Timings)
     delivery: Timings = field(default_factory=Timings)
@@ -83,7 +83,7 @@ class Tally:
         self.errors[cause] += count
         self.examples.setdefault(cause, str(example))
 
-    def add(self, other: "Tally") -> None:
+    def add(self, other: "Stats") -> None:
         for part in fields(self):
             getattr(self, part.name).update(getattr(other, part.name))
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from enum import IntEnum
 
 from gamenight_client.errors import CannotConnect
-from gamenight_client.load.crew import Run
-from gamenight_client.load.plan import Workload
-from gamenight_client.load.table import OUT_OF_SOCKETS
+from gamenight_client.load.coordinator import Run
+from gamenight_client.load.room import OUT_OF_SOCKETS
+from gamenight_client.load.workload import Workload
 from gamenight_protocol.errors import GamenightError
 
 SATURATED_SHARE = 0.85
@@ -39,7 +39,7 @@ class Status(IntEnum):
 Finding = tuple[Status, str]
 
 
-def judge(workload: Workload, run: Run, failure: GamenightError | None) -> list[Finding]:
+def list_findings(workload: Workload, run: Run, failure: GamenightError | None) -> list[Finding]:
     """All that needs saying. What decides the exit code comes first, and mere notes last."""
     if failure:
         unreachable = isinstance(failure, CannotConnect)
@@ -54,30 +54,30 @@ def judge(workload: Workload, run: Run, failure: GamenightError | None) -> list[
 
 
 def generator_is_limit(run: Run) -> bool:
-    efforts = run.efforts.values()
-    if any(effort.busy >= SATURATED_SHARE or effort.behind >= BEHIND_SHARE for effort in efforts):
+    workers = run.utilisation.values()
+    if any(each.busy >= SATURATED_SHARE or each.behind >= BEHIND_SHARE for each in workers):
         return True
-    lag_ms, latency_ms = run.tally.lag.percentiles().p99, run.tally.latency.percentiles().p99
+    lag_ms, latency_ms = run.stats.lag.percentiles().p99, run.stats.latency.percentiles().p99
     return (lag_ms or 0) >= max(NOTICEABLE_LAG_MS, (latency_ms or 0) / 2)
 
 
 def _faults(run: Run) -> Iterator[Finding]:
-    errors = run.tally.errors
+    errors = run.stats.errors
     if failed := [cause.removeprefix("check:") for cause in errors if cause.startswith("check:")]:
         yield Status.FAILED, f"The server failed these checks: {', '.join(failed)}."
-    if run.tally.counts["offline"] and run.tally.counts["offline"] >= run.tally.counts["seated"]:
+    if run.stats.counts["offline"] and run.stats.counts["offline"] >= run.stats.counts["seated"]:
         yield Status.SERVER_UNREACHABLE, "The server went away during the run."
-    elif offline := run.tally.counts["offline"]:
+    elif offline := run.stats.counts["offline"]:
         yield Status.FAILED, f"{offline:,} of the clients were without a connection at the end."
     yield from ((Status.FAILED, sentence) for cause, sentence in _FATAL.items() if errors[cause])
 
 
 def _absences(workload: Workload, run: Run) -> Iterator[Finding]:
-    seated = run.tally.counts["seated"]
-    if run.tally.errors[OUT_OF_SOCKETS]:
+    seated = run.stats.counts["seated"]
+    if run.stats.errors[OUT_OF_SOCKETS]:
         advice = "Add --workers, or raise the limit on open files (ulimit -n)."
         yield Status.GENERATOR_OVERLOADED, f"The generator ran out of sockets. {advice}"
-    if not seated and any(run.tally.errors[cause] for cause in _UNREACHABLE):
+    if not seated and any(run.stats.errors[cause] for cause in _UNREACHABLE):
         yield Status.SERVER_UNREACHABLE, "No client could reach the server."
     elif seated < workload.connections:
         problem = (
@@ -85,16 +85,16 @@ def _absences(workload: Workload, run: Run) -> Iterator[Finding]:
             "so these figures are not those of the load that was asked for."
         )
         yield Status.FAILED, problem
-    if not run.tally.moves:
+    if not run.stats.moves:
         yield Status.FAILED, "No moves were made."
 
 
 def _speed(workload: Workload, run: Run) -> Iterator[Finding]:
-    p99, most_ms = run.tally.latency.percentiles().p99, workload.max_p99_ms
+    p99, most_ms = run.stats.latency.percentiles().p99, workload.max_p99_ms
     slow = p99 is not None and most_ms is not None and p99 > most_ms
-    moves, missed = run.tally.moves.total(), run.tally.counts["missed_moves"]
+    moves, missed = run.stats.moves.total(), run.stats.counts["missed_moves"]
     short = moves > 0 and missed > 1 and moves < RATE_HELD_SHARE * (moves + missed)
-    errors = run.tally.errors.total()
+    errors = run.stats.errors.total()
     if workload.max_errors is not None and errors > workload.max_errors:
         problem = f"Errors: {errors:,}, which is above --max-errors {workload.max_errors}."
         yield Status.THRESHOLD_BREACHED, problem

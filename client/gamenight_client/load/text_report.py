@@ -5,10 +5,10 @@ import textwrap
 from collections.abc import Sequence
 from itertools import pairwise
 
-from gamenight_client.load.crew import Run
-from gamenight_client.load.plan import Workload
+from gamenight_client.load.coordinator import Run
 from gamenight_client.load.report import Moment, Report
-from gamenight_client.load.tally import Percentiles
+from gamenight_client.load.stats import Percentiles
+from gamenight_client.load.workload import Workload
 from gamenight_protocol.text import printable
 
 WIDTH = 79
@@ -19,14 +19,14 @@ ASCII_BLOCKS = " ___===##"
 
 
 def progress(workload: Workload, run: Run) -> str:
-    tally = run.tally
-    errors = f"errors {tally.errors.total():,}"
+    stats = run.stats
+    errors = f"errors {stats.errors.total():,}"
     if run.step == "connecting":
-        return f"Connecting: {tally.counts['seated']:,} of {workload.connections:,}, {errors}"
+        return f"Connecting: {stats.counts['seated']:,} of {workload.connections:,}, {errors}"
     if run.step != "playing":
         return "Leaving the rooms..."
-    rate = tally.moves.total() / run.seconds if run.seconds else 0
-    p99 = _ms(tally.latency.percentiles().p99)
+    rate = stats.moves.total() / run.seconds if run.seconds else 0
+    p99 = _ms(stats.latency.percentiles().p99)
     return (
         f"{run.seconds:.0f} of {workload.seconds:g} s: {rate:,.0f} moves/s, p99 {p99} ms, {errors}"
     )

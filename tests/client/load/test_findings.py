@@ -1,24 +1,24 @@
 import pytest
 
-from gamenight_client.load.crew import Run
-from gamenight_client.load.gauge import Effort
-from gamenight_client.load.plan import Workload
+from gamenight_client.load.coordinator import Run
 from gamenight_client.load.report import Moment, make_report
-from gamenight_client.load.summary import BLOCKS, CHART_ROWS, chart, summary
-from gamenight_client.load.table import OUT_OF_SOCKETS
-from gamenight_client.load.tally import Percentiles
+from gamenight_client.load.room import OUT_OF_SOCKETS
+from gamenight_client.load.self_monitor import Utilisation
+from gamenight_client.load.stats import Percentiles
+from gamenight_client.load.text_report import BLOCKS, CHART_ROWS, chart, summary
+from gamenight_client.load.workload import Workload
 
 
 def report(*, busy=0.1, lag=0.001, moves=100, error=None, counts=None, **asked):
     """Of ten clients whose moves all took 50 ms."""
-    run = Run(seconds=1, efforts={0: Effort(busy=busy)})
-    run.tally.counts.update({"seated": 10} | (counts or {}))
-    run.tally.lag.record(lag)
+    run = Run(seconds=1, utilisation={0: Utilisation(busy=busy)})
+    run.stats.counts.update({"seated": 10} | (counts or {}))
+    run.stats.lag.record(lag)
     if moves:
-        run.tally.moves["simple21"] = moves
-        run.tally.latency.record(0.05, moves)
+        run.stats.moves["simple21"] = moves
+        run.stats.latency.record(0.05, moves)
     if error:
-        run.tally.error(error, "An example.")
+        run.stats.error(error, "An example.")
     return make_report(Workload(game="simple21", clients=10, seconds=1, **asked), "here", run)
 
 

@@ -6,7 +6,7 @@ import sys
 from dataclasses import dataclass
 from time import perf_counter, process_time
 
-from gamenight_client.load.stage import Stage
+from gamenight_client.load.worker_state import WorkerState
 
 TICK_SECONDS = 0.02
 TICKS_BETWEEN_WEIGHINGS = 250
@@ -14,7 +14,7 @@ GROWTH_BEFORE_COLLECTING = 4
 
 
 @dataclass(frozen=True)
-class Effort:
+class Utilisation:
     """How one worker spent the measured window."""
 
     seconds: float = 0
@@ -24,14 +24,14 @@ class Effort:
     """The share of it during which the event loop was late for a timer."""
 
 
-class Gauge:
-    def __init__(self, stage: Stage) -> None:
-        self._stage = stage
+class SelfMonitor:
+    def __init__(self, shared: WorkerState) -> None:
+        self._shared = shared
         self._cpu_at_start = 0.0
         self._lag_seconds = 0.0
         self._ticks = 0
         self._blocks = sys.maxsize
-        self.effort = Effort()
+        self.utilisation = Utilisation()
 
     def start(self) -> None:
         self._cpu_at_start = process_time()
@@ -42,16 +42,17 @@ class Gauge:
         due = perf_counter() + TICK_SECONDS
         self._collect_garbage()
         await asyncio.sleep(max(0, due - perf_counter()))
-        now, stage = perf_counter(), self._stage
-        if now <= stage.starts_at:
+        now, shared = perf_counter(), self._shared
+        if now <= shared.starts_at:
             self._cpu_at_start = process_time()
-        elif due < stage.ends_at + TICK_SECONDS:
-            lag = max(0, now - max(due, stage.starts_at))
-            stage.tally.lag.record_backlog(lag, TICK_SECONDS)
+        elif due < shared.ends_at + TICK_SECONDS:
+            lag = max(0, now - max(due, shared.starts_at))
+            shared.stats.lag.record_backlog(lag, TICK_SECONDS)
             self._lag_seconds += lag
-            seconds = now - stage.starts_at
-            work = max(process_time() - self._cpu_at_start, stage.thinking_seconds)
-            self.effort = Effort(seconds, min(1, work / seconds), self._lag_seconds / seconds)
+            seconds = now - shared.starts_at
+            work = max(process_time() - self._cpu_at_start, shared.thinking_seconds)
+            busy, behind = min(1, work / seconds), self._lag_seconds / seconds
+            self.utilisation = Utilisation(seconds, busy, behind)
 
     def _collect_garbage(self) -> None:
         # A collection over 10,000 clients takes long enough to own the p99, and only a dropped

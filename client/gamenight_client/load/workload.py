@@ -65,7 +65,7 @@ class Target:
 
 
 @dataclass(frozen=True)
-class TablePlan:
+class RoomPlan:
     game: str
     options: dict[str, Any]
     seats: int
@@ -77,57 +77,57 @@ class TablePlan:
 
 
 @dataclass(frozen=True)
-class Plan:
+class RunPlan:
     workload: Workload
     target: Target
-    tables: Sequence[TablePlan]
+    rooms: Sequence[RoomPlan]
 
     @property
     def interval_seconds(self) -> float | None:
-        """The time between one table's moves, if the run is paced."""
-        return len(self.tables) / self.workload.rate if self.workload.rate else None
+        """The time between one room's moves, if the run is paced."""
+        return len(self.rooms) / self.workload.rate if self.workload.rate else None
 
     @property
     def lead_seconds(self) -> float:
         """A paced run opens its window this long after the start, which wakes every client."""
-        clients = self.workload.connections / min(self.workload.workers, len(self.tables))
+        clients = self.workload.connections / min(self.workload.workers, len(self.rooms))
         return clients * WAKING_SECONDS if self.workload.rate else 0
 
     @cached_property
     def turn_seconds(self) -> float | None:
         """The server's usual turn timer, or none where our own pace could run it out."""
-        wait = (self.interval_seconds or 0) * max(table.seats for table in self.tables)
+        wait = (self.interval_seconds or 0) * max(room.seats for room in self.rooms)
         wait += self.workload.connections / SLOWEST_CONNECTS_PER_SECOND
         return None if wait < DEFAULT_TURN_SECONDS / 2 else 0
 
 
-async def make_plan(workload: Workload, target: Target) -> Plan:
+async def plan_run(workload: Workload, target: Target) -> RunPlan:
     """Ask the server for its games, and try a room of each, so that a mistake is reported once."""
     try:
         async with asyncio.timeout(PATIENCE_SECONDS):
-            return Plan(workload, target, await _scout(workload, target))
+            return RunPlan(workload, target, await _try_rooms(workload, target))
     except TimeoutError:
         problem = f"The server at {target.address} stopped answering."
         raise CannotConnect("timeout", problem) from None
 
 
-async def _scout(workload: Workload, target: Target) -> list[TablePlan]:
-    async with target.client("load") as scout:
+async def _try_rooms(workload: Workload, target: Target) -> list[RoomPlan]:
+    async with target.client("load") as client:
         every = workload.game.strip().lower() == "all"
-        games = scout.welcome.games if every else [scout.game(workload.game)]
-        tables = lay_tables(workload, games)
-        for table in {table.game: table for table in tables}.values():
-            await scout.create(table.game, options=table.options, unlisted=True, practice=True)
-            await scout.leave()
-    return tables
+        games = client.welcome.games if every else [client.game(workload.game)]
+        rooms = plan_rooms(workload, games)
+        for room in {room.game: room for room in rooms}.values():
+            await client.create(room.game, options=room.options, unlisted=True, practice=True)
+            await client.leave()
+    return rooms
 
 
-def lay_tables(workload: Workload, games: Sequence[GameInfo]) -> list[TablePlan]:
-    """Seat every client, a table of each game in turn, and spread the spectators over them."""
+def plan_rooms(workload: Workload, games: Sequence[GameInfo]) -> list[RoomPlan]:
+    """Seat every client, a room of each game in turn, and spread the spectators over them."""
     if len(games) == 1:
         _check_seats(workload, games[0])
     options = _options_by_game(workload.options, games)
-    tables: list[TablePlan] = []
+    rooms: list[RoomPlan] = []
     unseated = workload.clients
     for game in cycle(games):
         if not unseated:
@@ -136,14 +136,14 @@ def lay_tables(workload: Workload, games: Sequence[GameInfo]) -> list[TablePlan]
         bots = min(workload.bots, seats - 1)
         clients = min(seats - bots, unseated)
         unseated -= clients
-        # A bot that only makes up the last table's numbers should cost the server next to nothing.
+        # A bot that only makes up the last room's numbers should cost the server next to nothing.
         level = workload.level if workload.bots else "easy"
         seats = max(clients + bots, game.min_seats)
-        tables.append(TablePlan(game.name, options[game.name], seats, clients, level))
-    each, extra = divmod(workload.spectators, len(tables))
+        rooms.append(RoomPlan(game.name, options[game.name], seats, clients, level))
+    each, extra = divmod(workload.spectators, len(rooms))
     return [
-        replace(table, number=number, spectators=each + (number < extra))
-        for number, table in enumerate(tables)
+        replace(room, number=number, spectators=each + (number < extra))
+        for number, room in enumerate(rooms)
     ]
 
 
