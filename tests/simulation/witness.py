@@ -177,7 +177,7 @@ class Witness(logging.Handler):
             assert made[turn : turn + 1] == [command["action"]], "an accepted move was not made"
 
     def _check_up_to_date(self, line, player):
-        room = player.room
+        room = self.stage.hub.lobby.room_of.get(player)
         assert (line.room and line.room.room) == (room and room.code), "in another room than told"
         if room is None:
             return

@@ -102,7 +102,7 @@ class Stage:
         """All that an empty server must not hold, in memory or on disk, by name."""
         hub = self.hub
         held = {f"lobby.{name}": value for name, value in vars(hub.lobby).items()}
-        held |= {f"roster.{name}": value for name, value in vars(hub.roster).items()}
+        held |= {f"roster.{name}": value for name, value in vars(hub.lobby.roster).items()}
         held |= {f"inviting {game}": rooms for game, rooms in held.pop("lobby._inviting").items()}
         counts = {name: len(value) for name, value in held.items() if isinstance(value, dict | set)}
         counts |= {"alarms": len(hub.world.alarms), "connections": hub.connections}

@@ -15,7 +15,6 @@ from gamenight_server.core.lobby import Lobby
 from gamenight_server.core.orders import carry_out
 from gamenight_server.core.recovery import recover
 from gamenight_server.core.requests import obey, seat_in_match
-from gamenight_server.core.roster import Roster
 from gamenight_server.core.sessions import Peer, Session
 from gamenight_server.core.world import World
 
@@ -29,8 +28,7 @@ class Hub:
 
     def __init__(self, world: World) -> None:
         self.world = world
-        self.roster = Roster(world)
-        self.lobby = Lobby(world, self.roster)
+        self.lobby = Lobby(world)
         self.connections = 0
         self._guesses = Guesses()
         self._started_at = world.clock()
@@ -47,7 +45,7 @@ class Hub:
         self.connections -= 1
         self.lobby.followers.pop(session, None)
         if session.player:
-            self.roster.sign_out(session.player)
+            self.lobby.sign_out(session.player)
 
     def receive(self, session: Session, data: Bytes) -> None:
         if session.dismissed:
@@ -57,7 +55,7 @@ class Hub:
             command = decode_command(data)
             id = command.id
             if type(command) is Act and session.player:  # nine commands in ten
-                table, seat = seat_in_match(session.player)
+                table, seat = seat_in_match(self.lobby, session.player)
                 table.act(seat, command)
             elif type(command) in _GUESSABLE:
                 with self._guesses.attempt(session, self.world.clock()):
@@ -117,8 +115,8 @@ class Hub:
             problem = "That password is wrong." if hello.password else "This server has a password."
             advice = "Ask the host for it, and give it with --password."
             raise Refused(ErrorCode.BAD_PASSWORD, f"{problem} {advice}")
-        player, token = self.roster.sign_in(session, hello)
-        room = player.room
+        player, token = self.lobby.roster.sign_in(session, hello)
+        room = self.lobby.room_of.get(player)
         welcome = Welcome(
             name=player.name,
             token=token,

@@ -21,10 +21,11 @@ MOST_ROOMS_POSSIBLE = len(ROOM_CODE_ALPHABET) ** ROOM_CODE_LENGTH // 2
 
 
 class Lobby:
-    def __init__(self, world: World, roster: Roster) -> None:
+    def __init__(self, world: World) -> None:
         self.world = world
-        self.roster = roster
         self.rooms: dict[str, Room] = {}
+        self.room_of: dict[Player, Room] = {}
+        self.roster = Roster(world, self.room_of)
         self.shelved: set[str] = set()
         """The codes of stored rooms that could not be brought back, which stay reserved."""
         self.followers: dict[Session, tuple[bytes, float]] = {}
@@ -64,6 +65,19 @@ class Lobby:
             return room
         problem = f"There is no room {excerpt(code)!r}. Check the code, or list the rooms."
         raise Refused(ErrorCode.NO_SUCH_ROOM, problem)
+
+    def sign_out(self, player: Player) -> None:
+        self.roster.sign_out(player)
+        if room := self.room_of.get(player):
+            room.note_absence(player)
+
+    def entered(self, room: Room, player: Player) -> None:
+        self.room_of[player] = room
+        self.roster.refile(player)
+
+    def left(self, room: Room, player: Player) -> None:
+        del self.room_of[player]
+        self.roster.refile(player)
 
     def refile(self, room: Room) -> None:
         """The room has changed."""

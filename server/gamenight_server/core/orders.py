@@ -24,11 +24,14 @@ def carry_out(lobby: Lobby, command: Admin, *, uptime_seconds: float, connection
             rooms = islice(lobby.rooms.values(), MAX_REPORTED)
             return Report(rooms=[portraits.for_listing(room) for room in rooms])
         case "players":
-            return Report(players=[_player_status(p) for p in islice(lobby.roster, MAX_REPORTED)])
+            players = islice(lobby.roster, MAX_REPORTED)
+            return Report(players=[_player_status(lobby, player) for player in players])
         case "announce":
             done = _announce(lobby, clean_chat(command.subject))
         case "mute" | "unmute":
-            done = _mute(lobby, lobby.roster.named(command.subject), command.order == "mute")
+            player = lobby.roster.named(command.subject)
+            lobby.roster.set_muted(player, command.order == "mute")
+            done = f"{player.name} {'is muted' if player.muted else 'can chat again'}."
         case "kick":
             done = _kick(lobby, lobby.roster.named(command.subject))
         case "close":
@@ -36,9 +39,8 @@ def carry_out(lobby: Lobby, command: Admin, *, uptime_seconds: float, connection
             room.close()
             done = f"Room {room.code} is closed."
         case "lock" | "unlock":
-            locked = lobby.roster.locked = command.order == "lock"
-            lobby.world.journal.set_locked(locked)
-            done = f"The server is {'locked' if locked else 'open'} to new players."
+            lobby.roster.set_locked(command.order == "lock")
+            done = f"The server is {'locked' if lobby.roster.locked else 'open'} to new players."
     log.info("Host: %s", done)
     return Report(done=done)
 
@@ -55,9 +57,9 @@ def _status(lobby: Lobby, uptime_seconds: float, connections: int) -> ServerStat
     )
 
 
-def _player_status(player: Player) -> PlayerStatus:
+def _player_status(lobby: Lobby, player: Player) -> PlayerStatus:
     address = player.session.peer.address if player.session else None
-    room = player.room.code if player.room else None
+    room = lobby.room_of[player].code if player in lobby.room_of else None
     return PlayerStatus(player.name, player.bot, address, room, player.muted)
 
 
@@ -68,18 +70,11 @@ def _announce(lobby: Lobby, text: str) -> str:
     return f"Announced: {text}"
 
 
-def _mute(lobby: Lobby, player: Player, muted: bool) -> str:
-    player.muted = muted
-    lobby.world.journal.save_player(player)
-    return f"{player.name} {'is muted' if muted else 'can chat again'}."
-
-
 def _kick(lobby: Lobby, player: Player) -> str:
-    player.kicked = True
-    lobby.world.journal.save_player(player)
-    if player.room:
-        player.room.put_out(player.room.seating.member(player), "removed")
+    lobby.roster.mark_kicked(player)
+    if room := lobby.room_of.get(player):
+        room.put_out(room.seating.member(player), "removed")
     if player.session:
         lobby.world.outbox.dismiss(player.session, CloseCode.REMOVED, "The host has removed you.")
-        lobby.roster.sign_out(player)
+        lobby.sign_out(player)
     return f"{player.name} is removed."

@@ -96,8 +96,7 @@ def _reopen(lobby: Lobby, room: Room, stored: StoredRoom, homes: Mapping[int | N
         if member.player and not member.player.bot:
             seating.spectators[member.player] = member
     for player in seating.everyone():
-        player.room = room
-        lobby.roster.keep(player)
+        lobby.entered(room, player)
         if player.id == stored.owner:
             seating.owner = player
     seating.pass_ownership()
@@ -113,9 +112,9 @@ def _members(lobby: Lobby, entries: Iterable[StoredMember]) -> list[Member]:
     for entry in entries:
         player = None
         if entry.player is not None:
-            player = lobby.world.journal.player_with_id(entry.player)
-            if player is None:
+            if (stored := lobby.world.journal.player_with_id(entry.player)) is None:
                 continue
+            player = Player.restore(stored)
         members.append(
             Member(
                 player,

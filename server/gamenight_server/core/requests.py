@@ -19,29 +19,29 @@ def obey(lobby: Lobby, session: Session, player: Player, command: commands.Comma
     """Raises `Refused`, having changed nothing."""
     match command:
         case commands.Ready():
-            _room_of(player).ready(player, command)
+            _room_of(lobby, player).ready(player, command)
         case commands.Resign():
-            table, seat = seat_in_match(player)
+            table, seat = seat_in_match(lobby, player)
             table.check_match(command.match)
             table.play(Move(seat, withdrew="resigned"))
         case commands.Create():
-            _check_roomless(player)
+            _check_roomless(lobby, player)
             lobby.open(player, command)
         case commands.QuickMatch():
-            _check_roomless(player)
+            _check_roomless(lobby, player)
             lobby.quick_match(player, command)
         case commands.Join():
             _join(lobby, player, command.room)
         case commands.Watch():
-            _check_roomless(player)
+            _check_roomless(lobby, player)
             lobby.find(command.room).add_spectator(player)
         case commands.Leave():
-            room = _room_of(player)
+            room = _room_of(lobby, player)
             room.put_out(room.seating.member(player), "left")
         case commands.AddBot():
-            _own_room(player).add_bot(command.level)
+            _own_room(lobby, player).add_bot(command.level)
         case commands.Remove():
-            _remove(player, command.name)
+            _remove(lobby, player, command.name)
         case commands.Say():
             _say(lobby, session, player, command.text)
         case commands.ListRooms():
@@ -51,43 +51,43 @@ def obey(lobby: Lobby, session: Session, player: Player, command: commands.Comma
             lobby.world.outbox.send(session, encode(_look_up(lobby, command)))
 
 
-def seat_in_match(player: Player) -> tuple[Table, Seat]:
-    if (room := player.room) and (table := room.table) and not table.match.result:
+def seat_in_match(lobby: Lobby, player: Player) -> tuple[Table, Seat]:
+    if (room := lobby.room_of.get(player)) and (table := room.running):
         member = room.seating.clients.get(player)
         if member and member.seat is not None:
             return table, member.seat
     raise Refused(ErrorCode.NOT_PLAYING, "You are not playing in a running match.")
 
 
-def _room_of(player: Player) -> Room:
-    if player.room is None:
-        raise Refused(ErrorCode.NOT_IN_ROOM, "You are not in a room. Create or join one first.")
-    return player.room
+def _room_of(lobby: Lobby, player: Player) -> Room:
+    if room := lobby.room_of.get(player):
+        return room
+    raise Refused(ErrorCode.NOT_IN_ROOM, "You are not in a room. Create or join one first.")
 
 
-def _own_room(player: Player) -> Room:
-    room = _room_of(player)
+def _own_room(lobby: Lobby, player: Player) -> Room:
+    room = _room_of(lobby, player)
     if room.seating.owner is not player:
         problem = f"Only the room's owner, {room.seating.owner.name}, can do that."
         raise Refused(ErrorCode.NOT_ALLOWED, problem)
     return room
 
 
-def _check_roomless(player: Player) -> None:
-    if player.room:
-        problem = f"You are already in room {player.room.code}. Leave it first."
+def _check_roomless(lobby: Lobby, player: Player) -> None:
+    if room := lobby.room_of.get(player):
+        problem = f"You are already in room {room.code}. Leave it first."
         raise Refused(ErrorCode.ALREADY_IN_ROOM, problem)
 
 
 def _join(lobby: Lobby, player: Player, code: str) -> None:
     room = lobby.find(code)
     if player not in room.seating.spectators:
-        _check_roomless(player)
+        _check_roomless(lobby, player)
     room.seat(player)
 
 
-def _remove(owner: Player, name: str) -> None:
-    room = _own_room(owner)
+def _remove(lobby: Lobby, owner: Player, name: str) -> None:
+    room = _own_room(lobby, owner)
     member = room.seating.named(name)
     if member.player is owner:
         raise Refused(ErrorCode.NOT_ALLOWED, "You cannot remove yourself. Leave the room instead.")
@@ -99,8 +99,8 @@ def _say(lobby: Lobby, session: Session, player: Player, text: str) -> None:
         raise Refused(ErrorCode.NOT_ALLOWED, "The host has muted you.")
     line = clean_chat(text)
     session.allowances.take(limits.CHAT, lobby.world.clock())
-    if player.room:
-        player.room.tell_everyone(encode(messages.Chat(player.name, line, player.room.code)))
+    if room := lobby.room_of.get(player):
+        room.tell_everyone(encode(messages.Chat(player.name, line, room.code)))
     else:
         letter = encode(messages.Chat(player.name, line))
         for listener in lobby.followers:

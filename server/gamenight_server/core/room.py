@@ -193,7 +193,7 @@ class Room:
         self.secret, self.commitment = secret, commitment_to(secret)
 
     def _admit(self, player: Player) -> None:
-        player.room = self
+        self._lobby.entered(self, player)
         self._count_arrival(player)
         self._show(player, last_result=False)
 
@@ -221,9 +221,8 @@ class Room:
         self.seal_notice()
         self.seating.remove(member)
         if player := member.player:
-            player.room = None
             self.world.outbox.send(player.session, encode(messages.Left(self.code, reason)))
-            self._lobby.roster.release(player)
+            self._lobby.left(self, player)
 
     def _unseat_unready(self) -> None:
         spectators = self.seating.spectators
@@ -231,7 +230,7 @@ class Room:
             if len(spectators) > self.world.max_spectators or (player.bot and not player.session):
                 self._see_off(spectators[player], "removed")
             else:
-                self._lobby.roster.release(player)
+                self._lobby.entered(self, player)
 
     def _start_match(self) -> None:
         journal, seats = self.world.journal, self.seating.seats

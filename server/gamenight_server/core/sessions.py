@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Protocol, TypeAlias
+from typing import Protocol, Self, TypeAlias
+
+from msgspec.structs import astuple
 
 from gamenight_protocol.errors import CloseCode
+from gamenight_server.core.journal import StoredPlayer
 from gamenight_server.core.rates import Allowances
-
-if TYPE_CHECKING:
-    from gamenight_server.core.room import Room
 
 Letter: TypeAlias = bytes | bytearray
 """An encoded message. A bytearray holds its place in the queue, and is filled before the flush."""
@@ -39,6 +39,8 @@ class Session:
 
 @dataclass(slots=True, eq=False)
 class Player:
+    """Only the roster writes to one. Which room they are in, the lobby knows."""
+
     id: int
     token_hash: bytes
     name: str
@@ -47,7 +49,13 @@ class Player:
     kicked: bool = False
     """Counts as a newcomer until let in again, so that a lock keeps them out."""
     session: Session | None = None
-    room: "Room | None" = None
+
+    @classmethod
+    def restore(cls, stored: StoredPlayer) -> Self:
+        return cls(*astuple(stored))
+
+    def stored(self) -> StoredPlayer:
+        return StoredPlayer(self.id, self.token_hash, self.name, self.bot, self.muted, self.kicked)
 
 
 class Outbox:

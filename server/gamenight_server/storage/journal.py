@@ -7,13 +7,13 @@ from typing import Any
 
 import msgspec
 from msgspec.msgpack import decode
+from msgspec.structs import astuple
 
 from gamenight_protocol.codec import encode
 from gamenight_protocol.messages import BestScore, MatchSummary, Standing
 from gamenight_protocol.records import MatchRecord, Move
 from gamenight_protocol.terms import Outcome
-from gamenight_server.core.journal import StoredRoom
-from gamenight_server.core.sessions import Player
+from gamenight_server.core.journal import StoredPlayer, StoredRoom
 from gamenight_server.storage.backlog import Backlog, Entry
 from gamenight_server.storage.transaction import Transaction
 
@@ -49,11 +49,8 @@ class SqliteJournal:
     def new_player_id(self) -> int:
         return self._count("last_player")
 
-    def save_player(self, player: Player) -> None:
-        self._sql.write(
-            "REPLACE INTO players VALUES (?, ?, ?, ?, ?, ?)",
-            *(player.id, player.token_hash, player.name, player.bot, player.muted, player.kicked),
-        )
+    def save_player(self, player: StoredPlayer) -> None:
+        self._sql.write("REPLACE INTO players VALUES (?, ?, ?, ?, ?, ?)", *astuple(player))
 
     def forget_player(self, id: int) -> None:
         self._sql.write("DELETE FROM players WHERE id = ?", id)
@@ -63,13 +60,13 @@ class SqliteJournal:
             if id not in ids:
                 self.forget_player(id)
 
-    def player_with_id(self, id: int) -> Player | None:
+    def player_with_id(self, id: int) -> StoredPlayer | None:
         return next(iter(self._players("id = ?", id)), None)
 
-    def player_with_token(self, token_hash: bytes) -> Player | None:
+    def player_with_token(self, token_hash: bytes) -> StoredPlayer | None:
         return next(iter(self._players("token_hash = ?", token_hash)), None)
 
-    def muted_players(self) -> list[Player]:
+    def muted_players(self) -> list[StoredPlayer]:
         return self._players("muted")
 
     def save_room(self, room: StoredRoom) -> None:
@@ -169,9 +166,9 @@ class SqliteJournal:
         self._backlog.sort()
         return self._sql.read(query, *values)
 
-    def _players(self, condition: str, *values: object) -> list[Player]:
+    def _players(self, condition: str, *values: object) -> list[StoredPlayer]:
         return [
-            Player(id, token_hash, name, bool(bot), bool(muted), bool(kicked))
+            StoredPlayer(id, token_hash, name, bool(bot), bool(muted), bool(kicked))
             for id, token_hash, name, bot, muted, kicked in self._sql.read(
                 f"{_PLAYERS} WHERE {condition}", *values
             )
