@@ -61,7 +61,7 @@ def test_a_seed_gives_the_same_evening_every_time():
 
 
 def tell_before_committing(hub):
-    hub.lobby.record_changes()
+    hub.lobby.save_changes()
     hub.world.outbox.deliver()
     hub.world.journal.commit()
 

@@ -1,5 +1,7 @@
 """The real core and journal, with stand-ins for the clock, the sockets and the bots' processes."""
 
+import gc
+from collections import Counter
 from random import Random
 
 import msgpack
@@ -9,6 +11,8 @@ from gamenight_protocol.codec import decode_message
 from gamenight_protocol.records import Move
 from gamenight_server.catalog import BUILT_IN
 from gamenight_server.core.hub import Hub
+from gamenight_server.core.room import Room
+from gamenight_server.core.sessions import Player, Session
 from gamenight_server.core.world import World
 from gamenight_server.storage.database import open_database
 from gamenight_server.storage.journal import SqliteJournal
@@ -101,15 +105,25 @@ class Stage:
     def leftovers(self):
         """All that an empty server must not hold, in memory or on disk, by name."""
         hub = self.hub
-        held = {f"lobby.{name}": value for name, value in vars(hub.lobby).items()}
-        held |= {f"roster.{name}": value for name, value in vars(hub.lobby.roster).items()}
-        held |= {f"inviting {game}": rooms for game, rooms in held.pop("lobby._inviting").items()}
-        counts = {name: len(value) for name, value in held.items() if isinstance(value, dict | set)}
+        held = Counter(type(each).__name__ for each in _reachable_from(hub))
+        counts = {kind.__name__: held[kind.__name__] for kind in (Room, Player, Session)}
         counts |= {"alarms": len(hub.world.alarms), "connections": hub.connections}
         disk, programs = Disk(self.database), "SELECT id FROM players WHERE bot"
         counts |= {"moves": len(disk.moves), "rooms": len(disk.rooms)}
         counts["programs"] = len(self.database.execute(programs).fetchall())
         return {name: count for name, count in counts.items() if count}
+
+
+def _reachable_from(hub):
+    """All that the hub holds on to, through containers and the core's own objects."""
+    seen, waiting = {}, [hub]
+    while waiting:
+        each = waiting.pop()
+        ours = type(each).__module__.startswith("gamenight_server.core")
+        if id(each) not in seen and (ours or isinstance(each, dict | set | list | tuple)):
+            seen[id(each)] = each
+            waiting += gc.get_referents(each)
+    return seen.values()
 
 
 class Disk:

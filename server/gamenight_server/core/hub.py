@@ -43,7 +43,7 @@ class Hub:
 
     def disconnect(self, session: Session) -> None:
         self.connections -= 1
-        self.lobby.followers.pop(session, None)
+        self.lobby.listing.unfollow(session)
         if session.player:
             self.lobby.sign_out(session.player)
 
@@ -93,7 +93,7 @@ class Hub:
 
     def flush(self) -> None:
         """Record, and only then tell. If the journal raises, discard this hub: it is ahead."""
-        self.lobby.record_changes()
+        self.lobby.save_changes()
         self.world.journal.commit()
         self.world.outbox.deliver()
 

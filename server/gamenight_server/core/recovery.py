@@ -48,7 +48,7 @@ def _rebuild(lobby: Lobby, stored: StoredRoom) -> Room:
         raise CannotRestore(f"its game, {stored.terms.game}, is not loaded")
     lobby.world.games[stored.terms.game].rules.spec.read_options(stored.terms.options)
     nobody = Player(0, b"", "", bot=True)
-    room = Room(lobby, stored.code, stored.terms, nobody, stored.secret)
+    room = Room(lobby.world, lobby.listeners, stored.code, stored.terms, nobody, stored.secret)
     room.round = stored.round
     if stored.lineup:
         try:
@@ -88,7 +88,6 @@ def _reopen(lobby: Lobby, room: Room, stored: StoredRoom, homes: Mapping[int | N
     def staying(entries: Iterable[StoredMember]) -> list[Member]:
         return _members(lobby, (e for e in entries if e.level or homes[e.player] == room.code))
 
-    lobby.rooms[room.code] = room
     seating = room.seating
     for member in staying(stored.seats):
         seating.add(member)
@@ -100,6 +99,7 @@ def _reopen(lobby: Lobby, room: Room, stored: StoredRoom, homes: Mapping[int | N
         if player.id == stored.owner:
             seating.owner = player
     seating.pass_ownership()
+    lobby.changed(room)
     here = {member.seat for member in seating.seats}
     for entry in stored.seats:
         if room.running and entry.seat is not None and entry.seat not in here:

@@ -45,7 +45,7 @@ def obey(lobby: Lobby, session: Session, player: Player, command: commands.Comma
         case commands.Say():
             _say(lobby, session, player, command.text)
         case commands.ListRooms():
-            lobby.send_listing(session, follow=command.follow)
+            lobby.listing.send(session, follow=command.follow)
         case _:
             session.allowances.take(limits.LOOK_UPS, lobby.world.clock())
             lobby.world.outbox.send(session, encode(_look_up(lobby, command)))
@@ -103,7 +103,7 @@ def _say(lobby: Lobby, session: Session, player: Player, text: str) -> None:
         room.tell_everyone(encode(messages.Chat(player.name, line, room.code)))
     else:
         letter = encode(messages.Chat(player.name, line))
-        for listener in lobby.followers:
+        for listener in lobby.listing.followers:
             lobby.world.outbox.send(listener, letter)
 
 

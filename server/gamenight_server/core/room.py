@@ -1,7 +1,7 @@
 """A room: people coming and going, getting ready, and one match after another."""
 
+from collections.abc import Sequence
 from math import inf
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -16,21 +16,40 @@ from gamenight_protocol.terms import LeavingReason, Level, Phase
 from gamenight_server.core import limits, portraits
 from gamenight_server.core.journal import Lineup, Terms
 from gamenight_server.core.rates import Allowances
-from gamenight_server.core.results import file_result
 from gamenight_server.core.seating import Member, Seating
 from gamenight_server.core.sessions import Letter, Player
 from gamenight_server.core.table import Table
 from gamenight_server.core.waits import Waits
+from gamenight_server.core.world import World
 
-if TYPE_CHECKING:
-    from gamenight_server.core.lobby import Lobby
+
+class RoomListener:
+    """Hears what happens in rooms. It may read the room, and must not change it meanwhile."""
+
+    def changed(self, room: "Room") -> None:
+        """It has opened, or something that is shown or stored of it is different."""
+
+    def entered(self, room: "Room", player: Player) -> None:
+        """The player has taken a seat, or a place among the spectators."""
+
+    def left(self, room: "Room", player: Player) -> None: ...
+
+    def match_ended(self, room: "Room", table: Table, result: Result) -> None: ...
+
+    def closed(self, room: "Room") -> None: ...
 
 
 class Room:
     def __init__(
-        self, lobby: "Lobby", code: str, terms: Terms, owner: Player, secret: bytes
+        self,
+        world: World,
+        listeners: Sequence[RoomListener],
+        code: str,
+        terms: Terms,
+        owner: Player,
+        secret: bytes,
     ) -> None:
-        self.world = lobby.world
+        self.world = world
         self.code = code
         self.game = self.world.games[terms.game]
         self._agree_on(terms)
@@ -41,7 +60,7 @@ class Room:
         """The running match, or else the last one."""
         self.waits = Waits()
         self._allowances = Allowances()
-        self._lobby = lobby
+        self._listeners = listeners
         self._notice: bytearray | None = None
 
     @property
@@ -106,7 +125,8 @@ class Room:
             self.world.journal.forget_moves(self.table.lineup.setup.match)
             self.table = None
         self.world.alarms.cancel(self)
-        self._lobby.forget(self)
+        for listener in self._listeners:
+            listener.closed(self)
 
     def ready(self, player: Player, command: Ready) -> None:
         member = self.seating.clients.get(player)
@@ -131,13 +151,12 @@ class Room:
         """The table's match has ended. Its final state goes out after this."""
         self.round += 1
         self._commit_to(self.world.draw_secret())
-        self.world.counters.matches += 1
         for member in self.seating.seats:
             member.ready, member.entropy = False, NO_ENTROPY
             if member.seat is not None and result.outcomes[member.seat] == "win":
                 member.wins += 1
-        if not self.terms.practice:
-            file_result(self.world, table, result, self.variant)
+        for listener in self._listeners:
+            listener.match_ended(self, table, result)
         if table.match.next_options != self.terms.options:
             self._agree_on(replace(self.terms, options=table.match.next_options))
         self._changed()
@@ -192,8 +211,12 @@ class Room:
         """The secret is that of the running match, or else of the next."""
         self.secret, self.commitment = secret, commitment_to(secret)
 
+    def _report_entry(self, player: Player) -> None:
+        for listener in self._listeners:
+            listener.entered(self, player)
+
     def _admit(self, player: Player) -> None:
-        self._lobby.entered(self, player)
+        self._report_entry(player)
         self._count_arrival(player)
         self._show(player, last_result=False)
 
@@ -222,7 +245,8 @@ class Room:
         self.seating.remove(member)
         if player := member.player:
             self.world.outbox.send(player.session, encode(messages.Left(self.code, reason)))
-            self._lobby.left(self, player)
+            for listener in self._listeners:
+                listener.left(self, player)
 
     def _unseat_unready(self) -> None:
         spectators = self.seating.spectators
@@ -230,7 +254,7 @@ class Room:
             if len(spectators) > self.world.max_spectators or (player.bot and not player.session):
                 self._see_off(spectators[player], "removed")
             else:
-                self._lobby.entered(self, player)
+                self._report_entry(player)
 
     def _start_match(self) -> None:
         journal, seats = self.world.journal, self.seating.seats
@@ -258,7 +282,8 @@ class Room:
         self.waits.update(self.seating, bool(self.running), self.terms.practice, self.world.clock())
         if self.waits.first < inf:
             self.world.alarms.set(self, self.waits.first)
-        self._lobby.refile(self)
+        for listener in self._listeners:
+            listener.changed(self)
         if self._notice is None:
             self._notice = bytearray()
             self.tell_everyone(self._notice)
