@@ -67,7 +67,7 @@ def tell_before_committing(hub):
 
 
 def act_whatever_the_turn(table, seat, command, act=Table.act):
-    act(table, seat, replace(command, turn=table.match.turns[seat]))
+    return act(table, seat, replace(command, turn=table.match.turns[seat]))
 
 
 def show_the_first_seat(match, seat, seconds_left, state_for=Match.state_for):
@@ -88,7 +88,7 @@ def do_nothing(*_):
         (Hub, "flush", tell_before_committing, "told before it was committed"),
         (Table, "act", act_whatever_the_turn, "applied twice"),
         (Match, "state_for", show_the_first_seat, "another seat's view"),
-        (Table, "ring", do_nothing, "cannot end"),
+        (Table, "play_due", do_nothing, "cannot end"),
         (SqliteJournal, "add_move", do_nothing, "not in the journal"),
         (SqliteJournal, "moves", replay_all_but_the_last, "came back changed"),
         (SqliteJournal, "forget_moves", do_nothing, "left behind"),

@@ -5,7 +5,7 @@ import logging
 from msgspec import Raw
 
 from gamenight_protocol.codec import BadCommand, Bytes, decode_command, encode
-from gamenight_protocol.commands import Act, Admin, Command, Hello, Join, Watch
+from gamenight_protocol.commands import Admin, Command, Hello, Join, Watch
 from gamenight_protocol.errors import ErrorCode, Refused
 from gamenight_protocol.limits import REVISION
 from gamenight_protocol.messages import Error, Ok, Welcome
@@ -14,7 +14,7 @@ from gamenight_server.core.guesses import Guesses, same_secret
 from gamenight_server.core.lobby import Lobby
 from gamenight_server.core.orders import carry_out
 from gamenight_server.core.recovery import recover
-from gamenight_server.core.requests import obey, seat_in_match
+from gamenight_server.core.requests import obey
 from gamenight_server.core.sessions import Peer, Session
 from gamenight_server.core.world import World
 
@@ -54,10 +54,7 @@ class Hub:
         try:
             command = decode_command(data)
             id = command.id
-            if type(command) is Act and session.player:  # nine commands in ten
-                table, seat = seat_in_match(self.lobby, session.player)
-                table.act(seat, command)
-            elif type(command) in _GUESSABLE:
+            if type(command) in _GUESSABLE:
                 with self._guesses.attempt(session, self.world.clock()):
                     self._dispatch(session, command)
             else:

@@ -65,7 +65,7 @@ def _replay(room: Room, stored: StoredRoom, lineup: Lineup) -> Table:
     setup = lineup.setup
     if setup.rules_version != room.game.rules.spec.version:
         raise CannotRestore(f"its match needs version {setup.rules_version} of {setup.game}")
-    table = Table(room, lineup)
+    table = Table(room.world, room, lineup, practice=room.terms.practice)
     table.match.deal(room.world.journal.moves(setup.match))
     if stored.result:
         table.match.end(stored.result)
@@ -103,7 +103,7 @@ def _reopen(lobby: Lobby, room: Room, stored: StoredRoom, homes: Mapping[int | N
     here = {member.seat for member in seating.seats}
     for entry in stored.seats:
         if room.running and entry.seat is not None and entry.seat not in here:
-            room.running.play(Move(entry.seat, withdrew="left"))
+            room._follow_up(room.running, room.running.play(Move(entry.seat, withdrew="left")))
     room.restart_clocks()
 
 

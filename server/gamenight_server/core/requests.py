@@ -1,29 +1,26 @@
-"""What each command of a signed-in player does. Moves go from the hub straight to the table."""
+"""What each command of a signed-in player does."""
 
 from msgspec import Raw
 
 from gamenight_protocol import commands, messages
 from gamenight_protocol.codec import encode
 from gamenight_protocol.errors import ErrorCode, Refused
-from gamenight_protocol.records import Move
-from gamenight_protocol.terms import Seat
 from gamenight_protocol.text import clean_chat
 from gamenight_server.core import limits
 from gamenight_server.core.lobby import Lobby
-from gamenight_server.core.room import Room
+from gamenight_server.core.room import Room, not_playing
 from gamenight_server.core.sessions import Player, Session
-from gamenight_server.core.table import Table
 
 
 def obey(lobby: Lobby, session: Session, player: Player, command: commands.Command) -> None:
     """Raises `Refused`, having changed nothing."""
     match command:
+        case commands.Act():
+            _room_to_play_in(lobby, player).act(player, command)
         case commands.Ready():
             _room_of(lobby, player).ready(player, command)
         case commands.Resign():
-            table, seat = seat_in_match(lobby, player)
-            table.check_match(command.match)
-            table.play(Move(seat, withdrew="resigned"))
+            _room_to_play_in(lobby, player).resign(player, command.match)
         case commands.Create():
             _check_roomless(lobby, player)
             lobby.open(player, command)
@@ -51,12 +48,10 @@ def obey(lobby: Lobby, session: Session, player: Player, command: commands.Comma
             lobby.world.outbox.send(session, encode(_look_up(lobby, command)))
 
 
-def seat_in_match(lobby: Lobby, player: Player) -> tuple[Table, Seat]:
-    if (room := lobby.room_of.get(player)) and (table := room.running):
-        member = room.seating.clients.get(player)
-        if member and member.seat is not None:
-            return table, member.seat
-    raise Refused(ErrorCode.NOT_PLAYING, "You are not playing in a running match.")
+def _room_to_play_in(lobby: Lobby, player: Player) -> Room:
+    if room := lobby.room_of.get(player):
+        return room
+    raise not_playing()
 
 
 def _room_of(lobby: Lobby, player: Player) -> Room:

@@ -7,20 +7,24 @@ from msgspec.structs import replace
 
 from gamenight_protocol import messages
 from gamenight_protocol.codec import encode
-from gamenight_protocol.commands import Ready
+from gamenight_protocol.commands import Act, Ready
 from gamenight_protocol.errors import ErrorCode, Refused
 from gamenight_protocol.fairness import NO_ENTROPY, commitment_to
 from gamenight_protocol.options import variant_of
 from gamenight_protocol.records import Move, Result, Setup
-from gamenight_protocol.terms import LeavingReason, Level, Phase
+from gamenight_protocol.terms import LeavingReason, Level, Phase, Seat
 from gamenight_server.core import limits, portraits
 from gamenight_server.core.journal import Lineup, Terms
 from gamenight_server.core.rates import Allowances
 from gamenight_server.core.seating import Member, Seating
 from gamenight_server.core.sessions import Letter, Player
-from gamenight_server.core.table import Table
+from gamenight_server.core.table import Effect, Table
 from gamenight_server.core.waits import Waits
 from gamenight_server.core.world import World
+
+
+def not_playing() -> Refused:
+    return Refused(ErrorCode.NOT_PLAYING, "You are not playing in a running match.")
 
 
 class RoomListener:
@@ -76,8 +80,8 @@ class Room:
         for _ in range(bots):
             self.seating.add_bot(self.terms.level)
         self._admit(player)
-        if self.running:
-            self.running.adjust_clocks()
+        if table := self.running:
+            self._follow_up(table, table.limit_turns(self._turn_seconds))
 
     def add_spectator(self, player: Player) -> None:
         spectators = self.seating.spectators
@@ -109,15 +113,16 @@ class Room:
     def put_out(self, member: Member, reason: LeavingReason) -> None:
         self._see_off(member, reason)
         self._changed()
-        if self.running and member.seat is not None and member.player:
-            self.running.play(Move(member.seat, withdrew=reason))
-        if self.running:
-            self.running.adjust_clocks()
+        if table := self.running:
+            effect = table.limit_turns(self._turn_seconds)
+            if member.seat is not None and member.player:
+                effect = table.play(Move(member.seat, withdrew=reason)) or effect
+            self._follow_up(table, effect)
         self.review()
 
     def close(self) -> None:
-        if self.running:
-            self.running.wind_up()
+        while table := self.running:
+            self._follow_up(table, table.play(Move(table.match.to_act[0], withdrew="closed")))
         self.seal_notice()
         for player in list(self.seating.everyone()):
             self._see_off(self.seating.member(player), "closed")
@@ -147,8 +152,49 @@ class Room:
             else:
                 self._changed()
 
-    def conclude(self, table: Table, result: Result) -> None:
-        """The table's match has ended. Its final state goes out after this."""
+    def act(self, player: Player, command: Act) -> None:
+        table, seat = self._seat_in_match(player)
+        self._follow_up(table, table.act(seat, command))
+
+    def resign(self, player: Player, match: int) -> None:
+        table, seat = self._seat_in_match(player)
+        self._follow_up(table, table.resign(seat, match))
+
+    def _seat_in_match(self, player: Player) -> tuple[Table, Seat]:
+        table, member = self.running, self.seating.clients.get(player)
+        if table is None or member is None or member.seat is None:
+            raise not_playing()
+        return table, member.seat
+
+    @property
+    def _turn_seconds(self) -> float:
+        """Someone who plays alone, or against house bots, holds nobody up."""
+        return self.terms.turn_seconds if len(self.seating.clients) > 1 else 0
+
+    def _follow_up(self, table: Table, effect: Effect) -> None:
+        if effect == "ended" and table.match.result:
+            self._conclude(table, table.match.result)
+        if effect:
+            self._tell_match(table)
+
+    def _tell_match(self, table: Table) -> None:
+        self.seal_notice()
+        seating, outbox, now = self.seating, self.world.outbox, self.world.clock()
+        match, seconds_left = table.match, table.seconds_left(None, now)
+        racing = len(match.to_act) > 1
+        for player, member in seating.clients.items():
+            own_seconds = table.seconds_left(member.seat, now) if racing else seconds_left
+            outbox.send(player.session, match.state_for(member.seat, own_seconds))
+        if seating.spectators:
+            public = match.state_for(None, seconds_left)
+            for player, member in seating.spectators.items():
+                if member.seat is None:
+                    outbox.send(player.session, public)
+                else:  # played in this match, and then lost their seat
+                    own_seconds = table.seconds_left(member.seat, now)
+                    outbox.send(player.session, match.state_for(member.seat, own_seconds))
+
+    def _conclude(self, table: Table, result: Result) -> None:
         self.round += 1
         self._commit_to(self.world.draw_secret())
         for member in self.seating.seats:
@@ -160,8 +206,6 @@ class Room:
         if table.match.next_options != self.terms.options:
             self._agree_on(replace(self.terms, options=table.match.next_options))
         self._changed()
-        if not self.seating.clients:
-            self.world.alarms.set(self, self.world.clock())  # to close, once the result is out
 
     def review(self) -> None:
         """After a change: start a match, or close, if it is time to."""
@@ -172,6 +216,8 @@ class Room:
             self._start_match()
 
     def ring(self, now: float) -> None:
+        while (table := self.running) and (effect := table.play_due(now)):
+            self._follow_up(table, effect)
         waits, seating = self.waits, self.seating
         if waits.for_anyone <= now:
             self.close()
@@ -189,8 +235,8 @@ class Room:
     def restart_clocks(self) -> None:
         self.waits = Waits()
         self._changed()
-        if self.running:
-            self.running.restart_clocks()
+        if table := self.running:
+            self._follow_up(table, table.restart_clocks(self._turn_seconds))
         self.review()
 
     def tell_everyone(self, letter: Letter) -> None:
@@ -238,7 +284,8 @@ class Room:
         if table := self.table if last_result else self.running:
             self.seal_notice()
             seat = self.seating.member(player).seat
-            self.world.outbox.send(player.session, table.state_for(seat, self.world.clock()))
+            seconds_left = table.seconds_left(seat, self.world.clock())
+            self.world.outbox.send(player.session, table.match.state_for(seat, seconds_left))
 
     def _see_off(self, member: Member, reason: LeavingReason) -> None:
         self.seal_notice()
@@ -273,9 +320,10 @@ class Room:
         )
         self.seating.number_seats()
         levels = [member.level for member in seats]
-        self.table = Table(self, Lineup(setup, levels, [member.person_id for member in seats]))
+        lineup = Lineup(setup, levels, [member.person_id for member in seats])
+        self.table = table = Table(self.world, self, lineup, practice=self.terms.practice)
         self._changed()
-        self.table.deal()
+        self._follow_up(table, table.deal(self._turn_seconds))
 
     def _changed(self) -> None:
         """Hold a place in everyone's queue for one `room` message, however much else changes."""
