@@ -85,7 +85,6 @@ class Lobby(RoomListener):
     def save_changes(self) -> None:
         """Each room once, however much has changed in it."""
         for room in self._unsaved:
-            room.seal_notice()
             self.world.journal.save_room(portraits.for_journal(room))
         self._unsaved.clear()
 

@@ -95,7 +95,7 @@ def _say(lobby: Lobby, session: Session, player: Player, text: str) -> None:
     line = clean_chat(text)
     session.allowances.take(limits.CHAT, lobby.world.clock())
     if room := lobby.room_of.get(player):
-        room.tell_everyone(encode(messages.Chat(player.name, line, room.code)))
+        room.say(player, line)
     else:
         letter = encode(messages.Chat(player.name, line))
         for listener in lobby.listing.followers:

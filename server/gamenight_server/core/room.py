@@ -1,12 +1,12 @@
 """A room: people coming and going, getting ready, and one match after another."""
 
 from collections.abc import Sequence
+from functools import partial
 from math import inf
 
 from msgspec.structs import replace
 
 from gamenight_protocol import messages
-from gamenight_protocol.codec import encode
 from gamenight_protocol.commands import Act, Ready
 from gamenight_protocol.errors import ErrorCode, Refused
 from gamenight_protocol.fairness import NO_ENTROPY, commitment_to
@@ -14,10 +14,11 @@ from gamenight_protocol.options import variant_of
 from gamenight_protocol.records import Move, Result, Setup
 from gamenight_protocol.terms import LeavingReason, Level, Phase, Seat
 from gamenight_server.core import limits, portraits
+from gamenight_server.core.broadcast import Broadcast
 from gamenight_server.core.journal import Lineup, Terms
 from gamenight_server.core.rates import Allowances
 from gamenight_server.core.seating import Member, Seating
-from gamenight_server.core.sessions import Letter, Player
+from gamenight_server.core.sessions import Player
 from gamenight_server.core.table import Effect, Table
 from gamenight_server.core.waits import Waits
 from gamenight_server.core.world import World
@@ -65,7 +66,7 @@ class Room:
         self.waits = Waits()
         self._allowances = Allowances()
         self._listeners = listeners
-        self._notice: bytearray | None = None
+        self._broadcast = Broadcast(world, self.seating)
 
     @property
     def running(self) -> Table | None:
@@ -101,7 +102,7 @@ class Room:
         self.review()
 
     def welcome_back(self, player: Player) -> None:
-        self._show(player, last_result=True)
+        self._show(player, self.table)
         self.review()
 
     def note_absence(self, player: Player) -> None:
@@ -123,7 +124,6 @@ class Room:
     def close(self) -> None:
         while table := self.running:
             self._follow_up(table, table.play(Move(table.match.to_act[0], withdrew="closed")))
-        self.seal_notice()
         for player in list(self.seating.everyone()):
             self._see_off(self.seating.member(player), "closed")
         if self.table:
@@ -175,24 +175,7 @@ class Room:
         if effect == "ended" and table.match.result:
             self._conclude(table, table.match.result)
         if effect:
-            self._tell_match(table)
-
-    def _tell_match(self, table: Table) -> None:
-        self.seal_notice()
-        seating, outbox, now = self.seating, self.world.outbox, self.world.clock()
-        match, seconds_left = table.match, table.seconds_left(None, now)
-        racing = len(match.to_act) > 1
-        for player, member in seating.clients.items():
-            own_seconds = table.seconds_left(member.seat, now) if racing else seconds_left
-            outbox.send(player.session, match.state_for(member.seat, own_seconds))
-        if seating.spectators:
-            public = match.state_for(None, seconds_left)
-            for player, member in seating.spectators.items():
-                if member.seat is None:
-                    outbox.send(player.session, public)
-                else:  # played in this match, and then lost their seat
-                    own_seconds = table.seconds_left(member.seat, now)
-                    outbox.send(player.session, match.state_for(member.seat, own_seconds))
+            self._broadcast.match(table)
 
     def _conclude(self, table: Table, result: Result) -> None:
         self.round += 1
@@ -239,15 +222,8 @@ class Room:
             self._follow_up(table, table.restart_clocks(self._turn_seconds))
         self.review()
 
-    def tell_everyone(self, letter: Letter) -> None:
-        for player in self.seating.everyone():
-            self.world.outbox.send(player.session, letter)
-
-    def seal_notice(self) -> None:
-        """Write the `room` message that waits in everyone's queue. A later change needs another."""
-        if self._notice is not None:
-            self._notice += encode(portraits.for_members(self))
-            self._notice = None
+    def say(self, player: Player, line: str) -> None:
+        self._broadcast.chat(messages.Chat(player.name, line, self.code))
 
     def _agree_on(self, terms: Terms) -> None:
         self.terms = terms
@@ -264,7 +240,7 @@ class Room:
     def _admit(self, player: Player) -> None:
         self._report_entry(player)
         self._count_arrival(player)
-        self._show(player, last_result=False)
+        self._show(player, self.running)
 
     def _count_arrival(self, cause: Player) -> None:
         """Everyone is told of each, so coming and going without end would drown the room.
@@ -276,22 +252,17 @@ class Room:
             cause.session.peer.rest(limits.ARRIVING_REST_SECONDS)
         self._allowances.spend(limits.ARRIVALS, now)
 
-    def _show(self, player: Player, *, last_result: bool) -> None:
+    def _show(self, player: Player, table: Table | None) -> None:
         """Send the room to someone who has just come, and then the match, if there is one."""
-        if self._notice is not None:
-            self.world.outbox.send_once(player.session, self._notice)
-        self._changed()
-        if table := self.table if last_result else self.running:
-            self.seal_notice()
-            seat = self.seating.member(player).seat
-            seconds_left = table.seconds_left(seat, self.world.clock())
-            self.world.outbox.send(player.session, table.match.state_for(seat, seconds_left))
+        self._changed(newcomer=player)
+        if table:
+            self._broadcast.match_to(player, table)
 
     def _see_off(self, member: Member, reason: LeavingReason) -> None:
-        self.seal_notice()
-        self.seating.remove(member)
         if player := member.player:
-            self.world.outbox.send(player.session, encode(messages.Left(self.code, reason)))
+            self._broadcast.goodbye(player, messages.Left(self.code, reason))
+        self.seating.remove(member)
+        if player:
             for listener in self._listeners:
                 listener.left(self, player)
 
@@ -325,13 +296,10 @@ class Room:
         self._changed()
         self._follow_up(table, table.deal(self._turn_seconds))
 
-    def _changed(self) -> None:
-        """Hold a place in everyone's queue for one `room` message, however much else changes."""
+    def _changed(self, newcomer: Player | None = None) -> None:
         self.waits.update(self.seating, bool(self.running), self.terms.practice, self.world.clock())
         if self.waits.first < inf:
             self.world.alarms.set(self, self.waits.first)
         for listener in self._listeners:
             listener.changed(self)
-        if self._notice is None:
-            self._notice = bytearray()
-            self.tell_everyone(self._notice)
+        self._broadcast.room(partial(portraits.for_members, self), newcomer)

@@ -1,6 +1,6 @@
 """Connections as the core sees them, and the messages that wait for the next flush."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol, Self, TypeAlias
 
@@ -62,6 +62,10 @@ class Outbox:
     def __init__(self) -> None:
         self._queues: dict[Session, list[Letter]] = {}
         self._dismissed: list[tuple[Peer, CloseCode, str]] = []
+        self._last_touches: list[Callable[[], None]] = []
+
+    def before_delivery(self, finish: Callable[[], None]) -> None:
+        self._last_touches.append(finish)
 
     def send(self, session: Session | None, letter: Letter) -> None:
         if session in self._queues:
@@ -79,6 +83,8 @@ class Outbox:
         self._dismissed.append((session.peer, code, reason))
 
     def deliver(self) -> None:
+        while self._last_touches:
+            self._last_touches.pop()()
         queues, self._queues = self._queues, {}
         for session, letters in queues.items():
             session.peer.send(letters)
