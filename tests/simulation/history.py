@@ -13,7 +13,7 @@ HONEST_RULES = {game.name: game.rules for game in BUILT_IN}
 
 class History:
     def __init__(self, room):
-        self.match = room.table.match
+        self.match = room.rounds.latest.match
         self.setup = setup = self.match.setup
         self.practice = room.terms.practice
         self.players = {member.seat: member.player for member in room.seating.clients.values()}

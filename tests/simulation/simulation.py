@@ -195,7 +195,7 @@ class Simulation:
             self._hang_up(line)
 
     def _running(self):
-        return [room for room in self.stage.hub.lobby.rooms.values() if room.running]
+        return [room for room in self.stage.hub.lobby.rooms.values() if room.rounds.running]
 
     def _finish_every_match(self):
         """Those who are here play on. Only an absent player without a timer may hold one up."""
@@ -228,7 +228,7 @@ def _waits_for_the_absent(room):
     seating = room.seating
     timed = room.terms.turn_seconds and len(seating.clients) > 1
     absent = {member.seat for member in seating.clients.values() if not member.present}
-    return not timed and absent.issuperset(room.running.match.to_act)
+    return not timed and absent.issuperset(room.rounds.running.match.to_act)
 
 
 def _refuse_commits(action, word, *_):

@@ -52,7 +52,7 @@ class Witness(logging.Handler):
         assert not self._complaints, self._complaints[0]
         before, rooms = self.rooms, self.stage.hub.lobby.rooms
         for room in rooms.values():
-            if room.table and room.table.match.setup.match not in self.histories:
+            if room.rounds.latest and room.rounds.latest.match.setup.match not in self.histories:
                 self._note_match(room)
         moved = sum(self._check_new_moves(history) for history in self.histories.values())
         self.rooms = {code: _essence(room) for code, room in rooms.items()}
@@ -61,15 +61,21 @@ class Witness(logging.Handler):
     def after_flush(self, lines):
         """The hub has committed, and has written to these lines."""
         hub = self.stage.hub
-        secrets = [room.secret for room in hub.lobby.rooms.values()]
+        secrets = [room.rounds.secret for room in hub.lobby.rooms.values()]
         for room in hub.lobby.rooms.values():
-            if room.running:
-                secrets.append(Seed.of_match(room.secret, room.running.match.setup.entropies).key)
+            if room.rounds.running:
+                secrets.append(
+                    Seed.of_match(room.rounds.secret, room.rounds.running.match.setup.entropies).key
+                )
         for line in lines:
             self._check_letters(line, secrets)
         names = [name_key(line.name) for line in lines if line.session.player]
         assert len(names) == len(set(names)), f"two who are connected share a name: {names}"
-        shown = {room.table.match.setup.match for room in hub.lobby.rooms.values() if room.table}
+        shown = {
+            room.rounds.latest.match.setup.match
+            for room in hub.lobby.rooms.values()
+            if room.rounds.latest
+        }
         for match, history in list(self.histories.items()):
             self._match_ids.add(match)
             if history.committed < len(history.moves) and (match in shown or not history.practice):
@@ -92,18 +98,18 @@ class Witness(logging.Handler):
                 assert _essence(rooms[code]) == committed, f"room {code} came back changed"
         earlier, self.histories = self.histories, {}
         for room in rooms.values():
-            if room.table:
-                history = earlier[room.table.match.setup.match]
+            if room.rounds.latest:
+                history = earlier[room.rounds.latest.match.setup.match]
                 history.go_back_to_the_commit()
-                history.match = room.table.match
+                history.match = room.rounds.latest.match
                 assert history.match.setup == history.setup, "a match was dealt anew"
                 assert list(history.match.moves) == history.moves, "a move was lost or doubled"
                 self.histories[history.setup.match] = history
-                self.tally["matches recovered"] += bool(room.running)
+                self.tally["matches recovered"] += bool(room.rounds.running)
         self.after_step()
 
     def _note_match(self, room):
-        setup = room.table.match.setup
+        setup = room.rounds.latest.match.setup
         assert setup.match not in self._match_ids, "a match id was used twice"
         assert room.terms.min_seats <= len(setup.players) <= room.terms.max_seats
         self.histories[setup.match] = History(room)
@@ -185,11 +191,11 @@ class Witness(logging.Handler):
         assert list(told.seats) == [member.info() for member in seating.seats], "stale seats"
         assert (told.phase, told.spectators) == (room.phase, len(seating.spectators))
         assert told.spectators <= self.stage.hub.world.max_spectators, "too many spectators"
-        assert told.commitment == commitment_to(room.secret)
+        assert told.commitment == commitment_to(room.rounds.secret)
         if seating.clients:
             assert told.owner in [client.name for client in seating.clients], "an absent owner"
-        if room.running:
-            match, state = room.running.match, line.state
+        if room.rounds.running:
+            match, state = room.rounds.running.match, line.state
             assert state, "a running match was not shown"
             assert (state.match, state.seat) == (match.setup.match, seating.member(player).seat)
             assert line.places[state.match] == len(match.moves), "a move was not shown"
@@ -197,13 +203,13 @@ class Witness(logging.Handler):
 
 def _essence(room):
     """All of a room that must outlast a crash, and that a refused command must leave alone."""
-    seating, table = room.seating, room.table
+    seating, table = room.seating, room.rounds.latest
     return {
         "terms": room.terms,
         "seats": [(member.name, member.stored()) for member in seating.seats],
         "clients": len(seating.clients),
         "watching": [player.id for player in seating.spectators if not player.bot],
-        "owner": seating.owner.id,
-        "deal": (room.round, room.secret),
+        "owner": room.stored().owner,
+        "deal": (room.rounds.finished, room.rounds.secret),
         "match": table and (table.match.setup.match, len(table.match.moves), room.phase),
     }

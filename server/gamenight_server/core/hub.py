@@ -13,7 +13,6 @@ from gamenight_server.core import limits
 from gamenight_server.core.guesses import Guesses, same_secret
 from gamenight_server.core.lobby import Lobby
 from gamenight_server.core.orders import carry_out
-from gamenight_server.core.recovery import recover
 from gamenight_server.core.requests import obey
 from gamenight_server.core.sessions import Peer, Session
 from gamenight_server.core.world import World
@@ -33,7 +32,6 @@ class Hub:
         self._guesses = Guesses()
         self._started_at = world.clock()
         self._games = Raw(encode([game.rules.spec.info for game in world.games.values()]))
-        recover(self.lobby)
 
     def connect(self, peer: Peer) -> Session:
         self.connections += 1

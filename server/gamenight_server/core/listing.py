@@ -4,7 +4,6 @@ from itertools import chain, islice
 
 from gamenight_protocol.codec import encode
 from gamenight_protocol.messages import Rooms
-from gamenight_server.core import portraits
 from gamenight_server.core.limits import LISTING_INTERVAL_SECONDS, MAX_LISTED
 from gamenight_server.core.room import Room, RoomListener
 from gamenight_server.core.roster import Roster
@@ -27,7 +26,11 @@ class Listing(RoomListener):
             return
         self._listed[room] = None
         seating, inviting = room.seating, self.inviting[room.terms.game]
-        if seating.has_space and seating.attended and not (room.running or room.terms.practice):
+        if (
+            seating.has_space
+            and seating.attended
+            and not (room.rounds.running or room.terms.practice)
+        ):
             inviting[room] = None
         else:
             inviting.pop(room, None)
@@ -61,5 +64,5 @@ class Listing(RoomListener):
     def _encoded(self) -> bytes:
         inviting = (islice(rooms, MAX_LISTED) for rooms in self.inviting.values())
         rooms = dict.fromkeys(chain(*inviting, islice(self._listed, MAX_LISTED)))
-        summaries = [portraits.for_listing(room) for room in islice(rooms, MAX_LISTED)]
+        summaries = [room.summary() for room in islice(rooms, MAX_LISTED)]
         return encode(Rooms(summaries, [p.name for p in islice(self._roster.people, MAX_LISTED)]))

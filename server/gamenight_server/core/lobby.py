@@ -1,11 +1,13 @@
 """All the rooms, and who is in which."""
 
+import logging
+
 from gamenight_protocol.commands import QuickMatch, RoomRequest
 from gamenight_protocol.errors import ErrorCode, Refused
 from gamenight_protocol.limits import ROOM_CODE_ALPHABET, ROOM_CODE_LENGTH
 from gamenight_protocol.text import excerpt
-from gamenight_server.core import portraits
 from gamenight_server.core.listing import Listing
+from gamenight_server.core.recovery import recover
 from gamenight_server.core.results import Results
 from gamenight_server.core.room import Room, RoomListener
 from gamenight_server.core.roster import Roster
@@ -16,18 +18,29 @@ from gamenight_server.core.world import World
 # With half the codes free, drawing an unused one takes two tries on average.
 MOST_ROOMS_POSSIBLE = len(ROOM_CODE_ALPHABET) ** ROOM_CODE_LENGTH // 2
 
+log = logging.getLogger("gamenight")
+
 
 class Lobby(RoomListener):
+    """It starts as the journal left off, and knows of each room only what that reports."""
+
     def __init__(self, world: World) -> None:
         self.world = world
         self.rooms: dict[str, Room] = {}
         self.room_of: dict[Player, Room] = {}
         self.roster = Roster(world, self.room_of)
-        self.shelved: set[str] = set()
-        """The codes of stored rooms that could not be brought back, which stay reserved."""
         self.listing = Listing(world, self.roster)
-        self.listeners = (self, self.listing, Results(world))
+        self._listeners = (self, self.listing, Results(world))
         self._unsaved: dict[Room, None] = {}
+        self._shelved = recover(world, self._listeners)
+        """The codes of stored rooms that could not be brought back, which stay reserved."""
+        if self.rooms:
+            counts = len(self.rooms), self.matches_running
+            log.info("Rooms brought back: %d, with a match under way: %d.", *counts)
+
+    @property
+    def matches_running(self) -> int:
+        return sum(room.rounds.running is not None for room in self.rooms.values())
 
     def open(self, owner: Player, request: RoomRequest) -> None:
         terms = terms_of(request, self.world.games)
@@ -36,8 +49,7 @@ class Lobby(RoomListener):
             problem = f"This server has reached its limit of {limit} rooms. Join one, or try later."
             raise Refused(ErrorCode.SERVER_FULL, problem)
         code, secret = self._unused_code(), self.world.draw_secret()
-        room = Room(self.world, self.listeners, code, terms, owner, secret)
-        room.seat(owner, request.bots)
+        Room(self.world, self._listeners, code, terms, secret).seat(owner, request.bots)
 
     def quick_match(self, player: Player, request: QuickMatch) -> None:
         wanted = terms_of(request, self.world.games)
@@ -85,12 +97,12 @@ class Lobby(RoomListener):
     def save_changes(self) -> None:
         """Each room once, however much has changed in it."""
         for room in self._unsaved:
-            self.world.journal.save_room(portraits.for_journal(room))
+            self.world.journal.save_room(room.stored())
         self._unsaved.clear()
 
     def _unused_code(self) -> str:
         while True:
             picks = self.world.random_bytes(ROOM_CODE_LENGTH)
             code = "".join(ROOM_CODE_ALPHABET[pick % len(ROOM_CODE_ALPHABET)] for pick in picks)
-            if code not in self.rooms and code not in self.shelved:
+            if code not in self.rooms and code not in self._shelved:
                 return code

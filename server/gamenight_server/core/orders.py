@@ -8,7 +8,6 @@ from gamenight_protocol.commands import Admin
 from gamenight_protocol.errors import CloseCode
 from gamenight_protocol.messages import Announcement, PlayerStatus, Report, ServerStatus
 from gamenight_protocol.text import clean_chat
-from gamenight_server.core import portraits
 from gamenight_server.core.limits import MAX_REPORTED
 from gamenight_server.core.lobby import Lobby
 from gamenight_server.core.sessions import Player
@@ -22,7 +21,7 @@ def carry_out(lobby: Lobby, command: Admin, *, uptime_seconds: float, connection
             return Report(status=_status(lobby, uptime_seconds, connections))
         case "rooms":
             rooms = islice(lobby.rooms.values(), MAX_REPORTED)
-            return Report(rooms=[portraits.for_listing(room) for room in rooms])
+            return Report(rooms=[room.summary() for room in rooms])
         case "players":
             players = islice(lobby.roster, MAX_REPORTED)
             return Report(players=[_player_status(lobby, player) for player in players])
@@ -52,7 +51,7 @@ def _status(lobby: Lobby, uptime_seconds: float, connections: int) -> ServerStat
         people=len(lobby.roster.people),
         programs=sum(player.bot and player.session is not None for player in lobby.roster),
         rooms=len(lobby.rooms),
-        matches_running=sum(room.running is not None for room in lobby.rooms.values()),
+        matches_running=lobby.matches_running,
         locked=lobby.roster.locked,
     )
 

@@ -8,7 +8,7 @@ from gamenight_protocol.errors import ErrorCode, Refused
 from gamenight_protocol.text import clean_chat
 from gamenight_server.core import limits
 from gamenight_server.core.lobby import Lobby
-from gamenight_server.core.room import Room, not_playing
+from gamenight_server.core.room import NOT_PLAYING, Room
 from gamenight_server.core.sessions import Player, Session
 
 
@@ -36,7 +36,7 @@ def obey(lobby: Lobby, session: Session, player: Player, command: commands.Comma
             room = _room_of(lobby, player)
             room.put_out(room.seating.member(player), "left")
         case commands.AddBot():
-            _own_room(lobby, player).add_bot(command.level)
+            _own_room(lobby, player).add_bot(player, command.level)
         case commands.Remove():
             _remove(lobby, player, command.name)
         case commands.Say():
@@ -51,7 +51,7 @@ def obey(lobby: Lobby, session: Session, player: Player, command: commands.Comma
 def _room_to_play_in(lobby: Lobby, player: Player) -> Room:
     if room := lobby.room_of.get(player):
         return room
-    raise not_playing()
+    raise Refused(*NOT_PLAYING)
 
 
 def _room_of(lobby: Lobby, player: Player) -> Room:
@@ -63,7 +63,7 @@ def _room_of(lobby: Lobby, player: Player) -> Room:
 def _own_room(lobby: Lobby, player: Player) -> Room:
     room = _room_of(lobby, player)
     if room.seating.owner is not player:
-        problem = f"Only the room's owner, {room.seating.owner.name}, can do that."
+        problem = f"Only the room's owner, {room.describe().owner}, can do that."
         raise Refused(ErrorCode.NOT_ALLOWED, problem)
     return room
 

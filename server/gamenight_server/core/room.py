@@ -1,31 +1,30 @@
-"""A room: people coming and going, getting ready, and one match after another."""
+"""A room: what follows when somebody comes, goes, gets ready or moves, or when time runs out."""
 
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Mapping, Sequence
 from math import inf
+from typing import Self
 
 from msgspec.structs import replace
 
 from gamenight_protocol import messages
 from gamenight_protocol.commands import Act, Ready
 from gamenight_protocol.errors import ErrorCode, Refused
-from gamenight_protocol.fairness import NO_ENTROPY, commitment_to
+from gamenight_protocol.fairness import NO_ENTROPY
 from gamenight_protocol.options import variant_of
-from gamenight_protocol.records import Move, Result, Setup
+from gamenight_protocol.records import Move, Result
 from gamenight_protocol.terms import LeavingReason, Level, Phase, Seat
-from gamenight_server.core import limits, portraits
+from gamenight_server.core import limits
 from gamenight_server.core.broadcast import Broadcast
-from gamenight_server.core.journal import Lineup, Terms
+from gamenight_server.core.journal import StoredRoom, Terms
 from gamenight_server.core.rates import Allowances
+from gamenight_server.core.rounds import Rounds
 from gamenight_server.core.seating import Member, Seating
 from gamenight_server.core.sessions import Player
 from gamenight_server.core.table import Effect, Table
 from gamenight_server.core.waits import Waits
 from gamenight_server.core.world import World
 
-
-def not_playing() -> Refused:
-    return Refused(ErrorCode.NOT_PLAYING, "You are not playing in a running match.")
+NOT_PLAYING = (ErrorCode.NOT_PLAYING, "You are not playing in a running match.")
 
 
 class RoomListener:
@@ -38,9 +37,7 @@ class RoomListener:
         """The player has taken a seat, or a place among the spectators."""
 
     def left(self, room: "Room", player: Player) -> None: ...
-
     def match_ended(self, room: "Room", table: Table, result: Result) -> None: ...
-
     def closed(self, room: "Room") -> None: ...
 
 
@@ -51,59 +48,111 @@ class Room:
         listeners: Sequence[RoomListener],
         code: str,
         terms: Terms,
-        owner: Player,
         secret: bytes,
     ) -> None:
-        self.world = world
         self.code = code
-        self.game = self.world.games[terms.game]
-        self._agree_on(terms)
-        self.seating = Seating(terms, owner)
-        self.round = 0
-        self._commit_to(secret)
-        self.table: Table | None = None
-        """The running match, or else the last one."""
-        self.waits = Waits()
-        self._allowances = Allowances()
+        self.spec = world.games[terms.game].rules.spec
+        self.seating = Seating(terms.min_seats, terms.max_seats)
+        self.rounds = Rounds(world, code, secret)
+        self._world = world
         self._listeners = listeners
         self._broadcast = Broadcast(world, self.seating)
+        self._waits = Waits()
+        self._allowances = Allowances()
+        self._agree_on(terms)
 
-    @property
-    def running(self) -> Table | None:
-        return self.table if self.table and not self.table.match.result else None
+    @classmethod
+    def restore(cls, world: World, listeners: Sequence[RoomListener], stored: StoredRoom) -> Self:
+        """All that can fail. Nobody is in the room or hears of it until `reopen`."""
+        room = cls(world, listeners, stored.code, stored.terms, stored.secret)
+        room.spec.read_options(stored.terms.options)
+        room.rounds.restore(room, stored)
+        return room
+
+    def reopen(self, stored: StoredRoom, returning: Mapping[int | None, Player]) -> None:
+        """Whoever had a seat in the running match, and is not returning, has left it."""
+        self.seating.restore(stored, returning)
+        for player in self.seating.everyone():
+            self._report_entry(player)
+        here = {member.seat for member in self.seating.seats}
+        for seat in [member.seat for member in stored.seats if member.seat not in here]:
+            if (table := self.rounds.running) and seat is not None:
+                self._follow_up(table, table.play(Move(seat, withdrew="left")))
+        self.restart_clocks()
 
     @property
     def phase(self) -> Phase:
-        return "playing" if self.running else "waiting"
+        return "playing" if self.rounds.running else "waiting"
+
+    def describe(self) -> messages.Room:
+        terms, seating = self.terms, self.seating
+        return messages.Room(
+            room=self.code,
+            game=terms.game,
+            options=terms.options,
+            variant=self.variant,
+            phase=self.phase,
+            owner=seating.owner.name if seating.owner else "",
+            seats=[member.info() for member in seating.seats],
+            commitment=self.rounds.commitment,
+            min_seats=terms.min_seats,
+            max_seats=terms.max_seats,
+            spectators=len(seating.spectators),
+            round=self.rounds.finished,
+            turn_seconds=terms.turn_seconds,
+            ready_seconds_left=self._waits.ready_seconds_left(self._world.clock()),
+        )
+
+    def summary(self) -> messages.RoomSummary:
+        names = [member.name for member in self.seating.seats]
+        free, bots = self.seating.free_seats, len(names) - len(self.seating.clients)
+        game = self.terms.game
+        return messages.RoomSummary(self.code, game, self.phase, names, free, bots, self.variant)
+
+    def stored(self) -> StoredRoom:
+        seating, table = self.seating, self.rounds.latest
+        return StoredRoom(
+            self.code,
+            self.terms,
+            [member.stored() for member in seating.seats],
+            [member.stored() for member in seating.spectators.values()],
+            seating.owner.id if seating.owner else None,
+            self.rounds.finished,
+            self.rounds.secret,
+            table.lineup if table else None,
+            table.match.result if table else None,
+        )
+
+    # Coming and going
 
     def seat(self, player: Player, bots: int = 0) -> None:
         self.seating.seat(player)
         for _ in range(bots):
             self.seating.add_bot(self.terms.level)
         self._admit(player)
-        if table := self.running:
+        if table := self.rounds.running:
             self._follow_up(table, table.limit_turns(self._turn_seconds))
 
     def add_spectator(self, player: Player) -> None:
         spectators = self.seating.spectators
-        if len(spectators) >= self.world.max_spectators:
+        if len(spectators) >= self._world.max_spectators:
             absent = next((member for member in spectators.values() if not member.present), None)
             if absent is None:
                 problem = f"That room has reached its limit of {len(spectators)} spectators."
                 raise Refused(ErrorCode.ROOM_FULL, problem)
             self._see_off(absent, "removed")
-        spectators[player] = Member(player)
+        self.seating.add_spectator(player)
         self._admit(player)
 
-    def add_bot(self, level: Level | None) -> None:
+    def add_bot(self, owner: Player, level: Level | None) -> None:
         self.seating.add_bot(level or self.terms.level)
-        self._count_arrival(self.seating.owner)
+        self._count_arrival(owner)
         self._changed()
-        self.review()
+        self._review()
 
     def welcome_back(self, player: Player) -> None:
-        self._show(player, self.table)
-        self.review()
+        self._show(player, self.rounds.latest)
+        self._review()
 
     def note_absence(self, player: Player) -> None:
         if player.bot and player in self.seating.spectators:
@@ -114,39 +163,75 @@ class Room:
     def put_out(self, member: Member, reason: LeavingReason) -> None:
         self._see_off(member, reason)
         self._changed()
-        if table := self.running:
+        if table := self.rounds.running:
             effect = table.limit_turns(self._turn_seconds)
             if member.seat is not None and member.player:
                 effect = table.play(Move(member.seat, withdrew=reason)) or effect
             self._follow_up(table, effect)
-        self.review()
+        self._review()
 
     def close(self) -> None:
-        while table := self.running:
+        while table := self.rounds.running:
             self._follow_up(table, table.play(Move(table.match.to_act[0], withdrew="closed")))
         for player in list(self.seating.everyone()):
             self._see_off(self.seating.member(player), "closed")
-        if self.table:
-            self.world.journal.forget_moves(self.table.lineup.setup.match)
-            self.table = None
-        self.world.alarms.cancel(self)
+        self.rounds.forget_latest()
+        self._world.alarms.cancel(self)
         for listener in self._listeners:
             listener.closed(self)
+
+    def say(self, player: Player, line: str) -> None:
+        self._broadcast.chat(messages.Chat(player.name, line, self.code))
+
+    def _admit(self, player: Player) -> None:
+        self._report_entry(player)
+        self._count_arrival(player)
+        self._show(player, self.rounds.running)
+
+    def _report_entry(self, player: Player) -> None:
+        for listener in self._listeners:
+            listener.entered(self, player)
+
+    def _count_arrival(self, cause: Player) -> None:
+        """Everyone is told of each, so coming and going without end would drown the room.
+
+        Whoever comes too late is slowed down and not refused, since they may be innocent.
+        """
+        now = self._world.clock()
+        if cause.session and self._allowances.exhausted(limits.ARRIVALS, now):
+            cause.session.peer.rest(limits.ARRIVING_REST_SECONDS)
+        self._allowances.spend(limits.ARRIVALS, now)
+
+    def _show(self, player: Player, table: Table | None) -> None:
+        self._changed(newcomer=player)
+        if table:
+            self._broadcast.match_to(player, table)
+
+    def _see_off(self, member: Member, reason: LeavingReason) -> None:
+        if player := member.player:
+            self._broadcast.goodbye(player, messages.Left(self.code, reason))
+        self.seating.remove(member)
+        if player:
+            for listener in self._listeners:
+                listener.left(self, player)
+
+    def _unseat_unready(self) -> None:
+        spectators, most = self.seating.spectators, self._world.max_spectators
+        for player in self.seating.unseat_unready():
+            if len(spectators) > most or (player.bot and not player.session):
+                self._see_off(spectators[player], "removed")
+            else:
+                self._report_entry(player)
+
+    # One match after another
 
     def ready(self, player: Player, command: Ready) -> None:
         member = self.seating.clients.get(player)
         if member is None:
             raise Refused(ErrorCode.NOT_ALLOWED, "You are watching. Join the room to play.")
-        if self.running:
-            raise Refused(ErrorCode.NOT_ALLOWED, "A match is under way. Get ready when it is over.")
-        if command.entropy is not None and command.commitment is None:
-            problem = "Send `entropy` together with the `commitment` that you saw."
-            raise Refused(ErrorCode.BAD_MESSAGE, problem)
-        if command.commitment not in (None, self.commitment):
-            problem = "That is not the next match's commitment. Use the one in the latest `room`."
-            raise Refused(ErrorCode.STALE_TURN, problem)
+        self.rounds.check_ready(command)
         if not member.ready:
-            member.ready, member.entropy = True, command.entropy or NO_ENTROPY
+            self.seating.mark_ready(member, command.entropy or NO_ENTROPY)
             if self.seating.can_start:
                 self._start_match()
             else:
@@ -161,145 +246,82 @@ class Room:
         self._follow_up(table, table.resign(seat, match))
 
     def _seat_in_match(self, player: Player) -> tuple[Table, Seat]:
-        table, member = self.running, self.seating.clients.get(player)
+        table, member = self.rounds.running, self.seating.clients.get(player)
         if table is None or member is None or member.seat is None:
-            raise not_playing()
+            raise Refused(*NOT_PLAYING)
         return table, member.seat
 
-    @property
-    def _turn_seconds(self) -> float:
-        """Someone who plays alone, or against house bots, holds nobody up."""
-        return self.terms.turn_seconds if len(self.seating.clients) > 1 else 0
+    def _start_match(self) -> None:
+        table = self.rounds.start(self, self.terms, self.seating.seats)
+        self.seating.start_match()
+        self._changed()
+        self._follow_up(table, table.deal(self._turn_seconds))
 
     def _follow_up(self, table: Table, effect: Effect) -> None:
-        if effect == "ended" and table.match.result:
-            self._conclude(table, table.match.result)
+        if effect == "ended" and (result := table.match.result):
+            self._conclude(table, result)
         if effect:
             self._broadcast.match(table)
 
     def _conclude(self, table: Table, result: Result) -> None:
-        self.round += 1
-        self._commit_to(self.world.draw_secret())
-        for member in self.seating.seats:
-            member.ready, member.entropy = False, NO_ENTROPY
-            if member.seat is not None and result.outcomes[member.seat] == "win":
-                member.wins += 1
+        self.rounds.finish()
+        self.seating.end_match(result.outcomes)
         for listener in self._listeners:
             listener.match_ended(self, table, result)
         if table.match.next_options != self.terms.options:
             self._agree_on(replace(self.terms, options=table.match.next_options))
         self._changed()
 
-    def review(self) -> None:
-        """After a change: start a match, or close, if it is time to."""
-        seating = self.seating
-        if not seating.clients and not (self.running and seating.spectators):
-            self.close()
-        elif self.running is None and seating.can_start:
-            self._start_match()
+    def _agree_on(self, terms: Terms) -> None:
+        self.terms = terms
+        self.variant = variant_of(self.spec.info.options, terms.options)
+
+    # Time
 
     def ring(self, now: float) -> None:
-        while (table := self.running) and (effect := table.play_due(now)):
+        while (table := self.rounds.running) and (effect := table.play_due(now)):
             self._follow_up(table, effect)
-        waits, seating = self.waits, self.seating
+        waits = self._waits
         if waits.for_anyone <= now:
             self.close()
             return
         if waits.for_ready <= now:
             self._unseat_unready()
         if waits.for_owner <= now:
-            seating.pass_ownership()
+            self.seating.pass_ownership()
         if waits.first <= now:
             self._changed()
         elif waits.first < inf:
-            self.world.alarms.set(self, waits.first)
-        self.review()
+            self._world.alarms.set(self, waits.first)
+        self._review()
 
     def restart_clocks(self) -> None:
-        self.waits = Waits()
+        self._waits = Waits()
         self._changed()
-        if table := self.running:
+        if table := self.rounds.running:
             self._follow_up(table, table.restart_clocks(self._turn_seconds))
-        self.review()
+        self._review()
 
-    def say(self, player: Player, line: str) -> None:
-        self._broadcast.chat(messages.Chat(player.name, line, self.code))
+    @property
+    def _turn_seconds(self) -> float:
+        """Someone who plays alone, or against house bots, holds nobody up."""
+        return self.terms.turn_seconds if len(self.seating.clients) > 1 else 0
 
-    def _agree_on(self, terms: Terms) -> None:
-        self.terms = terms
-        self.variant = variant_of(self.game.rules.spec.info.options, terms.options)
-
-    def _commit_to(self, secret: bytes) -> None:
-        """The secret is that of the running match, or else of the next."""
-        self.secret, self.commitment = secret, commitment_to(secret)
-
-    def _report_entry(self, player: Player) -> None:
-        for listener in self._listeners:
-            listener.entered(self, player)
-
-    def _admit(self, player: Player) -> None:
-        self._report_entry(player)
-        self._count_arrival(player)
-        self._show(player, self.running)
-
-    def _count_arrival(self, cause: Player) -> None:
-        """Everyone is told of each, so coming and going without end would drown the room.
-
-        Whoever comes too late is slowed down and not refused, since they may be innocent.
-        """
-        now = self.world.clock()
-        if cause.session and self._allowances.exhausted(limits.ARRIVALS, now):
-            cause.session.peer.rest(limits.ARRIVING_REST_SECONDS)
-        self._allowances.spend(limits.ARRIVALS, now)
-
-    def _show(self, player: Player, table: Table | None) -> None:
-        """Send the room to someone who has just come, and then the match, if there is one."""
-        self._changed(newcomer=player)
-        if table:
-            self._broadcast.match_to(player, table)
-
-    def _see_off(self, member: Member, reason: LeavingReason) -> None:
-        if player := member.player:
-            self._broadcast.goodbye(player, messages.Left(self.code, reason))
-        self.seating.remove(member)
-        if player:
-            for listener in self._listeners:
-                listener.left(self, player)
-
-    def _unseat_unready(self) -> None:
-        spectators = self.seating.spectators
-        for player in self.seating.unseat_unready():
-            if len(spectators) > self.world.max_spectators or (player.bot and not player.session):
-                self._see_off(spectators[player], "removed")
-            else:
-                self._report_entry(player)
-
-    def _start_match(self) -> None:
-        journal, seats = self.world.journal, self.seating.seats
-        if self.table:
-            journal.forget_moves(self.table.lineup.setup.match)
-        setup = Setup(
-            match=journal.new_match_id(),
-            room="" if self.terms.unlisted else self.code,  # anyone may read a finished record
-            game=self.terms.game,
-            rules_version=self.game.rules.spec.version,
-            options=self.terms.options,
-            players=[member.name for member in seats],
-            round=self.round,
-            secret=self.secret,
-            entropies=[member.entropy for member in seats],
-        )
-        self.seating.number_seats()
-        levels = [member.level for member in seats]
-        lineup = Lineup(setup, levels, [member.person_id for member in seats])
-        self.table = table = Table(self.world, self, lineup, practice=self.terms.practice)
-        self._changed()
-        self._follow_up(table, table.deal(self._turn_seconds))
+    # After any change
 
     def _changed(self, newcomer: Player | None = None) -> None:
-        self.waits.update(self.seating, bool(self.running), self.terms.practice, self.world.clock())
-        if self.waits.first < inf:
-            self.world.alarms.set(self, self.waits.first)
+        waits, now = self._waits, self._world.clock()
+        waits.update(self.seating, bool(self.rounds.running), self.terms.practice, now)
+        if waits.first < inf:
+            self._world.alarms.set(self, waits.first)
+        self._broadcast.room(self.describe, newcomer)
         for listener in self._listeners:
             listener.changed(self)
-        self._broadcast.room(partial(portraits.for_members, self), newcomer)
+
+    def _review(self) -> None:
+        """Start a match, or close, if it is time to."""
+        seating = self.seating
+        if not seating.clients and not (self.rounds.running and seating.spectators):
+            self.close()
+        elif self.rounds.running is None and seating.can_start:
+            self._start_match()

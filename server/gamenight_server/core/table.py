@@ -2,15 +2,15 @@
 
 import logging
 from math import inf
-from typing import Literal, TypeAlias
+from typing import Literal, Self, TypeAlias
 
 from gamenight_protocol.commands import Act
-from gamenight_protocol.errors import ErrorCode, Refused
+from gamenight_protocol.errors import ErrorCode, GamenightError, Refused
 from gamenight_protocol.records import Move
 from gamenight_protocol.terms import Seat
 from gamenight_server.core.alarms import Sleeper
 from gamenight_server.core.house import House
-from gamenight_server.core.journal import Lineup
+from gamenight_server.core.journal import Lineup, StoredRoom
 from gamenight_server.core.match import Match
 from gamenight_server.core.world import World
 
@@ -34,6 +34,29 @@ class Table:
         self._deadlines: dict[Seat | None, float] = {}
         self._soonest = inf
         """Of the deadlines. An alarm is set for then, or for earlier."""
+
+    @classmethod
+    def restore(cls, world: World, sleeper: Sleeper, room: StoredRoom) -> Self | None:
+        """The room's running match, or else its last. No clock runs until `restart_clocks`."""
+        if room.lineup is None:
+            return None
+        setup = room.lineup.setup
+        try:
+            table = cls(world, sleeper, room.lineup, practice=room.terms.practice)
+            if setup.rules_version != table.match.spec.version:
+                raise GamenightError(f"Its match needs version {setup.rules_version} of the game.")
+            table.match.deal(world.journal.moves(setup.match))
+        except Exception:
+            if room.result is None:
+                raise
+            # It is over, and its record stands. Only its last view is lost to those who return.
+            world.journal.forget_moves(setup.match)
+            return None
+        if room.result:
+            table.match.end(room.result)
+        elif table.match.result:
+            raise GamenightError(f"Its match was under way, but today's {setup.game} has it over.")
+        return table
 
     def deal(self, turn_seconds: float) -> Effect:
         try:

@@ -20,7 +20,7 @@ class Waits:
         """Start the waits that have become due, keep those under way, and drop the rest."""
         attended = seating.attended
         held_up = not playing and seating.held_up
-        ownerless = attended and not seating.owner.session
+        ownerless = attended and seating.owner_away
         patience = limits.ABANDONED_PRACTICE_SECONDS if practice else limits.ABANDONED_SECONDS
         self.for_ready = min(self.for_ready, now + limits.READY_SECONDS) if held_up else inf
         self.for_owner = min(self.for_owner, now + limits.OWNER_AWAY_SECONDS) if ownerless else inf
