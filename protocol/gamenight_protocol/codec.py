@@ -29,7 +29,7 @@ _CONTAINERS = (dict, list, tuple)
 _BINARY = (bytes,)  # or msgspec would take a base64 string where binary is due
 _TOO_DEEP = f"A message may nest at most {MAX_NESTING_LEVELS} levels deep."
 _skim = msgspec.msgpack.Decoder(msgspec.Raw).decode
-_read_command: Callable[[Bytes], Command] = msgspec.msgpack.Decoder(AnyCommand).decode
+_read_command: Callable[[Bytes], AnyCommand] = msgspec.msgpack.Decoder(AnyCommand).decode
 _message_decoder = msgspec.msgpack.Decoder(AnyMessage)
 
 
@@ -66,7 +66,7 @@ def encode_command(command: Command) -> bytes:
     return data
 
 
-def decode_command(data: Bytes) -> Command:
+def decode_command(data: Bytes) -> AnyCommand:
     """Raises `BadCommand`."""
     try:
         _skim(data)

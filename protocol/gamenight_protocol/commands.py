@@ -115,9 +115,8 @@ class Admin(Command, tag="admin"):
     """The text to announce, the player's name or the room's code."""
 
 
-AnyCommand: TypeAlias = (
-    Hello
-    | ListRooms
+PlayerCommand: TypeAlias = (
+    ListRooms
     | Create
     | QuickMatch
     | Join
@@ -132,5 +131,7 @@ AnyCommand: TypeAlias = (
     | ListMatches
     | GetRecord
     | GetStandings
-    | Admin
 )
+"""Those that need a `hello` before them."""
+
+AnyCommand: TypeAlias = Hello | PlayerCommand | Admin

@@ -31,7 +31,7 @@ class WatchedLine(Line):
         self._letters = []
 
     def send(self, letters):
-        uncommitted = self._database.in_transaction or self.hub.world.journal._backlog.news
+        uncommitted = self._database.in_transaction or self.hub.world.journal.has_changes
         assert not uncommitted, "something was told before it was committed"
         assert self.close_code is None, "something was sent after the close"
         self._letters += map(bytes, letters)

@@ -18,7 +18,7 @@ from gamenight_server.core.match import Match
 from gamenight_server.core.roster import Roster
 from gamenight_server.core.table import Table
 from gamenight_server.games.simple21 import Simple21
-from gamenight_server.storage.journal import SqliteJournal
+from gamenight_server.storage.log import SqliteLog
 from tests.simulation.simulation import Simulation
 
 ON_DISK_EVERY = 20
@@ -74,8 +74,8 @@ def show_the_first_seat(match, seat, seconds_left, state_for=Match.state_for):
     return state_for(match, seat or 0, seconds_left)
 
 
-def replay_all_but_the_last(journal, match, moves=SqliteJournal.moves):
-    return moves(journal, match)[:-1]
+def replay_all_but_the_last(log, match, moves=SqliteLog.moves):
+    return moves(log, match)[:-1]
 
 
 def do_nothing(*_):
@@ -89,9 +89,9 @@ def do_nothing(*_):
         (Table, "act", act_whatever_the_turn, "applied twice"),
         (Match, "state_for", show_the_first_seat, "another seat's view"),
         (Table, "play_due", do_nothing, "cannot end"),
-        (SqliteJournal, "add_move", do_nothing, "not in the journal"),
-        (SqliteJournal, "moves", replay_all_but_the_last, "came back changed"),
-        (SqliteJournal, "forget_moves", do_nothing, "left behind"),
+        (SqliteLog, "add_move", do_nothing, "not in the journal"),
+        (SqliteLog, "moves", replay_all_but_the_last, "came back changed"),
+        (SqliteLog, "forget_moves", do_nothing, "left behind"),
         (Hub, "restart_clocks", do_nothing, "sleep timed somebody out"),
         (Roster, "named", None, "the server logged"),
     ],

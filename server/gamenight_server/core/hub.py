@@ -5,7 +5,7 @@ import logging
 from msgspec import Raw
 
 from gamenight_protocol.codec import BadCommand, Bytes, decode_command, encode
-from gamenight_protocol.commands import Admin, Command, Hello, Join, Watch
+from gamenight_protocol.commands import Admin, AnyCommand, Hello, Join, Watch
 from gamenight_protocol.errors import ErrorCode, Refused
 from gamenight_protocol.limits import REVISION
 from gamenight_protocol.messages import Error, Ok, Welcome
@@ -92,10 +92,10 @@ class Hub:
         self.world.journal.commit()
         self.world.outbox.deliver()
 
-    def _dispatch(self, session: Session, command: Command) -> None:
-        if type(command) is Hello:
+    def _dispatch(self, session: Session, command: AnyCommand) -> None:
+        if isinstance(command, Hello):
             self._greet(session, command)
-        elif type(command) is Admin:
+        elif isinstance(command, Admin):
             self._obey_host(session, command)
         elif session.player:
             obey(self.lobby, session, session.player, command)
@@ -111,16 +111,14 @@ class Hub:
             advice = "Ask the host for it, and give it with --password."
             raise Refused(ErrorCode.BAD_PASSWORD, f"{problem} {advice}")
         player, token = self.lobby.roster.sign_in(session, hello)
-        room = self.lobby.room_of.get(player)
+        room, results = self.lobby.room_of.get(player), world.journal.results
         welcome = Welcome(
             name=player.name,
             token=token,
             revision=REVISION,
             room=room.code if room else None,
             games=self._games,  # type: ignore[arg-type]
-            best_scores=()
-            if player.bot
-            else world.journal.best_scores_of(player.id, limits.MAX_LISTED),
+            best_scores=() if player.bot else results.best_scores_of(player.id, limits.MAX_LISTED),
             addresses=world.addresses,
         )
         world.outbox.send(session, encode(welcome))

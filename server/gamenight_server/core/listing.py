@@ -26,11 +26,8 @@ class Listing(RoomListener):
             return
         self._listed[room] = None
         seating, inviting = room.seating, self.inviting[room.terms.game]
-        if (
-            seating.has_space
-            and seating.attended
-            and not (room.rounds.running or room.terms.practice)
-        ):
+        waiting = seating.attended and not room.rounds.running
+        if waiting and seating.has_space and not room.terms.practice:
             inviting[room] = None
         else:
             inviting.pop(room, None)

@@ -8,7 +8,7 @@ from gamenight_protocol.limits import ROOM_CODE_ALPHABET, ROOM_CODE_LENGTH
 from gamenight_protocol.text import excerpt
 from gamenight_server.core.listing import Listing
 from gamenight_server.core.recovery import recover
-from gamenight_server.core.results import Results
+from gamenight_server.core.results import ResultsKeeper
 from gamenight_server.core.room import Room, RoomListener
 from gamenight_server.core.roster import Roster
 from gamenight_server.core.sessions import Player
@@ -30,7 +30,7 @@ class Lobby(RoomListener):
         self.room_of: dict[Player, Room] = {}
         self.roster = Roster(world, self.room_of)
         self.listing = Listing(world, self.roster)
-        self._listeners = (self, self.listing, Results(world))
+        self._listeners = (self, self.listing, ResultsKeeper(world))
         self._unsaved: dict[Room, None] = {}
         self._shelved = recover(world, self._listeners)
         """The codes of stored rooms that could not be brought back, which stay reserved."""
@@ -92,12 +92,12 @@ class Lobby(RoomListener):
     def closed(self, room: Room) -> None:
         del self.rooms[room.code]
         self._unsaved.pop(room, None)
-        self.world.journal.forget_room(room.code)
+        self.world.journal.log.forget_room(room.code)
 
     def save_changes(self) -> None:
         """Each room once, however much has changed in it."""
         for room in self._unsaved:
-            self.world.journal.save_room(room.stored())
+            self.world.journal.log.save_room(room.stored())
         self._unsaved.clear()
 
     def _unused_code(self) -> str:

@@ -1,5 +1,6 @@
 """One match: its setup, folded with its moves, and what each viewer may see of the outcome."""
 
+from collections import deque
 from collections.abc import Iterable, Sequence
 from typing import Any, Generic, TypeVar
 
@@ -10,6 +11,7 @@ from gamenight_protocol.fairness import Seed
 from gamenight_protocol.messages import State, Withdrawal
 from gamenight_protocol.records import Move, Result, Setup
 from gamenight_protocol.terms import Outcome, Seat
+from gamenight_server.games.replay import replay
 from gamenight_server.games.rules import AnyRules
 
 T = TypeVar("T")
@@ -62,20 +64,17 @@ class Match:
         self._private: Sequence[Encoded[Any]] = ()
         """By seat, unless all are shown the public view."""
 
-    def deal(self, moves: Iterable[Move] = ()) -> None:
-        """Start the match, and catch up with any moves that the journal has of it."""
-        setup, rules = self.setup, self.rules
-        state = rules.start(self.options, len(setup.players), self.seed, setup.round)
+    def deal(self) -> None:
+        seats, round = len(self.turns), self.setup.round
+        self._enter(self.rules.start(self.options, seats, self.seed, round), ())
+
+    def resume(self, moves: Sequence[Move]) -> None:
+        """In place of `deal`. Raises `GamenightError` if today's rules do not allow the moves."""
+        (state,) = deque(replay(self.rules, self.setup, moves), maxlen=1)
+        self._enter(state, tuple(Withdrawal(m.seat, m.withdrew) for m in moves if m.withdrew))
+        self.moves += moves
         for move in moves:
-            if move.withdrew:
-                state = rules.withdraw(state, move.seat)
-                self.withdrawn += (Withdrawal(move.seat, move.withdrew),)
-            else:
-                self._check_replayed(state, move)
-                state = rules.apply(state, move.seat, rules.spec.read_action(move.action))
-                self.turns[move.seat] += 1
-            self.moves.append(move)
-        self._enter(state, self.withdrawn)
+            self.turns[move.seat] += not move.withdrew
 
     def play(self, move: Move) -> bool:
         """Make a legal move or a withdrawal, and tell whether that changed anything."""
@@ -120,10 +119,6 @@ class Match:
 
     def view_of(self, seat: Seat) -> Any:
         return (self._private[seat] if self._private else self._public).value
-
-    def _check_replayed(self, state: Any, move: Move) -> None:
-        if move.seat not in self.rules.to_act(state):
-            raise BrokenRules(f"move {len(self.moves) + 1} is out of turn under today's rules")
 
     def _enter(self, state: Any, withdrawn: tuple[Withdrawal, ...]) -> None:
         rules = self.rules

@@ -2,6 +2,7 @@
 
 import logging
 from itertools import islice
+from typing import assert_never
 
 from gamenight_protocol.codec import encode
 from gamenight_protocol.commands import Admin
@@ -40,6 +41,8 @@ def carry_out(lobby: Lobby, command: Admin, *, uptime_seconds: float, connection
         case "lock" | "unlock":
             lobby.roster.set_locked(command.order == "lock")
             done = f"The server is {'locked' if lobby.roster.locked else 'open'} to new players."
+        case _:
+            assert_never(command.order)
     log.info("Host: %s", done)
     return Report(done=done)
 

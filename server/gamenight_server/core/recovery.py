@@ -21,7 +21,7 @@ def recover(world: World, listeners: Sequence[RoomListener]) -> set[str]:
     restored: dict[Room, StoredRoom] = {}
     shelved: set[str] = set()
     seated: set[int] = set()
-    for code, stored in list(world.journal.rooms()):
+    for code, stored in list(world.journal.log.rooms()):
         try:
             if stored is None:
                 raise GamenightError("Its entry is damaged.")
@@ -36,7 +36,7 @@ def recover(world: World, listeners: Sequence[RoomListener]) -> set[str]:
     returning = _returning(world, restored.values())
     for room, stored in restored.items():
         room.reopen(stored, returning[room.code])
-    world.journal.forget_programs_except(seated)
+    world.journal.players.forget_programs_except(seated)
     return shelved
 
 
@@ -52,6 +52,6 @@ def _returning(
     homes = {member.player: room.code for room, members in reversed(claims) for member in members}
     returning: dict[str, dict[int | None, Player]] = defaultdict(dict)
     for id, code in homes.items():
-        if id is not None and (stored := world.journal.player_with_id(id)):
+        if id is not None and (stored := world.journal.players.with_id(id)):
             returning[code][id] = Player.restore(stored)
     return returning

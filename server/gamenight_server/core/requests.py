@@ -1,5 +1,7 @@
 """What each command of a signed-in player does."""
 
+from typing import assert_never
+
 from msgspec import Raw
 
 from gamenight_protocol import commands, messages
@@ -7,12 +9,13 @@ from gamenight_protocol.codec import encode
 from gamenight_protocol.errors import ErrorCode, Refused
 from gamenight_protocol.text import clean_chat
 from gamenight_server.core import limits
+from gamenight_server.core.journal import Results
 from gamenight_server.core.lobby import Lobby
 from gamenight_server.core.room import NOT_PLAYING, Room
 from gamenight_server.core.sessions import Player, Session
 
 
-def obey(lobby: Lobby, session: Session, player: Player, command: commands.Command) -> None:
+def obey(lobby: Lobby, session: Session, player: Player, command: commands.PlayerCommand) -> None:
     """Raises `Refused`, having changed nothing."""
     match command:
         case commands.Act():
@@ -43,9 +46,12 @@ def obey(lobby: Lobby, session: Session, player: Player, command: commands.Comma
             _say(lobby, session, player, command.text)
         case commands.ListRooms():
             lobby.listing.send(session, follow=command.follow)
+        case commands.ListMatches() | commands.GetRecord() | commands.GetStandings():
+            world = lobby.world
+            session.allowances.take(limits.LOOK_UPS, world.clock())
+            world.outbox.send(session, encode(_look_up(world.journal.results, command)))
         case _:
-            session.allowances.take(limits.LOOK_UPS, lobby.world.clock())
-            lobby.world.outbox.send(session, encode(_look_up(lobby, command)))
+            assert_never(command)
 
 
 def _room_to_play_in(lobby: Lobby, player: Player) -> Room:
@@ -102,17 +108,17 @@ def _say(lobby: Lobby, session: Session, player: Player, text: str) -> None:
             lobby.world.outbox.send(listener, letter)
 
 
-def _look_up(lobby: Lobby, command: commands.Command) -> messages.Message:
-    journal = lobby.world.journal
+def _look_up(
+    results: Results, command: commands.ListMatches | commands.GetRecord | commands.GetStandings
+) -> messages.Message:
+    most = limits.MAX_LISTED
     match command:
         case commands.ListMatches():
-            return messages.Matches(journal.summaries(command.before, limits.MAX_LISTED))
+            return messages.Matches(results.summaries(command.before, most))
         case commands.GetRecord():
-            if (record := journal.record(command.match)) is None:
+            if (record := results.encoded_record(command.match)) is None:
                 problem = f"No finished match has the number {command.match}. List them first."
                 raise Refused(ErrorCode.NO_SUCH_MATCH, problem)
             return messages.Record(Raw(record))  # type: ignore[arg-type]
         case commands.GetStandings():
-            most = limits.MAX_LISTED
-            return messages.Standings(journal.standings(most), journal.best_scores(most))
-    raise NotImplementedError(type(command).__name__)
+            return messages.Standings(results.standings(most), results.best_scores(most))

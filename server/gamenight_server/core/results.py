@@ -10,7 +10,7 @@ from gamenight_server.core.world import World
 log = logging.getLogger("gamenight")
 
 
-class Results(RoomListener):
+class ResultsKeeper(RoomListener):
     def __init__(self, world: World) -> None:
         self._world = world
 
@@ -18,9 +18,9 @@ class Results(RoomListener):
         self._world.counters.matches += 1
         if room.terms.practice:
             return
-        match, journal = table.match, self._world.journal
+        match, results = table.match, self._world.journal.results
         setup, spec = match.setup, match.spec
-        journal.add_record(MatchRecord(setup, match.moves, result, int(self._world.calendar())))
+        results.add_record(MatchRecord(setup, match.moves, result, int(self._world.calendar())))
         people = {seat: id for seat, id in enumerate(table.lineup.people) if id is not None}
         if result.aborted or not people:
             return
@@ -28,9 +28,9 @@ class Results(RoomListener):
         put_out = {each.seat for each in match.withdrawn if each.reason in ("removed", "closed")}
         for seat, id in people.items():
             if len(people) > 1 and put_out.isdisjoint(people):
-                journal.add_outcome(id, setup.game, result.outcomes[seat])
+                results.add_outcome(id, setup.game, result.outcomes[seat])
             if spec.keeps_best_scores:
-                journal.add_score(id, setup.game, room.variant, result.scores[seat])
+                results.add_score(id, setup.game, room.variant, result.scores[seat])
         outcomes = zip(setup.players, result.outcomes, strict=True)
         told = ", ".join(f"{name} {outcome}" for name, outcome in outcomes)
         log.info("Match %d of %s ended: %s.", setup.match, spec.title, told)

@@ -21,9 +21,9 @@ class Roster:
     def __init__(self, world: World, room_of: Mapping[Player, Room]) -> None:
         self.people: dict[Player, None] = {}
         """Connected, and not programs."""
-        self.locked = world.journal.is_locked()
+        self.locked = world.journal.players.is_locked()
         self._world = world
-        self._journal = world.journal
+        self._stored = world.journal.players
         self._room_of = room_of
         self._by_token: dict[bytes, Player] = {}
         """Connected, or in a room."""
@@ -42,11 +42,11 @@ class Roster:
             known.name if known and self._is_seated(known) else self._free_name(hello.name, known)
         )
         token = hello.token or self._world.random_bytes(TOKEN_BYTES).hex()
-        player = known or Player(self._journal.new_player_id(), _hash(token), name, hello.bot)
+        player = known or Player(self._stored.new_id(), _hash(token), name, hello.bot)
         if known is None or player.name != name or player.kicked:
             self._give_up_name(player)
             player.name, player.kicked = name, False
-            self._journal.save_player(player.stored())
+            self._stored.save(player.stored())
         if older := player.session:
             older.player = None
             reason = "You have connected from somewhere else."
@@ -75,26 +75,26 @@ class Roster:
         if player.session or player in self._room_of:
             self._by_token[player.token_hash] = player
         elif self._by_token.pop(player.token_hash).bot:
-            self._journal.forget_player(player.id)
+            self._stored.forget(player.id)
 
     def set_muted(self, player: Player, muted: bool) -> None:
         player.muted = muted
-        self._journal.save_player(player.stored())
+        self._stored.save(player.stored())
 
     def mark_kicked(self, player: Player) -> None:
         player.kicked = True
-        self._journal.save_player(player.stored())
+        self._stored.save(player.stored())
 
     def set_locked(self, locked: bool) -> None:
         self.locked = locked
-        self._journal.set_locked(locked)
+        self._stored.set_locked(locked)
 
     def named(self, name: str) -> Player:
         """Whoever holds the name, or else someone who is away: a spectator, or muted."""
         key = name_key(name)
         if player := self._by_name.get(key):
             return player
-        for player in chain(self, map(Player.restore, self._journal.muted_players())):
+        for player in chain(self, map(Player.restore, self._stored.muted())):
             if name_key(player.name) == key:
                 return self._by_token.get(player.token_hash, player)
         raise Refused(ErrorCode.NO_SUCH_PLAYER, f"Nobody here is called {excerpt(name)}.")
@@ -103,7 +103,7 @@ class Roster:
         token_hash = _hash(token)
         if player := self._by_token.get(token_hash):
             return player
-        if stored := self._journal.player_with_token(token_hash):
+        if stored := self._stored.with_token(token_hash):
             return Player.restore(stored)
         problem = "This server does not know that token. Say hello without one to start afresh."
         raise Refused(ErrorCode.BAD_TOKEN, problem)

@@ -42,7 +42,7 @@ class Rounds:
         """The next match, which has yet to be dealt."""
         self.forget_latest()
         setup = Setup(
-            match=self._world.journal.new_match_id(),
+            match=self._world.journal.log.new_match_id(),
             room="" if terms.unlisted else self._code,  # anyone may read a finished record
             game=terms.game,
             rules_version=self._world.games[terms.game].rules.spec.version,
@@ -63,7 +63,7 @@ class Rounds:
 
     def forget_latest(self) -> None:
         if self.latest:
-            self._world.journal.forget_moves(self.latest.match.id)
+            self._world.journal.log.forget_moves(self.latest.match.id)
             self.latest = None
 
     def _commit_to(self, secret: bytes) -> None:

@@ -43,14 +43,12 @@ class Table:
         setup = room.lineup.setup
         try:
             table = cls(world, sleeper, room.lineup, practice=room.terms.practice)
-            if setup.rules_version != table.match.spec.version:
-                raise GamenightError(f"Its match needs version {setup.rules_version} of the game.")
-            table.match.deal(world.journal.moves(setup.match))
+            table.match.resume(world.journal.log.moves(setup.match))
         except Exception:
             if room.result is None:
                 raise
             # It is over, and its record stands. Only its last view is lost to those who return.
-            world.journal.forget_moves(setup.match)
+            world.journal.log.forget_moves(setup.match)
             return None
         if room.result:
             table.match.end(room.result)
@@ -90,7 +88,7 @@ class Table:
                 return None
         except Exception as fault:
             return self._call_off(fault)
-        world.journal.add_move(match.id, len(match.moves), move)
+        world.journal.log.add_move(match.id, len(match.moves), move)
         world.counters.moves += 1
         self._deadlines.pop(move.seat, None)
         if self._bots:

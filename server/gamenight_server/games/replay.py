@@ -1,4 +1,4 @@
-"""A recorded match, played again through the rules."""
+"""A recorded match, played again through the rules: for recovery, `replay` and `verify` alike."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any

@@ -7,7 +7,7 @@ their rooms have changed again, and many of their matches have been forgotten.
 
 from collections import defaultdict
 from operator import attrgetter
-from typing import Final
+from typing import Any, Final
 
 from msgspec import DecodeError, Struct
 from msgspec.msgpack import decode
@@ -62,12 +62,24 @@ class Backlog:
             except (DecodeError, ValueError, TypeError) as error:
                 problem = "The journal's latest changes are damaged. Restore it from a backup."
                 raise JournalError(problem) from error
-        self.sort()
+        self.facts: dict[str, int] = dict(self.read("SELECT name, value FROM facts"))
+
+    def read(self, query: str, *values: object) -> list[Any]:
+        """The sort is work that was due anyway: the more often it is asked for, the shorter."""
+        self._sort()
+        return self._sql.read(query, *values)
+
+    def set_fact(self, name: str, value: int) -> None:
+        self.facts[name] = self.news.facts[name] = value
+
+    def count(self, name: str) -> int:
+        self.set_fact(name, self.facts.get(name, 0) + 1)
+        return self.facts[name]
 
     def commit(self) -> None:
         """The news, and whatever else the transaction holds."""
         if self._is_long():
-            self.sort()
+            self._sort()
         if self.news:
             news, self.news = self.news, Changes()
             self._sql.commit_with("INSERT INTO backlog VALUES (?)", encode(news))
@@ -76,7 +88,7 @@ class Backlog:
         else:
             self._sql.commit()
 
-    def sort(self) -> None:
+    def _sort(self) -> None:
         """Bring the tables up to date, news included, as part of the next commit."""
         changes = self._unsorted
         changes.extend(self.news)

@@ -1,5 +1,8 @@
 import pytest
 
+from gamenight_protocol import messages
+from gamenight_protocol.records import Move
+from tests.support.stage import Stage
 from tests.support.wire import seat_and_start
 
 
@@ -18,3 +21,25 @@ async def test_a_match_outranks_what_its_player_did_while_its_game_was_gone(serv
     back = await wire("Ann", token=ann.token)
     assert back.room["room"] == ann.room["room"]
     assert back.state == ann.state
+
+
+@pytest.mark.parametrize(
+    ("moves", "complaint"),
+    [
+        ([Move(1, {"column": 0})], "move 1 is impossible. It is made out of turn"),
+        ([Move(n % 2, {"column": 0}) for n in range(7)], "move 7 is impossible"),
+    ],
+)
+def test_a_stored_move_that_was_never_legal_shelves_its_room_alone(moves, complaint, caplog):
+    stage, codes = Stage(), []
+    for name in ("Ann", "Bob"):
+        line = stage.enter(name)
+        assert line.ask("create", game="connect4", bots=1) == line.ask("ready") == "ok"
+        codes.append(line.last(messages.Room).room)
+    for number, move in enumerate(moves, start=1):
+        stage.hub.world.journal.log.add_move(1, number, move)
+    stage.hub.flush()
+    stage.crash()
+    assert list(stage.hub.lobby.rooms) == codes[1:]
+    assert f"Room {codes[0]} is kept, but cannot be opened" in caplog.text
+    assert complaint in caplog.text

@@ -27,14 +27,14 @@ def test_a_commit_is_one_statement_whatever_it_touches(database):
     journal, statements = SqliteJournal(database), []
     database.set_trace_callback(statements.append)
     for code in ("CFGH", "JKMN"):
-        journal.save_room(replace(ROOM, code=code))
-        journal.add_move(journal.new_match_id(), 1, Move(0, "left"))
+        journal.log.save_room(replace(ROOM, code=code))
+        journal.log.add_move(journal.log.new_match_id(), 1, Move(0, "left"))
     journal.commit()
     assert len(statements) == 1
     restarted = SqliteJournal(database)
-    assert [code for code, _ in restarted.rooms()] == ["JKMN", "CFGH"]
-    assert restarted.moves(2) == [Move(0, "left")]
-    assert restarted.new_match_id() == 3
+    assert [code for code, _ in restarted.log.rooms()] == ["JKMN", "CFGH"]
+    assert restarted.log.moves(2) == [Move(0, "left")]
+    assert restarted.log.new_match_id() == 3
 
 
 @pytest.mark.parametrize(
@@ -43,32 +43,32 @@ def test_a_commit_is_one_statement_whatever_it_touches(database):
 def test_the_backlog_stays_short_with_few_matches_or_many(database, matches, most):
     journal, longest = SqliteJournal(database), 0
     for number in range(5000):
-        journal.add_move(number % matches, number, Move(0, number))
+        journal.log.add_move(number % matches, number, Move(0, number))
         journal.commit()
         longest = max(longest, rows_in(database, "backlog"))
     assert longest == most
-    assert [move.action for move in journal.moves(0)] == list(range(0, 5000, matches))
+    assert [move.action for move in journal.log.moves(0)] == list(range(0, 5000, matches))
 
 
 def test_a_code_that_is_used_again_belongs_to_the_newest_room(database):
     journal = SqliteJournal(database)
-    journal.save_room(ROOM)
-    journal.save_room(replace(ROOM, code="JKMN"))
-    assert [code for code, _ in journal.rooms()] == ["JKMN", "CFGH"]
-    journal.forget_room("CFGH")
-    journal.save_room(replace(ROOM, round=7))
-    journal.save_room(replace(ROOM, code="JKMN", round=1))
-    assert [(code, room.round) for code, room in journal.rooms()] == [("CFGH", 7), ("JKMN", 1)]
+    journal.log.save_room(ROOM)
+    journal.log.save_room(replace(ROOM, code="JKMN"))
+    assert [code for code, _ in journal.log.rooms()] == ["JKMN", "CFGH"]
+    journal.log.forget_room("CFGH")
+    journal.log.save_room(replace(ROOM, round=7))
+    journal.log.save_room(replace(ROOM, code="JKMN", round=1))
+    assert [(code, room.round) for code, room in journal.log.rooms()] == [("CFGH", 7), ("JKMN", 1)]
 
 
 def test_a_sort_that_is_never_committed_loses_only_the_news(database):
     journal = SqliteJournal(database)
-    journal.add_move(1, 1, Move(0, "seen"))
+    journal.log.add_move(1, 1, Move(0, "seen"))
     journal.commit()
-    journal.add_move(1, 2, Move(1, "unseen"))
-    assert len(journal.moves(1)) == 2
+    journal.log.add_move(1, 2, Move(1, "unseen"))
+    assert len(journal.log.moves(1)) == 2
     database.rollback()
-    assert SqliteJournal(database).moves(1) == [Move(0, "seen")]
+    assert SqliteJournal(database).log.moves(1) == [Move(0, "seen")]
 
 
 def test_a_damaged_backlog_is_refused_and_kept(database):

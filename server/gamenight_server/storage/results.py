@@ -1,0 +1,77 @@
+"""Records, standings and best scores, in SQLite."""
+
+from msgspec.msgpack import decode
+
+from gamenight_protocol.codec import encode
+from gamenight_protocol.messages import BestScore, MatchSummary, Standing
+from gamenight_protocol.records import MatchRecord
+from gamenight_protocol.terms import Outcome
+from gamenight_server.storage.backlog import Backlog
+from gamenight_server.storage.transaction import Transaction
+
+_BEST_SCORES = "SELECT name, game, variant, score FROM best_scores JOIN players ON id = player"
+
+
+class SqliteResults:
+    def __init__(self, sql: Transaction, backlog: Backlog) -> None:
+        self._sql, self._backlog = sql, backlog
+
+    def add_record(self, record: MatchRecord) -> None:
+        setup, result = record.setup, record.result
+        summary = MatchSummary(
+            match=setup.match,
+            game=setup.game,
+            players=setup.players,
+            outcomes=result.outcomes,
+            scores=result.scores,
+            finished_at=record.finished_at,
+            aborted=result.aborted is not None,
+        )
+        self._backlog.news.records.append((setup.match, encode(summary), encode(record)))
+
+    def encoded_record(self, match: int) -> bytes | None:
+        rows = self._backlog.read("SELECT record FROM records WHERE match = ?", match)
+        return rows[0][0] if rows else None
+
+    def summaries(self, before: int | None, limit: int) -> list[MatchSummary]:
+        rows = self._backlog.read(
+            "SELECT summary FROM records WHERE match < ? ORDER BY match DESC LIMIT ?",
+            *(2**63 - 1 if before is None else before, limit),
+        )
+        return [decode(summary, type=MatchSummary) for (summary,) in rows]
+
+    def add_outcome(self, player: int, game: str, outcome: Outcome) -> None:
+        self._sql.write(
+            """INSERT INTO standings VALUES (?, ?, ?, ?, ?)
+               ON CONFLICT (player, game) DO UPDATE SET
+               wins = wins + excluded.wins, draws = draws + excluded.draws,
+               losses = losses + excluded.losses""",
+            *(player, game, outcome == "win", outcome == "draw", outcome == "loss"),
+        )
+
+    def add_score(self, player: int, game: str, variant: str, score: int) -> None:
+        self._sql.write(
+            """INSERT INTO best_scores VALUES (?, ?, ?, ?)
+               ON CONFLICT (player, game, variant)
+               DO UPDATE SET score = max(score, excluded.score)""",
+            *(player, game, variant, score),
+        )
+
+    def standings(self, limit_per_game: int) -> list[Standing]:
+        rows = self._sql.read(
+            """SELECT name, game, wins, draws, losses FROM (
+                   SELECT *, row_number() OVER (
+                       PARTITION BY game ORDER BY wins DESC, draws DESC, losses, player
+                   ) AS place FROM standings
+               ) JOIN players ON id = player WHERE place <= ? ORDER BY game, place""",
+            limit_per_game,
+        )
+        return [Standing(*row) for row in rows]
+
+    def best_scores(self, limit: int) -> list[BestScore]:
+        query = f"{_BEST_SCORES} ORDER BY variant != '', game, variant, score DESC LIMIT ?"
+        return [BestScore(*row) for row in self._sql.read(query, limit)]
+
+    def best_scores_of(self, player: int, limit: int) -> list[BestScore]:
+        rows = self._sql.read(f"{_BEST_SCORES} WHERE player = ? LIMIT ?", player, limit)
+        return [BestScore(*row) for row in rows]
