@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from gamenight_client import Address
 from gamenight_server.core.game import Game
-from gamenight_server.net.server import Server, Settings
+from gamenight_server.net.server import Server
+from gamenight_server.net.settings import Settings
 
 LOOPBACK = "127.0.0.1"
 

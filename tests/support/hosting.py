@@ -3,7 +3,8 @@
 import asyncio
 from dataclasses import replace
 
-from gamenight_server.net.server import Server, Settings
+from gamenight_server.net.server import Server
+from gamenight_server.net.settings import Settings
 from gamenight_server.plugins import load_games
 
 ADMIN_KEY = "the host's key"

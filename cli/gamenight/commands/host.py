@@ -92,7 +92,7 @@ def host(
     from gamenight.hosting import admin_key, serving
     from gamenight.hosting.invitation import read_advertised
     from gamenight.hosting.tls import load_certificate
-    from gamenight_server.net.server import Settings
+    from gamenight_server.net.settings import Settings
     from gamenight_server.plugins import load_games
 
     tls = load_certificate(tls_cert, tls_key)

@@ -2,12 +2,12 @@
 
 import asyncio
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING, Final, cast
+from typing import Final, Protocol, cast
 
 from websockets.frames import Frame, Opcode
-from websockets.http11 import Request
+from websockets.http11 import Request, Response
 from websockets.protocol import State
 from websockets.server import ServerProtocol
 from websockets.typing import Subprotocol
@@ -15,11 +15,9 @@ from websockets.typing import Subprotocol
 from gamenight_protocol.codec import BadCommand
 from gamenight_protocol.errors import CloseCode
 from gamenight_protocol.limits import MAX_COMMAND_BYTES, SUBPROTOCOL
+from gamenight_server.core.alarms import Alarms
+from gamenight_server.core.hub import Hub
 from gamenight_server.core.sessions import Letter, Session
-from gamenight_server.net.web import respond
-
-if TYPE_CHECKING:
-    from gamenight_server.net.server import Server
 
 HELLO_DEADLINE_SECONDS: Final = 10
 PING_AFTER_SECONDS: Final = 20
@@ -42,17 +40,34 @@ def _frame_header(length: int) -> bytes:
     return Frame(_BINARY, bytes(length)).serialize(mask=False)[:-length]
 
 
+class ConnectionOwner(Protocol):
+    """The steps in a connection's life that concern more than itself."""
+
+    def admit(self, connection: "Connection") -> None: ...
+    def respond(self, websocket: ServerProtocol, request: Request) -> Response: ...
+    def recognise(self, connection: "Connection") -> Hub:
+        """It has become a WebSocket, and is to talk to this hub."""
+
+    def give_turn(self, connection: "Connection") -> None:
+        """It has bytes to read: call `parse`, and then `dispatch`."""
+
+    def forget(self, connection: "Connection") -> None: ...
+
+
 class Connection(asyncio.Protocol):
     __slots__ = (
+        "_alarms",
         "_backed_up",
+        "_clock",
         "_deadline",
         "_fragments",
         "_handshake_bytes",
         "_heard_at",
+        "_hub",
         "_open",
+        "_owner",
         "_paused",
         "_resting_until",
-        "_server",
         "_session",
         "_transport",
         "_unread",
@@ -60,9 +75,9 @@ class Connection(asyncio.Protocol):
         "address",
     )
 
-    def __init__(self, server: "Server") -> None:
+    def __init__(self, owner: ConnectionOwner, clock: Callable[[], float], alarms: Alarms) -> None:
         self.address = ""
-        self._server = server
+        self._owner, self._clock, self._alarms = owner, clock, alarms
         self._websocket = ServerProtocol(
             subprotocols=_SUBPROTOCOLS, max_size=MAX_COMMAND_BYTES, logger=_quiet
         )
@@ -84,13 +99,16 @@ class Connection(asyncio.Protocol):
         self._transport = cast(asyncio.Transport, transport)
         self._transport.set_write_buffer_limits(high=MAX_UNSENT_BYTES, low=MAX_UNSENT_BYTES)
         self.address = (transport.get_extra_info("peername") or ("unknown",))[0]
-        self.restart_clock(self._server.clock())
-        self._server.admit(self)
+        self.restart_clock(self._clock())
+        self._owner.admit(self)
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._open, self._unread = False, b""
-        self._end_session()
-        self._server.forget(self)
+        if session := self._session:
+            self._session = None
+            self._hub.disconnect(session)
+        self._alarms.cancel(self)
+        self._owner.forget(self)
         self._websocket.parser.close()  # or its frame would keep a cycle alive until a collection
 
     def pause_writing(self) -> None:
@@ -101,7 +119,7 @@ class Connection(asyncio.Protocol):
 
     def data_received(self, data: bytes) -> None:
         self._unread += data
-        self._server.give_turn(self)
+        self._owner.give_turn(self)
 
     def parse(self, now: float) -> None:
         """The first half of a turn. What is left over waits, and meanwhile no more is read."""
@@ -121,7 +139,7 @@ class Connection(asyncio.Protocol):
             if type(event) is not Frame:
                 session = self._shake_hands(cast(Request, event))
             elif session and event.opcode is _BINARY and event.fin:
-                self._server.hub.receive(session, event.data)
+                self._hub.receive(session, event.data)
             elif session:
                 self._read_unusual(session, event)
         if websocket.writes:
@@ -150,7 +168,7 @@ class Connection(asyncio.Protocol):
         self._transport.abort()
 
     def rest(self, seconds: float) -> None:
-        self._resting_until = self._server.clock() + seconds
+        self._resting_until = self._clock() + seconds
 
     def detach(self) -> None:
         """The hub that knew this connection is gone."""
@@ -160,16 +178,16 @@ class Connection(asyncio.Protocol):
         self._heard_at = now
         self._deadline = now + HELLO_DEADLINE_SECONDS
         """For saying hello, or for finishing a close."""
-        self._server.alarms.set(self, self._deadline)
+        self._alarms.set(self, self._deadline)
 
     def ring(self, now: float) -> None:
-        session, alarms = self._session, self._server.alarms
+        session = self._session
         if self._unread:
-            self._server.give_turn(self)
+            self._owner.give_turn(self)
         if self._websocket.state is _OPEN and session and (session.player or session.is_host):
             self._check_pulse(now)
         elif now < self._deadline:
-            alarms.set(self, self._deadline)
+            self._alarms.set(self, self._deadline)
         elif self._websocket.state is _OPEN:
             self.close(
                 CloseCode.DEADLINE, f"No hello came within {HELLO_DEADLINE_SECONDS} seconds."
@@ -185,9 +203,9 @@ class Connection(asyncio.Protocol):
             self._websocket.send_ping(b"")
             self._write_controls()
             next_look = min(now + PING_AFTER_SECONDS, self._heard_at + SILENCE_SECONDS)
-            self._server.alarms.set(self, next_look)
+            self._alarms.set(self, next_look)
         else:
-            self._server.alarms.set(self, self._heard_at + PING_AFTER_SECONDS)
+            self._alarms.set(self, self._heard_at + PING_AFTER_SECONDS)
 
     def _ration(self, data: bytes, now: float) -> bytes:
         resting = self._resting_until > now
@@ -199,9 +217,9 @@ class Connection(asyncio.Protocol):
             self._paused = not self._paused
             (self._transport.pause_reading if self._paused else self._transport.resume_reading)()
         if self._unread and resting:
-            self._server.alarms.set(self, self._resting_until)
+            self._alarms.set(self, self._resting_until)
         elif self._unread:
-            self._server.give_turn(self)
+            self._owner.give_turn(self)
         return data[:share]
 
     def _count_handshake(self, data: bytes) -> None:
@@ -219,18 +237,18 @@ class Connection(asyncio.Protocol):
         if frame.fin:
             self._fragments = None
             if opcode is _BINARY:
-                self._server.hub.receive(session, message)
+                self._hub.receive(session, message)
             else:
-                self._server.hub.refuse(session, BadCommand("Send binary MessagePack, not text."))
+                self._hub.refuse(session, BadCommand("Send binary MessagePack, not text."))
 
     def _shake_hands(self, request: Request) -> Session | None:
         websocket = self._websocket
         if websocket.eof_sent or self._transport.is_closing():
             return None
-        websocket.send_response(respond(self._server, websocket, request))
+        websocket.send_response(self._owner.respond(websocket, request))
         if websocket.state is _OPEN:
-            self._session = self._server.hub.connect(self)
-            self._server.recognise(self)
+            self._hub = self._owner.recognise(self)
+            self._session = self._hub.connect(self)
         # The parser holds on to the request for as long as the connection lasts.
         request.headers.clear()
         return self._session
@@ -268,11 +286,5 @@ class Connection(asyncio.Protocol):
         self.abort()
 
     def _await_closing(self) -> None:
-        self._deadline = self._server.clock() + CLOSING_SECONDS
-        self._server.alarms.set(self, self._deadline)
-
-    def _end_session(self) -> None:
-        if session := self._session:
-            self._session = None
-            self._server.hub.disconnect(session)
-            self._server.flush_soon()
+        self._deadline = self._clock() + CLOSING_SECONDS
+        self._alarms.set(self, self._deadline)

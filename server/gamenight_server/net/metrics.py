@@ -1,44 +1,44 @@
 """Prometheus metrics. They count things, and never name a player, a room or a card."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
 
 from prometheus_client import CollectorRegistry, Histogram, ProcessCollector, generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 
 from gamenight_protocol.errors import ErrorCode
-
-if TYPE_CHECKING:
-    from gamenight_server.net.server import Server
+from gamenight_server.net.status import Status
 
 _BUCKETS_SECONDS = (0.0001, 0.0005, 0.001, 0.005, 0.01, 0.05, 0.1, 0.5, 1, 5)
 
 
 class Metrics:
-    def __init__(self, server: "Server") -> None:
-        self._server = server
+    def __init__(self) -> None:
         self._registry = CollectorRegistry()
-        self._registry.register(self)
         ProcessCollector(registry=self._registry)
         self.loop_lag = self._histogram("event_loop_lag", "How late the event loop runs a timer.")
         self.commit_time = self._histogram("commit", "How long a commit of the journal takes.")
 
-    def render(self) -> str:
-        return generate_latest(self._registry).decode()
+    def render(self, status: Status) -> str:
+        return (generate_latest(_Counts(status)) + generate_latest(self._registry)).decode()
+
+    def _histogram(self, name: str, help: str) -> Histogram:
+        return Histogram(
+            f"gamenight_{name}_seconds", help, registry=self._registry, buckets=_BUCKETS_SECONDS
+        )
+
+
+@dataclass
+class _Counts:
+    status: Status
 
     def collect(self) -> Iterator[Metric]:
-        hub = self._server.hub
-        counters = hub.world.counters
-        yield GaugeMetricFamily("gamenight_connections", "Open WebSockets.", hub.connections)
-        yield GaugeMetricFamily("gamenight_rooms", "Open rooms.", len(hub.lobby.rooms))
+        status, counters = self.status, self.status.counters
+        yield GaugeMetricFamily("gamenight_connections", "Open WebSockets.", status.connections)
+        yield GaugeMetricFamily("gamenight_rooms", "Open rooms.", status.rooms)
         yield CounterMetricFamily("gamenight_moves", "Moves and withdrawals.", counters.moves)
         yield CounterMetricFamily("gamenight_matches", "Matches that ended.", counters.matches)
         errors = CounterMetricFamily("gamenight_errors", "Refused commands.", labels=["code"])
         for code in ErrorCode:
             errors.add_metric([code.value], counters.errors[code])
         yield errors
-
-    def _histogram(self, name: str, help: str) -> Histogram:
-        return Histogram(
-            f"gamenight_{name}_seconds", help, registry=self._registry, buckets=_BUCKETS_SECONDS
-        )

@@ -12,6 +12,9 @@ from itertools import count
 from operator import sub
 from typing import Any, Final, Self
 
+from websockets.http11 import Request, Response
+from websockets.server import ServerProtocol
+
 from gamenight_protocol.errors import CloseCode
 from gamenight_protocol.fairness import SECRET_BYTES, Seed, commitment_to
 from gamenight_server.bots.pool import BotPool
@@ -24,13 +27,13 @@ from gamenight_server.net import listening
 from gamenight_server.net.connection import HELLO_DEADLINE_SECONDS, Connection
 from gamenight_server.net.metrics import Metrics
 from gamenight_server.net.settings import Settings
+from gamenight_server.net.status import Status
 from gamenight_server.net.tuning import BUSY_READERS, calm_the_collector, gathering_seconds
+from gamenight_server.net.web import Web
 from gamenight_server.storage.database import LOG_NAME, open_database
 from gamenight_server.storage.errors import JournalError
 from gamenight_server.storage.journal import SqliteJournal
 from gamenight_server.storage.syncing import Syncer
-
-__all__ = ["Server", "Settings"]
 
 ASLEEP_SECONDS: Final = 2
 """A gap between ticks that only a suspended computer or process explains."""
@@ -55,7 +58,8 @@ class Server:
         self.clock = settings.clock
         self.alarms = Alarms(self.clock())
         """The connections'. Unlike the core's, they outlast a rebuilding of the hub."""
-        self.metrics = Metrics(self)
+        self.metrics = Metrics()
+        self._web = Web(self.metrics, settings.origins, settings.admin_key)
         self.trouble: str | None = None
         """Why nobody can be served just now."""
         self.max_connections = settings.max_connections
@@ -88,8 +92,8 @@ class Server:
             for listener in listeners:
                 stack.enter_context(listener)
             self.port = listeners[0].getsockname()[1]
-            self._database = open_database(self.settings.data)
-            stack.callback(self._database.close)
+            self.database = open_database(self.settings.data)
+            stack.callback(self.database.close)
             if self.settings.data:
                 self._syncer = Syncer(self.settings.data / LOG_NAME)
                 stack.callback(self._syncer.close)
@@ -101,9 +105,10 @@ class Server:
             tls: dict[str, Any] = {}
             if self.settings.tls:
                 tls = {"ssl": self.settings.tls, "ssl_handshake_timeout": HELLO_DEADLINE_SECONDS}
+            connect = partial(Connection, self, self.clock, self.alarms)
             for listener in listeners:
                 acceptor = await self.loop.create_server(
-                    partial(Connection, self), sock=listener, backlog=listening.BACKLOG, **tls
+                    connect, sock=listener, backlog=listening.BACKLOG, **tls
                 )
                 stack.callback(acceptor.close)
             stack.callback(asyncio.create_task(self._keep_time()).cancel)
@@ -124,17 +129,21 @@ class Server:
             del self._strangers[dawdler]
             dawdler.abort()
 
-    def recognise(self, connection: Connection) -> None:
-        """The connection has become a WebSocket."""
+    def respond(self, websocket: ServerProtocol, request: Request) -> Response:
+        connections, rooms = self.hub.connections, len(self.hub.lobby.rooms)
+        status = Status(self.trouble, connections, self.max_connections, rooms, self._counters)
+        return self._web.respond(websocket, request, status)
+
+    def recognise(self, connection: Connection) -> Hub:
         self._strangers.pop(connection, None)
+        return self.hub
 
     def forget(self, connection: Connection) -> None:
         self._connections.discard(connection)
         self._strangers.pop(connection, None)
-        self.alarms.cancel(connection)
+        self.flush_soon()
 
     def give_turn(self, connection: Connection) -> None:
-        """The connection has bytes to read."""
         self._readers[connection] = None
         self.flush_soon()
 
@@ -233,7 +242,7 @@ class Server:
     def _repair(self) -> None:
         self._repair_at = self.clock() + REPAIR_INTERVAL_SECONDS
         with suppress(JournalError):
-            SqliteJournal(self._database).prove_writable()
+            SqliteJournal(self.database).prove_writable()
             self.hub = self._new_hub(self.addresses)
             self.trouble = None
             log.warning("The journal can be written again, and play goes on.")
@@ -244,7 +253,7 @@ class Server:
         settings = self.settings
         world = World(
             games={game.name: game for game in settings.games},
-            journal=SqliteJournal(self._database, self._note_commit),
+            journal=SqliteJournal(self.database, self._note_commit),
             thinker=self,
             clock=self.clock,
             calendar=time.time,

@@ -1,52 +1,53 @@
 """Answering an HTTP request: health, metrics, or the opening of a WebSocket."""
 
+from collections.abc import Iterable
 from http import HTTPStatus
-from typing import TYPE_CHECKING
 
 from websockets.http11 import Request, Response
 from websockets.server import ServerProtocol
 
 from gamenight_protocol.limits import PROTOCOL_HEADER, SUBPROTOCOL
 from gamenight_server.core.guesses import same_secret
-
-if TYPE_CHECKING:
-    from gamenight_server.net.server import Server
-
-
-def respond(server: "Server", websocket: ServerProtocol, request: Request) -> Response:
-    verdict = _plain_answer(server, request)
-    response = websocket.reject(*verdict) if verdict else websocket.accept(request)
-    if response.status_code != HTTPStatus.SWITCHING_PROTOCOLS:
-        response.headers[PROTOCOL_HEADER] = SUBPROTOCOL
-    return response
+from gamenight_server.net.metrics import Metrics
+from gamenight_server.net.status import Status
 
 
-def _plain_answer(server: "Server", request: Request) -> tuple[HTTPStatus, str] | None:
-    path = request.path.partition("?")[0]
-    if path == "/metrics":
-        return HTTPStatus.OK, server.metrics.render()
-    if server.trouble:
-        return HTTPStatus.SERVICE_UNAVAILABLE, f"{server.trouble}\n"
-    if path == "/healthz":
-        return HTTPStatus.OK, "ok\n"
-    if "Upgrade" not in request.headers:
-        if path != "/":
+class Web:
+    def __init__(self, metrics: Metrics, origins: Iterable[str], admin_key: str | None) -> None:
+        self._metrics = metrics
+        self._origins = {origin.rstrip("/").lower() for origin in origins}
+        self._admin_key = admin_key
+
+    def respond(self, websocket: ServerProtocol, request: Request, status: Status) -> Response:
+        verdict = self._plain_answer(request, status)
+        response = websocket.reject(*verdict) if verdict else websocket.accept(request)
+        if response.status_code != HTTPStatus.SWITCHING_PROTOCOLS:
+            response.headers[PROTOCOL_HEADER] = SUBPROTOCOL
+        return response
+
+    def _plain_answer(self, request: Request, status: Status) -> tuple[HTTPStatus, str] | None:
+        path = request.path.partition("?")[0]
+        if path == "/metrics":
+            return HTTPStatus.OK, self._metrics.render(status)
+        if status.trouble:
+            return HTTPStatus.SERVICE_UNAVAILABLE, f"{status.trouble}\n"
+        if path == "/healthz":
+            return HTTPStatus.OK, "ok\n"
+        if "Upgrade" not in request.headers and path != "/":
             return HTTPStatus.NOT_FOUND, "This gamenight server offers /healthz and /metrics.\n"
-        return HTTPStatus.UPGRADE_REQUIRED, "This is a gamenight server. Use `gamenight join`.\n"
-    allowed = {origin.rstrip("/").lower() for origin in server.settings.origins}
-    origins = {origin.lower() for origin in request.headers.get_all("Origin")}
-    if "*" not in allowed and not origins <= allowed:
-        return (
-            HTTPStatus.FORBIDDEN,
-            "Web pages may connect only if the host gives --allow-origin.\n",
-        )
-    if server.hub.connections >= server.max_connections and not _is_host(server, request):
-        full = f"It has reached its limit of {server.max_connections} connections. Try later.\n"
-        return HTTPStatus.SERVICE_UNAVAILABLE, full
-    return None
+        if "Upgrade" not in request.headers:
+            advice = "This is a gamenight server. Use `gamenight join`.\n"
+            return HTTPStatus.UPGRADE_REQUIRED, advice
+        origins = {origin.lower() for origin in request.headers.get_all("Origin")}
+        if "*" not in self._origins and not origins <= self._origins:
+            advice = "Web pages may connect only if the host gives --allow-origin.\n"
+            return HTTPStatus.FORBIDDEN, advice
+        if status.connections >= status.max_connections and not self._is_host(request):
+            full = f"It has reached its limit of {status.max_connections} connections. Try later.\n"
+            return HTTPStatus.SERVICE_UNAVAILABLE, full
+        return None
 
-
-def _is_host(server: "Server", request: Request) -> bool:
-    """A full server is just where the host may need to put somebody out."""
-    key, offers = server.settings.admin_key, request.headers.get_all("Authorization")
-    return bool(key) and any(same_secret(offer, f"Bearer {key}") for offer in offers)
+    def _is_host(self, request: Request) -> bool:
+        """A full server is just where the host may need to put somebody out."""
+        key, offers = self._admin_key, request.headers.get_all("Authorization")
+        return bool(key) and any(same_secret(offer, f"Bearer {key}") for offer in offers)
