@@ -19,7 +19,7 @@ from pathlib import Path
 from benchmarks.harness import host
 from gamenight_client import Client, Event, Reconnected, State
 from gamenight_protocol.records import MatchRecord
-from gamenight_server.core.limits import LOOK_UPS
+from gamenight_server.core.world.limits import LOOK_UPS
 
 Board = list[list[int]]
 

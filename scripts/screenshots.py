@@ -18,9 +18,9 @@ from gamenight_client.plan import Plan
 from gamenight_client.tui.app import GameNight
 from gamenight_client.tui.projector import Projector
 from gamenight_client.tui.shell import Shell
-from gamenight_server.net.server import Server
-from gamenight_server.net.settings import Settings
 from gamenight_server.plugins import load_games
+from gamenight_server.server import Server
+from gamenight_server.settings import Settings
 
 SEED = 7
 PATIENCE_SECONDS = 20

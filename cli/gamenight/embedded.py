@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gamenight_client import Address
-from gamenight_server.core.game import Game
-from gamenight_server.net.server import Server
-from gamenight_server.net.settings import Settings
+from gamenight_server.core.world.game import Game
+from gamenight_server.server import Server
+from gamenight_server.settings import Settings
 
 LOOPBACK = "127.0.0.1"
 

@@ -22,7 +22,7 @@ from gamenight_protocol.errors import GamenightError
 from gamenight_protocol.messages import GameInfo
 from gamenight_protocol.options import parse_options, variant_of
 from gamenight_protocol.text import excerpt, name_key
-from gamenight_server.core.game import Game
+from gamenight_server.core.world.game import Game
 from gamenight_server.storage.errors import FolderInUse
 
 NOTE_FILE = "unfinished.json"

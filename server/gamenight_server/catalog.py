@@ -1,7 +1,7 @@
 """The games that come with the server."""
 
 from gamenight_server.bots import blackjack, connect4, game2048, simple21
-from gamenight_server.core.game import Game
+from gamenight_server.core.world.game import Game
 from gamenight_server.games.blackjack import Blackjack
 from gamenight_server.games.connect4 import Connect4
 from gamenight_server.games.game2048 import Game2048

@@ -20,7 +20,7 @@ from gamenight_protocol.errors import GamenightError
 from gamenight_protocol.games.spec import Spec
 from gamenight_protocol.text import printable
 from gamenight_server.catalog import BUILT_IN
-from gamenight_server.core.game import Game
+from gamenight_server.core.world.game import Game
 from gamenight_server.games.rules import AnyRules, Rules
 
 ENTRY_POINT_GROUP: Final = "gamenight.games"

@@ -6,7 +6,7 @@ from gamenight_protocol.codec import as_sent
 from gamenight_protocol.fairness import Seed
 from gamenight_protocol.records import MatchRecord, Move
 from gamenight_server.catalog import BUILT_IN
-from tests.support.stage import Disk
+from tests.support.offline_server import Disk
 
 HONEST_RULES = {game.name: game.rules for game in BUILT_IN}
 
@@ -15,7 +15,7 @@ class History:
     def __init__(self, room):
         self.match = room.rounds.latest.match
         self.setup = setup = self.match.setup
-        self.practice = room.terms.practice
+        self.practice = room.settings.practice
         self.players = {member.seat: member.player for member in room.seating.clients.values()}
         self.moves = []
         self.committed = 0

@@ -7,27 +7,27 @@ from random import Random
 
 from gamenight_protocol.codec import decode_message
 from gamenight_protocol.limits import DEFAULT_TURN_SECONDS
-from gamenight_server.core import limits
+from gamenight_server.core.world import limits
 from gamenight_server.storage.errors import JournalError
 from tests.simulation.actors import Actor
 from tests.simulation.witness import BotFault, Witness
-from tests.support.stage import Line, Stage
+from tests.support.offline_server import OfflinePeer, OfflineServer
 
 STEPS = 250
 MOST_ROUNDS_TO_FINISH = 500
 PAUSES_SECONDS = (0.05, 0.5, 1, 1, 1, 2, 10, 30, 61)
 
 
-class WatchedLine(Line):
+class WatchedPeer(OfflinePeer):
     """Keeps the letters for the witness, and hands them on to an actor unless they get lost."""
 
-    def __init__(self, stage, actor):
-        super().__init__(stage.hub)
+    def __init__(self, server, actor):
+        super().__init__(server.hub)
         self.actor = actor
         self.welcomed = self.deaf = False
         self.unanswered, self.places = {}, {}
         self.name = self.player_id = self.greeted_as = self.room = self.state = None
-        self._database = stage.database
+        self._database = server.database
         self._letters = []
 
     def send(self, letters):
@@ -50,8 +50,8 @@ class Simulation:
     def __init__(self, seed, folder=None, **settings):
         self.luck = luck = Random(seed)
         small = {"max_rooms": luck.choice([2, 9]), "max_spectators": luck.choice([1, 9])}
-        self.stage = Stage(seed, folder, **small | settings)
-        self.witness = Witness(self.stage)
+        self.server = OfflineServer(seed, folder, **small | settings)
+        self.witness = Witness(self.server)
         self.actors = []
         self.actors += [Actor(luck, self.actors) for _ in range(luck.randint(2, 7))]
         self.lines = []
@@ -89,7 +89,7 @@ class Simulation:
         finally:
             log.setLevel(before[0])
             log.propagate, log.handlers = before[1:]
-            self.stage.database.close()
+            self.server.database.close()
         return self.witness.tally
 
     def _command(self):
@@ -105,7 +105,7 @@ class Simulation:
     def _send(self, line, command):
         if self.luck.random() < 0.9:
             command = command | {"id": next(self._ids)}
-        errors = self.stage.hub.world.counters.errors
+        errors = self.server.hub.world.counters.errors
         errors_before = errors.total()
         self.witness.note_command(line, command)
         line.say(**command)
@@ -114,7 +114,7 @@ class Simulation:
 
     def _connect(self, actor):
         """As a real client does: say hello, and send again what may not have arrived."""
-        actor.line = WatchedLine(self.stage, actor)
+        actor.line = WatchedPeer(self.server, actor)
         self.lines.append(actor.line)
         self._send(actor.line, actor.hello())
         if actor.sent[-1]["type"] in ("act", "ready", "resign"):
@@ -145,19 +145,19 @@ class Simulation:
         self.witness.after_step()
 
     def _let_a_bot_answer(self):
-        if thoughts := self.stage.thoughts:
+        if thoughts := self.server.thoughts:
             situation, answer = thoughts.pop(self.luck.randrange(len(thoughts)))
             answer(BotFault() if self.luck.random() < 0.02 else self.luck.choice(situation.legal))
             self.witness.after_step()
 
     def _wait(self, seconds=None):
-        self.stage.advance(seconds or self.luck.choice(PAUSES_SECONDS))
+        self.server.advance(seconds or self.luck.choice(PAUSES_SECONDS))
         self.witness.after_step()
 
     def _sleep(self):
         timeouts = self.witness.tally["timeout"]
-        self.stage.now += 600
-        self.stage.hub.restart_clocks()
+        self.server.now += 600
+        self.server.hub.restart_clocks()
         self._wait(0.1)
         assert self.witness.tally["timeout"] == timeouts, "the host's sleep timed somebody out"
 
@@ -167,24 +167,24 @@ class Simulation:
         self.lines.clear()
         for actor in self.actors:
             actor.line = None
-        self.stage.crash()
+        self.server.crash()
         self.witness.after_crash()
         self._flush()
 
     def _fail_the_disk(self):
         """From the next write on, or only at the commit."""
         if self.luck.random() < 0.5:
-            self.stage.database.execute("PRAGMA query_only = ON")
+            self.server.database.execute("PRAGMA query_only = ON")
         else:
-            self.stage.database.set_authorizer(_refuse_commits)
+            self.server.database.set_authorizer(_refuse_commits)
 
     def _mend_the_disk(self):
-        self.stage.database.set_authorizer(None)
-        self.stage.database.execute("PRAGMA query_only = OFF")
+        self.server.database.set_authorizer(None)
+        self.server.database.execute("PRAGMA query_only = OFF")
 
     def _flush(self):
         try:
-            self.stage.hub.flush()
+            self.server.hub.flush()
         except JournalError:
             assert not any(any(line.take_letters()) for line in self.lines), "told, not recorded"
             self.witness.tally["failed commits"] += 1
@@ -195,14 +195,14 @@ class Simulation:
             self._hang_up(line)
 
     def _running(self):
-        return [room for room in self.stage.hub.lobby.rooms.values() if room.rounds.running]
+        return [room for room in self.server.hub.lobby.rooms.values() if room.rounds.running]
 
     def _finish_every_match(self):
         """Those who are here play on. Only an absent player without a timer may hold one up."""
         for line in [line for line in self.lines if line.deaf or line.actor.line is not line]:
             self._hang_up(line)
         for _ in range(MOST_ROUNDS_TO_FINISH):
-            while self.stage.thoughts:
+            while self.server.thoughts:
                 self._let_a_bot_answer()
             self._flush()
             if not [room for room in self._running() if not _waits_for_the_absent(room)]:
@@ -221,12 +221,12 @@ class Simulation:
         self._wait(limits.ABANDONED_SECONDS + 1)
         self._flush()
         assert not self.witness.histories, "a match never ended"
-        assert not (left := self.stage.leftovers()), f"left behind: {left}"
+        assert not (left := self.server.leftovers()), f"left behind: {left}"
 
 
 def _waits_for_the_absent(room):
     seating = room.seating
-    timed = room.terms.turn_seconds and len(seating.clients) > 1
+    timed = room.settings.turn_seconds and len(seating.clients) > 1
     absent = {member.seat for member in seating.clients.values() if not member.present}
     return not timed and absent.issuperset(room.rounds.running.match.to_act)
 

@@ -12,11 +12,11 @@ from msgspec.structs import replace
 from gamenight_protocol.commands import AnyCommand
 from gamenight_protocol.terms import WithdrawalReason
 from gamenight_server.catalog import BUILT_IN
-from gamenight_server.core.game import Game
 from gamenight_server.core.hub import Hub
-from gamenight_server.core.match import Match
-from gamenight_server.core.roster import Roster
-from gamenight_server.core.table import Table
+from gamenight_server.core.lobby.roster import Roster
+from gamenight_server.core.match.match import Match
+from gamenight_server.core.match.turns import Turns
+from gamenight_server.core.world.game import Game
 from gamenight_server.games.simple21 import Simple21
 from gamenight_server.storage.log import SqliteLog
 from tests.simulation.simulation import Simulation
@@ -66,8 +66,8 @@ def tell_before_committing(hub):
     hub.world.journal.commit()
 
 
-def act_whatever_the_turn(table, seat, command, act=Table.act):
-    return act(table, seat, replace(command, turn=table.match.turns[seat]))
+def act_whatever_the_turn(turns, seat, command, act=Turns.act):
+    return act(turns, seat, replace(command, turn=turns.match.turns[seat]))
 
 
 def show_the_first_seat(match, seat, seconds_left, state_for=Match.state_for):
@@ -86,9 +86,9 @@ def do_nothing(*_):
     ("part", "name", "broken", "complaint"),
     [
         (Hub, "flush", tell_before_committing, "told before it was committed"),
-        (Table, "act", act_whatever_the_turn, "applied twice"),
+        (Turns, "act", act_whatever_the_turn, "applied twice"),
         (Match, "state_for", show_the_first_seat, "another seat's view"),
-        (Table, "play_due", do_nothing, "cannot end"),
+        (Turns, "play_due", do_nothing, "cannot end"),
         (SqliteLog, "add_move", do_nothing, "not in the journal"),
         (SqliteLog, "moves", replay_all_but_the_last, "came back changed"),
         (SqliteLog, "forget_moves", do_nothing, "left behind"),

@@ -16,9 +16,9 @@ class BotFault(Exception):
 
 
 class Witness(logging.Handler):
-    def __init__(self, stage):
+    def __init__(self, server):
         super().__init__()
-        self.stage = stage
+        self.server = server
         self.tally = Counter()
         self.histories = {}
         """By match id, for as long as a match can change or be shown."""
@@ -50,7 +50,7 @@ class Witness(logging.Handler):
 
     def after_step(self, *, refused=False):
         assert not self._complaints, self._complaints[0]
-        before, rooms = self.rooms, self.stage.hub.lobby.rooms
+        before, rooms = self.rooms, self.server.hub.lobby.rooms
         for room in rooms.values():
             if room.rounds.latest and room.rounds.latest.match.setup.match not in self.histories:
                 self._note_match(room)
@@ -60,7 +60,7 @@ class Witness(logging.Handler):
 
     def after_flush(self, lines):
         """The hub has committed, and has written to these lines."""
-        hub = self.stage.hub
+        hub = self.server.hub
         secrets = [room.rounds.secret for room in hub.lobby.rooms.values()]
         for room in hub.lobby.rooms.values():
             if room.rounds.running:
@@ -79,7 +79,7 @@ class Witness(logging.Handler):
         for match, history in list(self.histories.items()):
             self._match_ids.add(match)
             if history.committed < len(history.moves) and (match in shown or not history.practice):
-                stored = history.stored_moves(self.stage.database)
+                stored = history.stored_moves(self.server.database)
                 assert stored == history.moves, "a move that was shown is not in the journal"
             history.committed = len(history.moves)
             if match not in shown:
@@ -90,7 +90,7 @@ class Witness(logging.Handler):
 
     def after_crash(self):
         """All that was committed is back, and nothing else."""
-        rooms = self.stage.hub.lobby.rooms
+        rooms = self.server.hub.lobby.rooms
         assert rooms.keys() <= self._committed_rooms.keys(), "a closed room came back"
         for code, committed in self._committed_rooms.items():
             if committed["clients"]:  # without any it may close, having lost its spectators
@@ -111,7 +111,7 @@ class Witness(logging.Handler):
     def _note_match(self, room):
         setup = room.rounds.latest.match.setup
         assert setup.match not in self._match_ids, "a match id was used twice"
-        assert room.terms.min_seats <= len(setup.players) <= room.terms.max_seats
+        assert room.settings.min_seats <= len(setup.players) <= room.settings.max_seats
         self.histories[setup.match] = History(room)
 
     def _check_new_moves(self, history):
@@ -183,14 +183,14 @@ class Witness(logging.Handler):
             assert made[turn : turn + 1] == [command["action"]], "an accepted move was not made"
 
     def _check_up_to_date(self, line, player):
-        room = self.stage.hub.lobby.room_of.get(player)
+        room = self.server.hub.lobby.room_of.get(player)
         assert (line.room and line.room.room) == (room and room.code), "in another room than told"
         if room is None:
             return
         told, seating = line.room, room.seating
         assert list(told.seats) == [member.info() for member in seating.seats], "stale seats"
         assert (told.phase, told.spectators) == (room.phase, len(seating.spectators))
-        assert told.spectators <= self.stage.hub.world.max_spectators, "too many spectators"
+        assert told.spectators <= self.server.hub.world.max_spectators, "too many spectators"
         assert told.commitment == commitment_to(room.rounds.secret)
         if seating.clients:
             assert told.owner in [client.name for client in seating.clients], "an absent owner"
@@ -205,7 +205,7 @@ def _essence(room):
     """All of a room that must outlast a crash, and that a refused command must leave alone."""
     seating, table = room.seating, room.rounds.latest
     return {
-        "terms": room.terms,
+        "settings": room.settings,
         "seats": [(member.name, member.stored()) for member in seating.seats],
         "clients": len(seating.clients),
         "watching": [player.id for player in seating.spectators if not player.bot],

@@ -3,9 +3,9 @@
 import asyncio
 from dataclasses import replace
 
-from gamenight_server.net.server import Server
-from gamenight_server.net.settings import Settings
 from gamenight_server.plugins import load_games
+from gamenight_server.server import Server
+from gamenight_server.settings import Settings
 
 ADMIN_KEY = "the host's key"
 

@@ -92,8 +92,8 @@ def host(
     from gamenight.hosting import admin_key, serving
     from gamenight.hosting.invitation import read_advertised
     from gamenight.hosting.tls import load_certificate
-    from gamenight_server.net.settings import Settings
     from gamenight_server.plugins import load_games
+    from gamenight_server.settings import Settings
 
     tls = load_certificate(tls_cert, tls_key)
     advertised = read_advertised(advertise, secure=tls is not None) if advertise else None

@@ -10,8 +10,8 @@ from gamenight.hosting.log import logging_to_stderr
 from gamenight_client.address import Address
 from gamenight_client.process import fastest_loop, on_stop_signals
 from gamenight_server.net.addresses import lan_addresses
-from gamenight_server.net.server import Server
-from gamenight_server.net.settings import Settings
+from gamenight_server.server import Server
+from gamenight_server.settings import Settings
 
 FEW_CONNECTIONS = 1000
 """A file limit that allows more is not worth a warning at every start."""

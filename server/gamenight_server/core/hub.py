@@ -7,15 +7,15 @@ from msgspec import Raw
 from gamenight_protocol.codec import BadCommand, Bytes, decode_command, encode
 from gamenight_protocol.commands import Admin, AnyCommand, Hello, Join, Watch
 from gamenight_protocol.errors import ErrorCode, Refused
-from gamenight_protocol.limits import REVISION
-from gamenight_protocol.messages import Error, Ok, Welcome
-from gamenight_server.core import limits
-from gamenight_server.core.guesses import Guesses, same_secret
-from gamenight_server.core.lobby import Lobby
-from gamenight_server.core.orders import carry_out
-from gamenight_server.core.requests import obey
-from gamenight_server.core.sessions import Peer, Session
-from gamenight_server.core.world import World
+from gamenight_protocol.messages import Error, Ok
+from gamenight_server.core.commands.admin import obey_host
+from gamenight_server.core.commands.guesses import Guesses
+from gamenight_server.core.commands.hello import greet
+from gamenight_server.core.commands.player import obey_player
+from gamenight_server.core.lobby.lobby import Lobby
+from gamenight_server.core.world import limits
+from gamenight_server.core.world.sessions import Peer, Session
+from gamenight_server.core.world.world import World
 
 log = logging.getLogger("gamenight")
 
@@ -94,45 +94,11 @@ class Hub:
 
     def _dispatch(self, session: Session, command: AnyCommand) -> None:
         if isinstance(command, Hello):
-            self._greet(session, command)
+            greet(self.lobby, session, command, self._games)
         elif isinstance(command, Admin):
-            self._obey_host(session, command)
+            uptime_seconds = self.world.clock() - self._started_at
+            obey_host(self.lobby, session, command, uptime_seconds, self.connections)
         elif session.player:
-            obey(self.lobby, session, session.player, command)
+            obey_player(self.lobby, session, session.player, command)
         else:
             raise Refused(ErrorCode.HELLO_FIRST, "Send `hello` before anything else.")
-
-    def _greet(self, session: Session, hello: Hello) -> None:
-        world = self.world
-        if session.player:
-            raise Refused(ErrorCode.NOT_ALLOWED, "This connection has already said hello.")
-        if world.password and not same_secret(hello.password or "", world.password):
-            problem = "That password is wrong." if hello.password else "This server has a password."
-            advice = "Ask the host for it, and give it with --password."
-            raise Refused(ErrorCode.BAD_PASSWORD, f"{problem} {advice}")
-        player, token = self.lobby.roster.sign_in(session, hello)
-        room, results = self.lobby.room_of.get(player), world.journal.results
-        welcome = Welcome(
-            name=player.name,
-            token=token,
-            revision=REVISION,
-            room=room.code if room else None,
-            games=self._games,  # type: ignore[arg-type]
-            best_scores=() if player.bot else results.best_scores_of(player.id, limits.MAX_LISTED),
-            addresses=world.addresses,
-        )
-        world.outbox.send(session, encode(welcome))
-        if room:
-            room.welcome_back(player)
-
-    def _obey_host(self, session: Session, command: Admin) -> None:
-        world = self.world
-        if not (world.admin_key and same_secret(command.key, world.admin_key)):
-            problem = (
-                "That is not this server's key. Use the data folder that `gamenight host` uses."
-            )
-            raise Refused(ErrorCode.BAD_PASSWORD, problem)
-        session.is_host = True
-        uptime = world.clock() - self._started_at
-        report = carry_out(self.lobby, command, uptime_seconds=uptime, connections=self.connections)
-        world.outbox.send(session, encode(report))

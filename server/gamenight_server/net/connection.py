@@ -15,9 +15,9 @@ from websockets.typing import Subprotocol
 from gamenight_protocol.codec import BadCommand
 from gamenight_protocol.errors import CloseCode
 from gamenight_protocol.limits import MAX_COMMAND_BYTES, SUBPROTOCOL
-from gamenight_server.core.alarms import Alarms
 from gamenight_server.core.hub import Hub
-from gamenight_server.core.sessions import Letter, Session
+from gamenight_server.core.world.alarms import Alarms
+from gamenight_server.core.world.sessions import Letter, Session
 
 HELLO_DEADLINE_SECONDS: Final = 10
 PING_AFTER_SECONDS: Final = 20

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from gamenight_server.core.world import Counters
+from gamenight_server.core.world.world import Counters
 
 
 class Status(NamedTuple):

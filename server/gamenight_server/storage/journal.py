@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Callable
 from time import perf_counter
 
-from gamenight_server.core.journal import Journal
+from gamenight_server.core.world.journal import Journal
 from gamenight_server.storage.backlog import Backlog
 from gamenight_server.storage.log import SqliteLog
 from gamenight_server.storage.players import SqlitePlayers

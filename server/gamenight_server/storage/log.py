@@ -7,7 +7,7 @@ from msgspec.msgpack import decode
 
 from gamenight_protocol.codec import encode
 from gamenight_protocol.records import Move
-from gamenight_server.core.journal import StoredRoom
+from gamenight_server.core.world.journal import StoredRoom
 from gamenight_server.storage.backlog import Backlog, Entry
 
 

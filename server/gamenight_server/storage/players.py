@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from msgspec.structs import astuple
 
-from gamenight_server.core.journal import StoredPlayer
+from gamenight_server.core.world.journal import StoredPlayer
 from gamenight_server.storage.backlog import Backlog
 from gamenight_server.storage.transaction import Transaction
 

@@ -14,7 +14,7 @@ from gamenight_protocol.commands import AnyCommand, Command, Order
 from gamenight_protocol.text import printable
 from gamenight_server.catalog import BUILT_IN
 from tests.support.hosting import ADMIN_KEY
-from tests.support.stage import Line, Stage
+from tests.support.offline_server import OfflinePeer, OfflineServer
 
 GAMES = [game.name for game in BUILT_IN]
 FIELDS = {kind.__struct_config__.tag: fields(kind) for kind in get_args(AnyCommand)}
@@ -95,25 +95,25 @@ def test_any_bytes_are_a_command_or_a_bad_message(data):
 @settings(max_examples=25)
 @given(st.lists(COMMANDS.map(msgpack.packb) | ANY_BYTES, min_size=5, max_size=10))
 def test_no_command_from_anyone_gets_internal(game, inputs):
-    stage = Stage()
-    ann, bob, watcher, loner = map(stage.enter, ["Ann", "Bob", "Cy", "Dee"])
+    server = OfflineServer()
+    ann, bob, watcher, loner = map(server.enter, ["Ann", "Bob", "Cy", "Dee"])
     ann.ask("create", game=game, seats=2)
     code = ann.last(messages.Room).room
     assert bob.ask("join", room=code) == watcher.ask("watch", room=code) == "ok"
     assert ann.ask("ready") == bob.ask("ready") == "ok"
-    lines = [bob, ann, watcher, loner, Line(stage.hub)]
+    lines = [bob, ann, watcher, loner, OfflinePeer(server.hub)]
     for data in inputs:
         for line in lines:
-            stage.hub.receive(line.session, data)
-        stage.hub.flush()
+            server.hub.receive(line.session, data)
+        server.hub.flush()
     errors = [each for line in lines for each in line.heard if type(each) is messages.Error]
     assert [error for error in errors if error.code == "internal"] == []
     assert all(error.message == printable(error.message) for error in errors)
     assert all(len(encode(error)) < 2000 for error in errors)
-    rooms = stage.hub.lobby.rooms.keys()
-    stage.crash()
-    assert stage.hub.lobby.rooms.keys() == rooms
-    stage.database.close()
+    rooms = server.hub.lobby.rooms.keys()
+    server.crash()
+    assert server.hub.lobby.rooms.keys() == rooms
+    server.database.close()
 
 
 @pytest.mark.parametrize(
@@ -144,6 +144,6 @@ async def test_unknown_and_loosely_typed_fields_are_refused_with_their_id(comman
     ],
 )
 def test_impossible_terms_open_no_room(terms):
-    stage = Stage()
-    assert stage.enter("Ann").ask("create", game="2048", **terms) == "bad_options"
-    assert not stage.hub.lobby.rooms
+    server = OfflineServer()
+    assert server.enter("Ann").ask("create", game="2048", **terms) == "bad_options"
+    assert not server.hub.lobby.rooms

@@ -8,18 +8,18 @@ import pytest
 from gamenight_protocol import messages
 from gamenight_protocol.terms import LEVELS
 from gamenight_server.bots.strategy import Strategy
-from gamenight_server.core import limits
-from gamenight_server.core.game import Game
+from gamenight_server.core.world import limits
+from gamenight_server.core.world.game import Game
 from gamenight_server.games.connect4 import Connect4
 from gamenight_server.games.simple21 import Simple21
-from tests.support.stage import Line, Stage
+from tests.support.offline_server import OfflinePeer, OfflineServer
 from tests.support.wire import seat_and_start
 
 TAKE, PASS = {"move": "take"}, {"move": "pass"}
 
 
-def table_for_two(stage, game="simple21"):
-    ann, bob = stage.enter("Ann"), stage.enter("Bob")
+def table_for_two(server, game="simple21"):
+    ann, bob = server.enter("Ann"), server.enter("Bob")
     ann.ask("create", game=game)
     bob.ask("join", room=ann.last(messages.Room).room)
     assert ann.ask("ready") == bob.ask("ready") == "ok"
@@ -55,13 +55,13 @@ async def test_eight_racers_who_move_at_once_all_move(wire):
 
 @pytest.mark.parametrize("move_first", [True, False])
 def test_of_a_move_and_its_time_out_exactly_one_happens(move_first):
-    stage = Stage()
-    ann, _ = table_for_two(stage, "connect4")
-    stage.now += 60.05
-    steps = [lambda: ann.say("act", match=1, turn=0, action={"column": 0}), stage.hub.tick]
+    server = OfflineServer()
+    ann, _ = table_for_two(server, "connect4")
+    server.now += 60.05
+    steps = [lambda: ann.say("act", match=1, turn=0, action={"column": 0}), server.hub.tick]
     for step in steps if move_first else reversed(steps):
         step()
-    stage.hub.flush()
+    server.hub.flush()
     state = ann.last(messages.State)
     assert (state.turn, len(state.withdrawn)) == ((1, 0) if move_first else (0, 1))
     assert bool(ann.last(messages.Error)) != move_first
@@ -83,13 +83,13 @@ async def test_a_closed_lid_holds_up_neither_the_match_nor_the_next(server, frie
 
 
 def test_coming_back_again_and_again_buys_no_time():
-    stage = Stage()
-    ann, bob = table_for_two(stage)
+    server = OfflineServer()
+    ann, bob = table_for_two(server)
     token = ann.last(messages.Welcome).token
     for seconds_left in (35, 10, 0):
         ann.hang_up()
-        stage.advance(25)
-        ann = stage.enter("Ann", token=token)
+        server.advance(25)
+        ann = server.enter("Ann", token=token)
         assert not seconds_left or ann.last(messages.State).seconds_left == seconds_left
     assert bob.last(messages.State).withdrawn == [messages.Withdrawal(0, "timeout")]
 
@@ -133,14 +133,14 @@ async def test_timers_start_afresh_after_a_restart(server, friends, wire):
     assert (await wire("Ann", token=friends[0].token)).state["seconds_left"] == 60
 
 
-class Deaf(Line):
+class Deaf(OfflinePeer):
     def send(self, letters):
         pass
 
 
 def test_ten_thousand_rooms_abandoned_in_every_phase_leave_nothing_behind():
-    stage = Stage()
-    hub, peers = stage.hub, weakref.WeakSet()
+    server = OfflineServer()
+    hub, peers = server.hub, weakref.WeakSet()
     ready, resign = {"type": "ready"}, {"type": "resign"}
     phases = [[], [{"type": "add_bot"}], [ready], [{"type": "add_bot"}, ready]]
     phases.append([*phases[-1], resign])
@@ -157,11 +157,11 @@ def test_ten_thousand_rooms_abandoned_in_every_phase_leave_nothing_behind():
         peers.add(line)
     hub.flush()
     assert (len(hub.lobby.rooms), hub.world.counters.matches) == (10_000, 2_000)
-    stage.advance(limits.ABANDONED_PRACTICE_SECONDS + 1)
+    server.advance(limits.ABANDONED_PRACTICE_SECONDS + 1)
     assert len(hub.lobby.rooms) == 6_666
-    stage.advance(limits.ABANDONED_SECONDS)
+    server.advance(limits.ABANDONED_SECONDS)
     hub.flush()
-    assert stage.leftovers() == {}
+    assert server.leftovers() == {}
     gc.collect()
     assert len(peers) <= 1
     assert len(gc.get_objects()) - objects < 1_000

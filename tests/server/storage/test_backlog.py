@@ -2,14 +2,14 @@ import pytest
 from msgspec.structs import replace
 
 from gamenight_protocol.records import Move
-from gamenight_server.core.journal import StoredRoom, Terms
+from gamenight_server.core.world.journal import RoomSettings, StoredRoom
 from gamenight_server.storage import backlog
 from gamenight_server.storage.database import open_database
 from gamenight_server.storage.errors import JournalError
 from gamenight_server.storage.journal import SqliteJournal
 
-TERMS = Terms("connect4", {}, 2, 2, "normal", 60, unlisted=False, practice=False)
-ROOM = StoredRoom("CFGH", TERMS, (), (), None, 0, bytes(32), None, None)
+SETTINGS = RoomSettings("connect4", {}, 2, 2, "normal", 60, unlisted=False, practice=False)
+ROOM = StoredRoom("CFGH", SETTINGS, (), (), None, 0, bytes(32), None, None)
 
 
 @pytest.fixture

@@ -1,0 +1,94 @@
+"""The host's orders. None of them looks at a match, so none can show a hidden card."""
+
+import logging
+from itertools import islice
+from typing import assert_never
+
+from gamenight_protocol.codec import encode
+from gamenight_protocol.commands import Admin
+from gamenight_protocol.errors import CloseCode, ErrorCode, Refused
+from gamenight_protocol.messages import Announcement, PlayerStatus, Report, ServerStatus
+from gamenight_protocol.text import clean_chat
+from gamenight_server.core.commands.guesses import same_secret
+from gamenight_server.core.lobby.lobby import Lobby
+from gamenight_server.core.world.limits import MAX_REPORTED
+from gamenight_server.core.world.sessions import Player, Session
+
+log = logging.getLogger("gamenight")
+
+
+def obey_host(
+    lobby: Lobby, session: Session, command: Admin, uptime_seconds: float, connections: int
+) -> None:
+    world = lobby.world
+    if not (world.admin_key and same_secret(command.key, world.admin_key)):
+        problem = "That is not this server's key. Use the data folder that `gamenight host` uses."
+        raise Refused(ErrorCode.BAD_PASSWORD, problem)
+    session.is_host = True
+    world.outbox.send(session, encode(_carry_out(lobby, command, uptime_seconds, connections)))
+
+
+def _carry_out(lobby: Lobby, command: Admin, uptime_seconds: float, connections: int) -> Report:
+    match command.order:
+        case "status":
+            return Report(status=_status(lobby, uptime_seconds, connections))
+        case "rooms":
+            rooms = islice(lobby.rooms.values(), MAX_REPORTED)
+            return Report(rooms=[room.summary() for room in rooms])
+        case "players":
+            players = islice(lobby.roster, MAX_REPORTED)
+            return Report(players=[_player_status(lobby, player) for player in players])
+        case "announce":
+            done = _announce(lobby, clean_chat(command.subject))
+        case "mute" | "unmute":
+            player = lobby.roster.named(command.subject)
+            lobby.roster.set_muted(player, command.order == "mute")
+            done = f"{player.name} {'is muted' if player.muted else 'can chat again'}."
+        case "kick":
+            done = _kick(lobby, lobby.roster.named(command.subject))
+        case "close":
+            room = lobby.find(command.subject)
+            room.close()
+            done = f"Room {room.code} is closed."
+        case "lock" | "unlock":
+            lobby.roster.set_locked(command.order == "lock")
+            done = f"The server is {'locked' if lobby.roster.locked else 'open'} to new players."
+        case _:
+            assert_never(command.order)
+    log.info("Host: %s", done)
+    return Report(done=done)
+
+
+def _status(lobby: Lobby, uptime_seconds: float, connections: int) -> ServerStatus:
+    return ServerStatus(
+        uptime_seconds=int(uptime_seconds),
+        connections=connections,
+        people=len(lobby.roster.people),
+        programs=sum(player.bot and player.session is not None for player in lobby.roster),
+        rooms=len(lobby.rooms),
+        matches_running=lobby.matches_running,
+        locked=lobby.roster.locked,
+    )
+
+
+def _player_status(lobby: Lobby, player: Player) -> PlayerStatus:
+    address = player.session.peer.address if player.session else None
+    room = lobby.room_of[player].code if player in lobby.room_of else None
+    return PlayerStatus(player.name, player.bot, address, room, player.muted)
+
+
+def _announce(lobby: Lobby, text: str) -> str:
+    letter = encode(Announcement(text))
+    for player in lobby.roster:
+        lobby.world.outbox.send(player.session, letter)
+    return f"Announced: {text}"
+
+
+def _kick(lobby: Lobby, player: Player) -> str:
+    lobby.roster.mark_kicked(player)
+    if room := lobby.room_of.get(player):
+        room.put_out(room.seating.member(player), "removed")
+    if player.session:
+        lobby.world.outbox.dismiss(player.session, CloseCode.REMOVED, "The host has removed you.")
+        lobby.sign_out(player)
+    return f"{player.name} is removed."

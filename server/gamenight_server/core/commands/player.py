@@ -1,0 +1,126 @@
+"""What each command of a signed-in player does."""
+
+from typing import assert_never
+
+from msgspec import Raw
+
+from gamenight_protocol import commands, messages
+from gamenight_protocol.codec import encode
+from gamenight_protocol.errors import ErrorCode, Refused
+from gamenight_protocol.text import clean_chat
+from gamenight_server.core.lobby.lobby import Lobby
+from gamenight_server.core.room.room import NOT_PLAYING, Room
+from gamenight_server.core.world import limits
+from gamenight_server.core.world.journal import Results
+from gamenight_server.core.world.sessions import Player, Session
+
+
+def obey_player(
+    lobby: Lobby, session: Session, player: Player, command: commands.PlayerCommand
+) -> None:
+    """Raises `Refused`, having changed nothing."""
+    match command:
+        case commands.Act():
+            _room_to_play_in(lobby, player).act(player, command)
+        case commands.Ready():
+            _room_of(lobby, player).ready(player, command)
+        case commands.Resign():
+            _room_to_play_in(lobby, player).resign(player, command.match)
+        case commands.Create():
+            _check_roomless(lobby, player)
+            lobby.open(player, command)
+        case commands.QuickMatch():
+            _check_roomless(lobby, player)
+            lobby.quick_match(player, command)
+        case commands.Join():
+            _join(lobby, player, command.room)
+        case commands.Watch():
+            _check_roomless(lobby, player)
+            lobby.find(command.room).add_spectator(player)
+        case commands.Leave():
+            room = _room_of(lobby, player)
+            room.put_out(room.seating.member(player), "left")
+        case commands.AddBot():
+            _own_room(lobby, player).add_bot(player, command.level)
+        case commands.Remove():
+            _remove(lobby, player, command.name)
+        case commands.Say():
+            _say(lobby, session, player, command.text)
+        case commands.ListRooms():
+            lobby.listing.send(session, follow=command.follow)
+        case commands.ListMatches() | commands.GetRecord() | commands.GetStandings():
+            world = lobby.world
+            session.allowances.take(limits.LOOK_UPS, world.clock())
+            world.outbox.send(session, encode(_look_up(world.journal.results, command)))
+        case _:
+            assert_never(command)
+
+
+def _room_to_play_in(lobby: Lobby, player: Player) -> Room:
+    if room := lobby.room_of.get(player):
+        return room
+    raise Refused(*NOT_PLAYING)
+
+
+def _room_of(lobby: Lobby, player: Player) -> Room:
+    if room := lobby.room_of.get(player):
+        return room
+    raise Refused(ErrorCode.NOT_IN_ROOM, "You are not in a room. Create or join one first.")
+
+
+def _own_room(lobby: Lobby, player: Player) -> Room:
+    room = _room_of(lobby, player)
+    if room.seating.owner is not player:
+        problem = f"Only the room's owner, {room.describe().owner}, can do that."
+        raise Refused(ErrorCode.NOT_ALLOWED, problem)
+    return room
+
+
+def _check_roomless(lobby: Lobby, player: Player) -> None:
+    if room := lobby.room_of.get(player):
+        problem = f"You are already in room {room.code}. Leave it first."
+        raise Refused(ErrorCode.ALREADY_IN_ROOM, problem)
+
+
+def _join(lobby: Lobby, player: Player, code: str) -> None:
+    room = lobby.find(code)
+    if player not in room.seating.spectators:
+        _check_roomless(lobby, player)
+    room.seat(player)
+
+
+def _remove(lobby: Lobby, owner: Player, name: str) -> None:
+    room = _own_room(lobby, owner)
+    member = room.seating.named(name)
+    if member.player is owner:
+        raise Refused(ErrorCode.NOT_ALLOWED, "You cannot remove yourself. Leave the room instead.")
+    room.put_out(member, "removed")
+
+
+def _say(lobby: Lobby, session: Session, player: Player, text: str) -> None:
+    if player.muted:
+        raise Refused(ErrorCode.NOT_ALLOWED, "The host has muted you.")
+    line = clean_chat(text)
+    session.allowances.take(limits.CHAT, lobby.world.clock())
+    if room := lobby.room_of.get(player):
+        room.say(player, line)
+    else:
+        letter = encode(messages.Chat(player.name, line))
+        for listener in lobby.listing.followers:
+            lobby.world.outbox.send(listener, letter)
+
+
+def _look_up(
+    results: Results, command: commands.ListMatches | commands.GetRecord | commands.GetStandings
+) -> messages.Message:
+    most = limits.MAX_LISTED
+    match command:
+        case commands.ListMatches():
+            return messages.Matches(results.summaries(command.before, most))
+        case commands.GetRecord():
+            if (record := results.encoded_record(command.match)) is None:
+                problem = f"No finished match has the number {command.match}. List them first."
+                raise Refused(ErrorCode.NO_SUCH_MATCH, problem)
+            return messages.Record(Raw(record))  # type: ignore[arg-type]
+        case commands.GetStandings():
+            return messages.Standings(results.standings(most), results.best_scores(most))

@@ -1,0 +1,1 @@
+"""All the rooms and players, and who is where."""

@@ -1,0 +1,65 @@
+"""The list of open rooms, and those who follow it."""
+
+from itertools import chain, islice
+
+from gamenight_protocol.codec import encode
+from gamenight_protocol.messages import Rooms
+from gamenight_server.core.lobby.roster import Roster
+from gamenight_server.core.room.room import Room, RoomListener
+from gamenight_server.core.world.limits import LISTING_INTERVAL_SECONDS, MAX_LISTED
+from gamenight_server.core.world.sessions import Session
+from gamenight_server.core.world.world import World
+
+
+class Listing(RoomListener):
+    def __init__(self, world: World, roster: Roster) -> None:
+        self.inviting: dict[str, dict[Room, None]] = {game: {} for game in world.games}
+        """By game: the listed rooms in which somebody is waiting for more players."""
+        self.followers: dict[Session, tuple[bytes, float]] = {}
+        """With the listing that each was last sent, and when."""
+        self._world = world
+        self._roster = roster
+        self._listed: dict[Room, None] = {}
+
+    def changed(self, room: Room) -> None:
+        if room.settings.unlisted:
+            return
+        self._listed[room] = None
+        seating, inviting = room.seating, self.inviting[room.settings.game]
+        waiting = seating.attended and not room.rounds.running
+        if waiting and seating.has_space and not room.settings.practice:
+            inviting[room] = None
+        else:
+            inviting.pop(room, None)
+
+    def closed(self, room: Room) -> None:
+        self._listed.pop(room, None)
+        self.inviting[room.settings.game].pop(room, None)
+
+    def send(self, session: Session, *, follow: bool) -> None:
+        listing, now = self._encoded(), self._world.clock()
+        self._world.outbox.send(session, listing)
+        if follow:
+            self.followers[session] = (listing, now)
+            self._world.alarms.set(self, now + LISTING_INTERVAL_SECONDS)
+        else:
+            self.unfollow(session)
+
+    def unfollow(self, session: Session) -> None:
+        self.followers.pop(session, None)
+
+    def ring(self, now: float) -> None:
+        # Comparing listings on a timer keeps the cost of a join the same however many follow.
+        listing = self._encoded()
+        for session, (seen, seen_at) in self.followers.items():
+            if seen != listing and now - seen_at >= LISTING_INTERVAL_SECONDS:
+                self.followers[session] = (listing, now)
+                self._world.outbox.send(session, listing)
+        if self.followers:
+            self._world.alarms.set(self, now + LISTING_INTERVAL_SECONDS / 4)
+
+    def _encoded(self) -> bytes:
+        inviting = (islice(rooms, MAX_LISTED) for rooms in self.inviting.values())
+        rooms = dict.fromkeys(chain(*inviting, islice(self._listed, MAX_LISTED)))
+        summaries = [room.summary() for room in islice(rooms, MAX_LISTED)]
+        return encode(Rooms(summaries, [p.name for p in islice(self._roster.people, MAX_LISTED)]))

@@ -1,0 +1,108 @@
+"""All the rooms, and who is in which."""
+
+import logging
+
+from gamenight_protocol.commands import QuickMatch, RoomRequest
+from gamenight_protocol.errors import ErrorCode, Refused
+from gamenight_protocol.limits import ROOM_CODE_ALPHABET, ROOM_CODE_LENGTH
+from gamenight_protocol.text import excerpt
+from gamenight_server.core.lobby.listing import Listing
+from gamenight_server.core.lobby.recovery import recover
+from gamenight_server.core.lobby.results import ResultsKeeper
+from gamenight_server.core.lobby.roster import Roster
+from gamenight_server.core.room.room import Room, RoomListener
+from gamenight_server.core.room.settings import settings_from
+from gamenight_server.core.world.sessions import Player
+from gamenight_server.core.world.world import World
+
+# With half the codes free, drawing an unused one takes two tries on average.
+MOST_ROOMS_POSSIBLE = len(ROOM_CODE_ALPHABET) ** ROOM_CODE_LENGTH // 2
+
+log = logging.getLogger("gamenight")
+
+
+class Lobby(RoomListener):
+    """It starts as the journal left off, and knows of each room only what that reports."""
+
+    def __init__(self, world: World) -> None:
+        self.world = world
+        self.rooms: dict[str, Room] = {}
+        self.room_of: dict[Player, Room] = {}
+        self.roster = Roster(world, self.room_of)
+        self.listing = Listing(world, self.roster)
+        self._listeners = (self, self.listing, ResultsKeeper(world))
+        self._unsaved: dict[Room, None] = {}
+        self._shelved = recover(world, self._listeners)
+        """The codes of stored rooms that could not be brought back, which stay reserved."""
+        if self.rooms:
+            counts = len(self.rooms), self.matches_running
+            log.info("Rooms brought back: %d, with a match under way: %d.", *counts)
+
+    @property
+    def matches_running(self) -> int:
+        return sum(room.rounds.running is not None for room in self.rooms.values())
+
+    def open(self, owner: Player, request: RoomRequest) -> None:
+        settings = settings_from(request, self.world.games)
+        limit = min(self.world.max_rooms, MOST_ROOMS_POSSIBLE)
+        if len(self.rooms) >= limit:
+            problem = f"This server has reached its limit of {limit} rooms. Join one, or try later."
+            raise Refused(ErrorCode.SERVER_FULL, problem)
+        code, secret = self._unused_code(), self.world.draw_secret()
+        Room(self.world, self._listeners, code, settings, secret).seat(owner, request.bots)
+
+    def quick_match(self, player: Player, request: QuickMatch) -> None:
+        wanted = settings_from(request, self.world.games)
+        for room in self.listing.inviting[wanted.game]:
+            settings = room.settings
+            right_size = (
+                request.seats is None or request.seats == settings.min_seats == settings.max_seats
+            )
+            asked_for = request.options or {}
+            if right_size and all(
+                settings.options[name] == wanted.options[name] for name in asked_for
+            ):
+                room.seat(player)
+                return
+        self.open(player, request)
+
+    def find(self, code: str) -> Room:
+        if room := self.rooms.get(code.strip().upper()):
+            return room
+        problem = f"There is no room {excerpt(code)!r}. Check the code, or list the rooms."
+        raise Refused(ErrorCode.NO_SUCH_ROOM, problem)
+
+    def sign_out(self, player: Player) -> None:
+        self.roster.sign_out(player)
+        if room := self.room_of.get(player):
+            room.note_absence(player)
+
+    def entered(self, room: Room, player: Player) -> None:
+        self.room_of[player] = room
+        self.roster.refile(player)
+
+    def left(self, room: Room, player: Player) -> None:
+        del self.room_of[player]
+        self.roster.refile(player)
+
+    def changed(self, room: Room) -> None:
+        self.rooms[room.code] = room
+        self._unsaved[room] = None
+
+    def closed(self, room: Room) -> None:
+        del self.rooms[room.code]
+        self._unsaved.pop(room, None)
+        self.world.journal.log.forget_room(room.code)
+
+    def save_changes(self) -> None:
+        """Each room once, however much has changed in it."""
+        for room in self._unsaved:
+            self.world.journal.log.save_room(room.stored())
+        self._unsaved.clear()
+
+    def _unused_code(self) -> str:
+        while True:
+            picks = self.world.random_bytes(ROOM_CODE_LENGTH)
+            code = "".join(ROOM_CODE_ALPHABET[pick % len(ROOM_CODE_ALPHABET)] for pick in picks)
+            if code not in self.rooms and code not in self._shelved:
+                return code

@@ -1,0 +1,57 @@
+"""Bringing the rooms back from the journal, and each player to one of them."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+
+from gamenight_protocol.errors import GamenightError
+from gamenight_server.core.room.room import Room, RoomListener
+from gamenight_server.core.world.journal import StoredRoom
+from gamenight_server.core.world.sessions import Player
+from gamenight_server.core.world.world import World
+
+log = logging.getLogger("gamenight")
+
+
+def recover(world: World, listeners: Sequence[RoomListener]) -> set[str]:
+    """Reopen the rooms, and return the codes of those that cannot come back.
+
+    Those stay in the journal untouched, and hold up no other.
+    """
+    restored: dict[Room, StoredRoom] = {}
+    shelved: set[str] = set()
+    seated: set[int] = set()
+    for code, stored in list(world.journal.log.rooms()):
+        try:
+            if stored is None:
+                raise GamenightError("Its entry is damaged.")
+            seated.update(member.player for member in stored.seats if member.player is not None)
+            if stored.settings.game not in world.games:
+                raise GamenightError(f"Its game, {stored.settings.game}, is not loaded.")
+            restored[Room.restore(world, listeners, stored)] = stored
+        except Exception as fault:
+            shelved.add(code)
+            trace = fault.__cause__ if isinstance(fault, GamenightError) else fault
+            log.warning("Room %s is kept, but cannot be opened. %s", code, fault, exc_info=trace)
+    returning = _returning(world, restored.values())
+    for room, stored in restored.items():
+        room.reopen(stored, returning[room.code])
+    world.journal.players.forget_programs_except(seated)
+    return shelved
+
+
+def _returning(
+    world: World, newest_first: Collection[StoredRoom]
+) -> dict[str, dict[int | None, Player]]:
+    """By room and id. While a player's room was shelved, they may have gone into another."""
+    claims = [
+        *((room, room.seats) for room in newest_first if room.lineup and not room.result),
+        *((room, room.seats) for room in newest_first),
+        *((room, room.spectators) for room in newest_first),
+    ]
+    homes = {member.player: room.code for room, members in reversed(claims) for member in members}
+    returning: dict[str, dict[int | None, Player]] = defaultdict(dict)
+    for id, code in homes.items():
+        if id is not None and (stored := world.journal.players.with_id(id)):
+            returning[code][id] = Player.restore(stored)
+    return returning

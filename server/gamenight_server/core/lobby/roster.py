@@ -1,0 +1,128 @@
+"""The players who are here, by token and by name. The others are only in the journal."""
+
+import logging
+from collections.abc import Iterator, Mapping
+from hashlib import sha256
+from itertools import chain
+
+from gamenight_protocol.commands import Hello
+from gamenight_protocol.errors import CloseCode, ErrorCode, Refused
+from gamenight_protocol.text import clean_name, excerpt, name_key
+from gamenight_server.core.room.room import Room
+from gamenight_server.core.world.sessions import Player, Session
+from gamenight_server.core.world.world import World
+
+TOKEN_BYTES = 20
+
+log = logging.getLogger("gamenight")
+
+
+class Roster:
+    def __init__(self, world: World, room_of: Mapping[Player, Room]) -> None:
+        self.people: dict[Player, None] = {}
+        """Connected, and not programs."""
+        self.locked = world.journal.players.is_locked()
+        self._world = world
+        self._stored = world.journal.players
+        self._room_of = room_of
+        self._by_token: dict[bytes, Player] = {}
+        """Connected, or in a room."""
+        self._by_name: dict[str, Player] = {}
+        """Connected, or seated."""
+
+    def __iter__(self) -> Iterator[Player]:
+        return iter(self._by_token.values())
+
+    def sign_in(self, session: Session, hello: Hello) -> tuple[Player, str]:
+        """Attach the session to its player, old or new, and return them with their token."""
+        known = None if hello.token is None else self._recognise(hello.token)
+        if self.locked and (known is None or known.kicked):
+            raise Refused(ErrorCode.NOT_ALLOWED, "The host has locked this server to new players.")
+        name = (
+            known.name if known and self._is_seated(known) else self._free_name(hello.name, known)
+        )
+        token = hello.token or self._world.random_bytes(TOKEN_BYTES).hex()
+        player = known or Player(self._stored.new_id(), _hash(token), name, hello.bot)
+        if known is None or player.name != name or player.kicked:
+            self._give_up_name(player)
+            player.name, player.kicked = name, False
+            self._stored.save(player.stored())
+        if older := player.session:
+            older.player = None
+            reason = "You have connected from somewhere else."
+            self._world.outbox.dismiss(older, CloseCode.REPLACED, reason)
+        session.player, player.session = player, session
+        self.refile(player)
+        if not player.bot:
+            self.people[player] = None
+            log.info("%s %s from %s.", name, "is back" if known else "joined", session.peer.address)
+        return player, token
+
+    def sign_out(self, player: Player) -> None:
+        if session := player.session:
+            session.player = player.session = None
+        if player in self.people:
+            del self.people[player]
+            log.info("%s disconnected.", player.name)
+        self.refile(player)
+
+    def refile(self, player: Player) -> None:
+        """The player has come, gone or moved: keep what they have a claim to, and no more."""
+        if player.session or self._is_seated(player):
+            self._by_name.setdefault(name_key(player.name), player)
+        else:
+            self._give_up_name(player)
+        if player.session or player in self._room_of:
+            self._by_token[player.token_hash] = player
+        elif self._by_token.pop(player.token_hash).bot:
+            self._stored.forget(player.id)
+
+    def set_muted(self, player: Player, muted: bool) -> None:
+        player.muted = muted
+        self._stored.save(player.stored())
+
+    def mark_kicked(self, player: Player) -> None:
+        player.kicked = True
+        self._stored.save(player.stored())
+
+    def set_locked(self, locked: bool) -> None:
+        self.locked = locked
+        self._stored.set_locked(locked)
+
+    def named(self, name: str) -> Player:
+        """Whoever holds the name, or else someone who is away: a spectator, or muted."""
+        key = name_key(name)
+        if player := self._by_name.get(key):
+            return player
+        for player in chain(self, map(Player.restore, self._stored.muted())):
+            if name_key(player.name) == key:
+                return self._by_token.get(player.token_hash, player)
+        raise Refused(ErrorCode.NO_SUCH_PLAYER, f"Nobody here is called {excerpt(name)}.")
+
+    def _recognise(self, token: str) -> Player:
+        token_hash = _hash(token)
+        if player := self._by_token.get(token_hash):
+            return player
+        if stored := self._stored.with_token(token_hash):
+            return Player.restore(stored)
+        problem = "This server does not know that token. Say hello without one to start afresh."
+        raise Refused(ErrorCode.BAD_TOKEN, problem)
+
+    def _free_name(self, wanted: str, claimant: Player | None) -> str:
+        name = clean_name(wanted)
+        if self._by_name.get(name_key(name), claimant) is not claimant:
+            problem = f"Someone here is called {name}. Pick another name."
+            raise Refused(ErrorCode.NAME_TAKEN, problem)
+        return name
+
+    def _give_up_name(self, player: Player) -> None:
+        key = name_key(player.name)
+        if self._by_name.get(key) is player:
+            del self._by_name[key]
+
+    def _is_seated(self, player: Player) -> bool:
+        return player in self._room_of and player in self._room_of[player].seating.clients
+
+
+def _hash(token: str) -> bytes:
+    return sha256(token.encode()).digest()

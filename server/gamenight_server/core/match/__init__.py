@@ -1,0 +1,1 @@
+"""One match, which knows nothing of rooms or connections."""

@@ -1,0 +1,84 @@
+"""The house bots in one match: asking them for moves, and holding those back for a pause."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from gamenight_protocol.records import Move
+from gamenight_protocol.terms import Level, Seat
+from gamenight_server.bots.strategy import Situation
+from gamenight_server.core.match.match import BrokenRules, Match
+from gamenight_server.core.world.alarms import Sleeper
+from gamenight_server.core.world.journal import Lineup
+from gamenight_server.core.world.world import World
+
+
+@dataclass(slots=True, eq=False)
+class _Thought:
+    """A bot's turn. It thinks during its pause, so that the delay shows nothing."""
+
+    situation: Situation[Any, Any, Any]
+    due: float
+    answer: Any = None
+    """The action, or what the strategy raised."""
+
+
+class BotTurns:
+    """It makes no move itself: it wakes the sleeper, who comes to collect one."""
+
+    __slots__ = ("_levels", "_match", "_pause_seconds", "_sleeper", "_thoughts", "_world")
+
+    def __init__(
+        self, world: World, sleeper: Sleeper, match: Match, lineup: Lineup, *, practice: bool
+    ) -> None:
+        self._world = world
+        self._sleeper = sleeper
+        self._match = match
+        self._levels = lineup.levels
+        self._pause_seconds = 0 if practice else match.spec.bot_pause_seconds * world.bot_pace
+        self._thoughts: dict[Seat, _Thought] = {}
+
+    def start_turns(self) -> None:
+        """Set each bot that is to act thinking, unless it already is, and stop the others."""
+        self._thoughts = {
+            seat: self._thoughts.get(seat) or self._think(seat, level)
+            for seat in self._match.to_act
+            if (level := self._levels[seat])
+        }
+
+    def end_turn(self, seat: Seat) -> None:
+        self._thoughts.pop(seat, None)
+
+    def due(self, seat: Seat, now: float) -> Move | BaseException | None:
+        """The seat's move if it is time for that, or the fault that keeps it from making one."""
+        thought = self._thoughts.get(seat)
+        if thought is None or thought.answer is None:
+            return None
+        if isinstance(thought.answer, BaseException):
+            return thought.answer
+        if thought.due > now:
+            self._world.alarms.set(self._sleeper, thought.due)
+        elif thought.answer in self._match.legal[seat].value:
+            return Move(seat, thought.answer)
+        else:  # in a race, a rival's move has since ruled it out
+            self.end_turn(seat)
+            self.start_turns()
+        return None
+
+    def _think(self, seat: Seat, level: Level) -> _Thought:
+        match, world = self._match, self._world
+        luck = match.seed.derive("bot", seat, match.turns[seat])
+        view, legal = match.view_of(seat), match.legal[seat].value
+        situation = Situation(match.options, seat, view, legal, luck)
+        # Not from `luck`: the delay is public, and must say nothing about the match's seed.
+        whim = 0.75 + world.random_bytes(1)[0] / 512 if self._pause_seconds else 0
+        thought = _Thought(situation, due=world.clock() + self._pause_seconds * whim)
+        strategy = world.games[match.setup.game].strategies[level]
+        world.thinker.think(strategy, situation, partial(self._hear, seat, thought))
+        return thought
+
+    def _hear(self, seat: Seat, thought: _Thought, answer: Any) -> None:
+        if self._thoughts.get(seat) is thought:
+            sound = isinstance(answer, BaseException) or answer in thought.situation.legal
+            thought.answer = answer if sound else BrokenRules("a house bot chose an illegal action")
+            self._sleeper.ring(self._world.clock())

@@ -1,0 +1,159 @@
+"""A match as it is played: checking moves, recording them, and timing turns."""
+
+import logging
+from math import inf
+from typing import Literal, Self, TypeAlias
+
+from gamenight_protocol.commands import Act
+from gamenight_protocol.errors import ErrorCode, GamenightError, Refused
+from gamenight_protocol.records import Move
+from gamenight_protocol.terms import Seat
+from gamenight_server.core.match.bot_turns import BotTurns
+from gamenight_server.core.match.match import Match
+from gamenight_server.core.world.alarms import Sleeper
+from gamenight_server.core.world.journal import Lineup, StoredRoom
+from gamenight_server.core.world.world import World
+
+Effect: TypeAlias = Literal["changed", "ended"] | None
+"""What a call did to the match. The caller tells those who look on."""
+
+log = logging.getLogger("gamenight")
+
+
+class Turns:
+    """It wakes the sleeper when a move may be due, who then calls `play_due`."""
+
+    def __init__(self, world: World, sleeper: Sleeper, lineup: Lineup, *, practice: bool) -> None:
+        self.lineup = lineup
+        self.match = match = Match(world.games[lineup.setup.game].rules, lineup.setup)
+        self._world = world
+        self._sleeper = sleeper
+        with_bots = any(lineup.levels)
+        self._bots = (
+            BotTurns(world, sleeper, match, lineup, practice=practice) if with_bots else None
+        )
+        self._turn_seconds: float = 0
+        self._deadlines: dict[Seat | None, float] = {}
+        self._soonest = inf
+        """Of the deadlines. An alarm is set for then, or for earlier."""
+
+    @classmethod
+    def restore(cls, world: World, sleeper: Sleeper, room: StoredRoom) -> Self | None:
+        """The room's running match, or else its last. No clock runs until `restart_clocks`."""
+        if room.lineup is None:
+            return None
+        setup = room.lineup.setup
+        try:
+            turns = cls(world, sleeper, room.lineup, practice=room.settings.practice)
+            turns.match.resume(world.journal.log.moves(setup.match))
+        except Exception:
+            if room.result is None:
+                raise
+            # It is over, and its record stands. Only its last view is lost to those who return.
+            world.journal.log.forget_moves(setup.match)
+            return None
+        if room.result:
+            turns.match.end(room.result)
+        elif turns.match.result:
+            raise GamenightError(f"Its match was under way, but today's {setup.game} has it over.")
+        return turns
+
+    def deal(self, turn_seconds: float) -> Effect:
+        try:
+            self.match.deal()
+        except Exception as fault:
+            return self._call_off(fault)
+        return self.restart_clocks(turn_seconds)
+
+    def act(self, seat: Seat, command: Act) -> Effect:
+        match = self.match
+        if command.turn != match.turns[seat] or command.match != match.id:
+            self._check_match(command.match)
+            problem = f"That move is for turn {command.turn}, but yours is {match.turns[seat]}."
+            raise Refused(ErrorCode.STALE_TURN, f"{problem} Use `turn` from the latest `state`.")
+        if seat not in match.legal:
+            raise Refused(ErrorCode.NOT_YOUR_TURN, "It is not your turn.")
+        action = match.spec.read_action(command.action)
+        if action not in match.legal[seat].value:
+            problem = "That move is not possible now. Choose one of those in `legal`."
+            raise Refused(ErrorCode.ILLEGAL_ACTION, problem)
+        return self.play(Move(seat, action))
+
+    def resign(self, seat: Seat, match: int) -> Effect:
+        self._check_match(match)
+        return self.play(Move(seat, withdrew="resigned"))
+
+    def play(self, move: Move) -> Effect:
+        match, world = self.match, self._world
+        try:
+            if not match.play(move):
+                return None
+        except Exception as fault:
+            return self._call_off(fault)
+        world.journal.log.add_move(match.id, len(match.moves), move)
+        world.counters.moves += 1
+        self._deadlines.pop(move.seat, None)
+        if self._bots:
+            self._bots.end_turn(move.seat)
+        return self._start_turns()
+
+    def play_due(self, now: float) -> Effect:
+        """Make one move that time has brought: a time-out, or a house bot's. None if none is."""
+        for seat in self.match.to_act:
+            if self._deadlines.get(seat, inf) <= now:
+                return self.play(Move(seat, withdrew="timeout"))
+            if self._bots and (due := self._bots.due(seat, now)) is not None:
+                return self.play(due) if isinstance(due, Move) else self._call_off(due)
+        if self._deadlines:
+            self._world.alarms.set(self._sleeper, self._soonest)
+        return None
+
+    def restart_clocks(self, turn_seconds: float) -> Effect:
+        """Each turn, those under way too, has this long. 0 is no limit."""
+        self._turn_seconds, self._deadlines = turn_seconds, {}
+        return self._start_turns()
+
+    def limit_turns(self, turn_seconds: float) -> Effect:
+        """Start or stop the timer, unless it is so already."""
+        if turn_seconds == self._turn_seconds:
+            return None
+        timed = bool(self._deadlines)
+        self.restart_clocks(turn_seconds)
+        return "changed" if timed or self._deadlines else None
+
+    def seconds_left(self, seat: Seat | None, now: float) -> float | None:
+        """To a tenth: the seat's own, or else that of whoever must act first."""
+        if not self._deadlines:
+            return None
+        left = self._deadlines.get(seat, self._soonest) - now
+        return int(left * 10.0 + 0.5) / 10 if left > 0.0 else 0.0
+
+    def _check_match(self, match: int) -> None:
+        if match != self.match.id:
+            problem = "That was meant for another match. Use `match` from the latest `state`."
+            raise Refused(ErrorCode.STALE_TURN, problem)
+
+    def _call_off(self, fault: BaseException) -> Effect:
+        setup = self.match.setup
+        log.error("Match %d of %s is called off.", setup.match, setup.game, exc_info=fault)
+        # The exception's own text stays in the log: it is for the game's author, not its players.
+        self.match.call_off("The game's code failed. The host's log has the details.")
+        return self._start_turns()
+
+    def _start_turns(self) -> Effect:
+        """Give each client that is to act a deadline, unless it has one, and take the others'."""
+        earlier, soonest = self._deadlines, inf
+        self._deadlines = deadlines = {}
+        if self._turn_seconds:
+            fresh = self._world.clock() + self._turn_seconds
+            for seat in self.match.to_act:
+                if not self.lineup.levels[seat]:
+                    deadline = deadlines[seat] = earlier.get(seat, fresh)
+                    if deadline < soonest:
+                        soonest = deadline
+        if soonest < self._soonest:
+            self._world.alarms.set(self._sleeper, soonest)
+        self._soonest = soonest
+        if self._bots:
+            self._bots.start_turns()
+        return "ended" if self.match.result else "changed"

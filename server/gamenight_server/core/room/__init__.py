@@ -1,0 +1,1 @@
+"""One room: its people, and its matches one after another."""

@@ -1,0 +1,327 @@
+"""A room: what follows when somebody comes, goes, gets ready or moves, or when time runs out."""
+
+from collections.abc import Mapping, Sequence
+from math import inf
+from typing import Self
+
+from msgspec.structs import replace
+
+from gamenight_protocol import messages
+from gamenight_protocol.commands import Act, Ready
+from gamenight_protocol.errors import ErrorCode, Refused
+from gamenight_protocol.fairness import NO_ENTROPY
+from gamenight_protocol.options import variant_of
+from gamenight_protocol.records import Move, Result
+from gamenight_protocol.terms import LeavingReason, Level, Phase, Seat
+from gamenight_server.core.match.turns import Effect, Turns
+from gamenight_server.core.room.broadcast import Broadcast
+from gamenight_server.core.room.deadlines import Deadlines
+from gamenight_server.core.room.rounds import Rounds
+from gamenight_server.core.room.seating import Member, Seating
+from gamenight_server.core.world import limits
+from gamenight_server.core.world.journal import RoomSettings, StoredRoom
+from gamenight_server.core.world.rates import Allowances
+from gamenight_server.core.world.sessions import Player
+from gamenight_server.core.world.world import World
+
+NOT_PLAYING = (ErrorCode.NOT_PLAYING, "You are not playing in a running match.")
+
+
+class RoomListener:
+    """Hears what happens in rooms. It may read the room, and must not change it meanwhile."""
+
+    def changed(self, room: "Room") -> None:
+        """It has opened, or something that is shown or stored of it is different."""
+
+    def entered(self, room: "Room", player: Player) -> None:
+        """The player has taken a seat, or a place among the spectators."""
+
+    def left(self, room: "Room", player: Player) -> None: ...
+    def match_ended(self, room: "Room", turns: Turns, result: Result) -> None: ...
+    def closed(self, room: "Room") -> None: ...
+
+
+class Room:
+    def __init__(
+        self,
+        world: World,
+        listeners: Sequence[RoomListener],
+        code: str,
+        settings: RoomSettings,
+        secret: bytes,
+    ) -> None:
+        self.code = code
+        self.spec = world.games[settings.game].rules.spec
+        self.seating = Seating(settings.min_seats, settings.max_seats)
+        self.rounds = Rounds(world, code, secret)
+        self._world = world
+        self._listeners = listeners
+        self._broadcast = Broadcast(world, self.seating)
+        self._deadlines = Deadlines()
+        self._allowances = Allowances()
+        self._agree_on(settings)
+
+    @classmethod
+    def restore(cls, world: World, listeners: Sequence[RoomListener], stored: StoredRoom) -> Self:
+        """All that can fail. Nobody is in the room or hears of it until `reopen`."""
+        room = cls(world, listeners, stored.code, stored.settings, stored.secret)
+        room.spec.read_options(stored.settings.options)
+        room.rounds.restore(room, stored)
+        return room
+
+    def reopen(self, stored: StoredRoom, returning: Mapping[int | None, Player]) -> None:
+        """Whoever had a seat in the running match, and is not returning, has left it."""
+        self.seating.restore(stored, returning)
+        for player in self.seating.everyone():
+            self._report_entry(player)
+        here = {member.seat for member in self.seating.seats}
+        for seat in [member.seat for member in stored.seats if member.seat not in here]:
+            if (turns := self.rounds.running) and seat is not None:
+                self._follow_up(turns, turns.play(Move(seat, withdrew="left")))
+        self.restart_clocks()
+
+    @property
+    def phase(self) -> Phase:
+        return "playing" if self.rounds.running else "waiting"
+
+    def describe(self) -> messages.Room:
+        settings, seating = self.settings, self.seating
+        return messages.Room(
+            room=self.code,
+            game=settings.game,
+            options=settings.options,
+            variant=self.variant,
+            phase=self.phase,
+            owner=seating.owner.name if seating.owner else "",
+            seats=[member.info() for member in seating.seats],
+            commitment=self.rounds.commitment,
+            min_seats=settings.min_seats,
+            max_seats=settings.max_seats,
+            spectators=len(seating.spectators),
+            round=self.rounds.finished,
+            turn_seconds=settings.turn_seconds,
+            ready_seconds_left=self._deadlines.ready_seconds_left(self._world.clock()),
+        )
+
+    def summary(self) -> messages.RoomSummary:
+        names = [member.name for member in self.seating.seats]
+        free, bots = self.seating.free_seats, len(names) - len(self.seating.clients)
+        game = self.settings.game
+        return messages.RoomSummary(self.code, game, self.phase, names, free, bots, self.variant)
+
+    def stored(self) -> StoredRoom:
+        seating, turns = self.seating, self.rounds.latest
+        return StoredRoom(
+            self.code,
+            self.settings,
+            [member.stored() for member in seating.seats],
+            [member.stored() for member in seating.spectators.values()],
+            seating.owner.id if seating.owner else None,
+            self.rounds.finished,
+            self.rounds.secret,
+            turns.lineup if turns else None,
+            turns.match.result if turns else None,
+        )
+
+    # Coming and going
+
+    def seat(self, player: Player, bots: int = 0) -> None:
+        self.seating.seat(player)
+        for _ in range(bots):
+            self.seating.add_bot(self.settings.level)
+        self._admit(player)
+        if turns := self.rounds.running:
+            self._follow_up(turns, turns.limit_turns(self._turn_seconds))
+
+    def add_spectator(self, player: Player) -> None:
+        spectators = self.seating.spectators
+        if len(spectators) >= self._world.max_spectators:
+            absent = next((member for member in spectators.values() if not member.present), None)
+            if absent is None:
+                problem = f"That room has reached its limit of {len(spectators)} spectators."
+                raise Refused(ErrorCode.ROOM_FULL, problem)
+            self._see_off(absent, "removed")
+        self.seating.add_spectator(player)
+        self._admit(player)
+
+    def add_bot(self, owner: Player, level: Level | None) -> None:
+        self.seating.add_bot(level or self.settings.level)
+        self._count_arrival(owner)
+        self._changed()
+        self._review()
+
+    def welcome_back(self, player: Player) -> None:
+        self._show(player, self.rounds.latest)
+        self._review()
+
+    def note_absence(self, player: Player) -> None:
+        if player.bot and player in self.seating.spectators:
+            self.put_out(self.seating.member(player), "left")  # programs are kept only in a seat
+        elif player in self.seating.clients:
+            self._changed()
+
+    def put_out(self, member: Member, reason: LeavingReason) -> None:
+        self._see_off(member, reason)
+        self._changed()
+        if turns := self.rounds.running:
+            effect = turns.limit_turns(self._turn_seconds)
+            if member.seat is not None and member.player:
+                effect = turns.play(Move(member.seat, withdrew=reason)) or effect
+            self._follow_up(turns, effect)
+        self._review()
+
+    def close(self) -> None:
+        while turns := self.rounds.running:
+            self._follow_up(turns, turns.play(Move(turns.match.to_act[0], withdrew="closed")))
+        for player in list(self.seating.everyone()):
+            self._see_off(self.seating.member(player), "closed")
+        self.rounds.forget_latest()
+        self._world.alarms.cancel(self)
+        for listener in self._listeners:
+            listener.closed(self)
+
+    def say(self, player: Player, line: str) -> None:
+        self._broadcast.chat(messages.Chat(player.name, line, self.code))
+
+    def _admit(self, player: Player) -> None:
+        self._report_entry(player)
+        self._count_arrival(player)
+        self._show(player, self.rounds.running)
+
+    def _report_entry(self, player: Player) -> None:
+        for listener in self._listeners:
+            listener.entered(self, player)
+
+    def _count_arrival(self, cause: Player) -> None:
+        """Everyone is told of each, so coming and going without end would drown the room.
+
+        Whoever comes too late is slowed down and not refused, since they may be innocent.
+        """
+        now = self._world.clock()
+        if cause.session and self._allowances.exhausted(limits.ARRIVALS, now):
+            cause.session.peer.rest(limits.ARRIVING_REST_SECONDS)
+        self._allowances.spend(limits.ARRIVALS, now)
+
+    def _show(self, player: Player, turns: Turns | None) -> None:
+        self._changed(newcomer=player)
+        if turns:
+            self._broadcast.match_to(player, turns)
+
+    def _see_off(self, member: Member, reason: LeavingReason) -> None:
+        if player := member.player:
+            self._broadcast.goodbye(player, messages.Left(self.code, reason))
+        self.seating.remove(member)
+        if player:
+            for listener in self._listeners:
+                listener.left(self, player)
+
+    def _unseat_unready(self) -> None:
+        spectators, most = self.seating.spectators, self._world.max_spectators
+        for player in self.seating.unseat_unready():
+            if len(spectators) > most or (player.bot and not player.session):
+                self._see_off(spectators[player], "removed")
+            else:
+                self._report_entry(player)
+
+    # One match after another
+
+    def ready(self, player: Player, command: Ready) -> None:
+        member = self.seating.clients.get(player)
+        if member is None:
+            raise Refused(ErrorCode.NOT_ALLOWED, "You are watching. Join the room to play.")
+        self.rounds.check_ready(command)
+        if not member.ready:
+            self.seating.mark_ready(member, command.entropy or NO_ENTROPY)
+            if self.seating.can_start:
+                self._start_match()
+            else:
+                self._changed()
+
+    def act(self, player: Player, command: Act) -> None:
+        turns, seat = self._seat_in_match(player)
+        self._follow_up(turns, turns.act(seat, command))
+
+    def resign(self, player: Player, match: int) -> None:
+        turns, seat = self._seat_in_match(player)
+        self._follow_up(turns, turns.resign(seat, match))
+
+    def _seat_in_match(self, player: Player) -> tuple[Turns, Seat]:
+        turns, member = self.rounds.running, self.seating.clients.get(player)
+        if turns is None or member is None or member.seat is None:
+            raise Refused(*NOT_PLAYING)
+        return turns, member.seat
+
+    def _start_match(self) -> None:
+        turns = self.rounds.start(self, self.settings, self.seating.seats)
+        self.seating.start_match()
+        self._changed()
+        self._follow_up(turns, turns.deal(self._turn_seconds))
+
+    def _follow_up(self, turns: Turns, effect: Effect) -> None:
+        if effect == "ended" and (result := turns.match.result):
+            self._conclude(turns, result)
+        if effect:
+            self._broadcast.match(turns)
+
+    def _conclude(self, turns: Turns, result: Result) -> None:
+        self.rounds.finish()
+        self.seating.end_match(result.outcomes)
+        for listener in self._listeners:
+            listener.match_ended(self, turns, result)
+        if turns.match.next_options != self.settings.options:
+            self._agree_on(replace(self.settings, options=turns.match.next_options))
+        self._changed()
+
+    def _agree_on(self, settings: RoomSettings) -> None:
+        self.settings = settings
+        self.variant = variant_of(self.spec.info.options, settings.options)
+
+    # Time
+
+    def ring(self, now: float) -> None:
+        while (turns := self.rounds.running) and (effect := turns.play_due(now)):
+            self._follow_up(turns, effect)
+        deadlines = self._deadlines
+        if deadlines.for_anyone <= now:
+            self.close()
+            return
+        if deadlines.for_ready <= now:
+            self._unseat_unready()
+        if deadlines.for_owner <= now:
+            self.seating.pass_ownership()
+        if deadlines.first <= now:
+            self._changed()
+        elif deadlines.first < inf:
+            self._world.alarms.set(self, deadlines.first)
+        self._review()
+
+    def restart_clocks(self) -> None:
+        self._deadlines = Deadlines()
+        self._changed()
+        if turns := self.rounds.running:
+            self._follow_up(turns, turns.restart_clocks(self._turn_seconds))
+        self._review()
+
+    @property
+    def _turn_seconds(self) -> float:
+        """Someone who plays alone, or against house bots, holds nobody up."""
+        return self.settings.turn_seconds if len(self.seating.clients) > 1 else 0
+
+    # After any change
+
+    def _changed(self, newcomer: Player | None = None) -> None:
+        deadlines, now = self._deadlines, self._world.clock()
+        deadlines.update(self.seating, bool(self.rounds.running), self.settings.practice, now)
+        if deadlines.first < inf:
+            self._world.alarms.set(self, deadlines.first)
+        self._broadcast.room(self.describe, newcomer)
+        for listener in self._listeners:
+            listener.changed(self)
+
+    def _review(self) -> None:
+        """Start a match, or close, if it is time to."""
+        seating = self.seating
+        if not seating.clients and not (self.rounds.running and seating.spectators):
+            self.close()
+        elif self.rounds.running is None and seating.can_start:
+            self._start_match()

@@ -1,0 +1,71 @@
+"""A room's matches, one after another, each dealt from a secret that was committed to before."""
+
+from collections.abc import Sequence
+
+from gamenight_protocol.commands import Ready
+from gamenight_protocol.errors import ErrorCode, Refused
+from gamenight_protocol.fairness import commitment_to
+from gamenight_protocol.records import Setup
+from gamenight_server.core.match.turns import Turns
+from gamenight_server.core.room.seating import Member
+from gamenight_server.core.world.alarms import Sleeper
+from gamenight_server.core.world.journal import Lineup, RoomSettings, StoredRoom
+from gamenight_server.core.world.world import World
+
+
+class Rounds:
+    def __init__(self, world: World, code: str, secret: bytes) -> None:
+        self.finished = 0
+        self.latest: Turns | None = None
+        """The running match, or else the last one."""
+        self.running: Turns | None = None
+        self._world = world
+        self._code = code
+        self._commit_to(secret)
+
+    def restore(self, sleeper: Sleeper, stored: StoredRoom) -> None:
+        self.finished = stored.round
+        self.latest = Turns.restore(self._world, sleeper, stored)
+        self.running = None if stored.result else self.latest
+
+    def check_ready(self, command: Ready) -> None:
+        if self.running:
+            raise Refused(ErrorCode.NOT_ALLOWED, "A match is under way. Get ready when it is over.")
+        if command.entropy is not None and command.commitment is None:
+            problem = "Send `entropy` together with the `commitment` that you saw."
+            raise Refused(ErrorCode.BAD_MESSAGE, problem)
+        if command.commitment not in (None, self.commitment):
+            problem = "That is not the next match's commitment. Use the one in the latest `room`."
+            raise Refused(ErrorCode.STALE_TURN, problem)
+
+    def start(self, sleeper: Sleeper, settings: RoomSettings, seats: Sequence[Member]) -> Turns:
+        """The next match, which has yet to be dealt."""
+        self.forget_latest()
+        setup = Setup(
+            match=self._world.journal.log.new_match_id(),
+            room="" if settings.unlisted else self._code,  # anyone may read a finished record
+            game=settings.game,
+            rules_version=self._world.games[settings.game].rules.spec.version,
+            options=settings.options,
+            players=[member.name for member in seats],
+            round=self.finished,
+            secret=self.secret,
+            entropies=[member.entropy for member in seats],
+        )
+        lineup = Lineup(setup, [each.level for each in seats], [each.person_id for each in seats])
+        self.latest = self.running = Turns(self._world, sleeper, lineup, practice=settings.practice)
+        return self.running
+
+    def finish(self) -> None:
+        self.running = None
+        self.finished += 1
+        self._commit_to(self._world.draw_secret())
+
+    def forget_latest(self) -> None:
+        if self.latest:
+            self._world.journal.log.forget_moves(self.latest.match.id)
+            self.latest = None
+
+    def _commit_to(self, secret: bytes) -> None:
+        """The secret is that of the running match, or else of the next."""
+        self.secret, self.commitment = secret, commitment_to(secret)

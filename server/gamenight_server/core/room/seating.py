@@ -1,0 +1,198 @@
+"""Who is in a room: who plays next, who watches, and who owns it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from operator import attrgetter
+
+from msgspec.structs import astuple
+
+from gamenight_protocol.errors import ErrorCode, Refused
+from gamenight_protocol.fairness import NO_ENTROPY
+from gamenight_protocol.messages import SeatInfo
+from gamenight_protocol.terms import Level, Outcome, Seat
+from gamenight_protocol.text import excerpt, name_key
+from gamenight_server.core.world.journal import StoredMember, StoredRoom
+from gamenight_server.core.world.sessions import Player
+
+BOT_NAMES = ("Manny", "Moe", "Jack", "Ada", "Otto", "Pixel", "Rusty", "Vera", "Ziggy")
+
+_session_of, _readiness_of = attrgetter("session"), attrgetter("ready")
+
+
+@dataclass(slots=True, eq=False)
+class Member:
+    """A client, or else a house bot, which has a name and a level of its own."""
+
+    player: Player | None
+    bot_name: str = ""
+    level: Level | None = None
+    ready: bool = False
+    entropy: bytes = NO_ENTROPY
+    wins: int = 0
+    seat: Seat | None = None
+    """In the running match, or else in the last one."""
+
+    @property
+    def name(self) -> str:
+        return self.player.name if self.player else self.bot_name
+
+    @property
+    def present(self) -> bool:
+        """Whether this is a client, and connected."""
+        return self.player is not None and self.player.session is not None
+
+    @property
+    def person_id(self) -> int | None:
+        """Whose standings this member's results count towards."""
+        return self.player.id if self.player and not self.player.bot else None
+
+    def info(self) -> SeatInfo:
+        if (player := self.player) is None:
+            return SeatInfo(self.bot_name, True, True, True, self.level, self.wins)
+        connected = player.session is not None
+        return SeatInfo(player.name, player.bot, connected, self.ready, None, self.wins)
+
+    def stored(self) -> StoredMember:
+        id = self.player.id if self.player else None
+        return StoredMember(
+            id, self.bot_name, self.level, self.ready, self.entropy, self.wins, self.seat
+        )
+
+
+class Seating:
+    __slots__ = ("_max_seats", "_min_seats", "clients", "owner", "seats", "spectators")
+
+    def __init__(self, min_seats: int, max_seats: int) -> None:
+        self._min_seats, self._max_seats = min_seats, max_seats
+        self.owner: Player | None = None
+        """The first to sit down, until somebody has a better claim."""
+        self.seats: list[Member] = []
+        """In order of arrival."""
+        self.clients: dict[Player, Member] = {}
+        """Those in `seats` who are not house bots."""
+        self.spectators: dict[Player, Member] = {}
+
+    def restore(self, stored: StoredRoom, returning: Mapping[int | None, Player]) -> None:
+        for each in stored.seats:
+            if each.level or each.player in returning:
+                self._add(Member(returning.get(each.player), *astuple(each)[1:]))
+        for each in stored.spectators:
+            if (player := returning.get(each.player)) and not player.bot:
+                self.spectators[player] = Member(player, *astuple(each)[1:])
+        self.owner = returning.get(stored.owner)
+        self.pass_ownership()
+
+    @property
+    def filled(self) -> bool:
+        return len(self.seats) >= self._min_seats
+
+    @property
+    def free_seats(self) -> int:
+        return self._max_seats - len(self.seats)
+
+    @property
+    def has_space(self) -> bool:
+        """Whether a newcomer would get a seat, if need be a house bot's."""
+        return len(self.clients) < self._max_seats
+
+    @property
+    def attended(self) -> bool:
+        return any(map(_session_of, self.clients))
+
+    @property
+    def owner_away(self) -> bool:
+        return not (self.owner and self.owner.session)
+
+    @property
+    def can_start(self) -> bool:
+        return all(map(_readiness_of, self.clients.values())) and self.filled and self.attended
+
+    @property
+    def held_up(self) -> bool:
+        """Whether there are enough players, and some of them are ready but others not."""
+        return len(set(map(_readiness_of, self.clients.values()))) == 2 and self.filled
+
+    def member(self, player: Player) -> Member:
+        return self.clients.get(player) or self.spectators[player]
+
+    def everyone(self) -> Iterator[Player]:
+        return chain(self.clients, self.spectators)
+
+    def named(self, name: str) -> Member:
+        key = name_key(name)
+        for member in chain(self.seats, self.spectators.values()):
+            if name_key(member.name) == key:
+                return member
+        raise Refused(ErrorCode.NO_SUCH_PLAYER, f"Nobody in this room is called {excerpt(name)}.")
+
+    def seat(self, player: Player) -> None:
+        if not self.has_space:
+            problem = f"All {self._max_seats} seats in that room are taken. You can watch it."
+            raise Refused(ErrorCode.ROOM_FULL, problem)
+        bots = [member for member in self.seats if member.player is None]
+        if not self.free_seats:
+            self.seats.remove(bots.pop())
+        self._add(self.spectators.pop(player, Member(player)))
+        for bot in bots:
+            if name_key(bot.bot_name) == name_key(player.name):
+                bot.bot_name = self._unused_bot_name()
+        if self.owner not in self.clients:
+            self.pass_ownership()
+
+    def add_bot(self, level: Level) -> None:
+        if not self.free_seats:
+            raise Refused(ErrorCode.ROOM_FULL, f"All {self._max_seats} seats are taken.")
+        self._add(Member(None, self._unused_bot_name(), level))
+
+    def add_spectator(self, player: Player) -> None:
+        self.spectators[player] = Member(player)
+
+    def remove(self, member: Member) -> None:
+        if member in self.seats:
+            self.seats.remove(member)
+        if member.player:
+            self.clients.pop(member.player, None)
+            self.spectators.pop(member.player, None)
+        if member.player is self.owner:
+            self.pass_ownership()
+
+    def unseat_unready(self) -> list[Player]:
+        unready = {player: member for player, member in self.clients.items() if not member.ready}
+        for player, member in unready.items():
+            self.remove(member)
+            self.spectators[player] = member
+        return list(unready)
+
+    def mark_ready(self, member: Member, entropy: bytes) -> None:
+        member.ready, member.entropy = True, entropy
+
+    def start_match(self) -> None:
+        for member in self.spectators.values():
+            member.seat = None
+        for seat, member in enumerate(self.seats):
+            member.seat = seat
+
+    def end_match(self, outcomes: Sequence[Outcome]) -> None:
+        for member in self.seats:
+            member.ready, member.entropy = False, NO_ENTROPY
+            if member.seat is not None and outcomes[member.seat] == "win":
+                member.wins += 1
+
+    def pass_ownership(self) -> None:
+        """To the longest-seated client who is connected, if the owner has no better claim."""
+        heir = next((player for player in self.clients if player.session), None)
+        if self.owner not in self.clients:
+            self.owner = heir or next(iter(self.clients), self.owner)
+        elif heir and self.owner_away:
+            self.owner = heir
+
+    def _add(self, member: Member) -> None:
+        self.seats.append(member)
+        if member.player:
+            self.clients[member.player] = member
+
+    def _unused_bot_name(self) -> str:
+        taken = {name_key(member.name) for member in self.seats}
+        spares = (f"Bot {number}" for number in range(1, len(taken) + 2))
+        return next(name for name in chain(BOT_NAMES, spares) if name_key(name) not in taken)

@@ -1,0 +1,43 @@
+"""Checking what a client asks of a new room."""
+
+from collections.abc import Mapping
+
+from gamenight_protocol.codec import as_sent
+from gamenight_protocol.commands import Create, RoomRequest
+from gamenight_protocol.errors import ErrorCode, Refused
+from gamenight_protocol.limits import DEFAULT_TURN_SECONDS, MAX_TURN_SECONDS
+from gamenight_protocol.text import excerpt
+from gamenight_server.core.world.game import Game
+from gamenight_server.core.world.journal import RoomSettings
+
+
+def settings_from(request: RoomRequest, games: Mapping[str, Game]) -> RoomSettings:
+    """Raises `Refused`, naming the allowed values."""
+    if request.game not in games:
+        problem = f"There is no game {excerpt(request.game)!r}. Choose from: {', '.join(games)}."
+        raise Refused(ErrorCode.UNKNOWN_GAME, problem)
+    spec = games[request.game].rules.spec
+    options = spec.read_options(request.options or {})
+    least, most = spec.min_seats, spec.max_seats
+    if request.seats is not None:
+        _check(f"The number of players in {spec.title}", request.seats, least, most)
+        least = most = request.seats
+    _check("The number of house bots", request.bots, 0, most - 1)
+    turn_seconds = DEFAULT_TURN_SECONDS if request.turn_seconds is None else request.turn_seconds
+    _check("The turn timer, in seconds,", turn_seconds, 0, MAX_TURN_SECONDS)
+    return RoomSettings(
+        game=spec.name,
+        options=as_sent(options),
+        min_seats=least,
+        max_seats=most,
+        level=request.level,
+        turn_seconds=turn_seconds,
+        unlisted=isinstance(request, Create) and request.unlisted,
+        practice=isinstance(request, Create) and request.practice,
+    )
+
+
+def _check(what: str, value: float, least: int, most: int) -> None:
+    if not least <= value <= most:
+        allowed = f"{least}" if least == most else f"from {least} to {most}"
+        raise Refused(ErrorCode.BAD_OPTIONS, f"{what} must be {allowed}, not {value}.")

@@ -1,0 +1,26 @@
+"""The core's limits and waiting times. docs/limits.md lists them for hosts."""
+
+from typing import Final
+
+from gamenight_server.core.world.rates import Rate
+
+READY_SECONDS: Final = 60
+OWNER_AWAY_SECONDS: Final = 60
+ABANDONED_SECONDS: Final = 60 * 60
+ABANDONED_PRACTICE_SECONDS: Final = 2 * 60
+
+LISTING_INTERVAL_SECONDS: Final = 1
+MAX_LISTED: Final = 100
+MAX_REPORTED: Final = 20_000
+
+CHAT: Final = Rate("chat lines", burst=20, per_second=2)
+FAILED_COMMANDS: Final = Rate("failed commands", burst=500, per_second=50)
+ARRIVALS: Final = Rate("arrivals in one room", burst=500, per_second=10)
+LOOK_UPS: Final = Rate("look-ups of matches and standings", burst=200, per_second=20)
+WRONG_GUESSES: Final = Rate("wrong passwords, keys or room codes", burst=10, per_second=0.5)
+WRONG_GUESSES_PER_ADDRESS: Final = Rate("wrong guesses at one address", burst=100, per_second=1)
+
+FAILING_REST_SECONDS: Final = 0.05
+ARRIVING_REST_SECONDS: Final = 1
+GUESSING_REST_SECONDS: Final = 1
+MAX_SUSPECT_ADDRESSES: Final = 1_000

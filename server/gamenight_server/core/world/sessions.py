@@ -1,0 +1,58 @@
+"""Connections and their players, as the core sees them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Protocol, Self, TypeAlias
+
+from msgspec.structs import astuple
+
+from gamenight_protocol.errors import CloseCode
+from gamenight_server.core.world.journal import StoredPlayer
+from gamenight_server.core.world.rates import Allowances
+
+Letter: TypeAlias = bytes | bytearray
+"""An encoded message. A bytearray holds its place in the queue, and is filled before the flush."""
+
+
+class Peer(Protocol):
+    """The transport's side of a connection. None of these calls back into the core."""
+
+    address: str
+
+    def send(self, letters: Sequence[Letter]) -> None: ...
+
+    def close(self, code: CloseCode, reason: str) -> None: ...
+
+    def rest(self, seconds: float) -> None:
+        """Read nothing more from this connection for a while."""
+
+
+@dataclass(slots=True, eq=False)
+class Session:
+    peer: Peer
+    player: "Player | None" = None
+    is_host: bool = False
+    dismissed: bool = False
+    """The core no longer listens to it, and closes it at the next flush."""
+    allowances: Allowances = field(default_factory=Allowances)
+
+
+@dataclass(slots=True, eq=False)
+class Player:
+    """Only the roster writes to one. Which room they are in, the lobby knows."""
+
+    id: int
+    token_hash: bytes
+    name: str
+    bot: bool
+    muted: bool = False
+    kicked: bool = False
+    """Counts as a newcomer until let in again, so that a lock keeps them out."""
+    session: Session | None = None
+
+    @classmethod
+    def restore(cls, stored: StoredPlayer) -> Self:
+        return cls(*astuple(stored))
+
+    def stored(self) -> StoredPlayer:
+        return StoredPlayer(self.id, self.token_hash, self.name, self.bot, self.muted, self.kicked)

@@ -1,0 +1,47 @@
+"""All that the core is handed from outside, so that a simulation can stand in for any of it."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from gamenight_protocol.limits import DEFAULT_MAX_ROOMS, DEFAULT_MAX_SPECTATORS
+from gamenight_server.bots.thinker import Thinker
+from gamenight_server.core.world.alarms import Alarms
+from gamenight_server.core.world.game import Game
+from gamenight_server.core.world.journal import Journal
+from gamenight_server.core.world.outbox import Outbox
+
+
+@dataclass(slots=True)
+class Counters:
+    moves: int = 0
+    matches: int = 0
+    errors: Counter[str] = field(default_factory=Counter)
+
+
+@dataclass(slots=True, kw_only=True)
+class World:
+    games: Mapping[str, Game]
+    journal: Journal
+    thinker: Thinker
+    clock: Callable[[], float]
+    """Seconds that never run backwards."""
+    calendar: Callable[[], float]
+    """Seconds since 1970."""
+    random_bytes: Callable[[int], bytes]
+    draw_secret: Callable[[], bytes]
+    """Apart from `random_bytes`, so that seeded deals leave tokens and room codes unguessable."""
+
+    password: str | None = None
+    admin_key: str | None = None
+    addresses: Sequence[str] = ()
+    bot_pace: float = 1
+    max_rooms: int = DEFAULT_MAX_ROOMS
+    max_spectators: int = DEFAULT_MAX_SPECTATORS
+
+    counters: Counters = field(default_factory=Counters)
+    outbox: Outbox = field(default_factory=Outbox)
+    alarms: Alarms = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.alarms = Alarms(self.clock())

@@ -1,0 +1,299 @@
+"""A running server: the core, joined to sockets, the journal, the clock and the bots' processes."""
+
+import asyncio
+import gc
+import logging
+import secrets
+import time
+from collections.abc import Callable, Sequence
+from contextlib import AsyncExitStack, suppress
+from functools import partial
+from itertools import count
+from operator import sub
+from typing import Any, Final, Self
+
+from websockets.http11 import Request, Response
+from websockets.server import ServerProtocol
+
+from gamenight_protocol.errors import CloseCode
+from gamenight_protocol.fairness import SECRET_BYTES, Seed, commitment_to
+from gamenight_server.bots.pool import BotPool
+from gamenight_server.bots.strategy import Situation, Strategy
+from gamenight_server.bots.thinker import Answer
+from gamenight_server.core.hub import Hub
+from gamenight_server.core.world.alarms import RESOLUTION_SECONDS, Alarms
+from gamenight_server.core.world.world import Counters, World
+from gamenight_server.net import listening
+from gamenight_server.net.connection import HELLO_DEADLINE_SECONDS, Connection
+from gamenight_server.net.metrics import Metrics
+from gamenight_server.net.status import Status
+from gamenight_server.net.web import Web
+from gamenight_server.settings import Settings
+from gamenight_server.storage.database import LOG_NAME, open_database
+from gamenight_server.storage.errors import JournalError
+from gamenight_server.storage.journal import SqliteJournal
+from gamenight_server.storage.syncing import Syncer
+from gamenight_server.tuning import BUSY_READERS, calm_the_collector, gathering_seconds
+
+ASLEEP_SECONDS: Final = 2
+"""A gap between ticks that only a suspended computer or process explains."""
+REPAIR_INTERVAL_SECONDS: Final = 2
+GOODBYE_SECONDS: Final = 1
+RESERVED_FILES: Final = 48
+"""Kept from sockets, for the journal and the bots' processes."""
+SPARE_SOCKETS: Final = 32
+"""Kept from players, for health checks and for telling latecomers that the server is full."""
+
+log = logging.getLogger("gamenight")
+
+
+class Server:
+    """Serves for as long as it is entered, as an async context manager."""
+
+    hub: Hub
+    port: int
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.clock = settings.clock
+        self.alarms = Alarms(self.clock())
+        """The connections'. Unlike the core's, they outlast a rebuilding of the hub."""
+        self.metrics = Metrics()
+        self._web = Web(self.metrics, settings.origins, settings.admin_key)
+        self.trouble: str | None = None
+        """Why nobody can be served just now."""
+        self.max_connections = settings.max_connections
+        if settings.file_limit is not None:
+            room = settings.file_limit - RESERVED_FILES - SPARE_SOCKETS
+            self.max_connections = max(1, min(self.max_connections, room))
+        self._connections: set[Connection] = set()
+        self._strangers: dict[Connection, None] = {}
+        self._readers: dict[Connection, None] = {}
+        self._counters = Counters()
+        self._draw_secret = _secrets_from(settings.seed)
+        self._syncer: Syncer | None = None
+        self._flush_due = False
+        self._repair_at = 0.0
+        self._hub_number = 0
+        """Tells a bot's answer to this hub from one to a hub that has been discarded."""
+
+    @property
+    def addresses(self) -> Sequence[str]:
+        return self.hub.world.addresses
+
+    @addresses.setter
+    def addresses(self, addresses: Sequence[str]) -> None:
+        self.hub.world.addresses = addresses
+
+    async def __aenter__(self) -> Self:
+        self.loop = asyncio.get_running_loop()
+        async with AsyncExitStack() as stack:
+            listeners = listening.bind(self.settings.bind, self.settings.port)
+            for listener in listeners:
+                stack.enter_context(listener)
+            self.port = listeners[0].getsockname()[1]
+            self.database = open_database(self.settings.data)
+            stack.callback(self.database.close)
+            if self.settings.data:
+                self._syncer = Syncer(self.settings.data / LOG_NAME)
+                stack.callback(self._syncer.close)
+            self._bots = BotPool()
+            stack.callback(self._bots.close)
+            self.hub = self._new_hub(addresses=())
+            self.hub.flush()
+            stack.push_async_callback(self._say_goodbye)
+            tls: dict[str, Any] = {}
+            if self.settings.tls:
+                tls = {"ssl": self.settings.tls, "ssl_handshake_timeout": HELLO_DEADLINE_SECONDS}
+            connect = partial(Connection, self, self.clock, self.alarms)
+            for listener in listeners:
+                acceptor = await self.loop.create_server(
+                    connect, sock=listener, backlog=listening.BACKLOG, **tls
+                )
+                stack.callback(acceptor.close)
+            stack.callback(asyncio.create_task(self._keep_time()).cancel)
+            if self.settings.dedicated:
+                calm_the_collector()
+            self._stack = stack.pop_all()
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._stack.aclose()
+
+    def admit(self, connection: Connection) -> None:
+        self._connections.add(connection)
+        self._strangers[connection] = None
+        if len(self._connections) > self.max_connections + SPARE_SOCKETS:
+            # Out of sockets. The one that has dawdled longest over its handshake makes way.
+            dawdler = next(iter(self._strangers))
+            del self._strangers[dawdler]
+            dawdler.abort()
+
+    def respond(self, websocket: ServerProtocol, request: Request) -> Response:
+        connections, rooms = self.hub.connections, len(self.hub.lobby.rooms)
+        status = Status(self.trouble, connections, self.max_connections, rooms, self._counters)
+        return self._web.respond(websocket, request, status)
+
+    def recognise(self, connection: Connection) -> Hub:
+        self._strangers.pop(connection, None)
+        return self.hub
+
+    def forget(self, connection: Connection) -> None:
+        self._connections.discard(connection)
+        self._strangers.pop(connection, None)
+        self.flush_soon()
+
+    def give_turn(self, connection: Connection) -> None:
+        self._readers[connection] = None
+        self.flush_soon()
+
+    def flush_soon(self) -> None:
+        """Once for all that this turn of the event loop has done, however many moves that is."""
+        if not self._flush_due:
+            self._flush_due = True
+            self.loop.call_soon(self._flush)
+
+    def think(
+        self, strategy: Strategy, situation: Situation[Any, Any, Any], answer: Answer
+    ) -> None:
+        self._bots.think(strategy, situation, partial(self._hear_bot, self._hub_number, answer))
+
+    def tick(self) -> None:
+        now = self.clock()
+        self.alarms.ring(now)
+        if not self.trouble:
+            self.hub.tick()
+            self.flush_soon()
+        elif now >= self._repair_at:
+            self._repair()
+
+    def wake_up(self) -> None:
+        """Time nobody out for the time that the computer spent asleep."""
+        log.info("The computer was asleep, so all timers start afresh.")
+        for connection in self._connections:
+            connection.restart_clock(self.clock())
+        if not self.trouble:
+            self.hub.restart_clocks()
+
+    async def _keep_time(self) -> None:
+        idle = _seconds_idle()
+        while True:
+            due = time.monotonic() + RESOLUTION_SECONDS
+            await asyncio.sleep(RESOLUTION_SECONDS)
+            self.metrics.loop_lag.observe(max(time.monotonic() - due, 0))
+            idle_before, idle = idle, _seconds_idle()
+            try:
+                if max(map(sub, idle, idle_before)) > ASLEEP_SECONDS:
+                    self.wake_up()
+                self.tick()
+            except Exception:
+                log.exception("A timer failed.")
+
+    def _hear_bot(self, hub_number: int, answer: Answer, action: object) -> None:
+        if hub_number == self._hub_number:
+            answer(action)
+            self.flush_soon()
+
+    def _flush(self) -> None:
+        self._flush_due = False
+        began, readers = time.perf_counter(), len(self._readers)
+        self._serve_readers()
+        if self.trouble:
+            return
+        try:
+            self.hub.flush()
+        except JournalError as error:
+            log.error("%s Play is paused until it can be written: is the disk full?", error)
+            self._stop_serving(str(error))
+        if self.settings.dedicated and readers >= BUSY_READERS:
+            # It blocks on purpose: a loop that kept running would wake for each move that came.
+            time.sleep(gathering_seconds(worked=time.perf_counter() - began))
+
+    def _serve_readers(self) -> None:
+        readers, self._readers = self._readers, {}
+        # One step for everybody, then the next: the processor's caches stay warm for each step,
+        # which they do not when system calls, framing and rules take turns.
+        now = self.clock()
+        for connection in readers:
+            try:
+                connection.parse(now)
+            except Exception:
+                _drop(connection)
+        for connection in readers:
+            try:
+                connection.dispatch()
+            except Exception:
+                _drop(connection)
+
+    def _note_commit(self, seconds: float) -> None:
+        self.metrics.commit_time.observe(seconds)
+        if self._syncer:
+            self._syncer.note_commit()
+
+    def _stop_serving(self, why: str) -> None:
+        """Drop all that was not recorded, unsaid. The clients keep trying to come back."""
+        self.trouble = why
+        self._hub_number += 1
+        self._repair_at = self.clock() + REPAIR_INTERVAL_SECONDS
+        for connection in list(self._connections):
+            connection.detach()
+            connection.close(CloseCode.RESTARTING, "The server is restarting.")
+
+    def _repair(self) -> None:
+        self._repair_at = self.clock() + REPAIR_INTERVAL_SECONDS
+        with suppress(JournalError):
+            SqliteJournal(self.database).prove_writable()
+            self.hub = self._new_hub(self.addresses)
+            self.trouble = None
+            log.warning("The journal can be written again, and play goes on.")
+            self.flush_soon()
+            gc.collect()  # the old hub
+
+    def _new_hub(self, addresses: Sequence[str]) -> Hub:
+        settings = self.settings
+        world = World(
+            games={game.name: game for game in settings.games},
+            journal=SqliteJournal(self.database, self._note_commit),
+            thinker=self,
+            clock=self.clock,
+            calendar=time.time,
+            random_bytes=secrets.token_bytes,
+            draw_secret=self._draw_secret,
+            password=settings.password,
+            admin_key=settings.admin_key,
+            addresses=addresses,
+            bot_pace=settings.bot_pace,
+            max_rooms=settings.max_rooms,
+            max_spectators=settings.max_spectators,
+            counters=self._counters,
+        )
+        return Hub(world)
+
+    async def _say_goodbye(self) -> None:
+        self._flush()
+        self._stop_serving("The server is stopping.")
+        with suppress(TimeoutError):
+            async with asyncio.timeout(GOODBYE_SECONDS):
+                while self._connections:
+                    await asyncio.sleep(0.005)
+        for connection in list(self._connections):
+            connection.abort()
+        await asyncio.sleep(0)
+
+
+def _drop(connection: Connection) -> None:
+    log.exception("The connection from %s failed.", connection.address)
+    connection.abort()
+
+
+def _seconds_idle() -> tuple[float, float]:
+    """By two clocks: Linux's monotonic one stops during sleep, and the calendar can be set back."""
+    busy = time.thread_time()
+    return time.monotonic() - busy, time.time() - busy
+
+
+def _secrets_from(seed: int | None) -> Callable[[], bytes]:
+    if seed is None:
+        return partial(secrets.token_bytes, SECRET_BYTES)
+    root, drawn = Seed(commitment_to(str(seed).encode())), count()
+    return lambda: root.derive("secret", next(drawn)).key
