@@ -36,7 +36,7 @@ async def until(condition: Callable[[], object]) -> None:
 
 
 class Camera:
-    def __init__(self, pilot: Pilot[None], app: Shell, folder: Path) -> None:
+    def __init__(self, pilot: Pilot[str], app: Shell, folder: Path) -> None:
         self.pilot, self.app, self.folder = pilot, app, folder
 
     async def press(self, *keys: str) -> None:
@@ -45,7 +45,7 @@ class Camera:
             await self.pilot.press(key)
 
     async def move(self, key: str) -> None:
-        await until(lambda: self.app.session.party.my_turn)
+        await until(lambda: self.app.model.my_turn)
         await self.press(key)
 
     async def shoot(self, name: str) -> None:
@@ -69,7 +69,7 @@ class Studio:
         async with app.run_test(size=size) as pilot:
             await until(lambda: len(app.screen_stack) > 1)
             yield Camera(pilot, app, self._folder)
-            await app.session.party.leave()
+            await app.model.party.leave()
 
     def player(self, game: str | None = None, seats: int | None = None, bots: int = 0) -> GameNight:
         plan = Plan(
@@ -93,7 +93,7 @@ async def simple21(studio: Studio, bob: Client) -> None:
         await camera.move("t")
         await move(bob, {"move": "pass"})
         await bob.chat("Beat that!")
-        await until(lambda: camera.app.session.party.my_turn)
+        await until(lambda: camera.app.model.my_turn)
         await camera.shoot("simple21")
         await camera.move("p")
         await camera.shoot("result")
@@ -104,7 +104,7 @@ async def blackjack(studio: Studio) -> None:
     async with studio.filming(studio.player("blackjack", seats=3, bots=2)) as camera:
         await camera.shoot("rules")
         await camera.press("y")
-        await until(lambda: camera.app.session.party.my_turn)
+        await until(lambda: camera.app.model.my_turn)
         await camera.shoot("blackjack")
 
 
@@ -127,7 +127,7 @@ async def race(studio: Studio, rivals: list[Client]) -> None:
             await rival.quick_match("2048", seats=4)
             await rival.ready(entropy=False)
         ways = ["down", "left", "right", "up"]
-        for habit, racer in enumerate([camera.app.session.client, *rivals]):
+        for habit, racer in enumerate([camera.app.model.client, *rivals]):
             await slide(racer, ways[habit:] + ways[:habit], moves=140 - 15 * habit)
         await rivals[0].chat("How are you so fast?")
         await camera.shoot("2048")
@@ -146,10 +146,10 @@ async def evening(studio: Studio, bob: Client, cleo: Client, dev: Client) -> Non
     await bob.create("simple21", seats=4)
     await cleo.create("connect4")
     async with studio.filming(studio.player()) as camera:
-        await until(lambda: camera.app.session.lobby.rooms)
+        await until(lambda: camera.app.model.lobby.rooms)
         await dev.chat("Anyone for a 2048 race?")
         await dev.create("2048", seats=3)
-        await until(lambda: len(camera.app.session.lobby.rooms) == 3)
+        await until(lambda: len(camera.app.model.lobby.rooms) == 3)
         await camera.shoot("lobby")
         await camera.press("up", "up", "up", "up", "n")
         await camera.shoot("new-room")
@@ -159,7 +159,7 @@ async def evening(studio: Studio, bob: Client, cleo: Client, dev: Client) -> Non
     async with studio.filming(projector, (100, 28)) as camera:
         for column in (3, 3, 2, 4):
             await move(cleo, {"column": column})
-        await until(lambda: cleo.my_turn and projector.session.state)
+        await until(lambda: cleo.my_turn and projector.model.state)
         await camera.shoot("projector")
 
 

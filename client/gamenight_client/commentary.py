@@ -8,48 +8,51 @@ from gamenight_client import rooms
 from gamenight_client.client import Client
 from gamenight_client.errors import Interrupted
 from gamenight_client.events import Reconnected
+from gamenight_client.party import Party
 from gamenight_client.plain.narrator import Narrator
 from gamenight_client.plain.screen import Screen
+from gamenight_client.session.model import Model
+from gamenight_client.session.news import MatchChanged
 from gamenight_client.tour import Tour, join_line
-from gamenight_protocol.messages import Left, State
+from gamenight_protocol.messages import Left
 
 
 async def run(client: Client, room: str | None) -> int:
     """Tell of one room until it closes, or without a code, of one table after another."""
     screen = Screen(sys.stdout)
-    narrator = Narrator(screen, client, onlooker=True)
-    async with client:
+    async with Model(Party([client])).connect() as model:
+        narrator = Narrator(screen, model, onlooker=True)
         if room is None:
-            await _tell_tour(client, narrator, screen)
+            await _tell_tour(model, narrator, screen)
         else:
-            await _tell_room(client, narrator, room)
+            await _tell_room(model, narrator, room)
     return 0
 
 
-async def _tell_room(client: Client, narrator: Narrator, room: str) -> None:
-    await client.watch(room)
-    async for event in client:
-        narrator.tell(event)
-        if isinstance(event, Left):
+async def _tell_room(model: Model, narrator: Narrator, room: str) -> None:
+    await model.client.watch(room)
+    async for news in model:
+        narrator.tell(news)
+        if isinstance(news, Left) and news.reason != rooms.LOST:
             return
-        if isinstance(event, Reconnected) and client.room is None:
-            await client.watch(room)
+        if isinstance(news, Reconnected) and model.room is None:
+            await model.client.watch(room)
 
 
-async def _tell_tour(client: Client, narrator: Narrator, screen: Screen) -> None:
-    titles = {game.name: game.title for game in client.welcome.games}
+async def _tell_tour(model: Model, narrator: Narrator, screen: Screen) -> None:
+    client, titles = model.client, model.titles
     screen.say(f"Join in: {join_line(client)}", style="bold")
     listing = (await client.list_rooms()).rooms
-    screen.say(*(rooms.describe_listing(room, titles.get(room.game, "")) for room in listing))
+    screen.say(*(rooms.describe_listing(room, titles) for room in listing))
     screen.say(*rooms.describe_standings(await client.standings(), titles))
     if all(room.phase != "playing" for room in listing):
         screen.say("Waiting for a match to start.")
-    tour = asyncio.create_task(Tour(client).run())
+    tour = asyncio.create_task(Tour(model).run())
     try:
-        async for event in client:
-            if not (isinstance(event, Left) and event.reason == "left"):
-                narrator.tell(event)
-            if isinstance(event, State) and event.result:
+        async for news in model:
+            if not (isinstance(news, Left) and news.reason == "left"):
+                narrator.tell(news)
+            if isinstance(news, MatchChanged) and news.state.result:
                 with suppress(Interrupted):
                     screen.say(*rooms.describe_standings(await client.standings(), titles))
     finally:

@@ -6,10 +6,14 @@ from gamenight_client.wording import counted, listed
 from gamenight_protocol.messages import GameInfo, Left, Room, RoomSummary, SeatInfo, Standings
 from gamenight_protocol.text import printable
 
+LOST = "lost"
+"""The reason for leaving a room that a reconnection did not lead back to."""
+
 _LEAVINGS = {
     "left": "You left room {}.",
     "removed": "You were removed from room {}.",
     "closed": "Room {} has closed.",
+    LOST: "You are no longer in room {}.",
 }
 
 
@@ -84,8 +88,9 @@ def leaving(left: Left) -> str:
     return _LEAVINGS.get(left.reason, "You are out of room {}.").format(printable(left.room))
 
 
-def describe_listing(room: RoomSummary, title: str) -> str:
+def describe_listing(room: RoomSummary, titles: dict[str, str]) -> str:
     """A room's line in the lobby."""
+    title = titles.get(room.game, room.game)
     game = f"{title} ({room.variant})" if room.variant else title
     free = counted(room.free_seats, "free seat") if room.free_seats else "full"
     if room.bots and not room.free_seats:

@@ -1,15 +1,13 @@
 """A spectator who goes from table to table, and sees each match through to its result."""
 
 import asyncio
-import time
-from collections.abc import Callable
 from contextlib import suppress
 
 from gamenight_client.client import Client
 from gamenight_client.errors import Interrupted
-from gamenight_client.events import Event
+from gamenight_client.session.model import Model
 from gamenight_protocol.errors import Refused
-from gamenight_protocol.messages import Rooms, State
+from gamenight_protocol.messages import Rooms
 from gamenight_protocol.text import printable
 
 RESULT_SECONDS = 8
@@ -23,19 +21,16 @@ def join_line(client: Client) -> str:
 
 
 class Tour:
-    def __init__(self, client: Client, clock: Callable[[], float] = time.monotonic) -> None:
-        self._client = client
-        self._clock = clock
-        self._playing: list[str] = []
+    def __init__(self, model: Model) -> None:
+        self._model, self._client = model, model.client
         self._visited: dict[str, float] = {}
-        self._stay_until = 0.0
-        self._last_move = clock()
-        client.observers.append(self._observe)
+        self._listing: Rooms | None = None
+        self._playing: list[str] = []
 
     @property
     def lingering(self) -> bool:
         """Whether a result is still too fresh to be taken off the screen."""
-        return self._clock() < self._stay_until
+        return self._model.clock() < self._model.result_came_at + RESULT_SECONDS
 
     async def run(self) -> None:
         await self._client.list_rooms(follow=True)
@@ -45,25 +40,20 @@ class Tour:
             await asyncio.sleep(LOOK_AROUND_SECONDS)
 
     async def _move_on(self) -> None:
-        here = self._client.room
-        lively = self._clock() - self._last_move < IDLE_SECONDS
+        model, here = self._model, self._model.room
+        if model.lobby is not self._listing:
+            self._listing = model.lobby
+            self._playing = [room.room for room in model.lobby.rooms if room.phase == "playing"]
+            self._visited = {r: then for r, then in self._visited.items() if r in self._playing}
+        lively = model.clock() - model.state_came_at < IDLE_SECONDS
         if self.lingering or (here and here.phase == "playing" and lively):
             return
         others = [room for room in self._playing if here is None or room != here.room]
         if not others:
             return
         room = min(others, key=lambda room: self._visited.get(room, float("-inf")))
-        self._visited[room] = self._last_move = self._clock()
+        self._visited[room] = model.clock()
         self._playing.remove(room)  # so that one that refuses us is not asked again at once
         if here:
             await self._client.leave()
         await self._client.watch(room)
-
-    def _observe(self, event: Event) -> None:
-        if isinstance(event, Rooms):
-            self._playing = [room.room for room in event.rooms if room.phase == "playing"]
-            self._visited = {r: then for r, then in self._visited.items() if r in self._playing}
-        elif isinstance(event, State):
-            self._last_move = self._clock()
-            if event.result:
-                self._stay_until = self._clock() + RESULT_SECONDS

@@ -78,7 +78,7 @@ def test_the_name_on_offer_is_the_last_one_typed(tmp_path):
 
 async def test_the_name_offered_after_a_shared_keyboard_is_the_first_players(server, tmp_path):
     plan = Plan(address=Address.parse(server.address), people=2, home=tmp_path)
-    async with plan.connect("Ann", "Bob"):
+    async with plan.connect(["Ann", "Bob"]):
         tokens = list((tmp_path / "identities").glob("*.json"))
         for path in tokens:
             os.utime(path, (0, 0))  # the match takes a while

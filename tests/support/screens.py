@@ -4,7 +4,9 @@ import asyncio
 from contextlib import asynccontextmanager
 
 from rich.cells import cell_len
+from textual.color import Color
 from textual.events import Key
+from textual.renderables.background_screen import BackgroundScreen
 
 from gamenight_client import Address
 from gamenight_client.plan import Plan
@@ -26,7 +28,10 @@ class User:
 
     @property
     def lines(self):
-        return [strip.text for strip in self.app.screen._compositor.render_strips()]
+        # As a dialog would see the screen beneath it, with no tint.
+        screen = BackgroundScreen(self.app.screen, Color(0, 0, 0, 0))
+        drawn = self.app.console.render(screen)
+        return "".join(segment.text for segment in drawn).splitlines()
 
     @property
     def text(self):
@@ -34,7 +39,7 @@ class User:
 
     @property
     def state(self):
-        return self.app.session.party.state
+        return self.app.model.state
 
     async def press(self, *keys):
         """Each one on purpose, a second after the last."""
@@ -49,7 +54,7 @@ class User:
             self.app.post_message(Key("space", key) if key == " " else Key(key, None))
 
     async def move(self, key):
-        await self.until(lambda: self.app.session.party.my_turn)
+        await self.until(lambda: self.app.model.my_turn)
         before = self.state
         await self.press(key)
         await self.until(lambda: self.state is not before)

@@ -36,9 +36,9 @@ class Command:
 
 
 async def show_help(session: Session, _: str) -> None:
-    state = session.party.state
+    state = session.model.state
     if state and state.legal:
-        session.screen.say(session.narrator.presenter.how_to_move(state))
+        session.screen.say(session.model.presenter.how_to_move(state))
     for command in _offered(session):
         session.screen.show(Text(f"  {command.usage:<14}{command.help}"))
     if place_of(session) is Place.LOBBY:
@@ -77,9 +77,9 @@ _WHERE = {
 
 
 def place_of(session: Session) -> Place:
-    if session.client.room is None:
+    if session.model.room is None:
         return Place.LOBBY
-    return Place.MATCH if session.in_match else Place.ROOM
+    return Place.MATCH if session.model.in_match else Place.ROOM
 
 
 async def obey(session: Session, line: str) -> bool:
@@ -89,7 +89,7 @@ async def obey(session: Session, line: str) -> bool:
     offered = _offered(session)
     found = [command for command in offered if word in command.words]
     # In a match only whole words count: a move typed out of turn must not pass for a command.
-    if not found and not session.party.playing:
+    if not found and not session.model.playing:
         found = meanings(word, {command: command.words[:1] for command in offered})
     if len(found) > 1:
         raise GamenightError(f"Do you mean {listed((each.words[0] for each in found), 'or')}?")
@@ -111,7 +111,7 @@ def _offered(session: Session) -> list[Command]:
 
 def _out_of_place(session: Session, command: Command) -> str:
     word = command.words[0]
-    if word == "ready" and session.in_match:
+    if word == "ready" and session.model.in_match:
         return "No need: the match is under way."
     if session.plan.solo and not command.solo:
         return f"Nobody else is here, so {word} is for `gamenight join`."

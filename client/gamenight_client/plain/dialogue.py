@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+from collections import deque
 from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Literal
@@ -11,7 +12,9 @@ from gamenight_client.errors import Disconnected
 from gamenight_client.games import IllegalMove, NotAMove
 from gamenight_client.games.presenter import player
 from gamenight_client.plain import commands, lobby, table
-from gamenight_client.plain.session import YES_OR_NO, EndOfInput, Quit, Session, take_line
+from gamenight_client.plain.prompts import YES_OR_NO, EndOfInput
+from gamenight_client.plain.session import Session
+from gamenight_client.session.actions import Quit
 from gamenight_client.wording import counted, folded, meanings
 from gamenight_protocol.errors import GamenightError
 from gamenight_protocol.limits import ROOM_CODE_ALPHABET, ROOM_CODE_LENGTH
@@ -32,62 +35,64 @@ LOBBY = Question("lobby")
 class Dialogue:
     def __init__(self, session: Session) -> None:
         self.news = asyncio.Event()
-        """To be set after each event has been told."""
-        self._session = session
+        """To be set after each item of news has been told."""
+        self._session, self._model, self._actions = session, session.model, session.actions
         self._introduced: Question | None = None
         self._posed: Question | None = None
+        self._typed_ahead: deque[str] = deque()
+        """The rest of a line that held several moves."""
         self._input_ended = False
 
     async def run(self) -> None:
         """Raises `Quit` when the player has had enough."""
         while True:
-            await self._session.party.settled()
+            await self._model.settled()
             self.news.clear()
             try:
                 await self._step(self._question())
             except EndOfInput:
                 self._input_ended = True
+            except Quit:
+                await self._model.settled()
+                raise
             except Disconnected:
                 raise
             except GamenightError as error:
                 self._session.screen.say(str(error))
-                if self._input_ended and not self._session.party.playing:
+                if self._input_ended and not self._model.playing:
                     raise Quit from None
 
     def _question(self) -> Question | None:
         """None while there is nothing to answer."""
-        session = self._session
-        room, state, seat = session.client.room, session.party.state, session.seat
-        if not session.client.connected:
+        model, room, state = self._model, self._model.room, self._model.state
+        if not model.client.connected:
             return None
         if room is None:
             return LOBBY
-        if state and session.party.my_turn:
+        if state and model.my_turn:
             return Question("move", (state.match, state.seat, state.turn))
-        if session.in_match or seat is None or seat.ready:
+        if not model.may_get_ready:
             return None
-        unseen = session.game.needs_consent and room.game not in session.accepted
-        return Question("consent" if unseen else "ready", (room.room, room.round))
+        about = (room.room, room.round)
+        return Question("consent" if self._actions.needs_consent else "ready", about)
 
     async def _step(self, question: Question | None) -> None:
         session = self._session
-        if self._introduced == LOBBY and session.client.room:
+        if self._introduced == LOBBY and self._model.room:
             self._introduced = self._posed = None
             await session.client.list_rooms(follow=False)  # the lobby's chat stays in the lobby
             return
         if question and question.kind != "move":
-            session.typed_ahead.clear()
-        if question and question.kind == "ready" and session.eager:
-            await table.ready(session)
-        elif question and session.typed_ahead:
-            await self._move(session.typed_ahead.popleft())
+            self._typed_ahead.clear()
+        if question and self._typed_ahead:
+            await self._move(self._typed_ahead.popleft())
         elif self._input_ended:
             await self._wind_up(question)
         else:
             await self._pose(question)
             if await self._line_comes_first(question):
                 self._posed = None
-                await self._answer(question, take_line(session.keyboard, session.screen))
+                await self._answer(question, session.prompts.take_line())
 
     async def _line_comes_first(self, question: Question | None) -> bool:
         """Wait for a line or for news. A script's lines are kept for the next question."""
@@ -102,27 +107,26 @@ class Dialogue:
         finally:
             for wait in waits:
                 wait.cancel()
-        return not self.news.is_set() and not session.party.has_news
+        return not self.news.is_set() and not self._model.has_news
 
     def _spectating(self) -> bool:
         """A spectator is never asked anything, so a script has its say after each result."""
-        session = self._session
-        state = session.party.state
-        return bool(session.seat is None and state and state.result and not session.in_match)
+        model, state = self._model, self._model.state
+        return bool(model.seat is None and state and state.result and not model.in_match)
 
     async def _wind_up(self, question: Question | None) -> None:
         """Input has ended: withdraw when asked to move, stay for the result, and then go."""
         session = self._session
         if session.plan.resumable or not session.client.connected:
             if session.keyboard.live:
-                await table.quit_(session)
+                await self._actions.quit(at_once=True)
         elif question and question.kind == "move":
-            await session.party.resign()
+            await self._actions.resign(ask=False)
             return
-        state = session.party.state
+        state = self._model.state
         seated = state and state.seat is not None and not state.result
         if not seated and session.client.connected:
-            await table.quit_(session)
+            await self._actions.quit()
         await self.news.wait()
 
     async def _pose(self, question: Question | None) -> None:
@@ -137,7 +141,7 @@ class Dialogue:
 
     async def _introduce(self, question: Question) -> None:
         """What the player needs to know before answering, told once."""
-        session, state = self._session, self._session.party.state
+        session, state = self._session, self._model.state
         session.screen.paragraph()
         if question.kind == "lobby":
             session.screen.say("Games:")
@@ -147,12 +151,12 @@ class Dialogue:
         elif question.kind == "consent":
             await lobby.rules(session, "")
         elif question.kind == "move" and state:
-            session.narrator.describe_table(state)
-            if not session.plan.solo and not (session.narrator.presenter.rapid and state.turn):
+            session.narrator.describe_table(self._model.presenter, state)
+            if not session.plan.solo and not (self._model.presenter.rapid and state.turn):
                 session.screen.ring()
 
     def _wording(self, question: Question) -> str:
-        session, state = self._session, self._session.party.state
+        session, state = self._session, self._model.state
         if question.kind == "lobby":
             if session.plan.solo:
                 return "Which game? Type its number or name, create to choose options, or help."
@@ -163,24 +167,23 @@ class Dialogue:
             return self._move_wording(state)
         if state and state.seat is not None:
             return "Play again? (yes or no) [yes]"
-        owner = session.room.owner == session.client.name
+        owner = self._model.room is not None and self._model.room.owner == session.client.name
         return f"Press Enter when you are ready, or type {'bot, ' * owner}leave or help."
 
     def _move_wording(self, state: State) -> str:
-        session = self._session
-        *choices, asked = session.narrator.presenter.question(state).split("\n")
+        *choices, asked = self._model.presenter.question(state).split("\n")
         turn = "Your turn"
-        if session.party.hot_seat and state.seat is not None:
+        if self._model.party.hot_seat and state.seat is not None:
             turn = f"{player(state, state.seat)}, your turn"
-        if (seconds := session.narrator.seconds_left()) is not None:
+        if (seconds := self._model.seconds_left) is not None:
             turn += f", for {counted(math.ceil(seconds), 'second')}"
         return "\n".join([*choices, f"{turn}. {asked}"])
 
     async def _answer(self, question: Question | None, line: str) -> None:
         kind = question.kind if question else None
         if kind == "move":
-            first, *rest = self._session.narrator.presenter.split(line)
-            self._session.typed_ahead.extend(rest)
+            first, *rest = self._model.presenter.split(line)
+            self._typed_ahead.extend(rest)
             await self._move(first)
         elif kind in ("consent", "ready"):
             await self._decide(line, default=kind == "ready")
@@ -190,12 +193,12 @@ class Dialogue:
             await self._interject(line)
 
     async def _move(self, typed: str) -> None:
-        session, state = self._session, self._session.party.state
+        session, state = self._session, self._model.state
         if state is None:
             return
-        presenter = session.narrator.presenter
+        presenter = self._model.presenter
         if not typed and presenter.rapid and len(state.players) == 1:
-            await table.new_game(session)
+            await self._actions.restart()
             return
         try:
             action = presenter.parse(state, typed)
@@ -203,10 +206,10 @@ class Dialogue:
             if not await commands.obey(session, typed):
                 raise
         except IllegalMove:
-            if not session.typed_ahead:
+            if not self._typed_ahead:
                 raise
         else:
-            await session.party.act(action, state)
+            await self._actions.move(action, state)
 
     async def _decide(self, line: str, *, default: bool) -> None:
         session = self._session
@@ -216,7 +219,7 @@ class Dialogue:
             await table.ready(session)
         elif answer == [False]:
             came_for_this = session.plan.solo and session.plan.game
-            await (table.quit_ if came_for_this else table.leave)(session)
+            await (self._actions.quit() if came_for_this else self._actions.leave())
         elif not await commands.obey(session, line):
             raise GamenightError("Type yes to play, no to leave, or help.")
 
@@ -238,12 +241,12 @@ class Dialogue:
         session = self._session
         if not session.client.connected:
             if meanings(line, {"quit": ("quit", "exit")}):
-                await table.quit_(session)
+                await self._actions.quit()
             raise GamenightError("Still reconnecting. Type quit to give up.")
         if not await commands.obey(session, line):
-            state = session.party.state
-            if session.party.playing and state:
-                waiting = session.narrator.presenter.whose_turn(state)
+            state = self._model.state
+            if self._model.playing and state:
+                waiting = self._model.presenter.whose_turn(state)
                 raise GamenightError(f"It is not your turn. {waiting}")
-            waiting = rooms.waiting_for(session.room)
+            waiting = rooms.waiting_for(room) if (room := self._model.room) else ""
             raise GamenightError(f"{waiting} Type say TEXT to chat, or help.")

@@ -1,10 +1,12 @@
 """The commands that find a table: listing, creating, joining and watching."""
 
 import re
+from dataclasses import replace
 from typing import Any
 
 from gamenight_client import rooms
 from gamenight_client.plain.session import Session
+from gamenight_client.session.actions import RoomSettings
 from gamenight_client.wording import counted, folded, listed, meanings
 from gamenight_protocol.errors import GamenightError
 from gamenight_protocol.limits import DEFAULT_TURN_SECONDS
@@ -52,20 +54,19 @@ async def games(session: Session, _: str = "") -> None:
 
 
 async def list_rooms(session: Session, _: str = "") -> None:
-    lobby = await session.client.list_rooms(follow=session.client.room is None)
-    title = session.narrator.title
-    lines = [f"  {rooms.describe_listing(room, title(room.game))}" for room in lobby.rooms]
+    lobby = await session.client.list_rooms(follow=session.model.room is None)
+    lines = [f"  {rooms.describe_listing(room, session.model.titles)}" for room in lobby.rooms]
     session.screen.say("Rooms:" if lines else "No room is open.", *lines)
 
 
 async def standings(session: Session, _: str) -> None:
-    titles = {game.name: game.title for game in session.client.welcome.games}
-    lines = rooms.describe_standings(await session.client.standings(), titles)
+    lines = rooms.describe_standings(await session.client.standings(), session.model.titles)
     session.screen.say(*lines or ["No standings yet: they count matches between people."])
 
 
 async def rules(session: Session, typed: str) -> None:
-    game = session.game if session.client.room and not typed else (await _game(session, typed))[0]
+    model = session.model
+    game = model.game if model.room and not typed else (await _game(session, typed))[0]
     session.screen.say(f"The rules of {game.title}:", style="bold")
     session.screen.say(*(f"  {line}" for line in game.rules.splitlines()))
     if typed:
@@ -76,17 +77,17 @@ async def rules(session: Session, typed: str) -> None:
 async def play(session: Session, typed: str) -> None:
     """A quick match, or in solo play a table of one's own."""
     game, words = await _game(session, typed)
-    settings: dict[str, Any] = {"level": session.plan.level} | _read_settings(game, words)
+    settings = _read_settings(game, words)
     if session.plan.solo:
         if unwanted := settings.keys() - {"options", "bots", "level"}:
             named = "timer" if "turn_seconds" in unwanted else min(unwanted)
             raise GamenightError(f"A table of your own takes bots, level and options, not {named}.")
-        await session.plan.open_table(session.party, game.name, **settings)
-    elif settings.pop("unlisted", False):
+        await session.actions.play_alone(replace(session.actions.usual_table(game), **settings))
+    elif "unlisted" in settings:
         raise GamenightError("A quick match is open to all. Use create for an unlisted room.")
     else:
-        await session.client.quick_match(game.name, **settings)
-    session.eager = True
+        usual = RoomSettings(game.name, session.plan.level)
+        await session.actions.quick_match(replace(usual, **settings))
 
 
 async def create(session: Session, typed: str) -> None:
@@ -96,31 +97,34 @@ async def create(session: Session, typed: str) -> None:
     if session.plan.solo:
         await play(session, " ".join([game.name, *words]))
         return
-    room = await session.client.create(game.name, **_read_settings(game, words))
-    await session.party.settled()
-    session.screen.say(f"Friends can type: join {room.room}")
+    settings: dict[str, Any] = {"level": session.plan.level} | _read_settings(game, words)
+    unlisted = bool(settings.pop("unlisted", False))
+    await session.actions.create(RoomSettings(game.name, **settings), unlisted=unlisted)
+    await session.model.settled()
+    if room := session.model.room:
+        session.screen.say(f"Friends can type: join {room.room}")
 
 
 async def join(session: Session, code: str) -> None:
-    here = session.client.room
-    await session.client.join(code or (here.room if here else await _code(session)))
-    if session.in_match and not session.party.playing:
-        await session.party.settled()
+    here = session.model.room
+    await session.actions.join(code or (here.room if here else await _code(session)))
+    if session.model.in_match and not session.model.playing:
+        await session.model.settled()
         session.screen.say("You watch this match, and play in the next.")
 
 
 async def watch(session: Session, code: str) -> None:
-    await session.client.watch(code or await _code(session))
+    await session.actions.watch(code or await _code(session))
 
 
 async def _code(session: Session) -> str:
-    return await session.ask("What is the room's code?")
+    return await session.prompts.ask("What is the room's code?")
 
 
 async def _game(session: Session, typed: str) -> tuple[GameInfo, list[str]]:
     if not typed:
         await games(session)
-        typed = await session.ask("Which game? [1]") or "1"
+        typed = await session.prompts.ask("Which game? [1]") or "1"
     game, words = split_game(session, typed)
     if game is None:
         offer = listed((each.name for each in session.client.welcome.games), "or")
@@ -139,13 +143,14 @@ async def _interview(session: Session, game: GameInfo) -> list[str]:
         questions["players"] = (
             f"How many seats, from {game.min_seats} to {game.max_seats}? [whoever comes]"
         )
-    questions["bots"] = f"How many house bots? [{session.plan.usual_bots(game) if solo else 0}]"
-    questions["level"] = f"How well do bots play: {listed(LEVELS, 'or')}? [normal]"
+    usual = session.actions.usual_table(game)
+    questions["bots"] = f"How many house bots? [{usual.bots if solo else 0}]"
+    questions["level"] = f"How well do bots play: {listed(LEVELS, 'or')}? [{usual.level}]"
     if not solo:
         questions["timer"] = f"Seconds for a turn, or 0 for no limit? [{DEFAULT_TURN_SECONDS}]"
     words = []
     for name, question in questions.items():
-        while answer := await session.ask(question):
+        while answer := await session.prompts.ask(question):
             try:
                 _check(session, game, name, answer)
             except GamenightError as error:

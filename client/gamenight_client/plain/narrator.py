@@ -1,8 +1,7 @@
-"""Tells each event as it comes, in sentences and pictures."""
+"""Tells the news as it comes, in sentences and pictures."""
 
 import asyncio
 import math
-import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -10,21 +9,13 @@ from functools import partial
 from rich.text import Text
 
 from gamenight_client import rooms
-from gamenight_client.client import Client
-from gamenight_client.events import Event, Reconnected, Reconnecting
+from gamenight_client.events import Reconnected, Reconnecting
 from gamenight_client.games import Presenter, presenter_for
 from gamenight_client.plain.screen import Screen
+from gamenight_client.session.model import Model
+from gamenight_client.session.news import LobbyChanged, MatchChanged, News, RoomChanged
 from gamenight_client.wording import counted, listed
-from gamenight_protocol.messages import (
-    Announcement,
-    Chat,
-    Error,
-    Left,
-    Room,
-    Rooms,
-    State,
-    Welcome,
-)
+from gamenight_protocol.messages import Announcement, Chat, Error, Left, Room, SeatInfo, State
 
 WARNING_SECONDS = 10
 GRACE_SECONDS = 0.5
@@ -38,117 +29,76 @@ class Narrator:
     """
 
     def __init__(
-        self,
-        screen: Screen,
-        client: Client,
-        *,
-        solo: bool = False,
-        hot_seat: bool = False,
-        onlooker: bool = False,
-        best_score: Callable[[], int | None] = lambda: None,
+        self, screen: Screen, model: Model, *, solo: bool = False, onlooker: bool = False
     ) -> None:
         self._screen = screen
-        self._client = client
+        self._model = model
         self._solo = solo
-        self._hot_seat = hot_seat
         self._onlooker = onlooker
-        self._best_score = best_score
-        self._room: Room | None = None
-        self._state: State | None = None
-        self._state_told_at = 0.0
-        self._listed: set[str] | None = None
         self._drawn = Text()
         self._awaited = ""
         self._warning: asyncio.TimerHandle | None = None
 
-    @property
-    def presenter(self) -> Presenter:
-        return presenter_for(self._room.game if self._room else "")
-
-    def title(self, game: str) -> str:
-        return next((each.title for each in self._client.welcome.games if each.name == game), game)
-
-    def tell(self, event: Event) -> None:
-        match event:
-            case State():
-                self._tell_state(event)
-            case Room():
-                self._tell_room(event)
-            case Rooms():
-                self._tell_new_rooms(event)
+    def tell(self, news: News) -> None:
+        match news:
+            case MatchChanged():
+                self._tell_match(news.room, news.before, news.state)
+            case RoomChanged() if not self._solo:
+                self._screen.say(*news.changes)
+                self._tell_room(news.before, news.room)
+            case LobbyChanged():
+                for room in news.opened[:MAX_NEW_ROOMS_TOLD]:
+                    self._screen.say(f"New room {rooms.describe_listing(room, self._model.titles)}")
             case Left():
-                self._forget_room("" if self._solo else rooms.leaving(event))
-            case Welcome(room=None) if self._room:
-                self._forget_room(f"You are no longer in room {self._room.room}.")
+                self.close()
+                self._screen.say("" if self._solo else rooms.leaving(news))
             case Chat():
-                where = "chat" if event.room else "lobby"
-                self._screen.say(f"[{where}] {event.name}: {event.text}", style="cyan")
+                where = "chat" if news.room else "lobby"
+                self._screen.say(f"[{where}] {news.name}: {news.text}", style="cyan")
             case Announcement():
-                self._screen.say(f"[host] {event.text}", style="bold")
+                self._screen.say(f"[host] {news.text}", style="bold")
             case Error():
-                self._screen.say(event.message)
+                self._screen.say(news.message)
             case Reconnecting():
-                self._screen.say(f"{event.reason.rstrip('.')}. Reconnecting...", style="bold")
+                self._screen.say(f"{news.reason.rstrip('.')}. Reconnecting...", style="bold")
             case Reconnected():
                 anew = " The server no longer knew you, so you start afresh."
-                self._screen.say("Reconnected." + anew * event.fresh_start)
+                self._screen.say("Reconnected." + anew * news.fresh_start)
 
     def describe_room(self, room: Room) -> None:
         variant = f" ({room.variant})" if room.variant else ""
         timer = f"{room.turn_seconds:g} seconds a turn" if room.turn_seconds else "no turn timer"
         watching = f" {counted(room.spectators, 'spectator')}." if room.spectators else ""
         self._screen.say(
-            f"Room {room.room}: {self.title(room.game)}{variant}, {timer}.{watching}",
+            f"Room {room.room}: {self._title(room)}{variant}, {timer}.{watching}",
             f"Seated: {listed(rooms.describe_seat(room, seat) for seat in room.seats)}.",
         )
 
-    def describe_table(self, state: State) -> None:
-        self._draw(state, again=True)
-        self._screen.say(*self.presenter.status(state), self._best())
-
-    def seconds_left(self) -> float | None:
-        """Of the turn in the latest state."""
-        if self._state is None or self._state.seconds_left is None:
-            return None
-        return max(0.0, self._state.seconds_left - (time.monotonic() - self._state_told_at))
+    def describe_table(self, presenter: Presenter, state: State) -> None:
+        self._draw(presenter, state, again=True)
+        self._screen.say(*presenter.status(state), self._best())
 
     def close(self) -> None:
         if self._warning:
             self._warning.cancel()
 
-    def _forget_room(self, why: str) -> None:
-        self._room = self._state = self._listed = None
-        self.close()
-        self._screen.say(why)
+    def _title(self, room: Room) -> str:
+        return self._model.titles.get(room.game, room.game)
 
-    def _tell_new_rooms(self, lobby: Rooms) -> None:
-        if self._room is None and self._listed is not None:
-            new = [room for room in lobby.rooms if room.room not in self._listed]
-            for room in new[:MAX_NEW_ROOMS_TOLD]:
-                self._screen.say(f"New room {rooms.describe_listing(room, self.title(room.game))}")
-        self._listed = {room.room for room in lobby.rooms}
-
-    def _tell_room(self, room: Room) -> None:
-        before, self._room = self._room, room
-        if before is None or before.room != room.room:
-            before = self._state = None
-            self._awaited = ""
-        if self._solo:
-            return
+    def _tell_room(self, before: Room | None, room: Room) -> None:
         if before is None:
+            self._awaited = ""
             self._screen.paragraph()
             self.describe_room(room)
-        else:
-            self._screen.say(*rooms.room_changes(before, room))
-        seat = rooms.seat_of(room, self._client.name)
-        unseated = seat is None and (before is None or rooms.seat_of(before, self._client.name))
+        name = self._model.client.name
+        seat = rooms.seat_of(room, name)
+        unseated = seat is None and (before is None or rooms.seat_of(before, name))
         if unseated and not self._onlooker:
             self._screen.say("You are watching. Type join to take a seat.")
         if room.phase == "waiting" and (before is None or before.phase == "waiting"):
-            self._tell_delay(before, room)
+            self._tell_delay(before, room, seat)
 
-    def _tell_delay(self, before: Room | None, room: Room) -> None:
-        seat = rooms.seat_of(room, self._client.name)
+    def _tell_delay(self, before: Room | None, room: Room, seat: SeatInfo | None) -> None:
         if seat is None or seat.ready or len(room.seats) < room.min_seats:
             self._await(rooms.waiting_for(room))
         seconds = room.ready_seconds_left
@@ -162,56 +112,43 @@ class Narrator:
         self._screen.say(rooms.countdown(max(seconds, 0)))
         self._warn(seconds, rooms.countdown(WARNING_SECONDS))
 
-    def _tell_state(self, state: State) -> None:
-        before, self._state = self._state, state
-        self._state_told_at = time.monotonic()
-        if before is None or before.match != state.match:
-            before, self._drawn, self._awaited = None, Text(), ""
-            self._announce(state)
-        elif before.result:
-            return  # sent again after a reconnection
-        news = self.presenter.narrate(before, state)
-        self._screen.say(*news)
-        if state.result:
-            self._tell_result(state, just_told=news)
-        elif not state.legal:
-            self._tell_others_turn(before, state)
-        elif state.seconds_left is not None:
-            self._warn(state.seconds_left, f"{WARNING_SECONDS} seconds left to move.")
-
-    def _announce(self, state: State) -> None:
+    def _tell_match(self, room: Room, before: State | None, state: State) -> None:
+        presenter = presenter_for(room.game)
         self.close()
-        title = self.title(self._room.game) if self._room else "A match"
-        lead = "The last match of " if state.result and self._room and not self._solo else ""
-        self._screen.paragraph()
-        self._screen.say(f"{lead}{title}, with {listed(state.players)}.", style="bold")
-
-    def _tell_others_turn(self, before: State | None, state: State) -> None:
-        self.close()
-        if self._solo:
-            return
         if before is None:
-            self.describe_table(state)
-        elif state.seat is None or before.legal:
-            self._draw(state)
-        self._await(self.presenter.whose_turn(state))
+            self._drawn, self._awaited = Text(), ""
+            lead = "The last match of " if state.result and not self._solo else ""
+            heading = f"{lead}{self._title(room)}, with {listed(state.players)}."
+            self._screen.paragraph()
+            self._screen.say(heading, style="bold")
+        told = presenter.narrate(before, state)
+        self._screen.say(*told)
+        if state.result:
+            self._tell_result(presenter, room, state, just_told=told)
+        elif state.legal and state.seconds_left is not None:
+            self._warn(state.seconds_left, f"{WARNING_SECONDS} seconds left to move.")
+        elif not state.legal and not self._solo:
+            if before is None:
+                self.describe_table(presenter, state)
+            elif state.seat is None or before.legal:
+                self._draw(presenter, state)
+            self._await(presenter.whose_turn(state))
 
-    def _tell_result(self, state: State, just_told: list[str]) -> None:
-        presenter = self.presenter
-        self.close()
-        self._awaited = ""
+    def _tell_result(
+        self, presenter: Presenter, room: Room, state: State, just_told: list[str]
+    ) -> None:
         self._screen.paragraph()
-        self._draw(state, again=True)
+        self._draw(presenter, state, again=True)
         self._screen.say(*(line for line in presenter.summary(state) if line not in just_told))
-        own = "" if self._hot_seat else presenter.own_outcome(state)
+        own = "" if self._model.party.hot_seat else presenter.own_outcome(state)
         self._screen.say(f"{presenter.headline(state)} {own}", style="bold")
         self._screen.say(self._best())
-        if self._room and self._room.round > 1 and not (self._solo and self._best()):
-            self._screen.say(rooms.tally(self._room))
+        if room.round > 1 and not (self._solo and self._best()):
+            self._screen.say(rooms.tally(room))
 
-    def _draw(self, state: State, *, again: bool = False) -> None:
+    def _draw(self, presenter: Presenter, state: State, *, again: bool = False) -> None:
         screen = self._screen
-        picture = self.presenter.picture(state, unicode=screen.unicode, width=screen.width)
+        picture = presenter.picture(state, unicode=screen.unicode, width=screen.width)
         if again or picture != self._drawn:
             screen.show(picture)
         self._drawn = picture
@@ -219,8 +156,9 @@ class Narrator:
             self._awaited = ""
 
     def _best(self) -> str:
-        best = None if self._hot_seat else self._best_score()  # it would be the first player's
-        return "" if best is None else f"Best score: {best}."
+        best, shared = self._model.best_score, self._model.party.hot_seat
+        # At a shared keyboard it would be the first player's.
+        return "" if best is None or shared else f"Best score: {best}."
 
     def _await(self, sentence: str) -> None:
         if sentence != self._awaited:
@@ -241,6 +179,6 @@ class Narrator:
         self._warning = asyncio.get_running_loop().call_later(seconds, unless_unheard)
 
     def _alert(self, sentence: str) -> None:
-        if self._client.connected:
+        if self._model.client.connected:
             self._screen.say(sentence, style="bold")
             self._screen.ring()

@@ -1,25 +1,21 @@
 """The commands of someone who is in a room, and those that work anywhere."""
 
-from contextlib import suppress
-
 from gamenight_client import rooms
 from gamenight_client.plain.lobby import read_level
-from gamenight_client.plain.session import Quit, Session
+from gamenight_client.plain.session import Session
 from gamenight_client.wording import folded, listed
 from gamenight_protocol.errors import GamenightError
 from gamenight_protocol.text import name_key
 
 
 async def ready(session: Session, _: str = "") -> None:
-    game, seat = session.game, session.seat
-    if seat is None:
+    model = session.model
+    if model.seat is None:
         raise GamenightError("You are watching. Type join to take a seat.")
-    if session.in_match or seat.ready:
-        session.screen.say("The match is under way." if session.in_match else "You are ready.")
-        return
-    session.accepted.add(game.name)
-    session.eager = False
-    await session.party.ready()
+    if model.may_get_ready:
+        await session.actions.accept_rules()  # the dialogue has shown any that need consent
+    else:
+        session.screen.say("The match is under way." if model.in_match else "You are ready.")
 
 
 async def add_bot(session: Session, typed: str) -> None:
@@ -30,7 +26,7 @@ async def add_bot(session: Session, typed: str) -> None:
 
 
 async def remove(session: Session, typed: str) -> None:
-    seats = session.room.seats
+    seats = session.model.room.seats if session.model.room else ()
     named = [seat for seat in seats if name_key(seat.name) == name_key(typed)]
     if not named and folded(typed) in ("", "bot", "a bot"):
         named = [seat for seat in seats if seat.level]
@@ -42,7 +38,7 @@ async def remove(session: Session, typed: str) -> None:
 
 
 async def who(session: Session, _: str) -> None:
-    room = session.client.room
+    room = session.model.room
     if room is None:
         lobby = await session.client.list_rooms(follow=True)
         session.screen.say(f"Here: {listed(lobby.people)}.")
@@ -52,11 +48,11 @@ async def who(session: Session, _: str) -> None:
 
 
 async def look(session: Session, _: str) -> None:
-    room, state = session.room, session.party.state
+    room, state = session.model.room, session.model.state
     if state and not state.result:
-        session.narrator.describe_table(state)
-        session.screen.say("" if state.legal else session.narrator.presenter.whose_turn(state))
-    else:
+        session.narrator.describe_table(session.model.presenter, state)
+        session.screen.say("" if state.legal else session.model.presenter.whose_turn(state))
+    elif room:
         await who(session, "")
         session.screen.say(rooms.waiting_for(room))
 
@@ -68,39 +64,16 @@ async def say(session: Session, text: str) -> None:
 
 
 async def resign(session: Session, _: str) -> None:
-    if not session.party.playing:
-        raise GamenightError("You are not playing in a match.")
-    if await session.may_withdraw():
-        await session.party.resign()
+    await session.actions.resign()
 
 
-async def new_game(session: Session, _: str = "") -> None:
-    """Start again. Only someone who plays alone may cut a match short for that."""
-    state = session.party.state
-    if not (session.party.playing and state):
-        await ready(session)
-    elif len(state.players) > 1:
-        raise GamenightError("Others are playing too. Type resign to withdraw.")
-    elif await session.confirm("Give up this game and start a new one?"):
-        await session.party.resign()
-        session.eager = True
+async def new_game(session: Session, _: str) -> None:
+    await (session.actions.restart() if session.model.playing else ready(session))
 
 
-async def leave(session: Session, _: str = "") -> None:
-    if await session.may_withdraw():
-        session.eager = False
-        await session.party.leave()
+async def leave(session: Session, _: str) -> None:
+    await session.actions.leave()
 
 
-async def quit_(session: Session, _: str = "") -> None:
-    if session.plan.resumable and session.party.playing:
-        session.screen.say("Your game is saved. The same command takes it up again.")
-    elif not session.client.connected:
-        session.screen.say("The same command returns to your seat when the server is back.")
-    elif await session.may_withdraw():
-        with suppress(GamenightError):  # whatever the server thinks of it, we are going
-            await session.party.leave()
-        await session.party.settled()
-    else:
-        return
-    raise Quit
+async def quit_(session: Session, _: str) -> None:
+    await session.actions.quit()

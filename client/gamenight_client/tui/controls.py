@@ -5,8 +5,10 @@ from functools import partial
 
 from gamenight_client.games import Move
 from gamenight_client.games.game2048 import KEYS
+from gamenight_client.session.actions import Actions
+from gamenight_client.session.model import Model
 from gamenight_client.tui.keys import Key
-from gamenight_client.tui.shell import Shell
+from gamenight_client.tui.page import Page
 from gamenight_protocol.games import connect4, game2048
 from gamenight_protocol.messages import State
 
@@ -17,9 +19,10 @@ class Controls:
     help = "Press or click the keys at the foot of the screen."
     cursor: int | None = None
 
-    def __init__(self, shell: Shell) -> None:
-        self._shell = shell
-        self._session = shell.session
+    def __init__(self, page: Page, model: Model, actions: Actions) -> None:
+        self._page = page
+        self._model = model
+        self._actions = actions
 
     def keys(self, state: State) -> list[Key]:
         moves = self._moves(state)
@@ -29,19 +32,19 @@ class Controls:
 
     def hint(self, state: State) -> str:
         # What the line client offers in brackets is on the Enter key here.
-        return self._session.presenter.question(state).partition(" [")[0] if state.legal else ""
+        return self._model.presenter.question(state).partition(" [")[0] if state.legal else ""
 
     def point_at(self, key: str) -> None:
         """The mouse is over something that presses this key."""
 
     def _moves(self, state: State) -> list[Move]:
-        return self._session.presenter.moves(state) if self._session.party.my_turn else []
+        return self._model.presenter.moves(state) if self._model.my_turn else []
 
     def _key(self, names: str, state: State, move: Move, label: str = "") -> Key:
         return Key(names, partial(self._make, state, move), label, once=True)
 
     def _make(self, state: State, move: Move) -> None:
-        self._shell.attempt(self._session.party.act(move.action, state))
+        self._page.attempt(self._actions.move(move.action, state))
 
 
 class Columns(Controls):
@@ -59,7 +62,7 @@ class Columns(Controls):
         ]
 
     def hint(self, state: State) -> str:
-        return " ".join(self._session.presenter.status(state))
+        return " ".join(self._model.presenter.status(state))
 
     def point_at(self, key: str) -> None:
         self.cursor = int(key) - 1
@@ -73,7 +76,7 @@ class Columns(Controls):
         if column in moves:
             self._make(state, moves[column])
         elif moves:
-            self._shell.tell(f"Column {column + 1} is full. Choose another.")
+            self._page.notify(f"Column {column + 1} is full. Choose another.")
 
 
 class Slides(Controls):
@@ -81,8 +84,8 @@ class Slides(Controls):
 
     help = "Slide with the arrow keys or W, A, S and D, or drag across the board."
 
-    def __init__(self, shell: Shell) -> None:
-        super().__init__(shell)
+    def __init__(self, page: Page, model: Model, actions: Actions) -> None:
+        super().__init__(page, model, actions)
         self._queue: deque[tuple[int, str]] = deque()
 
     def keys(self, state: State) -> list[Key]:
@@ -105,15 +108,14 @@ class Slides(Controls):
         if len(self._queue) < MAX_QUEUED_KEYS:
             self._queue.append((match, way))
             if len(self._queue) == 1:
-                self._shell.attempt(self._play_queue())
+                self._page.attempt(self._play_queue())
 
     async def _play_queue(self) -> None:
-        party = self._session.party
         try:
             while self._queue:
-                (match, way), state = self._queue[0], party.state
+                (match, way), state = self._queue[0], self._model.state
                 if state and state.match == match and {"move": way} in state.legal:
-                    await party.act({"move": way}, state)
+                    await self._actions.move({"move": way}, state)
                 self._queue.popleft()
         finally:
             self._queue.clear()

@@ -39,7 +39,7 @@ class Dialog(Page):
     def close(self, then: Callable[[], object] = lambda: None) -> None:
         if self.app.screen is self:
             self.app.pop_screen()
-            then()
+            self.attempt(then())
 
 
 class Sheet(Dialog):
@@ -95,18 +95,18 @@ class Consent(Rules):
 
 
 class Confirm(Dialog):
-    def __init__(self, heading: str, question: str, agreed: Callable[[], object]) -> None:
+    def __init__(self, heading: str, question: str, answered: Callable[[bool], object]) -> None:
         super().__init__(heading)
         self._question = question
-        self._agreed = agreed
+        self._answered = answered
 
     def body(self) -> Iterable[Widget]:
         yield Static(Content(self._question))
 
     def keys(self) -> list[Key]:
         return [
-            Key("y enter", partial(self.close, self._agreed), "yes", once=True),
-            Key("n escape", self.close, "no", once=True),
+            Key("y enter", partial(self.close, partial(self._answered, True)), "yes", once=True),
+            Key("n escape", partial(self.close, partial(self._answered, False)), "no", once=True),
         ]
 
 

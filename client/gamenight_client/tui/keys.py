@@ -15,6 +15,7 @@ class Key:
     names: str
     """The keys that do this, by Textual's names and apart by spaces. A click presses the first."""
     run: Callable[[], object]
+    """It may be an async function, such as an action."""
     label: str = ""
     """Empty for a key that the footer leaves out."""
     cap: str = ""

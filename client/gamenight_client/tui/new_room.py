@@ -1,15 +1,15 @@
 """The form for a new room, made from the game's own description of its options."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 from textual import events
 from textual.content import Content
 from textual.widget import Widget
 
 from gamenight_client.plan import Plan
+from gamenight_client.session.actions import Actions, RoomSettings
 from gamenight_client.tui.dialogs import Dialog
 from gamenight_client.tui.drawing.scene import BLANK, MUTED, fit, pressing, window
 from gamenight_client.tui.keys import Key
@@ -17,24 +17,13 @@ from gamenight_client.tui.page import Canvas
 from gamenight_protocol.limits import DEFAULT_TURN_SECONDS
 from gamenight_protocol.messages import GameInfo
 from gamenight_protocol.options import Schema, allowed_values, parse_options, spell
-from gamenight_protocol.terms import LEVELS, Level
+from gamenight_protocol.terms import LEVELS
 from gamenight_protocol.text import printable
 
 MOST_CHOICES = 20
 LISTED_FIELDS = 10
 VALUE_COLUMNS = 14
 _TURN_SECONDS = ("15", "30", str(DEFAULT_TURN_SECONDS), "120", "300", "none")
-
-
-@dataclass(frozen=True)
-class RoomWish:
-    game: GameInfo
-    options: dict[str, Any]
-    bots: int
-    level: Level
-    seats: int | None
-    turn_seconds: int
-    unlisted: bool
 
 
 @dataclass
@@ -55,10 +44,11 @@ class _Field:
 class NewRoom(Dialog):
     """It stays open until the room exists, so a refused value can be put right."""
 
-    def __init__(self, game: GameInfo, plan: Plan, create: Callable[[RoomWish], object]) -> None:
+    def __init__(self, game: GameInfo, actions: Actions) -> None:
+        plan = actions.plan
         super().__init__(game.title if plan.solo else f"A new room for {game.title}")
         self._game = game
-        self._create = create
+        self._actions = actions
         self._options = {
             name: _option_field(name, option)
             for name, option in game.options.get("properties", {}).items()
@@ -122,7 +112,7 @@ class NewRoom(Dialog):
             field.value, self._fresh = ("" if self._fresh else field.value) + letter, False
         self.redraw()
 
-    def _submit(self) -> None:
+    async def _submit(self) -> None:
         properties = self._game.options.get("properties", {})
         changed = [
             f"{name}={field.value}"
@@ -130,17 +120,15 @@ class NewRoom(Dialog):
             if field.value.strip() not in ("", spell(properties[name].get("default")))
         ]
         seats, bots, level, timer, listed = (field.value for field in self._table.values())
-        self._create(
-            RoomWish(
-                self._game,
-                parse_options(self._game.options, changed),
-                int(bots),
-                next(each for each in LEVELS if each == level),
-                int(seats) if seats.isdecimal() else None,
-                int(timer) if timer.isdecimal() else 0,
-                unlisted=listed == "no",
-            )
+        settings = RoomSettings(
+            self._game.name,
+            next(each for each in LEVELS if each == level),
+            parse_options(self._game.options, changed),
+            int(seats) if seats.isdecimal() else None,
+            int(bots),
+            int(timer) if timer.isdecimal() else 0,
         )
+        await self._actions.create(settings, unlisted=listed == "no")
 
 
 def _numbers(first: int, last: int) -> list[str]:

@@ -1,7 +1,7 @@
 """A screen whose keys depend on the moment, drawn afresh from what is known."""
 
-from collections.abc import Callable, Sequence
-from typing import ClassVar
+from collections.abc import Callable, Coroutine, Sequence
+from typing import Any, ClassVar
 
 from textual import events
 from textual.content import Content
@@ -9,10 +9,15 @@ from textual.screen import Screen
 from textual.widget import Widget
 from textual.widgets import Static
 
+from gamenight_client.session.actions import Quit
 from gamenight_client.tui.drawing.scene import PRESS, stacked
 from gamenight_client.tui.keys import Key, footer
+from gamenight_protocol.errors import ErrorCode, GamenightError, Refused
+from gamenight_protocol.text import printable
 
 FRAME_SECONDS = 1 / 60
+# A move that came second to a doubled key, a timer or the end of the match: the screen shows why.
+_OVERTAKEN = (ErrorCode.STALE_TURN, ErrorCode.NOT_YOUR_TURN, ErrorCode.NOT_PLAYING)
 
 
 def put(label: Static, content: Content) -> None:
@@ -57,9 +62,25 @@ class Page(Screen[None]):
         if key is None:
             return False
         if not (key.once and doubled):
-            key.run()
+            self.attempt(key.run())
             self.redraw()
         return True
+
+    def attempt(self, command: object) -> None:
+        """If it is a coroutine, carry it out without holding up the screen, and show a refusal."""
+        if isinstance(command, Coroutine):
+            # The app's worker, since a command may outlast the page that gave it.
+            self.app.run_worker(self._carry_out(command))
+
+    async def _carry_out(self, command: Coroutine[Any, Any, object]) -> None:
+        try:
+            await command
+        except Quit as farewell:
+            self.app.exit(str(farewell))
+        except GamenightError as error:
+            if not (isinstance(error, Refused) and error.code in _OVERTAKEN):
+                self.app.notify(printable(str(error)), markup=False)
+            self.redraw()
 
     def redraw(self) -> None:
         """Soon, and only once however many moves or keys come meanwhile."""

@@ -1,7 +1,9 @@
 """The spectator's screen: one room, or for a projector, the whole evening."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
@@ -10,19 +12,28 @@ from textual.widgets import Static
 
 from gamenight_client import rooms
 from gamenight_client.client import Client
-from gamenight_client.events import Event, Reconnected
+from gamenight_client.errors import Interrupted
+from gamenight_client.events import Reconnected
 from gamenight_client.party import Party
+from gamenight_client.session.model import Model
+from gamenight_client.session.news import MatchChanged, News
 from gamenight_client.tour import Tour, join_line
 from gamenight_client.tui.dialogs import Rules
 from gamenight_client.tui.drawing import lists
 from gamenight_client.tui.drawing.scene import ASIDE_COLUMNS, BLANK, MUTED, Picture, stacked
 from gamenight_client.tui.keys import Key
 from gamenight_client.tui.page import Canvas, Page, put
-from gamenight_client.tui.session import Session
-from gamenight_client.tui.shell import STANDINGS_SECONDS, Shell
-from gamenight_client.tui.widgets import TICK_SECONDS, Board, Log, Masthead, Status
-from gamenight_protocol.errors import Refused
-from gamenight_protocol.messages import Left, State
+from gamenight_client.tui.shell import Shell
+from gamenight_client.tui.transcript import Line
+from gamenight_client.tui.widgets import (
+    STANDINGS_SECONDS,
+    TICK_SECONDS,
+    Board,
+    Log,
+    Masthead,
+    Status,
+)
+from gamenight_protocol.messages import Left
 from gamenight_protocol.text import printable
 
 LISTED_ROOMS = 6
@@ -36,53 +47,50 @@ class Projector(Shell):
     def __init__(
         self, client: Client, room: str | None, clock: Callable[[], float] = time.monotonic
     ) -> None:
-        super().__init__(clock)
-        self.session = Session(Party([client]), clock)
+        super().__init__(f"Connecting to {client.address}…", clock)
+        self.model = Model(Party([client]), clock)
         self._room = room
-        self._tour = Tour(client, clock)
+        self._tour = Tour(self.model)
 
     async def drive(self) -> None:
-        client = self.session.client
-        self.splash(f"Connecting to {client.address}…")
-        async with client, self.session.party:
+        self._page = WatchPage(self.model, self._tour, self.transcript.room, touring=not self._room)
+        async with self.model.connect():
             if self._room:
-                await client.watch(self._room)
+                await self.model.client.watch(self._room)
             else:
-                self.attempt(self._tour.run())
-                self.ask_for_standings()
-                self.set_interval(STANDINGS_SECONDS, self.ask_for_standings)
-            await self.catch_up(self.session)
-            self.push_screen(WatchPage(self.session, self._tour, touring=not self._room))
-            await self.follow(self.session)
+                self._page.attempt(self._tour.run())
+                self._ask_for_standings()
+                self.set_interval(STANDINGS_SECONDS, self._ask_for_standings)
+            self.push_screen(self._page)
+            await self.follow()
 
-    def react(self, event: Event) -> None:
-        if isinstance(event, State) and event.result and not self._room:
-            self.ask_for_standings()
-        if isinstance(event, Left) and self._room:
-            self.farewell = rooms.leaving(event)
-            self.set_interval(TICK_SECONDS, self._end_after_the_result)
-        if isinstance(event, Reconnected) and self._room and self.session.client.room is None:
-            self.attempt(self._watch_again(self._room))
+    async def react(self, news: News) -> None:
+        match news:
+            case MatchChanged() if news.state.result and not self._room:
+                self._ask_for_standings()
+            case Left() if self._room and news.reason != rooms.LOST:
+                self.set_interval(TICK_SECONDS, partial(self._end_after_the_result, news))
+            case Reconnected() if self._room and self.model.room is None:
+                with suppress(Interrupted):  # the next reconnection tries once more
+                    await self.model.client.watch(self._room)
 
-    def _end_after_the_result(self) -> None:
+    def _ask_for_standings(self) -> None:
+        if self.model.client.connected:
+            self._page.attempt(self.model.client.standings())
+
+    def _end_after_the_result(self, left: Left) -> None:
         if not self._tour.lingering:
-            self.exit()
-
-    async def _watch_again(self, room: str) -> None:
-        try:
-            await self.session.client.watch(room)
-        except Refused as refusal:
-            self.failure = refusal
-            self.exit()
+            self.exit(rooms.leaving(left))
 
 
 class WatchPage(Page):
-    def __init__(self, session: Session, tour: Tour, *, touring: bool) -> None:
+    def __init__(self, model: Model, tour: Tour, log: Sequence[Line], *, touring: bool) -> None:
         super().__init__()
-        self._session = session
+        self._model = model
         self._tour = tour
+        self._lines = log
         self._touring = touring
-        self._board, self._status, self._talk = Board(), Status(), Log("Table talk")
+        self._board, self._status, self._talk = Board(), Status(), Log("Table talk", log)
         self._aside = Static(id="aside", classes="panel")
         self._rooms = Static(id="open", classes="panel")
         self._aside.border_title = "Match"
@@ -106,36 +114,36 @@ class WatchPage(Page):
         self.set_interval(TICK_SECONDS, self.redraw)
 
     def draw(self) -> None:
-        session = self._session
-        room = session.room
-        invitation = Content.assemble("Join in: ", (join_line(session.client), "bold"))
-        place = printable(f"{session.game.title}, room {room.room}") if room else ""
-        self.query_one(Masthead).show(session, invitation, place)
+        model = self._model
+        room = model.room
+        invitation = Content.assemble("Join in: ", (join_line(model.client), "bold"))
+        place = printable(f"{model.game.title}, room {room.room}") if room else ""
+        self.query_one(Masthead).show(model, invitation, place)
         if self._touring:
             self._draw_rooms()
         else:
-            self._talk.show(session.room_log)
+            self._talk.show()
         # Players often leave the moment that they have seen a result; the audience needs longer.
         if room is not None or not self._tour.lingering:
             self._draw_table()
 
     def _draw_table(self) -> None:
-        session = self._session
-        room, state = session.room, session.state
+        model = self._model
+        room, state = model.room, model.state
         if state is None:
             self._board.show(picture := self._welcome())
             headline = rooms.waiting_for(room) if room else "Waiting for a match to start."
         else:
-            picture = self._board.show_match(session)
-            headline = session.presenter.headline(state) or session.presenter.whose_turn(state)
+            picture = self._board.show_match(model)
+            headline = model.presenter.headline(state) or model.presenter.whose_turn(state)
         seats = lists.seats(room, ASIDE_COLUMNS) if room and not self._touring else []
         self._aside.display = bool(picture.aside or seats)
         put(self._aside, stacked(picture.aside or seats))
         if state and state.result:
-            self._status.show(session, headline, rooms.tally(room) if room else "", "over")
+            self._status.show(model, headline, rooms.tally(room) if room else "", "over")
         else:
-            news = session.room_log[-1] if room and session.room_log else None
-            self._status.show(session, headline, news.text if news and news.kind == "news" else "")
+            news = self._lines[-1] if room and self._lines else None
+            self._status.show(model, headline, news.text if news and news.kind == "news" else "")
 
     def _welcome(self) -> Picture:
         lines = [
@@ -143,13 +151,13 @@ class WatchPage(Page):
             BLANK,
             Content.styled("To play, open a terminal and type", MUTED),
             BLANK,
-            Content.styled(f" {join_line(self._session.client)} ", "bold reverse"),
+            Content.styled(f" {join_line(self._model.client)} ", "bold reverse"),
         ]
         widest = max(line.cell_length for line in lines)
         return Picture([line.pad_left((widest - line.cell_length) // 2) for line in lines])
 
     def _draw_rooms(self) -> None:
-        titles, listing = self._session.titles, self._session.lobby.rooms
+        titles, listing = self._model.titles, self._model.lobby.rooms
         joinable_first = sorted(listing, key=lambda room: room.phase == "playing")
         lines = [
             lists.room_line(room, titles.get(room.game, ""), ASIDE_COLUMNS, names=False)
@@ -160,11 +168,11 @@ class WatchPage(Page):
         put(self._rooms, stacked(lines or [Content.styled("None yet.", MUTED)]))
 
     def _paint_standings(self, columns: int, rows: int) -> list[Content]:
-        return lists.standings(self._session.standings, self._session.titles, columns)
+        return lists.standings(self._model.standings, self._model.titles, columns)
 
     def keys(self) -> list[Key]:
         keys = [Key("q", self.app.exit, "quit", once=True)]
-        if self._session.room:
-            game = self._session.game
+        if self._model.room:
+            game = self._model.game
             keys.insert(0, Key("question_mark", lambda: self.app.push_screen(Rules(game)), "rules"))
         return keys if self._touring else keys + self._talk.keys()

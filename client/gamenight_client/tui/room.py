@@ -1,7 +1,7 @@
 """A room, before, during and after its matches. It is one page, so chat is never interrupted."""
 
+from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 from textual import events
 from textual.app import ComposeResult
@@ -11,9 +11,11 @@ from textual.geometry import Offset
 from textual.widgets import Static
 
 from gamenight_client import rooms
+from gamenight_client.session.actions import Actions
+from gamenight_client.session.model import Model
 from gamenight_client.tour import join_line
 from gamenight_client.tui.controls import Slides, controls_for
-from gamenight_client.tui.dialogs import Choose, Confirm, Rules
+from gamenight_client.tui.dialogs import Choose, Rules
 from gamenight_client.tui.drawing import lists
 from gamenight_client.tui.drawing.scene import (
     ASIDE_COLUMNS,
@@ -26,13 +28,11 @@ from gamenight_client.tui.drawing.scene import (
 )
 from gamenight_client.tui.keys import Key
 from gamenight_client.tui.page import Page, put
+from gamenight_client.tui.transcript import Line
 from gamenight_client.tui.widgets import TICK_SECONDS, Board, Log, Masthead, Status
 from gamenight_client.wording import counted
 from gamenight_protocol.messages import Room, State
 from gamenight_protocol.text import printable
-
-if TYPE_CHECKING:
-    from gamenight_client.tui.app import GameNight
 
 LOG_ROWS = 8
 SWIPE_COLUMNS = 4
@@ -42,16 +42,17 @@ FEWEST_COLUMNS_FOR_SCORES = 55
 
 
 class RoomPage(Page):
-    def __init__(self, night: "GameNight", room: Room) -> None:
+    def __init__(self, model: Model, actions: Actions, log: Sequence[Line]) -> None:
         super().__init__()
-        self.code = room.room
-        self._night = night
-        self._session = night.session
-        self._solo = night.plan.solo
-        self._controls = controls_for(room.game)(night)
+        assert model.room is not None
+        self.code = model.room.room
+        self._model = model
+        self._actions = actions
+        self._solo = actions.plan.solo
+        self._controls = controls_for(model.room.game)(self, model, actions)
         self._board, self._status = Board(), Status()
         self._aside = Static(id="aside", classes="panel")
-        self._talk = Log("Moves") if self._solo else Log("Table talk", night.say)
+        self._talk = Log("Moves", log) if self._solo else Log("Table talk", log, model.client.chat)
         self._grabbed: Offset | None = None
 
     def compose(self) -> ComposeResult:
@@ -66,33 +67,33 @@ class RoomPage(Page):
         self.set_interval(TICK_SECONDS, self._tick)
 
     def _tick(self) -> None:
-        if self._session.seconds_left is not None:
+        if self._model.seconds_left is not None:
             self.redraw()
 
     def draw(self) -> None:
-        session, room = self._session, self._session.room
+        model, room = self._model, self._model.room
         if room is None:
             return
-        title = Content.styled(printable(f"{session.game.title} {room.variant}"), "bold")
+        title = Content.styled(printable(f"{model.game.title} {room.variant}"), "bold")
         code = "" if self._solo else f"  room {printable(room.room)}"
         audience = f"  {room.spectators} watching" if room.spectators else ""
-        names = printable(" and ".join(client.name for client in session.party.clients))
-        self.query_one(Masthead).show(session, title + code + audience, names)
-        if session.state is None:
+        names = printable(" and ".join(client.name for client in model.party.clients))
+        self.query_one(Masthead).show(model, title + code + audience, names)
+        if model.state is None:
             self._board.show(picture := self._invitation(room))
         else:
-            moving = session.party.playing and bool(session.state.legal)
-            picture = self._board.show_match(session, self._controls.cursor if moving else None)
+            moving = model.playing and bool(model.state.legal)
+            picture = self._board.show_match(model, self._controls.cursor if moving else None)
         self._draw_aside(room, picture)
-        self._talk.show(session.room_log)
+        self._talk.show()
         self._draw_status(room)
 
     def _invitation(self, room: Room) -> Picture:
-        game, code, columns = self._session.game, printable(room.room), self._board.size.width - 4
+        game, code, columns = self._model.game, printable(room.room), self._board.size.width - 4
         lines = [
             Content.assemble("Room code  ", (f" {' '.join(code)} ", "bold reverse $text-accent")),
             Content.styled("Friends pick it in the lobby, or type:", MUTED),
-            Content(f"{join_line(self._session.client)} --room {code}"),
+            Content(f"{join_line(self._model.client)} --room {code}"),
             BLANK,
         ]
         rules = bullets(game.rules, columns)
@@ -100,7 +101,7 @@ class RoomPage(Page):
 
     def _draw_aside(self, room: Room, picture: Picture) -> None:
         seats, lines = lists.seats(room, ASIDE_COLUMNS), list(picture.aside)
-        between = not self._session.running and len(room.seats) > 1
+        between = not self._model.in_match and len(room.seats) > 1
         if not lines:
             lines = seats
         elif between and len(lines) + len(seats) + LOG_ROWS < self._board.size.height:
@@ -111,36 +112,36 @@ class RoomPage(Page):
         self.query_one("#side").display = self._talk.typing or self.size.width >= fewest
 
     def _draw_status(self, room: Room) -> None:
-        session, state = self._session, self._session.state
+        model, state = self._model, self._model.state
         if state is None:
-            self._status.show(session, rooms.waiting_for(room), self._next_step(room))
+            self._status.show(model, rooms.waiting_for(room), self._next_step(room))
         elif state.result is None:
             mood = "turn" if state.legal else ""
-            self._status.show(session, self._whose_turn(room, state), self._hint(state), mood)
+            self._status.show(model, self._whose_turn(room, state), self._hint(state), mood)
         else:
-            own = "" if session.party.hot_seat else session.presenter.own_outcome(state)
+            own = "" if model.party.hot_seat else model.presenter.own_outcome(state)
             won = state.seat is not None and state.result.outcomes[state.seat] == "win"
             tally = rooms.tally(room) if len(room.seats) > 1 or own else ""
-            headline = f"{own} {session.presenter.headline(state)}".strip()
+            headline = f"{own} {model.presenter.headline(state)}".strip()
             hint = f"{self._next_step(room)} {tally}".strip()
-            self._status.show(session, headline, hint, "won" if won and own else "over")
+            self._status.show(model, headline, hint, "won" if won and own else "over")
 
     def _whose_turn(self, room: Room, state: State) -> str:
-        if state.legal and state.seat is not None and self._session.party.hot_seat:
+        if state.legal and state.seat is not None and self._model.party.hot_seat:
             return f"▶ Your turn, {printable(state.players[state.seat])}."
-        return "▶ " * bool(state.legal) + self._session.presenter.whose_turn(state)
+        return "▶ " * bool(state.legal) + self._model.presenter.whose_turn(state)
 
     def _hint(self, state: State) -> str:
         if self._talk.typing:
             return "You are typing in the chat. Esc gives the keys back to the game."
         if state.seat is None:
-            seated = self._session.room and rooms.seat_of(self._session.room, self._me)
+            seated = self._model.seat is not None
             return "You are watching, and play the next match." if seated else "You are watching."
         return self._controls.hint(state)
 
     def _next_step(self, room: Room) -> str:
-        seat, seconds = rooms.seat_of(room, self._me), self._session.seconds_left
-        played = self._session.state is not None
+        seat, seconds = self._model.seat, self._model.seconds_left
+        played = self._model.state is not None
         if seat is None:
             return "You are watching. J takes a seat."
         if not seat.ready:
@@ -153,25 +154,25 @@ class RoomPage(Page):
 
     @property
     def _me(self) -> str:
-        return self._session.client.name
+        return self._model.client.name
 
     def keys(self) -> list[Key]:
-        session, night = self._session, self._night
-        if session.room is None or not self._drawable:
+        model, actions = self._model, self._actions
+        if model.room is None or not self._drawable:
             return []
         if self._talk.typing:
             return self._talk.keys()
-        if session.state and session.running and session.party.playing:
-            own = self._match_keys(session.state)
+        if model.state and model.playing:
+            own = self._match_keys(model.state)
         else:
-            own = self._seat_keys(session.room)
-        rules = partial(Rules, session.game, self._controls.help)
+            own = self._seat_keys(model.room)
+        rules = partial(Rules, model.game, self._controls.help)
         return [
             *own,
-            Key("question_mark", lambda: night.push_screen(rules()), "rules"),
+            Key("question_mark", lambda: self.app.push_screen(rules()), "rules"),
             *self._talk.keys(),
-            Key("l", night.ask_to_leave, "games" if self._solo else "leave"),
-            Key("q", night.ask_to_quit, "quit", once=True),
+            Key("l", actions.leave, "games" if self._solo else "leave"),
+            Key("q", actions.quit, "quit", once=True),
             Key("up", self._board.scroll_up),
             Key("down", self._board.scroll_down),
         ]
@@ -179,35 +180,24 @@ class RoomPage(Page):
     def _match_keys(self, state: State) -> list[Key]:
         keys = self._controls.keys(state)
         if isinstance(self._controls, Slides) and len(state.players) == 1:
-            again = partial(self._confirm, "New game", "Give up this game and start a new one?")
-            return [*keys, Key("enter", partial(again, restart=True), "new game", once=True)]
-        resign = partial(self._confirm, "Resign", "Withdraw from this match?", restart=False)
-        return [*keys, Key("r", resign, "resign")]
-
-    def _confirm(self, heading: str, question: str, *, restart: bool) -> None:
-        async def withdraw() -> None:
-            await self._session.party.resign()
-            if restart:
-                await self._session.party.ready()
-
-        self._night.push_screen(Confirm(heading, question, lambda: self._night.attempt(withdraw())))
+            return [*keys, Key("enter", self._actions.restart, "new game", once=True)]
+        return [*keys, Key("r", self._actions.resign, "resign")]
 
     def _seat_keys(self, room: Room) -> list[Key]:
-        night, client = self._night, self._session.client
-        seat = rooms.seat_of(room, self._me)
+        client, seat = self._model.client, self._model.seat
         if seat is None:
-            return [Key("j", lambda: night.attempt(client.join(room.room)), "take a seat")]
+            return [Key("j", partial(self._actions.join, room.room), "take a seat")]
         if room.phase == "playing":
             return []
-        label = "play again" if self._session.state else "ready"
-        keys = [] if seat.ready else [Key("enter", night.get_ready, label, once=True)]
+        label = "play again" if self._model.state else "ready"
+        keys = [] if seat.ready else [Key("enter", self._actions.get_ready, label, once=True)]
         if room.owner == self._me and len(room.seats) < room.max_seats:
-            keys.append(Key("b", lambda: night.attempt(client.add_bot()), "add bot"))
+            keys.append(Key("b", client.add_bot, "add bot"))
         others = [other.name for other in room.seats if other is not seat]
         if room.owner == self._me and others and not self._solo:
             heading = f"Remove which of {counted(len(others), 'player')}?"
-            choice = partial(Choose, heading, others, lambda n: night.attempt(client.remove(n)))
-            keys.append(Key("x", lambda: night.push_screen(choice()), "remove"))
+            choice = partial(Choose, heading, others, client.remove)
+            keys.append(Key("x", lambda: self.app.push_screen(choice()), "remove"))
         return keys
 
     def on_mouse_move(self, event: events.MouseMove) -> None:

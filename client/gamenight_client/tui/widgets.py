@@ -1,26 +1,28 @@
 """The parts that several pages are made of."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 
 from textual.app import ComposeResult
 from textual.containers import Vertical, VerticalScroll
 from textual.content import Content
 from textual.widgets import Input, Static
 
+from gamenight_client.session.model import Model
 from gamenight_client.tui.drawing import blackjack, connect4, game2048, generic, simple21
 from gamenight_client.tui.drawing.scene import MUTED, Picture, Scene, spread, stacked
 from gamenight_client.tui.keys import Key
 from gamenight_client.tui.page import Page, put
-from gamenight_client.tui.session import Line, Session
+from gamenight_client.tui.transcript import Line
+from gamenight_protocol.errors import GamenightError
 from gamenight_protocol.limits import MAX_CHAT_CHARACTERS
 
 TICK_SECONDS = 0.25
 HURRY_SECONDS = 10
 TIMER_COLUMNS = 10
+STANDINGS_SECONDS = 5
 
-Say = Callable[[str, Callable[[str], None]], None]
-"""Sends a line of chat, and hands it to the second argument if that fails."""
+Say = Callable[[str], Awaitable[None]]
 
 _DRAWINGS = {
     "simple21": simple21.draw,
@@ -33,11 +35,11 @@ _DRAWINGS = {
 class Masthead(Static):
     """The top line, which turns into a banner while the connection is down."""
 
-    def show(self, session: Session, left: Content, right: str) -> None:
-        self.set_class(session.reconnecting, "alert")
-        if session.reconnecting:
-            kept = " Your seat is kept." if session.party.playing else ""
-            put(self, Content(f"Reconnecting to {session.client.address}…{kept}"))
+    def show(self, model: Model, left: Content, right: str) -> None:
+        self.set_class(model.reconnecting, "alert")
+        if model.reconnecting:
+            kept = " Your seat is kept." if model.playing else ""
+            put(self, Content(f"Reconnecting to {model.client.address}…{kept}"))
             return
         name = Content.assemble(("♠ gamenight", "bold $text-accent"), "  ", left)
         columns = self.screen.size.width - 2
@@ -53,13 +55,13 @@ class Board(VerticalScroll, can_focus=False):
         if isinstance(self.screen, Page):
             self.screen.redraw()
 
-    def show_match(self, session: Session, cursor: int | None = None) -> Picture:
-        assert session.room is not None
-        assert session.state is not None
+    def show_match(self, model: Model, cursor: int | None = None) -> Picture:
+        assert model.room is not None
+        assert model.state is not None
         width, height = self.size
-        best = session.party.best_scores.current()
-        scene = Scene(session.state, width, height, not self.app.no_color, cursor, best)
-        picture = _DRAWINGS.get(session.room.game, generic.draw)(scene)
+        best = model.best_score
+        scene = Scene(model.state, width, height, not self.app.no_color, cursor, best)
+        picture = _DRAWINGS.get(model.room.game, generic.draw)(scene)
         self.show(picture)
         return picture
 
@@ -73,13 +75,13 @@ class Board(VerticalScroll, can_focus=False):
 class Status(Static):
     """Whose turn it is or how the match ended, the time left, and what to do."""
 
-    def show(self, session: Session, headline: str, hint: str, mood: str = "") -> None:
-        seconds = session.seconds_left
+    def show(self, model: Model, headline: str, hint: str, mood: str = "") -> None:
+        seconds = model.seconds_left
         hurry = mood == "turn" and seconds is not None and seconds <= HURRY_SECONDS
         self.set_classes("hurry" if hurry else mood)
         first = Content.styled(headline, "bold")
-        if seconds is not None and session.running and session.room:
-            first = spread(first, _timer(seconds, session.room.turn_seconds), self.size.width)
+        if seconds is not None and model.in_match and model.room:
+            first = spread(first, _timer(seconds, model.room.turn_seconds), self.size.width)
         put(self, stacked([first, Content(hint)] if hint else [first]))
 
 
@@ -91,9 +93,10 @@ def _timer(seconds: float, whole: float) -> Content:
 class Log(Vertical):
     """What has happened and been said, with a line to chat on if `say` is given."""
 
-    def __init__(self, title: str, say: Say | None = None) -> None:
+    def __init__(self, title: str, lines: Sequence[Line], say: Say | None = None) -> None:
         super().__init__(classes="panel")
         self.border_title = title
+        self._lines = lines
         self._say = say
         self._newest: Line | None = None
         self._text = Static()
@@ -112,12 +115,12 @@ class Log(Vertical):
     def on_mount(self) -> None:
         self._scroll.anchor()
 
-    def show(self, lines: Sequence[Line]) -> None:
+    def show(self) -> None:
         self._line.placeholder = "Say something" if self.typing else "C to chat"
-        newest = lines[-1] if lines else None
+        newest = self._lines[-1] if self._lines else None
         if newest is not self._newest:
             self._newest = newest
-            self._text.update(stacked([_styled(line) for line in lines]))
+            self._text.update(stacked([_styled(line) for line in self._lines]))
 
     def keys(self) -> list[Key]:
         paging = [
@@ -137,12 +140,16 @@ class Log(Vertical):
     def on_input_submitted(self, event: Input.Submitted) -> None:
         # The line keeps the keyboard after sending: a second sentence must not become moves.
         if self._say and event.value.strip():
-            self._say(event.value, self._give_back)
+            self.query_ancestor(Page).attempt(self._send(self._say, event.value))
             self._line.value = self._line.value.removeprefix(event.value)
 
-    def _give_back(self, text: str) -> None:
-        if self.is_attached and not self._line.value:
-            self._line.insert_text_at_cursor(text)
+    async def _send(self, say: Say, text: str) -> None:
+        try:
+            await say(text)
+        except GamenightError:
+            if self.is_attached and not self._line.value:
+                self._line.insert_text_at_cursor(text)
+            raise
 
 
 def _styled(line: Line) -> Content:

@@ -59,12 +59,12 @@ async def test_a_room_is_made_with_options_and_bots_and_a_bad_value_can_be_put_r
         await ann.sees("Option move_limit must be")
         await ann.press("up", "up", "9", "enter")
         await ann.sees("size=5 move_limit=9", "Manny", "Press Enter when you are ready")
-        await ann.sees(f"--room {ann.app.session.room.room}")
+        await ann.sees(f"--room {ann.app.model.room.room}")
         await ann.press("b")
         await ann.sees("Moe")
         await ann.press("x", "1")
-        await ann.until(lambda: len(ann.app.session.room.seats) == 2)
-        assert [seat.name for seat in ann.app.session.room.seats] == ["Ann", "Moe"]
+        await ann.until(lambda: len(ann.app.model.room.seats) == 2)
+        assert [seat.name for seat in ann.app.model.room.seats] == ["Ann", "Moe"]
 
 
 async def test_a_code_leads_to_its_room_and_a_wrong_one_says_so(server, connect):
@@ -149,7 +149,7 @@ async def test_giving_up_without_a_connection_says_that_the_server_was_not_told(
         ann.hammer("q", "y")
         await ann.until(lambda: ann.app.return_code == 0)
     await server.start()
-    assert "could not be told" in ann.app.farewell
+    assert "could not be told" in ann.app.return_value
 
 
 async def test_a_lost_connection_is_a_banner_and_the_match_goes_on(server):
@@ -198,4 +198,4 @@ async def test_quitting_gives_up_the_match_but_ctrl_c_keeps_the_seat(
         await ann.until(lambda: ann.app.return_code == 0)
     await bob.list_rooms()
     assert bool(bob.state.result) == gives_up
-    assert ("seat is kept" in ann.app.farewell) != gives_up
+    assert ("seat is kept" in ann.app.return_value) != gives_up

@@ -35,7 +35,7 @@ async def test_a_newcomer_plays_simple_21_with_a_name_and_two_presses_of_enter(s
         await ann.sees("Enter play again", "Wins after 1 match")
         for total in ann.state.result.scores:
             assert f"total {total}" in ann.text or f"{total}, over" in ann.text
-        assert ann.app.session.presenter.headline(ann.state)[:40] in ann.text
+        assert ann.app.model.presenter.headline(ann.state)[:40] in ann.text
         first = ann.state.match
         await ann.press("enter")
         await ann.until(lambda: ann.state.match != first)
@@ -45,7 +45,7 @@ async def test_a_doubled_key_takes_one_card_even_after_the_server_has_answered(s
     async with playing(server, game="simple21", solo=True) as ann:
         await ann.sees("Your turn")
         ann.hammer("t", "t")
-        await ann.until(lambda: ann.state.turn == 1 and ann.app.session.party.my_turn)
+        await ann.until(lambda: ann.state.turn == 1 and ann.app.model.my_turn)
         ann.app.clock.now += 0.1
         ann.hammer("t")
         await ann.pilot.pause(0)
@@ -110,7 +110,7 @@ async def test_enter_makes_the_best_choice_of_aces(server):
             count = ann.state.view["counts"][0]
             if count["stage"] == "choosing_aces":
                 break
-            await ann.app.session.party.ready()
+            await ann.app.actions.get_ready()
         await ann.sees("How many aces count 11", "Enter 1 ace as 11", "0 0 aces as 11")
         await ann.move("enter")
         assert ann.state.result.scores == [count["total"] + 10]
@@ -138,7 +138,7 @@ async def test_fast_2048_keys_are_all_played_in_order(server):
     async with playing(server, game="2048", solo=True, options=["size=8"]) as ann:
         await ann.sees("Your turn", "Best score")
         states = [ann.state]
-        ann.app.session.client.observers.append(states.append)
+        ann.app.model.client.observers.append(states.append)
         keys = {"a": "left", "down": "down", "d": "right", "up": "up"}
         pressed = ["a", "a", "a", "down", "d", "d", "up", "down"] * 8
         ann.hammer(*pressed)
@@ -181,7 +181,7 @@ async def test_enter_asks_before_starting_2048_anew_and_a_drag_slides(server):
 async def test_2048_says_how_the_board_stands(server, change, said):
     async with playing(server, game="2048", solo=True) as ann:
         await ann.sees("Slide with")
-        ann.app.session.note(replace(ann.state, view=ann.state.view | change))
+        ann.app.model.note(replace(ann.state, view=ann.state.view | change))
         await ann.sees(said)
 
 

@@ -34,7 +34,7 @@ async def test_the_projector_sees_one_match_to_its_result_and_then_finds_another
         await wall.sees("Bob (black) wins", "1  0  0")
         await ann.leave()
         await bob.leave()
-        await wall.until(lambda: wall.app.session.room is None)
+        await wall.until(lambda: wall.app.model.room is None)
         await server.advance(2)
         await wall.until(lambda: first not in "".join(wall.lines[1:]))
         assert "Bob (black) wins" in wall.text
@@ -60,20 +60,20 @@ async def test_one_room_is_watched_through_a_restart_until_it_closes(server, con
     room, ann, bob = await table(connect, "connect4", "Ann", "Bob")
     async with at(Projector(spectator(server), room.lower(), Clock())) as wall:
         await server.restart()
-        await wall.until(lambda: not wall.app.session.client.connected)
+        await wall.until(lambda: not wall.app.model.client.connected)
         await wall.until(
-            lambda: ann.connected and bob.connected and wall.app.session.client.connected
+            lambda: ann.connected and bob.connected and wall.app.model.client.connected
         )
-        await wall.until(lambda: wall.app.session.client.room)
+        await wall.until(lambda: wall.app.model.client.room)
         await bob.chat("[b]good luck")
         await ann.act({"column": 2})
         await wall.sees("[●]", "Bob: [b]good luck")
         await ann.leave()
         await bob.leave()
-        await wall.until(lambda: wall.app.session.room is None)
+        await wall.until(lambda: wall.app.model.room is None)
         wall.app.clock.now += RESULT_SECONDS
         await wall.until(lambda: wall.app.return_code == 0)
-    assert wall.app.farewell == f"Room {room} has closed."
+    assert wall.app.return_value == f"Room {room} has closed."
 
 
 async def test_a_room_is_told_in_lines(server, connect, capsys):

@@ -1,0 +1,1 @@
+"""What both terminal front ends share: the model that they read, and the actions."""

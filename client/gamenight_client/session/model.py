@@ -1,0 +1,191 @@
+"""The events so far, folded into the present. Only the model writes it, and decides what is new."""
+
+import asyncio
+import math
+import time
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import Self
+
+from gamenight_client import rooms
+from gamenight_client.best_scores import BestScores
+from gamenight_client.events import Event, Reconnected, Reconnecting
+from gamenight_client.games import Presenter, presenter_for
+from gamenight_client.party import Party
+from gamenight_client.session.news import LobbyChanged, MatchChanged, News, RoomChanged
+from gamenight_protocol.errors import GamenightError
+from gamenight_protocol.messages import (
+    GameInfo,
+    Left,
+    Room,
+    Rooms,
+    SeatInfo,
+    Standings,
+    State,
+    Welcome,
+)
+from gamenight_protocol.text import printable
+
+
+class Model:
+    """Up to date whenever a command returns. Iterating over it gives the news, in order."""
+
+    def __init__(
+        self,
+        party: Party,
+        clock: Callable[[], float] = time.monotonic,
+        scores_file: Path | None = None,
+    ) -> None:
+        self.party = party
+        self.client = party.client
+        self.clock = clock
+        self.room: Room | None = None
+        self.state: State | None = None
+        """As seen by whichever of the party is to move."""
+        self.lobby = Rooms((), ())
+        self.standings: Standings | None = None
+        self.reconnecting = False
+        self.state_came_at = self.result_came_at = -math.inf
+        self._room_came_at = -math.inf
+        self._listed: set[str] | None = None
+        self._best_scores = BestScores(scores_file)
+        self._news: asyncio.Queue[News | GamenightError] = asyncio.Queue()
+
+    @asynccontextmanager
+    async def connect(self) -> AsyncIterator[Self]:
+        async with self.party.connect(self.note, self._news.put_nowait):
+            try:
+                yield self
+            finally:
+                self._best_scores.save()
+
+    def __aiter__(self) -> Self:
+        return self
+
+    async def __anext__(self) -> News:
+        """Raises `Disconnected` once a connection is over for good."""
+        news = await self._news.get()
+        if isinstance(news, GamenightError):
+            self._news.put_nowait(news)
+            raise news
+        return news
+
+    @property
+    def has_news(self) -> bool:
+        return not self._news.empty()
+
+    async def settled(self) -> None:
+        """Let the task that reads the news catch up."""
+        while self.has_news:
+            await asyncio.sleep(0)
+
+    @property
+    def game(self) -> GameInfo:
+        assert self.room is not None
+        return self.client.game(self.room.game)
+
+    @property
+    def presenter(self) -> Presenter:
+        return presenter_for(self.room.game if self.room else "")
+
+    @property
+    def titles(self) -> dict[str, str]:
+        return {game.name: printable(game.title) for game in self.client.welcome.games}
+
+    @property
+    def seat(self) -> SeatInfo | None:
+        """The player's place in the next match."""
+        return rooms.seat_of(self.room, self.client.name) if self.room else None
+
+    @property
+    def in_match(self) -> bool:
+        # A room's news comes just ahead of the state, at both ends of a match.
+        room, state = self.room, self.state
+        return bool(room and (room.phase == "playing" or (state and not state.result)))
+
+    @property
+    def playing(self) -> bool:
+        """Whether one of the party has a seat in a running match, and has not withdrawn."""
+        state = self.state
+        if state is None or state.seat is None or state.result:
+            return False
+        return all(each.seat != state.seat for each in state.withdrawn)
+
+    @property
+    def my_turn(self) -> bool:
+        """Whether `state` asks for a move that has not been sent yet."""
+        mover = self.party.viewer(self.state)
+        return mover.my_turn and mover.state is self.state
+
+    @property
+    def may_get_ready(self) -> bool:
+        return self.seat is not None and not self.seat.ready and not self.in_match
+
+    @property
+    def seconds_left(self) -> float | None:
+        """Of the turn, or between matches, of the time to get ready."""
+        if self.state and not self.state.result:
+            seconds, since = self.state.seconds_left, self.state_came_at
+        else:
+            seconds, since = self.room.ready_seconds_left if self.room else None, self._room_came_at
+        if seconds is None or self.reconnecting:
+            return None
+        return max(0.0, seconds - (self.clock() - since))
+
+    @property
+    def best_score(self) -> int | None:
+        """Counting the running match. None in a game that keeps none, and for a spectator."""
+        if self.room is None or (self.state and self.state.seat is None):
+            return None
+        return self._best_scores.of(self.client.name, self.room)
+
+    def note(self, event: Event) -> None:
+        match event:
+            case State() if self.room:
+                self._note_state(self.room, event)
+            case Room():
+                self._note_room(event)
+            case Rooms():
+                self._note_lobby(event)
+            case Welcome():
+                self._best_scores.add(*event.best_scores)
+                if event.room is None:
+                    self.lobby = Rooms((), ())
+                    if self.room:
+                        self.note(Left(self.room.room, rooms.LOST))
+            case Left():
+                self.room, self.state, self._listed = None, None, None
+            case Standings():
+                self.standings = event
+            case Reconnecting():
+                self.reconnecting = True
+            case Reconnected():
+                self.reconnecting = False
+                self.state = self.state if self.client.state else None
+        if isinstance(event, News):
+            self._news.put_nowait(event)
+
+    def _note_lobby(self, lobby: Rooms) -> None:
+        known, self._listed = self._listed, {room.room for room in lobby.rooms}
+        self.lobby = lobby
+        opened = [room for room in lobby.rooms if known is not None and room.room not in known]
+        self._news.put_nowait(LobbyChanged([] if self.room else opened))
+
+    def _note_room(self, room: Room) -> None:
+        before, self.room, self._room_came_at = self.room, room, self.clock()
+        if before is None or before.room != room.room:
+            before = self.state = None
+        changes = rooms.room_changes(before, room) if before else []
+        self._news.put_nowait(RoomChanged(room, before, changes))
+
+    def _note_state(self, room: Room, state: State) -> None:
+        before, self.state, self.state_came_at = self.state, state, self.clock()
+        if rematch := before is not None and before.match != state.match:
+            before = None
+        if before and before.result:
+            return  # sent again on reconnecting
+        if state.result:
+            self.result_came_at = self.clock()
+        self._best_scores.count(room, state)
+        self._news.put_nowait(MatchChanged(room, state, before, rematch))

@@ -1,0 +1,56 @@
+"""What the model finds worth telling. Each item stands alone, as the model may have moved on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from gamenight_client.events import Reconnected, Reconnecting
+from gamenight_protocol.messages import (
+    Announcement,
+    Chat,
+    Error,
+    Left,
+    Room,
+    RoomSummary,
+    Standings,
+    State,
+)
+
+
+@dataclass(frozen=True)
+class LobbyChanged:
+    opened: Sequence[RoomSummary]
+    """The rooms that have opened while the player has been looking on."""
+
+
+@dataclass(frozen=True)
+class RoomChanged:
+    room: Room
+    before: Room | None
+    """None on entering."""
+    changes: Sequence[str]
+    """Who came, went, dropped out or got ready, in sentences."""
+
+
+@dataclass(frozen=True)
+class MatchChanged:
+    room: Room
+    state: State
+    before: State | None
+    """None at the first sight of a match."""
+    rematch: bool
+    """Whether this is the first sight, and another match went before it here."""
+
+
+News: TypeAlias = (
+    LobbyChanged
+    | RoomChanged
+    | MatchChanged
+    | Left
+    | Chat
+    | Announcement
+    | Standings
+    | Error
+    | Reconnecting
+    | Reconnected
+)

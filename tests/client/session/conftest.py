@@ -1,0 +1,23 @@
+from contextlib import AsyncExitStack
+
+import pytest
+
+from gamenight_client import Address
+from gamenight_client.plan import Plan
+from gamenight_client.session.actions import sign_in
+from tests.support.prompts import Answers
+from tests.support.screens import Clock
+
+
+@pytest.fixture
+async def sit_down(server):
+    """Signs in with these fields of a `Plan`, goes where they say, and gives the actions."""
+    async with AsyncExitStack() as stack:
+
+        async def sit_down(answers=None, to=server, **flags):
+            plan = Plan(address=Address.parse(to.address), **{"name": "Ann"} | flags)
+            actions = await stack.enter_async_context(sign_in(plan, answers or Answers(), Clock()))
+            await actions.arrive()
+            return actions
+
+        yield sit_down
