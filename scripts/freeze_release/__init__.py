@@ -1,0 +1,1 @@
+"""Writes the folder of frozen data by which tests/releases/ holds a release's promises."""
