@@ -39,7 +39,7 @@ def finish(tmp_path):
 
 async def until_moves_are_made(server):
     async with asyncio.timeout(60):
-        while not any(room.table and room.table.match.moves for room in rooms_of(server)):
+        while not server.hub.world.counters.moves:
             await asyncio.sleep(0.01)
 
 
