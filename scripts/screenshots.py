@@ -14,10 +14,10 @@ from pathlib import Path
 from textual.pilot import Pilot
 
 from gamenight_client import Address, Client
-from gamenight_client.plan import Plan
-from gamenight_client.tui.app import GameNight
+from gamenight_client.session.launch import Launch
+from gamenight_client.tui.app import PlayerApp
+from gamenight_client.tui.base_app import BaseApp
 from gamenight_client.tui.projector import Projector
-from gamenight_client.tui.shell import Shell
 from gamenight_server.plugins import load_games
 from gamenight_server.server import Server
 from gamenight_server.settings import Settings
@@ -36,7 +36,7 @@ async def until(condition: Callable[[], object]) -> None:
 
 
 class Camera:
-    def __init__(self, pilot: Pilot[str], app: Shell, folder: Path) -> None:
+    def __init__(self, pilot: Pilot[str], app: BaseApp, folder: Path) -> None:
         self.pilot, self.app, self.folder = pilot, app, folder
 
     async def press(self, *keys: str) -> None:
@@ -65,17 +65,19 @@ class Studio:
         return await self._stack.enter_async_context(Client(self.address, name=name))
 
     @asynccontextmanager
-    async def filming(self, app: Shell, size: tuple[int, int] = (80, 24)) -> AsyncIterator[Camera]:
+    async def filming(
+        self, app: BaseApp, size: tuple[int, int] = (80, 24)
+    ) -> AsyncIterator[Camera]:
         async with app.run_test(size=size) as pilot:
             await until(lambda: len(app.screen_stack) > 1)
             yield Camera(pilot, app, self._folder)
-            await app.model.party.leave()
+            await app.model.players.leave()
 
-    def player(self, game: str | None = None, seats: int | None = None, bots: int = 0) -> GameNight:
-        plan = Plan(
+    def player(self, game: str | None = None, seats: int | None = None, bots: int = 0) -> PlayerApp:
+        launch = Launch(
             address=self.address, name="Ann", game=game, seats=seats, bots=bots, seeded=True
         )
-        return GameNight(plan)
+        return PlayerApp(launch)
 
 
 async def move(client: Client, action: object) -> None:

@@ -16,7 +16,7 @@ from gamenight.commands.replay import replay
 from gamenight.commands.standings import standings
 from gamenight.commands.verify import verify
 from gamenight.commands.watch import watch
-from gamenight.endings import tidy_ending
+from gamenight.exits import tidy_ending
 
 app = typer.Typer(
     help="Host and play turn-based games on a LAN. With no command, it plays.",

@@ -10,10 +10,10 @@ async with Client("192.168.1.20", name="Ann") as client:
             await client.act(client.state.legal[0])
 """
 
-from gamenight_client.address import Address
-from gamenight_client.client import Client
-from gamenight_client.errors import CannotConnect, Disconnected, Interrupted
-from gamenight_client.events import Event, Pledged, Reconnected, Reconnecting
+from gamenight_client.connection.address import Address
+from gamenight_client.connection.client import Client
+from gamenight_client.connection.errors import CannotConnect, Disconnected, Interrupted
+from gamenight_client.connection.events import Event, Pledged, Reconnected, Reconnecting
 from gamenight_protocol.errors import ErrorCode, GamenightError, Refused
 from gamenight_protocol.messages import Announcement, Chat, Left, Room, Rooms, State, Welcome
 

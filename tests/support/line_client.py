@@ -9,7 +9,7 @@ from gamenight_client import Address
 from gamenight_client.plain.app import run
 from gamenight_client.plain.keyboard import Keyboard
 from gamenight_client.plain.screen import Screen
-from gamenight_client.plan import Plan
+from gamenight_client.session.launch import Launch
 
 PATIENCE_SECONDS = 20
 
@@ -29,7 +29,7 @@ class Transcript(io.StringIO):
 class LineClient:
     """With a `script`, that is piped in. Without, lines are typed as by a person."""
 
-    def __init__(self, plan, script=None):
+    def __init__(self, launch, script=None):
         self._keys = queue.SimpleQueue()
         self._transcript = Transcript()
         self._read_up_to = 0
@@ -37,11 +37,11 @@ class LineClient:
             self._keys.put(script.encode())
             self._keys.put(b"")
         keyboard = Keyboard(lambda _: self._keys.get(), live=script is None)
-        self.task = asyncio.create_task(run(plan, keyboard, Screen(self._transcript)))
+        self.task = asyncio.create_task(run(launch, keyboard, Screen(self._transcript)))
 
     @classmethod
     def on(cls, server, script=None, **flags):
-        return cls(Plan(address=Address.parse(server.address), **flags), script)
+        return cls(Launch(address=Address.parse(server.address), **flags), script)
 
     @property
     def text(self):

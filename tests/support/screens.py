@@ -9,8 +9,8 @@ from textual.events import Key
 from textual.renderables.background_screen import BackgroundScreen
 
 from gamenight_client import Address
-from gamenight_client.plan import Plan
-from gamenight_client.tui.app import GameNight
+from gamenight_client.session.launch import Launch
+from gamenight_client.tui.app import PlayerApp
 
 PATIENCE_SECONDS = 15
 
@@ -91,6 +91,8 @@ async def at(app, size=(80, 24)):
         yield user
 
 
-def playing(server, size=(80, 24), **plan):
-    plan = Plan(address=Address.parse(server.address), **{"name": "Ann", "seeded": True} | plan)
-    return at(GameNight(plan, Clock()), size)
+def playing(server, size=(80, 24), **launch):
+    launch = Launch(
+        address=Address.parse(server.address), **{"name": "Ann", "seeded": True} | launch
+    )
+    return at(PlayerApp(launch, Clock()), size)

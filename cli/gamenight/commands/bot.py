@@ -5,7 +5,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from gamenight import flags, player_flags
+from gamenight import player_flags
+from gamenight.commands import flags
 
 File = Annotated[
     Path,
@@ -46,9 +47,9 @@ def bot(
 
     With no address it plays house bots. With one, it takes a quick match or joins --room.
     """
-    from gamenight.trial import Trial
+    from gamenight.bot.run import BotRun
 
-    trial = Trial(
+    run = BotRun(
         file=file,
         address=address,
         room=room,
@@ -64,4 +65,4 @@ def bot(
         tls_ca=tls_ca,
         plugins=plugins or [],
     )
-    trial.run()
+    run.play()

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
-from gamenight import flags
+from gamenight.commands import flags
 from gamenight_protocol import limits
 
 Bind = Annotated[
@@ -88,8 +88,8 @@ def host(
     max_spectators: MaxSpectators = limits.DEFAULT_MAX_SPECTATORS,
 ) -> None:
     """Run a server for friends on this network."""
-    from gamenight.file_limit import raise_file_limit
     from gamenight.hosting import admin_key, serving
+    from gamenight.hosting.file_limit import raise_file_limit
     from gamenight.hosting.invitation import read_advertised
     from gamenight.hosting.tls import load_certificate
     from gamenight_server.plugins import load_games

@@ -4,7 +4,8 @@ from typing import Annotated
 
 from typer import Exit, Option
 
-from gamenight import flags, player_flags
+from gamenight import player_flags
+from gamenight.commands import flags
 from gamenight_protocol.errors import GamenightError
 
 Game = Annotated[
@@ -38,23 +39,23 @@ def join(
     import asyncio
     from functools import partial
 
-    from gamenight.front_ends import run_front_end
     from gamenight.home import home
+    from gamenight.play.front_ends import run_front_end
     from gamenight_client import Address
-    from gamenight_client.plan import Plan
-    from gamenight_client.receipts import keep_receipts
+    from gamenight_client.saved.receipts import keep_receipts
+    from gamenight_client.session.launch import Launch
     from gamenight_protocol.text import clean_name
 
     if not (game or room) and (options or players or bots):
         raise GamenightError("--players, --bots and --option describe a quick match: add --game.")
     name = None if name is None else clean_name(name)
     if address is None:
-        from gamenight.finding import find_server
+        from gamenight.play.find_server import find_server
 
         server = find_server()
     else:
         server = Address.parse(address)
-    plan = Plan(
+    launch = Launch(
         address=server,
         name=name,
         room=room,
@@ -68,4 +69,4 @@ def join(
         home=home(),
         on_client=[partial(keep_receipts, folder=home() / "receipts")],
     )
-    raise Exit(asyncio.run(run_front_end(plan, plain=plain)))
+    raise Exit(asyncio.run(run_front_end(launch, plain=plain)))

@@ -7,7 +7,8 @@ from typing import Annotated, Any
 
 from typer import BadParameter, Exit, Option
 
-from gamenight import flags, player_flags
+from gamenight import player_flags
+from gamenight.commands import flags
 from gamenight_protocol.errors import GamenightError
 
 MAX_CLIENTS = 1_000_000
@@ -90,7 +91,7 @@ def load(
             "gamenight load needs hdrhistogram, which has no ready-made package for this computer. "
             "Install a C compiler, then: python -m pip install hdrhistogram"
         )
-    from gamenight.loading import run_load_test
+    from gamenight.load.run import run_load_test
     from gamenight_client.load.workload import Workload
 
     workload = Workload(

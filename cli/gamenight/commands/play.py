@@ -4,7 +4,8 @@ from typing import Annotated
 
 from typer import Argument, Exit
 
-from gamenight import flags, player_flags
+from gamenight import player_flags
+from gamenight.commands import flags
 
 PIPED_GAME = "simple21"
 
@@ -37,19 +38,19 @@ def play(
     import asyncio
     import sys
 
-    from gamenight import solo
-    from gamenight.embedded import LOOPBACK
-    from gamenight.front_ends import at_a_terminal, run_front_end
     from gamenight.home import home
+    from gamenight.hosting.embedded import LOOPBACK
+    from gamenight.play import solo
+    from gamenight.play.front_ends import at_a_terminal, run_front_end
     from gamenight_client import Address
-    from gamenight_client.plan import Plan
+    from gamenight_client.session.launch import Launch
     from gamenight_protocol.text import clean_name
     from gamenight_server.plugins import load_games
 
     piped = not at_a_terminal()
     scripted = sys.stdin is None or not sys.stdin.isatty()
     games = load_games(plugins or [])
-    plan = Plan(
+    launch = Launch(
         address=Address(LOOPBACK),
         name=None if name is None else clean_name(name),
         game=game or (PIPED_GAME if scripted and not plugins else None),
@@ -63,7 +64,7 @@ def play(
     )
 
     async def serve_and_play() -> int:
-        async with solo.served(plan, games, seed=seed, bot_pace=0 if piped else 1) as ready:
+        async with solo.served(launch, games, seed=seed, bot_pace=0 if piped else 1) as ready:
             return await run_front_end(ready, plain=plain)
 
     raise Exit(asyncio.run(serve_and_play()))

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from gamenight import flags
+from gamenight.commands import flags
 from gamenight_protocol.errors import GamenightError
 
 MAX_MATCH_ID = 2**63 - 1
@@ -66,10 +66,10 @@ def replay(
     """List a server's finished matches, step through one, or save it."""
     import asyncio
 
-    from gamenight import archive
     from gamenight.home import expanded
-    from gamenight.playback import Playback, step_through
-    from gamenight_client.record_file import save_record
+    from gamenight.replay import archive
+    from gamenight.replay.playback import Playback, step_through
+    from gamenight_client.saved.record_file import save_record
 
     if source and (file := archive.as_file(source)):
         record = archive.saved_record(file, match)

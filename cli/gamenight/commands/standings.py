@@ -1,6 +1,6 @@
 """`gamenight standings`"""
 
-from gamenight import flags
+from gamenight.commands import flags
 from gamenight.commands.admin import AsJson
 
 
@@ -13,12 +13,12 @@ def standings(
     """Show a server's wins, draws, losses and best scores."""
     import asyncio
 
-    from gamenight import scoreboard
-    from gamenight.finding import find_server
+    from gamenight import standings
+    from gamenight.play.find_server import find_server
     from gamenight.tables import show_json
 
-    found, titles = asyncio.run(scoreboard.fetch(address or find_server(), password, tls_ca))
+    found, titles = asyncio.run(standings.fetch(address or find_server(), password, tls_ca))
     if as_json:
         show_json(found)
     else:
-        print(scoreboard.in_words(found, titles))
+        print(standings.in_words(found, titles))

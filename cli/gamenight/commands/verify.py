@@ -2,12 +2,12 @@
 
 from typing import TYPE_CHECKING
 
-from gamenight import flags
+from gamenight.commands import flags
 from gamenight.commands.replay import Match, Source
 from gamenight_protocol.errors import GamenightError
 
 if TYPE_CHECKING:
-    from gamenight_client.receipts import Receipt
+    from gamenight_client.saved.receipts import Receipt
 
 
 def verify(
@@ -20,11 +20,11 @@ def verify(
     """Confirm that your last match, or another, was dealt fairly."""
     import asyncio
 
-    from gamenight import proof
-    from gamenight.archive import Archive, as_file, rules_of, saved_record
     from gamenight.home import home
+    from gamenight.replay import proof
+    from gamenight.replay.archive import Archive, as_file, rules_of, saved_record
     from gamenight_client import Address
-    from gamenight_client.receipts import read_receipts
+    from gamenight_client.saved.receipts import read_receipts
     from gamenight_protocol.text import printable
 
     kept = list(read_receipts(home() / "receipts"))

@@ -4,7 +4,8 @@ from typing import Annotated
 
 from typer import Exit, Option
 
-from gamenight import flags, player_flags
+from gamenight import player_flags
+from gamenight.commands import flags
 
 Room = Annotated[
     str | None,
@@ -22,16 +23,16 @@ def watch(
     """Watch a room, or show the whole evening on a projector."""
     import asyncio
 
-    from gamenight.front_ends import full_screen_works
+    from gamenight.play.front_ends import full_screen_works
     from gamenight_client import Client
 
     if plain or not full_screen_works():
-        from gamenight_client.commentary import run
+        from gamenight_client.plain.watch import run
     else:
         from gamenight_client.tui.projector import run
 
     if address is None:
-        from gamenight.finding import find_server
+        from gamenight.play.find_server import find_server
 
         address = str(find_server())
     # As a program, so that the server does not count a screen among its people.

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from gamenight_client.address import Address
+from gamenight_client.connection.address import Address
 from gamenight_server.net import addresses
 
 PORT_OF_THE_SERVER = 0  # which is not known until it has started

@@ -11,7 +11,7 @@ from websockets.typing import Subprotocol
 from gamenight.hosting import admin_key
 from gamenight.hosting.tls import any_certificate
 from gamenight.tables import table
-from gamenight_client.address import Address
+from gamenight_client.connection.address import Address
 from gamenight_protocol.codec import decode_message, encode
 from gamenight_protocol.commands import Admin, Order
 from gamenight_protocol.errors import GamenightError, Refused

@@ -7,7 +7,7 @@ from contextlib import AsyncExitStack
 from gamenight.hosting import admin_key
 from gamenight.hosting.invitation import Invitation
 from gamenight.hosting.log import logging_to_stderr
-from gamenight_client.address import Address
+from gamenight_client.connection.address import Address
 from gamenight_client.process import fastest_loop, on_stop_signals
 from gamenight_server.net.addresses import lan_addresses
 from gamenight_server.server import Server

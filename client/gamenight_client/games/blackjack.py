@@ -7,11 +7,11 @@ from rich.text import Text
 
 from gamenight_client.games.cards import Face, draw_cards
 from gamenight_client.games.presenter import IllegalMove, Move, Presenter, player, players_with
-from gamenight_client.wording import counted, listed, meanings
 from gamenight_protocol.games.blackjack import SPEC, TARGET, Card, Count, Event, View
 from gamenight_protocol.messages import State
 from gamenight_protocol.records import Result
 from gamenight_protocol.terms import Seat
+from gamenight_protocol.wording import counted, listed, meanings
 
 SUIT_SIGNS = {"S": "♠", "H": "♥", "D": "♦", "C": "♣"}
 

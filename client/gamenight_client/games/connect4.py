@@ -6,11 +6,11 @@ from typing import Any
 from rich.text import Text
 
 from gamenight_client.games.presenter import IllegalMove, Move, Presenter, player
-from gamenight_client.wording import counted, folded
 from gamenight_protocol.games.connect4 import COLOURS, COLUMNS, ROWS, SPEC, Cell, View
 from gamenight_protocol.messages import State
 from gamenight_protocol.records import Result
 from gamenight_protocol.terms import Seat
+from gamenight_protocol.wording import counted, folded
 
 # Black takes the terminal's own ink, since black ink would vanish on a black background.
 _STYLES = ("bold red", "bold")

@@ -6,11 +6,11 @@ from typing import Any
 from rich.text import Text
 
 from gamenight_client.games.presenter import IllegalMove, Move, Presenter, player, players_with
-from gamenight_client.wording import counted, folded, listed, meanings
 from gamenight_protocol.games.game2048 import GOAL, SPEC, Board, Slide, View
 from gamenight_protocol.messages import State
 from gamenight_protocol.records import Result
 from gamenight_protocol.terms import Seat
+from gamenight_protocol.wording import counted, folded, listed, meanings
 
 KEYS = {"up": ("w", "up"), "left": ("a", "left"), "down": ("s", "down"), "right": ("d", "right")}
 

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 
 from gamenight_client.games.presenter import Move, Presenter, player
-from gamenight_client.wording import folded
 from gamenight_protocol.messages import State
 from gamenight_protocol.text import printable
+from gamenight_protocol.wording import folded
 
 NUMBER_KEYS = 9
 

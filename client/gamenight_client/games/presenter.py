@@ -6,12 +6,12 @@ from typing import Any
 
 from rich.text import Text
 
-from gamenight_client.wording import listed, meanings
 from gamenight_protocol.errors import GamenightError
 from gamenight_protocol.messages import State, Withdrawal
 from gamenight_protocol.records import Result
 from gamenight_protocol.terms import Seat
 from gamenight_protocol.text import excerpt, printable
+from gamenight_protocol.wording import listed, meanings
 
 _WITHDRAWALS = {
     "resigned": "resigned",

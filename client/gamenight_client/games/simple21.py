@@ -6,10 +6,10 @@ from rich.text import Text
 
 from gamenight_client.games.cards import Face, draw_cards
 from gamenight_client.games.presenter import Move, Presenter, player, players_with
-from gamenight_client.wording import listed
 from gamenight_protocol.games.simple21 import SPEC, TARGET, Event
 from gamenight_protocol.messages import State
 from gamenight_protocol.records import Result
+from gamenight_protocol.wording import listed
 
 _MOVES = {
     "take": ("Take a card", ("take", "hit", "card", "take a card", "yes"), ("t", "h")),

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from gamenight_client.events import Pledged
+from gamenight_client.connection.events import Pledged
 from gamenight_protocol.fairness import commitment_to
 from gamenight_protocol.messages import State
 from gamenight_protocol.records import Result

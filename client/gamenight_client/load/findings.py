@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from enum import IntEnum
 
-from gamenight_client.errors import CannotConnect
+from gamenight_client.connection.errors import CannotConnect
 from gamenight_client.load.coordinator import Run
 from gamenight_client.load.room import OUT_OF_SOCKETS
 from gamenight_client.load.workload import Workload

@@ -6,14 +6,14 @@ from collections.abc import Awaitable
 from contextlib import suppress
 from time import perf_counter
 
-from gamenight_client.autoplay import should_get_ready, was_overtaken
-from gamenight_client.client import Client
-from gamenight_client.errors import Interrupted
-from gamenight_client.events import Event, Pledged, Reconnected, Reconnecting
+from gamenight_client.bots.autoplay import should_get_ready, was_overtaken
+from gamenight_client.bots.strategy import StrategyFailed
+from gamenight_client.connection.client import Client
+from gamenight_client.connection.errors import Interrupted
+from gamenight_client.connection.events import Event, Pledged, Reconnected, Reconnecting
 from gamenight_client.load.checks import Results, SeatCheck
 from gamenight_client.load.schedule import Move, Schedule
 from gamenight_client.load.worker_state import WorkerState
-from gamenight_client.strategy import StrategyFailed
 from gamenight_protocol.errors import GamenightError, Refused
 from gamenight_protocol.messages import Error, Left, State
 from gamenight_protocol.records import Result

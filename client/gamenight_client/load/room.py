@@ -5,7 +5,7 @@ import errno
 from contextlib import suppress
 from time import perf_counter
 
-from gamenight_client.errors import CannotConnect, Interrupted
+from gamenight_client.connection.errors import CannotConnect, Interrupted
 from gamenight_client.load.checks import Results
 from gamenight_client.load.player import LoadPlayer
 from gamenight_client.load.schedule import Schedule

@@ -6,9 +6,9 @@ from math import inf
 from time import perf_counter
 from typing import Any
 
+from gamenight_client.bots.strategy import Strategy
 from gamenight_client.load.stats import Stats
 from gamenight_client.load.workload import RunPlan
-from gamenight_client.strategy import Strategy
 from gamenight_protocol.messages import State
 
 

@@ -8,9 +8,9 @@ from itertools import cycle
 from pathlib import Path
 from typing import Any
 
-from gamenight_client.address import Address
-from gamenight_client.client import Client
-from gamenight_client.errors import CannotConnect
+from gamenight_client.connection.address import Address
+from gamenight_client.connection.client import Client
+from gamenight_client.connection.errors import CannotConnect
 from gamenight_protocol.errors import GamenightError, Refused
 from gamenight_protocol.limits import DEFAULT_TURN_SECONDS
 from gamenight_protocol.messages import GameInfo

@@ -4,24 +4,26 @@ import asyncio
 import sys
 from contextlib import closing, suppress
 
-from gamenight_client.plain import lobby
+from gamenight_client.plain import lobby_commands
+from gamenight_client.plain.context import Context
 from gamenight_client.plain.dialogue import Dialogue
 from gamenight_client.plain.keyboard import Keyboard
 from gamenight_client.plain.prompts import EndOfInput, LinePrompts
 from gamenight_client.plain.screen import Screen
-from gamenight_client.plain.session import Session
-from gamenight_client.plan import Plan
 from gamenight_client.session.actions import Quit, sign_in
+from gamenight_client.session.launch import Launch
 from gamenight_client.session.news import News
 from gamenight_protocol.messages import Left
 
 
-async def run(plan: Plan, keyboard: Keyboard | None = None, screen: Screen | None = None) -> int:
+async def run(
+    launch: Launch, keyboard: Keyboard | None = None, screen: Screen | None = None
+) -> int:
     """Returns the exit code. Raises `GamenightError` if the plan cannot be carried out."""
     keyboard, screen = keyboard or Keyboard.standard(), screen or Screen(sys.stdout)
     try:
         with suppress(EndOfInput):
-            await _welcome(plan, LinePrompts(keyboard, screen))
+            await _welcome(launch, LinePrompts(keyboard, screen))
     except Quit as farewell:
         screen.say(str(farewell))
     finally:
@@ -31,43 +33,43 @@ async def run(plan: Plan, keyboard: Keyboard | None = None, screen: Screen | Non
     return 0
 
 
-async def _welcome(plan: Plan, prompts: LinePrompts) -> None:
-    await plan.check_address()
+async def _welcome(launch: Launch, prompts: LinePrompts) -> None:
+    await launch.check_address()
     prompts.tell("Welcome to gamenight!")
-    async with sign_in(plan, prompts) as actions:
-        session = Session(actions, prompts)
-        with closing(session.narrator):
-            await _arrive(session)
-            await _converse(session)
+    async with sign_in(launch, prompts) as actions:
+        context = Context(actions, prompts)
+        with closing(context.narrator):
+            await _arrive(context)
+            await _converse(context)
 
 
-async def _arrive(session: Session) -> None:
-    plan, model = session.plan, session.model
-    arrival = await session.actions.arrive()
+async def _arrive(context: Context) -> None:
+    launch, model = context.launch, context.model
+    arrival = await context.actions.arrive()
     backlog: list[News] = []
     while model.has_news:
         news = await anext(model)
         # In solo play, the table that was just left behind is of no interest.
-        backlog = [] if plan.solo and isinstance(news, Left) else [*backlog, news]
+        backlog = [] if launch.solo and isinstance(news, Left) else [*backlog, news]
     if arrival == "resumed":
         back = "Your game goes on where you left it. Type leave to give it up."
-        session.screen.say(back if plan.solo else "Welcome back.")
+        context.screen.say(back if launch.solo else "Welcome back.")
     elif arrival == "solo" and not model.game.needs_consent:
-        session.screen.paragraph()
-        await lobby.rules(session, "")
+        context.screen.paragraph()
+        await lobby_commands.rules(context, "")
     if arrival != "lobby":
-        session.screen.say("Type help at any prompt to see what you can do.")
+        context.screen.say("Type help at any prompt to see what you can do.")
     for news in backlog:
-        session.narrator.tell(news)
+        context.narrator.tell(news)
 
 
-async def _converse(session: Session) -> None:
+async def _converse(context: Context) -> None:
     """News is told by a task of its own, so that it is never held up by a question."""
-    dialogue = Dialogue(session)
+    dialogue = Dialogue(context)
 
     async def tell_news() -> None:
-        async for news in session.model:
-            session.narrator.tell(news)
+        async for news in context.model:
+            context.narrator.tell(news)
             dialogue.news.set()
 
     tasks = [asyncio.create_task(tell_news()), asyncio.create_task(dialogue.run())]

@@ -6,10 +6,11 @@ from enum import Flag, auto
 
 from rich.text import Text
 
-from gamenight_client.plain import lobby, table
-from gamenight_client.plain.session import Session
-from gamenight_client.wording import folded, listed, meanings
+from gamenight_client.plain import lobby_commands as lobby
+from gamenight_client.plain import room_commands as room
+from gamenight_client.plain.context import Context
 from gamenight_protocol.errors import GamenightError
+from gamenight_protocol.wording import folded, listed, meanings
 
 
 class Place(Flag):
@@ -24,7 +25,7 @@ class Place(Flag):
 class Command:
     usage: str
     help: str
-    run: Callable[[Session, str], Awaitable[None]]
+    run: Callable[[Context, str], Awaitable[None]]
     places: Place
     aliases: tuple[str, ...] = ()
     solo: bool = True
@@ -35,15 +36,15 @@ class Command:
         return (self.usage.split()[0], *self.aliases)
 
 
-async def show_help(session: Session, _: str) -> None:
-    state = session.model.state
+async def show_help(context: Context, _: str) -> None:
+    state = context.model.state
     if state and state.legal:
-        session.screen.say(session.model.presenter.how_to_move(state))
-    for command in _offered(session):
-        session.screen.show(Text(f"  {command.usage:<14}{command.help}"))
-    if place_of(session) is Place.LOBBY:
-        more = "" if session.plan.solo else " players=3 timer=30"
-        session.screen.say(f"Settings may follow a game: play 2048 size=5 bots=1 level=hard{more}")
+        context.screen.say(context.model.presenter.how_to_move(state))
+    for command in _offered(context):
+        context.screen.show(Text(f"  {command.usage:<14}{command.help}"))
+    if place_of(context) is Place.LOBBY:
+        more = "" if context.launch.solo else " players=3 timer=30"
+        context.screen.say(f"Settings may follow a game: play 2048 size=5 bots=1 level=hard{more}")
 
 
 _LOBBY, _ROOM, _MATCH, _TABLE = Place.LOBBY, Place.ROOM, Place.MATCH, Place.TABLE
@@ -54,19 +55,19 @@ COMMANDS = (
     Command("list", "List the rooms.", lobby.list_rooms, Place.ANYWHERE, ("rooms", "ls"), False),
     Command("join CODE", "Take a seat in a room.", lobby.join, Place.ANYWHERE, ("sit",), False),
     Command("watch CODE", "Watch a room.", lobby.watch, _LOBBY, ("spectate",), False),
-    Command("ready", "Start a match.", table.ready, _ROOM, ("r", "start", "rematch", "again")),
-    Command("bot [LEVEL]", "Add an easy, normal or hard bot.", table.add_bot, _ROOM, ("add",)),
-    Command("remove NAME", "Put a bot or a player out.", table.remove, _TABLE, ("kick", "unbot")),
-    Command("look", "Show the table again.", table.look, _TABLE, ("board", "status")),
-    Command("new", "Start a new game, if you play alone.", table.new_game, _TABLE),
-    Command("resign", "Withdraw, and stay for the result.", table.resign, _MATCH, ("withdraw",)),
-    Command("leave", "Leave the table.", table.leave, _TABLE, ("back", "lobby", "menu")),
-    Command("who", "Say who is here.", table.who, Place.ANYWHERE, ("players", "tally")),
-    Command("say TEXT", "Chat.", table.say, Place.ANYWHERE, ("chat",), False),
+    Command("ready", "Start a match.", room.ready, _ROOM, ("r", "start", "rematch", "again")),
+    Command("bot [LEVEL]", "Add an easy, normal or hard bot.", room.add_bot, _ROOM, ("add",)),
+    Command("remove NAME", "Put a bot or a player out.", room.remove, _TABLE, ("kick", "unbot")),
+    Command("look", "Show the table again.", room.look, _TABLE, ("board", "status")),
+    Command("new", "Start a new game, if you play alone.", room.new_game, _TABLE),
+    Command("resign", "Withdraw, and stay for the result.", room.resign, _MATCH, ("withdraw",)),
+    Command("leave", "Leave the table.", room.leave, _TABLE, ("back", "lobby", "menu")),
+    Command("who", "Say who is here.", room.who, Place.ANYWHERE, ("players", "tally")),
+    Command("say TEXT", "Chat.", room.say, Place.ANYWHERE, ("chat",), False),
     Command("standings", "Show wins and best scores.", lobby.standings, Place.ANYWHERE, (), False),
     Command("rules [GAME]", "Show the rules.", lobby.rules, Place.ANYWHERE),
     Command("help", "Show this list.", show_help, Place.ANYWHERE, ("?",)),
-    Command("quit", "Stop playing.", table.quit_, Place.ANYWHERE, ("q", "exit", "bye")),
+    Command("quit", "Stop playing.", room.quit_, Place.ANYWHERE, ("q", "exit", "bye")),
 )  # fmt: skip
 
 _WHERE = {
@@ -76,43 +77,43 @@ _WHERE = {
 }
 
 
-def place_of(session: Session) -> Place:
-    if session.model.room is None:
+def place_of(context: Context) -> Place:
+    if context.model.room is None:
         return Place.LOBBY
-    return Place.MATCH if session.model.in_match else Place.ROOM
+    return Place.MATCH if context.model.in_match else Place.ROOM
 
 
-async def obey(session: Session, line: str) -> bool:
+async def obey(context: Context, line: str) -> bool:
     """Carry out the command in this line. False if it holds none."""
     first, *rest = line.split(maxsplit=1) or [""]
     word = folded(first).removeprefix("/")
-    offered = _offered(session)
+    offered = _offered(context)
     found = [command for command in offered if word in command.words]
     # In a match only whole words count: a move typed out of turn must not pass for a command.
-    if not found and not session.model.playing:
+    if not found and not context.model.playing:
         found = meanings(word, {command: command.words[:1] for command in offered})
     if len(found) > 1:
         raise GamenightError(f"Do you mean {listed((each.words[0] for each in found), 'or')}?")
     if found:
-        await found[0].run(session, "".join(rest))
+        await found[0].run(context, "".join(rest))
         return True
     for command in COMMANDS:
         if word == command.words[0]:
-            raise GamenightError(_out_of_place(session, command))
+            raise GamenightError(_out_of_place(context, command))
     return False
 
 
-def _offered(session: Session) -> list[Command]:
-    place = place_of(session)
+def _offered(context: Context) -> list[Command]:
+    place = place_of(context)
     return [
-        each for each in COMMANDS if place in each.places and (each.solo or not session.plan.solo)
+        each for each in COMMANDS if place in each.places and (each.solo or not context.launch.solo)
     ]
 
 
-def _out_of_place(session: Session, command: Command) -> str:
+def _out_of_place(context: Context, command: Command) -> str:
     word = command.words[0]
-    if word == "ready" and session.model.in_match:
+    if word == "ready" and context.model.in_match:
         return "No need: the match is under way."
-    if session.plan.solo and not command.solo:
+    if context.launch.solo and not command.solo:
         return f"Nobody else is here, so {word} is for `gamenight join`."
     return f"You can use {word} {listed((_WHERE[place] for place in command.places), 'or')}."

@@ -7,19 +7,19 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Literal
 
-from gamenight_client import rooms
-from gamenight_client.errors import Disconnected
+from gamenight_client import sentences
+from gamenight_client.connection.errors import Disconnected
 from gamenight_client.games import IllegalMove, NotAMove
 from gamenight_client.games.presenter import player
-from gamenight_client.plain import commands, lobby, table
+from gamenight_client.plain import commands, lobby_commands, room_commands
+from gamenight_client.plain.context import Context
 from gamenight_client.plain.prompts import YES_OR_NO, EndOfInput
-from gamenight_client.plain.session import Session
 from gamenight_client.session.actions import Quit
-from gamenight_client.wording import counted, folded, meanings
 from gamenight_protocol.errors import GamenightError
 from gamenight_protocol.limits import ROOM_CODE_ALPHABET, ROOM_CODE_LENGTH
 from gamenight_protocol.messages import State
 from gamenight_protocol.text import excerpt
+from gamenight_protocol.wording import counted, folded, meanings
 
 
 @dataclass(frozen=True)
@@ -33,10 +33,10 @@ LOBBY = Question("lobby")
 
 
 class Dialogue:
-    def __init__(self, session: Session) -> None:
+    def __init__(self, context: Context) -> None:
         self.news = asyncio.Event()
         """To be set after each item of news has been told."""
-        self._session, self._model, self._actions = session, session.model, session.actions
+        self._context, self._model, self._actions = context, context.model, context.actions
         self._introduced: Question | None = None
         self._posed: Question | None = None
         self._typed_ahead: deque[str] = deque()
@@ -58,7 +58,7 @@ class Dialogue:
             except Disconnected:
                 raise
             except GamenightError as error:
-                self._session.screen.say(str(error))
+                self._context.screen.say(str(error))
                 if self._input_ended and not self._model.playing:
                     raise Quit from None
 
@@ -77,10 +77,10 @@ class Dialogue:
         return Question("consent" if self._actions.needs_consent else "ready", about)
 
     async def _step(self, question: Question | None) -> None:
-        session = self._session
+        context = self._context
         if self._introduced == LOBBY and self._model.room:
             self._introduced = self._posed = None
-            await session.client.list_rooms(follow=False)  # the lobby's chat stays in the lobby
+            await context.client.list_rooms(follow=False)  # the lobby's chat stays in the lobby
             return
         if question and question.kind != "move":
             self._typed_ahead.clear()
@@ -92,16 +92,16 @@ class Dialogue:
             await self._pose(question)
             if await self._line_comes_first(question):
                 self._posed = None
-                await self._answer(question, session.prompts.take_line())
+                await self._answer(question, context.prompts.take_line())
 
     async def _line_comes_first(self, question: Question | None) -> bool:
         """Wait for a line or for news. A script's lines are kept for the next question."""
-        session = self._session
-        if question is None and not session.keyboard.live and not self._spectating():
+        context = self._context
+        if question is None and not context.keyboard.live and not self._spectating():
             await self.news.wait()
             return False
-        session.screen.prompt()
-        waits = [asyncio.create_task(each.wait()) for each in (session.keyboard, self.news)]
+        context.screen.prompt()
+        waits = [asyncio.create_task(each.wait()) for each in (context.keyboard, self.news)]
         try:
             await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED)
         finally:
@@ -116,16 +116,16 @@ class Dialogue:
 
     async def _wind_up(self, question: Question | None) -> None:
         """Input has ended: withdraw when asked to move, stay for the result, and then go."""
-        session = self._session
-        if session.plan.resumable or not session.client.connected:
-            if session.keyboard.live:
+        context = self._context
+        if context.launch.resumable or not context.client.connected:
+            if context.keyboard.live:
                 await self._actions.quit(at_once=True)
         elif question and question.kind == "move":
             await self._actions.resign(ask=False)
             return
         state = self._model.state
         seated = state and state.seat is not None and not state.result
-        if not seated and session.client.connected:
+        if not seated and context.client.connected:
             await self._actions.quit()
         await self.news.wait()
 
@@ -137,28 +137,28 @@ class Dialogue:
             await self._introduce(question)
         self._posed = question
         if question == self._question():
-            self._session.screen.say(*self._wording(question).split("\n"), style="bold")
+            self._context.screen.say(*self._wording(question).split("\n"), style="bold")
 
     async def _introduce(self, question: Question) -> None:
         """What the player needs to know before answering, told once."""
-        session, state = self._session, self._model.state
-        session.screen.paragraph()
+        context, state = self._context, self._model.state
+        context.screen.paragraph()
         if question.kind == "lobby":
-            session.screen.say("Games:")
-            await lobby.games(session)
-            if not session.plan.solo:
-                await lobby.list_rooms(session)
+            context.screen.say("Games:")
+            await lobby_commands.games(context)
+            if not context.launch.solo:
+                await lobby_commands.list_rooms(context)
         elif question.kind == "consent":
-            await lobby.rules(session, "")
+            await lobby_commands.rules(context, "")
         elif question.kind == "move" and state:
-            session.narrator.describe_table(self._model.presenter, state)
-            if not session.plan.solo and not (self._model.presenter.rapid and state.turn):
-                session.screen.ring()
+            context.narrator.describe_table(self._model.presenter, state)
+            if not context.launch.solo and not (self._model.presenter.rapid and state.turn):
+                context.screen.ring()
 
     def _wording(self, question: Question) -> str:
-        session, state = self._session, self._model.state
+        context, state = self._context, self._model.state
         if question.kind == "lobby":
-            if session.plan.solo:
+            if context.launch.solo:
                 return "Which game? Type its number or name, create to choose options, or help."
             return "Type a game to play it, a room's code to join it, create, or help."
         if question.kind == "consent":
@@ -167,13 +167,13 @@ class Dialogue:
             return self._move_wording(state)
         if state and state.seat is not None:
             return "Play again? (yes or no) [yes]"
-        owner = self._model.room is not None and self._model.room.owner == session.client.name
+        owner = self._model.room is not None and self._model.room.owner == context.client.name
         return f"Press Enter when you are ready, or type {'bot, ' * owner}leave or help."
 
     def _move_wording(self, state: State) -> str:
         *choices, asked = self._model.presenter.question(state).split("\n")
         turn = "Your turn"
-        if self._model.party.hot_seat and state.seat is not None:
+        if self._model.players.hot_seat and state.seat is not None:
             turn = f"{player(state, state.seat)}, your turn"
         if (seconds := self._model.seconds_left) is not None:
             turn += f", for {counted(math.ceil(seconds), 'second')}"
@@ -193,7 +193,7 @@ class Dialogue:
             await self._interject(line)
 
     async def _move(self, typed: str) -> None:
-        session, state = self._session, self._model.state
+        context, state = self._context, self._model.state
         if state is None:
             return
         presenter = self._model.presenter
@@ -203,7 +203,7 @@ class Dialogue:
         try:
             action = presenter.parse(state, typed)
         except NotAMove:
-            if not await commands.obey(session, typed):
+            if not await commands.obey(context, typed):
                 raise
         except IllegalMove:
             if not self._typed_ahead:
@@ -212,41 +212,41 @@ class Dialogue:
             await self._actions.move(action, state)
 
     async def _decide(self, line: str, *, default: bool) -> None:
-        session = self._session
+        context = self._context
         # Whole words only: what is left of a script's moves must not pass for a yes.
         answer = [value for value, words in YES_OR_NO.items() if folded(line).rstrip(".!") in words]
         if answer == [True] or (default and not line):
-            await table.ready(session)
+            await room_commands.ready(context)
         elif answer == [False]:
-            came_for_this = session.plan.solo and session.plan.game
+            came_for_this = context.launch.solo and context.launch.game
             await (self._actions.quit() if came_for_this else self._actions.leave())
-        elif not await commands.obey(session, line):
+        elif not await commands.obey(context, line):
             raise GamenightError("Type yes to play, no to leave, or help.")
 
     async def _choose(self, line: str) -> None:
-        session = self._session
+        context = self._context
         if not line:
             return
         code = len(line) == ROOM_CODE_LENGTH and set(line.upper()) <= set(ROOM_CODE_ALPHABET)
-        game = lobby.split_game(session, line)[0]
-        if code and not game and not session.plan.solo:
-            await lobby.join(session, line)
-        elif not await commands.obey(session, line):
+        game = lobby_commands.split_game(context, line)[0]
+        if code and not game and not context.launch.solo:
+            await lobby_commands.join(context, line)
+        elif not await commands.obey(context, line):
             if game is None:
                 raise GamenightError(f"{excerpt(line)!r} is not a game or a command. Type help.")
-            await lobby.play(session, line)
+            await lobby_commands.play(context, line)
 
     async def _interject(self, line: str) -> None:
         """A line typed while nothing was asked."""
-        session = self._session
-        if not session.client.connected:
+        context = self._context
+        if not context.client.connected:
             if meanings(line, {"quit": ("quit", "exit")}):
                 await self._actions.quit()
             raise GamenightError("Still reconnecting. Type quit to give up.")
-        if not await commands.obey(session, line):
+        if not await commands.obey(context, line):
             state = self._model.state
             if self._model.playing and state:
                 waiting = self._model.presenter.whose_turn(state)
                 raise GamenightError(f"It is not your turn. {waiting}")
-            waiting = rooms.waiting_for(room) if (room := self._model.room) else ""
+            waiting = sentences.waiting_for(room) if (room := self._model.room) else ""
             raise GamenightError(f"{waiting} Type say TEXT to chat, or help.")

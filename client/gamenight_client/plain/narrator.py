@@ -8,14 +8,14 @@ from functools import partial
 
 from rich.text import Text
 
-from gamenight_client import rooms
-from gamenight_client.events import Reconnected, Reconnecting
+from gamenight_client import sentences
+from gamenight_client.connection.events import Reconnected, Reconnecting
 from gamenight_client.games import Presenter, presenter_for
 from gamenight_client.plain.screen import Screen
 from gamenight_client.session.model import Model
 from gamenight_client.session.news import LobbyChanged, MatchChanged, News, RoomChanged
-from gamenight_client.wording import counted, listed
 from gamenight_protocol.messages import Announcement, Chat, Error, Left, Room, SeatInfo, State
+from gamenight_protocol.wording import counted, listed
 
 WARNING_SECONDS = 10
 GRACE_SECONDS = 0.5
@@ -48,10 +48,12 @@ class Narrator:
                 self._tell_room(news.before, news.room)
             case LobbyChanged():
                 for room in news.opened[:MAX_NEW_ROOMS_TOLD]:
-                    self._screen.say(f"New room {rooms.describe_listing(room, self._model.titles)}")
+                    self._screen.say(
+                        f"New room {sentences.describe_listing(room, self._model.titles)}"
+                    )
             case Left():
                 self.close()
-                self._screen.say("" if self._solo else rooms.leaving(news))
+                self._screen.say("" if self._solo else sentences.leaving(news))
             case Chat():
                 where = "chat" if news.room else "lobby"
                 self._screen.say(f"[{where}] {news.name}: {news.text}", style="cyan")
@@ -71,7 +73,7 @@ class Narrator:
         watching = f" {counted(room.spectators, 'spectator')}." if room.spectators else ""
         self._screen.say(
             f"Room {room.room}: {self._title(room)}{variant}, {timer}.{watching}",
-            f"Seated: {listed(rooms.describe_seat(room, seat) for seat in room.seats)}.",
+            f"Seated: {listed(sentences.describe_seat(room, seat) for seat in room.seats)}.",
         )
 
     def describe_table(self, presenter: Presenter, state: State) -> None:
@@ -91,8 +93,8 @@ class Narrator:
             self._screen.paragraph()
             self.describe_room(room)
         name = self._model.client.name
-        seat = rooms.seat_of(room, name)
-        unseated = seat is None and (before is None or rooms.seat_of(before, name))
+        seat = sentences.seat_of(room, name)
+        unseated = seat is None and (before is None or sentences.seat_of(before, name))
         if unseated and not self._onlooker:
             self._screen.say("You are watching. Type join to take a seat.")
         if room.phase == "waiting" and (before is None or before.phase == "waiting"):
@@ -100,7 +102,7 @@ class Narrator:
 
     def _tell_delay(self, before: Room | None, room: Room, seat: SeatInfo | None) -> None:
         if seat is None or seat.ready or len(room.seats) < room.min_seats:
-            self._await(rooms.waiting_for(room))
+            self._await(sentences.waiting_for(room))
         seconds = room.ready_seconds_left
         if seconds is None:
             self.close()
@@ -109,8 +111,8 @@ class Narrator:
             self._later(GRACE_SECONDS, partial(self._count_down, seconds - GRACE_SECONDS))
 
     def _count_down(self, seconds: float) -> None:
-        self._screen.say(rooms.countdown(max(seconds, 0)))
-        self._warn(seconds, rooms.countdown(WARNING_SECONDS))
+        self._screen.say(sentences.countdown(max(seconds, 0)))
+        self._warn(seconds, sentences.countdown(WARNING_SECONDS))
 
     def _tell_match(self, room: Room, before: State | None, state: State) -> None:
         presenter = presenter_for(room.game)
@@ -140,11 +142,11 @@ class Narrator:
         self._screen.paragraph()
         self._draw(presenter, state, again=True)
         self._screen.say(*(line for line in presenter.summary(state) if line not in just_told))
-        own = "" if self._model.party.hot_seat else presenter.own_outcome(state)
+        own = "" if self._model.players.hot_seat else presenter.own_outcome(state)
         self._screen.say(f"{presenter.headline(state)} {own}", style="bold")
         self._screen.say(self._best())
         if room.round > 1 and not (self._solo and self._best()):
-            self._screen.say(rooms.tally(room))
+            self._screen.say(sentences.tally(room))
 
     def _draw(self, presenter: Presenter, state: State, *, again: bool = False) -> None:
         screen = self._screen
@@ -156,7 +158,7 @@ class Narrator:
             self._awaited = ""
 
     def _best(self) -> str:
-        best, shared = self._model.best_score, self._model.party.hot_seat
+        best, shared = self._model.best_score, self._model.players.hot_seat
         # At a shared keyboard it would be the first player's.
         return "" if best is None or shared else f"Best score: {best}."
 

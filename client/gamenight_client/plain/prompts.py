@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from gamenight_client.plain.keyboard import Keyboard
 from gamenight_client.plain.screen import Screen
 from gamenight_client.session.actions import Quit, WayOut
-from gamenight_client.wording import folded, meanings
 from gamenight_protocol.errors import GamenightError
 from gamenight_protocol.messages import GameInfo
+from gamenight_protocol.wording import folded, meanings
 
 YES_OR_NO = {
     True: ("yes", "y", "yeah", "yep", "ok", "okay", "sure", "accept", "agree"),

@@ -7,7 +7,7 @@ from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal, Protocol, TypeAlias
 
-from gamenight_client.plan import Plan
+from gamenight_client.session.launch import Launch
 from gamenight_client.session.model import Model
 from gamenight_protocol.errors import ErrorCode, GamenightError, Refused
 from gamenight_protocol.messages import GameInfo, Room, State
@@ -54,43 +54,43 @@ class RoomSettings:
 
 
 class Actions:
-    def __init__(self, plan: Plan, model: Model, prompts: Prompts) -> None:
-        self.plan = plan
+    def __init__(self, launch: Launch, model: Model, prompts: Prompts) -> None:
+        self.launch = launch
         self.model = model
         self.quitting = False
-        self._party, self._client = model.party, model.client
+        self._players, self._client = model.players, model.client
         self._prompts = prompts
         self._accepted: set[str] = set()
         self._travelling = False
 
     async def arrive(self) -> Arrival:
         """Go where the flags say. A running match comes first."""
-        plan, model = self.plan, self.model
-        game = self._client.game(plan.game) if plan.game else None
-        options = parse_options(game.options, plan.options) if game else {}
+        launch, model = self.launch, self.model
+        game = self._client.game(launch.game) if launch.game else None
+        options = parse_options(game.options, launch.options) if game else {}
         if model.room is not None:
             if self._stays(model.room, game, options):
                 await self._resume(model.room)
                 return "resumed"
-            await self._party.leave()
-        if plan.room:
-            await self.join(plan.room)
+            await self._players.leave()
+        if launch.room:
+            await self.join(launch.room)
             return "joined"
         if game is None:
             return "lobby"
-        if plan.solo:
+        if launch.solo:
             await self.play_alone(self.usual_table(game))
             return "solo"
-        settings = RoomSettings(game.name, plan.level, options, plan.seats, plan.bots or 0)
+        settings = RoomSettings(game.name, launch.level, options, launch.seats, launch.bots or 0)
         await self.quick_match(settings)
         return "matched"
 
     def usual_table(self, game: GameInfo) -> RoomSettings:
         """For playing alone, where each further person takes a bot's place."""
-        plan = self.plan
-        typed = plan.options if plan.solo and plan.game == game.name else ()
-        bots = max(0, game.house_bots + 1 - plan.people) if plan.bots is None else plan.bots
-        return RoomSettings(game.name, plan.level, parse_options(game.options, typed), bots=bots)
+        launch = self.launch
+        typed = launch.options if launch.solo and launch.game == game.name else ()
+        bots = max(0, game.house_bots + 1 - launch.people) if launch.bots is None else launch.bots
+        return RoomSettings(game.name, launch.level, parse_options(game.options, typed), bots=bots)
 
     async def join(self, code: str) -> None:
         await self._travel(lambda: self._client.join(code.strip()))
@@ -103,19 +103,19 @@ class Actions:
 
     async def create(self, settings: RoomSettings, *, unlisted: bool = False) -> None:
         """Open a room for friends to come to. In solo play, where none can, start at once."""
-        if self.plan.solo:
+        if self.launch.solo:
             await self.play_alone(settings)
         else:
             await self._travel(lambda: self._client.create(**asdict(settings), unlisted=unlisted))
 
     async def play_alone(self, settings: RoomSettings) -> None:
-        """Seat the party and its house bots in a room of their own, without a turn timer."""
-        table = replace(settings, seats=self.plan.people + settings.bots, turn_seconds=0)
+        """Seat those at this keyboard, and house bots, in a room of their own with no timer."""
+        table = replace(settings, seats=self.launch.people + settings.bots, turn_seconds=0)
 
         async def sit_down() -> None:
-            await self._party.leave()
+            await self._players.leave()
             room = await self._client.create(**asdict(table), unlisted=True)
-            for guest in self._party.clients[1:]:
+            for guest in self._players.clients[1:]:
                 await guest.join(room.room)
 
         await self._travel(sit_down, ready=True)
@@ -137,24 +137,24 @@ class Actions:
         if self.needs_consent:
             self._prompts.offer_rules(self.model.game)
             return
-        for client in self._party.clients:
+        for client in self._players.clients:
             try:
-                await client.ready(entropy=not self.plan.seeded)
+                await client.ready(entropy=not self.launch.seeded)
             except Refused as refusal:
                 if refusal.code != ErrorCode.STALE_TURN:
                     raise
                 # The room drew a new secret as we spoke, and we have heard of it by now.
-                await client.ready(entropy=not self.plan.seeded)
+                await client.ready(entropy=not self.launch.seeded)
 
     async def move(self, action: object, state: State) -> None:
-        await self._party.viewer(state).act(action, state)
+        await self._players.viewer(state).act(action, state)
 
     async def resign(self, *, ask: bool = True) -> None:
         """Withdraw whoever is to move."""
         if not self.model.playing:
             raise Refused(ErrorCode.NOT_PLAYING, "You are not playing in a match.")
         if not ask or await self._agrees("resign"):
-            await self._party.viewer(self.model.state).resign()
+            await self._players.viewer(self.model.state).resign()
 
     async def restart(self) -> None:
         """Start again. Only someone who plays alone may cut a match short for that."""
@@ -167,24 +167,24 @@ class Actions:
 
     async def leave(self) -> None:
         if await self._agrees("leave"):
-            await self._party.leave()
+            await self._players.leave()
 
     async def quit(self, *, at_once: bool = False) -> None:
         """Raises `Quit` unless the player thinks better of it.
 
         `at_once` asks nothing, and so gives up no match that could be returned to.
         """
-        model, saved = self.model, self.plan.resumable
+        model, saved = self.model, self.launch.resumable
         if not at_once and not await self._agrees("save_and_quit" if saved else "quit"):
             return
         self.quitting = True
-        keep = model.playing and (saved or (at_once and not self.plan.solo))
+        keep = model.playing and (saved or (at_once and not self.launch.solo))
         if self._client.connected and not keep:
             with suppress(GamenightError, TimeoutError):  # the server will notice by itself
-                await asyncio.wait_for(self._party.leave(), GOODBYE_SECONDS)
+                await asyncio.wait_for(self._players.leave(), GOODBYE_SECONDS)
         if keep and saved:
             raise Quit("Your game is saved. The same command takes it up again.")
-        if self.plan.solo or not (model.playing or model.seat):
+        if self.launch.solo or not (model.playing or model.seat):
             raise Quit
         why = "The server could not be told that you give up. " * (model.playing and not keep)
         raise Quit(f"{why}Your seat is kept. Run the same command to return to it.")
@@ -209,28 +209,28 @@ class Actions:
         if (state and state.seat is not None) or (seat and seat.ready):
             self._accepted.add(room.game)
         # Someone who comes back to a result is asked about the rematch, as they would have been.
-        if self.plan.game and state is None:
+        if self.launch.game and state is None:
             await self.get_ready()
 
     def _stays(self, room: Room, game: GameInfo | None, options: dict[str, Any]) -> bool:
-        if self.plan.solo:
-            codes = {each.room and each.room.room for each in self._party.clients}
+        if self.launch.solo:
+            codes = {each.room and each.room.room for each in self._players.clients}
             return self.model.playing and codes == {room.room}
         if self.model.playing:
             return True
-        if self.plan.room:
-            return self.plan.room.strip().upper() == room.room
+        if self.launch.room:
+            return self.launch.room.strip().upper() == room.room
         return game is None or (game.name == room.game and options.items() <= room.options.items())
 
 
 @asynccontextmanager
 async def sign_in(
-    plan: Plan, prompts: Prompts, clock: Callable[[], float] = time.monotonic
+    launch: Launch, prompts: Prompts, clock: Callable[[], float] = time.monotonic
 ) -> AsyncIterator[Actions]:
     """Ask for the names and the password that the flags leave out, and connect."""
-    names, problem = [clean_name(plan.name)] if plan.name else [], ""
-    while len(names) < plan.people:
-        usual = f"Player {len(names) + 1}" if names else plan.usual_name
+    names, problem = [clean_name(launch.name)] if launch.name else [], ""
+    while len(names) < launch.people:
+        usual = f"Player {len(names) + 1}" if names else launch.usual_name
         typed = await prompts.ask_name(len(names) + 1, usual, problem)
         try:
             names, problem = [*names, clean_name(typed or usual)], ""
@@ -239,14 +239,14 @@ async def sign_in(
     async with AsyncExitStack() as stack:
         while True:
             try:
-                model = await stack.enter_async_context(plan.connect(names, clock))
+                model = await stack.enter_async_context(launch.connect(names, clock))
                 break
             except Refused as refusal:
                 if refusal.code != ErrorCode.BAD_PASSWORD:
                     raise
-                if (password := await prompts.ask_password(again=bool(plan.password))) is None:
+                if (password := await prompts.ask_password(again=bool(launch.password))) is None:
                     raise
-                plan = replace(plan, password=password)
+                launch = replace(launch, password=password)
         if model.client.name != names[0]:
             prompts.tell(f"That name is in use, so you are {model.client.name}.")
-        yield Actions(plan, model, prompts)
+        yield Actions(launch, model, prompts)

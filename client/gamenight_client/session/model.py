@@ -8,11 +8,11 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Self
 
-from gamenight_client import rooms
-from gamenight_client.best_scores import BestScores
-from gamenight_client.events import Event, Reconnected, Reconnecting
+from gamenight_client import sentences
+from gamenight_client.connection.events import Event, Reconnected, Reconnecting
 from gamenight_client.games import Presenter, presenter_for
-from gamenight_client.party import Party
+from gamenight_client.saved.best_scores import BestScores
+from gamenight_client.session.local_players import LocalPlayers
 from gamenight_client.session.news import LobbyChanged, MatchChanged, News, RoomChanged
 from gamenight_protocol.errors import GamenightError
 from gamenight_protocol.messages import (
@@ -33,16 +33,16 @@ class Model:
 
     def __init__(
         self,
-        party: Party,
+        players: LocalPlayers,
         clock: Callable[[], float] = time.monotonic,
         scores_file: Path | None = None,
     ) -> None:
-        self.party = party
-        self.client = party.client
+        self.players = players
+        self.client = players.client
         self.clock = clock
         self.room: Room | None = None
         self.state: State | None = None
-        """As seen by whichever of the party is to move."""
+        """As seen by whichever of those at this keyboard is to move."""
         self.lobby = Rooms((), ())
         self.standings: Standings | None = None
         self.reconnecting = False
@@ -54,7 +54,7 @@ class Model:
 
     @asynccontextmanager
     async def connect(self) -> AsyncIterator[Self]:
-        async with self.party.connect(self.note, self._news.put_nowait):
+        async with self.players.connect(self.note, self._news.put_nowait):
             try:
                 yield self
             finally:
@@ -96,7 +96,7 @@ class Model:
     @property
     def seat(self) -> SeatInfo | None:
         """The player's place in the next match."""
-        return rooms.seat_of(self.room, self.client.name) if self.room else None
+        return sentences.seat_of(self.room, self.client.name) if self.room else None
 
     @property
     def in_match(self) -> bool:
@@ -106,7 +106,7 @@ class Model:
 
     @property
     def playing(self) -> bool:
-        """Whether one of the party has a seat in a running match, and has not withdrawn."""
+        """Whether someone at this keyboard has a seat in a running match, and has not withdrawn."""
         state = self.state
         if state is None or state.seat is None or state.result:
             return False
@@ -115,7 +115,7 @@ class Model:
     @property
     def my_turn(self) -> bool:
         """Whether `state` asks for a move that has not been sent yet."""
-        mover = self.party.viewer(self.state)
+        mover = self.players.viewer(self.state)
         return mover.my_turn and mover.state is self.state
 
     @property
@@ -153,7 +153,7 @@ class Model:
                 if event.room is None:
                     self.lobby = Rooms((), ())
                     if self.room:
-                        self.note(Left(self.room.room, rooms.LOST))
+                        self.note(Left(self.room.room, sentences.LOST))
             case Left():
                 self.room, self.state, self._listed = None, None, None
             case Standings():
@@ -176,7 +176,7 @@ class Model:
         before, self.room, self._room_came_at = self.room, room, self.clock()
         if before is None or before.room != room.room:
             before = self.state = None
-        changes = rooms.room_changes(before, room) if before else []
+        changes = sentences.room_changes(before, room) if before else []
         self._news.put_nowait(RoomChanged(room, before, changes))
 
     def _note_state(self, room: Room, state: State) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from gamenight_client.events import Reconnected, Reconnecting
+from gamenight_client.connection.events import Reconnected, Reconnecting
 from gamenight_protocol.messages import (
     Announcement,
     Chat,

@@ -4,16 +4,16 @@ import asyncio
 import time
 from collections.abc import Callable
 
-from gamenight_client import rooms
-from gamenight_client.events import Reconnected
-from gamenight_client.plan import Plan
+from gamenight_client import sentences
+from gamenight_client.connection.events import Reconnected
 from gamenight_client.session.actions import Actions, WayOut, sign_in
+from gamenight_client.session.launch import Launch
 from gamenight_client.session.news import MatchChanged, News
-from gamenight_client.tui.dialogs import Ask, Confirm, Consent
-from gamenight_client.tui.lobby import LobbyPage
+from gamenight_client.tui.base_app import BaseApp
 from gamenight_client.tui.page import Page
-from gamenight_client.tui.room import RoomPage
-from gamenight_client.tui.shell import Shell
+from gamenight_client.tui.pages.dialogs import Ask, Confirm, Consent
+from gamenight_client.tui.pages.lobby import LobbyPage
+from gamenight_client.tui.pages.room import RoomPage
 from gamenight_protocol.messages import GameInfo, Left
 
 _CONFIRMATIONS: dict[WayOut, tuple[str, str]] = {
@@ -25,21 +25,21 @@ _CONFIRMATIONS: dict[WayOut, tuple[str, str]] = {
 }
 
 
-async def run(plan: Plan) -> int:
-    await plan.check_address()
-    return await GameNight(plan).serve()
+async def run(launch: Launch) -> int:
+    await launch.check_address()
+    return await PlayerApp(launch).serve()
 
 
-class GameNight(Shell):
+class PlayerApp(BaseApp):
     actions: Actions
 
-    def __init__(self, plan: Plan, clock: Callable[[], float] = time.monotonic) -> None:
-        super().__init__("Dealing…" if plan.solo else f"Connecting to {plan.address}…", clock)
-        self._plan = plan
+    def __init__(self, launch: Launch, clock: Callable[[], float] = time.monotonic) -> None:
+        super().__init__("Dealing…" if launch.solo else f"Connecting to {launch.address}…", clock)
+        self._launch = launch
         self._page: LobbyPage | RoomPage | None = None
 
     async def drive(self) -> None:
-        async with sign_in(self._plan, self, self.clock) as self.actions:
+        async with sign_in(self._launch, self, self.clock) as self.actions:
             self.model = self.actions.model
             if await self.actions.arrive() == "resumed":
                 self.tell("Welcome back. This is where you left off.")
@@ -51,7 +51,7 @@ class GameNight(Shell):
                 if state.legal and not (before and before.legal):
                     self.bell()
             case Left(reason=reason) if reason != "left":
-                self.tell(rooms.leaving(news))
+                self.tell(sentences.leaving(news))
             case Reconnected(fresh_start=True):
                 self.tell("The server no longer knew you, so you are back in the lobby.")
 
@@ -63,7 +63,7 @@ class GameNight(Shell):
             self._turn_to(LobbyPage(model, self.actions, self.transcript.lobby))
         elif room and not (isinstance(page, RoomPage) and page.code == room.room):
             self._turn_to(RoomPage(model, self.actions, self.transcript.room))
-            if isinstance(page, LobbyPage) and not self._plan.solo:
+            if isinstance(page, LobbyPage) and not self._launch.solo:
                 page.attempt(model.client.list_rooms(follow=False))
         super().settle()
 
@@ -80,7 +80,7 @@ class GameNight(Shell):
             self._page.attempt(self.actions.quit(at_once=True))
 
     async def ask_name(self, player: int, usual: str, problem: str) -> str:
-        what = f"Player {player}, what" if self._plan.people > 1 else "What"
+        what = f"Player {player}, what" if self._launch.people > 1 else "What"
         return await self._ask(f"{problem} {what} is your name?".lstrip(), default=usual)
 
     async def ask_password(self, *, again: bool) -> str:

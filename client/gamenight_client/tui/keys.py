@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from textual.content import Content
 
-from gamenight_client.tui.drawing.scene import pressing
+from gamenight_client.tui.drawing.layout import pressing
 
 DOUBLED_KEY_SECONDS = 0.3
 

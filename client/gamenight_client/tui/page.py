@@ -10,7 +10,7 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from gamenight_client.session.actions import Quit
-from gamenight_client.tui.drawing.scene import PRESS, stacked
+from gamenight_client.tui.drawing.layout import PRESS, stacked
 from gamenight_client.tui.keys import Key, footer
 from gamenight_protocol.errors import ErrorCode, GamenightError, Refused
 from gamenight_protocol.text import printable

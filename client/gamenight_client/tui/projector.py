@@ -10,28 +10,28 @@ from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.widgets import Static
 
-from gamenight_client import rooms
-from gamenight_client.client import Client
-from gamenight_client.errors import Interrupted
-from gamenight_client.events import Reconnected
-from gamenight_client.party import Party
+from gamenight_client import sentences
+from gamenight_client.connection.client import Client
+from gamenight_client.connection.errors import Interrupted
+from gamenight_client.connection.events import Reconnected
+from gamenight_client.session.auto_watch import AutoWatch, join_line
+from gamenight_client.session.local_players import LocalPlayers
 from gamenight_client.session.model import Model
 from gamenight_client.session.news import MatchChanged, News
-from gamenight_client.tour import Tour, join_line
-from gamenight_client.tui.dialogs import Rules
+from gamenight_client.tui.base_app import BaseApp
 from gamenight_client.tui.drawing import lists
-from gamenight_client.tui.drawing.scene import ASIDE_COLUMNS, BLANK, MUTED, Picture, stacked
+from gamenight_client.tui.drawing.layout import ASIDE_COLUMNS, BLANK, MUTED, Picture, stacked
 from gamenight_client.tui.keys import Key
 from gamenight_client.tui.page import Canvas, Page, put
-from gamenight_client.tui.shell import Shell
+from gamenight_client.tui.pages.dialogs import Rules
 from gamenight_client.tui.transcript import Line
 from gamenight_client.tui.widgets import (
     STANDINGS_SECONDS,
     TICK_SECONDS,
     Board,
     Log,
-    Masthead,
     Status,
+    TopBar,
 )
 from gamenight_protocol.messages import Left
 from gamenight_protocol.text import printable
@@ -43,22 +43,24 @@ async def run(client: Client, room: str | None) -> int:
     return await Projector(client, room).serve()
 
 
-class Projector(Shell):
+class Projector(BaseApp):
     def __init__(
         self, client: Client, room: str | None, clock: Callable[[], float] = time.monotonic
     ) -> None:
         super().__init__(f"Connecting to {client.address}…", clock)
-        self.model = Model(Party([client]), clock)
+        self.model = Model(LocalPlayers([client]), clock)
         self._room = room
-        self._tour = Tour(self.model)
+        self._auto_watch = AutoWatch(self.model)
 
     async def drive(self) -> None:
-        self._page = WatchPage(self.model, self._tour, self.transcript.room, touring=not self._room)
+        self._page = WatchPage(
+            self.model, self._auto_watch, self.transcript.room, touring=not self._room
+        )
         async with self.model.connect():
             if self._room:
                 await self.model.client.watch(self._room)
             else:
-                self._page.attempt(self._tour.run())
+                self._page.attempt(self._auto_watch.run())
                 self._ask_for_standings()
                 self.set_interval(STANDINGS_SECONDS, self._ask_for_standings)
             self.push_screen(self._page)
@@ -68,7 +70,7 @@ class Projector(Shell):
         match news:
             case MatchChanged() if news.state.result and not self._room:
                 self._ask_for_standings()
-            case Left() if self._room and news.reason != rooms.LOST:
+            case Left() if self._room and news.reason != sentences.LOST:
                 self.set_interval(TICK_SECONDS, partial(self._end_after_the_result, news))
             case Reconnected() if self._room and self.model.room is None:
                 with suppress(Interrupted):  # the next reconnection tries once more
@@ -79,15 +81,17 @@ class Projector(Shell):
             self._page.attempt(self.model.client.standings())
 
     def _end_after_the_result(self, left: Left) -> None:
-        if not self._tour.lingering:
-            self.exit(rooms.leaving(left))
+        if not self._auto_watch.lingering:
+            self.exit(sentences.leaving(left))
 
 
 class WatchPage(Page):
-    def __init__(self, model: Model, tour: Tour, log: Sequence[Line], *, touring: bool) -> None:
+    def __init__(
+        self, model: Model, auto_watch: AutoWatch, log: Sequence[Line], *, touring: bool
+    ) -> None:
         super().__init__()
         self._model = model
-        self._tour = tour
+        self._auto_watch = auto_watch
         self._lines = log
         self._touring = touring
         self._board, self._status, self._talk = Board(), Status(), Log("Table talk", log)
@@ -97,7 +101,7 @@ class WatchPage(Page):
         self._rooms.border_title = "Open rooms"
 
     def compose(self) -> ComposeResult:
-        yield Masthead()
+        yield TopBar()
         with Horizontal(id="main"):
             yield self._board
             with Vertical(id="side"):
@@ -118,13 +122,13 @@ class WatchPage(Page):
         room = model.room
         invitation = Content.assemble("Join in: ", (join_line(model.client), "bold"))
         place = printable(f"{model.game.title}, room {room.room}") if room else ""
-        self.query_one(Masthead).show(model, invitation, place)
+        self.query_one(TopBar).show(model, invitation, place)
         if self._touring:
             self._draw_rooms()
         else:
             self._talk.show()
         # Players often leave the moment that they have seen a result; the audience needs longer.
-        if room is not None or not self._tour.lingering:
+        if room is not None or not self._auto_watch.lingering:
             self._draw_table()
 
     def _draw_table(self) -> None:
@@ -132,7 +136,7 @@ class WatchPage(Page):
         room, state = model.room, model.state
         if state is None:
             self._board.show(picture := self._welcome())
-            headline = rooms.waiting_for(room) if room else "Waiting for a match to start."
+            headline = sentences.waiting_for(room) if room else "Waiting for a match to start."
         else:
             picture = self._board.show_match(model)
             headline = model.presenter.headline(state) or model.presenter.whose_turn(state)
@@ -140,7 +144,7 @@ class WatchPage(Page):
         self._aside.display = bool(picture.aside or seats)
         put(self._aside, stacked(picture.aside or seats))
         if state and state.result:
-            self._status.show(model, headline, rooms.tally(room) if room else "", "over")
+            self._status.show(model, headline, sentences.tally(room) if room else "", "over")
         else:
             news = self._lines[-1] if room and self._lines else None
             self._status.show(model, headline, news.text if news and news.kind == "news" else "")

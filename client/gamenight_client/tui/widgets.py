@@ -10,7 +10,7 @@ from textual.widgets import Input, Static
 
 from gamenight_client.session.model import Model
 from gamenight_client.tui.drawing import blackjack, connect4, game2048, generic, simple21
-from gamenight_client.tui.drawing.scene import MUTED, Picture, Scene, spread, stacked
+from gamenight_client.tui.drawing.layout import MUTED, Picture, Scene, spread, stacked
 from gamenight_client.tui.keys import Key
 from gamenight_client.tui.page import Page, put
 from gamenight_client.tui.transcript import Line
@@ -32,7 +32,7 @@ _DRAWINGS = {
 }
 
 
-class Masthead(Static):
+class TopBar(Static):
     """The top line, which turns into a banner while the connection is down."""
 
     def show(self, model: Model, left: Content, right: str) -> None:

@@ -1,6 +1,6 @@
 import pytest
 
-from gamenight_client.events import Pledged
+from gamenight_client.connection.events import Pledged
 from gamenight_client.load.checks import Results, SeatCheck
 from gamenight_client.load.stats import Stats
 from gamenight_protocol.fairness import commitment_to

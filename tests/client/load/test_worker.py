@@ -9,7 +9,8 @@ import pytest
 import trustme
 from msgspec.structs import replace
 
-from gamenight_client import Address, Client, State, link
+from gamenight_client import Address, Client, State
+from gamenight_client.connection import link
 from gamenight_client.load import worker as worker_module
 from gamenight_client.load.coordinator import Run
 from gamenight_client.load.report import make_report

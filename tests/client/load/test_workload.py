@@ -1,6 +1,6 @@
 import pytest
 
-from gamenight_client.address import Address
+from gamenight_client.connection.address import Address
 from gamenight_client.load.workload import RunPlan, Target, Workload, plan_rooms
 from gamenight_protocol.errors import GamenightError
 from gamenight_protocol.games import blackjack, connect4, game2048, simple21

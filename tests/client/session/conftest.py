@@ -3,8 +3,8 @@ from contextlib import AsyncExitStack
 import pytest
 
 from gamenight_client import Address
-from gamenight_client.plan import Plan
 from gamenight_client.session.actions import sign_in
+from gamenight_client.session.launch import Launch
 from tests.support.prompts import Answers
 from tests.support.screens import Clock
 
@@ -15,8 +15,10 @@ async def sit_down(server):
     async with AsyncExitStack() as stack:
 
         async def sit_down(answers=None, to=server, **flags):
-            plan = Plan(address=Address.parse(to.address), **{"name": "Ann"} | flags)
-            actions = await stack.enter_async_context(sign_in(plan, answers or Answers(), Clock()))
+            launch = Launch(address=Address.parse(to.address), **{"name": "Ann"} | flags)
+            actions = await stack.enter_async_context(
+                sign_in(launch, answers or Answers(), Clock())
+            )
             await actions.arrive()
             return actions
 

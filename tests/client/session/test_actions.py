@@ -5,15 +5,15 @@ import asyncio
 import pytest
 
 from gamenight_client import Address, GamenightError, Reconnecting, Refused
-from gamenight_client.plan import Plan
 from gamenight_client.session.actions import Quit, RoomSettings, sign_in
+from gamenight_client.session.launch import Launch
 from tests.support.prompts import Answers
 
 
 async def test_names_and_the_password_are_asked_for_until_they_will_do(sit_down, start_server):
     answers = Answers(names=["x" * 25, " Ann ", ""], passwords=["cat", "owl"])
     ann = await sit_down(answers, await start_server(password="owl"), name=None, people=2)
-    assert [client.name for client in ann.model.party.clients] == ["Ann", "Player 2"]
+    assert [client.name for client in ann.model.players.clients] == ["Ann", "Player 2"]
     first, problem, *rest = answers.heard
     assert (first, rest) == ("name 1", ["name 2", "password", "password again"])
     assert "24" in problem
@@ -44,7 +44,7 @@ async def test_whoever_comes_back_is_asked_for_consent_only_if_they_never_gave_i
     server, sit_down, tmp_path, accepted
 ):
     flags = {"name": "Ann", "game": "blackjack", "home": tmp_path}
-    async with sign_in(Plan(address=Address.parse(server.address), **flags), Answers()) as before:
+    async with sign_in(Launch(address=Address.parse(server.address), **flags), Answers()) as before:
         await before.arrive()
         if accepted:
             await before.accept_rules()
@@ -58,8 +58,8 @@ async def test_whoever_comes_back_is_asked_for_consent_only_if_they_never_gave_i
 async def test_coming_back_to_a_waiting_room_of_the_game_asked_for_gets_ready(
     server, sit_down, tmp_path
 ):
-    plan = Plan(address=Address.parse(server.address), name="Ann", home=tmp_path)
-    async with sign_in(plan, Answers()) as before:
+    launch = Launch(address=Address.parse(server.address), name="Ann", home=tmp_path)
+    async with sign_in(launch, Answers()) as before:
         await before.create(RoomSettings("connect4", "easy"))
         assert not before.model.seat.ready
     ann = await sit_down(game="connect4", home=tmp_path)

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from gamenight_client import Disconnected, Left, Reconnected, Reconnecting, rooms
+from gamenight_client import Disconnected, Left, Reconnected, Reconnecting, sentences
 from gamenight_client.session.news import LobbyChanged, MatchChanged, RoomChanged
 
 
@@ -93,7 +93,7 @@ async def test_a_room_that_a_reconnection_does_not_lead_back_to_is_left(match, s
     model = match[0].model
     code = model.room.room
     await server.restart(data=tmp_path / "another")
-    assert Left(code, rooms.LOST) in await up_to(model, Reconnected)
+    assert Left(code, sentences.LOST) in await up_to(model, Reconnected)
     assert (model.room, model.state) == (None, None)
 
 

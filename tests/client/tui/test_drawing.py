@@ -5,7 +5,7 @@ import pytest
 from textual.content import Content
 
 from gamenight_client.tui.drawing import blackjack, cards, connect4, game2048, simple21
-from gamenight_client.tui.drawing.scene import ASIDE_COLUMNS, Scene
+from gamenight_client.tui.drawing.layout import ASIDE_COLUMNS, Scene
 from tests.support.screens import playing
 
 WIDE = "李小龍😀" * 5

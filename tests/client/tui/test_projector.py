@@ -2,8 +2,9 @@
 
 import asyncio
 
-from gamenight_client import Client, commentary
-from gamenight_client.tour import IDLE_SECONDS, RESULT_SECONDS
+from gamenight_client import Client
+from gamenight_client.plain import watch
+from gamenight_client.session.auto_watch import IDLE_SECONDS, RESULT_SECONDS
 from gamenight_client.tui.projector import Projector
 from tests.support.screens import Clock, at
 
@@ -78,7 +79,7 @@ async def test_one_room_is_watched_through_a_restart_until_it_closes(server, con
 
 async def test_a_room_is_told_in_lines(server, connect, capsys):
     room, ann, bob = await table(connect, "connect4", "Ann", "Bob")
-    telling = asyncio.create_task(commentary.run(spectator(server), room))
+    telling = asyncio.create_task(watch.run(spectator(server), room))
     while not ann.room.spectators:
         await asyncio.sleep(0.01)
     await ann.act({"column": 2})
@@ -93,7 +94,7 @@ async def test_a_room_is_told_in_lines(server, connect, capsys):
 
 async def test_the_evening_is_told_in_lines(server, connect, capsys):
     room, ann, _ = await table(connect, "connect4", "Ann", "Bob")
-    telling = asyncio.create_task(commentary.run(spectator(server), None))
+    telling = asyncio.create_task(watch.run(spectator(server), None))
     while not ann.room.spectators:
         await asyncio.sleep(0.01)
     await ann.resign()

@@ -4,7 +4,7 @@ from textual.content import Content
 
 from gamenight_client.games.blackjack import SUIT_SIGNS
 from gamenight_client.tui.drawing.cards import BACK, FADED, GOLD, Face, Hand, draw_hands, total_of
-from gamenight_client.tui.drawing.scene import BLANK, Picture, Scene
+from gamenight_client.tui.drawing.layout import BLANK, Picture, Scene
 from gamenight_protocol.games.blackjack import SPEC, TARGET, Card, Count, View
 from gamenight_protocol.terms import Seat
 

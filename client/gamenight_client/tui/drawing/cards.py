@@ -6,7 +6,7 @@ from itertools import zip_longest
 
 from textual.content import Content
 
-from gamenight_client.tui.drawing.scene import BLANK, Scene, fit, spread
+from gamenight_client.tui.drawing.layout import BLANK, Scene, fit, spread
 
 LARGE, SMALL, TINY = 5, 3, 1  # a card's rows
 WIDEST_TABLE_COLUMNS = 76

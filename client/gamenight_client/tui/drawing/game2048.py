@@ -3,7 +3,7 @@
 from textual.content import Content
 
 from gamenight_client.games.game2048 import tile_colours
-from gamenight_client.tui.drawing.scene import (
+from gamenight_client.tui.drawing.layout import (
     ASIDE_COLUMNS,
     BLANK,
     MUTED,

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from textual.content import Content
 
-from gamenight_client.tui.drawing.scene import MUTED, fit, spread
+from gamenight_client.tui.drawing.layout import MUTED, fit, spread
 from gamenight_protocol.messages import Room, RoomSummary, SeatInfo, Standings
 from gamenight_protocol.text import printable
 

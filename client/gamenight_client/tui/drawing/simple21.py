@@ -3,7 +3,7 @@
 from textual.content import Content
 
 from gamenight_client.tui.drawing.cards import BACK, FADED, GOLD, Face, Hand, draw_hands, total_of
-from gamenight_client.tui.drawing.scene import BLANK, Picture, Scene
+from gamenight_client.tui.drawing.layout import BLANK, Picture, Scene
 from gamenight_protocol.games.simple21 import SPEC, TARGET, View
 from gamenight_protocol.terms import Seat
 

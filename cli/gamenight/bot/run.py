@@ -1,0 +1,112 @@
+"""A strategy's matches: against house bots on an embedded server, or against whoever comes."""
+
+import asyncio
+from collections.abc import Sequence
+from contextlib import AsyncExitStack, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from gamenight_client import Address, Client
+from gamenight_client.bots.autoplay import Scorecard, play_matches
+from gamenight_client.bots.strategy import Strategy
+from gamenight_protocol.errors import GamenightError
+from gamenight_protocol.limits import MAX_NAME_CHARACTERS
+from gamenight_protocol.options import parse_options
+from gamenight_protocol.terms import Level
+from gamenight_protocol.text import printable
+
+PATIENCE_SECONDS = 60
+LEAVING_SECONDS = 2
+
+
+@dataclass(frozen=True, kw_only=True)
+class BotRun:
+    file: Path
+    address: str | None
+    room: str | None
+    game: str
+    matches: int
+    name: str | None
+    players: int | None
+    bots: int | None
+    level: Level
+    options: Sequence[str]
+    seed: int | None
+    password: str | None
+    tls_ca: Path | None
+    plugins: Sequence[Path]
+
+    def play(self) -> None:
+        if self.room and not self.address:
+            raise GamenightError("--room needs the address of the server that has the room.")
+        if self.address and (self.plugins or self.seed is not None):
+            raise GamenightError("--seed and --plugin work only without an address.")
+        strategy, scorecard = Strategy.load(self.file), Scorecard()
+        try:
+            asyncio.run(self._play(strategy, scorecard))
+        finally:
+            if scorecard.scores:
+                _say(str(scorecard))
+
+    async def _play(self, strategy: Strategy, scorecard: Scorecard) -> None:
+        async with AsyncExitStack() as stack:
+            address, password = await self._server(stack)
+            client = Client(
+                address,
+                name=self.name or printable(self.file.stem)[:MAX_NAME_CHARACTERS] or "Bot",
+                password=password,
+                bot=True,
+                tls_ca=self.tls_ca,
+                patience_seconds=PATIENCE_SECONDS,
+            )
+            await stack.enter_async_context(client)
+            stack.push_async_callback(_leave, client)
+            await self._sit_down(client)
+            async for state in play_matches(client, strategy, _say, entropy=self.seed is None):
+                _say(scorecard.add(state))
+                if len(scorecard.scores) == self.matches:
+                    return
+
+    async def _server(self, stack: AsyncExitStack) -> tuple[Address | str, str | None]:
+        """Its address and password."""
+        if self.address:
+            return self.address, self.password
+        from gamenight.hosting.embedded import embedded_server
+        from gamenight_server.plugins import load_games
+
+        server = embedded_server(load_games(self.plugins), seed=self.seed, bot_pace=0)
+        return await stack.enter_async_context(server)
+
+    async def _sit_down(self, client: Client) -> None:
+        if self.room:
+            await client.join(self.room)
+            for _ in range(self.bots or 0):
+                await client.add_bot(self.level)
+            return
+        game = client.game(self.game)
+        bots = self.bots or 0
+        if not self.address:
+            if self.bots is None:
+                bots = self.players - 1 if self.players else game.house_bots
+            if bots + 1 < (seats := self.players or game.min_seats):
+                raise GamenightError(
+                    f"Nobody else can join without an address, so give --bots {seats - 1}."
+                )
+        await client.quick_match(
+            game.name,
+            options=parse_options(game.options, self.options),
+            seats=self.players,
+            bots=bots,
+            level=self.level,
+        )
+
+
+def _say(line: str) -> None:
+    print(line, flush=True)
+
+
+async def _leave(client: Client) -> None:
+    """So that nobody waits for a bot that has gone."""
+    with suppress(GamenightError, TimeoutError):
+        async with asyncio.timeout(LEAVING_SECONDS):
+            await client.leave()

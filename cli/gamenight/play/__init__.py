@@ -1,0 +1,1 @@
+"""Starting a client: for `play`, `join` and `watch`."""

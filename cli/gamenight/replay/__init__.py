@@ -1,0 +1,1 @@
+"""Finished matches: for `replay` and `verify`."""

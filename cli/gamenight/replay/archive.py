@@ -1,0 +1,102 @@
+"""Where `replay` and `verify` get a finished match from, and the rules to go with it."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from time import localtime, strftime
+
+from gamenight.home import expanded, home
+from gamenight.tables import table
+from gamenight_client import Client
+from gamenight_client.saved.receipts import read_receipts
+from gamenight_client.saved.record_file import load_record
+from gamenight_protocol.errors import GamenightError
+from gamenight_protocol.messages import MatchSummary
+from gamenight_protocol.records import MatchRecord
+from gamenight_protocol.text import excerpt
+from gamenight_server.games.rules import AnyRules
+from gamenight_server.plugins import load_games
+
+PATIENCE_SECONDS = 10
+
+
+@dataclass(frozen=True)
+class Archive:
+    """A server's finished matches."""
+
+    address: str
+    password: str | None
+    tls_ca: Path | None
+
+    async def page(self, before: int | None) -> Sequence[MatchSummary]:
+        async with self._visitor() as client:
+            return await client.matches(before)
+
+    async def record(self, match: int) -> MatchRecord:
+        async with self._visitor() as client:
+            return await client.record(match)
+
+    def _visitor(self) -> Client:
+        # As a program, so that the server forgets it again and no player loses their seat to it.
+        return Client(
+            self.address,
+            name="replay",
+            bot=True,
+            password=self.password,
+            tls_ca=self.tls_ca,
+            patience_seconds=PATIENCE_SECONDS,
+        )
+
+
+def usual_address() -> str:
+    """The server that was last played on from this computer, or else this computer."""
+    latest = next(read_receipts(home() / "receipts"), None)
+    return latest.terms.address if latest else "localhost"
+
+
+def listing(matches: Sequence[MatchSummary], address: str, before: int | None) -> str:
+    if not matches:
+        return f"{address} has no {'finished' if before is None else 'older'} matches."
+    rows = [
+        (each.match, strftime("%Y-%m-%d %H:%M", localtime(each.finished_at)), each.game, _how(each))
+        for each in matches
+    ]
+    lines = [table([("Match", "Finished", "Game", "Players"), *rows]), ""]
+    lines.append(f"Step through one: gamenight replay {address} --match {matches[0].match}")
+    if (oldest := matches[-1].match) > 1:
+        lines.append(f"List older ones:  gamenight replay {address} --before {oldest}")
+    return "\n".join(lines)
+
+
+def as_file(source: str) -> Path | None:
+    """The path, if a file was meant rather than a server."""
+    if "://" in source:
+        return None
+    path = expanded(source)
+    is_path = source.lower().endswith(".json") or "/" in source or "\\" in source
+    return path if is_path or os.path.isfile(path) else None  # noqa: PTH113 (never raises)
+
+
+def saved_record(file: Path, match: int | None) -> MatchRecord:
+    record = load_record(file)
+    if match not in (None, record.setup.match):
+        raise GamenightError(f"{file} holds match {record.setup.match} only. Leave out --match.")
+    return record
+
+
+def rules_of(game: str, plugins: Sequence[Path] | None) -> AnyRules:
+    for known in load_games(plugins or ()):
+        if known.name == game:
+            return known.rules
+    raise GamenightError(
+        f"This computer does not have the rules of {excerpt(game)!r}. "
+        "Get the game's file from the host, and pass it as --plugin FILE."
+    )
+
+
+def _how(match: MatchSummary) -> str:
+    if match.aborted:
+        return f"{', '.join(match.players)} (called off)"
+    seats = zip(match.players, match.outcomes, match.scores, strict=False)
+    return ", ".join(f"{name} ({outcome}, {score})" for name, outcome, score in seats)

@@ -1,0 +1,122 @@
+"""Holds a server's record of a match against the rules and the player's own receipt."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import msgspec
+
+from gamenight_client.saved.receipts import Receipt
+from gamenight_protocol.codec import as_sent
+from gamenight_protocol.errors import GamenightError, Refused
+from gamenight_protocol.fairness import commitment_to
+from gamenight_protocol.records import MatchRecord, Setup
+from gamenight_protocol.text import excerpt
+from gamenight_server.games.replay import replay
+from gamenight_server.games.rules import AnyRules
+
+
+class NotVerified(GamenightError):
+    def __init__(self, problem: str) -> None:
+        super().__init__(
+            f"NOT VERIFIED: {problem}\nThe record was altered, or the server did not play fair."
+        )
+
+
+def is_for(receipt: Receipt, setup: Setup) -> bool:
+    """Any one sign will do, so that a record cannot shake off its receipt by a small change."""
+    return (
+        (receipt.match, receipt.terms.room) == (setup.match, setup.room)
+        or receipt.terms.commitment == commitment_to(setup.secret)
+        or receipt.terms.entropy in setup.entropies
+    )
+
+
+def verify(rules: AnyRules, record: MatchRecord, receipts: Sequence[Receipt]) -> Iterator[str]:
+    """Yields a sentence for each thing confirmed, and raises at the first that is not."""
+    for receipt in receipts:
+        yield from _check_pledge(rules, record.setup, receipt)
+    states = list(replay(rules, record.setup, record.moves))
+    for receipt in receipts:
+        yield _check_sights(rules, record, states, receipt)
+    yield _check_result(rules, record, states[-1])
+
+
+def _check_pledge(rules: AnyRules, setup: Setup, receipt: Receipt) -> Iterator[str]:
+    terms, seat = receipt.terms, receipt.sights[0].seat
+    if commitment_to(setup.secret) != terms.commitment:
+        raise NotVerified("the secret is not the one that the server had committed to.")
+    name = _name(receipt)
+    yield f"The secret matches the commitment that {name} saw before the deal."
+    if not any(pledge.entropy in setup.entropies[seat : seat + 1] for pledge in receipt.pledges):
+        raise NotVerified(f"the entropy that {name} sent was left out of the deal.")
+    yield f"The entropy that {name} sent went into the deal."
+    # Free to change any of these, a server could choose among deals after seeing the entropy.
+    agreed = (terms.game, terms.round, _options(rules, terms.options))
+    if agreed != (setup.game, setup.round, _options(rules, setup.options)):
+        raise NotVerified(f"the game, its options or the round are not those that {name} accepted.")
+
+
+def _check_sights(
+    rules: AnyRules, record: MatchRecord, states: Sequence[Any], receipt: Receipt
+) -> str:
+    setup, name, seat = record.setup, _name(receipt), receipt.sights[0].seat
+    views = [_as_kept(rules.view(state, seat)) for state in states]
+    # A client misses the positions that pass while it is away, but sees the rest in order.
+    position = 0
+    for sight in receipt.sights:
+        if (sight.match, sight.seat, [*sight.players]) != (setup.match, seat, [*setup.players]):
+            raise NotVerified(f"the match's number or players are not those that {name} was shown.")
+        later = range(len(views) - 1 if sight.result else position, len(views))
+        found = next((at for at in later if not _differences(sight.view, views[at])), None)
+        if found is None:
+            nearest = min((_differences(sight.view, views[at]) for at in later), key=len)
+            raise NotVerified(f"{name} was shown {nearest[0]}.")
+        if sight.result and as_sent(sight.result) != as_sent(record.result):
+            raise NotVerified(f"the result is not the one that {name} was shown.")
+        position = found
+    return f"Every position that {name} was shown follows from that deal."
+
+
+def _check_result(rules: AnyRules, record: MatchRecord, last: Any) -> str:
+    setup, result = record.setup, record.result
+    if (result.secret, [*result.entropies]) != (setup.secret, [*setup.entropies]):
+        raise NotVerified("the result reveals another secret or entropy than the deal used.")
+    if result.aborted is not None:
+        return f"Every move was legal until the match was called off: {excerpt(result.aborted)}"
+    if rules.to_act(last):
+        raise NotVerified("the moves stop before the match is over.")
+    verdict = rules.result(last)
+    due, given = ([[*each.outcomes], [*each.scores]] for each in (verdict, result))
+    if due != given:
+        raise NotVerified(f"the rules give the result {due}, but the record says {given}.")
+    return "Every move was legal, and the result follows from the moves."
+
+
+def _differences(shown: Any, due: Any) -> list[str]:
+    if not (isinstance(shown, dict) and isinstance(due, dict)):
+        shown, due = {"view": shown}, {"view": due}
+    # A later release may add fields to a view, so only those that both sides know are compared.
+    if shown.keys().isdisjoint(due) and shown != due:
+        return ["a view that is not of this game"]
+    return [
+        f"`{excerpt(field)}` as {excerpt(repr(value))}, "
+        f"but the deal and the moves give {excerpt(repr(due[field]))}"
+        for field, value in shown.items()
+        if field in due and value != due[field]
+    ]
+
+
+def _as_kept(view: object) -> Any:
+    return msgspec.json.decode(msgspec.json.encode(as_sent(view)))
+
+
+def _options(rules: AnyRules, given: dict[str, Any]) -> Any:
+    try:
+        return rules.spec.read_options(given)
+    except Refused:
+        return given
+
+
+def _name(receipt: Receipt) -> str:
+    first = receipt.sights[0]
+    return excerpt(first.players[first.seat]) if 0 <= first.seat < len(first.players) else "you"

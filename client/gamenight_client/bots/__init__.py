@@ -1,0 +1,1 @@
+"""Playing a strategy that a user has written."""

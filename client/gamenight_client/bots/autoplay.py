@@ -1,0 +1,122 @@
+"""A program in a seat: it plays a strategy, match after match, and keeps the tally."""
+
+from collections import Counter
+from collections.abc import AsyncIterator, Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from gamenight_client.bots.strategy import Strategy, StrategyFailed
+from gamenight_client.connection.client import Client
+from gamenight_client.connection.events import Reconnected, Reconnecting
+from gamenight_client.sentences import leaving, seat_of
+from gamenight_protocol.errors import ErrorCode, GamenightError, Refused
+from gamenight_protocol.messages import Left, Room, State
+from gamenight_protocol.terms import Outcome
+from gamenight_protocol.text import printable
+from gamenight_protocol.wording import counted, listed
+
+
+@dataclass
+class Scorecard:
+    outcomes: Counter[Outcome] = field(default_factory=Counter)
+    scores: list[int] = field(default_factory=list)
+
+    def add(self, state: State) -> str:
+        """Count a seated player's final state, and tell it in a line."""
+        assert state.result is not None
+        assert state.seat is not None
+        if state.result.aborted:
+            raise GamenightError(f"The match was called off: {printable(state.result.aborted)}")
+        outcome = state.result.outcomes[state.seat]
+        self.outcomes[outcome] += 1
+        self.scores.append(state.result.scores[state.seat])
+        scores = zip(state.players, state.result.scores, strict=True)
+        table = ", ".join(f"{printable(name)} {score}" for name, score in scores)
+        late = any(gone.seat == state.seat and gone.reason == "timeout" for gone in state.withdrawn)
+        return f"Match {len(self.scores)}: {outcome}{', out of time' * late} ({table})"
+
+    def __str__(self) -> str:
+        played = len(self.scores)
+        if not played:
+            return "No match was finished."
+        wins, draws, losses = self.outcomes["win"], self.outcomes["draw"], self.outcomes["loss"]
+        return (
+            f"{counted(played, 'match', 'matches')}: {counted(wins, 'win')} "
+            f"({wins / played:.0%}), {counted(draws, 'draw')}, "
+            f"{counted(losses, 'loss', 'losses')}. Mean score {sum(self.scores) / played:,.1f}."
+        )
+
+
+def should_get_ready(client: Client) -> bool:
+    """Whether the room waits for this client, and the last match's result has arrived."""
+    room, state = client.room, client.state
+    if room is None or room.phase != "waiting" or not client.connected:
+        return False
+    if state is not None and state.result is None:
+        return False
+    seat = seat_of(room, client.name)
+    return seat is not None and not seat.ready
+
+
+def was_overtaken(client: Client, answered: State, refusal: Refused) -> bool:
+    """Whether a move was refused only because the match had moved on before it arrived."""
+    outdated = client.state is not answered
+    raced = len(answered.to_act) > 1 or (client.state is not None and bool(client.state.withdrawn))
+    return outdated and raced and refusal.code not in (ErrorCode.BAD_MESSAGE, ErrorCode.INTERNAL)
+
+
+async def play_matches(
+    client: Client, strategy: Strategy, say: Callable[[str], None], *, entropy: bool = True
+) -> AsyncIterator[State]:
+    """Play on in the client's room, and yield the final state of each of its matches."""
+    scored = told = None
+    async for event in client:
+        match event:
+            case State() if event.result and event.seat is not None and event.match != scored:
+                scored, told = event.match, None
+                yield event
+            case Reconnecting():
+                say(f"{event.reason} Reconnecting...")
+            case Reconnected(fresh_start=True):
+                raise GamenightError("The server came back without the room. Run the bot again.")
+            case Left():
+                raise GamenightError(leaving(event))
+        state = client.state
+        if state and client.my_turn:
+            await _move(client, strategy, state)
+        elif state and state.seat is not None and state.match != scored:
+            continue  # promise no further match before this one, perhaps the last, is counted
+        elif client.room:
+            if (wait := _waiting_for(client, client.room)) and wait != told:
+                say(wait)
+            told = wait
+            if should_get_ready(client):
+                await _get_ready(client, entropy)
+
+
+async def _move(client: Client, strategy: Strategy, state: State) -> None:
+    action = strategy.choose(state)
+    try:
+        await client.act(action, state)
+    except Refused as refusal:
+        if not was_overtaken(client, state, refusal):
+            raise StrategyFailed(f"The server refused {action!r}: {refusal}", state) from None
+
+
+async def _get_ready(client: Client, entropy: bool) -> None:
+    with suppress(Refused):  # the room changed meanwhile, and the event that says so is on its way
+        await client.ready(entropy=entropy)
+
+
+def _waiting_for(client: Client, room: Room) -> str | None:
+    code = printable(room.room)
+    if room.phase == "playing":
+        watching = client.state is not None and client.state.seat is None
+        return f"Waiting for the match in room {code} to end." if watching else None
+    if (missing := room.min_seats - len(room.seats)) > 0:
+        return (
+            f"Waiting in room {code} for {counted(missing, 'more player')}: "
+            f"gamenight join {client.address} --room {code}"
+        )
+    people = [printable(seat.name) for seat in room.seats if not seat.ready and not seat.bot]
+    return f"Waiting for {listed(people)} to get ready." if people else None

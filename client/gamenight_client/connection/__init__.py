@@ -1,0 +1,1 @@
+"""The connection to a server: the public `Client`, and all beneath it."""

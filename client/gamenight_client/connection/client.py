@@ -1,0 +1,255 @@
+"""One player's connection: commands as methods, and what happens as a stream of events."""
+
+import asyncio
+import secrets
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Self, TypeVar, cast
+
+from gamenight_client.connection.address import Address
+from gamenight_client.connection.dialling import KEEPALIVE_SECONDS
+from gamenight_client.connection.events import Event, Pledged, Reconnected
+from gamenight_client.connection.link import Link
+from gamenight_protocol import commands
+from gamenight_protocol.errors import ErrorCode, GamenightError, Refused
+from gamenight_protocol.messages import (
+    GameInfo,
+    Left,
+    Matches,
+    MatchSummary,
+    Record,
+    Room,
+    Rooms,
+    Standings,
+    State,
+    Welcome,
+)
+from gamenight_protocol.records import MatchRecord
+from gamenight_protocol.terms import Level
+
+M = TypeVar("M")
+
+
+class Client:
+    """Connects as an async context manager, and yields events as an async iterator.
+
+    Each command returns once the server has carried it out, and raises `Refused` if it would not.
+    A dropped connection is restored by itself, for up to `patience_seconds` (None: for ever).
+    A name that is taken gets a number, and a token that the server has forgotten is replaced:
+    `welcome` has the ones in force.
+    """
+
+    welcome: Welcome
+
+    def __init__(
+        self,
+        address: Address | str,
+        *,
+        name: str,
+        token: str | None = None,
+        password: str | None = None,
+        bot: bool = False,
+        tls_ca: Path | None = None,
+        patience_seconds: float | None = None,
+        keepalive_seconds: float | None = KEEPALIVE_SECONDS,
+    ) -> None:
+        self.address = Address.parse(address) if isinstance(address, str) else address
+        self.room: Room | None = None
+        """The latest, which may be ahead of the event being handled."""
+        self.state: State | None = None
+        """The latest, which may be ahead of the event being handled."""
+        self.observers: list[Callable[[Event], None]] = []
+        """Called with each event as it arrives, before it is queued."""
+        self._link = Link(
+            self.address,
+            commands.Hello(name, token, password, bot),
+            self._receive,
+            tls_ca=tls_ca,
+            keepalive_seconds=keepalive_seconds,
+            patience_seconds=patience_seconds,
+        )
+        self._events: asyncio.Queue[Event | None] = asyncio.Queue()
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._answers: dict[type, Event] = {}
+        self._moved: tuple[int, int] | None = None
+        self._pledge: Pledged | None = None
+        self._following = False
+
+    async def __aenter__(self) -> Self:
+        await self._link.open()
+        listening = asyncio.create_task(self._link.run())
+        listening.add_done_callback(lambda _: self._events.put_nowait(None))
+        self._start(listening)
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        """Disconnect. The seat is kept: call `leave` first to give it up."""
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+        await self._link.close()
+
+    def __aiter__(self) -> Self:
+        return self
+
+    async def __anext__(self) -> Event:
+        """The next event. Raises `Disconnected` once the connection is over for good."""
+        event = await self._events.get()
+        if event is None:
+            self._events.put_nowait(None)
+            raise self._link.ended or StopAsyncIteration
+        return event
+
+    @property
+    def name(self) -> str:
+        return self.welcome.name
+
+    @property
+    def connected(self) -> bool:
+        return self._link.connected
+
+    @property
+    def my_turn(self) -> bool:
+        """Whether `state` asks for a move that has not been sent yet."""
+        state = self.state
+        return state is not None and bool(state.legal) and self._moved != (state.match, state.turn)
+
+    def game(self, name: str) -> GameInfo:
+        """One of the server's games, by name or title, in any case and with or without spaces."""
+        wanted = "".join(name.casefold().split())
+        for game in self.welcome.games:
+            if wanted in (game.name.casefold(), "".join(game.title.casefold().split())):
+                return game
+        offer = ", ".join(game.name for game in self.welcome.games)
+        raise Refused(ErrorCode.UNKNOWN_GAME, f"There is no game {name!r}. Choose from: {offer}.")
+
+    async def list_rooms(self, *, follow: bool = False) -> Rooms:
+        """With `follow`, changes and the lobby's chat arrive as events until the next call."""
+        self._following = follow
+        return await self._ask(commands.ListRooms(follow), Rooms)
+
+    async def create(
+        self,
+        game: str,
+        *,
+        options: dict[str, Any] | None = None,
+        seats: int | None = None,
+        bots: int = 0,
+        level: Level = "normal",
+        turn_seconds: float | None = None,
+        unlisted: bool = False,
+        practice: bool = False,
+    ) -> Room:
+        command = commands.Create(game, options, seats, bots, level, turn_seconds)
+        command.unlisted, command.practice = unlisted, practice
+        return await self._ask(command, Room)
+
+    async def quick_match(
+        self,
+        game: str,
+        *,
+        options: dict[str, Any] | None = None,
+        seats: int | None = None,
+        bots: int = 0,
+        level: Level = "normal",
+        turn_seconds: float | None = None,
+    ) -> Room:
+        """Take a seat in a waiting room with these seats and options, or else open one."""
+        command = commands.QuickMatch(game, options, seats, bots, level, turn_seconds)
+        return await self._ask(command, Room)
+
+    async def join(self, room: str) -> Room:
+        return await self._ask(commands.Join(room), Room)
+
+    async def watch(self, room: str) -> Room:
+        return await self._ask(commands.Watch(room), Room)
+
+    async def ready(self, *, entropy: bool = True) -> None:
+        """Accept the rules, or ask for a rematch, adding entropy of our own to the deal."""
+        waiting = self.room if self.room and self.room.phase == "waiting" else None
+        if waiting and any(seat.ready and seat.name == self.name for seat in waiting.seats):
+            return None  # sent again, it could cross with the start of the match and be refused
+        if not entropy or waiting is None:
+            return await self._link.request(commands.Ready())
+        # The server keeps the first entropy that it gets for a commitment, so we must as well.
+        if self._pledge is None or self._pledge.commitment != waiting.commitment:
+            self._pledge = Pledged(waiting.commitment, secrets.token_bytes(32))
+        pledge = self._pledge
+        self._receive(pledge)
+        return await self._link.request(commands.Ready(pledge.commitment, pledge.entropy))
+
+    async def act(self, action: object, state: State | None = None) -> None:
+        """Make a move in answer to `state`, by default the latest. It counts at most once."""
+        state = state or self._playing()
+        self._moved = (state.match, state.turn)
+        try:
+            await self._link.request(commands.Act(state.match, state.turn, action))
+        except Refused:
+            self._moved = None
+            raise
+
+    async def resign(self) -> None:
+        await self._link.request(commands.Resign(self._playing().match))
+
+    async def leave(self) -> None:
+        await self._link.request(commands.Leave())
+
+    async def chat(self, text: str) -> None:
+        await self._link.request(commands.Say(text))
+
+    async def add_bot(self, level: Level | None = None) -> None:
+        await self._link.request(commands.AddBot(level))
+
+    async def remove(self, name: str) -> None:
+        """As the room's owner, put a player or a house bot out."""
+        await self._link.request(commands.Remove(name))
+
+    async def standings(self) -> Standings:
+        return await self._ask(commands.GetStandings(), Standings)
+
+    async def matches(self, before: int | None = None) -> Sequence[MatchSummary]:
+        """A page of finished matches, newest first."""
+        return (await self._ask(commands.ListMatches(before), Matches)).matches
+
+    async def record(self, match: int) -> MatchRecord:
+        return (await self._ask(commands.GetRecord(match), Record)).record
+
+    def drop(self) -> None:
+        """Cut the connection as a failing network would, to test what follows."""
+        self._link.drop()
+
+    def _playing(self) -> State:
+        if self.state is None:
+            raise Refused(ErrorCode.NOT_PLAYING, "You are not playing in a match.")
+        return self.state
+
+    async def _ask(self, command: commands.Command, kind: type[M]) -> M:
+        await self._link.request(command)
+        return cast(M, self._answers[kind])
+
+    def _receive(self, event: Event) -> None:
+        self._answers[type(event)] = event
+        match event:
+            case State():
+                self.state = event
+            case Room():
+                self.room = event
+            case Left():
+                self.room = self.state = self._moved = None
+            case Welcome():
+                self.welcome = event
+                self.room = self.state = self._moved = None
+            case Reconnected() if self._following:
+                self._start(asyncio.create_task(self._follow_again()))
+        for observe in self.observers:
+            observe(event)
+        self._events.put_nowait(event)
+
+    async def _follow_again(self) -> None:
+        with suppress(GamenightError):  # dropped again: the next reconnection tries once more
+            await self.list_rooms(follow=True)
+
+    def _start(self, task: asyncio.Task[None]) -> None:
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)

@@ -1,0 +1,136 @@
+"""Opening a WebSocket to a server, with advice for each way in which that fails."""
+
+import re
+import socket
+import ssl
+from functools import cache
+from http import HTTPStatus
+from pathlib import Path
+
+from websockets.asyncio.client import ClientConnection, connect
+from websockets.exceptions import InvalidStatus, WebSocketException
+from websockets.typing import Subprotocol
+
+from gamenight_client.connection.address import Address
+from gamenight_client.connection.errors import CannotConnect
+from gamenight_protocol.errors import GamenightError
+from gamenight_protocol.limits import PROTOCOL_HEADER, SUBPROTOCOL
+from gamenight_protocol.text import excerpt
+
+CONNECT_SECONDS = 8.0
+KEEPALIVE_SECONDS = 5.0
+MAX_MESSAGE_BYTES = 64 * 1024 * 1024  # the record of a very long match
+
+_VERSION = re.compile(r"gamenight\.v[0-9]{1,4}")
+
+
+async def dial(
+    address: Address,
+    tls_ca: Path | None = None,
+    keepalive_seconds: float | None = KEEPALIVE_SECONDS,
+) -> ClientConnection:
+    """Raises `CannotConnect`."""
+    if tls_ca and not address.secure:
+        raise GamenightError(f"--tls-ca is for a wss:// address. Try wss://{address.authority}.")
+    try:
+        connection = await connect(
+            address.url,
+            subprotocols=[Subprotocol(SUBPROTOCOL)],
+            ssl=_trusting(tls_ca) if address.secure else None,
+            proxy=None,  # a LAN is never behind the proxy that https_proxy names
+            compression=None,
+            open_timeout=CONNECT_SECONDS,
+            close_timeout=1,
+            ping_interval=keepalive_seconds,
+            ping_timeout=keepalive_seconds and 2 * keepalive_seconds,
+            max_size=MAX_MESSAGE_BYTES,
+        )
+    except (OSError, EOFError, WebSocketException) as error:
+        raise _explain(error, address) from error
+    if connection.subprotocol != SUBPROTOCOL:
+        await connection.close()
+        raise not_gamenight(address)
+    return connection
+
+
+def not_gamenight(address: Address) -> CannotConnect:
+    hint = "" if address.secure else f" If the host uses TLS, join wss://{address.authority}."
+    return CannotConnect(
+        "not_gamenight",
+        f"Something answered at {address}, but not as a gamenight server. "
+        f"Check the port against the line that `gamenight host` printed.{hint}",
+    )
+
+
+def timed_out(address: Address) -> CannotConnect:
+    return CannotConnect(
+        "timeout",
+        f"Connecting to {address} timed out. Check that you are on the same network as the host, "
+        f"that its firewall allows port {address.port}, and that the Wi-Fi is not a guest network "
+        "that keeps its clients apart.",
+    )
+
+
+@cache
+def _trusting(tls_ca: Path | None) -> ssl.SSLContext:
+    try:
+        return ssl.create_default_context(cafile=tls_ca)
+    except ssl.SSLError as error:
+        raise GamenightError(f"{tls_ca} holds no PEM certificate. Ask the host for it.") from error
+    except OSError as error:
+        raise GamenightError(f"Cannot read the certificate {tls_ca}: {error.strerror}.") from error
+
+
+def _explain(error: Exception, address: Address) -> CannotConnect:
+    match error:
+        case socket.gaierror():
+            return CannotConnect(
+                "unknown_host",
+                f"Cannot find a computer named {address.host!r}. Check the spelling, or use the "
+                "numeric address that `gamenight host` printed.",
+            )
+        case TimeoutError():
+            return timed_out(address)
+        case ssl.SSLCertVerificationError():
+            cause = error.verify_message.rstrip(".")
+            advice = (
+                "Join by a name that it was made for."
+                if "mismatch" in cause
+                else "If the host made it, get a copy and pass it as --tls-ca FILE."
+            )
+            return CannotConnect(
+                "tls", f"The certificate of {address} is not trusted: {cause}. {advice}"
+            )
+        case ssl.SSLError() | ConnectionResetError() if address.secure:
+            advice = f"{address} does not speak TLS. Try {address.authority}, without wss://."
+            return CannotConnect("tls", advice)
+        case InvalidStatus():
+            return _explain_refusal(error, address)
+        case WebSocketException() | EOFError() | ConnectionResetError():
+            return not_gamenight(address)
+        # asyncio reports a name with several addresses, all of which failed, with no errno.
+        case ConnectionRefusedError() | OSError(errno=None):
+            return CannotConnect(
+                "refused",
+                f"Nothing answered at {address}: the connection was refused. Check that "
+                f"`gamenight host` is running there, and that it uses port {address.port}.",
+            )
+    return CannotConnect(
+        "unreachable", f"Cannot reach {address}: {error}. Check that you are on the host's network."
+    )
+
+
+def _explain_refusal(error: InvalidStatus, address: Address) -> CannotConnect:
+    response = error.response
+    body = bytes(response.body).decode(errors="replace")
+    # A server that lacks our header may still name its subprotocols in its refusal.
+    spoken = _VERSION.findall(" ".join(response.headers.get_all(PROTOCOL_HEADER)) or body)
+    if spoken and SUBPROTOCOL not in spoken:
+        return CannotConnect(
+            "version",
+            f"The server at {address} speaks protocol version {spoken[0]}, and this client "
+            f"{SUBPROTOCOL}. Upgrade gamenight on whichever computer has the older one.",
+        )
+    if not spoken or response.status_code != HTTPStatus.SERVICE_UNAVAILABLE:
+        return not_gamenight(address)
+    return CannotConnect("busy", f"The server at {address} cannot take you now. {excerpt(body)}")

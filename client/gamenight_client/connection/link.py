@@ -1,0 +1,227 @@
+"""A player's line to a server. It outlives dropped connections and pairs answers with commands."""
+
+import asyncio
+import random
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+
+from websockets.asyncio.client import ClientConnection
+from websockets.exceptions import ConnectionClosed
+
+from gamenight_client.connection import dialling
+from gamenight_client.connection.address import Address
+from gamenight_client.connection.errors import CannotConnect, Disconnected, Interrupted
+from gamenight_client.connection.events import Event, Reconnected, Reconnecting
+from gamenight_protocol.codec import BadMessage, decode_message, encode_command
+from gamenight_protocol.commands import Act, Command, Hello, Ready, Resign
+from gamenight_protocol.errors import FINAL_CLOSE_CODES, ErrorCode, GamenightError, Refused
+from gamenight_protocol.limits import MAX_NAME_CHARACTERS
+from gamenight_protocol.messages import AnyMessage, Error, Ok, Welcome
+from gamenight_protocol.text import printable
+
+FIRST_RETRY_SECONDS = 0.2
+LONGEST_RETRY_SECONDS = 3.0
+
+_CLOSED = "The connection is closed."
+_SAFE_TO_REPEAT = (Act, Ready, Resign)
+# How a server refuses the copy of a command that it had already carried out.
+_ALREADY_DONE = {ErrorCode.STALE_TURN, ErrorCode.NOT_PLAYING, ErrorCode.NOT_ALLOWED}
+
+
+def numbered_names(name: str) -> Iterator[str]:
+    """Ann, Ann 2, Ann 3 and so on, each short enough to be a name."""
+    yield name
+    for number in count(2):
+        suffix = f" {number}"
+        yield name.strip()[: MAX_NAME_CHARACTERS - len(suffix)].rstrip() + suffix
+
+
+@dataclass(slots=True)
+class _Request:
+    command: Command
+    data: bytes
+    answer: asyncio.Future[None]
+    sent: bool = False
+    delayed: bool = False
+
+
+class Link:
+    def __init__(
+        self,
+        address: Address,
+        hello: Hello,
+        deliver: Callable[[Event], None],
+        *,
+        tls_ca: Path | None,
+        keepalive_seconds: float | None,
+        patience_seconds: float | None,
+    ) -> None:
+        self.ended: GamenightError | None = None
+        self._address = address
+        self._hello = hello
+        self._deliver = deliver
+        self._tls_ca = tls_ca
+        self._keepalive_seconds = keepalive_seconds
+        self._patience_seconds = patience_seconds
+        self._socket: ClientConnection | None = None
+        self._unanswered: dict[int, _Request] = {}
+        self._ids = count(1)
+
+    @property
+    def connected(self) -> bool:
+        return self._socket is not None
+
+    async def open(self) -> None:
+        """Connect and say hello. By the time this returns, any room and state have arrived."""
+        socket = await dialling.dial(self._address, self._tls_ca, self._keepalive_seconds)
+        try:
+            async with asyncio.timeout(dialling.CONNECT_SECONDS):
+                await self._introduce(socket)
+            self._socket = socket
+        except TimeoutError:
+            raise dialling.timed_out(self._address) from None
+        except BadMessage:
+            raise dialling.not_gamenight(self._address) from None
+        except ConnectionClosed as closed:
+            raise CannotConnect("busy", f"{_why(closed)} Try again shortly.") from None
+        finally:
+            if self._socket is None:
+                socket.transport.abort()
+
+    async def run(self) -> None:
+        """Deliver what arrives, reconnecting as needed, until the line is over for good."""
+        try:
+            while self._socket is not None:
+                try:
+                    await self._listen(self._socket)
+                except ConnectionClosed as closed:
+                    self._socket = None
+                    await self._recover(closed)
+        except GamenightError as error:
+            self._end(error)
+        finally:
+            self._end(Disconnected(_CLOSED))
+
+    async def request(self, command: Command) -> None:
+        """Send a command and wait for its answer. Raises `Refused` if that is an error."""
+        if self.ended:
+            raise self.ended
+        command.id = id = next(self._ids)
+        data = encode_command(command)
+        answer = asyncio.get_running_loop().create_future()
+        self._unanswered[id] = request = _Request(command, data, answer, delayed=not self.connected)
+        try:
+            await self._send(request)
+            await answer
+        finally:
+            self._unanswered.pop(id, None)
+
+    def drop(self) -> None:
+        if self._socket is not None:
+            self._socket.transport.abort()
+
+    async def close(self) -> None:
+        self._end(Disconnected(_CLOSED))  # `run` may have been cancelled before it began
+        socket, self._socket = self._socket, None
+        if socket is not None:
+            await socket.close()
+
+    async def _introduce(self, socket: ClientConnection) -> None:
+        names = numbered_names(self._hello.name)
+        self._hello.name = next(names)
+        self._hello.id = 0
+        await socket.send(encode_command(self._hello))
+        while True:
+            match message := await _receive(socket):
+                case Ok():
+                    return
+                case Error(code=ErrorCode.BAD_TOKEN) if self._hello.token:
+                    self._hello.token = None
+                    await socket.send(encode_command(self._hello))
+                case Error(code=ErrorCode.NAME_TAKEN):
+                    self._hello.name = next(names)
+                    await socket.send(encode_command(self._hello))
+                case Error():
+                    raise Refused(message.code, printable(message.message))
+                case Welcome():
+                    self._hello.name, self._hello.token = message.name, message.token
+                    self._deliver(message)
+                case _:
+                    self._deliver(message)
+
+    async def _listen(self, socket: ClientConnection) -> None:
+        while True:
+            message = await _receive(socket)
+            if isinstance(message, Ok | Error) and message.id is not None:
+                self._settle(message.id, message)
+            else:
+                self._deliver(message)
+
+    def _settle(self, id: int, answer: Ok | Error) -> None:
+        request = self._unanswered.pop(id, None)
+        if request is None or request.answer.done():
+            return
+        overtaken = request.delayed and isinstance(request.command, _SAFE_TO_REPEAT)
+        if isinstance(answer, Ok) or (overtaken and answer.code in _ALREADY_DONE):
+            request.answer.set_result(None)
+        else:
+            request.answer.set_exception(Refused(answer.code, printable(answer.message)))
+
+    async def _send(self, request: _Request) -> None:
+        if self._socket is not None:
+            request.sent = True
+            with suppress(ConnectionClosed):  # `run` hears of it too, and decides what follows
+                await self._socket.send(request.data)
+
+    async def _recover(self, closed: ConnectionClosed) -> None:
+        code = closed.rcvd.code if closed.rcvd else None
+        if code in FINAL_CLOSE_CODES or self._patience_seconds == 0:
+            raise Disconnected(_why(closed), code)
+        for request in self._unanswered.values():
+            request.delayed = True
+            if request.sent and not isinstance(request.command, _SAFE_TO_REPEAT):
+                _fail(request, Interrupted())
+        self._deliver(Reconnecting(_why(closed)))
+        token = self._hello.token
+        await self._reopen()
+        waiting = list(self._unanswered.values())
+        self._deliver(Reconnected(fresh_start=self._hello.token != token))
+        for request in waiting:
+            if not request.answer.done():
+                await self._send(request)
+
+    async def _reopen(self) -> None:
+        pause = FIRST_RETRY_SECONDS
+        try:
+            async with asyncio.timeout(self._patience_seconds):
+                while not self.connected:
+                    # The jitter keeps a restarted server from being met by everyone at once.
+                    await asyncio.sleep(pause * random.uniform(0.5, 1))
+                    pause = min(2 * pause, LONGEST_RETRY_SECONDS)
+                    with suppress(CannotConnect):
+                        await self.open()
+        except TimeoutError:
+            raise Disconnected(f"The server at {self._address} did not come back.") from None
+
+    def _end(self, error: GamenightError) -> None:
+        self.ended = self.ended or error
+        for request in self._unanswered.values():
+            _fail(request, self.ended)
+
+
+async def _receive(socket: ClientConnection) -> AnyMessage:
+    while (message := decode_message(await socket.recv(decode=False))) is None:
+        pass
+    return message
+
+
+def _fail(request: _Request, error: GamenightError) -> None:
+    if not request.answer.done():
+        request.answer.set_exception(error)
+
+
+def _why(closed: ConnectionClosed) -> str:
+    return printable(closed.rcvd.reason if closed.rcvd else "") or "The connection was lost."

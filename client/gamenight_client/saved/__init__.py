@@ -1,0 +1,1 @@
+"""The files that a client keeps on its own computer."""

@@ -1,0 +1,89 @@
+"""What the flags ask for, and the connections that it takes."""
+
+import time
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from gamenight_client.connection.address import Address
+from gamenight_client.connection.client import Client
+from gamenight_client.connection.dialling import dial
+from gamenight_client.saved import identities
+from gamenight_client.session.local_players import LocalPlayers
+from gamenight_client.session.model import Model
+from gamenight_protocol.terms import Level
+
+
+@dataclass(frozen=True, kw_only=True)
+class Launch:
+    address: Address
+    name: str | None = None
+    """None: ask for it."""
+    room: str | None = None
+    game: str | None = None
+    options: Sequence[str] = ()
+    """As typed, such as `size=5`."""
+    seats: int | None = None
+    bots: int | None = None
+    """None: the game's usual company at a solo table, and no bots elsewhere."""
+    level: Level = "normal"
+    password: str | None = field(default=None, repr=False)
+    tls_ca: Path | None = None
+    solo: bool = False
+    """The server is this command's own, so nobody else will come."""
+    people: int = 1
+    """How many share the keyboard."""
+    seeded: bool = False
+    home: Path | None = None
+    """Where tokens, and the best scores of solo play, are kept. None: keep nothing."""
+    server_key: str | None = None
+    """What tokens are filed under, for a server whose address changes from run to run."""
+    on_client: Sequence[Callable[[Client], object]] = ()
+    """Called with each client before it connects, to add observers."""
+
+    @property
+    def resumable(self) -> bool:
+        """Whether quitting keeps the match for next time, rather than giving it up."""
+        return self.solo and self.home is not None
+
+    @property
+    def usual_name(self) -> str:
+        """The name to offer when asking for one."""
+        return identities.usual_name(self._tokens)
+
+    async def check_address(self) -> None:
+        """Fail before asking for a name, not after."""
+        if self.name is None and not self.solo:
+            await (await dial(self.address, self.tls_ca)).close()
+
+    @asynccontextmanager
+    async def connect(
+        self, names: Sequence[str], clock: Callable[[], float] = time.monotonic
+    ) -> AsyncIterator[Model]:
+        """Connect everyone at this keyboard."""
+        async with AsyncExitStack() as stack:
+            clients = [self._client(name, stack, guest=n > 0) for n, name in enumerate(names)]
+            scores = self.home / "best-scores.json" if self.solo and self.home else None
+            yield await stack.enter_async_context(
+                Model(LocalPlayers(clients), clock, scores).connect()
+            )
+
+    @property
+    def _tokens(self) -> Path | None:
+        return self.home / "identities" if self.home else None
+
+    def _client(self, name: str, stack: AsyncExitStack, *, guest: bool) -> Client:
+        server = self.server_key or str(self.address)
+        identity = stack.enter_context(identities.claim(self._tokens, server, name, guest=guest))
+        client = Client(
+            self.address,
+            name=identity.name,
+            token=identity.token,
+            password=self.password,
+            tls_ca=self.tls_ca,
+        )
+        client.observers.append(identity.observe)
+        for prepare in self.on_client:
+            prepare(client)
+        return client

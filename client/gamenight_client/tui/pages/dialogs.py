@@ -1,0 +1,172 @@
+"""Small pages that lie over another: the rules, a question, a line to type, a choice."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+
+from textual.app import ComposeResult
+from textual.containers import Vertical, VerticalScroll
+from textual.content import Content
+from textual.widget import Widget
+from textual.widgets import Input, Static
+
+from gamenight_client.tui.drawing.layout import bullets, pressing, stacked
+from gamenight_client.tui.keys import Key
+from gamenight_client.tui.page import Page, put
+from gamenight_protocol.messages import GameInfo
+from gamenight_protocol.text import printable
+
+FRAME_COLUMNS = 7  # border, padding and a scroll bar
+FRAME_ROWS = 8  # border, padding, postscript and keys
+
+
+class Dialog(Page):
+    columns = 56
+
+    def __init__(self, heading: str) -> None:
+        super().__init__()
+        self._heading = heading
+
+    def body(self) -> Iterable[Widget]:
+        raise NotImplementedError
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="dialog") as box:
+            box.styles.width = self.columns
+            box.border_title = Content(printable(self._heading))
+            yield from self.body()
+            yield Static(id="keys")
+
+    def close(self, then: Callable[[], object] = lambda: None) -> None:
+        if self.app.screen is self:
+            self.app.pop_screen()
+            self.attempt(then())
+
+
+class TextDialog(Dialog):
+    """Lines to read, which scroll if they must."""
+
+    def __init__(
+        self, heading: str, paint: Callable[[int], Sequence[Content]], postscript: str = ""
+    ) -> None:
+        super().__init__(heading)
+        self._paint = paint
+        self._text = Static()
+        self._scroll = VerticalScroll(self._text, can_focus=False)
+        self._postscript = postscript
+
+    def body(self) -> Iterable[Widget]:
+        yield self._scroll
+        if self._postscript:
+            yield Static(Content(self._postscript), id="postscript")
+
+    def draw(self) -> None:
+        columns = min(self.columns, self.app.size.width) - FRAME_COLUMNS
+        self._scroll.styles.max_height = max(1, self.app.size.height - FRAME_ROWS)
+        put(self._text, stacked(self._paint(columns)))
+
+    def answers(self) -> list[Key]:
+        return [Key("escape enter question_mark q", self.close, "close", once=True)]
+
+    def keys(self) -> list[Key]:
+        scrolling = [Key("up", self._scroll.scroll_up), Key("down", self._scroll.scroll_down)]
+        return self.answers() + scrolling
+
+
+class Rules(TextDialog):
+    columns = 78
+
+    def __init__(self, game: GameInfo, postscript: str = "") -> None:
+        super().__init__(f"{game.title}: the rules", partial(bullets, game.rules), postscript)
+
+
+class Consent(Rules):
+    def __init__(
+        self, game: GameInfo, accepted: Callable[[], object], declined: Callable[[], object]
+    ) -> None:
+        super().__init__(game, "Do you accept these rules?")
+        self._accepted = accepted
+        self._declined = declined
+
+    def answers(self) -> list[Key]:
+        return [
+            Key("y enter", partial(self.close, self._accepted), "accept and play", once=True),
+            Key("n escape", partial(self.close, self._declined), "decline", once=True),
+        ]
+
+
+class Confirm(Dialog):
+    def __init__(self, heading: str, question: str, answered: Callable[[bool], object]) -> None:
+        super().__init__(heading)
+        self._question = question
+        self._answered = answered
+
+    def body(self) -> Iterable[Widget]:
+        yield Static(Content(self._question))
+
+    def keys(self) -> list[Key]:
+        return [
+            Key("y enter", partial(self.close, partial(self._answered, True)), "yes", once=True),
+            Key("n escape", partial(self.close, partial(self._answered, False)), "no", once=True),
+        ]
+
+
+class Ask(Dialog):
+    """Asks for one line of text."""
+
+    def __init__(
+        self,
+        heading: str,
+        question: str,
+        answered: Callable[[str], object],
+        default: str = "",
+        *,
+        secret: bool = False,
+        cancelled: Callable[[], object] = lambda: None,
+    ) -> None:
+        super().__init__(heading)
+        self._question = question
+        self._answered = answered
+        self._cancelled = cancelled
+        self._line = Input(default, password=secret)
+
+    def body(self) -> Iterable[Widget]:
+        yield Static(Content(self._question))
+        yield self._line
+
+    def on_mount(self) -> None:
+        self.set_focus(self._line)
+
+    def keys(self) -> list[Key]:
+        return [
+            Key("enter", self._line_entered, "go on"),
+            Key("escape", partial(self.close, self._cancelled), "cancel"),
+        ]
+
+    def _line_entered(self) -> None:
+        # Through the input's own queue, so that every letter typed before Enter is in it.
+        self._line.call_later(self._line.action_submit)
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        if event.value.strip():
+            self.close(partial(self._answered, event.value))
+
+
+class Choose(Dialog):
+    def __init__(self, heading: str, names: Sequence[str], chosen: Callable[[str], object]) -> None:
+        super().__init__(heading)
+        self._names = dict(zip("123456789abcdefghijklmnopqrstuvwxyz", names, strict=False))
+        self._chosen = chosen
+
+    def body(self) -> Iterable[Widget]:
+        lines = [
+            pressing(key, Content.assemble((key, "bold $text-accent"), f"  {printable(name)}"))
+            for key, name in self._names.items()
+        ]
+        yield Static(stacked(lines))
+
+    def keys(self) -> list[Key]:
+        picks = [
+            Key(key, partial(self.close, partial(self._chosen, name)))
+            for key, name in self._names.items()
+        ]
+        return [*picks, Key("escape", self.close, "cancel")]

@@ -1,0 +1,225 @@
+"""A room, before, during and after its matches. It is one page, so chat is never interrupted."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+from textual.content import Content
+from textual.geometry import Offset
+from textual.widgets import Static
+
+from gamenight_client import sentences
+from gamenight_client.session.actions import Actions
+from gamenight_client.session.auto_watch import join_line
+from gamenight_client.session.model import Model
+from gamenight_client.tui.controls import Slides, controls_for
+from gamenight_client.tui.drawing import lists
+from gamenight_client.tui.drawing.layout import (
+    ASIDE_COLUMNS,
+    BLANK,
+    MUTED,
+    PRESS,
+    Picture,
+    bullets,
+    stacked,
+)
+from gamenight_client.tui.keys import Key
+from gamenight_client.tui.page import Page, put
+from gamenight_client.tui.pages.dialogs import Choose, Rules
+from gamenight_client.tui.transcript import Line
+from gamenight_client.tui.widgets import TICK_SECONDS, Board, Log, Status, TopBar
+from gamenight_protocol.messages import Room, State
+from gamenight_protocol.text import printable
+from gamenight_protocol.wording import counted
+
+LOG_ROWS = 8
+SWIPE_COLUMNS = 4
+# A narrower window gives the table all its width. Scores are worth more room than seats are.
+FEWEST_COLUMNS_FOR_SEATS = 70
+FEWEST_COLUMNS_FOR_SCORES = 55
+
+
+class RoomPage(Page):
+    def __init__(self, model: Model, actions: Actions, log: Sequence[Line]) -> None:
+        super().__init__()
+        assert model.room is not None
+        self.code = model.room.room
+        self._model = model
+        self._actions = actions
+        self._solo = actions.launch.solo
+        self._controls = controls_for(model.room.game)(self, model, actions)
+        self._board, self._status = Board(), Status()
+        self._aside = Static(id="aside", classes="panel")
+        self._talk = Log("Moves", log) if self._solo else Log("Table talk", log, model.client.chat)
+        self._grabbed: Offset | None = None
+
+    def compose(self) -> ComposeResult:
+        yield TopBar()
+        with Horizontal(id="main"):
+            yield self._board
+            yield Vertical(self._aside, self._talk, id="side")
+        yield self._status
+        yield Static(id="keys")
+
+    def on_mount(self) -> None:
+        self.set_interval(TICK_SECONDS, self._tick)
+
+    def _tick(self) -> None:
+        if self._model.seconds_left is not None:
+            self.redraw()
+
+    def draw(self) -> None:
+        model, room = self._model, self._model.room
+        if room is None:
+            return
+        title = Content.styled(printable(f"{model.game.title} {room.variant}"), "bold")
+        code = "" if self._solo else f"  room {printable(room.room)}"
+        audience = f"  {room.spectators} watching" if room.spectators else ""
+        names = printable(" and ".join(client.name for client in model.players.clients))
+        self.query_one(TopBar).show(model, title + code + audience, names)
+        if model.state is None:
+            self._board.show(picture := self._invitation(room))
+        else:
+            moving = model.playing and bool(model.state.legal)
+            picture = self._board.show_match(model, self._controls.cursor if moving else None)
+        self._draw_aside(room, picture)
+        self._talk.show()
+        self._draw_status(room)
+
+    def _invitation(self, room: Room) -> Picture:
+        game, code, columns = self._model.game, printable(room.room), self._board.size.width - 4
+        lines = [
+            Content.assemble("Room code  ", (f" {' '.join(code)} ", "bold reverse $text-accent")),
+            Content.styled("Friends pick it in the lobby, or type:", MUTED),
+            Content(f"{join_line(self._model.client)} --room {code}"),
+            BLANK,
+        ]
+        rules = bullets(game.rules, columns)
+        return Picture(rules if self._solo else lines + rules, prose=True)
+
+    def _draw_aside(self, room: Room, picture: Picture) -> None:
+        seats, lines = lists.seats(room, ASIDE_COLUMNS), list(picture.aside)
+        between = not self._model.in_match and len(room.seats) > 1
+        if not lines:
+            lines = seats
+        elif between and len(lines) + len(seats) + LOG_ROWS < self._board.size.height:
+            lines += [BLANK, *seats]
+        self._aside.border_title = "Match" if picture.aside else "Seats"
+        put(self._aside, stacked(lines))
+        fewest = FEWEST_COLUMNS_FOR_SCORES if picture.aside else FEWEST_COLUMNS_FOR_SEATS
+        self.query_one("#side").display = self._talk.typing or self.size.width >= fewest
+
+    def _draw_status(self, room: Room) -> None:
+        model, state = self._model, self._model.state
+        if state is None:
+            self._status.show(model, sentences.waiting_for(room), self._next_step(room))
+        elif state.result is None:
+            mood = "turn" if state.legal else ""
+            self._status.show(model, self._whose_turn(room, state), self._hint(state), mood)
+        else:
+            own = "" if model.players.hot_seat else model.presenter.own_outcome(state)
+            won = state.seat is not None and state.result.outcomes[state.seat] == "win"
+            tally = sentences.tally(room) if len(room.seats) > 1 or own else ""
+            headline = f"{own} {model.presenter.headline(state)}".strip()
+            hint = f"{self._next_step(room)} {tally}".strip()
+            self._status.show(model, headline, hint, "won" if won and own else "over")
+
+    def _whose_turn(self, room: Room, state: State) -> str:
+        if state.legal and state.seat is not None and self._model.players.hot_seat:
+            return f"▶ Your turn, {printable(state.players[state.seat])}."
+        return "▶ " * bool(state.legal) + self._model.presenter.whose_turn(state)
+
+    def _hint(self, state: State) -> str:
+        if self._talk.typing:
+            return "You are typing in the chat. Esc gives the keys back to the game."
+        if state.seat is None:
+            seated = self._model.seat is not None
+            return "You are watching, and play the next match." if seated else "You are watching."
+        return self._controls.hint(state)
+
+    def _next_step(self, room: Room) -> str:
+        seat, seconds = self._model.seat, self._model.seconds_left
+        played = self._model.state is not None
+        if seat is None:
+            return "You are watching. J takes a seat."
+        if not seat.ready:
+            step = "Enter plays again." if played else "Press Enter when you are ready."
+        elif len(room.seats) < room.min_seats and room.owner == self._me:
+            step = "Wait for friends, or press B to add a bot."
+        else:
+            step = sentences.waiting_for(room) if played else "You are ready."
+        return step if seconds is None else f"{step} {sentences.countdown(seconds)}"
+
+    @property
+    def _me(self) -> str:
+        return self._model.client.name
+
+    def keys(self) -> list[Key]:
+        model, actions = self._model, self._actions
+        if model.room is None or not self._drawable:
+            return []
+        if self._talk.typing:
+            return self._talk.keys()
+        if model.state and model.playing:
+            own = self._match_keys(model.state)
+        else:
+            own = self._seat_keys(model.room)
+        rules = partial(Rules, model.game, self._controls.help)
+        return [
+            *own,
+            Key("question_mark", lambda: self.app.push_screen(rules()), "rules"),
+            *self._talk.keys(),
+            Key("l", actions.leave, "games" if self._solo else "leave"),
+            Key("q", actions.quit, "quit", once=True),
+            Key("up", self._board.scroll_up),
+            Key("down", self._board.scroll_down),
+        ]
+
+    def _match_keys(self, state: State) -> list[Key]:
+        keys = self._controls.keys(state)
+        if isinstance(self._controls, Slides) and len(state.players) == 1:
+            return [*keys, Key("enter", self._actions.restart, "new game", once=True)]
+        return [*keys, Key("r", self._actions.resign, "resign")]
+
+    def _seat_keys(self, room: Room) -> list[Key]:
+        client, seat = self._model.client, self._model.seat
+        if seat is None:
+            return [Key("j", partial(self._actions.join, room.room), "take a seat")]
+        if room.phase == "playing":
+            return []
+        label = "play again" if self._model.state else "ready"
+        keys = [] if seat.ready else [Key("enter", self._actions.get_ready, label, once=True)]
+        if room.owner == self._me and len(room.seats) < room.max_seats:
+            keys.append(Key("b", client.add_bot, "add bot"))
+        others = [other.name for other in room.seats if other is not seat]
+        if room.owner == self._me and others and not self._solo:
+            heading = f"Remove which of {counted(len(others), 'player')}?"
+            choice = partial(Choose, heading, others, client.remove)
+            keys.append(Key("x", lambda: self.app.push_screen(choice()), "remove"))
+        return keys
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        key, before = event.style.meta.get(PRESS, ""), self._controls.cursor
+        if key.isdecimal() and self._board.region.contains_point(event.screen_offset):
+            self._controls.point_at(key)
+            if self._controls.cursor != before:
+                self.redraw()
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        on_board = self._board.region.contains_point(event.screen_offset)
+        self._grabbed = event.screen_offset if on_board else None
+        if on_board:
+            self.set_focus(None)
+
+    def on_mouse_up(self, event: events.MouseUp) -> None:
+        grabbed, self._grabbed = self._grabbed, None
+        if grabbed is None or not isinstance(self._controls, Slides):
+            return
+        columns, rows = event.screen_offset - grabbed
+        down = 2 * rows  # a cell is twice as tall as it is wide
+        if abs(columns) > abs(down) and abs(columns) >= SWIPE_COLUMNS:
+            self.press("right" if columns > 0 else "left")
+        elif abs(down) >= SWIPE_COLUMNS:
+            self.press("down" if down > 0 else "up")

@@ -1,0 +1,87 @@
+import json
+import os
+
+import pytest
+
+from gamenight_client import Address, Welcome
+from gamenight_client.saved.identities import claim, usual_name
+from gamenight_client.session.launch import Launch
+
+
+def keep(folder, name="Ann", token="secret", server="den:2121"):
+    with claim(folder, server, name) as identity:
+        identity.observe(Welcome(identity.name, token, 1, None, []))
+    return identity.path
+
+
+def token_of(folder, name="Ann", server="den:2121"):
+    with claim(folder, server, name) as identity:
+        return identity.token
+
+
+def test_a_token_is_kept_by_server_and_name(tmp_path):
+    keep(tmp_path)
+    assert token_of(tmp_path, " ANN ") == "secret"
+    assert token_of(tmp_path, "Bob") is None
+    assert token_of(tmp_path, server="attic:2121") is None
+
+
+def test_a_name_in_use_gets_a_number_and_a_token_of_its_own(tmp_path):
+    keep(tmp_path)
+    with claim(tmp_path, "den:2121", "Ann"):
+        keep(tmp_path, token="second")
+        with claim(tmp_path, "den:2121", "Ann") as second:
+            assert (second.name, second.token) == ("Ann 2", "second")
+    assert token_of(tmp_path) == "secret"
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no permission bits")
+def test_only_the_owner_can_read_a_token(tmp_path):
+    path = keep(tmp_path / "identities")
+    assert path.stat().st_mode & 0o077 == path.parent.stat().st_mode & 0o077 == 0
+
+
+@pytest.mark.parametrize("damage", [b"", b"{", b"[]", b"\xff\xfe", b'{"token": 1}'])
+def test_a_damaged_file_means_a_fresh_start(tmp_path, damage):
+    keep(tmp_path).write_bytes(damage)
+    assert token_of(tmp_path) is None
+    keep(tmp_path, token="new")
+    assert token_of(tmp_path) == "new"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_file_saved_again_by_an_editor_still_works(tmp_path, encoding):
+    path = keep(tmp_path)
+    text = json.dumps(json.loads(path.read_text()), indent=2, sort_keys=True)
+    path.write_text(text, encoding=encoding, newline="\r\n")
+    assert token_of(tmp_path) == "secret"
+
+
+def test_a_file_of_a_newer_format_is_left_alone(tmp_path):
+    path = keep(tmp_path)
+    path.write_text('{"format": 2}')
+    keep(tmp_path, token="new")
+    assert path.read_text() == '{"format": 2}'
+
+
+def test_a_folder_that_cannot_be_made_does_not_stop_play(tmp_path):
+    (tmp_path / "file").touch()
+    assert keep(tmp_path / "file" / "identities") is None
+
+
+def test_the_name_on_offer_is_the_last_one_typed(tmp_path):
+    os.utime(keep(tmp_path, "Bob"), (0, 0))
+    with claim(tmp_path, "den:2121", "../Zoë"):
+        keep(tmp_path, "../Zoë")
+    assert usual_name(tmp_path) == "../Zoë"
+
+
+async def test_the_name_offered_after_a_shared_keyboard_is_the_first_players(server, tmp_path):
+    launch = Launch(address=Address.parse(server.address), people=2, home=tmp_path)
+    async with launch.connect(["Ann", "Bob"]):
+        tokens = list((tmp_path / "identities").glob("*.json"))
+        for path in tokens:
+            os.utime(path, (0, 0))  # the match takes a while
+    assert launch.usual_name == "Ann"
+    # Were both marked, the coarse clock of a file system would leave the choice to chance.
+    assert sorted(path.stat().st_mtime > 0 for path in tokens) == [False, True]
