@@ -6,6 +6,7 @@ SUBPROTOCOL: Final = "gamenight.v1"
 PROTOCOL_HEADER: Final = "Gamenight-Protocol"  # in refused handshakes: the subprotocols spoken
 REVISION: Final = 1
 DEFAULT_PORT: Final = 2121
+SERVICE_TYPE: Final = "_gamenight._tcp.local."  # as announced by multicast DNS
 
 MAX_COMMAND_BYTES: Final = 16 * 1024
 MAX_NESTING_LEVELS: Final = 64

@@ -25,8 +25,7 @@ from gamenight_server.core.world.alarms import RESOLUTION_SECONDS, Alarms
 from gamenight_server.core.world.world import Counters, World
 from gamenight_server.net import listening
 from gamenight_server.net.connection import HELLO_DEADLINE_SECONDS, Connection
-from gamenight_server.net.metrics import Metrics
-from gamenight_server.net.status import Status
+from gamenight_server.net.metrics import Metrics, Status
 from gamenight_server.net.web import Web
 from gamenight_server.settings import Settings
 from gamenight_server.storage.database import LOG_NAME, open_database

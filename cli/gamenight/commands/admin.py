@@ -2,11 +2,12 @@
 
 from typing import Annotated, Literal
 
-from typer import Argument, BadParameter, Option
+from typer import Argument, BadParameter
 
+from gamenight.commands.flags import flag
 from gamenight.commands.host import Data
 
-AsJson = Annotated[bool, Option("--json", envvar="GAMENIGHT_AS_JSON", help="Print JSON.")]
+AsJson = Annotated[bool, flag("AS_JSON", None, "Print JSON.", "--json")]
 OrderName = Literal[
     "status", "rooms", "players", "announce", "mute", "unmute", "kick", "close", "lock", "unlock"
 ]

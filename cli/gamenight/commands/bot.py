@@ -3,42 +3,37 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument
 
-from gamenight import player_flags
 from gamenight.commands import flags
+from gamenight.commands.flags import flag
 
 File = Annotated[
     Path,
     Argument(metavar="FILE", help="A Python file with `def choose(state)`.", show_default=False),
 ]
-Game = Annotated[str, Option(envvar="GAMENIGHT_GAME", metavar="G", help="The game to play.")]
-Matches = Annotated[
-    int, Option(envvar="GAMENIGHT_MATCHES", min=1, metavar="N", help="How many to play.")
-]
-Name = Annotated[
-    str | None,
-    Option(envvar="GAMENIGHT_BOT_NAME", metavar="N", help="The bot's name.  [default: the file's]"),
-]
-Players = Annotated[int | None, player_flags.players("Seats, house bots too.")]
+Game = Annotated[str, flag("GAME", "G", "The game to play.")]
+Matches = Annotated[int, flag("MATCHES", "N", "How many to play.", min=1)]
+Name = Annotated[str | None, flag("BOT_NAME", "N", "The bot's name.  [default: the file's]")]
+Players = Annotated[int | None, flags.players("Seats, house bots too.")]
 Bots = Annotated[
     int | None,
-    player_flags.bots("House bots.  [default: the usual company, or none with an address]"),
+    flags.bots("House bots.  [default: the usual company, or none with an address]"),
 ]
 
 
 def bot(
     file: File,
     address: flags.Address = None,
-    room: player_flags.Room = None,
+    room: flags.Room = None,
     game: Game = "simple21",
     matches: Matches = 10,
     name: Name = None,
     players: Players = None,
     bots: Bots = None,
-    level: player_flags.Level = "normal",
+    level: flags.Level = "normal",
     options: flags.GameOptions = None,
-    seed: player_flags.Seed = None,
+    seed: flags.Seed = None,
     password: flags.Password = None,
     tls_ca: flags.TlsCa = None,
     plugins: flags.Plugins = None,

@@ -4,19 +4,15 @@ from pathlib import Path
 from textwrap import indent
 from typing import Annotated
 
-from typer import Argument, Exit, Option
+from typer import Argument, Exit
+
+from gamenight.commands.flags import flag
 
 
 def check(
     file: Annotated[Path, Argument(metavar="FILE", help="The Python file that defines the game.")],
     matches: Annotated[
-        int,
-        Option(
-            envvar="GAMENIGHT_CHECK_MATCHES",
-            min=1,
-            metavar="N",
-            help="How many matches to play with the default options.",
-        ),
+        int, flag("CHECK_MATCHES", "N", "How many matches to play with the default options.", min=1)
     ] = 40,
 ) -> None:
     """Test a game of your own, as the built-in games are tested."""

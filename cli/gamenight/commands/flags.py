@@ -1,9 +1,19 @@
 """The flags that several commands share. Each can also be set as a GAMENIGHT_* variable."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
+
+from gamenight_protocol import terms
+
+MAX_SEATS = 999
+"""Only what is plainly no table. Each game has its own limits, which the server names."""
+
+
+def flag(variable: str, metavar: str | None, help: str, *names: str, **more: Any) -> Any:
+    return Option(*names, envvar=f"GAMENIGHT_{variable}", metavar=metavar, help=help, **more)
+
 
 Address = Annotated[
     str | None,
@@ -13,28 +23,36 @@ Address = Annotated[
         show_default=False,
     ),
 ]
-Password = Annotated[
-    str | None, Option(envvar="GAMENIGHT_PASSWORD", metavar="P", help="The server's password.")
-]
-TlsCa = Annotated[
-    Path | None,
-    Option(envvar="GAMENIGHT_TLS_CA", metavar="FILE", help="Trust this certificate for wss://."),
-]
+Password = Annotated[str | None, flag("PASSWORD", "P", "The server's password.")]
+TlsCa = Annotated[Path | None, flag("TLS_CA", "FILE", "Trust this certificate for wss://.")]
 GameOptions = Annotated[
     list[str] | None,
-    Option(
+    flag(
+        "OPTION",
+        "NAME=VALUE",
+        "One of the game's options, such as size=5. May be repeated.",
         "--option",
-        envvar="GAMENIGHT_OPTION",
-        metavar="NAME=VALUE",
-        help="One of the game's options, such as size=5. May be repeated.",
     ),
 ]
 Plugins = Annotated[
     list[Path] | None,
-    Option(
-        "--plugin",
-        envvar="GAMENIGHT_PLUGIN",
-        metavar="FILE",
-        help="Add the game in this Python file. May be repeated.",
-    ),
+    flag("PLUGIN", "FILE", "Add the game in this Python file. May be repeated.", "--plugin"),
 ]
+Name = Annotated[str | None, flag("NAME", "N", "Your name. Without it, you are asked.", "--name")]
+Level = Annotated[
+    terms.Level, flag("LEVEL", None, "How well the house bots play.", case_sensitive=False)
+]
+Plain = Annotated[
+    bool,
+    flag("PLAIN", None, "Use the line client, which tells everything in sentences.", "--plain"),
+]
+Room = Annotated[str | None, flag("ROOM", "CODE", "Take a seat in this room.")]
+Seed = Annotated[int | None, flag("SEED", "N", "Repeat the deals and the house bots' moves.")]
+
+
+def players(help: str) -> Any:
+    return flag("PLAYERS", "N", help, min=1, max=MAX_SEATS)
+
+
+def bots(help: str) -> Any:
+    return flag("BOTS", "N", help, min=0, max=MAX_SEATS)

@@ -3,73 +3,46 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
-
 from gamenight.commands import flags
+from gamenight.commands.flags import flag
 from gamenight_protocol import limits
 
 Bind = Annotated[
-    str | None,
-    Option(
-        envvar="GAMENIGHT_BIND",
-        metavar="ADDR",
-        help="Listen on this address only.  [default: all, IPv4 and IPv6]",
-    ),
+    str | None, flag("BIND", "ADDR", "Listen on this address only.  [default: all, IPv4 and IPv6]")
 ]
-Port = Annotated[
-    int, Option(envvar="GAMENIGHT_PORT", min=0, max=65535, metavar="N", help="0 picks a free one.")
-]
+Port = Annotated[int, flag("PORT", "N", "0 picks a free one.", min=0, max=65535)]
 Data = Annotated[
     Path | None,
-    Option(
-        envvar="GAMENIGHT_DATA",
-        metavar="DIR",
-        help="The server's data folder.  [default: `server` in gamenight's own folder]",
-    ),
+    flag("DATA", "DIR", "The server's data folder.  [default: `server` in gamenight's own folder]"),
 ]
 Advertise = Annotated[
     str | None,
-    Option(
-        envvar="GAMENIGHT_ADVERTISE",
-        metavar="HOST[:PORT]",
-        help="The address to give friends, for a server in a container or behind a proxy.",
+    flag(
+        "ADVERTISE",
+        "HOST[:PORT]",
+        "The address to give friends, for a server in a container or behind a proxy.",
     ),
 ]
 NoAnnounce = Annotated[
     bool,
-    Option(
+    flag(
+        "NO_ANNOUNCE",
+        None,
+        "Do not let `gamenight join` find this server without its address.",
         "--no-announce",
-        envvar="GAMENIGHT_NO_ANNOUNCE",
-        help="Do not let `gamenight join` find this server without its address.",
     ),
 ]
 Origins = Annotated[
     list[str] | None,
-    Option(
-        envvar="GAMENIGHT_ALLOW_ORIGIN",
-        metavar="URL",
-        help="Let web pages from this origin connect. May be repeated.",
-    ),
+    flag("ALLOW_ORIGIN", "URL", "Let web pages from this origin connect. May be repeated."),
 ]
 TlsCert = Annotated[
-    Path | None,
-    Option(
-        envvar="GAMENIGHT_TLS_CERT", metavar="FILE", help="Serve wss:// with this PEM certificate."
-    ),
+    Path | None, flag("TLS_CERT", "FILE", "Serve wss:// with this PEM certificate.")
 ]
-TlsKey = Annotated[
-    Path | None,
-    Option(envvar="GAMENIGHT_TLS_KEY", metavar="FILE", help="The certificate's private key."),
-]
-MaxConnections = Annotated[
-    int, Option(envvar="GAMENIGHT_MAX_CONNECTIONS", min=1, metavar="N", help="At one time.")
-]
-MaxRooms = Annotated[
-    int, Option(envvar="GAMENIGHT_MAX_ROOMS", min=1, metavar="N", help="At one time.")
-]
-MaxSpectators = Annotated[
-    int, Option(envvar="GAMENIGHT_MAX_SPECTATORS", min=0, metavar="N", help="In each room.")
-]
+TlsKey = Annotated[Path | None, flag("TLS_KEY", "FILE", "The certificate's private key.")]
+MaxConnections = Annotated[int, flag("MAX_CONNECTIONS", "N", "At one time.", min=1)]
+MaxRooms = Annotated[int, flag("MAX_ROOMS", "N", "At one time.", min=1)]
+MaxSpectators = Annotated[int, flag("MAX_SPECTATORS", "N", "In each room.", min=0)]
 
 
 def host(

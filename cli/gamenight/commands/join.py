@@ -2,36 +2,30 @@
 
 from typing import Annotated
 
-from typer import Exit, Option
+from typer import Exit
 
-from gamenight import player_flags
 from gamenight.commands import flags
+from gamenight.commands.flags import flag
 from gamenight_protocol.errors import GamenightError
 
 Game = Annotated[
     str | None,
-    Option(
-        envvar="GAMENIGHT_GAME",
-        metavar="G",
-        help="Quick match: take a seat in a waiting room of this game, or open one.",
-    ),
+    flag("GAME", "G", "Quick match: take a seat in a waiting room of this game, or open one."),
 ]
-Players = Annotated[
-    int | None, player_flags.players("With --game: start when this many seats are taken.")
-]
-Bots = Annotated[int | None, player_flags.bots("With --game: house bots to seat in a new room.")]
+Players = Annotated[int | None, flags.players("With --game: start when this many seats are taken.")]
+Bots = Annotated[int | None, flags.bots("With --game: house bots to seat in a new room.")]
 
 
 def join(
     address: flags.Address = None,
-    name: player_flags.Name = None,
-    room: player_flags.Room = None,
+    name: flags.Name = None,
+    room: flags.Room = None,
     game: Game = None,
     players: Players = None,
     bots: Bots = None,
-    level: player_flags.Level = "normal",
+    level: flags.Level = "normal",
     options: flags.GameOptions = None,
-    plain: player_flags.Plain = False,
+    plain: flags.Plain = False,
     password: flags.Password = None,
     tls_ca: flags.TlsCa = None,
 ) -> None:

@@ -5,10 +5,10 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import BadParameter, Exit, Option
+from typer import BadParameter, Exit
 
-from gamenight import player_flags
 from gamenight.commands import flags
+from gamenight.commands.flags import flag
 from gamenight_protocol.errors import GamenightError
 
 MAX_CLIENTS = 1_000_000
@@ -23,13 +23,10 @@ def _finite(value: float | None) -> float | None:
 
 
 def _number(name: str, metavar: str, help: str, least: float, most: float | None = None) -> Any:
-    envvar = f"GAMENIGHT_{name}"
-    return Option(envvar=envvar, metavar=metavar, help=help, min=least, max=most, callback=_finite)
+    return flag(name, metavar, help, min=least, max=most, callback=_finite)
 
 
-Game = Annotated[
-    str, Option(envvar="GAMENIGHT_GAME", metavar="G", help="One of the server's games, or all.")
-]
+Game = Annotated[str, flag("GAME", "G", "One of the server's games, or all.")]
 Clients = Annotated[int, _number("CLIENTS", "N", "Clients that play.", 1, MAX_CLIENTS)]
 Seconds = Annotated[
     float, _number("SECONDS", "S", "How long to measure, once all are in.", 0.1, MAX_SECONDS)
@@ -45,16 +42,10 @@ Spectators = Annotated[
     int, _number("SPECTATORS", "N", "Further clients, in all, that watch.", 0, MAX_CLIENTS)
 ]
 Churn = Annotated[float, _number("CHURN", "N", "Connections dropped and resumed a second.", 0)]
-Bot = Annotated[
-    Path | None,
-    Option(envvar="GAMENIGHT_BOT", metavar="FILE", help="Play this strategy, not random moves."),
-]
+Bot = Annotated[Path | None, flag("BOT", "FILE", "Play this strategy, not random moves.")]
 Players = Annotated[int | None, _number("PLAYERS", "N", "Seats in a room, house bots too.", 1)]
 Bots = Annotated[int, _number("BOTS", "N", "House bots in each room.", 0)]
-Json = Annotated[
-    Path | None,
-    Option("--json", envvar="GAMENIGHT_JSON_FILE", metavar="FILE", help="Write the report here."),
-]
+Json = Annotated[Path | None, flag("JSON_FILE", "FILE", "Write the report here.", "--json")]
 MaxP99 = Annotated[float | None, _number("MAX_P99_MS", "MS", "Fail above this move latency.", 0)]
 MaxErrors = Annotated[int | None, _number("MAX_ERRORS", "N", "Fail above this many errors.", 0)]
 
@@ -73,7 +64,7 @@ def load(
     options: flags.GameOptions = None,
     players: Players = None,
     bots: Bots = 0,
-    level: player_flags.Level = "normal",
+    level: flags.Level = "normal",
     json_file: Json = None,
     max_p99_ms: MaxP99 = None,
     max_errors: MaxErrors = None,

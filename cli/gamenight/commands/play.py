@@ -4,7 +4,6 @@ from typing import Annotated
 
 from typer import Argument, Exit
 
-from gamenight import player_flags
 from gamenight.commands import flags
 
 PIPED_GAME = "simple21"
@@ -17,21 +16,21 @@ Game = Annotated[
         show_default=False,
     ),
 ]
-Players = Annotated[int, player_flags.players("People at this keyboard.")]
+Players = Annotated[int, flags.players("People at this keyboard.")]
 Bots = Annotated[
-    int | None, player_flags.bots("House bots at the table.  [default: the game's usual company]")
+    int | None, flags.bots("House bots at the table.  [default: the game's usual company]")
 ]
 
 
 def play(
     game: Game = None,
-    name: player_flags.Name = None,
+    name: flags.Name = None,
     players: Players = 1,
     bots: Bots = None,
-    level: player_flags.Level = "normal",
+    level: flags.Level = "normal",
     options: flags.GameOptions = None,
-    seed: player_flags.Seed = None,
-    plain: player_flags.Plain = False,
+    seed: flags.Seed = None,
+    plain: flags.Plain = False,
     plugins: flags.Plugins = None,
 ) -> None:
     """Play on this computer, with no set-up."""

@@ -3,9 +3,10 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument
 
 from gamenight.commands import flags
+from gamenight.commands.flags import flag
 from gamenight_protocol.errors import GamenightError
 
 MAX_MATCH_ID = 2**63 - 1
@@ -21,36 +22,23 @@ Source = Annotated[
 ]
 Match = Annotated[
     int | None,
-    Option(
-        envvar="GAMENIGHT_MATCH",
+    flag(
+        "MATCH",
+        "N",
+        "The match's number, from the list that `gamenight replay` prints.",
         min=0,
         max=MAX_MATCH_ID,
-        metavar="N",
-        help="The match's number, from the list that `gamenight replay` prints.",
     ),
 ]
 Before = Annotated[
     int | None,
-    Option(
-        envvar="GAMENIGHT_BEFORE",
-        min=0,
-        max=MAX_MATCH_ID,
-        metavar="N",
-        help="List the matches that are older than this one.",
-    ),
+    flag("BEFORE", "N", "List the matches that are older than this one.", min=0, max=MAX_MATCH_ID),
 ]
 Save = Annotated[
     Path | None,
-    Option(
-        envvar="GAMENIGHT_SAVE",
-        metavar="FILE",
-        help="Save the match as a JSON record: the latest, unless --match is given.",
-    ),
+    flag("SAVE", "FILE", "Save the match as a JSON record: the latest, unless --match is given."),
 ]
-SeatNumber = Annotated[
-    int | None,
-    Option(envvar="GAMENIGHT_SEAT", min=1, metavar="N", help="Show what this seat saw, from 1."),
-]
+SeatNumber = Annotated[int | None, flag("SEAT", "N", "Show what this seat saw, from 1.", min=1)]
 
 
 def replay(

@@ -13,12 +13,14 @@ def standings(
     """Show a server's wins, draws, losses and best scores."""
     import asyncio
 
-    from gamenight import standings
+    from gamenight import standings_table
     from gamenight.play.find_server import find_server
     from gamenight.tables import show_json
+    from gamenight.visit import visitor
 
-    found, titles = asyncio.run(standings.fetch(address or find_server(), password, tls_ca))
+    client = visitor(address or find_server(), password, tls_ca)
+    found, titles = asyncio.run(standings_table.fetch(client))
     if as_json:
         show_json(found)
     else:
-        print(standings.in_words(found, titles))
+        print(standings_table.in_words(found, titles))

@@ -1,13 +1,8 @@
 """`gamenight verify`: confirm on this computer that a match was dealt fairly."""
 
-from typing import TYPE_CHECKING
-
 from gamenight.commands import flags
 from gamenight.commands.replay import Match, Source
 from gamenight_protocol.errors import GamenightError
-
-if TYPE_CHECKING:
-    from gamenight_client.saved.receipts import Receipt
 
 
 def verify(
@@ -33,7 +28,7 @@ def verify(
         record = saved_record(file, match)
     else:
         address = source and str(Address.parse(source))
-        expected = _choose(kept, address, match)
+        expected = proof.receipt_meant(kept, address, match)
         if expected:
             address, match = address or expected.terms.address, expected.match
         if not address or match is None:
@@ -54,13 +49,3 @@ def verify(
         else "The record agrees with the rules, but this computer has no receipt of the match,\n"
         "so that does not prove a fair deal. Run this on a computer where it was played."
     )
-
-
-def _choose(kept: "list[Receipt]", address: str | None, match: int | None) -> "Receipt | None":
-    there = [receipt for receipt in kept if address in (None, receipt.terms.address)]
-    if match is not None:
-        return next((receipt for receipt in there if receipt.match == match), None)
-    # The same server may go by another address, and a player may have left before the end.
-    there = there or kept
-    finished = [receipt for receipt in there if receipt.sights[-1].result]
-    return next(iter(finished or there), None)

@@ -2,21 +2,18 @@
 
 from typing import Annotated
 
-from typer import Exit, Option
+from typer import Exit
 
-from gamenight import player_flags
 from gamenight.commands import flags
+from gamenight.commands.flags import flag
 
-Room = Annotated[
-    str | None,
-    Option(envvar="GAMENIGHT_ROOM", metavar="CODE", help="Watch this room until it closes."),
-]
+Room = Annotated[str | None, flag("ROOM", "CODE", "Watch this room until it closes.")]
 
 
 def watch(
     address: flags.Address = None,
     room: Room = None,
-    plain: player_flags.Plain = False,
+    plain: flags.Plain = False,
     password: flags.Password = None,
     tls_ca: flags.TlsCa = None,
 ) -> None:

@@ -86,19 +86,12 @@ def _status(status: ServerStatus) -> str:
 
 
 def _rooms(rooms: Sequence[RoomSummary]) -> str:
+    heading = ("Room", "Game", "Phase", "Free", "Players")
     rows = [
-        (
-            room.room,
-            f"{room.game} {room.variant}",
-            room.phase,
-            room.free_seats,
-            ", ".join(room.players),
-        )
-        for room in rooms
+        (r.room, f"{r.game} {r.variant}", r.phase, r.free_seats, ", ".join(r.players))
+        for r in rooms
     ]
-    return (
-        table([("Room", "Game", "Phase", "Free", "Players"), *rows]) if rows else "No room is open."
-    )
+    return table([heading, *rows]) if rows else "No room is open."
 
 
 def _players(players: Sequence[PlayerStatus]) -> str:

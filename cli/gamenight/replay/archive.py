@@ -8,7 +8,7 @@ from time import localtime, strftime
 
 from gamenight.home import expanded, home
 from gamenight.tables import table
-from gamenight_client import Client
+from gamenight.visit import visitor
 from gamenight_client.saved.receipts import read_receipts
 from gamenight_client.saved.record_file import load_record
 from gamenight_protocol.errors import GamenightError
@@ -17,8 +17,6 @@ from gamenight_protocol.records import MatchRecord
 from gamenight_protocol.text import excerpt
 from gamenight_server.games.rules import AnyRules
 from gamenight_server.plugins import load_games
-
-PATIENCE_SECONDS = 10
 
 
 @dataclass(frozen=True)
@@ -30,23 +28,12 @@ class Archive:
     tls_ca: Path | None
 
     async def page(self, before: int | None) -> Sequence[MatchSummary]:
-        async with self._visitor() as client:
+        async with visitor(self.address, self.password, self.tls_ca) as client:
             return await client.matches(before)
 
     async def record(self, match: int) -> MatchRecord:
-        async with self._visitor() as client:
+        async with visitor(self.address, self.password, self.tls_ca) as client:
             return await client.record(match)
-
-    def _visitor(self) -> Client:
-        # As a program, so that the server forgets it again and no player loses their seat to it.
-        return Client(
-            self.address,
-            name="replay",
-            bot=True,
-            password=self.password,
-            tls_ca=self.tls_ca,
-            patience_seconds=PATIENCE_SECONDS,
-        )
 
 
 def usual_address() -> str:

@@ -22,6 +22,16 @@ class NotVerified(GamenightError):
         )
 
 
+def receipt_meant(kept: list[Receipt], address: str | None, match: int | None) -> Receipt | None:
+    there = [receipt for receipt in kept if address in (None, receipt.terms.address)]
+    if match is not None:
+        return next((receipt for receipt in there if receipt.match == match), None)
+    # The same server may go by another address, and a player may have left before the end.
+    there = there or kept
+    finished = [receipt for receipt in there if receipt.sights[-1].result]
+    return next(iter(finished or there), None)
+
+
 def is_for(receipt: Receipt, setup: Setup) -> bool:
     """Any one sign will do, so that a record cannot shake off its receipt by a small change."""
     return (

@@ -10,8 +10,8 @@ from zeroconf import IPVersion, ServiceStateChange, Zeroconf
 from zeroconf.asyncio import AsyncServiceBrowser, AsyncServiceInfo, AsyncZeroconf
 
 from gamenight_client.connection.address import Address
-from gamenight_protocol.discovery import SERVICE_TYPE
 from gamenight_protocol.errors import GamenightError
+from gamenight_protocol.limits import SERVICE_TYPE
 from gamenight_protocol.text import excerpt
 
 SEARCH_SECONDS = 1.4  # the question is repeated after one second, in case Wi-Fi lost it

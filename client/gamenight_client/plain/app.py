@@ -19,7 +19,7 @@ from gamenight_protocol.messages import Left
 async def run(
     launch: Launch, keyboard: Keyboard | None = None, screen: Screen | None = None
 ) -> int:
-    """Returns the exit code. Raises `GamenightError` if the plan cannot be carried out."""
+    """Returns the exit code. Raises `GamenightError` if the flags cannot be obeyed."""
     keyboard, screen = keyboard or Keyboard.standard(), screen or Screen(sys.stdout)
     try:
         with suppress(EndOfInput):

@@ -9,8 +9,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 import zeroconf
 from zeroconf.asyncio import AsyncZeroconf
 
-from gamenight_protocol.discovery import SERVICE_TYPE
-from gamenight_protocol.limits import SUBPROTOCOL
+from gamenight_protocol.limits import SERVICE_TYPE, SUBPROTOCOL
 from gamenight_server.net.addresses import Ip
 
 MAX_TXT_VALUE_BYTES = 240  # an entry holds 255, with its key

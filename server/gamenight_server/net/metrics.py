@@ -7,9 +7,32 @@ from prometheus_client import CollectorRegistry, Histogram, ProcessCollector, ge
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 
 from gamenight_protocol.errors import ErrorCode
-from gamenight_server.net.status import Status
+from gamenight_server.core.world.world import Counters
 
 _BUCKETS_SECONDS = (0.0001, 0.0005, 0.001, 0.005, 0.01, 0.05, 0.1, 0.5, 1, 5)
+
+
+@dataclass(frozen=True)
+class Status:
+    """How a server is doing at one moment."""
+
+    trouble: str | None
+    """Why nobody can be served just now."""
+    connections: int
+    max_connections: int
+    rooms: int
+    counters: Counters
+
+    def collect(self) -> Iterator[Metric]:
+        counters = self.counters
+        yield GaugeMetricFamily("gamenight_connections", "Open WebSockets.", self.connections)
+        yield GaugeMetricFamily("gamenight_rooms", "Open rooms.", self.rooms)
+        yield CounterMetricFamily("gamenight_moves", "Moves and withdrawals.", counters.moves)
+        yield CounterMetricFamily("gamenight_matches", "Matches that ended.", counters.matches)
+        errors = CounterMetricFamily("gamenight_errors", "Refused commands.", labels=["code"])
+        for code in ErrorCode:
+            errors.add_metric([code.value], counters.errors[code])
+        yield errors
 
 
 class Metrics:
@@ -20,25 +43,9 @@ class Metrics:
         self.commit_time = self._histogram("commit", "How long a commit of the journal takes.")
 
     def render(self, status: Status) -> str:
-        return (generate_latest(_Counts(status)) + generate_latest(self._registry)).decode()
+        return (generate_latest(status) + generate_latest(self._registry)).decode()
 
     def _histogram(self, name: str, help: str) -> Histogram:
         return Histogram(
             f"gamenight_{name}_seconds", help, registry=self._registry, buckets=_BUCKETS_SECONDS
         )
-
-
-@dataclass
-class _Counts:
-    status: Status
-
-    def collect(self) -> Iterator[Metric]:
-        status, counters = self.status, self.status.counters
-        yield GaugeMetricFamily("gamenight_connections", "Open WebSockets.", status.connections)
-        yield GaugeMetricFamily("gamenight_rooms", "Open rooms.", status.rooms)
-        yield CounterMetricFamily("gamenight_moves", "Moves and withdrawals.", counters.moves)
-        yield CounterMetricFamily("gamenight_matches", "Matches that ended.", counters.matches)
-        errors = CounterMetricFamily("gamenight_errors", "Refused commands.", labels=["code"])
-        for code in ErrorCode:
-            errors.add_metric([code.value], counters.errors[code])
-        yield errors

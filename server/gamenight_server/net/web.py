@@ -8,8 +8,7 @@ from websockets.server import ServerProtocol
 
 from gamenight_protocol.limits import PROTOCOL_HEADER, SUBPROTOCOL
 from gamenight_server.core.commands.guesses import same_secret
-from gamenight_server.net.metrics import Metrics
-from gamenight_server.net.status import Status
+from gamenight_server.net.metrics import Metrics, Status
 
 
 class Web:

@@ -1,29 +1,16 @@
-"""A server's standings, fetched and laid out as tables."""
+"""A server's standings, laid out as tables."""
 
 from collections.abc import Mapping
-from pathlib import Path
 
 from gamenight.tables import table
-from gamenight_client import Address, Client
+from gamenight_client import Client
 from gamenight_protocol.messages import Standings
 from gamenight_protocol.text import printable
 
-PATIENCE_SECONDS = 5
 
-
-async def fetch(
-    address: Address | str, password: str | None, tls_ca: Path | None
-) -> tuple[Standings, dict[str, str]]:
+async def fetch(client: Client) -> tuple[Standings, dict[str, str]]:
     """The standings, and the titles of the games by name."""
-    # As a program, so that the server does not remember a player for each look.
-    async with Client(
-        address,
-        name="Standings",
-        bot=True,
-        password=password,
-        tls_ca=tls_ca,
-        patience_seconds=PATIENCE_SECONDS,
-    ) as client:
+    async with client:
         return await client.standings(), {game.name: game.title for game in client.welcome.games}
 
 
