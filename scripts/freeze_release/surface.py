@@ -116,8 +116,9 @@ def command_line() -> dict[str, Any]:
     # Some variables belong to no flag.
     packages = [Path(import_module(name).__path__[0]) for name in ("gamenight", "gamenight_client")]
     source = "".join(file.read_text("utf-8") for top in packages for file in top.rglob("*.py"))
-    variables = sorted(set(re.findall(r'"(GAMENIGHT_[A-Z_]+)"', source)))
-    return described | {"variables": {"accepts": variables, "requires": []}}
+    variables = set(re.findall(r'"(GAMENIGHT_[A-Z_]+)"', source))
+    variables.update(re.findall(r"GAMENIGHT_[A-Z0-9_]+", str(described)))
+    return described | {"variables": {"accepts": sorted(variables), "requires": []}}
 
 
 def _parameters(command: Any) -> dict[str, list[str]]:
