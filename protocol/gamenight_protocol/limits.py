@@ -4,7 +4,7 @@ from typing import Final
 
 SUBPROTOCOL: Final = "gamenight.v1"
 PROTOCOL_HEADER: Final = "Gamenight-Protocol"  # in refused handshakes: the subprotocols spoken
-REVISION: Final = 1
+REVISION: Final = 2
 DEFAULT_PORT: Final = 2121
 SERVICE_TYPE: Final = "_gamenight._tcp.local."  # as announced by multicast DNS
 
