@@ -28,10 +28,14 @@ def seat_range(game: GameInfo) -> str:
     return f"{game.min_seats} to {game.max_seats} players"
 
 
+def describe_bot(room: Room, seat: SeatInfo) -> str:
+    return f"{'random' if room.random_bots else seat.level} bot"
+
+
 def describe_seat(room: Room, seat: SeatInfo) -> str:
     """As in "Ann (owner, ready)" or "Moe (hard bot)"."""
     if seat.level:
-        return f"{printable(seat.name)} ({seat.level} bot)"
+        return f"{printable(seat.name)} ({describe_bot(room, seat)})"
     notes = {
         "owner": seat.name == room.owner,
         "program": seat.bot,

@@ -26,6 +26,8 @@ class GameInfo(Struct, frozen=True):
     """How many house bots make the usual company for someone who plays alone."""
     needs_consent: bool
     """Whether a player must be shown the rules, and accept them, before the first deal."""
+    random_bots: bool = False
+    """Whether its house bots can only move at random, so that their level means nothing."""
 
 
 class BestScore(Struct, frozen=True):
@@ -95,6 +97,8 @@ class Room(Message, tag="room", frozen=True):
     turn_seconds: int | float
     ready_seconds_left: float | None
     """The countdown after which those who are not ready become spectators."""
+    random_bots: bool = False
+    """As for the game, and also for the rest of a match in which the bots' search has failed."""
 
 
 class Withdrawal(Struct, frozen=True):

@@ -4,10 +4,8 @@ import inspect
 import logging
 import os
 import re
-import sys
 import traceback
 from collections.abc import Iterable, Sequence
-from hashlib import sha256
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 from types import ModuleType
@@ -19,6 +17,8 @@ from gamenight_protocol.codec import encode
 from gamenight_protocol.errors import GamenightError
 from gamenight_protocol.games.spec import Spec
 from gamenight_protocol.text import printable
+from gamenight_server.bots.plugin_bots import strategies_for
+from gamenight_server.bots.plugin_file import PluginFile
 from gamenight_server.catalog import BUILT_IN
 from gamenight_server.core.world.game import Game
 from gamenight_server.games.rules import AnyRules, Rules
@@ -72,12 +72,7 @@ def _run(path: Path) -> ModuleType:
     source = path.read_bytes()
     if b"\0" in source:
         raise _Unfit("it is not UTF-8 text, so save it as UTF-8")
-    # Named after its path, so that a game in random.py or json.py shadows nothing.
-    module = ModuleType(f"gamenight_plugin_{sha256(bytes(path)).hexdigest()[:12]}")
-    module.__file__ = str(path)
-    sys.modules[module.__name__] = module  # where msgspec looks up the names in annotations
-    exec(compile(source, path, "exec"), vars(module))
-    return module
+    return PluginFile(path, source).run()
 
 
 def _load_entry_point(point: EntryPoint) -> list[AnyRules]:
@@ -129,7 +124,7 @@ def _checked(kind: type[AnyRules]) -> AnyRules:
 
 def _as_new_games(found: Iterable[AnyRules], offered: Iterable[Game]) -> list[Game]:
     taken = {game.name for game in offered}
-    games = [Game(rules) for rules in found]
+    games = [Game(rules, strategies_for(rules)) for rules in found]
     for game in games:
         if game.name in taken:
             raise _Unfit(f"there is already a game named {game.name!r}, so give it another name")

@@ -5,8 +5,22 @@ from pathlib import Path
 import pytest
 
 from gamenight_server.games import Seed
+from gamenight_server.plugins import load_file
 
 REPOSITORY = Path(__file__).parents[2]
+
+
+def example(name):
+    return load_file(REPOSITORY / "examples" / f"{name}.py")[0]
+
+
+def example_with(folder, name, old, new):
+    """A copy of an example's file, with one passage changed."""
+    source = (REPOSITORY / "examples" / f"{name}.py").read_text()
+    assert old in source
+    file = folder / f"changed_{name}.py"
+    file.write_text(source.replace(old, new))
+    return file
 
 
 def seed(number=0):

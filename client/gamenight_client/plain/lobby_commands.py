@@ -145,7 +145,8 @@ async def _interview(context: Context, game: GameInfo) -> list[str]:
         )
     usual = context.actions.usual_table(game)
     questions["bots"] = f"How many house bots? [{usual.bots if solo else 0}]"
-    questions["level"] = f"How well do bots play: {listed(LEVELS, 'or')}? [{usual.level}]"
+    if not game.random_bots:
+        questions["level"] = f"How well do bots play: {listed(LEVELS, 'or')}? [{usual.level}]"
     if not solo:
         questions["timer"] = f"Seconds for a turn, or 0 for no limit? [{DEFAULT_TURN_SECONDS}]"
     words = []

@@ -48,6 +48,8 @@ class Spec(Generic[OptionsT, ActionT, ViewT]):
     bot_pause_seconds: float = 0.8
     one_view: bool = False
     """Every seat is shown the spectators' view, which is then worked out and encoded only once."""
+    hides_nothing: bool = False
+    """Every player may know the whole state, and no chance is to come, so bots may search it."""
     needs_consent: bool = False
     keeps_best_scores: bool = False
 

@@ -1,1 +1,1 @@
-"""House players. They are given a seat's view, never the state."""
+"""House players. They are given a seat's view, or a guess at the state, and no secret."""

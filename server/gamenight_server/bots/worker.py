@@ -1,9 +1,11 @@
 """One process that thinks for house bots, seen from both ends of its pipes.
 
 Requests go down its standard input and decisions come up its standard output, as pickles. However
-the server ends, the system closes that input, and the process ends too.
+the server ends, the system closes that input, and the process ends too. A process that is stuck
+sends its traceback as plain text in place of a decision, and ends.
 """
 
+import faulthandler
 import os
 import pickle
 import signal
@@ -12,6 +14,9 @@ import sys
 import threading
 import traceback
 from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from io import BufferedReader
 from queue import SimpleQueue
 from typing import IO, Any, Final, NoReturn
 
@@ -45,7 +50,9 @@ class Worker:
     def decide(self, strategy: Strategy, situation: Situation[Any, Any, Any]) -> object:
         """Like the function `decide`, but made in the process, which is started if need be."""
         try:
-            return self._ask(pickle.dumps((strategy, situation)))
+            # The move is packed apart, as it cannot be read until the plug-in has run.
+            move = pickle.dumps((strategy.choose, situation))
+            return self._ask(pickle.dumps((strategy.plugin, strategy.patience_seconds, move)))
         except Exception as error:
             return error
 
@@ -60,19 +67,26 @@ class Worker:
                 # Pickled twice, so that a request that cannot be read spoils none after it.
                 requests.write(pickle.dumps(request))
                 requests.flush()
-                return pickle.load(decisions)
+                return self._read(decisions)
             except (OSError, EOFError, ValueError, pickle.UnpicklingError) as error:
                 cause = error
                 self._stop()
         raise BotFailed("The bot's process would not start, or died twice on one move.") from cause
 
-    def _pipes(self) -> tuple[IO[bytes], IO[bytes]]:
+    def _read(self, decisions: BufferedReader) -> object:
+        if decisions.peek(1)[:1] in (pickle.PROTO, b""):
+            return pickle.load(decisions)
+        last_words = decisions.read().decode(errors="replace")
+        self._stop()
+        raise BotFailed(f"The game's code is stuck, so the bot's process was ended. {last_words}")
+
+    def _pipes(self) -> tuple[IO[bytes], BufferedReader]:
         with self._lock:
             if self._dismissed:
                 raise BotFailed("The server is stopping.")
             process = self._process = self._process or _spawn()
         assert process.stdin
-        assert process.stdout
+        assert isinstance(process.stdout, BufferedReader)
         return process.stdin, process.stdout
 
     def _stop(self) -> None:
@@ -112,8 +126,10 @@ def serve() -> NoReturn:
     if sys.platform != "win32":
         os.nice(NICENESS)
     requests: SimpleQueue[bytes] = SimpleQueue()
-    decisions = sys.stdout.buffer
-    sys.stdout = sys.stderr  # a strategy's print() must not land among the decisions
+    decisions = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    # Nothing that a game prints, by whatever means, may land among the decisions.
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    sys.stdout = sys.stderr
     threading.Thread(target=_answer_all, args=[requests, decisions], daemon=True).start()
     try:
         while True:
@@ -125,16 +141,29 @@ def serve() -> NoReturn:
 def _answer_all(requests: SimpleQueue[bytes], decisions: IO[bytes]) -> NoReturn:
     try:
         while True:
-            decisions.write(_answer(requests.get()))
+            decisions.write(_answer(requests.get(), decisions))
             decisions.flush()
     finally:
         os._exit(1)
 
 
-def _answer(request: bytes) -> bytes:
+def _answer(request: bytes, decisions: IO[bytes]) -> bytes:
     try:
-        strategy, situation = pickle.loads(request)
-        return pickle.dumps(strategy.choose(situation))
-    except Exception:
+        plugin, patience_seconds, move = pickle.loads(request)
+        wait_anew = partial(_set_watchdog, patience_seconds, decisions)
+        wait_anew()
+        if plugin:
+            plugin.run()
+        choose, situation = pickle.loads(move)
+        return pickle.dumps(choose(replace(situation, report_progress=wait_anew)))
+    except BaseException:
         # As text, because a traceback cannot be pickled, nor can every exception.
         return pickle.dumps(BotFailed(traceback.format_exc()))
+    finally:
+        faulthandler.cancel_dump_traceback_later()
+
+
+def _set_watchdog(seconds: float | None, decisions: IO[bytes]) -> None:
+    """This watchdog needs no Python, so it also ends a loop that never lets other threads run."""
+    if seconds:
+        faulthandler.dump_traceback_later(seconds, exit=True, file=decisions)

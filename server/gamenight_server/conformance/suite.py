@@ -11,10 +11,11 @@ from pathlib import Path
 from typing import Final, Literal
 
 from gamenight_protocol.text import excerpt
-from gamenight_server.conformance import promises
+from gamenight_server.bots.search.guess import Unsearchable, can_be_searched
+from gamenight_server.conformance import bots, promises
 from gamenight_server.conformance.restart import replays_after_a_restart
 from gamenight_server.conformance.trials import Broken, Trial, plan
-from gamenight_server.games.rules import AnyRules, Rules
+from gamenight_server.games.rules import AnyRules, defines
 
 PATIENCE_SECONDS: Final = 20.0
 """For one check of one match, after which the game's code is taken to be stuck in a loop."""
@@ -22,6 +23,7 @@ PATIENCE_SECONDS: Final = 20.0
 ENDS: Final = "Matches end"
 EXACT: Final = "Replays are exact"
 SECRET: Final = "Nothing hidden shows in a view"
+BOTS: Final = "House bots make legal moves, fairly"
 CHECKS: Final[dict[str, Callable[[Trial], bool | None]]] = {
     ENDS: promises.matches_end,  # first, because it plays the match that the others look at
     EXACT: promises.replays_are_exact,
@@ -29,6 +31,7 @@ CHECKS: Final[dict[str, Callable[[Trial], bool | None]]] = {
     "Withdrawal works at any point": promises.withdrawal_works,
     "Views survive the wire": promises.views_travel,
     SECRET: promises.nothing_leaks,
+    BOTS: bots.bots_move,
 }
 
 
@@ -64,13 +67,16 @@ class _Suite:
     def __init__(self, rules: AnyRules, patience_seconds: float) -> None:
         self._rules = rules
         self._patience_seconds = patience_seconds
+        self._checks = CHECKS | (
+            {SECRET: bots.nothing_is_hidden} if rules.spec.hides_nothing else {}
+        )
         self._redealt = False
         self._cut_short = 0
         self.failures: dict[str, Finding] = {}
 
     def examine(self, trial: Trial) -> bool:
         """Returns whether it makes sense to go on."""
-        for promise, run in CHECKS.items():
+        for promise, run in self._checks.items():
             if promise not in self.failures:
                 outcome = self.attempt(promise, partial(run, trial), trial)
                 self._redealt |= promise == SECRET and outcome is True
@@ -90,7 +96,14 @@ class _Suite:
         if self._cut_short:
             detail = f"Long ones with other options, which were cut short: {self._cut_short}."
             findings[ENDS] = Finding("ok", detail)
-        if type(self._rules).redeal is Rules.redeal:
+        if not (can_be_searched(self._rules) or defines(self._rules, "choose_for_bot")):
+            detail = (
+                "They move at random. Give the game `hides_nothing`, `redeal` or `choose_for_bot`."
+            )
+            findings[BOTS] = Finding("skipped", detail)
+        if self._rules.spec.hides_nothing:
+            findings[SECRET] = Finding("ok", "The spec says that nothing is hidden.")
+        elif not defines(self._rules, "redeal"):
             findings[SECRET] = Finding("skipped", "If the game hides anything, give it a `redeal`.")
         elif not self._redealt:
             findings[SECRET] = Finding("failed", "`redeal` never changed a state.")
@@ -116,7 +129,7 @@ class _Suite:
         return _Stuck(f"The game was still busy{place} after {self._patience_seconds:g} s.")
 
     def _explain(self, error: BaseException) -> str:
-        if isinstance(error, Broken):
+        if isinstance(error, Broken | Unsearchable):
             return str(error)
         place = self._place(traceback.extract_tb(error.__traceback__))
         return f"{type(error).__name__}{place}: {excerpt(str(error))}"

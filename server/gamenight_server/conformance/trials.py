@@ -64,9 +64,9 @@ class Trial:
     def max_moves(self) -> int:
         return MAX_VARIANT_MOVES if self.options else MAX_MOVES
 
-    def deal(self) -> Any:
+    def deal(self, seed: Seed | None = None) -> Any:
         options = self.rules.spec.read_options(self.options)
-        return self.rules.start(options, self.seats, self.seed, self.number)
+        return self.rules.start(options, self.seats, seed or self.seed, self.number)
 
     def play(self) -> None:
         self.states.append(self.deal())

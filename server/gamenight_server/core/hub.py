@@ -31,7 +31,7 @@ class Hub:
         self.connections = 0
         self._guesses = Guesses()
         self._started_at = world.clock()
-        self._games = Raw(encode([game.rules.spec.info for game in world.games.values()]))
+        self._games = Raw(encode([game.info for game in world.games.values()]))
 
     def connect(self, peer: Peer) -> Session:
         self.connections += 1

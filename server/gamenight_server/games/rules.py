@@ -2,11 +2,12 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
 from gamenight_protocol.fairness import Seed
 from gamenight_protocol.games.spec import ActionT, OptionsT, Spec, ViewT
-from gamenight_protocol.terms import Outcome, Seat
+from gamenight_protocol.terms import Level, Outcome, Seat
 
 StateT = TypeVar("StateT")
 
@@ -14,6 +15,19 @@ StateT = TypeVar("StateT")
 class Verdict(NamedTuple):
     outcomes: Sequence[Outcome]
     scores: Sequence[int]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class BotTurn(Generic[OptionsT, ActionT, ViewT]):
+    """All that a game's own strategy is told. Later releases may add fields."""
+
+    level: Level
+    options: OptionsT
+    seat: Seat
+    view: ViewT
+    legal: Sequence[ActionT]
+    luck: Seed
+    """New for each move, and of no use in working out the deal."""
 
 
 class Rules(ABC, Generic[OptionsT, StateT, ActionT, ViewT]):
@@ -56,9 +70,29 @@ class Rules(ABC, Generic[OptionsT, StateT, ActionT, ViewT]):
     def redeal(self, state: StateT, viewer: Seat | None, seed: Seed) -> StateT | None:
         """The same match with all that the viewer may not know dealt anew from `seed`.
 
-        Only `gamenight check` calls this, to look for leaks. None means that it is not offered.
+        House bots search such states, and `gamenight check` looks for leaks with them. A seed
+        that the state keeps must be replaced too. None means that it is not offered.
         """
         return None
 
+    def estimate_for_bot(self, state: StateT) -> Sequence[float]:
+        """How well each seat stands in an unfinished match, on any scale where more is better.
+
+        Define this if matches are long: the search then need not play each one to its end.
+        """
+        return ()
+
+    def choose_for_bot(self, turn: BotTurn[OptionsT, ActionT, ViewT]) -> ActionT:
+        """One of `turn.legal`. Define this to give house bots a strategy in place of the search.
+
+        It runs in another process, and must take all its chance from `turn.luck`.
+        """
+        return turn.luck.choice(turn.legal)
+
 
 AnyRules: TypeAlias = Rules[Any, Any, Any, Any]
+
+
+def defines(rules: AnyRules, method: str) -> bool:
+    """Whether a game has its own version of one of the optional methods."""
+    return getattr(type(rules), method) is not getattr(Rules, method)

@@ -1,3 +1,4 @@
+import pytest
 from typer.testing import CliRunner
 
 from gamenight.app import app
@@ -6,10 +7,11 @@ from tests.support.rules import REPOSITORY
 EXAMPLE = REPOSITORY / "examples" / "spoof.py"
 
 
-def test_the_example_game_passes_every_check():
-    result = CliRunner().invoke(app, ["check", str(EXAMPLE)])
+@pytest.mark.parametrize("name", ["spoof.py", "tictactoe.py", "liars_dice.py"])
+def test_each_example_game_passes_every_check(name):
+    result = CliRunner().invoke(app, ["check", str(EXAMPLE.with_name(name)), "--matches", "5"])
     assert result.exit_code == 0
-    assert result.output.count("\n  ok ") == 6
+    assert result.output.count("\n  ok ") == 7
 
 
 def test_a_leak_fails_the_command_and_names_the_field(tmp_path):

@@ -1,6 +1,9 @@
 """Putting a bot in a seat."""
 
+from dataclasses import replace
+
 from gamenight_protocol.fairness import Seed
+from gamenight_server.bots.search.guess import guess_for
 from gamenight_server.bots.strategy import Situation
 
 
@@ -9,6 +12,13 @@ def situation_of(rules, state, luck=0, **given):
     view = rules.view(state, seat)
     options = rules.spec.read_options(given)
     return Situation(options, seat, view, rules.legal_actions(view), Seed(b"luck").derive(luck))
+
+
+def searchable(rules, state, luck=0, seats=2):
+    """The situation of a bot that searches."""
+    situation = situation_of(rules, state, luck)
+    guess = guess_for(rules, state, situation.seat, Seed(b"match"), luck)
+    return replace(situation, guess=guess, seats=seats)
 
 
 def play_out(rules, players, number, **given):

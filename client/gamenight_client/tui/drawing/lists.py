@@ -5,6 +5,7 @@ from itertools import groupby
 
 from textual.content import Content
 
+from gamenight_client.sentences import describe_bot
 from gamenight_client.tui.drawing.layout import MUTED, fit, spread
 from gamenight_protocol.messages import Room, RoomSummary, SeatInfo, Standings
 from gamenight_protocol.text import printable
@@ -19,7 +20,7 @@ def _seat(room: Room, seat: SeatInfo, columns: int) -> Content:
     waiting = room.phase == "waiting"
     ready = waiting and (seat.ready or seat.level is not None)
     notes = {
-        f"{seat.level} bot": seat.level,
+        describe_bot(room, seat): seat.level,
         "away": not seat.connected,
         "ready": ready,
         "program": seat.bot,

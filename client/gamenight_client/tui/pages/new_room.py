@@ -122,7 +122,7 @@ class NewRoom(Dialog):
         seats, bots, level, timer, listed = (field.value for field in self._table.values())
         settings = RoomSettings(
             self._game.name,
-            next(each for each in LEVELS if each == level),
+            next((each for each in LEVELS if each == level), self._actions.launch.level),
             parse_options(self._game.options, changed),
             int(seats) if seats.isdecimal() else None,
             int(bots),
@@ -155,10 +155,14 @@ def _table_fields(game: GameInfo, launch: Launch) -> dict[str, _Field]:
     fewest = max(0, game.min_seats - launch.people) if launch.solo else 0
     usual = max(0, game.house_bots + 1 - launch.people) if launch.solo else 0
     bots = _numbers(fewest, game.max_seats - launch.people)
+    if game.random_bots:
+        level = _Field("Bots' level", "random", "This game's bots only move at random.", ["random"])
+    else:
+        level = _Field("Bots' level", launch.level, "How well the bots play.", LEVELS)
     return {
         "seats": _Field("Seats", seats[0], "How many play, counting bots.", seats),
         "bots": _Field("Bots", str(usual), "Computer players to play against.", bots),
-        "level": _Field("Bots' level", launch.level, "How well the bots play.", LEVELS),
+        "level": level,
         "timer": _Field(
             "Seconds a turn",
             str(DEFAULT_TURN_SECONDS),

@@ -1,22 +1,26 @@
 """The house bots in one match: asking them for moves, and holding those back for a pause."""
 
+import logging
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 from gamenight_protocol.records import Move
 from gamenight_protocol.terms import Level, Seat
-from gamenight_server.bots.strategy import Situation
+from gamenight_server.bots.strategy import RANDOM, Situation, Strategy
 from gamenight_server.core.match.match import BrokenRules, Match
 from gamenight_server.core.world.alarms import Sleeper
 from gamenight_server.core.world.journal import Lineup
 from gamenight_server.core.world.world import World
+
+log = logging.getLogger("gamenight")
 
 
 @dataclass(slots=True, eq=False)
 class _Thought:
     """A bot's turn. It thinks during its pause, so that the delay shows nothing."""
 
+    strategy: Strategy
     situation: Situation[Any, Any, Any]
     due: float
     answer: Any = None
@@ -26,7 +30,15 @@ class _Thought:
 class BotTurns:
     """It makes no move itself: it wakes the sleeper, who comes to collect one."""
 
-    __slots__ = ("_levels", "_match", "_pause_seconds", "_sleeper", "_thoughts", "_world")
+    __slots__ = (
+        "_levels",
+        "_match",
+        "_pause_seconds",
+        "_sleeper",
+        "_strategies",
+        "_thoughts",
+        "_world",
+    )
 
     def __init__(
         self, world: World, sleeper: Sleeper, match: Match, lineup: Lineup, *, practice: bool
@@ -36,7 +48,12 @@ class BotTurns:
         self._match = match
         self._levels = lineup.levels
         self._pause_seconds = 0 if practice else match.spec.bot_pause_seconds * world.bot_pace
+        self._strategies = world.games[match.setup.game].strategies
         self._thoughts: dict[Seat, _Thought] = {}
+
+    @property
+    def at_random(self) -> bool:
+        return self._strategies is RANDOM
 
     def start_turns(self) -> None:
         """Set each bot that is to act thinking, unless it already is, and stop the others."""
@@ -66,19 +83,35 @@ class BotTurns:
         return None
 
     def _think(self, seat: Seat, level: Level) -> _Thought:
-        match, world = self._match, self._world
-        luck = match.seed.derive("bot", seat, match.turns[seat])
-        view, legal = match.view_of(seat), match.legal[seat].value
-        situation = Situation(match.options, seat, view, legal, luck)
+        world, strategy = self._world, self._strategies[level]
+        try:
+            situation = self._match.situation_for(seat, strategy)
+        except (Exception, SystemExit) as fault:
+            if not strategy.searches:
+                raise
+            self._stop_searching(fault)
+            return self._think(seat, level)
         # Not from `luck`: the delay is public, and must say nothing about the match's seed.
         whim = 0.75 + world.random_bytes(1)[0] / 512 if self._pause_seconds else 0
-        thought = _Thought(situation, due=world.clock() + self._pause_seconds * whim)
-        strategy = world.games[match.setup.game].strategies[level]
+        thought = _Thought(strategy, situation, due=world.clock() + self._pause_seconds * whim)
         world.thinker.think(strategy, situation, partial(self._hear, seat, thought))
         return thought
 
     def _hear(self, seat: Seat, thought: _Thought, answer: Any) -> None:
-        if self._thoughts.get(seat) is thought:
+        if self._thoughts.get(seat) is not thought:
+            return
+        if thought.strategy.searches and isinstance(answer, BaseException):
+            self._stop_searching(answer)
+            self._thoughts.clear()
+            self.start_turns()
+        else:
             sound = isinstance(answer, BaseException) or answer in thought.situation.legal
             thought.answer = answer if sound else BrokenRules("a house bot chose an illegal action")
             self._sleeper.ring(self._world.clock())
+
+    def _stop_searching(self, fault: BaseException) -> None:
+        """The fault was in an imagined match, so the real one can go on."""
+        setup = self._match.setup
+        problem = "The search failed in match %d of %s, so its bots now move at random."
+        log.error(problem, setup.match, setup.game, exc_info=fault)
+        self._strategies = RANDOM

@@ -11,6 +11,8 @@ from gamenight_protocol.fairness import Seed
 from gamenight_protocol.messages import State, Withdrawal
 from gamenight_protocol.records import Move, Result, Setup
 from gamenight_protocol.terms import Outcome, Seat
+from gamenight_server.bots.search.guess import guess_for
+from gamenight_server.bots.strategy import Situation, Strategy
 from gamenight_server.games.replay import replay
 from gamenight_server.games.rules import AnyRules
 
@@ -119,6 +121,14 @@ class Match:
 
     def view_of(self, seat: Seat) -> Any:
         return (self._private[seat] if self._private else self._public).value
+
+    def situation_for(self, seat: Seat, strategy: Strategy) -> Situation[Any, Any, Any]:
+        """All that a house bot is given on its turn. For one that searches, this calls `redeal`."""
+        view, legal, turn = self.view_of(seat), self.legal[seat].value, self.turns[seat]
+        luck, guess = self.seed.derive("bot", seat, turn), None
+        if strategy.searches:
+            guess = guess_for(self.rules, self._state, seat, self.seed, turn)
+        return Situation(self.options, seat, view, legal, luck, guess, len(self.turns))
 
     def _enter(self, state: Any, withdrawn: tuple[Withdrawal, ...]) -> None:
         rules = self.rules

@@ -14,7 +14,7 @@ from gamenight_server.core.world.alarms import Sleeper
 from gamenight_server.core.world.journal import Lineup, StoredRoom
 from gamenight_server.core.world.world import World
 
-Effect: TypeAlias = Literal["changed", "ended"] | None
+Effect: TypeAlias = Literal["changed", "ended", "bots_changed"] | None
 """What a call did to the match. The caller tells those who look on."""
 
 log = logging.getLogger("gamenight")
@@ -26,6 +26,7 @@ class Turns:
     def __init__(self, world: World, sleeper: Sleeper, lineup: Lineup, *, practice: bool) -> None:
         self.lineup = lineup
         self.match = match = Match(world.games[lineup.setup.game].rules, lineup.setup)
+        self.random_bots = world.games[lineup.setup.game].random_bots
         self._world = world
         self._sleeper = sleeper
         with_bots = any(lineup.levels)
@@ -99,6 +100,9 @@ class Turns:
 
     def play_due(self, now: float) -> Effect:
         """Make one move that time has brought: a time-out, or a house bot's. None if none is."""
+        if self._bots and self._bots.at_random and not self.random_bots:
+            self.random_bots = True
+            return "bots_changed"
         for seat in self.match.to_act:
             if self._deadlines.get(seat, inf) <= now:
                 return self.play(Move(seat, withdrew="timeout"))

@@ -85,7 +85,7 @@ class Room:
         return "playing" if self.rounds.running else "waiting"
 
     def describe(self) -> messages.Room:
-        settings, seating = self.settings, self.seating
+        settings, seating, turns = self.settings, self.seating, self.rounds.running
         return messages.Room(
             room=self.code,
             game=settings.game,
@@ -101,6 +101,7 @@ class Room:
             round=self.rounds.finished,
             turn_seconds=settings.turn_seconds,
             ready_seconds_left=self._deadlines.ready_seconds_left(self._world.clock()),
+            random_bots=(turns or self._world.games[settings.game]).random_bots,
         )
 
     def summary(self) -> messages.RoomSummary:
@@ -260,7 +261,9 @@ class Room:
     def _follow_up(self, turns: Turns, effect: Effect) -> None:
         if effect == "ended" and (result := turns.match.result):
             self._conclude(turns, result)
-        if effect:
+        if effect == "bots_changed":
+            self._changed()
+        elif effect:
             self._broadcast.match(turns)
 
     def _conclude(self, turns: Turns, result: Result) -> None:

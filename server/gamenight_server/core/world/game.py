@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass, field
 
+from msgspec.structs import replace
+
+from gamenight_protocol.messages import GameInfo
 from gamenight_server.bots.strategy import RANDOM, Strategies
 from gamenight_server.games.rules import AnyRules
 
@@ -14,3 +17,11 @@ class Game:
     @property
     def name(self) -> str:
         return self.rules.spec.name
+
+    @property
+    def random_bots(self) -> bool:
+        return self.strategies is RANDOM
+
+    @property
+    def info(self) -> GameInfo:
+        return replace(self.rules.spec.info, random_bots=self.random_bots)

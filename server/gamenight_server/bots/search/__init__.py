@@ -1,0 +1,1 @@
+"""A bot for any game: information-set Monte Carlo tree search, knowing only the rules."""
