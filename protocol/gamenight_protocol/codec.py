@@ -27,7 +27,7 @@ _COMMAND_TAGS = [str(kind.__struct_config__.tag) for kind in get_args(AnyCommand
 _MESSAGE_TAGS = {kind.__struct_config__.tag for kind in get_args(AnyMessage)}
 _CONTAINERS = (dict, list, tuple)
 _BINARY = (bytes,)  # or msgspec would take a base64 string where binary is due
-_TOO_DEEP = f"A message may nest at most {MAX_NESTING_LEVELS} levels deep."
+TOO_DEEP = f"A message may nest at most {MAX_NESTING_LEVELS} levels deep."
 _skim = msgspec.msgpack.Decoder(msgspec.Raw).decode
 _read_command: Callable[[Bytes], AnyCommand] = msgspec.msgpack.Decoder(AnyCommand).decode
 _message_decoder = msgspec.msgpack.Decoder(AnyMessage)
@@ -75,7 +75,7 @@ def decode_command(data: Bytes) -> AnyCommand:
         raise _explain(data, error) from None
     # Each level costs a byte, so the moves that make up most traffic need no walk.
     if len(data) > MAX_NESTING_LEVELS and _nests_deeper(astuple(command), MAX_NESTING_LEVELS):
-        raise BadCommand(_TOO_DEEP, command.id)
+        raise BadCommand(TOO_DEEP, command.id)
     return command
 
 
@@ -84,14 +84,18 @@ def _explain(data: Bytes, error: Exception) -> BadCommand:
     try:
         fields = msgpack.unpackb(data)
     except msgpack.StackError:
-        return BadCommand(_TOO_DEEP)
+        return BadCommand(TOO_DEEP)
     except (ValueError, TypeError, OverflowError):
         return BadCommand("That is not one whole MessagePack value with string keys.")
+    return explain_fields(fields, error, "a MessagePack map")
+
+
+def explain_fields(fields: object, error: Exception, a_map: str) -> BadCommand:
     if type(fields) is not dict:
-        return BadCommand("A message must be a MessagePack map with a `type`.")
+        return BadCommand(f"A message must be {a_map} with a `type`.")
     tag, id = fields.get("type"), fields.get("id")
     if _nests_deeper(fields, MAX_NESTING_LEVELS):
-        return BadCommand(_TOO_DEEP, id)
+        return BadCommand(TOO_DEEP, id)
     if tag not in _COMMAND_TAGS:
         known = ", ".join(_COMMAND_TAGS)
         return BadCommand(f"`type` is {excerpt(repr(tag))}, but must be one of: {known}.", id)

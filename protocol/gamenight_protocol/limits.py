@@ -3,7 +3,8 @@
 from typing import Final
 
 SUBPROTOCOL: Final = "gamenight.v1"
-PROTOCOL_HEADER: Final = "Gamenight-Protocol"  # in refused handshakes: the subprotocols spoken
+JSON_SUBPROTOCOL: Final = "gamenight.v1.json"
+PROTOCOL_HEADER: Final = "Gamenight-Protocol"  # in refused handshakes: the versions spoken
 REVISION: Final = 2
 DEFAULT_PORT: Final = 2121
 SERVICE_TYPE: Final = "_gamenight._tcp.local."  # as announced by multicast DNS

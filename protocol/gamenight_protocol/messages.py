@@ -47,6 +47,8 @@ class Welcome(Message, tag="welcome", frozen=True):
     """The receiver's own."""
     addresses: Sequence[str] = ()
     """Where others can reach this server, as `HOST:PORT` or a URL, the likeliest first."""
+    page: str | None = None
+    """The URL of the page for browsers, if there is one. With `#CODE` it leads into a room."""
 
 
 class RoomSummary(Struct, frozen=True):

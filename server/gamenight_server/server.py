@@ -26,6 +26,8 @@ from gamenight_server.core.world.world import Counters, World
 from gamenight_server.net import listening
 from gamenight_server.net.connection import HELLO_DEADLINE_SECONDS, Connection
 from gamenight_server.net.metrics import Metrics, Status
+from gamenight_server.net.origins import Origins
+from gamenight_server.net.page import Page
 from gamenight_server.net.web import Web
 from gamenight_server.settings import Settings
 from gamenight_server.storage.database import LOG_NAME, open_database
@@ -58,7 +60,9 @@ class Server:
         self.alarms = Alarms(self.clock())
         """The connections'. Unlike the core's, they outlast a rebuilding of the hub."""
         self.metrics = Metrics()
-        self._web = Web(self.metrics, settings.origins, settings.admin_key)
+        self._origins = Origins(settings.origins)
+        self._page = Page(settings.page, self.clock)
+        self._web = Web(self.metrics, self._origins, self._page, settings.admin_key)
         self.trouble: str | None = None
         """Why nobody can be served just now."""
         self.max_connections = settings.max_connections
@@ -83,6 +87,13 @@ class Server:
     @addresses.setter
     def addresses(self, addresses: Sequence[str]) -> None:
         self.hub.world.addresses = addresses
+
+    def publish(self, link: str, *, advertised: bool) -> None:
+        """Browsers find the server at this URL, which ends in a slash."""
+        if advertised:
+            self._origins.advertise(link)
+        if self.settings.page:
+            self.hub.world.page = self._page.link = link
 
     async def __aenter__(self) -> Self:
         self.loop = asyncio.get_running_loop()
@@ -261,6 +272,7 @@ class Server:
             password=settings.password,
             admin_key=settings.admin_key,
             addresses=addresses,
+            page=self._page.link,
             bot_pace=settings.bot_pace,
             max_rooms=settings.max_rooms,
             max_spectators=settings.max_spectators,

@@ -2,7 +2,7 @@
 
 import ssl
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -23,6 +23,8 @@ class Settings:
     tls: ssl.SSLContext | None = None
     origins: Sequence[str] = ()
     """The web pages that may connect; `*` is any."""
+    page: Mapping[str, bytes] = field(default_factory=dict, repr=False)
+    """The files of the page for browsers, by their paths. With none, there is no page."""
 
     max_connections: int = limits.DEFAULT_MAX_CONNECTIONS
     max_rooms: int = limits.DEFAULT_MAX_ROOMS

@@ -32,6 +32,7 @@ NoAnnounce = Annotated[
         "--no-announce",
     ),
 ]
+NoWeb = Annotated[bool, flag("NO_WEB", None, "Do not serve the page for browsers.", "--no-web")]
 Origins = Annotated[
     list[str] | None,
     flag("ALLOW_ORIGIN", "URL", "Let web pages from this origin connect. May be repeated."),
@@ -52,6 +53,7 @@ def host(
     password: flags.Password = None,
     advertise: Advertise = None,
     no_announce: NoAnnounce = False,
+    no_web: NoWeb = False,
     plugins: flags.Plugins = None,
     allow_origin: Origins = None,
     tls_cert: TlsCert = None,
@@ -64,6 +66,7 @@ def host(
     from gamenight.hosting import admin_key, serving
     from gamenight.hosting.file_limit import raise_file_limit
     from gamenight.hosting.invitation import read_advertised
+    from gamenight.hosting.page_files import read_page
     from gamenight.hosting.tls import load_certificate
     from gamenight_server.plugins import load_games
     from gamenight_server.settings import Settings
@@ -77,6 +80,7 @@ def host(
         games=load_games(plugins or []),
         password=password or None,
         origins=allow_origin or [],
+        page={} if no_web else read_page(),
         tls=tls,
         admin_key=admin_key.new_key(),
         max_connections=max_connections,

@@ -3,11 +3,19 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import TextIO
+from urllib.parse import quote
+
+from rich.console import Console
 
 from gamenight_client.connection.address import Address
+from gamenight_client.qr import qr_rows
 from gamenight_server.net import addresses
 
 PORT_OF_THE_SERVER = 0  # which is not known until it has started
+QR_MARGIN = 4
+# From the 256 colours, because a theme may have made the first 16 anything.
+_WHITE_ON_BLACK, _RESET = "\x1b[38;5;231;48;5;16m", "\x1b[0m"
 
 
 def read_advertised(text: str, *, secure: bool) -> Address:
@@ -43,10 +51,21 @@ class Invitation:
     def addresses(self) -> list[str]:
         return [str(address) for address in self.public or [self.local]]
 
-    def lines(self, *, password: bool) -> list[str]:
+    @property
+    def link(self) -> str:
+        """The page's URL, spelled as a browser spells it."""
+        address = self.public[0] if self.public else self.local
+        scheme, usual_port = ("https", ":443") if address.secure else ("http", ":80")
+        authority = replace(address, host=address.host.encode("idna").decode()).authority
+        path = quote(address.path.partition("?")[0].rstrip("/"), safe="/%")
+        return f"{scheme}://{authority.lower().removesuffix(usual_port)}{path}/"
+
+    def lines(self, *, password: bool, page: bool = False) -> list[str]:
         first, *others = self.addresses
         who = "Friends join with" if self.public else "On this computer, join with"
         lines = [f"{who}:  gamenight join {first}"]
+        if page:
+            lines.append(f"Or in a browser:  {self.link}")
         if others:
             lines.append(f"From other networks, try: {', '.join(others)}")
         if self.caveat:
@@ -56,6 +75,18 @@ class Invitation:
         if self.public and not self.public[0].secure:
             lines.append("Without --tls-cert, others on the network can read the traffic.")
         return lines
+
+
+def qr_lines(link: str, out: TextIO) -> list[str]:
+    """The link's QR code, or nothing if the stream has no characters for it."""
+    rows = qr_rows(link, QR_MARGIN)
+    try:
+        "".join(rows).encode(out.encoding or "utf-8")
+    except UnicodeEncodeError:
+        return []
+    console = Console(file=out)
+    coloured = console.color_system and not (console.no_color or console.legacy_windows)
+    return [f"{_WHITE_ON_BLACK}{row}{_RESET}" if coloured else row for row in rows]
 
 
 def _why_nobody_can_join(everywhere: bool) -> str:

@@ -2,10 +2,11 @@
 
 import asyncio
 import logging
+import sys
 from contextlib import AsyncExitStack
 
 from gamenight.hosting import admin_key
-from gamenight.hosting.invitation import Invitation
+from gamenight.hosting.invitation import Invitation, qr_lines
 from gamenight.hosting.log import logging_to_stderr
 from gamenight_client.connection.address import Address
 from gamenight_client.process import fastest_loop, on_stop_signals
@@ -37,6 +38,7 @@ async def _serve(
             settings.bind, server.port, secure=settings.tls is not None, advertised=advertised
         )
         server.addresses = invitation.addresses
+        server.publish(invitation.link, advertised=advertised is not None)
         _admit_admin(stack, settings, invitation.local)
         if server.max_connections < min(settings.max_connections, FEW_CONNECTIONS):
             log.warning(
@@ -47,7 +49,9 @@ async def _serve(
             from gamenight_server.net.announcing import announcing
 
             await stack.enter_async_context(announcing(ips, server.port, invitation.addresses))
-        lines = invitation.lines(password=settings.password is not None)
+        lines = invitation.lines(password=settings.password is not None, page=bool(settings.page))
+        if settings.page:
+            lines += qr_lines(invitation.link, sys.stdout)
         lines.append(f"Data is kept in {settings.data}. Ctrl-C stops the server.")
         print("\n".join(lines), flush=True)
         await stop.wait()

@@ -14,7 +14,8 @@ from websockets.typing import Subprotocol
 
 from gamenight_protocol.codec import BadCommand
 from gamenight_protocol.errors import CloseCode
-from gamenight_protocol.limits import MAX_COMMAND_BYTES, SUBPROTOCOL
+from gamenight_protocol.json_codec import command_from_json, message_as_json
+from gamenight_protocol.limits import JSON_SUBPROTOCOL, MAX_COMMAND_BYTES, SUBPROTOCOL
 from gamenight_server.core.hub import Hub
 from gamenight_server.core.world.alarms import Alarms
 from gamenight_server.core.world.sessions import Letter, Session
@@ -23,12 +24,13 @@ HELLO_DEADLINE_SECONDS: Final = 10
 PING_AFTER_SECONDS: Final = 20
 SILENCE_SECONDS: Final = 50
 CLOSING_SECONDS: Final = 2
+DOWNLOAD_SECONDS: Final = 30
 MAX_UNSENT_BYTES: Final = 1024 * 1024
 MAX_HANDSHAKE_BYTES: Final = 32 * 1024
 # What one connection may have read before the others get their turn: about ten moves.
 BYTES_PER_TURN: Final = 512
 
-_SUBPROTOCOLS: Final = [Subprotocol(SUBPROTOCOL)]
+_SUBPROTOCOLS: Final = [Subprotocol(SUBPROTOCOL), Subprotocol(JSON_SUBPROTOCOL)]
 _BINARY, _OPEN = Opcode.BINARY, State.OPEN
 _quiet = logging.getLogger("gamenight.websockets")
 _quiet.setLevel(logging.WARNING)
@@ -64,6 +66,7 @@ class Connection(asyncio.Protocol):
         "_handshake_bytes",
         "_heard_at",
         "_hub",
+        "_json",
         "_open",
         "_owner",
         "_paused",
@@ -88,6 +91,7 @@ class Connection(asyncio.Protocol):
         That changes only with a control frame or the handshake, so `_write_controls` keeps this up
         to date. A transport that has failed, and has yet to say so, ignores what it is given.
         """
+        self._json = False
         self._backed_up = False
         self._handshake_bytes = 0
         self._fragments: tuple[Opcode, bytearray] | None = None
@@ -138,7 +142,7 @@ class Connection(asyncio.Protocol):
         for event in websocket.events_received():
             if type(event) is not Frame:
                 session = self._shake_hands(cast(Request, event))
-            elif session and event.opcode is _BINARY and event.fin:
+            elif session and event.opcode is _BINARY and event.fin and not self._json:
                 self._hub.receive(session, event.data)
             elif session:
                 self._read_unusual(session, event)
@@ -150,6 +154,9 @@ class Connection(asyncio.Protocol):
             return
         if self._backed_up:
             self._give_up_on_slow_reader()
+        elif self._json:
+            frames = (Frame(Opcode.TEXT, message_as_json(letter)) for letter in letters)
+            self._transport.write(b"".join([frame.serialize(mask=False) for frame in frames]))
         elif len(letters) == 1:
             self._transport.write(_frame_header(len(letters[0])) + letters[0])
         else:
@@ -236,17 +243,25 @@ class Connection(asyncio.Protocol):
         message += frame.data
         if frame.fin:
             self._fragments = None
-            if opcode is _BINARY:
-                self._hub.receive(session, message)
-            else:
-                self._hub.refuse(session, BadCommand("Send binary MessagePack, not text."))
+            try:
+                self._hub.receive(session, self._as_messagepack(opcode, message))
+            except BadCommand as refusal:
+                self._hub.refuse(session, refusal, refusal.id)
+
+    def _as_messagepack(self, opcode: Opcode, message: bytearray) -> bytes | bytearray:
+        if self._json and opcode is _BINARY:
+            raise BadCommand("Send JSON as text, not binary.")
+        if not self._json and opcode is not _BINARY:
+            raise BadCommand("Send binary MessagePack, not text.")
+        return command_from_json(message) if self._json else message
 
     def _shake_hands(self, request: Request) -> Session | None:
         websocket = self._websocket
         if websocket.eof_sent or self._transport.is_closing():
             return None
-        websocket.send_response(self._owner.respond(websocket, request))
+        websocket.send_response(response := self._owner.respond(websocket, request))
         if websocket.state is _OPEN:
+            self._json = response.headers["Sec-WebSocket-Protocol"] == JSON_SUBPROTOCOL
             self._hub = self._owner.recognise(self)
             self._session = self._hub.connect(self)
         # The parser holds on to the request for as long as the connection lasts.
@@ -286,5 +301,6 @@ class Connection(asyncio.Protocol):
         self.abort()
 
     def _await_closing(self) -> None:
-        self._deadline = self._clock() + CLOSING_SECONDS
+        downloading = self._session is None and self._transport.get_write_buffer_size()
+        self._deadline = self._clock() + (DOWNLOAD_SECONDS if downloading else CLOSING_SECONDS)
         self._alarms.set(self, self._deadline)

@@ -1,28 +1,52 @@
-"""Answering an HTTP request: health, metrics, or the opening of a WebSocket."""
+"""Answering an HTTP request: the page, health, metrics, or the opening of a WebSocket."""
 
-from collections.abc import Iterable
+import logging
 from http import HTTPStatus
 
 from websockets.http11 import Request, Response
 from websockets.server import ServerProtocol
 
+from gamenight_protocol.errors import Refused
 from gamenight_protocol.limits import PROTOCOL_HEADER, SUBPROTOCOL
+from gamenight_protocol.text import excerpt
 from gamenight_server.core.commands.guesses import same_secret
 from gamenight_server.net.metrics import Metrics, Status
+from gamenight_server.net.origins import Origins
+from gamenight_server.net.page import Page
+
+log = logging.getLogger("gamenight")
 
 
 class Web:
-    def __init__(self, metrics: Metrics, origins: Iterable[str], admin_key: str | None) -> None:
+    def __init__(
+        self, metrics: Metrics, origins: Origins, page: Page, admin_key: str | None
+    ) -> None:
         self._metrics = metrics
-        self._origins = {origin.rstrip("/").lower() for origin in origins}
+        self._origins = origins
+        self._page = page
         self._admin_key = admin_key
 
     def respond(self, websocket: ServerProtocol, request: Request, status: Status) -> Response:
-        verdict = self._plain_answer(request, status)
-        response = websocket.reject(*verdict) if verdict else websocket.accept(request)
+        response = self._answer(websocket, request, status)
+        if request.method == "HEAD":
+            response.body = b""
         if response.status_code != HTTPStatus.SWITCHING_PROTOCOLS:
             response.headers[PROTOCOL_HEADER] = SUBPROTOCOL
         return response
+
+    def _answer(self, websocket: ServerProtocol, request: Request, status: Status) -> Response:
+        if request.method not in ("GET", "HEAD"):
+            refusal = websocket.reject(HTTPStatus.METHOD_NOT_ALLOWED, "Use GET or HEAD.\n")
+            refusal.headers["Allow"] = "GET, HEAD"
+            return refusal
+        try:
+            # Also in trouble: the page is what tells a player that the server will be back.
+            if "Upgrade" not in request.headers and (file := self._page.respond(request)):
+                return file
+        except Refused as too_many:
+            return websocket.reject(HTTPStatus.TOO_MANY_REQUESTS, f"{too_many}\n")
+        verdict = self._plain_answer(request, status)
+        return websocket.reject(*verdict) if verdict else websocket.accept(request)
 
     def _plain_answer(self, request: Request, status: Status) -> tuple[HTTPStatus, str] | None:
         path = request.path.partition("?")[0]
@@ -33,13 +57,14 @@ class Web:
         if path == "/healthz":
             return HTTPStatus.OK, "ok\n"
         if "Upgrade" not in request.headers and path != "/":
-            return HTTPStatus.NOT_FOUND, "This gamenight server offers /healthz and /metrics.\n"
+            return HTTPStatus.NOT_FOUND, "This gamenight server has nothing at that path.\n"
         if "Upgrade" not in request.headers:
             advice = "This is a gamenight server. Use `gamenight join`.\n"
             return HTTPStatus.UPGRADE_REQUIRED, advice
-        origins = {origin.lower() for origin in request.headers.get_all("Origin")}
-        if "*" not in self._origins and not origins <= self._origins:
-            advice = "Web pages may connect only if the host gives --allow-origin.\n"
+        if (origin := self._origins.refused(request)) is not None:
+            # A browser shows its page neither the status nor the advice.
+            log.info("Refused a web page at %s. See --advertise, --allow-origin.", excerpt(origin))
+            advice = "Other web pages may connect only if the host gives --allow-origin.\n"
             return HTTPStatus.FORBIDDEN, advice
         if status.connections >= status.max_connections and not self._is_host(request):
             full = f"It has reached its limit of {status.max_connections} connections. Try later.\n"

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from textwrap import wrap
 
 from textual import events
 from textual.app import ComposeResult
@@ -25,6 +26,7 @@ from gamenight_client.tui.drawing.layout import (
     bullets,
     stacked,
 )
+from gamenight_client.tui.drawing.qr_code import qr_code
 from gamenight_client.tui.keys import Key
 from gamenight_client.tui.page import Page, put
 from gamenight_client.tui.pages.dialogs import Choose, Rules
@@ -94,8 +96,13 @@ class RoomPage(Page):
             Content.assemble("Room code  ", (f" {' '.join(code)} ", "bold reverse $text-accent")),
             Content.styled("Friends pick it in the lobby, or type:", MUTED),
             Content(f"{join_line(self._model.client)} --room {code}"),
-            BLANK,
         ]
+        if page := self._model.client.welcome.page:
+            link = f"{printable(page)}#{code}"
+            lines.append(Content.assemble(("On a phone: ", MUTED), link))
+            taken = 1 + sum(len(wrap(line.plain, max(columns, 1))) for line in lines)
+            lines += qr_code(link, columns, self._board.size.height - taken)
+        lines.append(BLANK)
         rules = bullets(game.rules, columns)
         return Picture(rules if self._solo else lines + rules, prose=True)
 

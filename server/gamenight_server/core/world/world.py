@@ -35,6 +35,7 @@ class World:
     password: str | None = None
     admin_key: str | None = None
     addresses: Sequence[str] = ()
+    page: str | None = None
     bot_pace: float = 1
     max_rooms: int = DEFAULT_MAX_ROOMS
     max_spectators: int = DEFAULT_MAX_SPECTATORS
