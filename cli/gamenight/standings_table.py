@@ -4,14 +4,33 @@ from collections.abc import Mapping
 
 from gamenight.tables import table
 from gamenight_client import Client
-from gamenight_protocol.messages import Standings
+from gamenight_protocol.messages import Scoreboard, Standings
 from gamenight_protocol.text import printable
 
 
-async def fetch(client: Client) -> tuple[Standings, dict[str, str]]:
-    """The standings, and the titles of the games by name."""
+async def fetch(client: Client, *, tonight: bool) -> tuple[Standings | Scoreboard, str]:
+    """The server's answer, and the same in words."""
     async with client:
-        return await client.standings(), {game.name: game.title for game in client.welcome.games}
+        if tonight:
+            scoreboard = await client.scoreboard()
+            return scoreboard, tonight_in_words(scoreboard)
+        standings = await client.standings()
+    return standings, in_words(standings, {game.name: game.title for game in client.welcome.games})
+
+
+def tonight_in_words(scoreboard: Scoreboard) -> str:
+    heading = (
+        "Place",
+        "Tonight" if scoreboard.rows else "Last evening",
+        "Points",
+        "Wins",
+        "Draws",
+        "Losses",
+    )
+    shown = scoreboard.rows or scoreboard.podium
+    rows = [(row.place, row.name, row.points, row.wins, row.draws, row.losses) for row in shown]
+    parts = [] if scoreboard.rows else ["No match between people has ended yet tonight."]
+    return "\n\n".join([*parts, table([heading, *rows])] if rows else parts)
 
 
 def in_words(standings: Standings, titles: Mapping[str, str]) -> str:

@@ -15,7 +15,18 @@ from gamenight_client.connection.client import Client
 from gamenight_client.connection.errors import CannotConnect, Disconnected, Interrupted
 from gamenight_client.connection.events import Event, Pledged, Reconnected, Reconnecting
 from gamenight_protocol.errors import ErrorCode, GamenightError, Refused
-from gamenight_protocol.messages import Announcement, Chat, Left, Room, Rooms, State, Welcome
+from gamenight_protocol.messages import (
+    Announcement,
+    Chat,
+    Left,
+    Podium,
+    Room,
+    Rooms,
+    Scoreboard,
+    State,
+    Tournament,
+    Welcome,
+)
 
 __all__ = [
     "Address",
@@ -30,11 +41,14 @@ __all__ = [
     "Interrupted",
     "Left",
     "Pledged",
+    "Podium",
     "Reconnected",
     "Reconnecting",
     "Refused",
     "Room",
     "Rooms",
+    "Scoreboard",
     "State",
+    "Tournament",
     "Welcome",
 ]

@@ -4,10 +4,11 @@ from typing import Annotated, Any, Literal, TypeAlias
 
 from msgspec import Meta, Struct
 
-from gamenight_protocol.terms import Level
+from gamenight_protocol.terms import Format, Level
 
 Bytes32: TypeAlias = Annotated[bytes, Meta(min_length=32, max_length=32)]
 MatchId: TypeAlias = Annotated[int, Meta(ge=0, le=2**63 - 1)]
+TournamentId: TypeAlias = MatchId
 
 
 class Command(
@@ -101,8 +102,77 @@ class GetStandings(Command, tag="get_standings"):
     pass
 
 
+class GetScoreboard(Command, tag="get_scoreboard"):
+    follow: bool = False
+
+
+class CreateTournament(Command, tag="create_tournament"):
+    game: str
+    format: Format
+    options: dict[str, Any] | None = None
+    best_of: int | None = None
+    rounds: int | None = None
+    turn_seconds: int | float | None = None
+
+
+class GetTournament(Command, tag="get_tournament"):
+    tournament: TournamentId
+    follow: bool = False
+
+
+class EnterTournament(Command, tag="enter_tournament"):
+    tournament: TournamentId
+
+
+class LeaveTournament(Command, tag="leave_tournament"):
+    tournament: TournamentId
+
+
+class AddEntrant(Command, tag="add_entrant"):
+    """The organiser enters a house bot."""
+
+    tournament: TournamentId
+    level: Level = "normal"
+
+
+class RemoveEntrant(Command, tag="remove_entrant"):
+    tournament: TournamentId
+    name: str
+
+
+class StartTournament(Command, tag="start_tournament"):
+    tournament: TournamentId
+
+
+class CancelTournament(Command, tag="cancel_tournament"):
+    tournament: TournamentId
+
+
+TournamentCommand: TypeAlias = (
+    CreateTournament
+    | GetTournament
+    | EnterTournament
+    | LeaveTournament
+    | AddEntrant
+    | RemoveEntrant
+    | StartTournament
+    | CancelTournament
+)
+
 Order: TypeAlias = Literal[
-    "status", "rooms", "players", "announce", "mute", "unmute", "kick", "close", "lock", "unlock"
+    "status",
+    "rooms",
+    "players",
+    "announce",
+    "mute",
+    "unmute",
+    "kick",
+    "close",
+    "lock",
+    "unlock",
+    "new-evening",
+    "void",
+    "cancel",
 ]
 
 
@@ -112,7 +182,7 @@ class Admin(Command, tag="admin"):
     key: str
     order: Order
     subject: str = ""
-    """The text to announce, the player's name or the room's code."""
+    """The text to announce, the player's name, the room's code, or a match's or tournament's id."""
 
 
 PlayerCommand: TypeAlias = (
@@ -131,6 +201,8 @@ PlayerCommand: TypeAlias = (
     | ListMatches
     | GetRecord
     | GetStandings
+    | GetScoreboard
+    | TournamentCommand
 )
 """Those that need a `hello` before them."""
 

@@ -17,6 +17,10 @@ MAX_CHAT_CHARACTERS: Final = 500
 DEFAULT_TURN_SECONDS: Final = 60
 MAX_TURN_SECONDS: Final = 24 * 60 * 60
 
+MAX_ENTRANTS: Final = 256
+MAX_BEST_OF: Final = 25
+MAX_SWISS_ROUNDS: Final = 20
+
 ROOM_CODE_LENGTH: Final = 4
 # No look-alikes (0 O Q D, 1 I L, 2 Z, 5 S, 8 B, U V), and no vowels with which to spell words.
 ROOM_CODE_ALPHABET: Final = "34679CFGHJKMNPRTWXY"

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 from msgspec import Struct
 
 from gamenight_protocol.records import MatchRecord, Result
-from gamenight_protocol.terms import Level, Outcome, Phase, Seat
+from gamenight_protocol.terms import Format, Level, Outcome, Phase, Seat, TournamentPhase
 
 
 class Message(Struct, tag_field="type", frozen=True):
@@ -62,10 +62,25 @@ class RoomSummary(Struct, frozen=True):
     variant: str
 
 
+class TournamentSummary(Struct, frozen=True):
+    tournament: int
+    game: str
+    format: Format
+    phase: TournamentPhase
+    organiser: str
+    entrants: int
+    round: int
+    """How many have been paired."""
+    planned_rounds: int
+    winners: Sequence[str]
+
+
 class Rooms(Message, tag="rooms", frozen=True):
     rooms: Sequence[RoomSummary]
     people: Sequence[str]
     """Who is connected, programs aside. Bounded, as `rooms` is."""
+    tournaments: Sequence[TournamentSummary] = ()
+    """Those that are open, and then the last few of tonight's."""
 
 
 class SeatInfo(Struct, frozen=True):
@@ -99,6 +114,8 @@ class Room(Message, tag="room", frozen=True):
     turn_seconds: int | float
     ready_seconds_left: float | None
     """The countdown after which those who are not ready become spectators."""
+    tournament: int | None = None
+    """Set if the room is one of a tournament's tables."""
     random_bots: bool = False
     """As for the game, and also for the rest of a match in which the bots' search has failed."""
 
@@ -149,6 +166,7 @@ class MatchSummary(Struct, frozen=True):
     scores: Sequence[int]
     finished_at: int
     aborted: bool
+    voided: bool = False
 
 
 class Matches(Message, tag="matches", frozen=True):
@@ -170,6 +188,71 @@ class Standing(Struct, frozen=True):
 class Standings(Message, tag="standings", frozen=True):
     standings: Sequence[Standing]
     best_scores: Sequence[BestScore]
+
+
+class ScoreboardRow(Struct, frozen=True):
+    name: str
+    place: int
+    points: int
+    wins: int
+    draws: int
+    losses: int
+
+
+class Scoreboard(Message, tag="scoreboard", frozen=True):
+    rows: Sequence[ScoreboardRow]
+    podium: Sequence[ScoreboardRow] = ()
+    """The last evening's, until a match has counted tonight."""
+
+
+class Podium(Message, tag="podium", frozen=True):
+    """The host has ended the evening. These are its first three places."""
+
+    rows: Sequence[ScoreboardRow]
+
+
+class Entrant(Struct, frozen=True):
+    name: str
+    place: int
+    points: int
+    seed: int
+    """From 1. Until the start, the order of entry."""
+    tie_breaks: Sequence[int]
+    level: Level | None
+    """Set for house bots only."""
+    out: bool
+    """Knocked out, or has left."""
+
+
+class Pairing(Struct, frozen=True):
+    players: Sequence[str]
+    """Two, or one who has a bye."""
+    room: str | None
+    """Nil until both are free to sit down. Once the pairing is decided, the room soon closes."""
+    winner: str | None
+    decided: bool
+    wins: Sequence[int]
+    """Matches won, by each of `players`."""
+    draws: int
+    forfeited: Sequence[str]
+
+
+class Tournament(Message, tag="tournament", frozen=True):
+    tournament: int
+    game: str
+    format: Format
+    phase: TournamentPhase
+    standings: Sequence[Entrant]
+    rounds: Sequence[Sequence[Pairing]]
+    organiser: str
+    options: dict[str, Any]
+    variant: str
+    best_of: int
+    planned_rounds: int
+    turn_seconds: int | float
+    winners: Sequence[str]
+    """Once it is finished. More than one only if no tie-break parts them."""
+    cancelled: bool = False
 
 
 class ServerStatus(Struct, frozen=True):
@@ -221,6 +304,9 @@ AnyMessage: TypeAlias = (
     | Matches
     | Record
     | Standings
+    | Scoreboard
+    | Podium
+    | Tournament
     | Report
     | Ok
     | Error

@@ -10,5 +10,7 @@ Outcome: TypeAlias = Literal["win", "loss", "draw"]
 Phase: TypeAlias = Literal["waiting", "playing"]
 WithdrawalReason: TypeAlias = Literal["resigned", "left", "timeout", "removed", "closed"]
 LeavingReason: TypeAlias = Literal["left", "removed", "closed"]
+Format: TypeAlias = Literal["knockout", "round_robin", "swiss"]
+TournamentPhase: TypeAlias = Literal["entering", "playing", "finished"]
 
 LEVELS: tuple[Level, ...] = get_args(Level)

@@ -4,7 +4,7 @@ from typing import get_args
 
 from gamenight_protocol import messages
 from gamenight_protocol.commands import Order
-from gamenight_protocol.terms import LEVELS
+from gamenight_protocol.terms import LEVELS, Format
 from tests.support.hosting import ADMIN_KEY
 
 NAMES = (
@@ -36,17 +36,29 @@ WATCHING = {"join": 3, "leave": 1, "chat": 1}
 WAITING = {"ready": 16, "add_bot": 2, "leave": 1, "remove": 1}
 PLAYING = {"act": 6, "chat": 4, "again": 4, "resign": 1, "leave": 1, "remove": 1}
 ON_TURN = {"act": 1}
+ORGANISING = {"enter_tournament": 2, "add_entrant": 2, "start_tournament": 3, "list": 1}
+ABOUT_TOURNAMENTS = [
+    "enter_tournament",
+    "leave_tournament",
+    "get_tournament",
+    "add_entrant",
+    "remove_entrant",
+    "start_tournament",
+    "cancel_tournament",
+]
 ANYTHING = dict.fromkeys(
     [*OUTSIDE, *WAITING, *PLAYING, "hello", "remove", "admin", "nonsense"], 2
-) | dict.fromkeys(["list_matches", "get_record", "get_standings"], 1)
+) | dict.fromkeys(["list_matches", "get_record", "get_standings", "get_scoreboard"], 1)
 
 
 class Actor:
-    def __init__(self, luck, company):
+    def __init__(self, luck, company, competitive):
         self.luck = luck
         self.company = company
         """All the actors, who tell each other their names and their rooms' codes."""
-        self.line = None
+        self.competitive = competitive
+        """Whether tournaments come into their head."""
+        self.line = self.tournament = None
         self.token = self.room = self.state = None
         self.name = luck.choice(NAMES)
         self.bot = luck.random() < 0.25
@@ -61,6 +73,8 @@ class Actor:
                 self.room = message
             case messages.State():
                 self.state = message
+            case messages.Tournament():
+                self.tournament = message if message.phase != "finished" else None
             case messages.Left():
                 self.room = self.state = None
             case messages.Error(code="bad_token"):
@@ -74,6 +88,8 @@ class Actor:
 
     def next_command(self):
         inclinations = ANYTHING if self.luck.random() < 0.15 else self._inclinations()
+        if self.competitive and self.luck.random() < 0.04:
+            inclinations = dict.fromkeys(ABOUT_TOURNAMENTS, 1)
         (kind,) = self.luck.choices(list(inclinations), list(inclinations.values()))
         if kind == "again":
             return self.luck.choice(self.sent[-3:])
@@ -91,6 +107,10 @@ class Actor:
     def _inclinations(self):
         if not self.line.welcomed:
             return {"hello": 1}
+        if self.competitive and self.tournament is None and not self.on_turn and self._one_in(2):
+            return {"enter_tournament" if self._tournaments("entering") else "create_tournament": 1}
+        if self.tournament and self.tournament.phase == "entering" and self._one_in(2):
+            return ORGANISING
         if self.room is None:
             return OUTSIDE
         if all(seat.level or seat.name != self.name for seat in self.room.seats):
@@ -119,15 +139,24 @@ class Actor:
                 return {"match": match, "turn": state.turn if state else 0, "action": pick(ACTIONS)}
             case "resign" | "get_record":
                 return {"match": match}
-            case "list":
+            case "create_tournament":
+                return self._tournament_terms()
+            case _ if kind in ABOUT_TOURNAMENTS:
+                more = {
+                    "get_tournament": {"follow": True},
+                    "remove_entrant": {"name": self._name()},
+                }
+                return {"tournament": self._tournament()} | more.get(kind, {})
+            case "list" | "get_scoreboard":
                 return {"follow": self._one_in(2)}
             case "chat":
                 return {"text": pick(["hello", "\x1b[2J", ""])}
             case "remove":
                 return {"name": self._name()}
             case "admin":
-                order = pick([*get_args(Order), "unlock", "kick", "close"])
-                subject = self._code() if order == "close" else self._name()
+                order = pick([*get_args(Order), "unlock", "kick", "close", "void"])
+                subjects = {"close": self._code(), "void": match, "cancel": self._tournament()}
+                subject = str(subjects.get(order, self._name()))
                 key = "a guess" if self._one_in(8) else ADMIN_KEY
                 return {"key": key, "order": order, "subject": subject}
         return {}
@@ -143,6 +172,22 @@ class Actor:
             "level": pick(LEVELS),
             "turn_seconds": pick([None, None, 0, 0.5, 10]),
         }
+
+    def _tournament_terms(self):
+        pick, terms = self.luck.choice, self._terms()
+        format = pick(get_args(Format))
+        rounds = pick([None, 1, 3]) if format == "swiss" else None
+        shared = {name: terms[name] for name in ("game", "options", "turn_seconds")}
+        return shared | {"format": format, "best_of": pick([None, None, 2, 3]), "rounds": rounds}
+
+    def _tournaments(self, *phases):
+        known = [actor.tournament for actor in self.company if actor.tournament]
+        return [each.tournament for each in known if each.phase in phases]
+
+    def _tournament(self):
+        if self.tournament and not self._one_in(10):
+            return self.tournament.tournament
+        return self.luck.choice(self._tournaments("entering") or [1, 2, 3])
 
     def _code(self):
         codes = [actor.room.room.lower() for actor in self.company if actor.room]

@@ -16,6 +16,7 @@ class History:
         self.match = room.rounds.latest.match
         self.setup = setup = self.match.setup
         self.practice = room.settings.practice
+        self.tournament = room.settings.tournament
         self.players = {member.seat: member.player for member in room.seating.clients.values()}
         self.moves = []
         self.committed = 0

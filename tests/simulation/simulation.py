@@ -53,7 +53,8 @@ class Simulation:
         self.server = OfflineServer(seed, folder, **small | settings)
         self.witness = Witness(self.server)
         self.actors = []
-        self.actors += [Actor(luck, self.actors) for _ in range(luck.randint(2, 7))]
+        competitive = luck.random() < 0.5
+        self.actors += [Actor(luck, self.actors, competitive) for _ in range(luck.randint(2, 7))]
         self.lines = []
         self._ids = count()
         self._flush_chance = luck.choice([0.3, 0.7, 1])
@@ -215,18 +216,31 @@ class Simulation:
                 self._wait(DEFAULT_TURN_SECONDS / 10)
         raise AssertionError(f"a match cannot end, in {[room.code for room in self._running()]}")
 
+    def _finish_every_tournament(self):
+        """With nobody left but house bots."""
+        for _ in range(MOST_ROUNDS_TO_FINISH):
+            if not self.server.hub.evening.tournaments.open:
+                return
+            while self.server.thoughts:
+                self._let_a_bot_answer()
+            self._wait(limits.BUSY_ENTRANT_SECONDS)
+            self._flush()
+        raise AssertionError("a tournament cannot end")
+
     def _go_home(self):
         for line in list(self.lines):
             self._hang_up(line)
+        self._flush()
         self._wait(limits.ABANDONED_SECONDS + 1)
         self._flush()
+        self._finish_every_tournament()
         assert not self.witness.histories, "a match never ended"
         assert not (left := self.server.leftovers()), f"left behind: {left}"
 
 
 def _waits_for_the_absent(room):
     seating = room.seating
-    timed = room.settings.turn_seconds and len(seating.clients) > 1
+    timed = room.settings.tournament or (room.settings.turn_seconds and len(seating.clients) > 1)
     absent = {member.seat for member in seating.clients.values() if not member.present}
     return not timed and absent.issuperset(room.rounds.running.match.to_act)
 

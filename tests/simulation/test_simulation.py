@@ -10,15 +10,18 @@ import pytest
 from msgspec.structs import replace
 
 from gamenight_protocol.commands import AnyCommand
-from gamenight_protocol.terms import WithdrawalReason
+from gamenight_protocol.terms import Format, WithdrawalReason
 from gamenight_server.catalog import BUILT_IN
+from gamenight_server.core.evening.tables import Tables
 from gamenight_server.core.hub import Hub
 from gamenight_server.core.lobby.roster import Roster
 from gamenight_server.core.match.match import Match
 from gamenight_server.core.match.turns import Turns
 from gamenight_server.core.world.game import Game
 from gamenight_server.games.simple21 import Simple21
+from gamenight_server.storage.evenings import SqliteEvenings
 from gamenight_server.storage.log import SqliteLog
+from gamenight_server.storage.tournaments import SqliteTournaments
 from tests.simulation.simulation import Simulation
 
 ON_DISK_EVERY = 20
@@ -50,6 +53,8 @@ def test_the_simulation_reaches_every_command_game_and_mishap(tmp_path):
     expected = [f"{command.__struct_config__.tag} ok" for command in get_args(AnyCommand)]
     expected += [f"{game.name} ended" for game in BUILT_IN]
     expected += [*get_args(WithdrawalReason), "failed commits", "matches recovered", "stale_turn"]
+    expected += [f"{format} finished" for format in get_args(Format)]
+    expected += ["tournaments recovered", "tournament matches", "scoreboard rows", "voided"]
     missing, seeds = set(expected), iter(range(200))
     while missing and (seed := next(seeds, None)) is not None:
         missing -= simulate([seed], tmp_path).keys()
@@ -61,6 +66,7 @@ def test_a_seed_gives_the_same_evening_every_time():
 
 
 def tell_before_committing(hub):
+    hub.evening.catch_up()
     hub.lobby.save_changes()
     hub.world.outbox.deliver()
     hub.world.journal.commit()
@@ -93,6 +99,9 @@ def do_nothing(*_):
         (SqliteLog, "moves", replay_all_but_the_last, "came back changed"),
         (SqliteLog, "forget_moves", do_nothing, "left behind"),
         (Hub, "restart_clocks", do_nothing, "sleep timed somebody out"),
+        (SqliteTournaments, "save_round", do_nothing, "came back changed"),
+        (Tables, "match_ended", do_nothing, "result was lost"),
+        (SqliteEvenings, "add", do_nothing, "does not add up"),
         (Roster, "named", None, "the server logged"),
     ],
 )

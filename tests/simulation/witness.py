@@ -1,6 +1,7 @@
 """Sees all that goes into and out of a simulated server, and asserts what must hold."""
 
 import logging
+import re
 from collections import Counter
 from hashlib import sha256
 
@@ -8,6 +9,7 @@ from gamenight_protocol import messages
 from gamenight_protocol.fairness import Seed, commitment_to
 from gamenight_protocol.text import name_key
 from tests.simulation.history import History
+from tests.simulation.referee import Referee
 from tests.support.hosting import ADMIN_KEY
 
 
@@ -20,6 +22,7 @@ class Witness(logging.Handler):
         super().__init__()
         self.server = server
         self.tally = Counter()
+        self.referee = Referee(server, self.tally)
         self.histories = {}
         """By match id, for as long as a match can change or be shown."""
         self.rooms = {}
@@ -61,6 +64,7 @@ class Witness(logging.Handler):
     def after_flush(self, lines):
         """The hub has committed, and has written to these lines."""
         hub = self.server.hub
+        self.after_step()  # tournaments open and close their tables at a flush
         secrets = [room.rounds.secret for room in hub.lobby.rooms.values()]
         for room in hub.lobby.rooms.values():
             if room.rounds.running:
@@ -69,6 +73,7 @@ class Witness(logging.Handler):
                 )
         for line in lines:
             self._check_letters(line, secrets)
+        self.referee.after_flush(self.histories)
         names = [name_key(line.name) for line in lines if line.session.player]
         assert len(names) == len(set(names)), f"two who are connected share a name: {names}"
         shown = {
@@ -96,6 +101,7 @@ class Witness(logging.Handler):
             if committed["clients"]:  # without any it may close, having lost its spectators
                 assert code in rooms, f"room {code} was lost"
                 assert _essence(rooms[code]) == committed, f"room {code} came back changed"
+        self.referee.after_crash()
         earlier, self.histories = self.histories, {}
         for room in rooms.values():
             if room.rounds.latest:
@@ -139,6 +145,9 @@ class Witness(logging.Handler):
                     line.room = message
                 case messages.Left():
                     line.room = line.state = None
+                case messages.Report(done=str(done)) if void := re.match(r"Match (\d+),", done):
+                    self.referee.voided.add(int(void[1]))
+                    self.tally["voided"] += 1
                 case messages.Ok() | messages.Error():
                     self._check_answer(line, message)
         assert not line.unanswered, f"never answered: {line.unanswered}"

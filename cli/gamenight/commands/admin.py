@@ -9,15 +9,35 @@ from gamenight.commands.host import Data
 
 AsJson = Annotated[bool, flag("AS_JSON", None, "Print JSON.", "--json")]
 OrderName = Literal[
-    "status", "rooms", "players", "announce", "mute", "unmute", "kick", "close", "lock", "unlock"
+    "status",
+    "rooms",
+    "players",
+    "announce",
+    "mute",
+    "unmute",
+    "kick",
+    "close",
+    "lock",
+    "unlock",
+    "new-evening",
+    "void",
+    "cancel",
 ]
-_SUBJECTS = {"announce": "TEXT", "mute": "NAME", "unmute": "NAME", "kick": "NAME", "close": "CODE"}
+_SUBJECTS = {
+    "announce": "TEXT",
+    "mute": "NAME",
+    "unmute": "NAME",
+    "kick": "NAME",
+    "close": "CODE",
+    "void": "MATCH",
+    "cancel": "ID",
+}
 
 
 def admin(
     order: Annotated[OrderName, Argument(metavar="ORDER", help="One of the above.")],
     subject: Annotated[
-        list[str] | None, Argument(help="Its TEXT, NAME or CODE.", show_default=False)
+        list[str] | None, Argument(help="Its TEXT, NAME, CODE, MATCH or ID.", show_default=False)
     ] = None,
     data: Data = None,
     as_json: AsJson = False,
@@ -33,6 +53,9 @@ def admin(
     kick NAME       withdraw and disconnect a player
     close CODE      close a room
     lock            admit no new players, until `unlock`
+    new-evening     show everyone the podium, and clear the scoreboard
+    void MATCH      strike a result; `gamenight replay` lists their numbers
+    cancel ID       call a tournament off
     """
     from gamenight.hosting import admin_key, orders
     from gamenight.tables import show_json

@@ -1,11 +1,16 @@
 """`gamenight standings`"""
 
+from typing import Annotated
+
 from gamenight.commands import flags
 from gamenight.commands.admin import AsJson
+
+Tonight = Annotated[bool, flags.flag("TONIGHT", None, "Show tonight's scoreboard instead.")]
 
 
 def standings(
     address: flags.Address = None,
+    tonight: Tonight = False,
     password: flags.Password = None,
     tls_ca: flags.TlsCa = None,
     as_json: AsJson = False,
@@ -19,8 +24,8 @@ def standings(
     from gamenight.visit import visitor
 
     client = visitor(address or find_server(), password, tls_ca)
-    found, titles = asyncio.run(standings_table.fetch(client))
+    found, words = asyncio.run(standings_table.fetch(client, tonight=tonight))
     if as_json:
         show_json(found)
     else:
-        print(standings_table.in_words(found, titles))
+        print(words)

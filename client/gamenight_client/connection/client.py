@@ -4,6 +4,7 @@ import asyncio
 import secrets
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from copy import copy
 from pathlib import Path
 from typing import Any, Self, TypeVar, cast
 
@@ -21,12 +22,14 @@ from gamenight_protocol.messages import (
     Record,
     Room,
     Rooms,
+    Scoreboard,
     Standings,
     State,
+    Tournament,
     Welcome,
 )
 from gamenight_protocol.records import MatchRecord
-from gamenight_protocol.terms import Level
+from gamenight_protocol.terms import Format, Level
 
 M = TypeVar("M")
 
@@ -74,7 +77,9 @@ class Client:
         self._answers: dict[type, Event] = {}
         self._moved: tuple[int, int] | None = None
         self._pledge: Pledged | None = None
-        self._following = False
+        self._following: dict[object, commands.Command] = {}
+        """What to ask for again after reconnecting."""
+        self._tournaments: dict[int, Tournament] = {}
 
     async def __aenter__(self) -> Self:
         await self._link.open()
@@ -126,7 +131,7 @@ class Client:
 
     async def list_rooms(self, *, follow: bool = False) -> Rooms:
         """With `follow`, changes and the lobby's chat arrive as events until the next call."""
-        self._following = follow
+        self._note_following("rooms", commands.ListRooms(True) if follow else None)
         return await self._ask(commands.ListRooms(follow), Rooms)
 
     async def create(
@@ -215,6 +220,60 @@ class Client:
     async def record(self, match: int) -> MatchRecord:
         return (await self._ask(commands.GetRecord(match), Record)).record
 
+    @property
+    def has_evenings(self) -> bool:
+        """Whether the server is new enough to have a scoreboard and tournaments."""
+        return self.welcome.revision >= 2
+
+    async def scoreboard(self, *, follow: bool = False) -> Scoreboard:
+        """Tonight's. With `follow`, changes arrive as events until the next call."""
+        self._check_evenings()
+        self._note_following("scoreboard", commands.GetScoreboard(True) if follow else None)
+        return await self._ask(commands.GetScoreboard(follow), Scoreboard)
+
+    async def create_tournament(
+        self,
+        game: str,
+        format: Format = "knockout",
+        *,
+        options: dict[str, Any] | None = None,
+        best_of: int | None = None,
+        rounds: int | None = None,
+        turn_seconds: float | None = None,
+    ) -> Tournament:
+        """Organise one. To play in it, enter it too."""
+        self._check_evenings()
+        command = commands.CreateTournament(game, format, options, best_of, rounds, turn_seconds)
+        await self._link.request(command)
+        own = (id for id, each in self._tournaments.items() if each.organiser == self.name)
+        return self._tournaments[max(own)]
+
+    async def tournament(self, id: int, *, follow: bool = False) -> Tournament:
+        """Entrants and the organiser get changes as events anyway. With `follow`, anyone does."""
+        tournament = await self._ask_about(id, commands.GetTournament(id, follow))
+        self._note_following(id, commands.GetTournament(id, True) if follow else None)
+        return tournament
+
+    async def enter_tournament(self, id: int) -> Tournament:
+        """The server will seat this player for each pairing: get ready and play as in any room."""
+        return await self._ask_about(id, commands.EnterTournament(id))
+
+    async def leave_tournament(self, id: int) -> Tournament:
+        return await self._ask_about(id, commands.LeaveTournament(id))
+
+    async def add_entrant(self, id: int, level: Level = "normal") -> Tournament:
+        """As the organiser, enter a house bot."""
+        return await self._ask_about(id, commands.AddEntrant(id, level))
+
+    async def remove_entrant(self, id: int, name: str) -> Tournament:
+        return await self._ask_about(id, commands.RemoveEntrant(id, name))
+
+    async def start_tournament(self, id: int) -> Tournament:
+        return await self._ask_about(id, commands.StartTournament(id))
+
+    async def cancel_tournament(self, id: int) -> Tournament:
+        return await self._ask_about(id, commands.CancelTournament(id))
+
     def drop(self) -> None:
         """Cut the connection as a failing network would, to test what follows."""
         self._link.drop()
@@ -228,6 +287,22 @@ class Client:
         await self._link.request(command)
         return cast(M, self._answers[kind])
 
+    async def _ask_about(self, tournament: int, command: commands.Command) -> Tournament:
+        self._check_evenings()
+        await self._link.request(command)
+        return self._tournaments[tournament]
+
+    def _check_evenings(self) -> None:
+        if not self.has_evenings:
+            problem = "This server is too old for scoreboards and tournaments."
+            raise Refused(ErrorCode.NOT_ALLOWED, f"{problem} Ask the host to upgrade gamenight.")
+
+    def _note_following(self, subject: object, request: commands.Command | None) -> None:
+        if request:
+            self._following[subject] = request
+        else:
+            self._following.pop(subject, None)
+
     def _receive(self, event: Event) -> None:
         self._answers[type(event)] = event
         match event:
@@ -235,10 +310,13 @@ class Client:
                 self.state = event
             case Room():
                 self.room = event
+            case Tournament():
+                self._tournaments[event.tournament] = event
             case Left():
                 self.room = self.state = self._moved = None
             case Welcome():
                 self.welcome = event
+                self._tournaments.clear()
                 self.room = self.state = self._moved = None
             case Reconnected() if self._following:
                 self._start(asyncio.create_task(self._follow_again()))
@@ -247,8 +325,10 @@ class Client:
         self._events.put_nowait(event)
 
     async def _follow_again(self) -> None:
-        with suppress(GamenightError):  # dropped again: the next reconnection tries once more
-            await self.list_rooms(follow=True)
+        for request in list(self._following.values()):
+            if self.has_evenings or isinstance(request, commands.ListRooms):
+                with suppress(GamenightError):  # dropped again: the next reconnection tries again
+                    await self._link.request(copy(request))
 
     def _start(self, task: asyncio.Task[None]) -> None:
         self._tasks.add(task)

@@ -12,7 +12,7 @@ from gamenight_server.core.commands.admin import obey_host
 from gamenight_server.core.commands.guesses import Guesses
 from gamenight_server.core.commands.hello import greet
 from gamenight_server.core.commands.player import obey_player
-from gamenight_server.core.lobby.lobby import Lobby
+from gamenight_server.core.evening.evening import Evening
 from gamenight_server.core.world import limits
 from gamenight_server.core.world.sessions import Peer, Session
 from gamenight_server.core.world.world import World
@@ -27,7 +27,8 @@ class Hub:
 
     def __init__(self, world: World) -> None:
         self.world = world
-        self.lobby = Lobby(world)
+        self.evening = Evening(world)
+        self.lobby = self.evening.lobby
         self.connections = 0
         self._guesses = Guesses()
         self._started_at = world.clock()
@@ -42,6 +43,7 @@ class Hub:
     def disconnect(self, session: Session) -> None:
         self.connections -= 1
         self.lobby.listing.unfollow(session)
+        self.evening.forget(session)
         if session.player:
             self.lobby.sign_out(session.player)
 
@@ -85,9 +87,11 @@ class Hub:
         """The host's computer has been asleep, which is no player's fault."""
         for room in list(self.lobby.rooms.values()):
             room.restart_clocks()
+        self.evening.restart_clocks()
 
     def flush(self) -> None:
         """Record, and only then tell. If the journal raises, discard this hub: it is ahead."""
+        self.evening.catch_up()
         self.lobby.save_changes()
         self.world.journal.commit()
         self.world.outbox.deliver()
@@ -95,10 +99,11 @@ class Hub:
     def _dispatch(self, session: Session, command: AnyCommand) -> None:
         if isinstance(command, Hello):
             greet(self.lobby, session, command, self._games)
+            self.evening.welcome_back(session)
         elif isinstance(command, Admin):
             uptime_seconds = self.world.clock() - self._started_at
-            obey_host(self.lobby, session, command, uptime_seconds, self.connections)
+            obey_host(self.evening, session, command, uptime_seconds, self.connections)
         elif session.player:
-            obey_player(self.lobby, session, session.player, command)
+            obey_player(self.evening, session, session.player, command)
         else:
             raise Refused(ErrorCode.HELLO_FIRST, "Send `hello` before anything else.")

@@ -6,9 +6,11 @@ from time import perf_counter
 
 from gamenight_server.core.world.journal import Journal
 from gamenight_server.storage.backlog import Backlog
+from gamenight_server.storage.evenings import SqliteEvenings
 from gamenight_server.storage.log import SqliteLog
 from gamenight_server.storage.players import SqlitePlayers
 from gamenight_server.storage.results import SqliteResults
+from gamenight_server.storage.tournaments import SqliteTournaments
 from gamenight_server.storage.transaction import Transaction
 
 
@@ -26,6 +28,8 @@ class SqliteJournal(Journal):
         self.log = SqliteLog(backlog)
         self.players = SqlitePlayers(sql, backlog)
         self.results = SqliteResults(sql, backlog)
+        self.evenings = SqliteEvenings(sql, backlog)
+        self.tournaments = SqliteTournaments(sql, backlog)
 
     @property
     def has_changes(self) -> bool:

@@ -1,6 +1,9 @@
 """Records, standings and best scores, in SQLite."""
 
+from collections.abc import Mapping
+
 from msgspec.msgpack import decode
+from msgspec.structs import replace
 
 from gamenight_protocol.codec import encode
 from gamenight_protocol.messages import BestScore, MatchSummary, Standing
@@ -40,21 +43,55 @@ class SqliteResults:
         )
         return [decode(summary, type=MatchSummary) for (summary,) in rows]
 
+    def summary(self, match: int) -> MatchSummary | None:
+        encoded = self._encoded_summary(match)
+        return decode(encoded, type=MatchSummary) if encoded else None
+
+    def can_void(self, match: int) -> bool:
+        # Format 1 had no such field, and did not note whose standings a match went into.
+        return "voided" in decode(self._encoded_summary(match))
+
+    def void(self, summary: MatchSummary, outcomes: Mapping[int, Outcome]) -> None:
+        sql, match, voided = self._sql, summary.match, encode(replace(summary, voided=True))
+        sql.write("UPDATE records SET summary = ? WHERE match = ?", voided, match)
+        for player, outcome in outcomes.items():
+            self._count(-1, player, summary.game, outcome)
+            sql.write(
+                "DELETE FROM standings WHERE player = ? AND wins + draws + losses = 0", player
+            )
+        scorers = sql.read("SELECT player FROM scores WHERE match = ?", match)
+        sql.write("DELETE FROM scores WHERE match = ?", match)
+        sql.write_rows("DELETE FROM best_scores WHERE player = ?", scorers)
+        sql.write_rows(
+            """INSERT INTO best_scores SELECT player, game, variant, max(score)
+               FROM scores WHERE player = ? GROUP BY game, variant""",
+            scorers,
+        )
+
+    def _encoded_summary(self, match: int) -> bytes:
+        rows = self._backlog.read("SELECT summary FROM records WHERE match = ?", match)
+        return rows[0][0] if rows else b""
+
     def add_outcome(self, player: int, game: str, outcome: Outcome) -> None:
+        self._count(1, player, game, outcome)
+
+    def _count(self, times: int, player: int, game: str, outcome: Outcome) -> None:
         self._sql.write(
             """INSERT INTO standings VALUES (?, ?, ?, ?, ?)
                ON CONFLICT (player, game) DO UPDATE SET
                wins = wins + excluded.wins, draws = draws + excluded.draws,
                losses = losses + excluded.losses""",
-            *(player, game, outcome == "win", outcome == "draw", outcome == "loss"),
+            *(player, game, *(times * (outcome == each) for each in ("win", "draw", "loss"))),
         )
 
-    def add_score(self, player: int, game: str, variant: str, score: int) -> None:
+    def add_score(self, match: int, player: int, game: str, variant: str, score: int) -> None:
+        row = (player, game, variant, score)
+        self._sql.write("INSERT INTO scores VALUES (?, ?, ?, ?, ?)", match, *row)
         self._sql.write(
             """INSERT INTO best_scores VALUES (?, ?, ?, ?)
                ON CONFLICT (player, game, variant)
                DO UPDATE SET score = max(score, excluded.score)""",
-            *(player, game, variant, score),
+            *row,
         )
 
     def standings(self, limit_per_game: int) -> list[Standing]:

@@ -41,4 +41,51 @@ MIGRATIONS: Final = (
         PRIMARY KEY (player, game, variant)
     ) WITHOUT ROWID;
     """,
+    """
+    CREATE TABLE scoreboards (
+        evening INTEGER NOT NULL,
+        player INTEGER NOT NULL,
+        points INTEGER NOT NULL,
+        wins INTEGER NOT NULL,
+        draws INTEGER NOT NULL,
+        losses INTEGER NOT NULL,
+        PRIMARY KEY (evening, player)
+    ) WITHOUT ROWID;
+    CREATE INDEX leaders ON scoreboards (evening, points DESC, wins DESC, losses, player);
+
+    -- What each match added to scoreboards, standings and best scores, so that it can be voided.
+    CREATE TABLE points (
+        match INTEGER NOT NULL,
+        player INTEGER NOT NULL,
+        evening INTEGER NOT NULL,
+        outcome TEXT NOT NULL,
+        points INTEGER NOT NULL,
+        PRIMARY KEY (match, player)
+    ) WITHOUT ROWID;
+    CREATE TABLE scores (
+        match INTEGER,
+        player INTEGER NOT NULL,
+        game TEXT NOT NULL,
+        variant TEXT NOT NULL,
+        score INTEGER NOT NULL
+    );
+    CREATE INDEX scores_by_match ON scores (match);
+    CREATE INDEX scores_by_player ON scores (player);
+    INSERT INTO scores SELECT NULL, player, game, variant, score FROM best_scores;
+
+    CREATE TABLE tournaments (id INTEGER PRIMARY KEY, tournament BLOB NOT NULL);
+    CREATE TABLE rounds (
+        tournament INTEGER NOT NULL,
+        number INTEGER NOT NULL,
+        round BLOB NOT NULL,
+        PRIMARY KEY (tournament, number)
+    );
+    CREATE TABLE past_tournaments (
+        id INTEGER PRIMARY KEY,
+        evening INTEGER,
+        summary BLOB NOT NULL,
+        message BLOB NOT NULL
+    );
+    CREATE INDEX past_tournaments_by_evening ON past_tournaments (evening);
+    """,
 )

@@ -8,27 +8,31 @@ from gamenight_protocol.codec import encode
 from gamenight_protocol.commands import Admin
 from gamenight_protocol.errors import CloseCode, ErrorCode, Refused
 from gamenight_protocol.messages import Announcement, PlayerStatus, Report, ServerStatus
-from gamenight_protocol.text import clean_chat
+from gamenight_protocol.text import clean_chat, excerpt
 from gamenight_server.core.commands.guesses import same_secret
+from gamenight_server.core.evening.evening import Evening
 from gamenight_server.core.lobby.lobby import Lobby
 from gamenight_server.core.world.limits import MAX_REPORTED
 from gamenight_server.core.world.sessions import Player, Session
+
+MAX_ID_DIGITS = 18
 
 log = logging.getLogger("gamenight")
 
 
 def obey_host(
-    lobby: Lobby, session: Session, command: Admin, uptime_seconds: float, connections: int
+    evening: Evening, session: Session, command: Admin, uptime_seconds: float, connections: int
 ) -> None:
-    world = lobby.world
+    world = evening.lobby.world
     if not (world.admin_key and same_secret(command.key, world.admin_key)):
         problem = "That is not this server's key. Use the data folder that `gamenight host` uses."
         raise Refused(ErrorCode.BAD_PASSWORD, problem)
     session.is_host = True
-    world.outbox.send(session, encode(_carry_out(lobby, command, uptime_seconds, connections)))
+    world.outbox.send(session, encode(_carry_out(evening, command, uptime_seconds, connections)))
 
 
-def _carry_out(lobby: Lobby, command: Admin, uptime_seconds: float, connections: int) -> Report:
+def _carry_out(evening: Evening, command: Admin, uptime_seconds: float, connections: int) -> Report:
+    lobby = evening.lobby
     match command.order:
         case "status":
             return Report(status=_status(lobby, uptime_seconds, connections))
@@ -45,7 +49,7 @@ def _carry_out(lobby: Lobby, command: Admin, uptime_seconds: float, connections:
             lobby.roster.set_muted(player, command.order == "mute")
             done = f"{player.name} {'is muted' if player.muted else 'can chat again'}."
         case "kick":
-            done = _kick(lobby, lobby.roster.named(command.subject))
+            done = _kick(evening, lobby.roster.named(command.subject))
         case "close":
             room = lobby.find(command.subject)
             room.close()
@@ -53,10 +57,25 @@ def _carry_out(lobby: Lobby, command: Admin, uptime_seconds: float, connections:
         case "lock" | "unlock":
             lobby.roster.set_locked(command.order == "lock")
             done = f"The server is {'locked' if lobby.roster.locked else 'open'} to new players."
+        case "new-evening":
+            done = evening.end()
+        case "void":
+            done = evening.void(_id("match", command.subject, ErrorCode.NO_SUCH_MATCH))
+        case "cancel":
+            id = _id("tournament", command.subject, ErrorCode.NO_SUCH_TOURNAMENT)
+            evening.tournaments.find(id).cancel()
+            done = f"Tournament {id} is cancelled."
         case _:
             assert_never(command.order)
     log.info("Host: %s", done)
     return Report(done=done)
+
+
+def _id(of: str, typed: str, code: ErrorCode) -> int:
+    digits = typed.strip().removeprefix("#")
+    if not digits.isdecimal() or len(digits) > MAX_ID_DIGITS:
+        raise Refused(code, f"{excerpt(typed)!r} is not the number of a {of}.")
+    return int(digits)
 
 
 def _status(lobby: Lobby, uptime_seconds: float, connections: int) -> ServerStatus:
@@ -84,10 +103,12 @@ def _announce(lobby: Lobby, text: str) -> str:
     return f"Announced: {text}"
 
 
-def _kick(lobby: Lobby, player: Player) -> str:
+def _kick(evening: Evening, player: Player) -> str:
+    lobby = evening.lobby
     lobby.roster.mark_kicked(player)
     if room := lobby.room_of.get(player):
         room.put_out(room.seating.member(player), "removed")
+    evening.withdraw(player)
     if player.session:
         lobby.world.outbox.dismiss(player.session, CloseCode.REMOVED, "The host has removed you.")
         lobby.sign_out(player)

@@ -8,6 +8,8 @@ from gamenight_protocol import commands, messages
 from gamenight_protocol.codec import encode
 from gamenight_protocol.errors import ErrorCode, Refused
 from gamenight_protocol.text import clean_chat
+from gamenight_server.core.commands.tournament import obey_in_tournament
+from gamenight_server.core.evening.evening import Evening
 from gamenight_server.core.lobby.lobby import Lobby
 from gamenight_server.core.room.room import NOT_PLAYING, Room
 from gamenight_server.core.world import limits
@@ -16,9 +18,10 @@ from gamenight_server.core.world.sessions import Player, Session
 
 
 def obey_player(
-    lobby: Lobby, session: Session, player: Player, command: commands.PlayerCommand
+    evening: Evening, session: Session, player: Player, command: commands.PlayerCommand
 ) -> None:
     """Raises `Refused`, having changed nothing."""
+    lobby = evening.lobby
     match command:
         case commands.Act():
             _room_to_play_in(lobby, player).act(player, command)
@@ -35,8 +38,7 @@ def obey_player(
         case commands.Join():
             _join(lobby, player, command.room)
         case commands.Watch():
-            _check_roomless(lobby, player)
-            lobby.find(command.room).add_spectator(player)
+            _watch(evening, player, command.room)
         case commands.Leave():
             room = _room_of(lobby, player)
             room.put_out(room.seating.member(player), "left")
@@ -52,6 +54,11 @@ def obey_player(
             world = lobby.world
             session.allowances.take(limits.LOOK_UPS, world.clock())
             world.outbox.send(session, encode(_look_up(world.journal.results, command)))
+        case commands.GetScoreboard():
+            session.allowances.take(limits.LOOK_UPS, lobby.world.clock())
+            evening.scoreboard.audience.answer(session, follow=command.follow)
+        case _ if isinstance(command, commands.TournamentCommand):
+            obey_in_tournament(evening, session, player, command)
         case _:
             assert_never(command)
 
@@ -70,6 +77,7 @@ def _room_of(lobby: Lobby, player: Player) -> Room:
 
 def _own_room(lobby: Lobby, player: Player) -> Room:
     room = _room_of(lobby, player)
+    _check_not_a_table(room)
     if room.seating.owner is not player:
         problem = f"Only the room's owner, {room.describe().owner}, can do that."
         raise Refused(ErrorCode.NOT_ALLOWED, problem)
@@ -84,9 +92,31 @@ def _check_roomless(lobby: Lobby, player: Player) -> None:
 
 def _join(lobby: Lobby, player: Player, code: str) -> None:
     room = lobby.find(code)
+    _check_not_a_table(room)
     if player not in room.seating.spectators:
         _check_roomless(lobby, player)
     room.seat(player)
+
+
+def _check_not_a_table(room: Room) -> None:
+    if tournament := room.settings.tournament:
+        problem = f"Tournament {tournament} decides who plays what in room {room.code}."
+        raise Refused(ErrorCode.NOT_ALLOWED, f"{problem} Anyone can watch.")
+
+
+def _watch(evening: Evening, player: Player, code: str) -> None:
+    """From a tournament's table at which they have nothing to play, they go straight there."""
+    lobby = evening.lobby
+    here = lobby.room_of.get(player)
+    if here is None or not evening.tournaments.is_idle_at(here, player):
+        _check_roomless(lobby, player)
+    room = lobby.find(code)
+    if room is here:
+        _check_roomless(lobby, player)
+    room.make_space_to_watch()
+    if here:
+        here.put_out(here.seating.member(player), "left")
+    room.add_spectator(player)
 
 
 def _remove(lobby: Lobby, owner: Player, name: str) -> None:

@@ -1,6 +1,8 @@
 """The list of open rooms, and those who follow it."""
 
+from collections.abc import Callable, Sequence
 from itertools import chain, islice
+from typing import Any
 
 from gamenight_protocol.codec import encode
 from gamenight_protocol.messages import Rooms
@@ -17,6 +19,8 @@ class Listing(RoomListener):
         """By game: the listed rooms in which somebody is waiting for more players."""
         self.followers: dict[Session, tuple[bytes, float]] = {}
         """With the listing that each was last sent, and when."""
+        self.tournaments: Callable[[], Sequence[Any]] = tuple
+        """Gives their summaries, which are listed with the rooms."""
         self._world = world
         self._roster = roster
         self._listed: dict[Room, None] = {}
@@ -27,7 +31,8 @@ class Listing(RoomListener):
         self._listed[room] = None
         seating, inviting = room.seating, self.inviting[room.settings.game]
         waiting = seating.attended and not room.rounds.running
-        if waiting and seating.has_space and not room.settings.practice:
+        private = room.settings.practice or room.settings.tournament
+        if waiting and seating.has_space and not private:
             inviting[room] = None
         else:
             inviting.pop(room, None)
@@ -62,4 +67,5 @@ class Listing(RoomListener):
         inviting = (islice(rooms, MAX_LISTED) for rooms in self.inviting.values())
         rooms = dict.fromkeys(chain(*inviting, islice(self._listed, MAX_LISTED)))
         summaries = [room.summary() for room in islice(rooms, MAX_LISTED)]
-        return encode(Rooms(summaries, [p.name for p in islice(self._roster.people, MAX_LISTED)]))
+        people = [player.name for player in islice(self._roster.people, MAX_LISTED)]
+        return encode(Rooms(summaries, people, self.tournaments()))

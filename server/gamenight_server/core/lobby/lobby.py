@@ -1,6 +1,7 @@
 """All the rooms, and who is in which."""
 
 import logging
+from collections.abc import Sequence
 
 from gamenight_protocol.commands import QuickMatch, RoomRequest
 from gamenight_protocol.errors import ErrorCode, Refused
@@ -12,6 +13,7 @@ from gamenight_server.core.lobby.results import ResultsKeeper
 from gamenight_server.core.lobby.roster import Roster
 from gamenight_server.core.room.room import Room, RoomListener
 from gamenight_server.core.room.settings import settings_from
+from gamenight_server.core.world.journal import RoomSettings
 from gamenight_server.core.world.sessions import Player
 from gamenight_server.core.world.world import World
 
@@ -22,7 +24,7 @@ log = logging.getLogger("gamenight")
 
 
 class Lobby(RoomListener):
-    """It starts as the journal left off, and knows of each room only what that reports."""
+    """It knows of each room only what that reports."""
 
     def __init__(self, world: World) -> None:
         self.world = world
@@ -30,10 +32,15 @@ class Lobby(RoomListener):
         self.room_of: dict[Player, Room] = {}
         self.roster = Roster(world, self.room_of)
         self.listing = Listing(world, self.roster)
-        self._listeners = (self, self.listing, ResultsKeeper(world))
+        self._listeners: Sequence[RoomListener] = (self, self.listing, ResultsKeeper(world))
         self._unsaved: dict[Room, None] = {}
-        self._shelved = recover(world, self._listeners)
+        self._shelved: set[str] = set()
         """The codes of stored rooms that could not be brought back, which stay reserved."""
+
+    def reopen(self, *listeners: RoomListener) -> None:
+        """Go on as the journal left off. Every room will report to these listeners too."""
+        self._listeners = (*self._listeners, *listeners)
+        self._shelved = recover(self.world, self.roster, self._listeners)
         if self.rooms:
             counts = len(self.rooms), self.matches_running
             log.info("Rooms brought back: %d, with a match under way: %d.", *counts)
@@ -43,13 +50,16 @@ class Lobby(RoomListener):
         return sum(room.rounds.running is not None for room in self.rooms.values())
 
     def open(self, owner: Player, request: RoomRequest) -> None:
-        settings = settings_from(request, self.world.games)
+        self.new_room(settings_from(request, self.world.games)).seat(owner, request.bots)
+
+    def new_room(self, settings: RoomSettings) -> Room:
+        """It is listed and stored from when somebody is seated in it."""
         limit = min(self.world.max_rooms, MOST_ROOMS_POSSIBLE)
         if len(self.rooms) >= limit:
             problem = f"This server has reached its limit of {limit} rooms. Join one, or try later."
             raise Refused(ErrorCode.SERVER_FULL, problem)
         code, secret = self._unused_code(), self.world.draw_secret()
-        Room(self.world, self._listeners, code, settings, secret).seat(owner, request.bots)
+        return Room(self.world, self._listeners, code, settings, secret)
 
     def quick_match(self, player: Player, request: QuickMatch) -> None:
         wanted = settings_from(request, self.world.games)

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 
 from gamenight_protocol.errors import GamenightError
+from gamenight_server.core.lobby.roster import Roster
 from gamenight_server.core.room.room import Room, RoomListener
 from gamenight_server.core.world.journal import StoredRoom
 from gamenight_server.core.world.sessions import Player
@@ -13,7 +14,7 @@ from gamenight_server.core.world.world import World
 log = logging.getLogger("gamenight")
 
 
-def recover(world: World, listeners: Sequence[RoomListener]) -> set[str]:
+def recover(world: World, roster: Roster, listeners: Sequence[RoomListener]) -> set[str]:
     """Reopen the rooms, and return the codes of those that cannot come back.
 
     Those stay in the journal untouched, and hold up no other.
@@ -33,15 +34,15 @@ def recover(world: World, listeners: Sequence[RoomListener]) -> set[str]:
             shelved.add(code)
             trace = fault.__cause__ if isinstance(fault, GamenightError) else fault
             log.warning("Room %s is kept, but cannot be opened. %s", code, fault, exc_info=trace)
-    returning = _returning(world, restored.values())
+    returning = _returning(roster, restored.values())
     for room, stored in restored.items():
         room.reopen(stored, returning[room.code])
-    world.journal.players.forget_programs_except(seated)
+    world.journal.players.forget_programs_except(seated | {player.id for player in roster})
     return shelved
 
 
 def _returning(
-    world: World, newest_first: Collection[StoredRoom]
+    roster: Roster, newest_first: Collection[StoredRoom]
 ) -> dict[str, dict[int | None, Player]]:
     """By room and id. While a player's room was shelved, they may have gone into another."""
     claims = [
@@ -52,6 +53,6 @@ def _returning(
     homes = {member.player: room.code for room, members in reversed(claims) for member in members}
     returning: dict[str, dict[int | None, Player]] = defaultdict(dict)
     for id, code in homes.items():
-        if id is not None and (stored := world.journal.players.with_id(id)):
-            returning[code][id] = Player.restore(stored)
+        if id is not None and (player := roster.recall(id)):
+            returning[code][id] = player
     return returning

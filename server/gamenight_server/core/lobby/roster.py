@@ -1,6 +1,7 @@
 """The players who are here, by token and by name. The others are only in the journal."""
 
 import logging
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from hashlib import sha256
 from itertools import chain
@@ -26,9 +27,10 @@ class Roster:
         self._stored = world.journal.players
         self._room_of = room_of
         self._by_token: dict[bytes, Player] = {}
-        """Connected, or in a room."""
+        """Connected, in a room, or kept."""
         self._by_name: dict[str, Player] = {}
-        """Connected, or seated."""
+        """Connected, seated, or kept."""
+        self._kept: Counter[Player] = Counter()
 
     def __iter__(self) -> Iterator[Player]:
         return iter(self._by_token.values())
@@ -72,10 +74,27 @@ class Roster:
             self._by_name.setdefault(name_key(player.name), player)
         else:
             self._give_up_name(player)
-        if player.session or player in self._room_of:
+        if player.session or player in self._room_of or player in self._kept:
             self._by_token[player.token_hash] = player
         elif self._by_token.pop(player.token_hash).bot:
             self._stored.forget(player.id)
+
+    def keep(self, player: Player) -> None:
+        """Until as many calls of `release`, they have the claims of someone who is seated."""
+        self._kept[player] += 1
+        self.refile(player)
+
+    def release(self, player: Player) -> None:
+        self._kept[player] -= 1
+        if not self._kept[player]:
+            del self._kept[player]
+        self.refile(player)
+
+    def recall(self, id: int) -> Player | None:
+        """Someone who is here, or else in the journal."""
+        if stored := self._stored.with_id(id):
+            return self._by_token.get(stored.token_hash) or Player.restore(stored)
+        return None
 
     def set_muted(self, player: Player, muted: bool) -> None:
         player.muted = muted
@@ -121,7 +140,8 @@ class Roster:
             del self._by_name[key]
 
     def _is_seated(self, player: Player) -> bool:
-        return player in self._room_of and player in self._room_of[player].seating.clients
+        room = self._room_of.get(player)
+        return player in self._kept or (room is not None and player in room.seating.clients)
 
 
 def _hash(token: str) -> bytes:

@@ -5,6 +5,7 @@ from math import inf
 
 from gamenight_server.core.room.seating import Seating
 from gamenight_server.core.world import limits
+from gamenight_server.core.world.journal import RoomSettings
 
 
 @dataclass(slots=True)
@@ -16,11 +17,13 @@ class Deadlines:
     for_anyone: float = inf
     first: float = inf
 
-    def update(self, seating: Seating, playing: bool, practice: bool, now: float) -> None:
+    def update(self, seating: Seating, settings: RoomSettings, waiting: bool, now: float) -> None:
         """Start the waits that have become due, keep those under way, and drop the rest."""
-        attended = seating.attended
-        held_up = not playing and seating.held_up
+        attended, practice = seating.attended, settings.practice
+        held_up = waiting and seating.held_up
         ownerless = attended and seating.owner_away
+        if settings.tournament:  # others wait for this table, even if nobody at it does
+            attended, held_up = True, waiting and seating.filled and not seating.all_ready
         patience = limits.ABANDONED_PRACTICE_SECONDS if practice else limits.ABANDONED_SECONDS
         self.for_ready = min(self.for_ready, now + limits.READY_SECONDS) if held_up else inf
         self.for_owner = min(self.for_owner, now + limits.OWNER_AWAY_SECONDS) if ownerless else inf

@@ -10,6 +10,7 @@ from gamenight_protocol import messages
 from gamenight_protocol.commands import Act, Ready
 from gamenight_protocol.errors import ErrorCode, Refused
 from gamenight_protocol.fairness import NO_ENTROPY
+from gamenight_protocol.limits import DEFAULT_TURN_SECONDS
 from gamenight_protocol.options import variant_of
 from gamenight_protocol.records import Move, Result
 from gamenight_protocol.terms import LeavingReason, Level, Phase, Seat
@@ -54,6 +55,8 @@ class Room:
         self.spec = world.games[settings.game].rules.spec
         self.seating = Seating(settings.min_seats, settings.max_seats)
         self.rounds = Rounds(world, code, secret)
+        self.held = settings.tournament is not None
+        """At a tournament's table, no match starts until the tournament says `proceed`."""
         self._world = world
         self._listeners = listeners
         self._broadcast = Broadcast(world, self.seating)
@@ -101,12 +104,15 @@ class Room:
             round=self.rounds.finished,
             turn_seconds=settings.turn_seconds,
             ready_seconds_left=self._deadlines.ready_seconds_left(self._world.clock()),
+            tournament=settings.tournament,
             random_bots=(turns or self._world.games[settings.game]).random_bots,
         )
 
     def summary(self) -> messages.RoomSummary:
         names = [member.name for member in self.seating.seats]
         free, bots = self.seating.free_seats, len(names) - len(self.seating.clients)
+        if self.settings.tournament:
+            free = bots = 0
         game = self.settings.game
         return messages.RoomSummary(self.code, game, self.phase, names, free, bots, self.variant)
 
@@ -131,10 +137,9 @@ class Room:
         for _ in range(bots):
             self.seating.add_bot(self.settings.level)
         self._admit(player)
-        if turns := self.rounds.running:
-            self._follow_up(turns, turns.limit_turns(self._turn_seconds))
+        self._limit_turns()
 
-    def add_spectator(self, player: Player) -> None:
+    def make_space_to_watch(self) -> None:
         spectators = self.seating.spectators
         if len(spectators) >= self._world.max_spectators:
             absent = next((member for member in spectators.values() if not member.present), None)
@@ -142,6 +147,8 @@ class Room:
                 problem = f"That room has reached its limit of {len(spectators)} spectators."
                 raise Refused(ErrorCode.ROOM_FULL, problem)
             self._see_off(absent, "removed")
+
+    def add_spectator(self, player: Player) -> None:
         self.seating.add_spectator(player)
         self._admit(player)
 
@@ -151,8 +158,13 @@ class Room:
         self._changed()
         self._review()
 
+    def seat_bot(self, name: str, level: Level) -> None:
+        self.seating.add_bot(level, name)
+        self._changed()
+
     def welcome_back(self, player: Player) -> None:
         self._show(player, self.rounds.latest)
+        self._limit_turns()
         self._review()
 
     def note_absence(self, player: Player) -> None:
@@ -160,6 +172,7 @@ class Room:
             self.put_out(self.seating.member(player), "left")  # programs are kept only in a seat
         elif player in self.seating.clients:
             self._changed()
+            self._limit_turns()
 
     def put_out(self, member: Member, reason: LeavingReason) -> None:
         self._see_off(member, reason)
@@ -233,10 +246,23 @@ class Room:
         self.rounds.check_ready(command)
         if not member.ready:
             self.seating.mark_ready(member, command.entropy or NO_ENTROPY)
-            if self.seating.can_start:
+            if self._can_start:
                 self._start_match()
             else:
                 self._changed()
+
+    def proceed(self) -> None:
+        if self.held:
+            self.held = False
+            self._changed()
+            self._review()
+
+    @property
+    def _can_start(self) -> bool:
+        seating = self.seating
+        return seating.all_ready and (
+            not self.held if self.settings.tournament else seating.attended
+        )
 
     def act(self, player: Player, command: Act) -> None:
         turns, seat = self._seat_in_match(player)
@@ -268,6 +294,7 @@ class Room:
 
     def _conclude(self, turns: Turns, result: Result) -> None:
         self.rounds.finish()
+        self.held = self.settings.tournament is not None
         self.seating.end_match(result.outcomes)
         for listener in self._listeners:
             listener.match_ended(self, turns, result)
@@ -305,16 +332,23 @@ class Room:
             self._follow_up(turns, turns.restart_clocks(self._turn_seconds))
         self._review()
 
+    def _limit_turns(self) -> None:
+        if turns := self.rounds.running:
+            self._follow_up(turns, turns.limit_turns(self._turn_seconds))
+
     @property
     def _turn_seconds(self) -> float:
-        """Someone who plays alone, or against house bots, holds nobody up."""
+        """Someone who plays alone, or against house bots, holds nobody up but a tournament."""
+        if self.settings.tournament:
+            away = not all(player.session for player in self.seating.clients)
+            return self.settings.turn_seconds or (DEFAULT_TURN_SECONDS if away else 0)
         return self.settings.turn_seconds if len(self.seating.clients) > 1 else 0
 
     # After any change
 
     def _changed(self, newcomer: Player | None = None) -> None:
         deadlines, now = self._deadlines, self._world.clock()
-        deadlines.update(self.seating, bool(self.rounds.running), self.settings.practice, now)
+        deadlines.update(self.seating, self.settings, not (self.rounds.running or self.held), now)
         if deadlines.first < inf:
             self._world.alarms.set(self, deadlines.first)
         self._broadcast.room(self.describe, newcomer)
@@ -324,7 +358,8 @@ class Room:
     def _review(self) -> None:
         """Start a match, or close, if it is time to."""
         seating = self.seating
-        if not seating.clients and not (self.rounds.running and seating.spectators):
+        wanted = seating.clients or (self.rounds.running and seating.spectators)
+        if not (wanted or self.settings.tournament):
             self.close()
-        elif self.rounds.running is None and seating.can_start:
+        elif self.rounds.running is None and self._can_start:
             self._start_match()

@@ -105,8 +105,8 @@ class Seating:
         return not (self.owner and self.owner.session)
 
     @property
-    def can_start(self) -> bool:
-        return all(map(_readiness_of, self.clients.values())) and self.filled and self.attended
+    def all_ready(self) -> bool:
+        return all(map(_readiness_of, self.clients.values())) and self.filled
 
     @property
     def held_up(self) -> bool:
@@ -140,10 +140,10 @@ class Seating:
         if self.owner not in self.clients:
             self.pass_ownership()
 
-    def add_bot(self, level: Level) -> None:
+    def add_bot(self, level: Level, name: str = "") -> None:
         if not self.free_seats:
             raise Refused(ErrorCode.ROOM_FULL, f"All {self._max_seats} seats are taken.")
-        self._add(Member(None, self._unused_bot_name(), level))
+        self._add(Member(None, name or self._unused_bot_name(), level))
 
     def add_spectator(self, player: Player) -> None:
         self.spectators[player] = Member(player)

@@ -20,11 +20,11 @@ def settings_from(request: RoomRequest, games: Mapping[str, Game]) -> RoomSettin
     options = spec.read_options(request.options or {})
     least, most = spec.min_seats, spec.max_seats
     if request.seats is not None:
-        _check(f"The number of players in {spec.title}", request.seats, least, most)
+        check_range(f"The number of players in {spec.title}", request.seats, least, most)
         least = most = request.seats
-    _check("The number of house bots", request.bots, 0, most - 1)
+    check_range("The number of house bots", request.bots, 0, most - 1)
     turn_seconds = DEFAULT_TURN_SECONDS if request.turn_seconds is None else request.turn_seconds
-    _check("The turn timer, in seconds,", turn_seconds, 0, MAX_TURN_SECONDS)
+    check_range("The turn timer, in seconds,", turn_seconds, 0, MAX_TURN_SECONDS)
     return RoomSettings(
         game=spec.name,
         options=as_sent(options),
@@ -37,7 +37,7 @@ def settings_from(request: RoomRequest, games: Mapping[str, Game]) -> RoomSettin
     )
 
 
-def _check(what: str, value: float, least: int, most: int) -> None:
+def check_range(what: str, value: float, least: int, most: int) -> None:
     if not least <= value <= most:
         allowed = f"{least}" if least == most else f"from {least} to {most}"
         raise Refused(ErrorCode.BAD_OPTIONS, f"{what} must be {allowed}, not {value}.")

@@ -1,13 +1,19 @@
 """What the core needs recorded. Changing a stored type needs a migration of the journal."""
 
-from collections.abc import Collection, Iterator, Sequence
-from typing import Any, Protocol
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple, Protocol
 
 from msgspec import Struct, field
 
-from gamenight_protocol.messages import BestScore, MatchSummary, Standing
+from gamenight_protocol.messages import (
+    BestScore,
+    MatchSummary,
+    Standing,
+    Tournament,
+    TournamentSummary,
+)
 from gamenight_protocol.records import MatchRecord, Move, Result, Setup
-from gamenight_protocol.terms import Level, Outcome, Seat
+from gamenight_protocol.terms import Format, Level, Outcome, Seat, TournamentPhase
 
 
 class StoredPlayer(Struct, frozen=True):
@@ -30,6 +36,8 @@ class RoomSettings(Struct, frozen=True):
     turn_seconds: int | float
     unlisted: bool
     practice: bool
+    tournament: int | None = None
+    """Whose table the room is. The tournament then fills and closes it."""
 
 
 class StoredMember(Struct, frozen=True, array_like=True):
@@ -65,6 +73,52 @@ class StoredRoom(Struct, frozen=True):
     result: Result | None
 
 
+class StoredEntrant(Struct, array_like=True, eq=False):
+    player: int | None
+    name: str
+    level: Level | None = None
+    """For a house bot, which is no player."""
+    left: bool = False
+    missed: bool = False
+    """Has forfeited a pairing, and not finished a match since."""
+
+
+class StoredPairing(Struct, array_like=True, eq=False, gc=False):
+    seeds: tuple[int, ...]
+    """Indexes into the entrants, in the order of their seats."""
+    room: str | None = None
+    seated: bool = False
+    """Whether that room is still open."""
+    matches: tuple[tuple[int, int | None], ...] = ()
+    """The id of each, and the seed who won it."""
+    forfeited: tuple[int, ...] = ()
+    decided: bool = False
+    winner: int | None = None
+
+
+class StoredTournament(Struct):
+    id: int
+    organiser: int
+    organiser_name: str
+    settings: RoomSettings
+    format: Format
+    best_of: int
+    rounds: int | None
+    """As asked for, in a Swiss."""
+    entrants: list[StoredEntrant] = []
+    phase: TournamentPhase = "entering"
+    cancelled: bool = False
+
+
+class Tally(NamedTuple):
+    player: int
+    name: str
+    points: int
+    wins: int
+    draws: int
+    losses: int
+
+
 class Log(Protocol):
     """What is going on: the open rooms, and the moves of their matches."""
 
@@ -98,12 +152,45 @@ class Results(Protocol):
 
     def add_record(self, record: MatchRecord) -> None: ...
     def add_outcome(self, player: int, game: str, outcome: Outcome) -> None: ...
-    def add_score(self, player: int, game: str, variant: str, score: int) -> None: ...
+    def add_score(self, match: int, player: int, game: str, variant: str, score: int) -> None: ...
     def encoded_record(self, match: int) -> bytes | None: ...
     def summaries(self, before: int | None, limit: int) -> list[MatchSummary]: ...
+    def summary(self, match: int) -> MatchSummary | None: ...
+    def can_void(self, match: int) -> bool: ...
+    def void(self, summary: MatchSummary, outcomes: Mapping[int, Outcome]) -> None:
+        """Take back the players' outcomes, and the match's scores."""
+
     def standings(self, limit_per_game: int) -> list[Standing]: ...
     def best_scores(self, limit: int) -> list[BestScore]: ...
     def best_scores_of(self, player: int, limit: int) -> list[BestScore]: ...
+
+
+class Evenings(Protocol):
+    """Each evening's scoreboard, and what each match has added to it."""
+
+    def current(self) -> tuple[int, int]:
+        """Its number, and when a match was last played in it, in seconds since 1970."""
+
+    def set_current(self, evening: int, last_played: int) -> None: ...
+    def add(self, evening: int, match: int, player: int, outcome: Outcome, points: int) -> None: ...
+    def take_back(self, match: int) -> dict[int, Outcome]: ...
+    def leaders(self, evening: int, limit: int) -> list[Tally]: ...
+    def points(self, evening: int, player: int) -> int: ...
+
+
+class Tournaments(Protocol):
+    """Those that are open, and the last word on those that are past."""
+
+    def new_id(self) -> int: ...
+    def save(self, tournament: StoredTournament) -> None: ...
+    def save_round(self, id: int, number: int, pairings: Sequence[StoredPairing]) -> None: ...
+    def open_ids(self) -> list[int]: ...
+    def load(self, id: int) -> tuple[StoredTournament, list[list[StoredPairing]]]: ...
+    def archive(
+        self, evening: int | None, summary: TournamentSummary, last: Tournament
+    ) -> None: ...
+    def encoded_past(self, id: int) -> bytes | None: ...
+    def encoded_summaries(self, evening: int, limit: int) -> list[bytes]: ...
 
 
 class Journal(Protocol):
@@ -112,5 +199,7 @@ class Journal(Protocol):
     log: Log
     players: Players
     results: Results
+    evenings: Evenings
+    tournaments: Tournaments
 
     def commit(self) -> None: ...

@@ -13,10 +13,25 @@ LISTING_INTERVAL_SECONDS: Final = 1
 MAX_LISTED: Final = 100
 MAX_REPORTED: Final = 20_000
 
+EVENING_GAP_SECONDS: Final = 8 * 60 * 60
+MAX_SCOREBOARD_ROWS: Final = 256
+MAX_TOURNAMENTS: Final = 32
+MAX_ORGANISED: Final = 8
+MAX_PAST_LISTED: Final = 3
+MAX_TIE_BREAK_MATCHES: Final = 3
+BUSY_ENTRANT_SECONDS: Final = 5 * 60
+CALL_AGAIN_SECONDS: Final = 1
+RESULT_SECONDS: Final = 5
+PROGRAMS_RESULT_SECONDS: Final = 0.5
+TABLES_AT_ONCE: Final = 8
+UPDATE_BYTES_PER_SECOND: Final = 4_000_000
+
 CHAT: Final = Rate("chat lines", burst=20, per_second=2)
 FAILED_COMMANDS: Final = Rate("failed commands", burst=500, per_second=50)
 ARRIVALS: Final = Rate("arrivals in one room", burst=500, per_second=10)
 LOOK_UPS: Final = Rate("look-ups of matches and standings", burst=200, per_second=20)
+TOURNAMENT_COMMANDS: Final = Rate("commands about tournaments", burst=500, per_second=50)
+UPDATES: Final = Rate("updates of a scoreboard or a tournament", burst=20, per_second=5)
 WRONG_GUESSES: Final = Rate("wrong passwords, keys or room codes", burst=10, per_second=0.5)
 WRONG_GUESSES_PER_ADDRESS: Final = Rate("wrong guesses at one address", burst=100, per_second=1)
 

@@ -1,0 +1,1 @@
+"""What lies above single matches: tonight's scoreboard, and tournaments."""

@@ -1,0 +1,80 @@
+"""The lobby, with the scoreboard and the tournaments that listen to its rooms."""
+
+from gamenight_protocol.codec import encode
+from gamenight_protocol.errors import ErrorCode, Refused
+from gamenight_protocol.wording import listed
+from gamenight_server.core.evening.scoreboard import Scoreboard
+from gamenight_server.core.evening.tournaments import Tournaments
+from gamenight_server.core.lobby.lobby import Lobby
+from gamenight_server.core.world.sessions import Player, Session
+from gamenight_server.core.world.world import World
+
+
+class Evening:
+    """It starts as the journal left off."""
+
+    def __init__(self, world: World) -> None:
+        self.lobby = Lobby(world)
+        self.scoreboard = Scoreboard(world)
+        self.tournaments = Tournaments(self.lobby, self.scoreboard)
+        self.lobby.listing.tournaments = self.tournaments.summaries
+        self.lobby.reopen(self.scoreboard, self.tournaments)
+        self._world = world
+
+    def catch_up(self) -> None:
+        """Call this before each flush."""
+        self.tournaments.catch_up()
+        self.scoreboard.check_the_time()
+        self.scoreboard.audience.catch_up()
+
+    def restart_clocks(self) -> None:
+        for director in self.tournaments.open.values():
+            director.restart_clocks()
+
+    def welcome_back(self, session: Session) -> None:
+        for director in self.tournaments.of(session.player) if session.player else ():
+            director.audience.tell(session)
+            director.due = True
+
+    def forget(self, session: Session) -> None:
+        self.scoreboard.audience.forget(session)
+        for director in self.tournaments.open.values():
+            director.audience.forget(session)
+            director.due |= bool(session.player and session.player.id in director.players)
+
+    def withdraw(self, player: Player) -> None:
+        """From every tournament."""
+        for director in self.tournaments.of(player):
+            director.due = True
+            if director.stored.phase != "finished" and director.tournament.entrant(player.id):
+                director.leave(player)
+
+    def end(self) -> str:
+        """Show everyone the podium, begin the next evening, and say so."""
+        self.scoreboard.check_the_time()
+        podium = self.scoreboard.begin_evening()
+        if not podium.rows:
+            return "A new evening has begun. No match counted in the last one."
+        letter = encode(podium)
+        for player in self.lobby.roster:
+            self._world.outbox.send(player.session, letter)
+        places = (f"{row.place}. {row.name} ({row.points})" for row in podium.rows)
+        return f"A new evening has begun. The last one's podium: {', '.join(places)}."
+
+    def void(self, match: int) -> str:
+        """Take a finished match out of all that it counted in, and say so. Its record stays."""
+        results = self._world.journal.results
+        if (summary := results.summary(match)) is None:
+            problem = f"No finished match has the number {match}. `gamenight replay` lists them."
+            raise Refused(ErrorCode.NO_SUCH_MATCH, problem)
+        if summary.voided:
+            raise Refused(ErrorCode.NOT_ALLOWED, f"Match {match} is void already.")
+        if not results.can_void(match):
+            problem = (
+                f"Match {match} ended under an older gamenight, which kept too little to void it."
+            )
+            raise Refused(ErrorCode.NOT_ALLOWED, problem)
+        results.void(summary, self.scoreboard.void(match))
+        effects = [director.void(match) for director in self.tournaments.open.values()]
+        done = f"Match {match}, of {listed(summary.players)}, is void."
+        return " ".join([done, *filter(None, effects)])

@@ -1,0 +1,171 @@
+"""A round's tables: calling each pair to a room, seeing its matches through, and clearing it."""
+
+from collections.abc import Callable, Mapping
+from math import inf
+
+from gamenight_protocol.errors import Refused
+from gamenight_protocol.records import Result
+from gamenight_server.core.evening.tournament import Tournament
+from gamenight_server.core.lobby.lobby import Lobby
+from gamenight_server.core.match.turns import Turns
+from gamenight_server.core.room.room import Room
+from gamenight_server.core.world import limits
+from gamenight_server.core.world.journal import StoredPairing
+from gamenight_server.core.world.sessions import Player
+
+_UNFINISHED = frozenset({"left", "removed", "closed"})
+"""A match with such a withdrawal decides nothing. In some games whoever leaves could win it."""
+
+
+class Tables:
+    """`tend` compares the rooms with the pairings, however they came to differ."""
+
+    def __init__(
+        self,
+        lobby: Lobby,
+        tournament: Tournament,
+        players: Mapping[int | None, Player],
+        on_change: Callable[[], None],
+    ) -> None:
+        self.rooms: dict[Room, StoredPairing] = {}
+        self._lobby = lobby
+        self._tournament = tournament
+        self._players = players
+        self._on_change = on_change
+        self._since: dict[tuple[int, ...], float] = {}
+        """By a pair's seeds: when they were called, or when their latest match ended."""
+        self._errands = 0
+        """How many more rooms may be opened or closed before other players have had a turn."""
+
+    def adopt(self, room: Room) -> bool:
+        """After a restart: whether the room is one of these."""
+        for pairing in self._tournament.current:
+            if pairing.seated and pairing.room == room.code:
+                self.rooms[room] = pairing
+        return room in self.rooms
+
+    def restart_clocks(self) -> None:
+        self._since.clear()
+
+    def match_ended(self, room: Room, turns: Turns, result: Result) -> None:
+        pairing = self.rooms[room]
+        if pairing.decided or any(each.reason in _UNFINISHED for each in turns.match.withdrawn):
+            return
+        entrants = self._tournament.entrants
+        worth = [("loss", "draw", "win").index(outcome) for outcome in result.outcomes]
+        best = turns.match.setup.players[worth.index(max(worth))]
+        winner = next(seed for seed in pairing.seeds if entrants[seed].name == best)
+        self._tournament.add_match(pairing, turns.match.id, winner if len(set(worth)) > 1 else None)
+        for seed in pairing.seeds:
+            entrants[seed].missed = False
+        self._on_change()
+
+    def closed(self, room: Room) -> None:
+        """If that was the host's doing, and the pairing is undecided, it gets another room."""
+        pairing = self.rooms.pop(room)
+        self._since.pop(pairing.seeds, None)
+        pairing.seated = False
+        if not pairing.decided:
+            pairing.room = None
+        self._on_change()
+
+    def tend(self, now: float, *, paused: bool) -> float:
+        """Do what is due, and return when more will be."""
+        self._errands, soonest = limits.TABLES_AT_ONCE, inf
+        for room, pairing in list(self.rooms.items()):
+            soonest = min(soonest, self._tend(room, pairing, now))
+        seated = {pairing.seeds for pairing in self.rooms.values()}
+        for pairing in self._tournament.current:
+            if not (pairing.decided or paused or pairing.seeds in seated):
+                soonest = min(soonest, self._call(pairing, now))
+        return soonest
+
+    def _tend(self, room: Room, pairing: StoredPairing, now: float) -> float:
+        if not pairing.decided and len(room.seating.seats) < 2:
+            here = {member.name for member in room.seating.seats}
+            entrants = self._tournament.entrants
+            self._forfeit(pairing, [s for s in pairing.seeds if entrants[s].name not in here])
+        if room.rounds.running:
+            return inf
+        if pairing.decided or (pairing.matches and room.held and not room.seating.clients):
+            until = self._since.setdefault(pairing.seeds, now) + _seconds_to_look(room)
+            if until > now:
+                return until
+        if not pairing.decided:
+            self._since.pop(pairing.seeds, None)
+            room.proceed()
+        elif self._errands:
+            self._errands -= 1
+            room.close()
+        else:
+            return now
+        return inf
+
+    def _call(self, pairing: StoredPairing, now: float) -> float:
+        entrants = self._tournament.entrants
+        if gone := [seed for seed in pairing.seeds if entrants[seed].left]:
+            self._forfeit(pairing, gone)
+            return now
+        if not self._errands:
+            return now
+        called = {s: p for s in pairing.seeds if (p := self._players.get(entrants[s].player))}
+        busy = [seed for seed, player in called.items() if self._is_busy(player)]
+        for seed, player in called.items():
+            room = self._lobby.room_of.get(player)
+            # While the rival is busy one may watch, but not sit down to another match.
+            if room and seed not in busy and (not busy or player in room.seating.clients):
+                room.put_out(room.seating.member(player), "left")
+        if not busy:
+            return self._seat(pairing, now)
+        until = self._since.setdefault(pairing.seeds, now) + limits.BUSY_ENTRANT_SECONDS
+        if until > now:
+            return min(until, now + limits.CALL_AGAIN_SECONDS)
+        self._forfeit(pairing, busy)
+        return now
+
+    def _is_busy(self, player: Player) -> bool:
+        room = self._lobby.room_of.get(player)
+        if room is None or (member := room.seating.clients.get(player)) is None:
+            return False
+        if room.settings.tournament is not None:
+            return True
+        turns = room.rounds.running
+        if turns is None or member.seat is None:
+            return False
+        return all(each.seat != member.seat for each in turns.match.withdrawn)
+
+    def _seat(self, pairing: StoredPairing, now: float) -> float:
+        try:
+            room = self._lobby.new_room(self._tournament.stored.settings)
+        except Refused:  # the server has all the rooms that it may
+            return now + limits.CALL_AGAIN_SECONDS
+        self._errands -= 1
+        self._since.pop(pairing.seeds, None)
+        self.rooms[room] = pairing
+        pairing.room, pairing.seated = room.code, True
+        for seed in pairing.seeds[:: -1 if len(pairing.matches) % 2 else 1]:
+            entrant = self._tournament.entrants[seed]
+            if entrant.level:
+                room.seat_bot(entrant.name, entrant.level)
+            else:
+                room.seat(self._players[entrant.player])
+        self._on_change()
+        room.proceed()
+        return inf
+
+    def _forfeit(self, pairing: StoredPairing, seeds: list[int]) -> None:
+        self._since.pop(pairing.seeds, None)
+        self._tournament.forfeit(pairing, seeds)
+        for seed in seeds:
+            self._tournament.entrants[seed].missed = True
+        self._on_change()
+
+
+def _seconds_to_look(room: Room) -> float:
+    """How long a result stays on the table. A player who gets ready has seen enough."""
+    seating = room.seating
+    looking = [player for player, member in seating.clients.items() if not member.ready]
+    looking = [player for player in looking if player.session]
+    if any(not player.bot for player in looking) or any(p.session for p in seating.spectators):
+        return limits.RESULT_SECONDS
+    return limits.PROGRAMS_RESULT_SECONDS if looking else 0

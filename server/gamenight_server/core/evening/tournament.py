@@ -1,0 +1,214 @@
+"""A tournament on paper: its entrants, rounds and results. It knows nothing of rooms or time."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
+from itertools import chain, count
+
+from msgspec import Raw
+
+from gamenight_protocol import messages
+from gamenight_protocol.codec import encode
+from gamenight_protocol.errors import ErrorCode, Refused
+from gamenight_protocol.limits import MAX_ENTRANTS
+from gamenight_protocol.terms import Level
+from gamenight_protocol.text import excerpt, name_key
+from gamenight_server.core.evening import pairing
+from gamenight_server.core.evening.ranking import Ledger, places
+from gamenight_server.core.room.seating import BOT_NAMES
+from gamenight_server.core.world.journal import StoredEntrant, StoredPairing, StoredTournament
+from gamenight_server.core.world.limits import MAX_TIE_BREAK_MATCHES
+
+
+class Tournament:
+    _ledger: Ledger
+    """Of the rounds before the current one."""
+
+    def __init__(self, stored: StoredTournament, rounds: Sequence[list[StoredPairing]]) -> None:
+        self.stored = stored
+        self.entrants = stored.entrants
+        """In order of entry, and from the start, by seed."""
+        self.rounds = list(rounds)
+        self._recount()
+
+    @property
+    def current(self) -> list[StoredPairing]:
+        return self.rounds[-1] if self.rounds else []
+
+    @property
+    def planned_rounds(self) -> int:
+        entrants = max(len(self.entrants), 2)
+        if self.stored.format == "round_robin":
+            return pairing.round_robin_rounds(entrants)
+        return self.stored.rounds or pairing.halvings(entrants)
+
+    # Entering
+
+    def entrant(self, player: int) -> StoredEntrant | None:
+        return next((each for each in self.entrants if each.player == player), None)
+
+    def named(self, name: str) -> StoredEntrant:
+        for entrant in self.entrants:
+            if name_key(entrant.name) == name_key(name):
+                return entrant
+        raise Refused(ErrorCode.NO_SUCH_PLAYER, f"No entrant is called {excerpt(name)}.")
+
+    def add_player(self, player: int, name: str) -> None:
+        self._add(StoredEntrant(player, name))
+        for bot in self.entrants:
+            if bot.level and name_key(bot.name) == name_key(name):
+                bot.name = self._unused_bot_name()
+
+    def add_bot(self, level: Level) -> None:
+        self._add(StoredEntrant(None, self._unused_bot_name(), level))
+
+    def remove(self, entrant: StoredEntrant) -> None:
+        self.check_entering()
+        self.entrants.remove(entrant)
+
+    def start(self, strength: Callable[[StoredEntrant], int]) -> None:
+        self.check_entering()
+        if len(self.entrants) < 2:
+            problem = "A tournament needs two entrants. Wait for more, or add a house bot."
+            raise Refused(ErrorCode.NOT_ALLOWED, problem)
+        self.entrants.sort(key=strength, reverse=True)
+        self.stored.phase = "playing"
+        self._recount()
+
+    def check_entering(self) -> None:
+        if self.stored.phase != "entering":
+            problem = f"Tournament {self.stored.id} has already started. You can watch its tables."
+            raise Refused(ErrorCode.NOT_ALLOWED, problem)
+
+    def _add(self, entrant: StoredEntrant) -> None:
+        self.check_entering()
+        if len(self.entrants) >= MAX_ENTRANTS:
+            problem = f"That tournament has reached its limit of {MAX_ENTRANTS} entrants."
+            raise Refused(ErrorCode.ROOM_FULL, problem)
+        self.entrants.append(entrant)
+
+    def _unused_bot_name(self) -> str:
+        taken = {name_key(entrant.name) for entrant in self.entrants}
+        names = chain(BOT_NAMES, (f"Bot {number}" for number in count(1)))
+        return next(name for name in names if name_key(name) not in taken)
+
+    # Rounds
+
+    def pair_next_round(self, absent: Collection[int]) -> None:
+        """Those who are absent get no bye. They forfeit, or in a Swiss are left out."""
+        if self.rounds:
+            self._close_the_books(self.current)
+        self.rounds.append([StoredPairing(pair) for pair in self._pairs(absent)])
+        for each in self.current:
+            if missing := [seed for seed in each.seeds if seed in absent]:
+                self.forfeit(each, missing)
+            elif len(each.seeds) < 2:
+                each.decided = True
+                if each.seeds and self.stored.format != "round_robin":
+                    each.winner = each.seeds[0]
+
+    def has_another_round(self, absent: Collection[int]) -> bool:
+        enough = self.stored.format != "swiss" or len(self.entrants) - len(absent) >= 2
+        return enough and len(self.rounds) < self.planned_rounds
+
+    def _pairs(self, absent: Collection[int]) -> list[pairing.Pair]:
+        entrants, ledger = len(self.entrants), self._ledger
+        if self.stored.format == "round_robin":
+            return pairing.round_robin(entrants, len(self.rounds))
+        if self.stored.format == "swiss":
+            ranked = [seed for seed, _ in _ranked(ledger) if seed not in absent]
+            pairs = pairing.swiss(ranked, ledger.points, list(map(set, ledger.rivals)), ledger.byes)
+        elif self.rounds:
+            pairs = pairing.neighbours([each.winner for each in self.current])
+        else:
+            pairs = pairing.knockout(entrants)
+        return [tuple(sorted(pair, key=ledger.starts.__getitem__)) for pair in pairs]
+
+    def _close_the_books(self, round: Sequence[StoredPairing]) -> None:
+        """A past round is added up and encoded once, since a round robin may have 255."""
+        self._ledger = self._ledger.after(round)
+        self._past.append(Raw(encode(self._describe_round(round))))
+
+    def _recount(self) -> None:
+        self._ledger = Ledger(self.stored.format, len(self.entrants))
+        self._past: list[Raw] = []
+        for round in self.rounds[:-1]:
+            self._close_the_books(round)
+
+    # Results
+
+    def add_match(self, pairing: StoredPairing, match: int, winner: int | None) -> None:
+        pairing.matches += ((match, winner),)
+        self._judge(pairing)
+
+    def forfeit(self, pairing: StoredPairing, seeds: Sequence[int]) -> None:
+        pairing.decided, pairing.forfeited = True, tuple(seeds)
+        pairing.winner = next((seed for seed in pairing.seeds if seed not in seeds), None)
+
+    def round_of(self, match: int) -> int | None:
+        for number, round in enumerate(self.rounds):
+            if any(id == match for each in round for id, _ in each.matches):
+                return number
+        return None
+
+    def strike(self, number: int, match: int) -> None:
+        """In the current round it is played again. In an earlier one, the other matches decide."""
+        for each in self.rounds[number]:
+            if match in dict(each.matches):
+                each.matches = tuple(played for played in each.matches if played[0] != match)
+                if not each.forfeited:
+                    self._judge(each, may_go_on=number == len(self.rounds) - 1)
+        self._recount()
+
+    def _judge(self, pairing: StoredPairing, *, may_go_on: bool = True) -> None:
+        wins = Counter(winner for _, winner in pairing.matches)
+        leader, trailer = sorted(pairing.seeds, key=lambda seed: (-wins[seed], seed))
+        lead, to_play = wins[leader] - wins[trailer], self.stored.best_of - len(pairing.matches)
+        needs_a_winner = self.stored.format == "knockout"
+        if needs_a_winner and not lead:
+            to_play += MAX_TIE_BREAK_MATCHES
+        pairing.decided = not may_go_on or to_play <= 0 or lead > to_play
+        pairing.winner = leader if pairing.decided and (lead or needs_a_winner) else None
+
+    # As others see it
+
+    def standings(self) -> list[messages.Entrant]:
+        started = bool(self.rounds)
+        ledger = self._ledger if started else Ledger(self.stored.format, len(self.entrants))
+        ledger = ledger.after(self.current)
+        ranked = _ranked(ledger)
+        return [
+            messages.Entrant(
+                name=self.entrants[seed].name,
+                place=place,
+                points=ledger.points[seed],
+                seed=seed + 1,
+                tie_breaks=merit[1:],
+                level=self.entrants[seed].level,
+                out=self.entrants[seed].left or bool(ledger.setbacks[seed]),
+            )
+            for (seed, merit), place in zip(ranked, places(m for _, m in ranked), strict=True)
+        ]
+
+    def encoded_rounds(self) -> list[Raw]:
+        return [*self._past, Raw(encode(self._describe_round(self.current)))] if self.rounds else []
+
+    def _describe_round(self, round: Sequence[StoredPairing]) -> list[messages.Pairing]:
+        return [self._describe_pairing(each) for each in round if each.seeds]
+
+    def _describe_pairing(self, pairing: StoredPairing) -> messages.Pairing:
+        winners, entrants = [winner for _, winner in pairing.matches], self.entrants
+        return messages.Pairing(
+            players=[entrants[seed].name for seed in pairing.seeds],
+            room=pairing.room,
+            winner=None if pairing.winner is None else entrants[pairing.winner].name,
+            decided=pairing.decided,
+            wins=[winners.count(seed) for seed in pairing.seeds],
+            draws=winners.count(None),
+            forfeited=tuple(entrants[seed].name for seed in pairing.forfeited),
+        )
+
+
+def _ranked(ledger: Ledger) -> list[tuple[int, tuple[int, ...]]]:
+    """Each seed with its merit, best first."""
+    merits = [(seed, ledger.merit(seed)) for seed in range(len(ledger.points))]
+    return sorted(merits, key=lambda each: (each[1], ledger.points[each[0]]), reverse=True)

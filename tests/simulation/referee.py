@@ -1,0 +1,111 @@
+"""Keeps its own account of the scoreboard and the tournaments, and holds the server to it."""
+
+from collections import Counter
+
+from msgspec.msgpack import decode
+
+from gamenight_protocol.codec import encode
+from gamenight_protocol.messages import Tournament
+
+WORTH = {"win": 2, "draw": 1, "loss": 0}
+
+
+class Referee:
+    def __init__(self, server, tally):
+        self.voided = set()
+        self._server = server
+        self._tally = tally
+        self._results = {}
+        """By match id, for those that count in the standings: each player's outcome."""
+        self._played = {}
+        """By match id, for those played to their end at a tournament's table: whose, and which."""
+        self._before_tonight = set()
+        self._evening = 1
+        self._committed = self._look()
+
+    def after_flush(self, histories):
+        evening = self._server.hub.evening
+        for match, history in histories.items():
+            if history.match.result and match not in self._results:
+                self._note_result(history)
+        if evening.scoreboard.evening != self._evening:
+            self._evening = evening.scoreboard.evening
+            self._before_tonight = set(self._results) - self._counted_tonight()
+        before, self._committed = self._committed, self._look()
+        self._check_scoreboard()
+        for id, tournament in self._committed["tournaments"].items():
+            self._check_rounds(tournament, before["tournaments"].get(id))
+            self._check_matches(id)
+
+    def after_crash(self):
+        assert self._look() == self._committed, "a tournament or the scoreboard came back changed"
+        self._tally["tournaments recovered"] += any(
+            each.phase == "playing" for each in self._committed["tournaments"].values()
+        )
+
+    def _look(self):
+        evening = self._server.hub.evening
+        tournaments = {
+            id: decode(encode(director.describe()), type=Tournament)
+            for id, director in evening.tournaments.open.items()
+        }
+        return {"tournaments": tournaments, "scoreboard": evening.scoreboard.describe()}
+
+    def _note_result(self, history):
+        result, match = history.match.result, history.setup.match
+        people = {seat: player for seat, player in history.players.items() if not player.bot}
+        withdrawn = {(move.seat in people, move.withdrew) for move in history.moves}
+        spoiled = history.practice or result.aborted or len(people) < 2
+        spoiled = spoiled or withdrawn & {(True, "removed"), (True, "closed")}
+        outcomes = {player.id: result.outcomes[seat] for seat, player in people.items()}
+        self._results[match] = {} if spoiled else outcomes
+        if history.tournament and not {why for _, why in withdrawn} & {"left", "removed", "closed"}:
+            self._played[match] = history.tournament, history.setup.room
+
+    def _counted_tonight(self):
+        query = "SELECT match FROM points WHERE evening = ?"
+        return {match for (match,) in self._server.database.execute(query, [self._evening])}
+
+    def _standing(self, matches):
+        return [match for match in matches if match not in self.voided]
+
+    def _check_scoreboard(self):
+        points = Counter()
+        for match in self._standing(self._results.keys() - self._before_tonight):
+            points.update({player: WORTH[each] for player, each in self._results[match].items()})
+        shown = [row.points for row in self._committed["scoreboard"].rows]
+        assert shown == sorted(points.values(), reverse=True), "the scoreboard does not add up"
+        self._tally["scoreboard rows"] += len(shown)
+
+    def _check_rounds(self, tournament, before):
+        pairs = [[list(each.players) for each in round] for round in tournament.rounds]
+        earlier = (
+            [[list(each.players) for each in round] for round in before.rounds] if before else []
+        )
+        assert pairs[: len(earlier)] == earlier, "a round was paired anew"
+        assert len(pairs) <= tournament.planned_rounds, "a round too many was paired"
+        for round in pairs:
+            names = [name for pair in round for name in pair]
+            assert len(names) == len(set(names)), "somebody was paired twice in a round"
+        for round in tournament.rounds[:-1]:
+            assert all(each.decided for each in round), "a round began before the last had ended"
+        rooms = self._server.hub.lobby.rooms.values()
+        tables = {room.code for room in rooms if room.settings.tournament == tournament.tournament}
+        paired = {each.room for round in tournament.rounds[-1:] for each in round}
+        assert tables <= paired, "a table has no pairing"
+        if tournament.phase == "finished" and not tournament.cancelled:
+            self._tally[f"{tournament.format} finished"] += 1
+
+    def _check_matches(self, id):
+        rounds = self._server.hub.evening.tournaments.open[id].tournament.rounds
+        counted = [match for round in rounds for each in round for match, _ in each.matches]
+        given_up = {each.room for round in rounds for each in round if each.forfeited}
+        played = [
+            match
+            for match, (tournament, room) in self._played.items()
+            if tournament == id and (match in counted or room not in given_up)
+        ]
+        assert sorted(self._standing(counted)) == sorted(self._standing(played)), (
+            "a tournament's result was lost or doubled"
+        )
+        self._tally["tournament matches"] += len(counted)
