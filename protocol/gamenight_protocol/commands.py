@@ -46,8 +46,21 @@ class Create(RoomRequest, tag="create"):
 class QuickMatch(RoomRequest, tag="quick_match"):
     """Take a seat in a waiting room with these seats and options, or else open one."""
 
+    gather: bool | None = None
+    """Whether to hold the start for a few seconds, for others who pick the same game."""
+
+
+class ChangeGame(RoomRequest, tag="change_game"):
+    """The owner, between matches, gives the room another game or other settings."""
+
 
 class Join(Command, tag="join"):
+    room: str
+
+
+class Queue(Command, tag="queue"):
+    """Take a seat, or else wait in line for one."""
+
     room: str
 
 
@@ -68,6 +81,14 @@ class Act(Command, tag="act"):
 
 class Resign(Command, tag="resign"):
     match: int
+
+
+class Pause(Command, tag="pause"):
+    pass
+
+
+class Resume(Command, tag="resume"):
+    pass
 
 
 class Leave(Command, tag="leave"):
@@ -170,6 +191,8 @@ Order: TypeAlias = Literal[
     "close",
     "lock",
     "unlock",
+    "pause",
+    "resume",
     "new-evening",
     "void",
     "cancel",
@@ -189,11 +212,15 @@ PlayerCommand: TypeAlias = (
     ListRooms
     | Create
     | QuickMatch
+    | ChangeGame
     | Join
+    | Queue
     | Watch
     | Ready
     | Act
     | Resign
+    | Pause
+    | Resume
     | Leave
     | Say
     | AddBot

@@ -47,6 +47,8 @@ class Welcome(Message, tag="welcome", frozen=True):
     """The receiver's own."""
     addresses: Sequence[str] = ()
     """Where others can reach this server, as `HOST:PORT` or a URL, the likeliest first."""
+    paused: bool = False
+    """Whether the host has paused the server."""
     page: str | None = None
     """The URL of the page for browsers, if there is one. With `#CODE` it leads into a room."""
 
@@ -60,6 +62,9 @@ class RoomSummary(Struct, frozen=True):
     bots: int
     """How many of the players are house bots, whose seats a newcomer may take too."""
     variant: str
+    queue: int = 0
+    """How many wait for a seat."""
+    paused: bool = False
 
 
 class TournamentSummary(Struct, frozen=True):
@@ -118,6 +123,15 @@ class Room(Message, tag="room", frozen=True):
     """Set if the room is one of a tournament's tables."""
     random_bots: bool = False
     """As for the game, and also for the rest of a match in which the bots' search has failed."""
+    queue: Sequence[SeatInfo] = ()
+    """Those who wait for a seat, the next first. They are counted among the spectators."""
+    gathering_seconds_left: float | None = None
+    """No match starts before this, unless the table fills, so that others can land at it."""
+    paused: bool = False
+    paused_by: str | None = None
+    """Nil if it is the host who has paused the whole server."""
+    pause_seconds_left: float | None = None
+    """Nil if the pause has no limit."""
 
 
 class Withdrawal(Struct, frozen=True):
@@ -140,9 +154,11 @@ class State(Message, tag="state", frozen=True):
     withdrawn: Sequence[Withdrawal] = ()
 
 
-class Left(Message, tag="left", frozen=True):
+class Left(Message, tag="left", frozen=True, omit_defaults=True):
     room: str
     reason: str
+    staying: bool = False
+    """Only the game is left behind. A `room` with the same code and the new game follows."""
 
 
 class Chat(Message, tag="chat", frozen=True):
@@ -152,10 +168,12 @@ class Chat(Message, tag="chat", frozen=True):
     """Nil for the lobby."""
 
 
-class Announcement(Message, tag="announcement", frozen=True):
+class Announcement(Message, tag="announcement", frozen=True, omit_defaults=True):
     """From the host. It is a type of its own so that no player can pose as the host."""
 
     text: str
+    paused: bool | None = None
+    """Set when the news is that the host has paused the server, or resumed."""
 
 
 class MatchSummary(Struct, frozen=True):
@@ -263,6 +281,7 @@ class ServerStatus(Struct, frozen=True):
     rooms: int
     matches_running: int
     locked: bool
+    paused: bool = False
 
 
 class PlayerStatus(Struct, frozen=True):

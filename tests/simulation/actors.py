@@ -31,10 +31,11 @@ OPTIONS = {
 ACTIONS = ({"move": "take"}, {"move": "hit"}, {"move": "up"}, {"column": 7}, {"column": 0}, None)
 
 # What an actor is inclined to do in each situation. Whatever it is, anything else may happen too.
-OUTSIDE = {"create": 2, "quick_match": 2, "join": 8, "watch": 3, "list": 1}
-WATCHING = {"join": 3, "leave": 1, "chat": 1}
-WAITING = {"ready": 16, "add_bot": 2, "leave": 1, "remove": 1}
-PLAYING = {"act": 6, "chat": 4, "again": 4, "resign": 1, "leave": 1, "remove": 1}
+OUTSIDE = {"create": 2, "quick_match": 2, "join": 8, "queue": 4, "watch": 3, "list": 1}
+WATCHING = {"join": 3, "queue": 2, "change_game": 1, "leave": 1, "chat": 1}
+BREAKS = {"pause": 1, "resume": 2}
+WAITING = BREAKS | {"ready": 24, "change_game": 2, "add_bot": 2, "leave": 1, "remove": 1}
+PLAYING = BREAKS | {"act": 6, "chat": 4, "again": 4, "resign": 1, "leave": 1, "remove": 1}
 ON_TURN = {"act": 1}
 ORGANISING = {"enter_tournament": 2, "add_entrant": 2, "start_tournament": 3, "list": 1}
 ABOUT_TOURNAMENTS = [
@@ -128,8 +129,10 @@ class Actor:
             case "create":
                 return self._terms() | {"unlisted": self._one_in(5), "practice": self._one_in(5)}
             case "quick_match":
+                return self._terms() | {"gather": pick([None, True, False])}
+            case "change_game":
                 return self._terms()
-            case "join" | "watch":
+            case "join" | "queue" | "watch":
                 return {"room": self._code()}
             case "ready" if self.room and not self._one_in(4):
                 return {"commitment": self.room.commitment, "entropy": self.luck.randbytes(32)}
@@ -154,7 +157,7 @@ class Actor:
             case "remove":
                 return {"name": self._name()}
             case "admin":
-                order = pick([*get_args(Order), "unlock", "kick", "close", "void"])
+                order = pick([*get_args(Order), "unlock", "resume", "kick", "close", "void"])
                 subjects = {"close": self._code(), "void": match, "cancel": self._tournament()}
                 subject = str(subjects.get(order, self._name()))
                 key = "a guess" if self._one_in(8) else ADMIN_KEY

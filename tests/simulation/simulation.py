@@ -11,6 +11,7 @@ from gamenight_server.core.world import limits
 from gamenight_server.storage.errors import JournalError
 from tests.simulation.actors import Actor
 from tests.simulation.witness import BotFault, Witness
+from tests.support.hosting import ADMIN_KEY
 from tests.support.offline_server import OfflinePeer, OfflineServer
 
 STEPS = 250
@@ -24,7 +25,7 @@ class WatchedPeer(OfflinePeer):
     def __init__(self, server, actor):
         super().__init__(server.hub)
         self.actor = actor
-        self.welcomed = self.deaf = False
+        self.welcomed = self.deaf = self.changes_games = False
         self.unanswered, self.places = {}, {}
         self.name = self.player_id = self.greeted_as = self.room = self.state = None
         self._database = server.database
@@ -84,6 +85,7 @@ class Simulation:
                     self._flush()
             self._mend_the_disk()
             self._flush()
+            self._end_the_hosts_pause()
             if self.luck.random() < 0.6:
                 self._finish_every_match()
             self._go_home()
@@ -159,6 +161,7 @@ class Simulation:
         timeouts = self.witness.tally["timeout"]
         self.server.now += 600
         self.server.hub.restart_clocks()
+        self.witness.after_sleep()
         self._wait(0.1)
         assert self.witness.tally["timeout"] == timeouts, "the host's sleep timed somebody out"
 
@@ -195,18 +198,25 @@ class Simulation:
         for line in [line for line in self.lines if line.close_code]:
             self._hang_up(line)
 
+    def _end_the_hosts_pause(self):
+        host = OfflinePeer(self.server.hub)
+        host.say("admin", key=ADMIN_KEY, order="resume")
+        host.hang_up()
+        self.witness.after_step()
+        self._flush()
+
     def _running(self):
         return [room for room in self.server.hub.lobby.rooms.values() if room.rounds.running]
 
     def _finish_every_match(self):
-        """Those who are here play on. Only an absent player without a timer may hold one up."""
+        """Those who are here play on. A match may be held up only where nobody is kept waiting."""
         for line in [line for line in self.lines if line.deaf or line.actor.line is not line]:
             self._hang_up(line)
         for _ in range(MOST_ROUNDS_TO_FINISH):
             while self.server.thoughts:
                 self._let_a_bot_answer()
             self._flush()
-            if not [room for room in self._running() if not _waits_for_the_absent(room)]:
+            if not [room for room in self._running() if not _may_stand_still(room)]:
                 return
             movers = [actor for actor in self.actors if actor.line and actor.line.welcomed]
             movers = [actor for actor in movers if actor.on_turn]
@@ -238,8 +248,11 @@ class Simulation:
         assert not (left := self.server.leftovers()), f"left behind: {left}"
 
 
-def _waits_for_the_absent(room):
+def _may_stand_still(room):
+    """Somebody has paused alone, or is absent and has no timer."""
     seating = room.seating
+    if room.pause.by and len(seating.clients) + len(seating.queue) <= 1:
+        return True
     timed = room.settings.tournament or (room.settings.turn_seconds and len(seating.clients) > 1)
     absent = {member.seat for member in seating.clients.values() if not member.present}
     return not timed and absent.issuperset(room.rounds.running.match.to_act)

@@ -17,6 +17,8 @@ from gamenight_server.core.hub import Hub
 from gamenight_server.core.lobby.roster import Roster
 from gamenight_server.core.match.match import Match
 from gamenight_server.core.match.turns import Turns
+from gamenight_server.core.room import queue
+from gamenight_server.core.room.pause import Pause
 from gamenight_server.core.world.game import Game
 from gamenight_server.games.simple21 import Simple21
 from gamenight_server.storage.evenings import SqliteEvenings
@@ -55,6 +57,7 @@ def test_the_simulation_reaches_every_command_game_and_mishap(tmp_path):
     expected += [*get_args(WithdrawalReason), "failed commits", "matches recovered", "stale_turn"]
     expected += [f"{format} finished" for format in get_args(Format)]
     expected += ["tournaments recovered", "tournament matches", "scoreboard rows", "voided"]
+    expected += ["waited through a match", "paused by the host"]
     missing, seeds = set(expected), iter(range(200))
     while missing and (seed := next(seeds, None)) is not None:
         missing -= simulate([seed], tmp_path).keys()
@@ -102,6 +105,9 @@ def do_nothing(*_):
         (SqliteTournaments, "save_round", do_nothing, "came back changed"),
         (Tables, "match_ended", do_nothing, "result was lost"),
         (SqliteEvenings, "add", do_nothing, "does not add up"),
+        (queue, "rotate", do_nothing, "played on while"),
+        (Pause, "active", False, "during a pause"),
+        (SqliteLog, "set_paused", do_nothing, "host's pause"),
         (Roster, "named", None, "the server logged"),
     ],
 )

@@ -8,6 +8,7 @@ from hashlib import sha256
 from gamenight_protocol import messages
 from gamenight_protocol.fairness import Seed, commitment_to
 from gamenight_protocol.text import name_key
+from tests.simulation.fairness import Fairness
 from tests.simulation.history import History
 from tests.simulation.referee import Referee
 from tests.support.hosting import ADMIN_KEY
@@ -27,6 +28,7 @@ class Witness(logging.Handler):
         """By match id, for as long as a match can change or be shown."""
         self.rooms = {}
         """As they stand now."""
+        self._fairness = Fairness(server, self.tally)
         self._committed_rooms = {}
         self._commitments = {}
         self._match_ids = set()
@@ -48,6 +50,7 @@ class Witness(logging.Handler):
             self._acts_sent.add(
                 (player.id, command["match"], command["turn"], str(command["action"]))
             )
+        line.changes_games |= command["type"] == "change_game"
         if "id" in command and not line.session.dismissed:
             line.unanswered[command["id"]] = command
 
@@ -58,6 +61,7 @@ class Witness(logging.Handler):
             if room.rounds.latest and room.rounds.latest.match.setup.match not in self.histories:
                 self._note_match(room)
         moved = sum(self._check_new_moves(history) for history in self.histories.values())
+        self._fairness.after_step()
         self.rooms = {code: _essence(room) for code, room in rooms.items()}
         assert not (refused and (moved or self.rooms != before)), "an error changed something"
 
@@ -92,6 +96,10 @@ class Witness(logging.Handler):
                 self.tally[f"{history.setup.game} ended"] += 1
                 del self.histories[match]
         self._committed_rooms = self.rooms
+        self._fairness.after_flush()
+
+    def after_sleep(self):
+        self._fairness.restart_clocks()
 
     def after_crash(self):
         """All that was committed is back, and nothing else."""
@@ -102,6 +110,7 @@ class Witness(logging.Handler):
                 assert code in rooms, f"room {code} was lost"
                 assert _essence(rooms[code]) == committed, f"room {code} came back changed"
         self.referee.after_crash()
+        self._fairness.after_crash()
         earlier, self.histories = self.histories, {}
         for room in rooms.values():
             if room.rounds.latest:
@@ -142,7 +151,7 @@ class Witness(logging.Handler):
                 case messages.State():
                     self._check_state(line, message)
                 case messages.Room():
-                    line.room = message
+                    self._check_room(line, message)
                 case messages.Left():
                     line.room = line.state = None
                 case messages.Report(done=str(done)) if void := re.match(r"Match (\d+),", done):
@@ -158,6 +167,11 @@ class Witness(logging.Handler):
         line.name, line.player_id = welcome.name, line.greeted_as.id
         assert sha256(welcome.token.encode()).digest() == line.greeted_as.token_hash
         assert self._tokens.setdefault(welcome.token, line.player_id) == line.player_id
+
+    def _check_room(self, line, room):
+        if line.room and line.room.game != room.game:
+            assert line.changes_games, "the game changed without `left`"
+        line.room = room
 
     def _check_state(self, line, state):
         history = self.histories[state.match]
@@ -202,7 +216,10 @@ class Witness(logging.Handler):
         assert told.spectators <= self.server.hub.world.max_spectators, "too many spectators"
         assert told.commitment == commitment_to(room.rounds.secret)
         if seating.clients:
-            assert told.owner in [client.name for client in seating.clients], "an absent owner"
+            players = [player.name for player in (*seating.clients, *seating.queue)]
+            assert told.owner in players, "an absent owner"
+        assert list(told.queue) == [member.info() for member in seating.queue.values()]
+        assert (told.game, told.paused) == (room.settings.game, room.pause.active)
         if room.rounds.running:
             match, state = room.rounds.running.match, line.state
             assert state, "a running match was not shown"
@@ -218,6 +235,8 @@ def _essence(room):
         "seats": [(member.name, member.stored()) for member in seating.seats],
         "clients": len(seating.clients),
         "watching": [player.id for player in seating.spectators if not player.bot],
+        "queue": [member.stored() for member in seating.queue.values()],
+        "pause": room.pause.stored(),
         "owner": room.stored().owner,
         "deal": (room.rounds.finished, room.rounds.secret),
         "match": table and (table.match.setup.match, len(table.match.moves), room.phase),

@@ -19,6 +19,8 @@ OrderName = Literal[
     "close",
     "lock",
     "unlock",
+    "pause",
+    "resume",
     "new-evening",
     "void",
     "cancel",
@@ -53,6 +55,7 @@ def admin(
     kick NAME       withdraw and disconnect a player
     close CODE      close a room
     lock            admit no new players, until `unlock`
+    pause           stop every timer and house bot, until `resume`
     new-evening     show everyone the podium, and clear the scoreboard
     void MATCH      strike a result; `gamenight replay` lists their numbers
     cancel ID       call a tournament off

@@ -81,6 +81,7 @@ def _status(status: ServerStatus) -> str:
             ("Rooms", f"{status.rooms:,}"),
             ("Matches running", f"{status.matches_running:,}"),
             ("New players", "locked out" if status.locked else "welcome"),
+            ("Play", "paused" if status.paused else "going on"),
         ]
     )
 
@@ -88,7 +89,13 @@ def _status(status: ServerStatus) -> str:
 def _rooms(rooms: Sequence[RoomSummary]) -> str:
     heading = ("Room", "Game", "Phase", "Free", "Players")
     rows = [
-        (r.room, f"{r.game} {r.variant}", r.phase, r.free_seats, ", ".join(r.players))
+        (
+            r.room,
+            f"{r.game} {r.variant}",
+            "paused" if r.paused else r.phase,
+            r.free_seats,
+            ", ".join(r.players) + f" and {r.queue} in the queue" * bool(r.queue),
+        )
         for r in rooms
     ]
     return table([heading, *rows]) if rows else "No room is open."

@@ -159,13 +159,38 @@ class Client:
         bots: int = 0,
         level: Level = "normal",
         turn_seconds: float | None = None,
+        gather: bool = False,
     ) -> Room:
-        """Take a seat in a waiting room with these seats and options, or else open one."""
+        """Take a seat in a waiting room with these seats and options, or else open one.
+
+        With `gather` the match waits a few seconds for other people who pick the same game.
+        """
         command = commands.QuickMatch(game, options, seats, bots, level, turn_seconds)
+        command.gather = gather if self.has_evenings else None
+        return await self._ask(command, Room)
+
+    async def change_game(
+        self,
+        game: str,
+        *,
+        options: dict[str, Any] | None = None,
+        seats: int | None = None,
+        bots: int = 0,
+        level: Level = "normal",
+        turn_seconds: float | None = None,
+    ) -> Room:
+        """As the room's owner, between matches. Whoever then has no seat waits in the queue."""
+        self._check_evenings("change a room's game")
+        command = commands.ChangeGame(game, options, seats, bots, level, turn_seconds)
         return await self._ask(command, Room)
 
     async def join(self, room: str) -> Room:
         return await self._ask(commands.Join(room), Room)
+
+    async def queue(self, room: str) -> Room:
+        """Take a seat, or else wait in line for one, watching meanwhile."""
+        self._check_evenings("keep a queue")
+        return await self._ask(commands.Queue(room), Room)
 
     async def watch(self, room: str) -> Room:
         return await self._ask(commands.Watch(room), Room)
@@ -197,6 +222,15 @@ class Client:
     async def resign(self) -> None:
         await self._link.request(commands.Resign(self._playing().match))
 
+    async def pause(self) -> None:
+        """Stop the room's timers and house bots. Moves are still taken."""
+        self._check_evenings("pause")
+        await self._link.request(commands.Pause())
+
+    async def resume(self) -> None:
+        self._check_evenings("pause")
+        await self._link.request(commands.Resume())
+
     async def leave(self) -> None:
         await self._link.request(commands.Leave())
 
@@ -222,12 +256,12 @@ class Client:
 
     @property
     def has_evenings(self) -> bool:
-        """Whether the server is new enough to have a scoreboard and tournaments."""
+        """Whether the server is new enough for queues, pauses, a scoreboard and tournaments."""
         return self.welcome.revision >= 2
 
     async def scoreboard(self, *, follow: bool = False) -> Scoreboard:
         """Tonight's. With `follow`, changes arrive as events until the next call."""
-        self._check_evenings()
+        self._check_evenings("keep a scoreboard")
         self._note_following("scoreboard", commands.GetScoreboard(True) if follow else None)
         return await self._ask(commands.GetScoreboard(follow), Scoreboard)
 
@@ -242,7 +276,7 @@ class Client:
         turn_seconds: float | None = None,
     ) -> Tournament:
         """Organise one. To play in it, enter it too."""
-        self._check_evenings()
+        self._check_evenings("hold tournaments")
         command = commands.CreateTournament(game, format, options, best_of, rounds, turn_seconds)
         await self._link.request(command)
         own = (id for id, each in self._tournaments.items() if each.organiser == self.name)
@@ -278,6 +312,11 @@ class Client:
         """Cut the connection as a failing network would, to test what follows."""
         self._link.drop()
 
+    def _check_evenings(self, deed: str) -> None:
+        if not self.has_evenings:
+            problem = f"This server is too old to {deed}. Its host can upgrade gamenight."
+            raise Refused(ErrorCode.NOT_ALLOWED, problem)
+
     def _playing(self) -> State:
         if self.state is None:
             raise Refused(ErrorCode.NOT_PLAYING, "You are not playing in a match.")
@@ -288,14 +327,9 @@ class Client:
         return cast(M, self._answers[kind])
 
     async def _ask_about(self, tournament: int, command: commands.Command) -> Tournament:
-        self._check_evenings()
+        self._check_evenings("hold tournaments")
         await self._link.request(command)
         return self._tournaments[tournament]
-
-    def _check_evenings(self) -> None:
-        if not self.has_evenings:
-            problem = "This server is too old for scoreboards and tournaments."
-            raise Refused(ErrorCode.NOT_ALLOWED, f"{problem} Ask the host to upgrade gamenight.")
 
     def _note_following(self, subject: object, request: commands.Command | None) -> None:
         if request:
@@ -309,7 +343,11 @@ class Client:
             case State():
                 self.state = event
             case Room():
+                if self.room and self.room.game != event.game:
+                    self.state = self._moved = None
                 self.room = event
+            case Left(staying=True):
+                self.state = self._moved = None
             case Tournament():
                 self._tournaments[event.tournament] = event
             case Left():

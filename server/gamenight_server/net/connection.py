@@ -24,6 +24,7 @@ HELLO_DEADLINE_SECONDS: Final = 10
 PING_AFTER_SECONDS: Final = 20
 SILENCE_SECONDS: Final = 50
 CLOSING_SECONDS: Final = 2
+READING_SECONDS: Final = 2
 DOWNLOAD_SECONDS: Final = 30
 MAX_UNSENT_BYTES: Final = 1024 * 1024
 MAX_HANDSHAKE_BYTES: Final = 32 * 1024
@@ -31,6 +32,7 @@ MAX_HANDSHAKE_BYTES: Final = 32 * 1024
 BYTES_PER_TURN: Final = 512
 
 _SUBPROTOCOLS: Final = [Subprotocol(SUBPROTOCOL), Subprotocol(JSON_SUBPROTOCOL)]
+_HAVE_YOU_READ: Final = b"read?"
 _BINARY, _OPEN = Opcode.BINARY, State.OPEN
 _quiet = logging.getLogger("gamenight.websockets")
 _quiet.setLevel(logging.WARNING)
@@ -65,6 +67,8 @@ class Connection(asyncio.Protocol):
         "_fragments",
         "_handshake_bytes",
         "_heard_at",
+        "_held",
+        "_held_until",
         "_hub",
         "_json",
         "_open",
@@ -95,6 +99,8 @@ class Connection(asyncio.Protocol):
         self._backed_up = False
         self._handshake_bytes = 0
         self._fragments: tuple[Opcode, bytearray] | None = None
+        self._held: list[Letter] | None = None
+        """What waits for the client to show, by a pong, that it has read all before it."""
         self._unread = b""
         self._paused = False
         self._resting_until = 0.0
@@ -152,7 +158,9 @@ class Connection(asyncio.Protocol):
     def send(self, letters: Sequence[Letter]) -> None:
         if not self._open:
             return
-        if self._backed_up:
+        if self._held is not None:
+            self._held += letters
+        elif self._backed_up:
             self._give_up_on_slow_reader()
         elif self._json:
             frames = (Frame(Opcode.TEXT, message_as_json(letter)) for letter in letters)
@@ -162,7 +170,15 @@ class Connection(asyncio.Protocol):
         else:
             self._transport.write(b"".join([_frame_header(len(each)) + each for each in letters]))
 
+    def wait_until_read(self) -> None:
+        if self._open and self._held is None:
+            self._held, self._held_until = [], self._clock() + READING_SECONDS
+            self._alarms.set(self, self._held_until)
+            self._websocket.send_ping(_HAVE_YOU_READ)
+            self._write_controls()
+
     def close(self, code: int, reason: str) -> None:
+        self._send_held()
         if self._websocket.state is _OPEN:
             self._websocket.send_close(code, reason)
             self._write_controls()
@@ -189,6 +205,10 @@ class Connection(asyncio.Protocol):
 
     def ring(self, now: float) -> None:
         session = self._session
+        if self._held is not None and now < self._held_until:
+            self._alarms.set(self, self._held_until)
+        else:
+            self._send_held()
         if self._unread:
             self._owner.give_turn(self)
         if self._websocket.state is _OPEN and session and (session.player or session.is_host):
@@ -201,6 +221,11 @@ class Connection(asyncio.Protocol):
             )
         else:
             self.abort()
+
+    def _send_held(self) -> None:
+        held, self._held = self._held, None
+        if held and self._websocket.state is _OPEN:
+            self.send(held)
 
     def _check_pulse(self, now: float) -> None:
         silence = now - self._heard_at
@@ -235,6 +260,8 @@ class Connection(asyncio.Protocol):
             self.abort()
 
     def _read_unusual(self, session: Session, frame: Frame) -> None:
+        if frame.opcode is Opcode.PONG and frame.data == _HAVE_YOU_READ:
+            self._send_held()
         if frame.opcode in (Opcode.TEXT, Opcode.BINARY):
             self._fragments = (frame.opcode, bytearray())
         elif frame.opcode is not Opcode.CONT or self._fragments is None:

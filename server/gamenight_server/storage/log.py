@@ -40,3 +40,9 @@ class SqliteLog:
     def moves(self, match: int) -> list[Move]:
         rows = self._backlog.read("SELECT run FROM moves WHERE match = ? ORDER BY first", match)
         return [move for (run,) in rows for move in decode(run, type=list[Move])]
+
+    def is_paused(self) -> bool:
+        return bool(self._backlog.facts.get("paused"))
+
+    def set_paused(self, paused: bool) -> None:
+        self._backlog.set_fact("paused", int(paused))

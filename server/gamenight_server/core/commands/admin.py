@@ -65,6 +65,8 @@ def _carry_out(evening: Evening, command: Admin, uptime_seconds: float, connecti
             id = _id("tournament", command.subject, ErrorCode.NO_SUCH_TOURNAMENT)
             evening.tournaments.find(id).cancel()
             done = f"Tournament {id} is cancelled."
+        case "pause" | "resume":
+            done = _set_paused(lobby, command.order == "pause")
         case _:
             assert_never(command.order)
     log.info("Host: %s", done)
@@ -87,6 +89,7 @@ def _status(lobby: Lobby, uptime_seconds: float, connections: int) -> ServerStat
         rooms=len(lobby.rooms),
         matches_running=lobby.matches_running,
         locked=lobby.roster.locked,
+        paused=lobby.world.host_pause.active,
     )
 
 
@@ -97,10 +100,23 @@ def _player_status(lobby: Lobby, player: Player) -> PlayerStatus:
 
 
 def _announce(lobby: Lobby, text: str) -> str:
-    letter = encode(Announcement(text))
+    _tell_everyone(lobby, Announcement(text))
+    return f"Announced: {text}"
+
+
+def _set_paused(lobby: Lobby, paused: bool) -> str:
+    if paused == lobby.world.host_pause.active:
+        return f"Play is {'already' if paused else 'not'} paused."
+    news = "Play is paused: the timers and house bots stand still." if paused else "Play goes on."
+    _tell_everyone(lobby, Announcement(news, paused))
+    lobby.world.host_pause.set(paused)
+    return news
+
+
+def _tell_everyone(lobby: Lobby, announcement: Announcement) -> None:
+    letter = encode(announcement)
     for player in lobby.roster:
         lobby.world.outbox.send(player.session, letter)
-    return f"Announced: {text}"
 
 
 def _kick(evening: Evening, player: Player) -> str:

@@ -31,6 +31,7 @@ def greet(lobby: Lobby, session: Session, hello: Hello, encoded_games: Raw) -> N
         games=encoded_games,  # type: ignore[arg-type]
         best_scores=() if player.bot else results.best_scores_of(player.id, MAX_LISTED),
         addresses=world.addresses,
+        paused=world.host_pause.active,
         page=world.page,
     )
     world.outbox.send(session, encode(welcome))

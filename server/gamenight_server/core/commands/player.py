@@ -11,6 +11,8 @@ from gamenight_protocol.text import clean_chat
 from gamenight_server.core.commands.tournament import obey_in_tournament
 from gamenight_server.core.evening.evening import Evening
 from gamenight_server.core.lobby.lobby import Lobby
+from gamenight_server.core.lobby.quick_match import quick_match
+from gamenight_server.core.room.game_change import change_game
 from gamenight_server.core.room.room import NOT_PLAYING, Room
 from gamenight_server.core.world import limits
 from gamenight_server.core.world.journal import Results
@@ -34,11 +36,21 @@ def obey_player(
             lobby.open(player, command)
         case commands.QuickMatch():
             _check_roomless(lobby, player)
-            lobby.quick_match(player, command)
+            quick_match(lobby, player, command)
+        case commands.ChangeGame():
+            change_game(lobby.world, _own_room(lobby, player), player, command)
         case commands.Join():
             _join(lobby, player, command.room)
+        case commands.Queue():
+            _join(lobby, player, command.room, or_queue=True)
         case commands.Watch():
             _watch(evening, player, command.room)
+        case commands.Pause():
+            _pause(lobby, session, player)
+        case commands.Resume():
+            room = _room_of(lobby, player)
+            room.pause.check_say_of(player)
+            room.resume()
         case commands.Leave():
             room = _room_of(lobby, player)
             room.put_out(room.seating.member(player), "left")
@@ -90,12 +102,15 @@ def _check_roomless(lobby: Lobby, player: Player) -> None:
         raise Refused(ErrorCode.ALREADY_IN_ROOM, problem)
 
 
-def _join(lobby: Lobby, player: Player, code: str) -> None:
+def _join(lobby: Lobby, player: Player, code: str, *, or_queue: bool = False) -> None:
     room = lobby.find(code)
     _check_not_a_table(room)
     if player not in room.seating.spectators:
         _check_roomless(lobby, player)
-    room.seat(player)
+    if or_queue and not room.seating.has_space:
+        room.enqueue(player)
+    else:
+        room.seat(player)
 
 
 def _check_not_a_table(room: Room) -> None:
@@ -117,6 +132,13 @@ def _watch(evening: Evening, player: Player, code: str) -> None:
     if here:
         here.put_out(here.seating.member(player), "left")
     room.add_spectator(player)
+
+
+def _pause(lobby: Lobby, session: Session, player: Player) -> None:
+    room = _room_of(lobby, player)
+    session.allowances.take(limits.PAUSES, lobby.world.clock())
+    room.pause.spend_turn_of(player)
+    room.pause_for(player.name)
 
 
 def _remove(lobby: Lobby, owner: Player, name: str) -> None:

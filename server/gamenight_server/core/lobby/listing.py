@@ -23,14 +23,17 @@ class Listing(RoomListener):
         """Gives their summaries, which are listed with the rooms."""
         self._world = world
         self._roster = roster
-        self._listed: dict[Room, None] = {}
+        self._listed: dict[Room, str] = {}
+        """With the game that each is filed under."""
 
     def changed(self, room: Room) -> None:
         if room.settings.unlisted:
             return
-        self._listed[room] = None
-        seating, inviting = room.seating, self.inviting[room.settings.game]
-        waiting = seating.attended and not room.rounds.running
+        game, seating = room.settings.game, room.seating
+        if (filed_under := self._listed.get(room, game)) != game:
+            self.inviting[filed_under].pop(room, None)
+        self._listed[room], inviting = game, self.inviting[game]
+        waiting = seating.attended and not room.rounds.running and room.pause.by is None
         private = room.settings.practice or room.settings.tournament
         if waiting and seating.has_space and not private:
             inviting[room] = None

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Sequence
 
-from gamenight_protocol.commands import QuickMatch, RoomRequest
+from gamenight_protocol.commands import RoomRequest
 from gamenight_protocol.errors import ErrorCode, Refused
 from gamenight_protocol.limits import ROOM_CODE_ALPHABET, ROOM_CODE_LENGTH
 from gamenight_protocol.text import excerpt
@@ -36,11 +36,14 @@ class Lobby(RoomListener):
         self._unsaved: dict[Room, None] = {}
         self._shelved: set[str] = set()
         """The codes of stored rooms that could not be brought back, which stay reserved."""
+        world.host_pause.listeners.append(self._follow_host_pause)
 
     def reopen(self, *listeners: RoomListener) -> None:
         """Go on as the journal left off. Every room will report to these listeners too."""
         self._listeners = (*self._listeners, *listeners)
         self._shelved = recover(self.world, self.roster, self._listeners)
+        if self.world.host_pause.active:
+            log.info("Play is still paused. `gamenight admin resume` ends the pause.")
         if self.rooms:
             counts = len(self.rooms), self.matches_running
             log.info("Rooms brought back: %d, with a match under way: %d.", *counts)
@@ -49,8 +52,10 @@ class Lobby(RoomListener):
     def matches_running(self) -> int:
         return sum(room.rounds.running is not None for room in self.rooms.values())
 
-    def open(self, owner: Player, request: RoomRequest) -> None:
-        self.new_room(settings_from(request, self.world.games)).seat(owner, request.bots)
+    def open(self, owner: Player, request: RoomRequest) -> Room:
+        room = self.new_room(settings_from(request, self.world.games))
+        room.seat(owner, request.bots)
+        return room
 
     def new_room(self, settings: RoomSettings) -> Room:
         """It is listed and stored from when somebody is seated in it."""
@@ -60,21 +65,6 @@ class Lobby(RoomListener):
             raise Refused(ErrorCode.SERVER_FULL, problem)
         code, secret = self._unused_code(), self.world.draw_secret()
         return Room(self.world, self._listeners, code, settings, secret)
-
-    def quick_match(self, player: Player, request: QuickMatch) -> None:
-        wanted = settings_from(request, self.world.games)
-        for room in self.listing.inviting[wanted.game]:
-            settings = room.settings
-            right_size = (
-                request.seats is None or request.seats == settings.min_seats == settings.max_seats
-            )
-            asked_for = request.options or {}
-            if right_size and all(
-                settings.options[name] == wanted.options[name] for name in asked_for
-            ):
-                room.seat(player)
-                return
-        self.open(player, request)
 
     def find(self, code: str) -> Room:
         if room := self.rooms.get(code.strip().upper()):
@@ -109,6 +99,10 @@ class Lobby(RoomListener):
         for room in self._unsaved:
             self.world.journal.log.save_room(room.stored())
         self._unsaved.clear()
+
+    def _follow_host_pause(self) -> None:
+        for room in list(self.rooms.values()):
+            room.follow_pause()
 
     def _unused_code(self) -> str:
         while True:

@@ -27,6 +27,7 @@ def recover(world: World, roster: Roster, listeners: Sequence[RoomListener]) -> 
             if stored is None:
                 raise GamenightError("Its entry is damaged.")
             seated.update(member.player for member in stored.seats if member.player is not None)
+            seated.update(stored.queue)
             if stored.settings.game not in world.games:
                 raise GamenightError(f"Its game, {stored.settings.game}, is not loaded.")
             restored[Room.restore(world, listeners, stored)] = stored

@@ -141,7 +141,7 @@ class Roster:
 
     def _is_seated(self, player: Player) -> bool:
         room = self._room_of.get(player)
-        return player in self._kept or (room is not None and player in room.seating.clients)
+        return player in self._kept or (room is not None and room.seating.plays(player))
 
 
 def _hash(token: str) -> bytes:

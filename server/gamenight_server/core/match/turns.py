@@ -1,6 +1,7 @@
 """A match as it is played: checking moves, recording them, and timing turns."""
 
 import logging
+from collections.abc import Sequence
 from math import inf
 from typing import Literal, Self, TypeAlias
 
@@ -11,7 +12,7 @@ from gamenight_protocol.terms import Seat
 from gamenight_server.core.match.bot_turns import BotTurns
 from gamenight_server.core.match.match import Match
 from gamenight_server.core.world.alarms import Sleeper
-from gamenight_server.core.world.journal import Lineup, StoredRoom
+from gamenight_server.core.world.journal import Lineup, StoredRoom, TurnTime
 from gamenight_server.core.world.world import World
 
 Effect: TypeAlias = Literal["changed", "ended", "bots_changed"] | None
@@ -112,18 +113,27 @@ class Turns:
             self._world.alarms.set(self._sleeper, self._soonest)
         return None
 
-    def restart_clocks(self, turn_seconds: float) -> Effect:
-        """Each turn, those under way too, has this long. 0 is no limit."""
-        self._turn_seconds, self._deadlines = turn_seconds, {}
+    def restart_clocks(self, turn_seconds: float, kept: Sequence[TurnTime] = ()) -> Effect:
+        """Each turn has this long, those under way too unless they `kept` less. 0 is no limit."""
+        now, turns = self._world.clock(), self.match.turns
+        self._turn_seconds = turn_seconds
+        self._deadlines = {t.seat: now + t.seconds for t in kept if t.turn == turns[t.seat]}
         return self._start_turns()
 
-    def limit_turns(self, turn_seconds: float) -> Effect:
+    def limit_turns(self, turn_seconds: float, kept: Sequence[TurnTime] = ()) -> Effect:
         """Start or stop the timer, unless it is so already."""
         if turn_seconds == self._turn_seconds:
             return None
         timed = bool(self._deadlines)
-        self.restart_clocks(turn_seconds)
+        self.restart_clocks(turn_seconds, kept)
         return "changed" if timed or self._deadlines else None
+
+    def times_left(self, now: float) -> list[TurnTime]:
+        return [
+            TurnTime(seat, self.match.turns[seat], self._deadlines[seat] - now)
+            for seat in self.match.to_act
+            if seat in self._deadlines
+        ]
 
     def seconds_left(self, seat: Seat | None, now: float) -> float | None:
         """To a tenth: the seat's own, or else that of whoever must act first."""

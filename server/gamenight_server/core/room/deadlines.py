@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from math import inf
 
+from gamenight_protocol.limits import DEFAULT_TURN_SECONDS
+from gamenight_server.core.room.pause import Pause
 from gamenight_server.core.room.seating import Seating
 from gamenight_server.core.world import limits
 from gamenight_server.core.world.journal import RoomSettings
@@ -12,23 +14,66 @@ from gamenight_server.core.world.journal import RoomSettings
 class Deadlines:
     """Deadlines by the core's clock; infinite where nothing is awaited."""
 
+    seating: Seating
+    pause: Pause
+    for_company: float = inf
+    """Until then no match starts, so that others who pick the same game land at this table."""
     for_ready: float = inf
+    for_resuming: float = inf
     for_owner: float = inf
     for_anyone: float = inf
     first: float = inf
 
-    def update(self, seating: Seating, settings: RoomSettings, waiting: bool, now: float) -> None:
+    @property
+    def gathering(self) -> bool:
+        return self.for_company < inf
+
+    def update(self, settings: RoomSettings, waiting: bool, now: float) -> None:
         """Start the waits that have become due, keep those under way, and drop the rest."""
-        attended, practice = seating.attended, settings.practice
+
+        def wait(due: bool, deadline: float, seconds: float) -> float:
+            return min(deadline, now + seconds) if due else inf
+
+        seating, pause = self.seating, self.pause
+        attended, practice, ticking = seating.attended, settings.practice, not pause.active
         held_up = waiting and seating.held_up
         ownerless = attended and seating.owner_away
         if settings.tournament:  # others wait for this table, even if nobody at it does
             attended, held_up = True, waiting and seating.filled and not seating.all_ready
         patience = limits.ABANDONED_PRACTICE_SECONDS if practice else limits.ABANDONED_SECONDS
-        self.for_ready = min(self.for_ready, now + limits.READY_SECONDS) if held_up else inf
-        self.for_owner = min(self.for_owner, now + limits.OWNER_AWAY_SECONDS) if ownerless else inf
-        self.for_anyone = inf if attended else min(self.for_anyone, now + patience)
-        self.first = min(self.for_ready, self.for_owner, self.for_anyone)
+        if self.for_company <= now or not seating.has_space:
+            self.for_company = inf
+        self.for_ready = wait(ticking and held_up, self.for_ready, limits.READY_SECONDS)
+        self.for_resuming = wait(pause.limited, self.for_resuming, limits.PAUSE_SECONDS)
+        self.for_owner = wait(ticking and ownerless, self.for_owner, limits.OWNER_AWAY_SECONDS)
+        self.for_anyone = wait(not (attended or pause.by_host), self.for_anyone, patience)
+        self.first = min(
+            self.for_company, self.for_ready, self.for_resuming, self.for_owner, self.for_anyone
+        )
 
-    def ready_seconds_left(self, now: float) -> float | None:
-        return None if self.for_ready == inf else round(max(self.for_ready - now, 0.0), 1)
+    def gather(self, now: float) -> None:
+        self.for_company = now + limits.GATHERING_SECONDS
+
+    def ask_anew(self) -> None:
+        """Somebody has only just been asked to get ready, and gets the whole time for it."""
+        self.for_ready = inf
+        self.pause.take_ready_time()
+
+    def follow_pause(self, now: float) -> None:
+        if self.pause.active:
+            self.pause.keep_ready_time(seconds_until(self.for_ready, now))
+        elif (kept := self.pause.take_ready_time()) is not None:
+            self.for_ready = now + kept
+
+    def turn_seconds(self, settings: RoomSettings) -> float:
+        """Someone who plays alone, or against house bots, holds nobody up but a tournament."""
+        if self.pause.active:
+            return 0
+        if settings.tournament:
+            away = not all(player.session for player in self.seating.clients)
+            return settings.turn_seconds or (DEFAULT_TURN_SECONDS if away else 0)
+        return settings.turn_seconds if len(self.seating.clients) > 1 else 0
+
+
+def seconds_until(deadline: float, now: float) -> float | None:
+    return None if deadline == inf else round(max(deadline - now, 0.0), 1)

@@ -10,13 +10,14 @@ from gamenight_protocol import messages
 from gamenight_protocol.commands import Act, Ready
 from gamenight_protocol.errors import ErrorCode, Refused
 from gamenight_protocol.fairness import NO_ENTROPY
-from gamenight_protocol.limits import DEFAULT_TURN_SECONDS
 from gamenight_protocol.options import variant_of
 from gamenight_protocol.records import Move, Result
 from gamenight_protocol.terms import LeavingReason, Level, Phase, Seat
 from gamenight_server.core.match.turns import Effect, Turns
+from gamenight_server.core.room import queue
 from gamenight_server.core.room.broadcast import Broadcast
-from gamenight_server.core.room.deadlines import Deadlines
+from gamenight_server.core.room.deadlines import Deadlines, seconds_until
+from gamenight_server.core.room.pause import Pause
 from gamenight_server.core.room.rounds import Rounds
 from gamenight_server.core.room.seating import Member, Seating
 from gamenight_server.core.world import limits
@@ -52,15 +53,15 @@ class Room:
         secret: bytes,
     ) -> None:
         self.code = code
-        self.spec = world.games[settings.game].rules.spec
         self.seating = Seating(settings.min_seats, settings.max_seats)
         self.rounds = Rounds(world, code, secret)
         self.held = settings.tournament is not None
         """At a tournament's table, no match starts until the tournament says `proceed`."""
+        self.pause = Pause(world.host_pause, self.seating, organised=bool(settings.tournament))
         self._world = world
         self._listeners = listeners
         self._broadcast = Broadcast(world, self.seating)
-        self._deadlines = Deadlines()
+        self._deadlines = Deadlines(self.seating, self.pause)
         self._allowances = Allowances()
         self._agree_on(settings)
 
@@ -70,11 +71,13 @@ class Room:
         room = cls(world, listeners, stored.code, stored.settings, stored.secret)
         room.spec.read_options(stored.settings.options)
         room.rounds.restore(room, stored)
+        room.pause.restore(stored.pause)
         return room
 
     def reopen(self, stored: StoredRoom, returning: Mapping[int | None, Player]) -> None:
         """Whoever had a seat in the running match, and is not returning, has left it."""
         self.seating.restore(stored, returning)
+        queue.fill_seats(self.seating)
         for player in self.seating.everyone():
             self._report_entry(player)
         here = {member.seat for member in self.seating.seats}
@@ -87,7 +90,12 @@ class Room:
     def phase(self) -> Phase:
         return "playing" if self.rounds.running else "waiting"
 
+    @property
+    def gathering(self) -> bool:
+        return self._deadlines.gathering
+
     def describe(self) -> messages.Room:
+        pause, deadlines, now = self.pause, self._deadlines, self._world.clock()
         settings, seating, turns = self.settings, self.seating, self.rounds.running
         return messages.Room(
             room=self.code,
@@ -103,9 +111,16 @@ class Room:
             spectators=len(seating.spectators),
             round=self.rounds.finished,
             turn_seconds=settings.turn_seconds,
-            ready_seconds_left=self._deadlines.ready_seconds_left(self._world.clock()),
+            ready_seconds_left=seconds_until(deadlines.for_ready, now),
             tournament=settings.tournament,
             random_bots=(turns or self._world.games[settings.game]).random_bots,
+            queue=[member.info() for member in seating.queue.values()],
+            gathering_seconds_left=seconds_until(deadlines.for_company, now),
+            paused=pause.active,
+            paused_by=None if pause.by_host else pause.by,
+            pause_seconds_left=None
+            if pause.by_host
+            else seconds_until(deadlines.for_resuming, now),
         )
 
     def summary(self) -> messages.RoomSummary:
@@ -113,8 +128,10 @@ class Room:
         free, bots = self.seating.free_seats, len(names) - len(self.seating.clients)
         if self.settings.tournament:
             free = bots = 0
-        game = self.settings.game
-        return messages.RoomSummary(self.code, game, self.phase, names, free, bots, self.variant)
+        game, waiting, paused = self.settings.game, len(self.seating.queue), self.pause.active
+        return messages.RoomSummary(
+            self.code, game, self.phase, names, free, bots, self.variant, waiting, paused
+        )
 
     def stored(self) -> StoredRoom:
         seating, turns = self.seating, self.rounds.latest
@@ -128,14 +145,15 @@ class Room:
             self.rounds.secret,
             turns.lineup if turns else None,
             turns.match.result if turns else None,
+            [player.id for player in seating.queue],
+            self.pause.stored(),
         )
 
     # Coming and going
 
     def seat(self, player: Player, bots: int = 0) -> None:
         self.seating.seat(player)
-        for _ in range(bots):
-            self.seating.add_bot(self.settings.level)
+        self._add_bots(bots)
         self._admit(player)
         self._limit_turns()
 
@@ -152,6 +170,12 @@ class Room:
         self.seating.add_spectator(player)
         self._admit(player)
 
+    def enqueue(self, player: Player) -> None:
+        if player not in self.seating.spectators:
+            self.make_space_to_watch()
+        self.seating.enqueue(player)
+        self._admit(player)
+
     def add_bot(self, owner: Player, level: Level | None) -> None:
         self.seating.add_bot(level or self.settings.level)
         self._count_arrival(owner)
@@ -163,19 +187,23 @@ class Room:
         self._changed()
 
     def welcome_back(self, player: Player) -> None:
+        if self.seating.member(player).saw_another_game:
+            self.warn_of_new_game(player)
         self._show(player, self.rounds.latest)
         self._limit_turns()
         self._review()
 
     def note_absence(self, player: Player) -> None:
-        if player.bot and player in self.seating.spectators:
-            self.put_out(self.seating.member(player), "left")  # programs are kept only in a seat
-        elif player in self.seating.clients:
+        if self.seating.plays(player):
             self._changed()
             self._limit_turns()
+        elif player.bot:
+            self.put_out(self.seating.member(player), "left")  # programs are not kept to watch
 
     def put_out(self, member: Member, reason: LeavingReason) -> None:
         self._see_off(member, reason)
+        if queue.fill_seats(self.seating):
+            self._deadlines.ask_anew()
         self._changed()
         if turns := self.rounds.running:
             effect = turns.limit_turns(self._turn_seconds)
@@ -196,6 +224,10 @@ class Room:
 
     def say(self, player: Player, line: str) -> None:
         self._broadcast.chat(messages.Chat(player.name, line, self.code))
+
+    def _add_bots(self, count: int) -> None:
+        for _ in range(min(count, self.seating.free_seats)):
+            self.seating.add_bot(self.settings.level)
 
     def _admit(self, player: Player) -> None:
         self._report_entry(player)
@@ -230,18 +262,42 @@ class Room:
                 listener.left(self, player)
 
     def _unseat_unready(self) -> None:
-        spectators, most = self.seating.spectators, self._world.max_spectators
-        for player in self.seating.unseat_unready():
-            if len(spectators) > most or (player.bot and not player.session):
-                self._see_off(spectators[player], "removed")
+        seating, most = self.seating, self._world.max_spectators
+        self._deadlines.ask_anew()
+        if seating.queue and not any(member.ready for member in seating.clients.values()):
+            queue.rotate(seating, seating.clients.values())  # all may be talking: drop nobody
+            return
+        unseated = seating.unseat_unready()
+        queue.fill_seats(seating)
+        for player in unseated:
+            if len(seating.spectators) > most or (player.bot and not player.session):
+                self._see_off(seating.spectators[player], "removed")
             else:
                 self._report_entry(player)
 
     # One match after another
 
+    def gather(self) -> None:
+        """Hold the start for a few seconds, unless the table fills."""
+        self._deadlines.gather(self._world.clock())
+        self._changed()
+
+    def warn_of_new_game(self, player: Player) -> None:
+        self._broadcast.leave_game(player, self.code)
+
+    def adopt(self, owner: Player, settings: RoomSettings, bots: int) -> None:
+        """The last step of a change of game."""
+        self._agree_on(settings)
+        self._add_bots(bots)
+        self._count_arrival(owner)
+        self._deadlines.ask_anew()
+        self._changed()
+
     def ready(self, player: Player, command: Ready) -> None:
         member = self.seating.clients.get(player)
         if member is None:
+            if player in self.seating.queue:
+                raise Refused(ErrorCode.NOT_ALLOWED, "You are in the queue. Wait for a seat.")
             raise Refused(ErrorCode.NOT_ALLOWED, "You are watching. Join the room to play.")
         self.rounds.check_ready(command)
         if not member.ready:
@@ -261,7 +317,7 @@ class Room:
     def _can_start(self) -> bool:
         seating = self.seating
         return seating.all_ready and (
-            not self.held if self.settings.tournament else seating.attended
+            not self.held if self.settings.tournament else seating.attended and not self.gathering
         )
 
     def act(self, player: Player, command: Act) -> None:
@@ -281,6 +337,7 @@ class Room:
     def _start_match(self) -> None:
         turns = self.rounds.start(self, self.settings, self.seating.seats)
         self.seating.start_match()
+        self.pause.renew()
         self._changed()
         self._follow_up(turns, turns.deal(self._turn_seconds))
 
@@ -295,23 +352,31 @@ class Room:
     def _conclude(self, turns: Turns, result: Result) -> None:
         self.rounds.finish()
         self.held = self.settings.tournament is not None
-        self.seating.end_match(result.outcomes)
+        self.seating.end_match(turns.match.id, result.outcomes)
+        self.pause.renew()
         for listener in self._listeners:
             listener.match_ended(self, turns, result)
+        if self.seating.queue:
+            played = [each for each in self.seating.clients.values() if each.seat is not None]
+            queue.rotate(self.seating, played)
         if turns.match.next_options != self.settings.options:
             self._agree_on(replace(self.settings, options=turns.match.next_options))
         self._changed()
 
     def _agree_on(self, settings: RoomSettings) -> None:
         self.settings = settings
+        self.spec = self._world.games[settings.game].rules.spec
         self.variant = variant_of(self.spec.info.options, settings.options)
 
     # Time
 
     def ring(self, now: float) -> None:
-        while (turns := self.rounds.running) and (effect := turns.play_due(now)):
-            self._follow_up(turns, effect)
         deadlines = self._deadlines
+        if deadlines.for_resuming <= now:
+            self.resume()
+        if not self.pause.active:
+            while (turns := self.rounds.running) and (effect := turns.play_due(now)):
+                self._follow_up(turns, effect)
         if deadlines.for_anyone <= now:
             self.close()
             return
@@ -325,8 +390,29 @@ class Room:
             self._world.alarms.set(self, deadlines.first)
         self._review()
 
+    def pause_for(self, name: str) -> None:
+        """For a player or an organiser. Whether they may is for the caller to ask."""
+        self.pause.set(by=name)
+        self.follow_pause()
+
+    def resume(self) -> None:
+        if self.pause.by is not None:
+            self.pause.set(by=None)
+            self.follow_pause()
+
+    def follow_pause(self) -> None:
+        """A pause has begun or ended: stop the clocks, or start them with what they had left."""
+        pause, now = self.pause, self._world.clock()
+        self._deadlines.follow_pause(now)
+        self._changed()
+        if turns := self.rounds.running:
+            pause.keep_turn_times(turns.times_left(now))
+            kept = () if pause.active else pause.take_turn_times()
+            self._follow_up(turns, turns.limit_turns(self._turn_seconds, kept))
+            self._world.alarms.set(self, now)  # a house bot's move may be waiting
+
     def restart_clocks(self) -> None:
-        self._deadlines = Deadlines()
+        self._deadlines = Deadlines(self.seating, self.pause)
         self._changed()
         if turns := self.rounds.running:
             self._follow_up(turns, turns.restart_clocks(self._turn_seconds))
@@ -338,17 +424,13 @@ class Room:
 
     @property
     def _turn_seconds(self) -> float:
-        """Someone who plays alone, or against house bots, holds nobody up but a tournament."""
-        if self.settings.tournament:
-            away = not all(player.session for player in self.seating.clients)
-            return self.settings.turn_seconds or (DEFAULT_TURN_SECONDS if away else 0)
-        return self.settings.turn_seconds if len(self.seating.clients) > 1 else 0
+        return self._deadlines.turn_seconds(self.settings)
 
     # After any change
 
     def _changed(self, newcomer: Player | None = None) -> None:
         deadlines, now = self._deadlines, self._world.clock()
-        deadlines.update(self.seating, self.settings, not (self.rounds.running or self.held), now)
+        deadlines.update(self.settings, not (self.rounds.running or self.held), now)
         if deadlines.first < inf:
             self._world.alarms.set(self, deadlines.first)
         self._broadcast.room(self.describe, newcomer)

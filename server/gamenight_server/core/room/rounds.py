@@ -61,6 +61,13 @@ class Rounds:
         self.finished += 1
         self._commit_to(self._world.draw_secret())
 
+    def start_over(self, *, from_round_one: bool) -> None:
+        """The settings have changed. Entropy that was sent for the old ones is known by now."""
+        self.forget_latest()
+        self._commit_to(self._world.draw_secret())
+        if from_round_one:
+            self.finished = 0
+
     def forget_latest(self) -> None:
         if self.latest:
             self._world.journal.log.forget_moves(self.latest.match.id)

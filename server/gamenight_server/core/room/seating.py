@@ -1,4 +1,4 @@
-"""Who is in a room: who plays next, who watches, and who owns it."""
+"""Who is in a room: who plays next, who waits, who watches, and who owns it."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -32,6 +32,10 @@ class Member:
     wins: int = 0
     seat: Seat | None = None
     """In the running match, or else in the last one."""
+    sat_out: int = 0
+    """The id of the last match that they had to wait through."""
+    saw_another_game: bool = False
+    """The game has changed, and their client has yet to show that it knows."""
 
     @property
     def name(self) -> str:
@@ -56,12 +60,20 @@ class Member:
     def stored(self) -> StoredMember:
         id = self.player.id if self.player else None
         return StoredMember(
-            id, self.bot_name, self.level, self.ready, self.entropy, self.wins, self.seat
+            id,
+            self.bot_name,
+            self.level,
+            self.ready,
+            self.entropy,
+            self.wins,
+            self.seat,
+            self.sat_out,
+            self.saw_another_game,
         )
 
 
 class Seating:
-    __slots__ = ("_max_seats", "_min_seats", "clients", "owner", "seats", "spectators")
+    __slots__ = ("_max_seats", "_min_seats", "clients", "owner", "queue", "seats", "spectators")
 
     def __init__(self, min_seats: int, max_seats: int) -> None:
         self._min_seats, self._max_seats = min_seats, max_seats
@@ -72,14 +84,19 @@ class Seating:
         self.clients: dict[Player, Member] = {}
         """Those in `seats` who are not house bots."""
         self.spectators: dict[Player, Member] = {}
+        self.queue: dict[Player, Member] = {}
+        """The spectators who wait for a seat, the next first."""
 
     def restore(self, stored: StoredRoom, returning: Mapping[int | None, Player]) -> None:
         for each in stored.seats:
             if each.level or each.player in returning:
                 self._add(Member(returning.get(each.player), *astuple(each)[1:]))
+        queue = set(stored.queue)
         for each in stored.spectators:
-            if (player := returning.get(each.player)) and not player.bot:
+            if (player := returning.get(each.player)) and (player.id in queue or not player.bot):
                 self.spectators[player] = Member(player, *astuple(each)[1:])
+        for player in (returning[id] for id in stored.queue if id in returning):
+            self.queue[player] = self.spectators[player]
         self.owner = returning.get(stored.owner)
         self.pass_ownership()
 
@@ -110,8 +127,14 @@ class Seating:
 
     @property
     def held_up(self) -> bool:
-        """Whether there are enough players, and some of them are ready but others not."""
-        return len(set(map(_readiness_of, self.clients.values()))) == 2 and self.filled
+        """Whether there are enough players, and some are not ready while others are, or queue."""
+        readiness = set(map(_readiness_of, self.clients.values()))
+        somebody_waits = True in readiness or any(map(_session_of, self.queue))
+        return False in readiness and somebody_waits and self.filled
+
+    def plays(self, player: Player | None) -> bool:
+        """Whether they have a seat, or wait for one."""
+        return player in self.clients or player in self.queue
 
     def member(self, player: Player) -> Member:
         return self.clients.get(player) or self.spectators[player]
@@ -133,11 +156,12 @@ class Seating:
         bots = [member for member in self.seats if member.player is None]
         if not self.free_seats:
             self.seats.remove(bots.pop())
+        self.queue.pop(player, None)
         self._add(self.spectators.pop(player, Member(player)))
         for bot in bots:
             if name_key(bot.bot_name) == name_key(player.name):
                 bot.bot_name = self._unused_bot_name()
-        if self.owner not in self.clients:
+        if not self.plays(self.owner):
             self.pass_ownership()
 
     def add_bot(self, level: Level, name: str = "") -> None:
@@ -148,12 +172,31 @@ class Seating:
     def add_spectator(self, player: Player) -> None:
         self.spectators[player] = Member(player)
 
+    def enqueue(self, player: Player) -> None:
+        """From a seat, from among the spectators, or from outside."""
+        if seated := self.clients.pop(player, None):
+            self.seats.remove(seated)
+        self.queue[player] = self.spectators.setdefault(player, seated or Member(player))
+
+    def resize(self, min_seats: int, max_seats: int) -> None:
+        self._min_seats, self._max_seats = min_seats, max_seats
+
+    def start_over(self, *, from_round_one: bool, new_game: bool) -> None:
+        """The settings have changed, so the house bots go, and everyone must accept them anew."""
+        self.seats = list(self.clients.values())
+        for member in chain(self.seats, self.spectators.values()):
+            member.ready, member.entropy, member.seat = False, NO_ENTROPY, None
+            member.saw_another_game |= new_game
+            if from_round_one:
+                member.wins = 0
+
     def remove(self, member: Member) -> None:
         if member in self.seats:
             self.seats.remove(member)
         if member.player:
             self.clients.pop(member.player, None)
             self.spectators.pop(member.player, None)
+            self.queue.pop(member.player, None)
         if member.player is self.owner:
             self.pass_ownership()
 
@@ -165,7 +208,7 @@ class Seating:
         return list(unready)
 
     def mark_ready(self, member: Member, entropy: bytes) -> None:
-        member.ready, member.entropy = True, entropy
+        member.ready, member.entropy, member.saw_another_game = True, entropy, False
 
     def start_match(self) -> None:
         for member in self.spectators.values():
@@ -173,7 +216,10 @@ class Seating:
         for seat, member in enumerate(self.seats):
             member.seat = seat
 
-    def end_match(self, outcomes: Sequence[Outcome]) -> None:
+    def end_match(self, match: int, outcomes: Sequence[Outcome]) -> None:
+        for member in chain(self.seats, self.queue.values()):
+            if member.seat is None:
+                member.sat_out = match
         for member in self.seats:
             member.ready, member.entropy = False, NO_ENTROPY
             if member.seat is not None and outcomes[member.seat] == "win":
@@ -182,7 +228,7 @@ class Seating:
     def pass_ownership(self) -> None:
         """To the longest-seated client who is connected, if the owner has no better claim."""
         heir = next((player for player in self.clients if player.session), None)
-        if self.owner not in self.clients:
+        if not self.plays(self.owner):
             self.owner = heir or next(iter(self.clients), self.owner)
         elif heir and self.owner_away:
             self.owner = heir

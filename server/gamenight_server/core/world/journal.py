@@ -1,4 +1,4 @@
-"""What the core needs recorded. Changing a stored type needs a migration of the journal."""
+"""What the core needs recorded. Any change to a stored type but a new default needs a migration."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
@@ -26,7 +26,7 @@ class StoredPlayer(Struct, frozen=True):
 
 
 class RoomSettings(Struct, frozen=True):
-    """What a room was opened with."""
+    """What a room was opened with, or has changed to."""
 
     game: str
     options: dict[str, Any]
@@ -48,6 +48,24 @@ class StoredMember(Struct, frozen=True, array_like=True):
     entropy: bytes
     wins: int
     seat: Seat | None
+    sat_out: int = 0
+    saw_another_game: bool = False
+
+
+class TurnTime(Struct, frozen=True, array_like=True):
+    """What a seat has left for its move with this number."""
+
+    seat: Seat
+    turn: int
+    seconds: float
+
+
+class StoredPause(Struct, frozen=True, omit_defaults=True):
+    by: str | None = None
+    spent: tuple[int, ...] = ()
+    """The ids of those who have had their pause in this match."""
+    turns: tuple[TurnTime, ...] = ()
+    ready_seconds: float | None = None
 
 
 class Lineup(Struct, frozen=True):
@@ -71,6 +89,9 @@ class StoredRoom(Struct, frozen=True):
     lineup: Lineup | None
     """Of the running match, or else of the last one."""
     result: Result | None
+    queue: Sequence[int] = ()
+    """The ids of the spectators who wait for a seat, the next first."""
+    pause: StoredPause = StoredPause()
 
 
 class StoredEntrant(Struct, array_like=True, eq=False):
@@ -131,6 +152,8 @@ class Log(Protocol):
     def add_move(self, match: int, number: int, move: Move) -> None: ...
     def forget_moves(self, match: int) -> None: ...
     def moves(self, match: int) -> list[Move]: ...
+    def is_paused(self) -> bool: ...
+    def set_paused(self, paused: bool) -> None: ...
 
 
 class Players(Protocol):

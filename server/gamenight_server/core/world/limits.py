@@ -4,7 +4,9 @@ from typing import Final
 
 from gamenight_server.core.world.rates import Rate
 
+GATHERING_SECONDS: Final = 5
 READY_SECONDS: Final = 60
+PAUSE_SECONDS: Final = 5 * 60
 OWNER_AWAY_SECONDS: Final = 60
 ABANDONED_SECONDS: Final = 60 * 60
 ABANDONED_PRACTICE_SECONDS: Final = 2 * 60
@@ -27,6 +29,7 @@ TABLES_AT_ONCE: Final = 8
 UPDATE_BYTES_PER_SECOND: Final = 4_000_000
 
 CHAT: Final = Rate("chat lines", burst=20, per_second=2)
+PAUSES: Final = Rate("pauses", burst=50, per_second=1)
 FAILED_COMMANDS: Final = Rate("failed commands", burst=500, per_second=50)
 ARRIVALS: Final = Rate("arrivals in one room", burst=500, per_second=10)
 LOOK_UPS: Final = Rate("look-ups of matches and standings", burst=200, per_second=20)

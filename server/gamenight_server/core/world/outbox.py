@@ -9,6 +9,7 @@ from gamenight_server.core.world.sessions import Letter, Peer, Session
 class Outbox:
     def __init__(self) -> None:
         self._queues: dict[Session, list[Letter]] = {}
+        self._ahead: dict[Session, list[Letter]] = {}
         self._dismissed: list[tuple[Peer, CloseCode, str]] = []
         self._last_touches: list[Callable[[], None]] = []
 
@@ -26,6 +27,10 @@ class Outbox:
         if session and not any(queued is letter for queued in self._queues.get(session, ())):
             self.send(session, letter)
 
+    def let_sink_in(self, session: Session) -> None:
+        """The client is to read what is waiting for it by itself, before it gets any more."""
+        self._ahead.setdefault(session, []).extend(self._queues.pop(session, ()))
+
     def dismiss(self, session: Session, code: CloseCode, reason: str) -> None:
         session.dismissed = True
         self._dismissed.append((session.peer, code, reason))
@@ -33,6 +38,10 @@ class Outbox:
     def deliver(self) -> None:
         while self._last_touches:
             self._last_touches.pop()()
+        while self._ahead:
+            session, letters = self._ahead.popitem()
+            session.peer.send(letters)
+            session.peer.wait_until_read()
         queues, self._queues = self._queues, {}
         for session, letters in queues.items():
             session.peer.send(letters)

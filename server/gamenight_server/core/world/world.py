@@ -8,6 +8,7 @@ from gamenight_protocol.limits import DEFAULT_MAX_ROOMS, DEFAULT_MAX_SPECTATORS
 from gamenight_server.bots.thinker import Thinker
 from gamenight_server.core.world.alarms import Alarms
 from gamenight_server.core.world.game import Game
+from gamenight_server.core.world.host_pause import HostPause
 from gamenight_server.core.world.journal import Journal
 from gamenight_server.core.world.outbox import Outbox
 
@@ -43,6 +44,8 @@ class World:
     counters: Counters = field(default_factory=Counters)
     outbox: Outbox = field(default_factory=Outbox)
     alarms: Alarms = field(init=False)
+    host_pause: HostPause = field(init=False)
 
     def __post_init__(self) -> None:
         self.alarms = Alarms(self.clock())
+        self.host_pause = HostPause(self.journal.log)

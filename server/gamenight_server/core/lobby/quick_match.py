@@ -1,0 +1,38 @@
+"""Finding a table for whoever picks a game, so that those who pick together play together."""
+
+from gamenight_protocol.commands import QuickMatch
+from gamenight_server.core.lobby.lobby import Lobby
+from gamenight_server.core.room.room import Room
+from gamenight_server.core.room.settings import settings_from
+from gamenight_server.core.world.journal import RoomSettings
+from gamenight_server.core.world.sessions import Player
+
+
+def quick_match(lobby: Lobby, player: Player, request: QuickMatch) -> None:
+    wanted = settings_from(request, lobby.world.games)
+    for room in lobby.listing.inviting[wanted.game]:
+        if _suits(room.settings, request, wanted) and not (player.bot and _only_gathers(room)):
+            room.seat(player)
+            break
+    else:
+        room = lobby.open(player, request)
+    if _wants_company(lobby, player, request) and len(lobby.roster.people) > 1:
+        room.gather()
+
+
+def _suits(settings: RoomSettings, request: QuickMatch, wanted: RoomSettings) -> bool:
+    right_size = request.seats is None or request.seats == settings.min_seats == settings.max_seats
+    asked_for = request.options or {}
+    return right_size and all(settings.options[name] == wanted.options[name] for name in asked_for)
+
+
+def _only_gathers(room: Room) -> bool:
+    """It needs nobody more, and a program would start sooner at a table of its own."""
+    return room.gathering and room.seating.filled
+
+
+def _wants_company(lobby: Lobby, player: Player, request: QuickMatch) -> bool:
+    """Released clients cannot say. A person picks from the lobby's list, and a script does not."""
+    if request.gather is None:
+        return not player.bot and player.session in lobby.listing.followers
+    return request.gather
