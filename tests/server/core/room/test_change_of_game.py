@@ -101,5 +101,5 @@ async def test_the_new_game_is_sent_once_left_has_been_read(server, friends, ans
     await server.settle()
     assert not following.done()
     bob.socket.protocol.send_frame = send_pong
-    await (bob.socket.pong(pings[0].data) if answers_pings else server.advance(2))
+    await (bob.socket.pong(pings[0].data) if answers_pings else server.advance(10))
     assert (await following)["game"] == "connect4"
