@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from gamenight.commands.admin import admin
+from gamenight.commands.arena import arena
 from gamenight.commands.bot import bot
 from gamenight.commands.check import check
 from gamenight.commands.host import host
@@ -56,6 +57,7 @@ app.command()(replay)
 app.command()(verify)
 app.command()(load)
 app.command()(bot)
+app.command()(arena)
 app.command()(check)
 
 

@@ -29,6 +29,12 @@ class StrategyFailed(GamenightError):
         super().__init__("\n".join([cause, "", where, *(f"state.{line}" for line in shown)]))
 
 
+class IllegalMove(StrategyFailed):
+    def __init__(self, file: Path, action: object, state: State) -> None:
+        self.deed = f"returned {excerpt(repr(action))}, which is not a legal move"
+        super().__init__(f"The strategy in {file} {self.deed}. Return one of `state.legal`.", state)
+
+
 @dataclass(frozen=True)
 class Strategy:
     file: Path
@@ -52,16 +58,16 @@ class Strategy:
             return state.legal[
                 state.legal.index(action if action in state.legal else as_sent(action))
             ]
-        cause = (
-            f"The strategy in {self.file} returned {excerpt(repr(action))}, which is not a legal "
-            "move. Return one of `state.legal`."
-        )
-        raise StrategyFailed(cause, state)
+        raise IllegalMove(self.file, action, state)
+
+
+def resolved(file: Path) -> Path:
+    # Unlike pathlib, these raise nothing for an unknown ~user or a loop of links.
+    return Path(os.path.realpath(os.path.expanduser(file)))  # noqa: PTH111
 
 
 def _run(file: Path) -> ModuleType:
-    # Unlike pathlib, these raise nothing for an unknown ~user or a loop of links.
-    path = Path(os.path.realpath(os.path.expanduser(file)))  # noqa: PTH111
+    path = resolved(file)
     try:
         source = path.read_bytes()
     except OSError as error:

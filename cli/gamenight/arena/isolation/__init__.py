@@ -1,0 +1,1 @@
+"""Running a strategy in a process of its own, within limits. It is not a sandbox."""

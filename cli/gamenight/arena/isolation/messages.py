@@ -1,0 +1,87 @@
+"""What the arena and a strategy's process say to each other. Nothing is ever unpickled."""
+
+from collections.abc import Callable
+from typing import IO, Final, Literal, TypeAlias, TypeVar
+
+from msgspec import DecodeError, Struct
+from msgspec.msgpack import Decoder
+
+from gamenight_protocol.codec import encode
+
+T = TypeVar("T")
+
+MAX_MESSAGE_BYTES: Final = 2**26
+_LENGTH_BYTES: Final = 4
+
+Cause: TypeAlias = Literal["exception", "illegal", "exit", "memory", "timeout", "load", "retired"]
+
+
+class Line(Struct, frozen=True):
+    """A place in a strategy's own code."""
+
+    file: str
+    number: int
+    source: str
+
+    def __str__(self) -> str:
+        return f"{self.file}, line {self.number}"
+
+
+class Failure(Struct, frozen=True, tag=True):
+    cause: Cause
+    message: str
+    trace: tuple[Line, ...] = ()
+    """The innermost call comes last."""
+
+    def __str__(self) -> str:
+        return f"{self.trace[-1]}: {self.message}" if self.trace else self.message
+
+
+class Load(Struct, tag=True):
+    file: bytes
+    seed: bytes | None
+    """For `random`."""
+
+
+class Choose(Struct, tag=True):
+    state: bytes
+    """As a server would send it."""
+    seed: bytes | None
+
+
+class Started(Struct, tag=True):
+    pid: int
+
+
+class Busy(Struct, tag=True):
+    """Sent while an answer is owed, so that the line is known if the process must be killed."""
+
+    trace: tuple[Line, ...]
+
+
+class Done(Struct, tag=True):
+    choice: int
+    """An index into the legal moves, or 0 for a load."""
+    seconds: float
+
+
+Request: TypeAlias = Load | Choose
+Reply: TypeAlias = Started | Busy | Done | Failure
+
+as_request: Callable[[bytes], Request] = Decoder(Request).decode
+as_reply: Callable[[bytes], Reply] = Decoder(Reply).decode
+
+
+def send(pipe: IO[bytes], message: Request | Reply) -> None:
+    data = encode(message)
+    pipe.write(len(data).to_bytes(_LENGTH_BYTES) + data)
+    pipe.flush()
+
+
+def receive(pipe: IO[bytes], decode: Callable[[bytes], T]) -> T | None:
+    """None once the other end has gone, or has stopped making sense."""
+    length = int.from_bytes(pipe.read(_LENGTH_BYTES))
+    try:
+        return decode(pipe.read(length)) if length <= MAX_MESSAGE_BYTES else None
+    except (DecodeError, UnicodeError):
+        return None

@@ -1,0 +1,118 @@
+"""The reports that go to files: JSON for programs, CSV for a mark book, and the page."""
+
+import csv
+import io
+import json
+import os
+import re
+import unicodedata
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Final
+
+from gamenight.arena.ranking import Ranking, Standing
+from gamenight.arena.reports.page import as_html
+from gamenight.home import expanded
+from gamenight_protocol.errors import GamenightError
+from gamenight_protocol.text import printable
+
+_NOT_TAKEN_AS_TEXT: Final = re.compile(r"[=+\-@].*|[\d.(][\d\s.,:/%()eE+-]*|true|false", re.I)
+"""What a spreadsheet would run as a formula, or turn into a number, a date or a truth."""
+
+
+class ReportFiles:
+    def __init__(self, *, json: Path | None, csv: Path | None, html: Path | None) -> None:
+        wanted = (json, as_json), (csv, as_csv), (html, as_html)
+        self._writers: list[tuple[Path, Callable[[Ranking], str]]] = [
+            (expanded(path), writer) for path, writer in wanted if path
+        ]
+        self.paths = [path for path, _ in self._writers]
+
+    def check(self) -> None:
+        """Find out before the matches, and without spoiling an earlier report."""
+        if len(set(map(os.path.realpath, self.paths))) < len(self.paths):
+            raise GamenightError("Give --json, --csv and --html a file each.")
+        for path in self.paths:
+            if path.suffix.lower() == ".py":
+                raise GamenightError(
+                    f"{printable(str(path))} looks like a strategy, so no report is written over "
+                    "it. After --json, --csv or --html, give the name of the report."
+                )
+            with _writing(path):
+                path.parent.mkdir(parents=True, exist_ok=True)
+                existed = os.path.lexists(path)
+                path.open("ab").close()
+                if not existed:
+                    path.unlink()
+
+    def write(self, ranking: Ranking) -> None:
+        for path, writer in self._writers:
+            data = writer(ranking).encode()
+            with _writing(path):
+                path.write_bytes(data)
+
+
+def as_json(ranking: Ranking) -> str:
+    """It holds no times, so that the same seed gives the same file."""
+    contest, standings = ranking.contest, ranking.standings
+    report = {
+        "game": contest.spec.name,
+        "options": contest.options,
+        "seed": contest.seed,
+        "matches_a_pair": contest.matches_a_pair,
+        "matches": ranking.matches,
+        "complete": ranking.complete,
+        "ranking": [_row(standing) for standing in standings],
+        "close_to": {each.name: [other.name for other in each.close_to] for each in standings},
+        "problems": {each.name: problem for each in standings if (problem := _problem(each))},
+    }
+    return json.dumps(report, indent=2) + "\n"
+
+
+def as_csv(ranking: Ranking) -> str:
+    rows = [_row(standing) | {"name": _as_text(standing.name)} for standing in ranking.standings]
+    columns = ["rank", *(column for column in rows[0] if column != "rank")]
+    text = io.StringIO()
+    text.write("\N{BYTE ORDER MARK}")  # without which Excel garbles accents
+    # Quoted, since a spreadsheet may split at a semicolon too.
+    writer = csv.DictWriter(text, columns, quoting=csv.QUOTE_NONNUMERIC)
+    text.write(",".join(columns) + "\r\n")
+    writer.writerows(rows)
+    return text.getvalue()
+
+
+def _row(standing: Standing) -> dict[str, Any]:
+    return {
+        "name": standing.name,
+        "rank": standing.rank,
+        "score": standing.score,
+        "low": standing.low,
+        "high": standing.high,
+        "wins": standing.tally["win"],
+        "draws": standing.tally["draw"],
+        "losses": standing.tally["loss"],
+        "forfeits": standing.forfeits.total(),
+    }
+
+
+def _problem(standing: Standing) -> dict[str, Any] | None:
+    mishap = standing.first_mishap
+    failure = standing.entrant.load_failure or (mishap.failure if mishap else None)
+    if failure is None:
+        return None
+    return {"cause": failure.cause, "message": failure.message, "retired": standing.retired}
+
+
+def _as_text(name: str) -> str:
+    risky = _NOT_TAKEN_AS_TEXT.fullmatch(unicodedata.normalize("NFKC", name))
+    return f"'{name}" if risky else name
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        problem = f"Cannot write the report to {printable(str(path))}: {error.strerror}."
+        raise GamenightError(problem) from None

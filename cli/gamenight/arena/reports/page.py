@@ -1,0 +1,107 @@
+"""The report as one HTML file, which fetches nothing."""
+
+from base64 import b64encode
+from collections.abc import Sequence
+from hashlib import sha256
+from importlib.resources import files
+from math import ceil, floor, log10
+from typing import Final, NamedTuple
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from rich.pretty import pretty_repr
+
+from gamenight.arena.ranking import Ranking, Standing
+from gamenight.arena.reports import wording
+from gamenight.arena.reports.lost_match import COLUMNS, positions_of
+
+SHORTEST_SECONDS: Final = 1e-6
+
+
+class Axis(NamedTuple):
+    """Values are placed in per cent of its length, so that a chart fits any width."""
+
+    ticks: Sequence[float]
+    logarithmic: bool = False
+
+    def holds(self, value: float) -> bool:
+        return self.ticks[0] <= value <= self.ticks[-1]
+
+    def at(self, value: float) -> str:
+        first, last = self.ticks[0], self.ticks[-1]
+        value = min(max(value, first), last)
+        if self.logarithmic:
+            first, last, value = log10(first), log10(last), log10(value)
+        return f"{(value - first) / (last - first):.2%}"
+
+
+class Times(NamedTuple):
+    median: float
+    longest: float
+
+
+def as_html(ranking: Ranking) -> str:
+    contest, standings = ranking.contest, ranking.standings
+    environment = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {
+        "percent": wording.percent,
+        "matches": wording.matches,
+        "names": wording.names,
+        "forfeits": wording.forfeits,
+        "number": "{:,}".format,
+        "duration": _duration,
+        "python": lambda value: pretty_repr(value, max_width=COLUMNS, indent_size=2),
+        "positions": lambda loss: positions_of(loss, contest),
+    }
+    script = _asset("report.js")
+    times = {standing: _times(standing) for standing in standings if standing.seconds}
+    return environment.get_template("report.html").render(
+        ranking=ranking,
+        contest=contest,
+        standings=standings,
+        title=wording.title(contest),
+        caveats=list(wording.caveats(ranking)),
+        scores=_score_axis(standings),
+        times=times,
+        clock=_time_axis(contest.move_seconds, list(times.values())),
+        style=_asset("report.css"),
+        script=script,
+        script_hash=b64encode(sha256(script.encode()).digest()).decode(),
+    )
+
+
+def _asset(name: str) -> str:
+    return (files(__package__) / "templates" / name).read_text("utf-8")
+
+
+def _score_axis(standings: Sequence[Standing]) -> Axis:
+    """Only as much of it as the scores need, so that the differences show."""
+    shown = [each for each in standings if each.score and not each.retired]
+    low = min((each.low for each in shown), default=0)
+    high = max((each.high for each in shown), default=1)
+    step = next(step for step in (0.02, 0.05, 0.1, 0.2) if high - low <= 5 * step)
+    return Axis([round(tick * step, 2) for tick in range(floor(low / step), ceil(high / step) + 1)])
+
+
+def _time_axis(limit: float, times: Sequence[Times]) -> Axis:
+    low = max(SHORTEST_SECONDS, min([limit / 10, *(each.median for each in times)]))
+    high = max([limit, *(each.longest for each in times)])
+    powers = range(floor(log10(low)), ceil(log10(high)) + 1)
+    return Axis([10.0**power for power in powers], logarithmic=True)
+
+
+def _times(standing: Standing) -> Times:
+    seconds = sorted(standing.seconds)
+    return Times(seconds[len(seconds) // 2], seconds[-1])
+
+
+def _duration(seconds: float) -> str:
+    for unit, size in (("µs", 1e-6), ("ms", 1e-3)):
+        if seconds < 999.5 * size:
+            return f"{float(f'{seconds / size:.2g}'):g} {unit}"
+    return f"{seconds:.3g} s"

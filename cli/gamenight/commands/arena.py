@@ -1,0 +1,80 @@
+"""`gamenight arena`"""
+
+import math
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, BadParameter
+
+from gamenight.commands import flags
+from gamenight.commands.flags import flag
+
+MAX_MATCHES = 100_000
+MAX_WORKERS = 32  # each holds up to six files open, and macOS allows 256
+
+
+def _a_number(seconds: float | None) -> float | None:
+    if seconds is not None and math.isnan(seconds):
+        raise BadParameter("give a number.")
+    return seconds
+
+
+def move_limit(help: str) -> Any:
+    return flag("MOVE_SECONDS", "S", help, min=0.01, max=3600, callback=_a_number)
+
+
+def _report(kind: str, help: str) -> Any:
+    return flag(f"{kind.upper()}_FILE", "FILE", help, f"--{kind}")
+
+
+Paths = Annotated[
+    list[Path],
+    Argument(metavar="PATH...", help="Strategy files, and folders of them.", show_default=False),
+]
+Game = Annotated[str, flag("GAME", "G", "The game to play.")]
+Matches = Annotated[int, flag("MATCHES", "N", "How many each pair plays.", min=1, max=MAX_MATCHES)]
+Seed = Annotated[int | None, flag("SEED", "N", "Repeat the deals, and so the ranking.")]
+MoveSeconds = Annotated[float, move_limit("A slower move forfeits its match.")]
+House = Annotated[bool, flag("HOUSE", None, "Add the three house bots.", "--house")]
+Workers = Annotated[
+    int | None,
+    flag("WORKERS", "N", "Matches at once.  [default: the cores, up to 8]", min=1, max=MAX_WORKERS),
+]
+Json = Annotated[Path | None, _report("json", "Write the ranking for a program.")]
+Csv = Annotated[Path | None, _report("csv", "Write the ranking for a spreadsheet.")]
+Html = Annotated[Path | None, _report("html", "Write the full report, as one page.")]
+
+
+def arena(
+    paths: Paths,
+    game: Game = "simple21",
+    options: flags.GameOptions = None,
+    plugins: flags.Plugins = None,
+    matches: Matches = 100,
+    seed: Seed = None,
+    move_seconds: MoveSeconds = 1,
+    house: House = False,
+    workers: Workers = None,
+    json: Json = None,
+    csv: Csv = None,
+    html: Html = None,
+) -> None:
+    """Rank a folder of strategies: everyone meets everyone, on the same deals.
+
+    A strategy that fails or hangs forfeits that match and no other. This is not a sandbox: the
+    files run with all your rights.
+    """
+    from gamenight.arena.reports.files import ReportFiles
+    from gamenight.arena.run import Arena
+
+    Arena(
+        paths=paths,
+        game=game,
+        options=options or [],
+        plugins=plugins or [],
+        matches=matches,
+        seed=seed,
+        move_seconds=move_seconds,
+        house=house,
+        workers=workers,
+    ).run(ReportFiles(json=json, csv=csv, html=html))
