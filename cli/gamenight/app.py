@@ -56,7 +56,7 @@ app.command()(admin)
 app.command()(replay)
 app.command()(verify)
 app.command()(load)
-app.command()(bot)
+app.command(context_settings={"allow_extra_args": True})(bot)  # to point them to `arena`
 app.command()(arena)
 app.command()(check)
 

@@ -6,9 +6,9 @@ from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from gamenight.bot.thinking import within_limits, without_limits
 from gamenight_client import Address, Client
-from gamenight_client.bots.autoplay import Scorecard, play_matches
-from gamenight_client.bots.strategy import Strategy
+from gamenight_client.bots.autoplay import Choose, Scorecard, play_matches
 from gamenight_protocol.errors import GamenightError
 from gamenight_protocol.limits import MAX_NAME_CHARACTERS
 from gamenight_protocol.options import parse_options
@@ -32,6 +32,7 @@ class BotRun:
     level: Level
     options: Sequence[str]
     seed: int | None
+    move_seconds: float | None
     password: str | None
     tls_ca: Path | None
     plugins: Sequence[Path]
@@ -41,14 +42,19 @@ class BotRun:
             raise GamenightError("--room needs the address of the server that has the room.")
         if self.address and (self.plugins or self.seed is not None):
             raise GamenightError("--seed and --plugin work only without an address.")
-        strategy, scorecard = Strategy.load(self.file), Scorecard()
+        scorecard = Scorecard()
+        if self.move_seconds is None:
+            strategy = without_limits(self.file, _say)
+        else:
+            strategy = within_limits(self.file, _say, self.move_seconds)
         try:
-            asyncio.run(self._play(strategy, scorecard))
+            with strategy as choose:
+                asyncio.run(self._play(choose, scorecard))
         finally:
             if scorecard.scores:
                 _say(str(scorecard))
 
-    async def _play(self, strategy: Strategy, scorecard: Scorecard) -> None:
+    async def _play(self, choose: Choose, scorecard: Scorecard) -> None:
         async with AsyncExitStack() as stack:
             address, password = await self._server(stack)
             client = Client(
@@ -62,7 +68,7 @@ class BotRun:
             await stack.enter_async_context(client)
             stack.push_async_callback(_leave, client)
             await self._sit_down(client)
-            async for state in play_matches(client, strategy, _say, entropy=self.seed is None):
+            async for state in play_matches(client, choose, _say, entropy=self.seed is None):
                 _say(scorecard.add(state))
                 if len(scorecard.scores) == self.matches:
                     return

@@ -1,12 +1,15 @@
 """`gamenight bot`"""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument
+from typer import Argument, Context
 
 from gamenight.commands import flags
+from gamenight.commands.arena import move_limit
 from gamenight.commands.flags import flag
+from gamenight_protocol.errors import GamenightError
 
 File = Annotated[
     Path,
@@ -20,9 +23,13 @@ Bots = Annotated[
     int | None,
     flags.bots("House bots.  [default: the usual company, or none with an address]"),
 ]
+MoveSeconds = Annotated[
+    float | None, move_limit("Stop at a slower move, as `arena` would.  [default: no limit]")
+]
 
 
 def bot(
+    context: Context,
     file: File,
     address: flags.Address = None,
     room: flags.Room = None,
@@ -34,6 +41,7 @@ def bot(
     level: flags.Level = "normal",
     options: flags.GameOptions = None,
     seed: flags.Seed = None,
+    move_seconds: MoveSeconds = None,
     password: flags.Password = None,
     tls_ca: flags.TlsCa = None,
     plugins: flags.Plugins = None,
@@ -42,6 +50,13 @@ def bot(
 
     With no address it plays house bots. With one, it takes a quick match or joins --room.
     """
+    # It must exist to count as a file, since a host's name in Paraguay ends in .py too.
+    second_file = address and address.lower().endswith(".py") and os.path.isfile(address)  # noqa: PTH113
+    if second_file or context.args or os.path.isdir(file):  # noqa: PTH112
+        raise GamenightError(
+            "`gamenight bot` takes one strategy file, and then at most a server's address. To play "
+            "several against each other, give them, or their folder, to `gamenight arena`."
+        )
     from gamenight.bot.run import BotRun
 
     run = BotRun(
@@ -56,6 +71,7 @@ def bot(
         level=level,
         options=options or [],
         seed=seed,
+        move_seconds=move_seconds,
         password=password,
         tls_ca=tls_ca,
         plugins=plugins or [],

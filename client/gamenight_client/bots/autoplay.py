@@ -1,19 +1,26 @@
 """A program in a seat: it plays a strategy, match after match, and keeps the tally."""
 
+import asyncio
 from collections import Counter
 from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import Any, Final, TypeAlias
 
-from gamenight_client.bots.strategy import Strategy, StrategyFailed
+from gamenight_client.bots.strategy import StrategyFailed
 from gamenight_client.connection.client import Client
-from gamenight_client.connection.events import Reconnected, Reconnecting
+from gamenight_client.connection.events import Event, Reconnected, Reconnecting
 from gamenight_client.sentences import leaving, seat_of
 from gamenight_protocol.errors import ErrorCode, GamenightError, Refused
 from gamenight_protocol.messages import Left, Room, State
 from gamenight_protocol.terms import Outcome
 from gamenight_protocol.text import printable
 from gamenight_protocol.wording import counted, listed
+
+QUIET_SECONDS: Final = 5
+
+Choose: TypeAlias = Callable[[State], Any]
+"""Returns one of the legal moves, or raises `StrategyFailed`."""
 
 
 @dataclass
@@ -66,11 +73,11 @@ def was_overtaken(client: Client, answered: State, refusal: Refused) -> bool:
 
 
 async def play_matches(
-    client: Client, strategy: Strategy, say: Callable[[str], None], *, entropy: bool = True
+    client: Client, choose: Choose, say: Callable[[str], None], *, entropy: bool = True
 ) -> AsyncIterator[State]:
     """Play on in the client's room, and yield the final state of each of its matches."""
     scored = told = None
-    async for event in client:
+    async for event in _events(client, say):
         match event:
             case State() if event.result and event.seat is not None and event.match != scored:
                 scored, told = event.match, None
@@ -83,7 +90,7 @@ async def play_matches(
                 raise GamenightError(leaving(event))
         state = client.state
         if state and client.my_turn:
-            await _move(client, strategy, state)
+            await _move(client, choose, state)
         elif state and state.seat is not None and state.match != scored:
             continue  # promise no further match before this one, perhaps the last, is counted
         elif client.room:
@@ -94,8 +101,31 @@ async def play_matches(
                 await _get_ready(client, entropy)
 
 
-async def _move(client: Client, strategy: Strategy, state: State) -> None:
-    action = strategy.choose(state)
+async def _events(client: Client, say: Callable[[str], None]) -> AsyncIterator[Event]:
+    """The client's events. If a rival is long about a move, it says whose turn it is, once."""
+    told = None
+
+    def remark() -> None:
+        nonlocal told
+        state = client.state
+        if state and state is not told and state.to_act and not state.legal and client.connected:
+            told = state
+            say(f"Waiting for {listed(printable(state.players[s]) for s in state.to_act)} to move.")
+
+    events = aiter(client)
+    while True:
+        timer = asyncio.get_running_loop().call_later(QUIET_SECONDS, remark)
+        try:
+            event = await anext(events, None)
+        finally:
+            timer.cancel()
+        if event is None:
+            return
+        yield event
+
+
+async def _move(client: Client, choose: Choose, state: State) -> None:
+    action = choose(state)
     try:
         await client.act(action, state)
     except Refused as refusal:

@@ -1,0 +1,85 @@
+"""Where `bot` runs a strategy: in this process, or under the arena's limits in another."""
+
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any, Final
+
+from gamenight.arena.isolation.failures import trace_of
+from gamenight.arena.isolation.launcher import Spawner
+from gamenight.arena.isolation.messages import Failure, Line
+from gamenight.arena.isolation.supervisor import Supervisor
+from gamenight_client.bots.autoplay import Choose
+from gamenight_client.bots.strategy import Strategy, StrategyFailed, resolved
+from gamenight_protocol.codec import encode
+from gamenight_protocol.errors import GamenightError
+from gamenight_protocol.messages import State
+
+QUIET_SECONDS: Final = 2
+
+
+@contextmanager
+def without_limits(file: Path, say: Callable[[str], None]) -> Iterator[Choose]:
+    """In this thread, where a debugger works."""
+
+    def trace() -> Sequence[Line]:
+        return trace_of(sys._current_frames()[thread], resolved(file))
+
+    def choose(state: State) -> Any:
+        with _waiting(f"{file} to choose a move", trace, say):
+            return strategy.choose(state)
+
+    thread = threading.get_ident()
+    with _waiting(f"{file} to load", trace, say):
+        strategy = Strategy.load(file)
+    yield choose
+
+
+@contextmanager
+def within_limits(file: Path, say: Callable[[str], None], seconds: float) -> Iterator[Choose]:
+    def choose(state: State) -> Any:
+        with _waiting(f"{file} to choose a move", lambda: process.trace, say):
+            reply = process.choose(encode(state), None, seconds)
+        if isinstance(reply, Failure):
+            raise StrategyFailed(_told(f"The strategy in {file} made no move.", reply), state)
+        return state.legal[reply.choice]
+
+    with Supervisor(Spawner(quiet=False)) as supervisor:
+        process = supervisor.start()
+        try:
+            with _waiting(f"{file} to load", lambda: process.trace, say):
+                failure = process.load(resolved(file), None)
+            if failure:
+                raise GamenightError(_told(f"The strategy {file} cannot be loaded.", failure))
+            yield choose
+        finally:
+            supervisor.dismiss(process)
+
+
+def _told(heading: str, failure: Failure) -> str:
+    lines = [f"  {line}: {line.source}" for line in failure.trace]
+    return "\n".join([heading, *lines, failure.message])
+
+
+@contextmanager
+def _waiting(
+    what: str, trace: Callable[[], Sequence[Line]], say: Callable[[str], None]
+) -> Iterator[None]:
+    """Say so if it takes long. Meanwhile Ctrl-C acts at once: asyncio's would wait for the end."""
+
+    def remark() -> None:
+        where = f" It is at {lines[-1]}." if (lines := trace()) else ""
+        say(f"Waiting for {what}.{where}")
+
+    timer = threading.Timer(QUIET_SECONDS, remark)
+    with ExitStack() as stack:
+        stack.callback(timer.cancel)
+        timer.start()
+        handler = signal.getsignal(signal.SIGINT)
+        if callable(handler) and threading.current_thread() is threading.main_thread():
+            stack.callback(signal.signal, signal.SIGINT, handler)
+            signal.signal(signal.SIGINT, signal.default_int_handler)
+        yield
