@@ -126,6 +126,7 @@ def serve() -> NoReturn:
     if sys.platform != "win32":
         os.nice(NICENESS)
     requests: SimpleQueue[bytes] = SimpleQueue()
+    sys.stderr = sys.stderr or os.fdopen(os.open(os.devnull, os.O_WRONLY), "w")  # if it is closed
     decisions = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     # Nothing that a game prints, by whatever means, may land among the decisions.
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
