@@ -9,6 +9,7 @@ from gamenight_server.core.lobby.results import counted_outcomes
 from gamenight_server.core.match.turns import Turns
 from gamenight_server.core.room.room import Room, RoomListener
 from gamenight_server.core.world import limits
+from gamenight_server.core.world.namesakes import distinct_names
 from gamenight_server.core.world.sessions import Player
 from gamenight_server.core.world.world import World
 
@@ -69,10 +70,11 @@ class Scoreboard(RoomListener):
 
     def _rows(self, evening: int) -> list[messages.ScoreboardRow]:
         leaders = self._stored.leaders(evening, limits.MAX_SCOREBOARD_ROWS)
+        names = distinct_names((each.player, each.name) for each in leaders)
         placed = zip(leaders, places(each.points for each in leaders), strict=True)
         return [
             messages.ScoreboardRow(
-                each.name, place, each.points, each.wins, each.draws, each.losses
+                names[each.player], place, each.points, each.wins, each.draws, each.losses
             )
             for each, place in placed
         ]
