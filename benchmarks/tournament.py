@@ -65,6 +65,7 @@ def serve(folder: str) -> None:
 
     for step in ("_flush", "tick"):
         setattr(Server, step, timed(getattr(Server, step)))
+    sys.stderr = sys.stdout  # the log, which the figures are picked out of
     sys.argv[1:] = ["host", "--bind", "127.0.0.1", "--port", "0", "--data", folder]
     main()
 
@@ -142,9 +143,7 @@ def measure(programs: int, rounds: int, past: int) -> None:
         waits, longest = moves.result(), max(steps.result())
     p50, p99 = itemgetter(49, 98)(quantiles(waits, n=100))
     print(f"{past:,} past players: {result}; the longest step took {longest:.0f} ms of CPU")
-    print(
-        f"The other table, {len(waits)} moves: p50 {p50:.1f}, p99 {p99:.1f}, max {max(waits):.0f} ms"
-    )
+    print(f"Beside it, {len(waits)} moves: p50 {p50:.1f}, p99 {p99:.1f}, max {max(waits):.0f} ms")
 
 
 def main() -> None:

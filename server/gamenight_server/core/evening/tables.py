@@ -75,10 +75,29 @@ class Tables:
         for room, pairing in list(self.rooms.items()):
             soonest = min(soonest, self._tend(room, pairing, now))
         seated = {pairing.seeds for pairing in self.rooms.values()}
-        for pairing in self._tournament.current:
-            if not (pairing.decided or paused or pairing.seeds in seated):
-                soonest = min(soonest, self._call(pairing, now))
-        return soonest
+        unseated = [each for each in self._tournament.current if each.seeds not in seated]
+        waiting = [] if paused else [each for each in unseated if not each.decided]
+        self._stand_up([player for each in waiting for player in self._called(each).values()])
+        return min([soonest, *(self._call(pairing, now) for pairing in waiting)])
+
+    def _called(self, pairing: StoredPairing) -> dict[int, Player]:
+        """By seed: those who are to come from somewhere, unlike house bots."""
+        entrants = ((seed, self._tournament.entrants[seed]) for seed in pairing.seeds)
+        return {s: self._players[e.player] for s, e in entrants if not (e.level or e.left)}
+
+    def _stand_up(self, players: list[Player]) -> None:
+        """While they wait for a rival they may watch, but not sit down to another match."""
+        seats = [
+            (room, member)
+            for player in players
+            if (room := self._lobby.room_of.get(player))
+            and (member := room.seating.clients.get(player))
+            and not self._is_busy(player)
+        ]
+        # Those who are ready go first, or the going of the others would start a match for them.
+        for room, member in sorted(seats, key=lambda seat: not seat[1].ready):
+            if member.player and self._lobby.room_of.get(member.player) is room:
+                room.put_out(member, "left")
 
     def _tend(self, room: Room, pairing: StoredPairing, now: float) -> float:
         if not pairing.decided and len(room.seating.seats) < 2:
@@ -108,13 +127,7 @@ class Tables:
             return now
         if not self._errands:
             return now
-        called = {s: p for s in pairing.seeds if (p := self._players.get(entrants[s].player))}
-        busy = [seed for seed, player in called.items() if self._is_busy(player)]
-        for seed, player in called.items():
-            room = self._lobby.room_of.get(player)
-            # While the rival is busy one may watch, but not sit down to another match.
-            if room and seed not in busy and (not busy or player in room.seating.clients):
-                room.put_out(room.seating.member(player), "left")
+        busy = [seed for seed, player in self._called(pairing).items() if self._is_busy(player)]
         if not busy:
             return self._seat(pairing, now)
         until = self._since.setdefault(pairing.seeds, now) + limits.BUSY_ENTRANT_SECONDS
@@ -139,6 +152,9 @@ class Tables:
             room = self._lobby.new_room(self._tournament.stored.settings)
         except Refused:  # the server has all the rooms that it may
             return now + limits.CALL_AGAIN_SECONDS
+        for player in self._called(pairing).values():
+            if watched := self._lobby.room_of.get(player):
+                watched.put_out(watched.seating.member(player), "left")
         self._errands -= 1
         self._since.pop(pairing.seeds, None)
         self.rooms[room] = pairing

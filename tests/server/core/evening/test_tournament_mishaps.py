@@ -32,6 +32,15 @@ def test_after_five_minutes_they_forfeit_and_keep_their_match(party):
     assert party.room_of("Bob").phase == "playing"
 
 
+def test_calling_one_entrant_away_starts_no_match_for_another(party):
+    party.sit_down("Ann", "Bob", game="simple21")
+    party["Cy"].ask("join", room=party.room_of("Ann").room)
+    party.begin("Bob", "Cy")
+    party.start("knockout", entrants=["Ann", "Bob"])
+    assert party.room_of("Bob").tournament == party.id
+    assert party["Cy"].last(State) is None
+
+
 def test_two_tournaments_take_turns_with_the_same_entrants():
     party = Party("Ann", "Bob")
     party.start("knockout")
