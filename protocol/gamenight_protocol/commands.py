@@ -23,6 +23,8 @@ class Hello(Command, tag="hello"):
     token: str | None = None
     password: str | None = None
     bot: bool = False
+    code: str | None = None
+    """In place of a token. It brings its own name."""
 
 
 class ListRooms(Command, tag="list"):
@@ -123,6 +125,10 @@ class GetStandings(Command, tag="get_standings"):
     pass
 
 
+class GetReclaimCode(Command, tag="get_reclaim_code"):
+    """For going on as this player on another device."""
+
+
 class GetScoreboard(Command, tag="get_scoreboard"):
     follow: bool = False
 
@@ -195,6 +201,7 @@ Order: TypeAlias = Literal[
     "resume",
     "new-evening",
     "void",
+    "reclaim",
     "cancel",
 ]
 
@@ -228,6 +235,7 @@ PlayerCommand: TypeAlias = (
     | ListMatches
     | GetRecord
     | GetStandings
+    | GetReclaimCode
     | GetScoreboard
     | TournamentCommand
 )

@@ -13,6 +13,7 @@ class ErrorCode(StrEnum):
     BAD_NAME = auto()
     NAME_TAKEN = auto()
     BAD_TOKEN = auto()
+    BAD_CODE = auto()
     BAD_PASSWORD = auto()
     UNKNOWN_GAME = auto()
     BAD_OPTIONS = auto()

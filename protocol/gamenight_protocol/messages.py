@@ -53,6 +53,14 @@ class Welcome(Message, tag="welcome", frozen=True):
     """The URL of the page for browsers, if there is one. With `#CODE` it leads into a room."""
 
 
+class ReclaimCode(Message, tag="reclaim_code", frozen=True):
+    """Whoever gives it in `hello` becomes this player."""
+
+    name: str
+    code: str
+    seconds_left: int
+
+
 class RoomSummary(Struct, frozen=True):
     room: str
     game: str
@@ -300,6 +308,8 @@ class Report(Message, tag="report", frozen=True, omit_defaults=True):
     status: ServerStatus | None = None
     rooms: Sequence[RoomSummary] | None = None
     players: Sequence[PlayerStatus] | None = None
+    code: str | None = None
+    """With `done`, for `reclaim`."""
 
 
 class Ok(Message, tag="ok", frozen=True):
@@ -314,6 +324,7 @@ class Error(Message, tag="error", frozen=True, omit_defaults=True):
 
 AnyMessage: TypeAlias = (
     Welcome
+    | ReclaimCode
     | Rooms
     | Room
     | State

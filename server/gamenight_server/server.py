@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import AsyncExitStack, suppress
 from functools import partial
+from http import HTTPStatus
 from itertools import count
 from operator import sub
 from typing import Any, Final, Self
@@ -28,6 +29,7 @@ from gamenight_server.net.connection import HELLO_DEADLINE_SECONDS, Connection
 from gamenight_server.net.metrics import Metrics, Status
 from gamenight_server.net.origins import Origins
 from gamenight_server.net.page import Page
+from gamenight_server.net.proving import prove_identity
 from gamenight_server.net.web import Web
 from gamenight_server.settings import Settings
 from gamenight_server.storage.database import LOG_NAME, open_database
@@ -142,7 +144,10 @@ class Server:
     def respond(self, websocket: ServerProtocol, request: Request) -> Response:
         connections, rooms = self.hub.connections, len(self.hub.lobby.rooms)
         status = Status(self.trouble, connections, self.max_connections, rooms, self._counters)
-        return self._web.respond(websocket, request, status)
+        response = self._web.respond(websocket, request, status)
+        if response.status_code == HTTPStatus.SWITCHING_PROTOCOLS:
+            prove_identity(self.hub.lobby.roster, request, response)
+        return response
 
     def recognise(self, connection: Connection) -> Hub:
         self._strangers.pop(connection, None)

@@ -37,7 +37,7 @@ BREAKS = {"pause": 1, "resume": 2}
 WAITING = BREAKS | {"ready": 24, "change_game": 2, "add_bot": 2, "leave": 1, "remove": 1}
 PLAYING = BREAKS | {"act": 6, "chat": 4, "again": 4, "resign": 1, "leave": 1, "remove": 1}
 ON_TURN = {"act": 1}
-ORGANISING = {"enter_tournament": 2, "add_entrant": 2, "start_tournament": 3, "list": 1}
+ORGANISING = {"enter_tournament": 2, "add_entrant": 2, "start_tournament": 3, "remove_entrant": 1}
 ABOUT_TOURNAMENTS = [
     "enter_tournament",
     "leave_tournament",
@@ -50,6 +50,7 @@ ABOUT_TOURNAMENTS = [
 ANYTHING = dict.fromkeys(
     [*OUTSIDE, *WAITING, *PLAYING, "hello", "remove", "admin", "nonsense"], 2
 ) | dict.fromkeys(["list_matches", "get_record", "get_standings", "get_scoreboard"], 1)
+ANYTHING["get_reclaim_code"] = 2
 
 
 class Actor:
@@ -60,7 +61,7 @@ class Actor:
         self.competitive = competitive
         """Whether tournaments come into their head."""
         self.line = self.tournament = None
-        self.token = self.room = self.state = None
+        self.token = self.code = self.room = self.state = None
         self.name = luck.choice(NAMES)
         self.bot = luck.random() < 0.25
         self.sent = [{"type": "list"}]
@@ -76,6 +77,10 @@ class Actor:
                 self.state = message
             case messages.Tournament():
                 self.tournament = message if message.phase != "finished" else None
+            case messages.ReclaimCode(code=code) | messages.Report(code=str(code)):
+                self.luck.choice([self, *self.company]).code = code
+            case messages.Error(code="bad_code"):
+                self.code = None
             case messages.Left():
                 self.room = self.state = None
             case messages.Error(code="bad_token"):
@@ -124,6 +129,8 @@ class Actor:
         pick, state = self.luck.choice, self.state
         match = state.match if state else self.luck.randrange(6)
         match kind:
+            case "hello" if self.code and self._one_in(2):
+                return {"name": self.name, "code": self.code}
             case "hello":
                 return {"name": self.name, "token": self.token, "bot": self.bot}
             case "create":
@@ -147,7 +154,7 @@ class Actor:
             case _ if kind in ABOUT_TOURNAMENTS:
                 more = {
                     "get_tournament": {"follow": True},
-                    "remove_entrant": {"name": self._name()},
+                    "remove_entrant": {"name": self._entrant()},
                 }
                 return {"tournament": self._tournament()} | more.get(kind, {})
             case "list" | "get_scoreboard":
@@ -191,6 +198,10 @@ class Actor:
         if self.tournament and not self._one_in(10):
             return self.tournament.tournament
         return self.luck.choice(self._tournaments("entering") or [1, 2, 3])
+
+    def _entrant(self):
+        rows = self.tournament.standings if self.tournament else ()
+        return self.luck.choice([*(row.name for row in rows), self._name()])
 
     def _code(self):
         codes = [actor.room.room.lower() for actor in self.company if actor.room]

@@ -28,6 +28,7 @@ class WatchedPeer(OfflinePeer):
         self.welcomed = self.deaf = self.changes_games = False
         self.unanswered, self.places = {}, {}
         self.name = self.player_id = self.greeted_as = self.room = self.state = None
+        self.greeted_with = None
         self._database = server.database
         self._letters = []
 
@@ -112,7 +113,9 @@ class Simulation:
         errors_before = errors.total()
         self.witness.note_command(line, command)
         line.say(**command)
-        line.greeted_as = line.greeted_as or line.session.player
+        if not line.greeted_as and (player := line.session.player):
+            line.greeted_as, line.greeted_with = player, player.token_hash
+            self.witness.doorkeeper.note_greeting(command, player)
         self.witness.after_step(refused=errors.total() > errors_before)
 
     def _connect(self, actor):

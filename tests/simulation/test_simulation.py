@@ -23,6 +23,7 @@ from gamenight_server.core.world.game import Game
 from gamenight_server.games.simple21 import Simple21
 from gamenight_server.storage.evenings import SqliteEvenings
 from gamenight_server.storage.log import SqliteLog
+from gamenight_server.storage.players import SqlitePlayers
 from gamenight_server.storage.tournaments import SqliteTournaments
 from tests.simulation.simulation import Simulation
 
@@ -55,6 +56,7 @@ def test_the_simulation_reaches_every_command_game_and_mishap(tmp_path):
     expected = [f"{command.__struct_config__.tag} ok" for command in get_args(AnyCommand)]
     expected += [f"{game.name} ended" for game in BUILT_IN]
     expected += [*get_args(WithdrawalReason), "failed commits", "matches recovered", "stale_turn"]
+    expected += ["reclaimed", "bad_code"]
     expected += [f"{format} finished" for format in get_args(Format)]
     expected += ["tournaments recovered", "tournament matches", "scoreboard rows", "voided"]
     expected += ["waited through a match", "paused by the host"]
@@ -108,6 +110,7 @@ def do_nothing(*_):
         (queue, "rotate", do_nothing, "played on while"),
         (Pause, "active", False, "during a pause"),
         (SqliteLog, "set_paused", do_nothing, "host's pause"),
+        (SqlitePlayers, "forget_code", do_nothing, "used code came back"),
         (Roster, "named", None, "the server logged"),
     ],
 )

@@ -8,6 +8,7 @@ from hashlib import sha256
 from gamenight_protocol import messages
 from gamenight_protocol.fairness import Seed, commitment_to
 from gamenight_protocol.text import name_key
+from tests.simulation.doorkeeper import Doorkeeper
 from tests.simulation.fairness import Fairness
 from tests.simulation.history import History
 from tests.simulation.referee import Referee
@@ -24,6 +25,7 @@ class Witness(logging.Handler):
         self.server = server
         self.tally = Counter()
         self.referee = Referee(server, self.tally)
+        self.doorkeeper = Doorkeeper(server, self.tally)
         self.histories = {}
         """By match id, for as long as a match can change or be shown."""
         self.rooms = {}
@@ -78,6 +80,7 @@ class Witness(logging.Handler):
         for line in lines:
             self._check_letters(line, secrets)
         self.referee.after_flush(self.histories)
+        self.doorkeeper.after_flush()
         names = [name_key(line.name) for line in lines if line.session.player]
         assert len(names) == len(set(names)), f"two who are connected share a name: {names}"
         shown = {
@@ -110,6 +113,7 @@ class Witness(logging.Handler):
                 assert code in rooms, f"room {code} was lost"
                 assert _essence(rooms[code]) == committed, f"room {code} came back changed"
         self.referee.after_crash()
+        self.doorkeeper.after_crash()
         self._fairness.after_crash()
         earlier, self.histories = self.histories, {}
         for room in rooms.values():
@@ -147,6 +151,7 @@ class Witness(logging.Handler):
                 letter = letter.replace(message.token.encode(), b"")
             if type(message) not in (messages.State, messages.Ok):
                 assert not any(token.encode() in letter for token in self._tokens), "a token leaked"
+            self.doorkeeper.check_letter(message)
             match message:
                 case messages.State():
                     self._check_state(line, message)
@@ -165,7 +170,7 @@ class Witness(logging.Handler):
 
     def _check_welcome(self, line, welcome):
         line.name, line.player_id = welcome.name, line.greeted_as.id
-        assert sha256(welcome.token.encode()).digest() == line.greeted_as.token_hash
+        assert sha256(welcome.token.encode()).digest() == line.greeted_with
         assert self._tokens.setdefault(welcome.token, line.player_id) == line.player_id
 
     def _check_room(self, line, room):

@@ -23,6 +23,7 @@ OrderName = Literal[
     "resume",
     "new-evening",
     "void",
+    "reclaim",
     "cancel",
 ]
 _SUBJECTS = {
@@ -30,6 +31,7 @@ _SUBJECTS = {
     "mute": "NAME",
     "unmute": "NAME",
     "kick": "NAME",
+    "reclaim": "NAME",
     "close": "CODE",
     "void": "MATCH",
     "cancel": "ID",
@@ -53,6 +55,7 @@ def admin(
     announce TEXT   tell everyone
     mute NAME       stop a player's chat, until `unmute NAME`
     kick NAME       withdraw and disconnect a player
+    reclaim NAME    make a code that gets a player their name and seat back
     close CODE      close a room
     lock            admit no new players, until `unlock`
     pause           stop every timer and house bot, until `resume`

@@ -19,7 +19,7 @@ def verify(
     from gamenight.replay import proof
     from gamenight.replay.archive import Archive, as_file, rules_of, saved_record
     from gamenight_client import Address
-    from gamenight_client.saved.receipts import read_receipts
+    from gamenight_client.saved.receipts import last_address, read_receipts
     from gamenight_protocol.text import printable
 
     kept = list(read_receipts(home() / "receipts"))
@@ -28,9 +28,17 @@ def verify(
         record = saved_record(file, match)
     else:
         address = source and str(Address.parse(source))
-        expected = proof.receipt_meant(kept, address, match)
-        if expected:
-            address, match = address or expected.terms.address, expected.match
+        there = asyncio.run(Archive(address, password, tls_ca).server_id()) if address else None
+        if expected := proof.receipt_meant(kept, address, there, match):
+            match = expected.match
+        if expected and not address:
+            address = last_address(expected, kept)
+            there = asyncio.run(Archive(address, password, tls_ca).server_id())
+            if expected.terms.server_id not in (None, there):
+                raise GamenightError(
+                    f"NOT VERIFIED: the server at {address} is not the one that dealt match "
+                    f"{match}. Give the address that that one has now, or a saved record."
+                )
         if not address or match is None:
             raise GamenightError(
                 "This computer has no receipt of such a match: they are kept by `gamenight join`. "

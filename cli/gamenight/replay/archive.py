@@ -27,6 +27,10 @@ class Archive:
     password: str | None
     tls_ca: Path | None
 
+    async def server_id(self) -> str | None:
+        async with visitor(self.address, self.password, self.tls_ca) as client:
+            return client.server_id
+
     async def page(self, before: int | None) -> Sequence[MatchSummary]:
         async with visitor(self.address, self.password, self.tls_ca) as client:
             return await client.matches(before)

@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from gamenight_client.saved.receipts import Receipt
+from gamenight_client.saved.receipts import Pledge, Receipt
 from gamenight_protocol.codec import as_sent
 from gamenight_protocol.errors import GamenightError, Refused
 from gamenight_protocol.fairness import commitment_to
@@ -22,12 +22,17 @@ class NotVerified(GamenightError):
         )
 
 
-def receipt_meant(kept: list[Receipt], address: str | None, match: int | None) -> Receipt | None:
-    there = [receipt for receipt in kept if address in (None, receipt.terms.address)]
+def receipt_meant(
+    kept: list[Receipt], address: str | None, server_id: str | None, match: int | None
+) -> Receipt | None:
+    def is_from_there(terms: Pledge) -> bool:
+        return terms.server_id == server_id if terms.server_id else terms.address == address
+
+    there = [receipt for receipt in kept if address is None or is_from_there(receipt.terms)]
     if match is not None:
         return next((receipt for receipt in there if receipt.match == match), None)
-    # The same server may go by another address, and a player may have left before the end.
-    there = there or kept
+    # A server without an id may go by another address, and a player may have left before the end.
+    there = there or [receipt for receipt in kept if not receipt.terms.server_id]
     finished = [receipt for receipt in there if receipt.sights[-1].result]
     return next(iter(finished or there), None)
 

@@ -11,6 +11,7 @@ from typing import Any, Self, TypeVar, cast
 from gamenight_client.connection.address import Address
 from gamenight_client.connection.dialling import KEEPALIVE_SECONDS
 from gamenight_client.connection.events import Event, Pledged, Reconnected
+from gamenight_client.connection.keyring import Keyring
 from gamenight_client.connection.link import Link
 from gamenight_protocol import commands
 from gamenight_protocol.errors import ErrorCode, GamenightError, Refused
@@ -19,6 +20,7 @@ from gamenight_protocol.messages import (
     Left,
     Matches,
     MatchSummary,
+    ReclaimCode,
     Record,
     Room,
     Rooms,
@@ -56,6 +58,9 @@ class Client:
         tls_ca: Path | None = None,
         patience_seconds: float | None = None,
         keepalive_seconds: float | None = KEEPALIVE_SECONDS,
+        server_id: str | None = None,
+        code: str | None = None,
+        keyring: Keyring | None = None,
     ) -> None:
         self.address = Address.parse(address) if isinstance(address, str) else address
         self.room: Room | None = None
@@ -66,7 +71,8 @@ class Client:
         """Called with each event as it arrives, before it is queued."""
         self._link = Link(
             self.address,
-            commands.Hello(name, token, password, bot),
+            commands.Hello(name, token, password, bot, code),
+            keyring or Keyring(name, token, server_id),
             self._receive,
             tls_ca=tls_ca,
             keepalive_seconds=keepalive_seconds,
@@ -109,6 +115,11 @@ class Client:
     @property
     def name(self) -> str:
         return self.welcome.name
+
+    @property
+    def server_id(self) -> str | None:
+        """The same at any address, and None for a server of revision 1. Keep it with the token."""
+        return self._link.server_id
 
     @property
     def connected(self) -> bool:
@@ -243,6 +254,13 @@ class Client:
     async def remove(self, name: str) -> None:
         """As the room's owner, put a player or a house bot out."""
         await self._link.request(commands.Remove(name))
+
+    async def reclaim_code(self) -> ReclaimCode:
+        """A code with which another device takes over as this player."""
+        if self.welcome.revision < 2:
+            problem = "This server is too old for codes. Ask the host to upgrade gamenight."
+            raise Refused(ErrorCode.NOT_ALLOWED, problem)
+        return await self._ask(commands.GetReclaimCode(), ReclaimCode)
 
     async def standings(self) -> Standings:
         return await self._ask(commands.GetStandings(), Standings)

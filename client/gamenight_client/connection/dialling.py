@@ -3,6 +3,7 @@
 import re
 import socket
 import ssl
+from collections.abc import Mapping
 from functools import cache
 from http import HTTPStatus
 from pathlib import Path
@@ -28,6 +29,7 @@ async def dial(
     address: Address,
     tls_ca: Path | None = None,
     keepalive_seconds: float | None = KEEPALIVE_SECONDS,
+    headers: Mapping[str, str] | None = None,
 ) -> ClientConnection:
     """Raises `CannotConnect`."""
     if tls_ca and not address.secure:
@@ -36,6 +38,7 @@ async def dial(
         connection = await connect(
             address.url,
             subprotocols=[Subprotocol(SUBPROTOCOL)],
+            additional_headers=headers,
             ssl=_trusting(tls_ca) if address.secure else None,
             proxy=None,  # a LAN is never behind the proxy that https_proxy names
             compression=None,

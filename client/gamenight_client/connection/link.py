@@ -5,6 +5,7 @@ import random
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from itertools import count
 from pathlib import Path
 
@@ -15,6 +16,8 @@ from gamenight_client.connection import dialling
 from gamenight_client.connection.address import Address
 from gamenight_client.connection.errors import CannotConnect, Disconnected, Interrupted
 from gamenight_client.connection.events import Event, Reconnected, Reconnecting
+from gamenight_client.connection.keyring import Keyring
+from gamenight_client.connection.recognising import Meeting, meet
 from gamenight_protocol.codec import BadMessage, decode_message, encode_command
 from gamenight_protocol.commands import Act, Command, Hello, Ready, Resign
 from gamenight_protocol.errors import FINAL_CLOSE_CODES, ErrorCode, GamenightError, Refused
@@ -53,6 +56,7 @@ class Link:
         self,
         address: Address,
         hello: Hello,
+        keyring: Keyring,
         deliver: Callable[[Event], None],
         *,
         tls_ca: Path | None,
@@ -60,11 +64,15 @@ class Link:
         patience_seconds: float | None,
     ) -> None:
         self.ended: GamenightError | None = None
+        self.server_id: str | None = None
         self._address = address
         self._hello = hello
+        self._keyring = keyring
+        self._token = hello.token
+        """The one in force. `hello` has it only for a server that has a right to it."""
+        self._welcomed = False
         self._deliver = deliver
-        self._tls_ca = tls_ca
-        self._keepalive_seconds = keepalive_seconds
+        self._dial = partial(dialling.dial, address, tls_ca, keepalive_seconds)
         self._patience_seconds = patience_seconds
         self._socket: ClientConnection | None = None
         self._unanswered: dict[int, _Request] = {}
@@ -76,10 +84,11 @@ class Link:
 
     async def open(self) -> None:
         """Connect and say hello. By the time this returns, any room and state have arrived."""
-        socket = await dialling.dial(self._address, self._tls_ca, self._keepalive_seconds)
+        meeting = await meet(self._dial, self._keyring, [self._token] if self._token else [])
+        socket = meeting.socket
         try:
             async with asyncio.timeout(dialling.CONNECT_SECONDS):
-                await self._introduce(socket)
+                await self._introduce(meeting)
             self._socket = socket
         except TimeoutError:
             raise dialling.timed_out(self._address) from None
@@ -129,28 +138,41 @@ class Link:
         if socket is not None:
             await socket.close()
 
-    async def _introduce(self, socket: ClientConnection) -> None:
-        names = numbered_names(self._hello.name)
-        self._hello.name = next(names)
-        self._hello.id = 0
-        await socket.send(encode_command(self._hello))
+    async def _introduce(self, meeting: Meeting) -> None:
+        socket, hello = meeting.socket, self._hello
+        if hello.code is not None and meeting.server_id is None:
+            problem = f"The server at {self._address} is too old for codes."
+            raise Refused(ErrorCode.NOT_ALLOWED, f"{problem} Ask the host to upgrade gamenight.")
+        if not self._welcomed or meeting.server_id != self.server_id:
+            hello.name = self._keyring.name
+        names = numbered_names(hello.name)
+        hello.id, hello.name = 0, next(names)
+        hello.token = meeting.token if hello.code is None else None
+        await socket.send(encode_command(hello))
         while True:
             match message := await _receive(socket):
                 case Ok():
                     return
-                case Error(code=ErrorCode.BAD_TOKEN) if self._hello.token:
-                    self._hello.token = None
-                    await socket.send(encode_command(self._hello))
-                case Error(code=ErrorCode.NAME_TAKEN):
-                    self._hello.name = next(names)
-                    await socket.send(encode_command(self._hello))
+                case Error(code=ErrorCode.BAD_TOKEN) if hello.token:
+                    hello.token = None
+                    await socket.send(encode_command(hello))
+                case Error(code=ErrorCode.NAME_TAKEN) if hello.code is None:
+                    hello.name = next(names)
+                    await socket.send(encode_command(hello))
                 case Error():
                     raise Refused(message.code, printable(message.message))
                 case Welcome():
-                    self._hello.name, self._hello.token = message.name, message.token
+                    self._note_welcome(meeting.server_id, message)
                     self._deliver(message)
                 case _:
                     self._deliver(message)
+
+    def _note_welcome(self, server_id: str | None, welcome: Welcome) -> None:
+        if self._hello.code is not None:
+            self._keyring.become(server_id, welcome.name)
+        self._keyring.keep(server_id, welcome.token)
+        self._hello.name, self._hello.code = welcome.name, None
+        self.server_id, self._token, self._welcomed = server_id, welcome.token, True
 
     async def _listen(self, socket: ClientConnection) -> None:
         while True:
@@ -185,10 +207,10 @@ class Link:
             if request.sent and not isinstance(request.command, _SAFE_TO_REPEAT):
                 _fail(request, Interrupted())
         self._deliver(Reconnecting(_why(closed)))
-        token = self._hello.token
+        token = self._token
         await self._reopen()
         waiting = list(self._unanswered.values())
-        self._deliver(Reconnected(fresh_start=self._hello.token != token))
+        self._deliver(Reconnected(fresh_start=self._token != token))
         for request in waiting:
             if not request.answer.done():
                 await self._send(request)

@@ -3,18 +3,17 @@
 import getpass
 import hashlib
 import os
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
+from msgspec.structs import replace
 
-from gamenight_client.connection.events import Event
+from gamenight_client.connection.keyring import Keyring
 from gamenight_client.connection.link import numbered_names
 from gamenight_client.saved import json_file
 from gamenight_protocol.errors import Refused
-from gamenight_protocol.messages import Welcome
 from gamenight_protocol.text import clean_name, name_key
 
 FALLBACK_NAME = "Player"
@@ -22,42 +21,102 @@ FALLBACK_NAME = "Player"
 
 class _Kept(json_file.Stored):
     server: str
+    """Its id; or its address, for a server that had none."""
     name: str
     """As it was typed, without any number that was added."""
     token: str
+    earlier: tuple[str, ...] = ()
+    upgraded_to: str | None = None
+    """The id that the server at this address has shown since. Nobody else gets the token now."""
 
 
-@dataclass
-class Identity:
-    server: str
-    wanted: str
-    name: str
-    token: str | None = None
-    path: Path | None = None
+class SavedKeyring(Keyring):
+    """This name's tokens, or those of "Ann 2" while another terminal is being Ann on that server.
 
-    def observe(self, event: Event) -> None:
-        """Keep each token that the server hands out."""
-        if isinstance(event, Welcome) and self.path and event.token != self.token:
-            self.token = event.token
-            json_file.save(self.path, _Kept(self.server, self.wanted, event.token))
-
-
-@contextmanager
-def claim(
-    folder: Path | None, server: str, name: str, *, guest: bool = False
-) -> Iterator[Identity]:
-    """This name's identity, or that of "Ann 2" while another terminal is being Ann.
-
-    A `guest` shares someone else's keyboard, and so is not the one to offer next time.
+    A `guest` shares someone else's keyboard, and so is not the one to offer next time. An `own`
+    server is one that this command has started: its tokens are filed under `place` alone.
     """
-    with ExitStack() as held:
-        identity = Identity(server, name, name)
-        if folder is not None:
-            with suppress(OSError):  # nowhere to keep a token: play without coming back
-                identity = _first_free(folder, server, name, held)
-        if identity.path and not guest:
-            held.callback(_mark_as_last_used, identity.path)
-        yield identity
+
+    def __init__(
+        self, folder: Path, place: str, name: str, *, guest: bool = False, own: bool = False
+    ) -> None:
+        super().__init__(name)
+        self._folder, self._place, self._wanted = folder, place, name
+        self._guest, self._own = guest, own
+        self._locks = ExitStack()
+        self._server: str | None = None
+        """The id or place on which `name` is claimed."""
+
+    def tokens_for(self, server_id: str | None) -> Sequence[str]:
+        server_id = None if self._own else server_id
+        self._turn_to(server_id)
+        return super().tokens_for(server_id)
+
+    def keep(self, server_id: str | None, token: str) -> None:
+        server_id = None if self._own else server_id
+        self._turn_to(server_id)
+        super().keep(server_id, token)
+        server = server_id or self._place
+        kept = _Kept(server, self._wanted, token, tuple(self._tokens[server_id][1:]))
+        if kept != self._load(server):
+            json_file.save(self._file(server), kept)
+        # The file by address stays, so that an older gamenight on this computer still finds it.
+        old = self._load(self._place)
+        if server_id and old and old.token == token and old.upgraded_to != server_id:
+            json_file.save(self._file(self._place), replace(old, upgraded_to=server_id))
+
+    def become(self, server_id: str | None, name: str) -> None:
+        self._locks.close()
+        self._server, self._wanted, self.name = server_id or self._place, name, name
+        self._lock(self._server)  # if a terminal here has it, that is the one being replaced
+        self._tokens.clear()
+        self._read(server_id)
+
+    def close(self) -> None:
+        if self._server and not self._guest:
+            with suppress(OSError):
+                os.utime(self._file(self._server))
+        self._locks.close()
+
+    def _turn_to(self, server_id: str | None) -> None:
+        if self._server != (server := server_id or self._place):
+            self._locks.close()
+            self._server = server
+            for name in numbered_names(self._wanted):
+                self.name = name
+                if self._lock(server):
+                    break
+            self._read(server_id)
+
+    def _lock(self, server: str) -> bool:
+        """By address as well, which is all that an older gamenight looks at."""
+        try:
+            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            for each in {server, self._place}:
+                lock = FileLock(self._file(each).with_suffix(".lock"), timeout=0, mode=0o600)
+                self._locks.enter_context(lock)
+        except Timeout:
+            self._locks.close()
+            return False
+        except OSError:
+            pass  # nowhere to keep a token: play without coming back
+        return True
+
+    def _read(self, server_id: str | None) -> None:
+        old = self._load(self._place)
+        self._tokens[None] = [old.token] if old and not old.upgraded_to else []
+        if server_id and (kept := self._load(server_id)):
+            self._tokens[server_id] = [kept.token, *kept.earlier]
+        elif server_id and old and old.upgraded_to == server_id:
+            self._tokens[server_id] = [old.token]
+
+    def _load(self, server: str) -> _Kept | None:
+        return json_file.load(self._file(server), _Kept)
+
+    def _file(self, server: str) -> Path:
+        # A digest, because names and addresses hold what no file name may.
+        digest = hashlib.sha256(f"{server}\n{name_key(self.name)}".encode()).hexdigest()
+        return self._folder / f"{digest[:32]}.json"
 
 
 def usual_name(folder: Path | None) -> str:
@@ -70,22 +129,3 @@ def usual_name(folder: Path | None) -> str:
     with suppress(OSError, KeyError, ImportError, Refused):
         return clean_name(getpass.getuser().capitalize())
     return FALLBACK_NAME
-
-
-def _first_free(folder: Path, server: str, wanted: str, held: ExitStack) -> Identity:
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    names = numbered_names(wanted)
-    while True:
-        name = next(names)
-        # A digest, because names and addresses hold what no file name may.
-        digest = hashlib.sha256(f"{server}\n{name_key(name)}".encode()).hexdigest()[:32]
-        path = folder / f"{digest}.json"
-        with suppress(Timeout):
-            held.enter_context(FileLock(path.with_suffix(".lock"), timeout=0, mode=0o600))
-            kept = json_file.load(path, _Kept)
-            return Identity(server, wanted, name, kept.token if kept else None, path)
-
-
-def _mark_as_last_used(path: Path) -> None:
-    with suppress(OSError):
-        os.utime(path)

@@ -38,6 +38,7 @@ class Pledge(Struct, frozen=True, tag="pledge.v1"):
     round: int
     commitment: bytes
     entropy: bytes
+    server_id: str | None = None
 
 
 class Sight(Struct, frozen=True, tag="sight.v1", omit_defaults=True):
@@ -88,6 +89,13 @@ def read_receipts(folder: Path) -> Iterator[Receipt]:
             yield Receipt(pledges, sights)
 
 
+def last_address(receipt: Receipt, latest_first: Sequence[Receipt]) -> str:
+    """Where the receipt's server was last played on."""
+    terms = receipt.terms
+    same = (each.terms for each in latest_first if each.terms.server_id == terms.server_id)
+    return next(same, terms).address if terms.server_id else terms.address
+
+
 class _Keeper:
     def __init__(self, client: Client, folder: Path) -> None:
         self._client = client
@@ -114,7 +122,8 @@ class _Keeper:
         self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # it holds hidden cards
         self._pledged = self._file_for(pledged.commitment)
         terms = (str(self._client.address), room.room, room.game, room.options, room.round)
-        _append(self._pledged, Pledge(*terms, pledged.commitment, pledged.entropy))
+        pledge = Pledge(*terms, pledged.commitment, pledged.entropy, self._client.server_id)
+        _append(self._pledged, pledge)
         for old in _newest_first(self._folder)[MAX_RECEIPTS:]:
             old.unlink(missing_ok=True)
 

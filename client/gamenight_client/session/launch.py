@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, closing
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -29,6 +29,8 @@ class Launch:
     """None: the game's usual company at a solo table, and no bots elsewhere."""
     level: Level = "normal"
     password: str | None = field(default=None, repr=False)
+    code: str | None = field(default=None, repr=False)
+    """For taking over as a player from another device."""
     tls_ca: Path | None = None
     solo: bool = False
     """The server is this command's own, so nobody else will come."""
@@ -74,16 +76,19 @@ class Launch:
         return self.home / "identities" if self.home else None
 
     def _client(self, name: str, stack: AsyncExitStack, *, guest: bool) -> Client:
-        server = self.server_key or str(self.address)
-        identity = stack.enter_context(identities.claim(self._tokens, server, name, guest=guest))
+        keyring = None
+        if folder := self._tokens:
+            place, own = self.server_key or str(self.address), self.solo
+            keyring = identities.SavedKeyring(folder, place, name, guest=guest, own=own)
+            stack.enter_context(closing(keyring))
         client = Client(
             self.address,
-            name=identity.name,
-            token=identity.token,
+            name=name,
+            keyring=keyring,
+            code=self.code,
             password=self.password,
             tls_ca=self.tls_ca,
         )
-        client.observers.append(identity.observe)
         for prepare in self.on_client:
             prepare(client)
         return client

@@ -87,7 +87,8 @@ class Page:
         if link not in self._qr_codes:
             self._allowances.take(NEW_QR_CODES, self._clock())
             drawing = io.BytesIO()
-            segno.make_qr(link).save(drawing, kind="svg", light="#fff", omitsize=True)
+            # Any mask is valid, and choosing the best takes most of the time.
+            segno.make_qr(link, mask=2).save(drawing, kind="svg", light="#fff", omitsize=True)
             self._qr_codes[link] = _File.of("qr.svg", drawing.getvalue())
             if len(self._qr_codes) > MAX_KEPT_QR_CODES:
                 del self._qr_codes[next(iter(self._qr_codes))]

@@ -4,7 +4,8 @@ from collections.abc import Collection
 
 from msgspec.structs import astuple
 
-from gamenight_server.core.world.journal import StoredPlayer
+from gamenight_protocol.text import name_key
+from gamenight_server.core.world.journal import StoredCode, StoredPlayer
 from gamenight_server.storage.backlog import Backlog
 from gamenight_server.storage.transaction import Transaction
 
@@ -33,6 +34,16 @@ class SqlitePlayers:
     def with_token(self, token_hash: bytes) -> StoredPlayer | None:
         return next(iter(self._where("token_hash = ?", token_hash)), None)
 
+    def with_hint(self, hint: bytes) -> StoredPlayer | None:
+        bounds = hint, hint + b"\xff" * 32
+        return next(iter(self._where("token_hash BETWEEN ? AND ? LIMIT 1", *bounds)), None)
+
+    def people_called(self, name: str) -> list[StoredPlayer]:
+        # SQLite can fold only ASCII, which spares Python most of the names.
+        key, not_ascii = name_key(name), "length(name) < length(CAST(name AS BLOB))"
+        likely = self._where(f"NOT bot AND (lower(name) = ? OR {not_ascii})", key)
+        return [player for player in likely if name_key(player.name) == key]
+
     def muted(self) -> list[StoredPlayer]:
         return self._where("muted")
 
@@ -41,6 +52,22 @@ class SqlitePlayers:
 
     def set_locked(self, locked: bool) -> None:
         self._backlog.set_fact("locked", int(locked))
+
+    def server_id(self) -> int | None:
+        return self._backlog.facts.get("server_id")
+
+    def set_server_id(self, id: int) -> None:
+        self._backlog.set_fact("server_id", id)
+
+    def codes(self) -> list[StoredCode]:
+        rows = self._sql.read("SELECT player, code, expires_at FROM reclaim_codes")
+        return [StoredCode(*row) for row in rows]
+
+    def save_code(self, code: StoredCode) -> None:
+        self._sql.write("REPLACE INTO reclaim_codes VALUES (?, ?, ?)", *astuple(code))
+
+    def forget_code(self, player: int) -> None:
+        self._sql.write("DELETE FROM reclaim_codes WHERE player = ?", player)
 
     def _where(self, condition: str, *values: object) -> list[StoredPlayer]:
         query = f"SELECT id, token_hash, name, bot, muted, kicked FROM players WHERE {condition}"

@@ -1,6 +1,7 @@
 """Records, standings and best scores, in SQLite."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from msgspec.msgpack import decode
 from msgspec.structs import replace
@@ -9,10 +10,11 @@ from gamenight_protocol.codec import encode
 from gamenight_protocol.messages import BestScore, MatchSummary, Standing
 from gamenight_protocol.records import MatchRecord
 from gamenight_protocol.terms import Outcome
+from gamenight_server.core.world.namesakes import distinct_names
 from gamenight_server.storage.backlog import Backlog
 from gamenight_server.storage.transaction import Transaction
 
-_BEST_SCORES = "SELECT name, game, variant, score FROM best_scores JOIN players ON id = player"
+_BEST_SCORES = "SELECT id, name, game, variant, score FROM best_scores JOIN players ON id = player"
 
 
 class SqliteResults:
@@ -96,19 +98,25 @@ class SqliteResults:
 
     def standings(self, limit_per_game: int) -> list[Standing]:
         rows = self._sql.read(
-            """SELECT name, game, wins, draws, losses FROM (
+            """SELECT id, name, game, wins, draws, losses FROM (
                    SELECT *, row_number() OVER (
                        PARTITION BY game ORDER BY wins DESC, draws DESC, losses, player
                    ) AS place FROM standings
                ) JOIN players ON id = player WHERE place <= ? ORDER BY game, place""",
             limit_per_game,
         )
-        return [Standing(*row) for row in rows]
+        return [Standing(*row) for row in _told_apart(rows)]
 
     def best_scores(self, limit: int) -> list[BestScore]:
         query = f"{_BEST_SCORES} ORDER BY variant != '', game, variant, score DESC LIMIT ?"
-        return [BestScore(*row) for row in self._sql.read(query, limit)]
+        return [BestScore(*row) for row in _told_apart(self._sql.read(query, limit))]
 
     def best_scores_of(self, player: int, limit: int) -> list[BestScore]:
         rows = self._sql.read(f"{_BEST_SCORES} WHERE player = ? LIMIT ?", player, limit)
-        return [BestScore(*row) for row in rows]
+        return [BestScore(*row) for _, *row in rows]
+
+
+def _told_apart(rows: Sequence[Any]) -> list[Any]:
+    """Rows that begin with an id and a name, with one distinct name in place of the two."""
+    names = distinct_names(row[:2] for row in rows)
+    return [(names[id], *rest) for id, _, *rest in rows]

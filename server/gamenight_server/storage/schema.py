@@ -87,5 +87,11 @@ MIGRATIONS: Final = (
         message BLOB NOT NULL
     );
     CREATE INDEX past_tournaments_by_evening ON past_tournaments (evening);
+
+    CREATE TABLE reclaim_codes (
+        player INTEGER PRIMARY KEY,
+        code TEXT NOT NULL,
+        expires_at INTEGER NOT NULL
+    );
     """,
 )

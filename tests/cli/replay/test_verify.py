@@ -97,6 +97,21 @@ async def test_an_honest_match_and_its_rematch_verify_for_both_players(server, g
         assert "Verified" in output
 
 
+async def test_receipts_go_with_their_server_rather_than_its_address(server, tmp_path):
+    first = await two_play(server.address)
+    data, old_port = server.settings.data, server.port
+    await server.restart(data=tmp_path / "another")
+    code, output = await gamenight("verify")
+    assert (code, "is not the one that dealt" in output) == (1, True), output
+    assert (await two_play(server.address, "connect4")).match == first.match
+    await server.restart(data=data, port=0)
+    code, output = await gamenight("verify", f"localhost:{server.port}", "--match", first.match)
+    assert (code, "Simple 21" in output, "Verified" in output) == (0, True, True), output
+    await two_play(server.address, "blackjack", rounds=2)
+    await server.restart(port=old_port)
+    assert "Blackjack" in (await gamenight("verify", server.address))[1]
+
+
 def change_nothing(message):
     pass
 

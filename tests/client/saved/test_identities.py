@@ -1,22 +1,29 @@
 import json
 import os
+from contextlib import closing
 
 import pytest
 
-from gamenight_client import Address, Welcome
-from gamenight_client.saved.identities import claim, usual_name
+from gamenight_client import Address
+from gamenight_client.saved.identities import SavedKeyring, usual_name
 from gamenight_client.session.launch import Launch
 
 
+def claim(folder, server, name):
+    keyring = SavedKeyring(folder, server, name)
+    keyring.tokens_for(None)
+    return closing(keyring)
+
+
 def keep(folder, name="Ann", token="secret", server="den:2121"):
-    with claim(folder, server, name) as identity:
-        identity.observe(Welcome(identity.name, token, 1, None, []))
-    return identity.path
+    with claim(folder, server, name) as keyring:
+        keyring.keep(None, token)
+    return next(folder.glob("*.json"), None)
 
 
 def token_of(folder, name="Ann", server="den:2121"):
-    with claim(folder, server, name) as identity:
-        return identity.token
+    with claim(folder, server, name) as keyring:
+        return next(iter(keyring.tokens_for(None)), None)
 
 
 def test_a_token_is_kept_by_server_and_name(tmp_path):
@@ -31,7 +38,7 @@ def test_a_name_in_use_gets_a_number_and_a_token_of_its_own(tmp_path):
     with claim(tmp_path, "den:2121", "Ann"):
         keep(tmp_path, token="second")
         with claim(tmp_path, "den:2121", "Ann") as second:
-            assert (second.name, second.token) == ("Ann 2", "second")
+            assert (second.name, second.tokens_for(None)) == ("Ann 2", ["second"])
     assert token_of(tmp_path) == "secret"
 
 

@@ -116,7 +116,7 @@ async def test_a_qr_code_holds_the_link_whether_or_not_the_room_exists(server, w
     assert link == "https://den.example/games/"
     for path, end in [("/qr.svg", ""), (f"/qr/{code}.svg", f"#{code}"), ("/qr/3333.svg", "#3333")]:
         expected = io.BytesIO()
-        segno.make_qr(link + end).save(expected, kind="svg", light="#fff", omitsize=True)
+        segno.make_qr(link + end, mask=2).save(expected, kind="svg", light="#fff", omitsize=True)
         assert (await fetch(server.port, path)).body == expected.getvalue()
     for path in ["/qr/33333.svg", "/qr/<b>3.svg", "/qr/http://elsewhere.example.svg"]:
         assert (await fetch(server.port, path)).status == 404

@@ -34,6 +34,7 @@ def test_each_commit_is_followed_by_a_sync_even_after_one_has_failed(synced, tmp
     assert log.read_bytes() == b"pages"
 
 
-async def test_a_server_syncs_its_log(synced, tmp_path, start_server, wire):
-    await wire("Ann", to=await start_server(data=tmp_path))
-    assert await asyncio.to_thread(synced.get, timeout=10) == (tmp_path / LOG_NAME).stat().st_ino
+async def test_a_server_syncs_its_log(synced, server, wire):
+    await wire("Ann")
+    log = server.settings.data / LOG_NAME
+    assert await asyncio.to_thread(synced.get, timeout=10) == log.stat().st_ino

@@ -9,13 +9,16 @@ from gamenight_protocol.commands import Admin
 from gamenight_protocol.errors import CloseCode, ErrorCode, Refused
 from gamenight_protocol.messages import Announcement, PlayerStatus, Report, ServerStatus
 from gamenight_protocol.text import clean_chat, excerpt
+from gamenight_protocol.wording import listed
 from gamenight_server.core.commands.guesses import same_secret
 from gamenight_server.core.evening.evening import Evening
 from gamenight_server.core.lobby.lobby import Lobby
 from gamenight_server.core.world.limits import MAX_REPORTED
+from gamenight_server.core.world.namesakes import distinct_names, with_number
 from gamenight_server.core.world.sessions import Player, Session
 
 MAX_ID_DIGITS = 18
+MAX_NAMESAKES_TOLD = 10
 
 log = logging.getLogger("gamenight")
 
@@ -40,8 +43,11 @@ def _carry_out(evening: Evening, command: Admin, uptime_seconds: float, connecti
             rooms = islice(lobby.rooms.values(), MAX_REPORTED)
             return Report(rooms=[room.summary() for room in rooms])
         case "players":
-            players = islice(lobby.roster, MAX_REPORTED)
-            return Report(players=[_player_status(lobby, player) for player in players])
+            players = list(islice(lobby.roster, MAX_REPORTED))
+            names = distinct_names((player.id, player.name) for player in players)
+            return Report(players=[_player_status(lobby, each, names[each.id]) for each in players])
+        case "reclaim":
+            return _reclaim(lobby, command.subject)
         case "announce":
             done = _announce(lobby, clean_chat(command.subject))
         case "mute" | "unmute":
@@ -93,10 +99,28 @@ def _status(lobby: Lobby, uptime_seconds: float, connections: int) -> ServerStat
     )
 
 
-def _player_status(lobby: Lobby, player: Player) -> PlayerStatus:
+def _player_status(lobby: Lobby, player: Player, name: str) -> PlayerStatus:
     address = player.session.peer.address if player.session else None
     room = lobby.room_of[player].code if player in lobby.room_of else None
-    return PlayerStatus(player.name, player.bot, address, room, player.muted)
+    return PlayerStatus(name, player.bot, address, room, player.muted)
+
+
+def _reclaim(lobby: Lobby, name: str) -> Report:
+    found = lobby.roster.ever_named(name)
+    if not found:
+        raise Refused(ErrorCode.NO_SUCH_PLAYER, f"Nobody called {excerpt(name)} has been here.")
+    player, labels = found[0], [with_number(each.id, each.name) for each in found]
+    if len(found) > 1 and not (player.session or player in lobby.room_of):
+        choice = listed(labels[-MAX_NAMESAKES_TOLD:], "or")
+        problem = f"That name has had several players. Say which, in quotes: {choice}."
+        raise Refused(ErrorCode.NO_SUCH_PLAYER, problem)
+    given = lobby.roster.codes.issue(player)
+    log.info("Host: %s has a code for coming back.", player.name)
+    minutes = given.seconds_left // 60
+    done = f"{player.name}'s code is {given.code}. It works once, within {minutes} minutes."
+    if others := labels[1:][-MAX_NAMESAKES_TOLD:]:
+        done += f" It is for the one who is here. Another is reclaimed as {listed(others, 'or')}."
+    return Report(done=done, code=given.code)
 
 
 def _announce(lobby: Lobby, text: str) -> str:

@@ -1,4 +1,4 @@
-"""Slowing down whoever guesses at passwords, keys or room codes, without locking anyone out."""
+"""Slowing down whoever guesses at passwords, keys or codes, without locking anyone out."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,7 +9,7 @@ from gamenight_server.core.world import limits
 from gamenight_server.core.world.rates import Allowances
 from gamenight_server.core.world.sessions import Session
 
-_WRONG_GUESSES = {ErrorCode.BAD_PASSWORD, ErrorCode.NO_SUCH_ROOM}
+_WRONG_GUESSES = {ErrorCode.BAD_PASSWORD, ErrorCode.BAD_CODE, ErrorCode.NO_SUCH_ROOM}
 
 
 def same_secret(given: str, expected: str) -> bool:

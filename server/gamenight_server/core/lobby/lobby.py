@@ -106,7 +106,6 @@ class Lobby(RoomListener):
 
     def _unused_code(self) -> str:
         while True:
-            picks = self.world.random_bytes(ROOM_CODE_LENGTH)
-            code = "".join(ROOM_CODE_ALPHABET[pick % len(ROOM_CODE_ALPHABET)] for pick in picks)
+            code = self.world.random_code(ROOM_CODE_LENGTH)
             if code not in self.rooms and code not in self._shelved:
                 return code

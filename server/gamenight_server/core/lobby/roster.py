@@ -3,13 +3,15 @@
 import logging
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from hashlib import sha256
 from itertools import chain
 
 from gamenight_protocol.commands import Hello
 from gamenight_protocol.errors import CloseCode, ErrorCode, Refused
+from gamenight_protocol.recognition import Challenge, hash_token
 from gamenight_protocol.text import clean_name, excerpt, name_key
+from gamenight_server.core.lobby.reclaiming import CODE_SECONDS, ReclaimCodes
 from gamenight_server.core.room.room import Room
+from gamenight_server.core.world.namesakes import number_in, with_number
 from gamenight_server.core.world.sessions import Player, Session
 from gamenight_server.core.world.world import World
 
@@ -31,21 +33,28 @@ class Roster:
         self._by_name: dict[str, Player] = {}
         """Connected, seated, or kept."""
         self._kept: Counter[Player] = Counter()
+        self.codes = ReclaimCodes(world)
+        if self._stored.server_id() is None:
+            self._stored.set_server_id(int.from_bytes(world.random_bytes(8)) >> 1)
+        self.server_id = f"{self._stored.server_id():016x}"
+        """It is public, and belongs to the journal rather than to an address."""
 
     def __iter__(self) -> Iterator[Player]:
         return iter(self._by_token.values())
 
     def sign_in(self, session: Session, hello: Hello) -> tuple[Player, str]:
         """Attach the session to its player, old or new, and return them with their token."""
-        known = None if hello.token is None else self._recognise(hello.token)
+        known = self._recognise(hello)
         if self.locked and (known is None or known.kicked):
             raise Refused(ErrorCode.NOT_ALLOWED, "The host has locked this server to new players.")
-        name = (
-            known.name if known and self._is_seated(known) else self._free_name(hello.name, known)
-        )
+        name = self._name_for(hello, known)
         token = hello.token or self._world.random_bytes(TOKEN_BYTES).hex()
-        player = known or Player(self._stored.new_id(), _hash(token), name, hello.bot)
-        if known is None or player.name != name or player.kicked:
+        player = known or Player(self._stored.new_id(), hash_token(token), name, hello.bot)
+        if hello.code:
+            self.codes.cancel(player.id)
+            self._by_token.pop(player.token_hash, None)
+            player.token_hash = hash_token(token)
+        if known is None or hello.code or player.name != name or player.kicked:
             self._give_up_name(player)
             player.name, player.kicked = name, False
             self._stored.save(player.stored())
@@ -96,6 +105,11 @@ class Roster:
             return self._by_token.get(stored.token_hash) or Player.restore(stored)
         return None
 
+    def proofs(self, challenge: Challenge) -> list[str]:
+        """One for each of the hinted tokens that is still good."""
+        known = filter(None, map(self._stored.with_hint, challenge.hints))
+        return [challenge.proof(self.server_id, player.token_hash) for player in known]
+
     def set_muted(self, player: Player, muted: bool) -> None:
         player.muted = muted
         self._stored.save(player.stored())
@@ -109,17 +123,42 @@ class Roster:
         self._stored.set_locked(locked)
 
     def named(self, name: str) -> Player:
-        """Whoever holds the name, or else someone who is away: a spectator, or muted."""
+        """Whoever holds the name, or else someone who is away: numbered, a spectator, or muted."""
         key = name_key(name)
-        if player := self._by_name.get(key):
+        if player := self._by_name.get(key) or self._numbered(name):
             return player
         for player in chain(self, map(Player.restore, self._stored.muted())):
             if name_key(player.name) == key:
                 return self._by_token.get(player.token_hash, player)
         raise Refused(ErrorCode.NO_SUCH_PLAYER, f"Nobody here is called {excerpt(name)}.")
 
-    def _recognise(self, token: str) -> Player:
-        token_hash = _hash(token)
+    def ever_named(self, name: str) -> list[Player]:
+        """All who might be meant, however long ago they left. Whoever holds the name is first."""
+        holder = self._by_name.get(name_key(name))
+        if not holder and (numbered := self._numbered(name)):
+            return [numbered]
+        found = [holder, *(self.recall(each.id) for each in self._stored.people_called(name))]
+        return list(dict.fromkeys(filter(None, found)))
+
+    def _numbered(self, label: str) -> Player | None:
+        """Who is listed as `Ann #7`."""
+        player = self.recall(number_in(label) or 0)
+        fits = player and name_key(with_number(player.id, player.name)) == name_key(label)
+        return player if fits else None
+
+    def _recognise(self, hello: Hello) -> Player | None:
+        if hello.code is None:
+            return None if hello.token is None else self._with_token(hello.token)
+        if hello.token is not None:
+            raise Refused(ErrorCode.BAD_MESSAGE, "Say hello with a token or a code, not both.")
+        if player := self.recall(self.codes.owner(hello.code) or 0):
+            return player
+        problem = f"That code is wrong, used, or more than {CODE_SECONDS // 60} minutes old."
+        advice = "Get another from your old device, or from the host."
+        raise Refused(ErrorCode.BAD_CODE, f"{problem} {advice}")
+
+    def _with_token(self, token: str) -> Player:
+        token_hash = hash_token(token)
         if player := self._by_token.get(token_hash):
             return player
         if stored := self._stored.with_token(token_hash):
@@ -127,11 +166,13 @@ class Roster:
         problem = "This server does not know that token. Say hello without one to start afresh."
         raise Refused(ErrorCode.BAD_TOKEN, problem)
 
-    def _free_name(self, wanted: str, claimant: Player | None) -> str:
-        name = clean_name(wanted)
-        if self._by_name.get(name_key(name), claimant) is not claimant:
-            problem = f"Someone here is called {name}. Pick another name."
-            raise Refused(ErrorCode.NAME_TAKEN, problem)
+    def _name_for(self, hello: Hello, known: Player | None) -> str:
+        if known and self._is_seated(known):
+            return known.name
+        name = known.name if known and hello.code else clean_name(hello.name)
+        if self._by_name.get(name_key(name), known) is not known:
+            advice = "Use the code once they have quit." if hello.code else "Pick another name."
+            raise Refused(ErrorCode.NAME_TAKEN, f"Someone here is called {name}. {advice}")
         return name
 
     def _give_up_name(self, player: Player) -> None:
@@ -142,7 +183,3 @@ class Roster:
     def _is_seated(self, player: Player) -> bool:
         room = self._room_of.get(player)
         return player in self._kept or (room is not None and room.seating.plays(player))
-
-
-def _hash(token: str) -> bytes:
-    return sha256(token.encode()).digest()

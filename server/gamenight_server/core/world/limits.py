@@ -35,7 +35,7 @@ ARRIVALS: Final = Rate("arrivals in one room", burst=500, per_second=10)
 LOOK_UPS: Final = Rate("look-ups of matches and standings", burst=200, per_second=20)
 TOURNAMENT_COMMANDS: Final = Rate("commands about tournaments", burst=500, per_second=50)
 UPDATES: Final = Rate("updates of a scoreboard or a tournament", burst=20, per_second=5)
-WRONG_GUESSES: Final = Rate("wrong passwords, keys or room codes", burst=10, per_second=0.5)
+WRONG_GUESSES: Final = Rate("wrong passwords, keys or codes", burst=10, per_second=0.5)
 WRONG_GUESSES_PER_ADDRESS: Final = Rate("wrong guesses at one address", burst=100, per_second=1)
 
 FAILING_REST_SECONDS: Final = 0.05

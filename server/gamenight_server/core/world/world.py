@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from gamenight_protocol.limits import DEFAULT_MAX_ROOMS, DEFAULT_MAX_SPECTATORS
+from gamenight_protocol.limits import DEFAULT_MAX_ROOMS, DEFAULT_MAX_SPECTATORS, ROOM_CODE_ALPHABET
 from gamenight_server.bots.thinker import Thinker
 from gamenight_server.core.world.alarms import Alarms
 from gamenight_server.core.world.game import Game
@@ -49,3 +49,8 @@ class World:
     def __post_init__(self) -> None:
         self.alarms = Alarms(self.clock())
         self.host_pause = HostPause(self.journal.log)
+
+    def random_code(self, length: int) -> str:
+        """One that is easy to read out and to type."""
+        picks = self.random_bytes(length)
+        return "".join(ROOM_CODE_ALPHABET[pick % len(ROOM_CODE_ALPHABET)] for pick in picks)
