@@ -13,10 +13,19 @@ from gamenight_server.games import (
     BaseAction,
     BaseOptions,
     BaseView,
+    Choice,
+    Dice,
+    Die,
+    Facts,
+    Figure,
+    Group,
+    News,
     Rules,
+    Scene,
     Seat,
     Seed,
     Spec,
+    Text,
     Verdict,
 )
 
@@ -25,6 +34,7 @@ Cup: TypeAlias = tuple[int, ...]
 MOST_SEATS = 6
 MOST_DICE = 5
 FACES = (1, 2, 3, 4, 5, 6)
+FACE_NAMES = dict(zip(FACES, ("one", "two", "three", "four", "five", "six"), strict=True))
 
 
 class Options(BaseOptions, frozen=True):
@@ -143,6 +153,62 @@ class LiarsDice(Rules[Options, State, Action, View]):
 
     def estimate_for_bot(self, state: State) -> list[int]:
         return state.dice_left
+
+    def scene(self, view: View, facts: Facts[Action]) -> Scene:
+        in_play = Figure("Dice in play", sum(view.dice_left))
+        to_beat = [Figure("Bid to beat", told(bid.count, bid.face)) for bid in view.bids[-1:]]
+        return Scene(
+            table=[hand(view, facts, seat) for seat in range(len(facts.names))],
+            aside=[in_play, *to_beat],
+            news=news(view, facts),
+            choices=[
+                Choice(move, "Bid", fields={"count": move.count, "face": move.face})
+                if move.count and move.face
+                else Choice(move, "Call liar", words=["call", "liar", "call liar"], keys=["x"])
+                for move in facts.legal
+            ],
+            summary=[],
+        )
+
+
+def hand(view: View, facts: Facts[Action], seat: Seat) -> Group:
+    """A player's dice: your own, the backs of the others', and at the end the last showdown's."""
+    mine, last = seat == facts.seat, view.last_showdown
+    dice = [Die(face) for face in view.your_dice] if mine else [Die()] * view.dice_left[seat]
+    if facts.outcomes and last and last.round + 1 == view.round:
+        bid_on = last.bids[-1].face
+        dice = [Die(face, emphasis="win" if face == bid_on else None) for face in last.cups[seat]]
+    bids = [Text(f"bid {told(bid.count, bid.face)}") for bid in view.bids if bid.seat == seat]
+    notes = bids[-1:] if view.dice_left[seat] else [Text("is out", "muted")]
+    return Group(facts.names[seat], [Dice(dice), *notes], seat in facts.to_act, prominent=mine)
+
+
+def news(view: View, facts: Facts[Action]) -> list[News]:
+    """This round and the last, in sentences that are numbered by their round."""
+    names, last = facts.names, view.last_showdown
+
+    def bidding(bids: tuple[Bid, ...]) -> list[str]:
+        return [f"{names[bid.seat]} bids {told(bid.count, bid.face)}." for bid in bids]
+
+    rounds = {view.round: bidding(view.bids)}
+    if last:
+        held = (f"{names[n]} {' '.join(map(str, cup))}" for n, cup in enumerate(last.cups) if cup)
+        found = told(last.found, last.bids[-1].face)
+        rounds[last.round] = [
+            *bidding(last.bids),
+            f"{names[last.caller]} calls liar! The cups: {', '.join(held)}.",
+            f"That makes {found}, so {names[last.loser]} loses a die.",
+        ]
+    return [
+        News(1000 * round + place, sentence)
+        for round, sentences in sorted(rounds.items())
+        for place, sentence in enumerate(sentences)
+    ]
+
+
+def told(count: int, face: int) -> str:
+    """As in "1 five" and "3 sixes"."""
+    return f"{count} {FACE_NAMES[face]}{'' if count == 1 else 'es' if face == 6 else 's'}"
 
 
 def next_round(state: State, loser: Seat, dice_lost: int) -> State:

@@ -13,11 +13,18 @@ from gamenight_server.games import (
     BaseAction,
     BaseOptions,
     BaseView,
+    Choice,
+    Facts,
+    Figure,
+    Group,
+    News,
     Outcome,
     Rules,
+    Scene,
     Seat,
     Seed,
     Spec,
+    Text,
     Verdict,
 )
 
@@ -102,3 +109,28 @@ class Spoof(Rules[Options, State, Action, View]):
             for seat, held in enumerate(state.coins)
         )
         return replace(state, coins=coins)
+
+    def scene(self, view: View, facts: Facts[Action]) -> Scene:
+        seats = range(len(facts.names))
+        coins = view.all_coins or [view.your_coins if n == facts.seat else None for n in seats]
+        hands = [
+            Figure(
+                facts.names[seat],
+                "hidden" if held is None else f"{'● ' * held}{held}",
+                note="" if guess is None else f"guesses {guess}",
+                active=seat in facts.to_act,
+            )
+            for seat, held, guess in zip(seats, coins, view.guesses, strict=True)
+        ]
+        total = f"There are {sum(view.all_coins)} coins in all." if view.all_coins else ""
+        clue = f"There may be from 0 to {view.highest_possible} coins in all."
+        return Scene(
+            table=[Group("Coins", hands), Text(total or clue, "accent")],
+            news=[
+                News(seat, f"{facts.names[seat]} guesses {guess}.")
+                for seat, guess in enumerate(view.guesses)
+                if guess is not None
+            ],
+            choices=[Choice(each, "Guess", fields={"guess": each.guess}) for each in facts.legal],
+            summary=[total],
+        )

@@ -26,6 +26,7 @@ SEED = 7
 PATIENCE_SECONDS = 20
 HUMAN_PAUSE_SECONDS = 0.35  # any quicker, and the client takes a key for a doubled one
 FOLDER = Path(__file__).parent.parent / "docs" / "screenshots"
+EXAMPLES = [FOLDER.parents[1] / "examples" / f"{name}.py" for name in ("tictactoe", "liars_dice")]
 _WEB_FONT = re.compile(r"@font-face \{.*?\}", re.DOTALL)
 
 
@@ -123,6 +124,21 @@ async def connect4(studio: Studio, bob: Client) -> None:
     await bob.leave()
 
 
+async def examples(studio: Studio, bob: Client) -> None:
+    async with studio.filming(studio.player("tictactoe")) as camera:
+        await bob.quick_match("tictactoe")
+        await bob.ready(entropy=False)
+        for ours, theirs in [(5, 1), (3, 7)]:
+            await camera.move(str(ours))
+            await move(bob, {"square": theirs - 1})
+        await camera.shoot("tictactoe")
+    await bob.leave()
+    async with studio.filming(studio.player("liars-dice", seats=3, bots=2), (92, 24)) as camera:
+        await camera.move("enter")
+        await camera.move("right")
+        await camera.shoot("liars-dice")
+
+
 async def race(studio: Studio, rivals: list[Client]) -> None:
     async with studio.filming(studio.player("2048", seats=4)) as camera:
         for rival in rivals:
@@ -153,11 +169,11 @@ async def evening(studio: Studio, bob: Client, cleo: Client, dev: Client) -> Non
         await dev.create("2048", seats=3)
         await until(lambda: len(camera.app.model.lobby.rooms) == 3)
         await camera.shoot("lobby")
-        await camera.press("up", "up", "up", "up", "n")
+        await camera.press("down", "down", "down", "n")
         await camera.shoot("new-room")
     await cleo.add_bot()
     await cleo.ready(entropy=False)
-    projector = Projector(Client(studio.address, name="Spectator", bot=True), None)
+    projector = Projector(Client(studio.address, name="Spectator", bot=True, scenes=True), None)
     async with studio.filming(projector, (100, 28)) as camera:
         for column in (3, 3, 2, 4):
             await move(cleo, {"column": column})
@@ -167,7 +183,7 @@ async def evening(studio: Studio, bob: Client, cleo: Client, dev: Client) -> Non
 
 async def main(folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    games = load_games([])
+    games = load_games(EXAMPLES)
     settings = Settings(data=None, bind="127.0.0.1", port=0, games=games, seed=SEED, bot_pace=0)
     async with Server(settings) as server, AsyncExitStack() as stack:
         studio = Studio(Address("127.0.0.1", server.port), folder, stack)
@@ -176,6 +192,7 @@ async def main(folder: Path) -> None:
         await blackjack(studio)
         await connect4(studio, bob)
         await race(studio, [bob, cleo, dev])
+        await examples(studio, bob)
         await evening(studio, bob, cleo, dev)
 
 

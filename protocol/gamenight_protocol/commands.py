@@ -81,6 +81,10 @@ class Act(Command, tag="act"):
     action: Any
 
 
+class ShowScenes(Command, tag="show_scenes"):
+    """From now on, each `state` on this connection has a `scene`."""
+
+
 class Resign(Command, tag="resign"):
     match: int
 
@@ -225,6 +229,7 @@ PlayerCommand: TypeAlias = (
     | Watch
     | Ready
     | Act
+    | ShowScenes
     | Resign
     | Pause
     | Resume

@@ -160,6 +160,8 @@ class State(Message, tag="state", frozen=True):
     seconds_left: float | None
     result: Result | None
     withdrawn: Sequence[Withdrawal] = ()
+    scene: Any = None
+    """Plain maps and lists too, and sent only after `show_scenes`."""
 
 
 class Left(Message, tag="left", frozen=True, omit_defaults=True):

@@ -47,6 +47,10 @@ def excerpt(text: str) -> str:
     return shown if len(text) <= MAX_EXCERPT_CHARACTERS else f"{shown}..."
 
 
+def shortened(text: str, most_characters: int) -> str:
+    return text if len(text) <= most_characters else f"{text[: most_characters - 3]}..."
+
+
 def name_key(name: str) -> str:
     """Equal for names that a reader would take for the same one."""
     visible = "".join(c for c in printable(name) if c not in _JOINERS and c not in _VARIANT_PICKERS)

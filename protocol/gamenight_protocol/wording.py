@@ -1,8 +1,10 @@
-"""The small grammar that the clients' sentences and commands share."""
+"""The small grammar that the games' and the clients' sentences and commands share."""
 
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeVar
+
+from gamenight_protocol.text import printable
 
 T = TypeVar("T")
 
@@ -30,3 +32,20 @@ def meanings(typed: str, choices: Mapping[T, Sequence[str]]) -> list[T]:
     if exact or not word or word.isdecimal():
         return exact
     return [c for c, words in choices.items() if any(each.startswith(word) for each in words)]
+
+
+def field_name(name: object) -> str:
+    return printable(str(name).replace("_", " "))
+
+
+def in_words(value: object, *, nested: bool = False) -> str:
+    """A value off the wire, on one line and without a program's punctuation."""
+    if isinstance(value, Mapping):
+        pairs = ", ".join(f"{field_name(k)} {in_words(v, nested=True)}" for k, v in value.items())
+        return f"({pairs})" if nested else pairs
+    if isinstance(value, list | tuple):
+        items = ", ".join(in_words(item, nested=True) for item in value)
+        return f"[{items}]" if nested else items or "none"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "none" if value is None else printable(str(value))

@@ -32,7 +32,7 @@ ACTIONS = ({"move": "take"}, {"move": "hit"}, {"move": "up"}, {"column": 7}, {"c
 
 # What an actor is inclined to do in each situation. Whatever it is, anything else may happen too.
 OUTSIDE = {"create": 2, "quick_match": 2, "join": 8, "queue": 4, "watch": 3, "list": 1}
-WATCHING = {"join": 3, "queue": 2, "change_game": 1, "leave": 1, "chat": 1}
+WATCHING = {"join": 3, "show_scenes": 1, "queue": 2, "change_game": 1, "leave": 1, "chat": 1}
 BREAKS = {"pause": 1, "resume": 2}
 WAITING = BREAKS | {"ready": 24, "change_game": 2, "add_bot": 2, "leave": 1, "remove": 1}
 PLAYING = BREAKS | {"act": 6, "chat": 4, "again": 4, "resign": 1, "leave": 1, "remove": 1}

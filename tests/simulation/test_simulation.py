@@ -81,8 +81,8 @@ def act_whatever_the_turn(turns, seat, command, act=Turns.act):
     return act(turns, seat, replace(command, turn=turns.match.turns[seat]))
 
 
-def show_the_first_seat(match, seat, seconds_left, state_for=Match.state_for):
-    return state_for(match, seat or 0, seconds_left)
+def show_the_first_seat(match, seat, seconds_left, scene, state_for=Match.state_for):
+    return state_for(match, seat or 0, seconds_left, scene)
 
 
 def replay_all_but_the_last(log, match, moves=SqliteLog.moves):

@@ -6,6 +6,7 @@ from collections import Counter
 from hashlib import sha256
 
 from gamenight_protocol import messages
+from gamenight_protocol.codec import as_sent
 from gamenight_protocol.fairness import Seed, commitment_to
 from gamenight_protocol.text import name_key
 from tests.simulation.doorkeeper import Doorkeeper
@@ -122,7 +123,7 @@ class Witness(logging.Handler):
                 history.go_back_to_the_commit()
                 history.match = room.rounds.latest.match
                 assert history.match.setup == history.setup, "a match was dealt anew"
-                assert list(history.match.moves) == history.moves, "a move was lost or doubled"
+                assert as_sent(history.match.moves) == as_sent(history.moves), "a move was lost"
                 self.histories[history.setup.match] = history
                 self.tally["matches recovered"] += bool(room.rounds.running)
         self.after_step()

@@ -33,5 +33,7 @@ def watch(
 
         address = str(find_server())
     # As a program, so that the server does not count a screen among its people.
-    client = Client(address, name="Spectator", bot=True, password=password or None, tls_ca=tls_ca)
+    client = Client(
+        address, name="Spectator", bot=True, password=password or None, tls_ca=tls_ca, scenes=True
+    )
     raise Exit(asyncio.run(run(client, room.strip() if room else None)))

@@ -7,15 +7,18 @@ from typing import Any
 from rich.console import Console
 from rich.text import Text
 
-from gamenight_client.games import presenter_for
+from gamenight_client.scenes.pictures import picture
+from gamenight_client.scenes.position import Position
 from gamenight_protocol.codec import as_sent
 from gamenight_protocol.errors import GamenightError
 from gamenight_protocol.messages import State, Withdrawal
-from gamenight_protocol.records import MatchRecord
+from gamenight_protocol.records import MatchRecord, Move
+from gamenight_protocol.scenes.facts import Facts
 from gamenight_protocol.terms import Seat
 from gamenight_protocol.text import printable
 from gamenight_server.games.replay import replay
 from gamenight_server.games.rules import AnyRules
+from gamenight_server.games.scenes import scene_for
 
 PROMPT = "Enter: next, b: back, a move's number, e: end, q: quit > "
 
@@ -47,15 +50,15 @@ class Playback:
         return len(self.record.moves)
 
     def screen(self, position: int, *, unicode: bool = True, width: int = 80) -> Text:
-        presenter = presenter_for(self.record.setup.game)
         viewer = self._viewer(position)
-        state = self._message(position, viewer)
-        before = self._message(position - 1, viewer) if position else None
+        now = self._position(position, viewer)
+        before = self._position(position - 1, viewer) if position else None
+        ending = [*now.summary(), now.headline()] if now.state.result else []
         parts = [
             Text(self._heading(position), "bold"),
-            *map(Text, presenter.narrate(before, state)),
-            presenter.picture(state, unicode=unicode, width=width),
-            *map(Text, presenter.result(state) or presenter.status(state)),
+            *map(Text, now.news_since(before)),
+            picture(now.scene, unicode=unicode, width=width),
+            *map(Text, ending or now.status()),
         ]
         return Text("\n").join(part for part in parts if part)
 
@@ -77,21 +80,38 @@ class Playback:
             return self.record.moves[position - 1].seat
         return self.seat
 
-    def _message(self, position: int, viewer: Seat | None) -> State:
-        record, state = self.record, self._states[position]
-        moves = record.moves[:position]
-        return State(
-            match=record.setup.match,
-            players=record.setup.players,
-            seat=self.seat,
-            view=as_sent(self.rules.view(state, viewer)),
-            to_act=self.rules.to_act(state),
-            turn=0,
+    def _position(self, position: int, viewer: Seat | None) -> Position:
+        record, rules, state = self.record, self.rules, self._states[position]
+        setup, spec, moves = record.setup, rules.spec, record.moves[:position]
+        result = record.result if position == self.last else None
+        decided = result if result and result.aborted is None else None
+        made = [move for move in moves if not move.withdrew]
+        facts: Facts[Any] = Facts(
+            seat=viewer,
+            names=setup.players,
+            to_act=rules.to_act(state),
+            legal=(),
+            turn=sum(move.seat == viewer for move in made),
+            options=spec.read_options(setup.options),
+            outcomes=decided.outcomes if decided else (),
+            scores=decided.scores if decided else (),
+            history=[Move(m.seat, spec.read_action(m.action)) for m in made if spec.hides_nothing],
+        )
+        view = rules.view(state, viewer)
+        message = State(
+            match=setup.match,
+            players=setup.players,
+            seat=viewer,
+            view=as_sent(view),
+            to_act=facts.to_act,
+            turn=facts.turn,
             legal=(),
             seconds_left=None,
-            result=record.result if position == self.last else None,
+            result=result,
             withdrawn=[Withdrawal(move.seat, move.withdrew) for move in moves if move.withdrew],
+            scene=as_sent(scene_for(rules, view, facts, on_fault=lambda fault: None)),
         )
+        return Position(message)
 
 
 def step_through(playback: Playback) -> None:

@@ -42,7 +42,7 @@ class Client:
     Each command returns once the server has carried it out, and raises `Refused` if it would not.
     A dropped connection is restored by itself, for up to `patience_seconds` (None: for ever).
     A name that is taken gets a number, and a token that the server has forgotten is replaced:
-    `welcome` has the ones in force.
+    `welcome` has the ones in force. With `scenes`, each state has one, if the server can make them.
     """
 
     welcome: Welcome
@@ -61,6 +61,7 @@ class Client:
         server_id: str | None = None,
         code: str | None = None,
         keyring: Keyring | None = None,
+        scenes: bool = False,
     ) -> None:
         self.address = Address.parse(address) if isinstance(address, str) else address
         self.room: Room | None = None
@@ -77,6 +78,7 @@ class Client:
             tls_ca=tls_ca,
             keepalive_seconds=keepalive_seconds,
             patience_seconds=patience_seconds,
+            scenes=scenes,
         )
         self._events: asyncio.Queue[Event | None] = asyncio.Queue()
         self._tasks: set[asyncio.Task[None]] = set()

@@ -19,10 +19,10 @@ from gamenight_client.connection.events import Event, Reconnected, Reconnecting
 from gamenight_client.connection.keyring import Keyring
 from gamenight_client.connection.recognising import Meeting, meet
 from gamenight_protocol.codec import BadMessage, decode_message, encode_command
-from gamenight_protocol.commands import Act, Command, Hello, Ready, Resign
+from gamenight_protocol.commands import Act, Command, Hello, Ready, Resign, ShowScenes
 from gamenight_protocol.errors import FINAL_CLOSE_CODES, ErrorCode, GamenightError, Refused
 from gamenight_protocol.limits import MAX_NAME_CHARACTERS
-from gamenight_protocol.messages import AnyMessage, Error, Ok, Welcome
+from gamenight_protocol.messages import AnyMessage, Error, Ok, State, Welcome
 from gamenight_protocol.text import printable
 
 FIRST_RETRY_SECONDS = 0.2
@@ -62,6 +62,7 @@ class Link:
         tls_ca: Path | None,
         keepalive_seconds: float | None,
         patience_seconds: float | None,
+        scenes: bool,
     ) -> None:
         self.ended: GamenightError | None = None
         self.server_id: str | None = None
@@ -74,6 +75,7 @@ class Link:
         self._deliver = deliver
         self._dial = partial(dialling.dial, address, tls_ca, keepalive_seconds)
         self._patience_seconds = patience_seconds
+        self._scenes = scenes
         self._socket: ClientConnection | None = None
         self._unanswered: dict[int, _Request] = {}
         self._ids = count(1)
@@ -146,13 +148,17 @@ class Link:
         if not self._welcomed or meeting.server_id != self.server_id:
             hello.name = self._keyring.name
         names = numbered_names(hello.name)
-        hello.id, hello.name = 0, next(names)
+        hello.id = last_id = 0
+        hello.name = next(names)
         hello.token = meeting.token if hello.code is None else None
         await socket.send(encode_command(hello))
         while True:
             match message := await _receive(socket):
                 case Ok():
-                    return
+                    if message.id == last_id:
+                        return
+                case State(scene=None) if last_id:
+                    pass  # it is about to come again, with its scene
                 case Error(code=ErrorCode.BAD_TOKEN) if hello.token:
                     hello.token = None
                     await socket.send(encode_command(hello))
@@ -164,6 +170,9 @@ class Link:
                 case Welcome():
                     self._note_welcome(meeting.server_id, message)
                     self._deliver(message)
+                    if self._scenes and message.revision >= 2:
+                        last_id = -1
+                        await socket.send(encode_command(ShowScenes(id=last_id)))
                 case _:
                     self._deliver(message)
 

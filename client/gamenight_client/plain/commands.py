@@ -9,6 +9,7 @@ from rich.text import Text
 from gamenight_client.plain import lobby_commands as lobby
 from gamenight_client.plain import room_commands as room
 from gamenight_client.plain.context import Context
+from gamenight_client.scenes.typed_moves import how_to_move
 from gamenight_protocol.errors import GamenightError
 from gamenight_protocol.wording import folded, listed, meanings
 
@@ -37,9 +38,9 @@ class Command:
 
 
 async def show_help(context: Context, _: str) -> None:
-    state = context.model.state
-    if state and state.legal:
-        context.screen.say(context.model.presenter.how_to_move(state))
+    position = context.model.position
+    if position and position.state.legal:
+        context.screen.say(how_to_move(position.scene))
     for command in _offered(context):
         context.screen.show(Text(f"  {command.usage:<14}{command.help}"))
     if place_of(context) is Place.LOBBY:

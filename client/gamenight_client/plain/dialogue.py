@@ -9,15 +9,15 @@ from typing import Literal
 
 from gamenight_client import sentences
 from gamenight_client.connection.errors import Disconnected
-from gamenight_client.games import IllegalMove, NotAMove
-from gamenight_client.games.presenter import player
 from gamenight_client.plain import commands, lobby_commands, room_commands
 from gamenight_client.plain.context import Context
 from gamenight_client.plain.prompts import YES_OR_NO, EndOfInput
+from gamenight_client.scenes import typed_moves
+from gamenight_client.scenes.position import Position
+from gamenight_client.scenes.typed_moves import IllegalMove, NotAMove, UnfinishedMove
 from gamenight_client.session.actions import Quit
 from gamenight_protocol.errors import GamenightError
 from gamenight_protocol.limits import ROOM_CODE_ALPHABET, ROOM_CODE_LENGTH
-from gamenight_protocol.messages import State
 from gamenight_protocol.text import excerpt
 from gamenight_protocol.wording import counted, folded, meanings
 
@@ -137,11 +137,11 @@ class Dialogue:
             await self._introduce(question)
         self._posed = question
         if question == self._question():
-            self._context.screen.say(*self._wording(question).split("\n"), style="bold")
+            self._context.screen.say(self._wording(question), style="bold")
 
     async def _introduce(self, question: Question) -> None:
         """What the player needs to know before answering, told once."""
-        context, state = self._context, self._model.state
+        context, position = self._context, self._model.position
         context.screen.paragraph()
         if question.kind == "lobby":
             context.screen.say("Games:")
@@ -150,9 +150,9 @@ class Dialogue:
                 await lobby_commands.list_rooms(context)
         elif question.kind == "consent":
             await lobby_commands.rules(context, "")
-        elif question.kind == "move" and state:
-            context.narrator.describe_table(self._model.presenter, state)
-            if not context.launch.solo and not (self._model.presenter.rapid and state.turn):
+        elif question.kind == "move" and position:
+            context.narrator.describe_table(position)
+            if not context.launch.solo and not (position.scene.rapid and position.state.turn):
                 context.screen.ring()
 
     def _wording(self, question: Question) -> str:
@@ -163,26 +163,25 @@ class Dialogue:
             return "Type a game to play it, a room's code to join it, create, or help."
         if question.kind == "consent":
             return "Do you accept these rules? (yes or no)"
-        if question.kind == "move" and state:
-            return self._move_wording(state)
+        if question.kind == "move" and self._model.position:
+            return self._move_wording(self._model.position)
         if state and state.seat is not None:
             return "Play again? (yes or no) [yes]"
         owner = self._model.room is not None and self._model.room.owner == context.client.name
         return f"Press Enter when you are ready, or type {'bot, ' * owner}leave or help."
 
-    def _move_wording(self, state: State) -> str:
-        *choices, asked = self._model.presenter.question(state).split("\n")
-        turn = "Your turn"
-        if self._model.players.hot_seat and state.seat is not None:
-            turn = f"{player(state, state.seat)}, your turn"
+    def _move_wording(self, position: Position) -> str:
+        scene, seat, turn = position.scene, position.state.seat, "Your turn"
+        if self._model.players.hot_seat and seat is not None:
+            turn = f"{position.names[seat]}, your turn"
         if (seconds := self._model.seconds_left) is not None:
             turn += f", for {counted(math.ceil(seconds), 'second')}"
-        return "\n".join([*choices, f"{turn}. {asked}"])
+        return f"{turn}. {typed_moves.question(scene)} {typed_moves.usual_answer(scene)}"
 
     async def _answer(self, question: Question | None, line: str) -> None:
         kind = question.kind if question else None
-        if kind == "move":
-            first, *rest = self._model.presenter.split(line)
+        if kind == "move" and self._model.position:
+            first, *rest = typed_moves.split(self._model.position.scene, line)
             self._typed_ahead.extend(rest)
             await self._move(first)
         elif kind in ("consent", "ready"):
@@ -193,15 +192,16 @@ class Dialogue:
             await self._interject(line)
 
     async def _move(self, typed: str) -> None:
-        context, state = self._context, self._model.state
-        if state is None:
+        context, position = self._context, self._model.position
+        if position is None:
             return
-        presenter = self._model.presenter
-        if not typed and presenter.rapid and len(state.players) == 1:
+        if not typed and position.is_puzzle:
             await self._actions.restart()
             return
         try:
-            action = presenter.parse(state, typed)
+            action = typed_moves.read_move(position.scene, typed)
+        except UnfinishedMove as next_field:
+            await self._move(f"{typed} {await context.prompts.ask(str(next_field))}")
         except NotAMove:
             if not await commands.obey(context, typed):
                 raise
@@ -209,7 +209,7 @@ class Dialogue:
             if not self._typed_ahead:
                 raise
         else:
-            await self._actions.move(action, state)
+            await self._actions.move(action, position.state)
 
     async def _decide(self, line: str, *, default: bool) -> None:
         context = self._context
@@ -244,9 +244,7 @@ class Dialogue:
                 await self._actions.quit()
             raise GamenightError("Still reconnecting. Type quit to give up.")
         if not await commands.obey(context, line):
-            state = self._model.state
-            if self._model.playing and state:
-                waiting = self._model.presenter.whose_turn(state)
-                raise GamenightError(f"It is not your turn. {waiting}")
+            if self._model.playing and (position := self._model.position):
+                raise GamenightError(f"It is not your turn. {position.whose_turn()}")
             waiting = sentences.waiting_for(room) if (room := self._model.room) else ""
             raise GamenightError(f"{waiting} Type say TEXT to chat, or help.")

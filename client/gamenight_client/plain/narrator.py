@@ -10,11 +10,12 @@ from rich.text import Text
 
 from gamenight_client import sentences
 from gamenight_client.connection.events import Reconnected, Reconnecting
-from gamenight_client.games import Presenter, presenter_for
 from gamenight_client.plain.screen import Screen
+from gamenight_client.scenes.pictures import picture
+from gamenight_client.scenes.position import OLD_SERVER, Position
 from gamenight_client.session.model import Model
 from gamenight_client.session.news import LobbyChanged, MatchChanged, News, RoomChanged
-from gamenight_protocol.messages import Announcement, Chat, Error, Left, Room, SeatInfo, State
+from gamenight_protocol.messages import Announcement, Chat, Error, Left, Room, SeatInfo
 from gamenight_protocol.wording import counted, listed
 
 WARNING_SECONDS = 10
@@ -42,7 +43,7 @@ class Narrator:
     def tell(self, news: News) -> None:
         match news:
             case MatchChanged():
-                self._tell_match(news.room, news.before, news.state)
+                self._tell_match(news.room, news.before, news.position)
             case RoomChanged() if not self._solo:
                 self._screen.say(*news.changes)
                 self._tell_room(news.before, news.room)
@@ -76,9 +77,9 @@ class Narrator:
             f"Seated: {listed(sentences.describe_seat(room, seat) for seat in room.seats)}.",
         )
 
-    def describe_table(self, presenter: Presenter, state: State) -> None:
-        self._draw(presenter, state, again=True)
-        self._screen.say(*presenter.status(state), self._best())
+    def describe_table(self, position: Position) -> None:
+        self._draw(position, again=True)
+        self._screen.say(*position.status(), self._best())
 
     def close(self) -> None:
         if self._warning:
@@ -114,8 +115,8 @@ class Narrator:
         self._screen.say(sentences.countdown(max(seconds, 0)))
         self._warn(seconds, sentences.countdown(WARNING_SECONDS))
 
-    def _tell_match(self, room: Room, before: State | None, state: State) -> None:
-        presenter = presenter_for(room.game)
+    def _tell_match(self, room: Room, before: Position | None, position: Position) -> None:
+        state = position.state
         self.close()
         if before is None:
             self._drawn, self._awaited = Text(), ""
@@ -123,37 +124,36 @@ class Narrator:
             heading = f"{lead}{self._title(room)}, with {listed(state.players)}."
             self._screen.paragraph()
             self._screen.say(heading, style="bold")
-        told = presenter.narrate(before, state)
+            self._screen.say(OLD_SERVER * (state.scene is None), style="dim")
+        told = position.news_since(before)
         self._screen.say(*told)
         if state.result:
-            self._tell_result(presenter, room, state, just_told=told)
+            self._tell_result(room, position, just_told=told)
         elif state.legal and state.seconds_left is not None:
             self._warn(state.seconds_left, f"{WARNING_SECONDS} seconds left to move.")
         elif not state.legal and not self._solo:
             if before is None:
-                self.describe_table(presenter, state)
-            elif state.seat is None or before.legal:
-                self._draw(presenter, state)
-            self._await(presenter.whose_turn(state))
+                self.describe_table(position)
+            elif state.seat is None or before.state.legal:
+                self._draw(position)
+            self._await(position.whose_turn())
 
-    def _tell_result(
-        self, presenter: Presenter, room: Room, state: State, just_told: list[str]
-    ) -> None:
+    def _tell_result(self, room: Room, position: Position, just_told: list[str]) -> None:
         self._screen.paragraph()
-        self._draw(presenter, state, again=True)
-        self._screen.say(*(line for line in presenter.summary(state) if line not in just_told))
-        own = "" if self._model.players.hot_seat else presenter.own_outcome(state)
-        self._screen.say(f"{presenter.headline(state)} {own}", style="bold")
+        self._draw(position, again=True)
+        self._screen.say(*(line for line in position.summary() if line not in just_told))
+        own = "" if self._model.players.hot_seat else position.own_outcome()
+        self._screen.say(f"{position.headline()} {own}", style="bold")
         self._screen.say(self._best())
         if room.round > 1 and not (self._solo and self._best()):
             self._screen.say(sentences.tally(room))
 
-    def _draw(self, presenter: Presenter, state: State, *, again: bool = False) -> None:
+    def _draw(self, position: Position, *, again: bool = False) -> None:
         screen = self._screen
-        picture = presenter.picture(state, unicode=screen.unicode, width=screen.width)
-        if again or picture != self._drawn:
-            screen.show(picture)
-        self._drawn = picture
+        drawn = picture(position.scene, unicode=screen.unicode, width=screen.width)
+        if again or drawn != self._drawn:
+            screen.show(drawn)
+        self._drawn = drawn
         if again:
             self._awaited = ""
 

@@ -48,10 +48,10 @@ async def who(context: Context, _: str) -> None:
 
 
 async def look(context: Context, _: str) -> None:
-    room, state = context.model.room, context.model.state
-    if state and not state.result:
-        context.narrator.describe_table(context.model.presenter, state)
-        context.screen.say("" if state.legal else context.model.presenter.whose_turn(state))
+    room, position = context.model.room, context.model.position
+    if position and not position.state.result:
+        context.narrator.describe_table(position)
+        context.screen.say("" if position.state.legal else position.whose_turn())
     elif room:
         await who(context, "")
         context.screen.say(sentences.waiting_for(room))

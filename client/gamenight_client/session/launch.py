@@ -88,6 +88,7 @@ class Launch:
             code=self.code,
             password=self.password,
             tls_ca=self.tls_ca,
+            scenes=True,
         )
         for prepare in self.on_client:
             prepare(client)

@@ -10,12 +10,13 @@ from typing import Self
 
 from gamenight_client import sentences
 from gamenight_client.connection.events import Event, Reconnected, Reconnecting
-from gamenight_client.games import Presenter, presenter_for
 from gamenight_client.saved.best_scores import BestScores
+from gamenight_client.scenes.position import Position
 from gamenight_client.session.local_players import LocalPlayers
 from gamenight_client.session.news import LobbyChanged, MatchChanged, News, RoomChanged
 from gamenight_protocol.errors import GamenightError
 from gamenight_protocol.messages import (
+    BestScore,
     GameInfo,
     Left,
     Room,
@@ -41,7 +42,7 @@ class Model:
         self.client = players.client
         self.clock = clock
         self.room: Room | None = None
-        self.state: State | None = None
+        self.position: Position | None = None
         """As seen by whichever of those at this keyboard is to move."""
         self.lobby = Rooms((), ())
         self.standings: Standings | None = None
@@ -86,8 +87,8 @@ class Model:
         return self.client.game(self.room.game)
 
     @property
-    def presenter(self) -> Presenter:
-        return presenter_for(self.room.game if self.room else "")
+    def state(self) -> State | None:
+        return self.position.state if self.position else None
 
     @property
     def titles(self) -> dict[str, str]:
@@ -136,7 +137,7 @@ class Model:
     @property
     def best_score(self) -> int | None:
         """Counting the running match. None in a game that keeps none, and for a spectator."""
-        if self.room is None or (self.state and self.state.seat is None):
+        if self.room is None or self.position is None or self.position.scene.score is None:
             return None
         return self._best_scores.of(self.client.name, self.room)
 
@@ -155,14 +156,14 @@ class Model:
                     if self.room:
                         self.note(Left(self.room.room, sentences.LOST))
             case Left():
-                self.room, self.state, self._listed = None, None, None
+                self.room, self.position, self._listed = None, None, None
             case Standings():
                 self.standings = event
             case Reconnecting():
                 self.reconnecting = True
             case Reconnected():
                 self.reconnecting = False
-                self.state = self.state if self.client.state else None
+                self.position = self.position if self.client.state else None
         if isinstance(event, News):
             self._news.put_nowait(event)
 
@@ -175,17 +176,21 @@ class Model:
     def _note_room(self, room: Room) -> None:
         before, self.room, self._room_came_at = self.room, room, self.clock()
         if before is None or before.room != room.room:
-            before = self.state = None
+            before = self.position = None
         changes = sentences.room_changes(before, room) if before else []
         self._news.put_nowait(RoomChanged(room, before, changes))
 
     def _note_state(self, room: Room, state: State) -> None:
-        before, self.state, self.state_came_at = self.state, state, self.clock()
-        if rematch := before is not None and before.match != state.match:
+        before, position = self.position, Position(state)
+        self.position, self.state_came_at = position, self.clock()
+        if rematch := before is not None and before.state.match != state.match:
             before = None
-        if before and before.result:
+        if before and before.state.result:
             return  # sent again on reconnecting
+        if (score := position.scene.score) is not None and state.seat is not None:
+            name = state.players[state.seat]
+            self._best_scores.add(BestScore(name, room.game, room.variant, score))
         if state.result:
             self.result_came_at = self.clock()
-        self._best_scores.count(room, state)
-        self._news.put_nowait(MatchChanged(room, state, before, rematch))
+            self._best_scores.save()
+        self._news.put_nowait(MatchChanged(room, position, before, rematch))

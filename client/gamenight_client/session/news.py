@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from gamenight_client.connection.events import Reconnected, Reconnecting
+from gamenight_client.scenes.position import Position
 from gamenight_protocol.messages import (
     Announcement,
     Chat,
@@ -35,11 +36,15 @@ class RoomChanged:
 @dataclass(frozen=True)
 class MatchChanged:
     room: Room
-    state: State
-    before: State | None
+    position: Position
+    before: Position | None
     """None at the first sight of a match."""
     rematch: bool
     """Whether this is the first sight, and another match went before it here."""
+
+    @property
+    def state(self) -> State:
+        return self.position.state
 
 
 News: TypeAlias = (

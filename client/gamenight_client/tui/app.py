@@ -48,7 +48,7 @@ class PlayerApp(BaseApp):
     async def react(self, news: News) -> None:
         match news:
             case MatchChanged(state=state, before=before):
-                if state.legal and not (before and before.legal):
+                if state.legal and not (before and before.state.legal):
                     self.bell()
             case Left(reason=reason) if reason != "left":
                 self.tell(sentences.leaving(news))

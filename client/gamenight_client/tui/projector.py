@@ -133,13 +133,13 @@ class WatchPage(Page):
 
     def _draw_table(self) -> None:
         model = self._model
-        room, state = model.room, model.state
-        if state is None:
+        room, state, position = model.room, model.state, model.position
+        if position is None:
             self._board.show(picture := self._welcome())
             headline = sentences.waiting_for(room) if room else "Waiting for a match to start."
         else:
-            picture = self._board.show_match(model)
-            headline = model.presenter.headline(state) or model.presenter.whose_turn(state)
+            picture = self._board.show_match(position)
+            headline = position.headline() or position.whose_turn()
         seats = lists.seats(room, ASIDE_COLUMNS) if room and not self._touring else []
         self._aside.display = bool(picture.aside or seats)
         put(self._aside, stacked(picture.aside or seats))

@@ -4,11 +4,9 @@ from collections import deque
 from dataclasses import dataclass
 from typing import Literal
 
-from msgspec.structs import replace
-
-from gamenight_client.games import presenter_for
+from gamenight_client.scenes.position import OLD_SERVER
 from gamenight_client.session.news import MatchChanged, News, RoomChanged
-from gamenight_protocol.messages import Announcement, Chat, State
+from gamenight_protocol.messages import Announcement, Chat
 from gamenight_protocol.text import printable
 
 KEPT_LINES = 100
@@ -42,16 +40,13 @@ class Transcript:
                     log.append(Line(printable(news.text), "host"))
 
     def _add_match(self, news: MatchChanged) -> None:
-        presenter, state = presenter_for(news.room.game), news.state
+        position = news.position
         if news.rematch:
             self.room.append(Line("A new match begins.", "result"))
-        told = presenter.narrate(news.before, _unslid(state) if presenter.rapid else state)
-        told += [line for line in presenter.summary(state) if line not in told]
+        elif news.before is None and news.state.scene is None:
+            self.room.append(Line(OLD_SERVER))
+        told = position.news_since(news.before, minor=False)  # or it would bury the chat
+        told += [line for line in position.summary() if line not in told]
         self.room.extend(map(Line, told))
-        if state.result:
-            self.room.append(Line(presenter.headline(state), "result"))
-
-
-def _unslid(state: State) -> State:
-    """Without the latest slide: the board shows it, and told in words it would bury the chat."""
-    return replace(state, view=state.view | {"last": None})
+        if news.state.result:
+            self.room.append(Line(position.headline(), "result"))

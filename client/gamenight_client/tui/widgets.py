@@ -8,9 +8,10 @@ from textual.containers import Vertical, VerticalScroll
 from textual.content import Content
 from textual.widgets import Input, Static
 
+from gamenight_client.scenes.position import Position
 from gamenight_client.session.model import Model
-from gamenight_client.tui.drawing import blackjack, connect4, game2048, generic, simple21
-from gamenight_client.tui.drawing.layout import MUTED, Picture, Scene, spread, stacked
+from gamenight_client.tui.drawing.layout import MUTED, Picture, Pointer, Space, spread, stacked
+from gamenight_client.tui.drawing.scene import draw_scene
 from gamenight_client.tui.keys import Key
 from gamenight_client.tui.page import Page, put
 from gamenight_client.tui.transcript import Line
@@ -23,13 +24,6 @@ TIMER_COLUMNS = 10
 STANDINGS_SECONDS = 5
 
 Say = Callable[[str], Awaitable[None]]
-
-_DRAWINGS = {
-    "simple21": simple21.draw,
-    "blackjack": blackjack.draw,
-    "connect4": connect4.draw,
-    "2048": game2048.draw,
-}
 
 
 class TopBar(Static):
@@ -55,13 +49,15 @@ class Board(VerticalScroll, can_focus=False):
         if isinstance(self.screen, Page):
             self.screen.redraw()
 
-    def show_match(self, model: Model, cursor: int | None = None) -> Picture:
-        assert model.room is not None
-        assert model.state is not None
-        width, height = self.size
-        best = model.best_score
-        scene = Scene(model.state, width, height, not self.app.no_color, cursor, best)
-        picture = _DRAWINGS.get(model.room.game, generic.draw)(scene)
+    def show_match(
+        self,
+        position: Position,
+        pointer: Pointer | None = None,
+        best_score: int | None = None,
+        footer: Sequence[Content] = (),
+    ) -> Picture:
+        space = Space(*self.size, not self.app.no_color, pointer or Pointer())
+        picture = draw_scene(position.scene, space, best_score=best_score, footer=footer)
         self.show(picture)
         return picture
 

@@ -56,4 +56,5 @@ SPEC: Final = Spec(
     action=Action,
     view=View,
     one_view=True,
+    hides_nothing=True,
 )

@@ -29,7 +29,8 @@ def nothing_is_hidden(trial: Trial) -> None:
     dealt = trial.deal()
     for number in range(OTHER_DEALS):
         other = trial.deal(trial.seed.derive("other", number))
-        for seat in range(trial.seats) if other != dealt else ():
+        same_turn = trial.to_act(other) == trial.to_act(dealt)  # which everyone is told
+        for seat in range(trial.seats) if other != dealt and same_turn else ():
             if rules.view(other, seat) == rules.view(dealt, seat):
                 raise Broken(
                     f"The spec says `hides_nothing`, but two deals look the same to seat {seat}. "

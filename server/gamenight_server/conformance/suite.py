@@ -12,7 +12,7 @@ from typing import Final, Literal
 
 from gamenight_protocol.text import excerpt
 from gamenight_server.bots.search.guess import Unsearchable, can_be_searched
-from gamenight_server.conformance import bots, promises
+from gamenight_server.conformance import bots, promises, scenes
 from gamenight_server.conformance.restart import replays_after_a_restart
 from gamenight_server.conformance.trials import Broken, Trial, plan
 from gamenight_server.games.rules import AnyRules, defines
@@ -24,6 +24,8 @@ ENDS: Final = "Matches end"
 EXACT: Final = "Replays are exact"
 SECRET: Final = "Nothing hidden shows in a view"
 BOTS: Final = "House bots make legal moves, fairly"
+SCENES: Final = "Scenes are well formed, and offer just the legal moves"
+WORDS: Final = "Scenes have words for a screen reader"
 CHECKS: Final[dict[str, Callable[[Trial], bool | None]]] = {
     ENDS: promises.matches_end,  # first, because it plays the match that the others look at
     EXACT: promises.replays_are_exact,
@@ -32,6 +34,8 @@ CHECKS: Final[dict[str, Callable[[Trial], bool | None]]] = {
     "Views survive the wire": promises.views_travel,
     SECRET: promises.nothing_leaks,
     BOTS: bots.bots_move,
+    SCENES: scenes.scenes_are_sound,
+    WORDS: scenes.scenes_have_words,
 }
 
 
@@ -107,6 +111,9 @@ class _Suite:
             findings[SECRET] = Finding("skipped", "If the game hides anything, give it a `redeal`.")
         elif not self._redealt:
             findings[SECRET] = Finding("failed", "`redeal` never changed a state.")
+        if not defines(self._rules, "scene"):
+            findings[SCENES] = Finding("skipped", "It has no `scene`, so its looks are a guess.")
+            findings[WORDS] = Finding("skipped")
         return findings | self.failures
 
     def _outcome_of(self, run: Callable[[], object]) -> object:

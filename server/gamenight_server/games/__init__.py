@@ -2,6 +2,21 @@
 
 from gamenight_protocol.fairness import Seed
 from gamenight_protocol.games.spec import BaseAction, BaseOptions, BaseView, Spec
+from gamenight_protocol.scenes.facts import Facts
+from gamenight_protocol.scenes.scene import (
+    Card,
+    Cards,
+    Cell,
+    Choice,
+    Dice,
+    Die,
+    Figure,
+    Grid,
+    Group,
+    News,
+    Scene,
+    Text,
+)
 from gamenight_protocol.terms import Outcome, Seat
 from gamenight_server.games.rules import BotTurn, Rules, Verdict
 
@@ -10,10 +25,23 @@ __all__ = [
     "BaseOptions",
     "BaseView",
     "BotTurn",
+    "Card",
+    "Cards",
+    "Cell",
+    "Choice",
+    "Dice",
+    "Die",
+    "Facts",
+    "Figure",
+    "Grid",
+    "Group",
+    "News",
     "Outcome",
     "Rules",
+    "Scene",
     "Seat",
     "Seed",
     "Spec",
+    "Text",
     "Verdict",
 ]

@@ -22,7 +22,8 @@ from gamenight_protocol.games.blackjack import (
     Stage,
     View,
 )
-from gamenight_server.games import Outcome, Rules, Seat, Seed, Verdict
+from gamenight_server.games import Facts, Outcome, Rules, Scene, Seat, Seed, Verdict
+from gamenight_server.games.blackjack_scene import scene
 from gamenight_server.games.seats import with_seat
 
 DECK: Final = tuple(rank + suit for suit in SUITS for rank in RANKS)
@@ -124,6 +125,9 @@ class Blackjack(Rules[Options, State, Action, View]):
             reasons=_reasons(state) if turn is None else None,
             events=state.events,
         )
+
+    def scene(self, view: View, facts: Facts[Action]) -> Scene:
+        return scene(view, facts)
 
     def legal_actions(self, view: View) -> Sequence[Action]:
         if view.turn is None:

@@ -22,7 +22,8 @@ from gamenight_protocol.games.connect4 import (
     Options,
     View,
 )
-from gamenight_server.games import Rules, Seat, Seed, Verdict
+from gamenight_server.games import Facts, Rules, Scene, Seat, Seed, Verdict
+from gamenight_server.games.connect4_scene import scene
 
 BITS_PER_COLUMN: Final = ROWS + 1
 STEPS: Final = (1, BITS_PER_COLUMN - 1, BITS_PER_COLUMN, BITS_PER_COLUMN + 1)
@@ -113,6 +114,9 @@ class Connect4(Rules[Options, State, Action, View]):
 
     def view(self, state: State, viewer: Seat | None) -> View:
         return state.view
+
+    def scene(self, view: View, facts: Facts[Action]) -> Scene:
+        return scene(view, facts)
 
     def legal_actions(self, view: View) -> Sequence[Action]:
         if ROWS not in map(len, view.columns):

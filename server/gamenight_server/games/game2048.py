@@ -21,7 +21,8 @@ from gamenight_protocol.games.game2048 import (
     Slide,
     View,
 )
-from gamenight_server.games import Rules, Seat, Seed, Verdict
+from gamenight_server.games import Facts, Rules, Scene, Seat, Seed, Verdict
+from gamenight_server.games.game2048_scene import scene
 from gamenight_server.games.seats import outcomes_for, with_seat
 
 Line: TypeAlias = tuple[int, ...]
@@ -124,6 +125,9 @@ class Game2048(Rules[Options, State, Action, View]):
             finished=finished,
             boards=tuple([player.board for player in players]) if all(finished) else None,
         )
+
+    def scene(self, view: View, facts: Facts[Action]) -> Scene:
+        return scene(view, facts)
 
     def legal_actions(self, view: View) -> Sequence[Action]:
         possible = _possible_moves(view.board or ())

@@ -7,6 +7,8 @@ from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
 from gamenight_protocol.fairness import Seed
 from gamenight_protocol.games.spec import ActionT, OptionsT, Spec, ViewT
+from gamenight_protocol.scenes.facts import Facts
+from gamenight_protocol.scenes.scene import Scene
 from gamenight_protocol.terms import Level, Outcome, Seat
 
 StateT = TypeVar("StateT")
@@ -62,6 +64,13 @@ class Rules(ABC, Generic[OptionsT, StateT, ActionT, ViewT]):
     @abstractmethod
     def legal_actions(self, view: ViewT) -> Sequence[ActionT]:
         """The moves of a seat whose turn it is. They come from its view, so they cannot leak."""
+
+    def scene(self, view: ViewT, facts: Facts[ActionT]) -> Scene | None:
+        """What a viewer is shown. It never gets the state, so it cannot leak.
+
+        With None, a scene is derived from the view.
+        """
+        return None
 
     def rematch_options(self, options: OptionsT, seed: Seed) -> OptionsT:
         """The room's options from now on, given those and the seed of the match that has ended."""

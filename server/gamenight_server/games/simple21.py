@@ -7,8 +7,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from gamenight_protocol.games.simple21 import PASS, SPEC, TAKE, TARGET, Action, Event, View
-from gamenight_server.games import BaseOptions, Outcome, Rules, Seat, Seed, Verdict
+from gamenight_server.games import BaseOptions, Facts, Outcome, Rules, Scene, Seat, Seed, Verdict
 from gamenight_server.games.seats import outcomes_for, with_seat
+from gamenight_server.games.simple21_scene import scene
 
 CARDS: Final = (1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 10, 10, 10)
 
@@ -76,6 +77,9 @@ class Simple21(Rules[BaseOptions, State, Action, View]):
             hands=state.hands() if state.turn is None else None,
             events=state.events,
         )
+
+    def scene(self, view: View, facts: Facts[Action]) -> Scene:
+        return scene(view, facts)
 
     def legal_actions(self, view: View) -> Sequence[Action]:
         return (TAKE, PASS)

@@ -11,7 +11,7 @@ EXAMPLE = REPOSITORY / "examples" / "spoof.py"
 def test_each_example_game_passes_every_check(name):
     result = CliRunner().invoke(app, ["check", str(EXAMPLE.with_name(name)), "--matches", "5"])
     assert result.exit_code == 0
-    assert result.output.count("\n  ok ") == 7
+    assert result.output.count("\n  ok ") == 9
 
 
 def test_a_leak_fails_the_command_and_names_the_field(tmp_path):

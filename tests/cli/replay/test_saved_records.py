@@ -69,7 +69,7 @@ def test_a_plugin_s_match_needs_its_file(saved):
     plugin = REPOSITORY / "examples" / "spoof.py"
     file = saved(record_of(load_file(plugin)[0]))
     assert "pass it as --plugin FILE" in run_command("replay", file)[1]
-    assert "All coins: " in run_command("replay", file, "--plugin", plugin)[1]
+    assert "coins in all" in run_command("replay", file, "--plugin", plugin)[1]
     assert run_command("verify", file, "--plugin", plugin)[0] == 0
 
 

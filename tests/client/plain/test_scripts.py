@@ -125,14 +125,17 @@ async def test_a_room_that_does_not_exist_is_an_error(terminal):
         await terminal("", name="Ann", room="XXXX").task
 
 
-async def test_a_game_unknown_to_the_client_is_played_by_numbers(terminal, start_server):
-    games = load_games([EXAMPLE_GAME])
-    host = await start_server(games=games)
-    text = await terminal("Ann\n99\n1\n", to=host, game=games[-1].name, solo=True).finished()
-    assert "0 is Ann (you)" in text
-    assert "'99' is not a move. Type the number of a move" in text
-    assert "  1. " in text
-    assert "with a score of" in text
+async def test_a_plug_in_is_played_by_its_scene(terminal, start_server):
+    host = await start_server(games=load_games([EXAMPLE_GAME]))
+    text = await terminal("Ann\n99\nguess\n1\n", to=host, game="spoof", solo=True).finished()
+    assert "The guess must be 0 to 6, not 99." in text
+    assert re.search(r"(?s)Which guess, 0 to 6\?.*Ann guesses 1.*coins in all", text)
+
+
+async def test_on_an_older_server_a_game_is_played_plainly(terminal, monkeypatch):
+    monkeypatch.setattr("gamenight_server.core.commands.hello.REVISION", 1)
+    text = await terminal("Ann\npass\n", game="simple21", solo=True).finished()
+    assert re.search(r"(?s)host can upgrade.*Visible totals: Ann .*Take or pass.*a score of", text)
 
 
 async def test_the_questions_about_a_new_room_can_be_explained_and_left(terminal):

@@ -42,7 +42,8 @@ async def test_the_model_is_ahead_of_the_news_and_each_item_keeps_its_own_moment
     await ann.leave()
     assert (ann.model.room, ann.model.state, second.turn) == (None, None, 1)
     dealt, moved, *_ = await waiting(ann.model, MatchChanged)
-    assert (dealt.before, dealt.state, moved.before, moved.state) == (None, first, first, second)
+    assert (dealt.before, dealt.state, moved.state) == (None, first, second)
+    assert moved.before is dealt.position
     assert moved.room.game == "2048"
 
 

@@ -1,69 +1,76 @@
 """Every picture fits the space that it is given, and needs no colour to be read."""
 
-import msgspec
 import pytest
-from textual.content import Content
 
-from gamenight_client.tui.drawing import blackjack, cards, connect4, game2048, simple21
-from gamenight_client.tui.drawing.layout import ASIDE_COLUMNS, Scene
+from gamenight_client.tui.drawing.layout import ASIDE_COLUMNS, Space
+from gamenight_client.tui.drawing.scene import draw_scene
+from gamenight_server.games import Card, Cards, Cell, Grid, Group, Scene
+from tests.support.scenes import Table
 from tests.support.screens import playing
 
-WIDE = "李小龍😀" * 5
+WIDE = [f"{'李小龍😀' * 5}{seat}" for seat in range(8)]
 BOARD = (51, 19)  # what an 80x24 terminal leaves for it
 
 
-async def states_of(connect, game, seats, **options):
-    """A whole match, as seen by a player who never stops taking cards, and by a spectator."""
-    players = [await connect(f"{WIDE}{seat}") for seat in range(seats)]
-    onlooker, states = await connect("Onlooker"), []
-    for player in players:
-        room = await player.quick_match(game, seats=seats, options=options)
-    await onlooker.watch(room.room)
-    for player in players:
-        await player.ready(entropy=False)
-    while not any(player.state and player.state.result for player in players):
-        await onlooker.list_rooms()
-        states += filter(None, [players[0].state, onlooker.state])
-        if mover := next((player for player in players if player.my_turn), None):
-            await mover.act(mover.state.legal[0])
-    for viewer in (players[0], onlooker):
-        await viewer.list_rooms()
-        states.append(viewer.state)
-    return states
+def text_of(scene, size=BOARD, colour=True):
+    picture = draw_scene(scene, Space(*size, colour), best_score=0)
+    assert 0 < len(picture.lines) <= size[1]
+    assert max(line.cell_length for line in picture.lines) <= size[0]
+    assert all(line.cell_length <= ASIDE_COLUMNS for line in picture.aside)
+    return "\n".join(line.plain for line in picture.lines)
 
 
+@pytest.mark.parametrize("colour", [True, False])
 @pytest.mark.parametrize(
-    ("drawing", "game", "seats", "options"),
+    ("game", "seats", "options"),
     [
-        (simple21, "simple21", 8, {}),
-        (blackjack, "blackjack", 7, {}),
-        (connect4, "connect4", 2, {}),
-        *((game2048, "2048", 8, {"size": size, "move_limit": 1}) for size in (3, 5, 6, 8)),
+        ("simple21", 8, {}),
+        ("blackjack", 7, {}),
+        ("connect4", 2, {}),
+        ("tictactoe", 2, {}),
+        ("liars-dice", 6, {}),
+        ("spoof", 6, {}),
+        *(("2048", 8, {"size": size, "move_limit": 1}) for size in (3, 5, 6, 8)),
     ],
 )
-async def test_a_full_table_with_wide_names_fits_80_by_24(connect, drawing, game, seats, options):
-    states = await states_of(connect, game, seats, **options)
-    for state in states[::5] + states[-2:]:
-        for colour in (True, False):
-            picture = drawing.draw(Scene(state, *BOARD, colour, cursor=0, best_score=0))
-            assert 0 < len(picture.lines) <= BOARD[1]
-            assert max(line.cell_length for line in picture.lines) <= BOARD[0]
-            assert all(line.cell_length <= ASIDE_COLUMNS for line in picture.aside)
+def test_a_full_table_with_wide_names_fits_80_by_24(game, seats, options, colour):
+    table = Table(game, seats, names=WIDE, **options)
+    while table.match.to_act:
+        for viewer in (0, None) if len(table.match.moves) % 5 == 0 else ():
+            assert text_of(table.seen_by(viewer).scene, colour=colour).strip()
+        table.play(table.now.state.legal[0])
+    assert text_of(table.seen_by(0).scene, colour=colour).strip()
 
 
-@pytest.mark.parametrize("count", range(1, 12))
+@pytest.mark.parametrize(("size", "space"), [(4, BOARD), (8, (130, 40))])
+def test_every_board_of_a_race_is_shown_at_its_end(size, space):
+    table = Table("2048", 8, size=size, move_limit=1)
+    while table.match.to_act:
+        table.play(table.now.state.legal[0])
+    drawn = text_of(table.seen_by(None).scene, space)
+    assert all(f"{name}: " in drawn for name in table.match.setup.players)
+
+
+@pytest.mark.parametrize("colour", [True, False])
+@pytest.mark.parametrize(("look", "side", "boards"), [("discs", 8, 1), ("marks", 10, 2)])
+def test_larger_boards_shrink_and_keep_every_piece_and_coordinate(look, side, boards, colour):
+    rows = [[Cell(colour="red" if row == n else None) for n in range(side)] for row in range(side)]
+    drawn = text_of(Scene([Group("Sea", [Grid(rows, look)])] * boards), colour=colour)
+    assert drawn.count("●") == side * boards
+    assert drawn.count("h") == drawn.count("8 ") == boards
+
+
+@pytest.mark.parametrize("count", range(1, 27, 2))
 def test_no_card_of_a_long_hand_is_lost(count):
-    faces = [cards.Face(rank, "♠") for rank in "A23456789JQ"[:count]]
-    hand = cards.Hand("Ann", faces, Content("total"))
-    drawn = "".join(line.plain for line in cards.draw_hands([hand], Scene(None, *BOARD)))
-    assert all(face.index in drawn for face in faces)
+    hand = [Card(rank, suit) for suit in ("spades", "clubs") for rank in "A23456789TJQK"][:count]
+    drawn = text_of(Scene([Group("Ann", [Cards(hand)])]))
+    assert all(card.rank + ("♠" if card.suit == "spades" else "♣") in drawn for card in hand)
 
 
-async def test_2048_tiles_have_their_colours_and_every_digit(connect):
-    state = (await states_of(connect, "2048", 1, move_limit=1))[0]
-    board = [[2, 64, 2048, 131072], *[[0] * 4] * 3]
-    state = msgspec.structs.replace(state, view=state.view | {"board": board})
-    line = next(line for line in game2048.draw(Scene(state, *BOARD)).lines if "64" in line.plain)
+def test_2048_tiles_have_their_colours_and_every_digit():
+    tiles = [Cell(str(2**rank), rank=rank) for rank in (1, 6, 11, 17)]
+    lines = draw_scene(Scene([Grid([tiles], "tiles")]), Space(*BOARD)).lines
+    line = next(line for line in lines if "64" in line.plain)
     paints = {line.plain[span.start : span.end].strip(): span.style[-6:] for span in line.spans}
     del paints[""]
     assert paints == {"2": "eee4da", "64": "f65e3b", "2048": "edc22e", "131072": "3c3a32"}

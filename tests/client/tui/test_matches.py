@@ -1,14 +1,11 @@
 """Each game, played by keys and mouse through a real server."""
 
-from pathlib import Path
-
 import pytest
 from msgspec.structs import replace
 
 from gamenight_server.plugins import load_games
+from tests.support.scenes import EXAMPLES
 from tests.support.screens import playing
-
-SPOOF = Path(__file__).parents[3] / "examples" / "spoof.py"
 
 
 @pytest.fixture
@@ -35,7 +32,7 @@ async def test_a_newcomer_plays_simple_21_with_a_name_and_two_presses_of_enter(s
         await ann.sees("Enter play again", "Wins after 1 match")
         for total in ann.state.result.scores:
             assert f"total {total}" in ann.text or f"{total}, over" in ann.text
-        assert ann.app.model.presenter.headline(ann.state)[:40] in ann.text
+        assert ann.app.model.position.headline()[:40] in ann.text
         first = ann.state.match
         await ann.press("enter")
         await ann.until(lambda: ann.state.match != first)
@@ -174,22 +171,55 @@ async def test_enter_asks_before_starting_2048_anew_and_a_drag_slides(server):
         await ann.until(lambda: ann.state.match != first)
 
 
-@pytest.mark.parametrize(
-    ("change", "said"),
-    [({"must_merge": True}, "full, but a merge is left"), ({"highest": [2048]}, "Congratulations")],
-)
-async def test_2048_says_how_the_board_stands(server, change, said):
+async def test_a_scenes_hint_is_shown_as_the_text_that_it_is(server):
     async with playing(server, game="2048", solo=True) as ann:
         await ann.sees("Slide with")
-        ann.app.model.note(replace(ann.state, view=ann.state.view | change))
-        await ann.sees(said)
+        ann.app.model.note(replace(ann.state, scene=ann.state.scene | {"hint": "[red]Hot\x1b[/]"}))
+        await ann.sees("[red]Hot[/]")
 
 
-async def test_an_unknown_game_is_played_from_its_view_and_a_list_of_moves(start_server):
-    server = await start_server(games=load_games([SPOOF]), data=None)
-    async with playing(server, game="spoof", solo=True) as ann:
-        await ann.sees("Your coins:", "1 guess 0")
-        await ann.press("down")
-        await ann.sees("Enter plays: guess 1")
-        await ann.click("3 guess 2")
-        await ann.sees("Guesses: 2,", "Enter play again")
+async def test_a_row_and_a_column_can_be_typed_and_a_floating_chip_is_explained(server):
+    async with playing(server, game="connect4", solo=True) as ann:
+        await ann.sees("Your turn", "/ type")
+        await ann.press("slash")
+        await ann.type("2 3")
+        await ann.sees("A chip in column 3", "not")
+        await ann.press("slash")
+        await ann.type("6 3")
+        await ann.until(lambda: ann.state.view["columns"][2][:1] == [0])
+
+
+@pytest.fixture
+async def with_examples(start_server):
+    return await start_server(games=load_games(EXAMPLES), data=None, seed=3)
+
+
+async def test_a_cell_is_marked_by_its_key_the_cursor_or_a_click(with_examples):
+    async with playing(with_examples, game="tictactoe", solo=True, people=2) as both:
+        await both.sees("Player 2, what is your name?")
+        await both.type("Bob")
+        await both.sees("▸5◂", "Which square? Enter plays b2.")
+        await both.press("up", "right")
+        await both.move("enter")
+        await both.move("7")
+        await both.click(" 9 ")
+        await both.sees("Ann (X) marks square 9.")
+        assert both.state.view["squares"] == [None, None, 0, None, None, None, 1, None, 0]
+
+
+async def test_one_of_ninety_bids_is_picked_field_by_field(with_examples):
+    async with playing(with_examples, game="liars-dice", solo=True, bots=2, level="easy") as ann:
+        await ann.sees("Enter plays: Bid 1 1.")
+        assert len(ann.state.legal) == 90
+        await ann.press("1", "4", "3", "right")
+        await ann.sees("Enter plays: Bid 14 4.")
+        await ann.move("enter")
+        await ann.sees("Ann bids 14 fours.")
+
+
+async def test_on_an_older_server_a_game_is_played_plainly(server, monkeypatch):
+    monkeypatch.setattr("gamenight_server.core.commands.hello.REVISION", 1)
+    async with playing(server, game="simple21", solo=True) as ann:
+        await ann.sees("Visible totals", "T take", "is an older")
+        await ann.move("p")
+        await ann.sees("Enter play again")

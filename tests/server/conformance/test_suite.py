@@ -31,7 +31,7 @@ def failures(findings):
 def test_every_built_in_game_keeps_every_promise(game):
     findings = suite.check(game.rules, matches=3 if game.name == "2048" else 16)
     not_ok = {name: found for name, found in findings.items() if found.status != "ok"}
-    assert list(not_ok) == ([suite.SECRET, suite.BOTS] if game.name == "connect4" else []), not_ok
+    assert not not_ok
     assert not failures(findings)
 
 

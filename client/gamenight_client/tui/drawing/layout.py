@@ -1,34 +1,57 @@
-"""What a game's drawing is given, what it gives back, and the strokes that all of them use."""
+"""What a drawing is given, what it gives back, and the strokes that all of them use."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from textwrap import wrap
 
+from rich.cells import cell_len
 from textual.content import Content
 from textual.style import Style
 
-from gamenight_protocol.messages import State
-from gamenight_protocol.terms import Seat
+from gamenight_protocol.scenes.scene import Piece
 from gamenight_protocol.text import printable
 
 ASIDE_COLUMNS = 25
 BLANK = Content()
 MUTED = "$foreground 65%"
 PRESS = "press"
+TONES: Mapping[str | None, str] = {
+    None: "",
+    "good": "bold $text-success",
+    "bad": "bold $text-error",
+    "muted": MUTED,
+    "accent": "bold $text-accent",
+}
+FELT_TONES: Mapping[str | None, str] = {
+    None: "#f4f1e6",
+    "good": "bold #ffd75f",
+    "bad": "bold #ffb3a7",
+    "muted": "#a9cdb8",
+    "accent": "bold #ffd75f",
+}
+"""On a card table, which is green in every theme."""
 
 
 @dataclass(frozen=True)
-class Scene:
-    state: State
+class Pointer:
+    """What the player can pick on the table, and is pointing at."""
+
+    keys: Mapping[int, str] = field(default_factory=dict)
+    """By the `id` of a piece: the key that a click on it presses."""
+    piece: Piece | None = None
+    column: int | None = None
+    """Of a grid into which pieces drop."""
+
+    def clickable(self, piece: Piece, content: Content) -> Content:
+        return pressing(self.keys[id(piece)], content) if id(piece) in self.keys else content
+
+
+@dataclass(frozen=True)
+class Space:
     width: int
     height: int
     colour: bool = True
-    cursor: int | None = None
-    """The column, or the move in a list, that the player is pointing at."""
-    best_score: int | None = None
-
-    def name(self, seat: Seat) -> str:
-        return printable(self.state.players[seat])
+    pointer: Pointer = field(default_factory=Pointer)
 
 
 @dataclass(frozen=True)
@@ -53,6 +76,15 @@ def spread(left: str | Content, right: str | Content, columns: int) -> Content:
     """One text at each end of a line. The left one gives way."""
     end = Content.assemble(right)
     return Content.assemble(fit(left, columns - end.cell_length - 1), " ", end)
+
+
+def centred(text: str, columns: int) -> str:
+    spare = max(0, columns - cell_len(text))
+    return " " * (spare // 2) + text + " " * (spare - spare // 2)
+
+
+def widest(lines: Sequence[Content]) -> int:
+    return max((line.cell_length for line in lines), default=0)
 
 
 def pressing(key: str, content: Content) -> Content:

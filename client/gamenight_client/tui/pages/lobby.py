@@ -12,7 +12,6 @@ from gamenight_client import sentences
 from gamenight_client.session.actions import Actions, RoomSettings
 from gamenight_client.session.auto_watch import join_line
 from gamenight_client.session.model import Model
-from gamenight_client.tui.controls import controls_for
 from gamenight_client.tui.drawing import lists
 from gamenight_client.tui.drawing.layout import BLANK, MUTED, bullets, fit, pressing, window
 from gamenight_client.tui.keys import Key
@@ -138,7 +137,7 @@ class LobbyPage(Page):
         if not self._solo and self._drawable and self._talk.typing:
             return self._talk.keys()
         game = self._game()
-        rules = partial(Rules, game, controls_for(game.name).help)
+        rules = partial(Rules, game)
         form = partial(NewRoom, game, self._actions)
         if self._solo:
             own = [

@@ -1,6 +1,6 @@
 """A room, before, during and after its matches. It is one page, so chat is never interrupted."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from textwrap import wrap
 
@@ -12,10 +12,11 @@ from textual.geometry import Offset
 from textual.widgets import Static
 
 from gamenight_client import sentences
+from gamenight_client.scenes.position import Position
 from gamenight_client.session.actions import Actions
 from gamenight_client.session.auto_watch import join_line
 from gamenight_client.session.model import Model
-from gamenight_client.tui.controls import Slides, controls_for
+from gamenight_client.tui.controls import Controls
 from gamenight_client.tui.drawing import lists
 from gamenight_client.tui.drawing.layout import (
     ASIDE_COLUMNS,
@@ -29,10 +30,10 @@ from gamenight_client.tui.drawing.layout import (
 from gamenight_client.tui.drawing.qr_code import qr_code
 from gamenight_client.tui.keys import Key
 from gamenight_client.tui.page import Page, put
-from gamenight_client.tui.pages.dialogs import Choose, Rules
+from gamenight_client.tui.pages.dialogs import Ask, Choose, Rules
 from gamenight_client.tui.transcript import Line
 from gamenight_client.tui.widgets import TICK_SECONDS, Board, Log, Status, TopBar
-from gamenight_protocol.messages import Room, State
+from gamenight_protocol.messages import Room
 from gamenight_protocol.text import printable
 from gamenight_protocol.wording import counted
 
@@ -51,7 +52,7 @@ class RoomPage(Page):
         self._model = model
         self._actions = actions
         self._solo = actions.launch.solo
-        self._controls = controls_for(model.room.game)(self, model, actions)
+        self._controls = Controls(actions, self._ask_for_move)
         self._board, self._status = Board(), Status()
         self._aside = Static(id="aside", classes="panel")
         self._talk = Log("Moves", log) if self._solo else Log("Table talk", log, model.client.chat)
@@ -81,11 +82,11 @@ class RoomPage(Page):
         audience = f"  {room.spectators} watching" if room.spectators else ""
         names = printable(" and ".join(client.name for client in model.players.clients))
         self.query_one(TopBar).show(model, title + code + audience, names)
-        if model.state is None:
+        if (position := model.position) is None:
             self._board.show(picture := self._invitation(room))
         else:
-            moving = model.playing and bool(model.state.legal)
-            picture = self._board.show_match(model, self._controls.cursor if moving else None)
+            pointer, form = self._controls.pointer(position), self._controls.form_lines(position)
+            picture = self._board.show_match(position, pointer, model.best_score, form)
         self._draw_aside(room, picture)
         self._talk.show()
         self._draw_status(room)
@@ -119,32 +120,33 @@ class RoomPage(Page):
         self.query_one("#side").display = self._talk.typing or self.size.width >= fewest
 
     def _draw_status(self, room: Room) -> None:
-        model, state = self._model, self._model.state
-        if state is None:
+        model, position = self._model, self._model.position
+        if position is None:
             self._status.show(model, sentences.waiting_for(room), self._next_step(room))
-        elif state.result is None:
+        elif (state := position.state).result is None:
             mood = "turn" if state.legal else ""
-            self._status.show(model, self._whose_turn(room, state), self._hint(state), mood)
+            self._status.show(model, self._whose_turn(position), self._hint(position), mood)
         else:
-            own = "" if model.players.hot_seat else model.presenter.own_outcome(state)
+            own = "" if model.players.hot_seat else position.own_outcome()
             won = state.seat is not None and state.result.outcomes[state.seat] == "win"
             tally = sentences.tally(room) if len(room.seats) > 1 or own else ""
-            headline = f"{own} {model.presenter.headline(state)}".strip()
+            headline = f"{own} {position.headline()}".strip()
             hint = f"{self._next_step(room)} {tally}".strip()
             self._status.show(model, headline, hint, "won" if won and own else "over")
 
-    def _whose_turn(self, room: Room, state: State) -> str:
+    def _whose_turn(self, position: Position) -> str:
+        state = position.state
         if state.legal and state.seat is not None and self._model.players.hot_seat:
-            return f"▶ Your turn, {printable(state.players[state.seat])}."
-        return "▶ " * bool(state.legal) + self._model.presenter.whose_turn(state)
+            return f"▶ Your turn, {position.names[state.seat]}."
+        return "▶ " * bool(state.legal) + position.whose_turn()
 
-    def _hint(self, state: State) -> str:
+    def _hint(self, position: Position) -> str:
         if self._talk.typing:
             return "You are typing in the chat. Esc gives the keys back to the game."
-        if state.seat is None:
+        if position.state.seat is None:
             seated = self._model.seat is not None
             return "You are watching, and play the next match." if seated else "You are watching."
-        return self._controls.hint(state)
+        return self._controls.hint(position)
 
     def _next_step(self, room: Room) -> str:
         seat, seconds = self._model.seat, self._model.seconds_left
@@ -169,11 +171,11 @@ class RoomPage(Page):
             return []
         if self._talk.typing:
             return self._talk.keys()
-        if model.state and model.playing:
-            own = self._match_keys(model.state)
+        if model.position and model.playing:
+            own = self._match_keys(model.position)
         else:
             own = self._seat_keys(model.room)
-        rules = partial(Rules, model.game, self._controls.help)
+        rules = partial(Rules, model.game, self._controls.help(model.position))
         return [
             *own,
             Key("question_mark", lambda: self.app.push_screen(rules()), "rules"),
@@ -184,9 +186,12 @@ class RoomPage(Page):
             Key("down", self._board.scroll_down),
         ]
 
-    def _match_keys(self, state: State) -> list[Key]:
-        keys = self._controls.keys(state)
-        if isinstance(self._controls, Slides) and len(state.players) == 1:
+    def _ask_for_move(self, question: str, answered: Callable[[str], object]) -> None:
+        self.app.push_screen(Ask("Your move", question, answered))
+
+    def _match_keys(self, position: Position) -> list[Key]:
+        keys = self._controls.keys(position)
+        if position.is_puzzle:
             return [*keys, Key("enter", self._actions.restart, "new game", once=True)]
         return [*keys, Key("r", self._actions.resign, "resign")]
 
@@ -208,11 +213,9 @@ class RoomPage(Page):
         return keys
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
-        key, before = event.style.meta.get(PRESS, ""), self._controls.cursor
-        if key.isdecimal() and self._board.region.contains_point(event.screen_offset):
-            self._controls.point_at(key)
-            if self._controls.cursor != before:
-                self.redraw()
+        on_board = self._board.region.contains_point(event.screen_offset)
+        if on_board and self._controls.point_at(event.style.meta.get(PRESS, "")):
+            self.redraw()
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         on_board = self._board.region.contains_point(event.screen_offset)
@@ -222,7 +225,7 @@ class RoomPage(Page):
 
     def on_mouse_up(self, event: events.MouseUp) -> None:
         grabbed, self._grabbed = self._grabbed, None
-        if grabbed is None or not isinstance(self._controls, Slides):
+        if grabbed is None or not self._controls.swipes:
             return
         columns, rows = event.screen_offset - grabbed
         down = 2 * rows  # a cell is twice as tall as it is wide

@@ -58,6 +58,10 @@ def obey_player(
             _own_room(lobby, player).add_bot(player, command.level)
         case commands.Remove():
             _remove(lobby, player, command.name)
+        case commands.ShowScenes():
+            session.scenes = True
+            if player in lobby.room_of:
+                lobby.room_of[player].show_again(player)
         case commands.Say():
             _say(lobby, session, player, command.text)
         case commands.ListRooms():

@@ -1,22 +1,28 @@
 """One match: its setup, folded with its moves, and what each viewer may see of the outcome."""
 
+import logging
 from collections import deque
 from collections.abc import Iterable, Sequence
 from typing import Any, Generic, TypeVar
 
-from msgspec import Raw, Struct
+from msgspec import UNSET, Raw, Struct
 
 from gamenight_protocol.codec import as_sent, encode, validate
 from gamenight_protocol.fairness import Seed
 from gamenight_protocol.messages import State, Withdrawal
 from gamenight_protocol.records import Move, Result, Setup
+from gamenight_protocol.scenes.facts import Facts
+from gamenight_protocol.scenes.scene import Scene
 from gamenight_protocol.terms import Outcome, Seat
 from gamenight_server.bots.search.guess import guess_for
 from gamenight_server.bots.strategy import Situation, Strategy
 from gamenight_server.games.replay import replay
 from gamenight_server.games.rules import AnyRules
+from gamenight_server.games.scenes import scene_for
 
 T = TypeVar("T")
+
+log = logging.getLogger("gamenight")
 
 
 class Encoded(Struct, Generic[T], frozen=True, gc=False):
@@ -65,6 +71,7 @@ class Match:
         self._public: Encoded[Any] = _NO_VIEW
         self._private: Sequence[Encoded[Any]] = ()
         """By seat, unless all are shown the public view."""
+        self._scene_failed = False
 
     def deal(self) -> None:
         seats, round = len(self.turns), self.setup.round
@@ -74,9 +81,10 @@ class Match:
         """In place of `deal`. Raises `GamenightError` if today's rules do not allow the moves."""
         (state,) = deque(replay(self.rules, self.setup, moves), maxlen=1)
         self._enter(state, tuple(Withdrawal(m.seat, m.withdrew) for m in moves if m.withdrew))
-        self.moves += moves
         for move in moves:
             self.turns[move.seat] += not move.withdrew
+            action = None if move.withdrew else self.spec.read_action(move.action)
+            self.moves.append(Move(move.seat, action, move.withdrew))
 
     def play(self, move: Move) -> bool:
         """Make a legal move or a withdrawal, and tell whether that changed anything."""
@@ -103,7 +111,9 @@ class Match:
             Result(["draw"] * seats, [0] * seats, self.setup.secret, self.setup.entropies, why)
         )
 
-    def state_for(self, seat: Seat | None, seconds_left: float | None) -> bytes:
+    def state_for(
+        self, seat: Seat | None, seconds_left: float | None, scene: bool = False
+    ) -> bytes:
         """The encoded `state` message for a seat or, with None, for spectators."""
         message = State(
             self.id,
@@ -116,11 +126,12 @@ class Match:
             seconds_left,
             self.result,
             self.withdrawn,
+            self._scene_for(seat) if scene else UNSET,
         )
         return encode(message)
 
-    def view_of(self, seat: Seat) -> Any:
-        return (self._private[seat] if self._private else self._public).value
+    def view_of(self, seat: Seat | None) -> Any:
+        return (self._private[seat] if self._private and seat is not None else self._public).value
 
     def situation_for(self, seat: Seat, strategy: Strategy) -> Situation[Any, Any, Any]:
         """All that a house bot is given on its turn. For one that searches, this calls `redeal`."""
@@ -129,6 +140,27 @@ class Match:
         if strategy.searches:
             guess = guess_for(self.rules, self._state, seat, self.seed, turn)
         return Situation(self.options, seat, view, legal, luck, guess, len(self.turns))
+
+    def _scene_for(self, seat: Seat | None) -> Scene:
+        decided = self.result if self.result and self.result.aborted is None else None
+        facts = Facts(
+            seat=seat,
+            names=self.setup.players,
+            to_act=self.to_act,
+            legal=self.legal.get(seat, _NO_ACTIONS).value,
+            turn=0 if seat is None else self.turns[seat],
+            options=self.options,
+            outcomes=decided.outcomes if decided else (),
+            scores=decided.scores if decided else (),
+            history=[m for m in self.moves if not m.withdrew] if self.spec.hides_nothing else (),
+        )
+        return scene_for(self.rules, self.view_of(seat), facts, self._log_scene_fault)
+
+    def _log_scene_fault(self, fault: Exception) -> None:
+        if not self._scene_failed:
+            self._scene_failed = True
+            problem = "The scene of %s failed in match %d, so a derived one stands in for it."
+            log.warning(problem, self.spec.name, self.id, exc_info=fault)
 
     def _enter(self, state: Any, withdrawn: tuple[Withdrawal, ...]) -> None:
         rules = self.rules

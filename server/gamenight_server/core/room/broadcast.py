@@ -39,21 +39,24 @@ class Broadcast:
         seating, outbox, match, now = self._seating, self._outbox, turns.match, self._clock()
         seconds_left, racing = turns.seconds_left(None, now), len(match.to_act) > 1
         for player, member in seating.clients.items():
-            own_seconds = turns.seconds_left(member.seat, now) if racing else seconds_left
-            outbox.send(player.session, match.state_for(member.seat, own_seconds))
-        if seating.spectators:
-            public = match.state_for(None, seconds_left)
-            for player, member in seating.spectators.items():
-                if member.seat is None:
-                    outbox.send(player.session, public)
-                else:  # played in this match, and then lost their seat
-                    self.match_to(player, turns)
+            if session := player.session:
+                own_seconds = turns.seconds_left(member.seat, now) if racing else seconds_left
+                outbox.send(session, match.state_for(member.seat, own_seconds, session.scenes))
+        public: dict[bool, bytes] = {}
+        for player, member in seating.spectators.items():
+            if member.seat is not None:  # played in this match, and then lost their seat
+                self.match_to(player, turns)
+            elif session := player.session:
+                if session.scenes not in public:
+                    public[session.scenes] = match.state_for(None, seconds_left, session.scenes)
+                outbox.send(session, public[session.scenes])
 
     def match_to(self, player: Player, turns: Turns) -> None:
         self._fill_in()
-        seat = self._seating.member(player).seat
-        state = turns.match.state_for(seat, turns.seconds_left(seat, self._clock()))
-        self._outbox.send(player.session, state)
+        if session := player.session:
+            seat = self._seating.member(player).seat
+            seconds_left = turns.seconds_left(seat, self._clock())
+            self._outbox.send(session, turns.match.state_for(seat, seconds_left, session.scenes))
 
     def goodbye(self, player: Player, left: messages.Left) -> None:
         """Call this while the player is still in the room, as they must last see it."""

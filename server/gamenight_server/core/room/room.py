@@ -193,6 +193,10 @@ class Room:
         self._limit_turns()
         self._review()
 
+    def show_again(self, player: Player) -> None:
+        if self.rounds.latest:
+            self._broadcast.match_to(player, self.rounds.latest)
+
     def note_absence(self, player: Player) -> None:
         if self.seating.plays(player):
             self._changed()

@@ -35,6 +35,8 @@ class Session:
     peer: Peer
     player: "Player | None" = None
     is_host: bool = False
+    scenes: bool = False
+    """Whether it has asked for them."""
     dismissed: bool = False
     """The core no longer listens to it, and closes it at the next flush."""
     allowances: Allowances = field(default_factory=Allowances)

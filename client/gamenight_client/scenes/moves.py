@@ -1,0 +1,105 @@
+"""The moves that a scene offers, sorted by how they are made."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from string import ascii_lowercase
+
+from gamenight_client.scenes.position import piece_in_words
+from gamenight_protocol.scenes.scene import Card, Choice, Die, Grid, Piece, Scene, leaves, pieces
+from gamenight_protocol.wording import listed
+
+MOST_LISTED = 12
+
+
+@dataclass(frozen=True)
+class Spot:
+    """A piece that can be picked."""
+
+    piece: Piece
+    name: str
+    """What is typed for it: a cell's coordinates, or else its number among the cards and dice."""
+    label: str
+    row: int
+    column: int
+
+
+@dataclass(frozen=True)
+class Form:
+    """Moves that are picked field by field."""
+
+    label: str
+    choices: Sequence[Choice]
+
+    @property
+    def fields(self) -> list[str]:
+        return list(self.choices[0].fields)
+
+    def matching(self, picked: Sequence[int | str]) -> list[Choice]:
+        return [c for c in self.choices if list(c.fields.values())[: len(picked)] == list(picked)]
+
+    def values_after(self, picked: Sequence[int | str]) -> list[int | str]:
+        """What the next field may be."""
+        field = self.fields[len(picked)]
+        return list(dict.fromkeys(choice.fields[field] for choice in self.matching(picked)))
+
+
+class Moves:
+    def __init__(self, scene: Scene) -> None:
+        self.buttons = [choice for choice in scene.choices if not choice.fields]
+        """Those that are refused too."""
+        by_label: dict[str, list[Choice]] = {}
+        for choice in scene.choices:
+            if choice.fields:
+                by_label.setdefault(choice.label, []).append(choice)
+        self.forms = [Form(label, choices) for label, choices in by_label.items()]
+        self.spots = _spots(scene)
+        grids = [node for node in leaves(scene) if isinstance(node, Grid)]
+        played = (g for g in grids if g.drop or any(c.action is not None for c in pieces(g)))
+        self.grid = next(played, None)
+        """The one that moves are made on."""
+
+    @property
+    def possible(self) -> list[Choice]:
+        return [choice for choice in self.buttons if not choice.refusal]
+
+    @property
+    def default(self) -> Choice | None:
+        return next((choice for choice in self.possible if choice.default), None)
+
+    @property
+    def drop_columns(self) -> int:
+        """How many there are to drop a piece into: none but in a grid where pieces fall."""
+        return len(self.grid.rows[0]) if self.grid and self.grid.drop else 0
+
+
+def cell_name(row: int, column: int) -> str:
+    return f"{ascii_lowercase[column]}{row + 1}"
+
+
+def span(values: Sequence[int | str]) -> str:
+    """As in "3 to 10" or "a1, b2 or c3"."""
+    first, last = values[0], values[-1]
+    numbers = isinstance(first, int) and isinstance(last, int) and len(values) > 2
+    if numbers and list(values) == list(range(int(first), int(first) + len(values))):
+        return f"{first} to {last}"
+    more = len(values) - MOST_LISTED
+    return listed([*values[:MOST_LISTED], f"{more} more"] if more > 0 else values, "or")
+
+
+def _spots(scene: Scene) -> list[Spot]:
+    spots: list[Spot] = []
+    top = numbered = 0
+    for node in leaves(scene):
+        rows: Sequence[Sequence[Piece]] = node.rows if isinstance(node, Grid) else [pieces(node)]
+        for row, line in enumerate(rows):
+            for column, piece in enumerate(line):
+                if piece.action is None:
+                    continue
+                if isinstance(piece, Card | Die):
+                    numbered += 1
+                    name, label = str(numbered), piece_in_words(piece)
+                else:
+                    name = label = cell_name(row, column)
+                spots.append(Spot(piece, name, label, top + row, column))
+        top += len(rows)
+    return spots

@@ -1,0 +1,143 @@
+"""A scene's grids, cards and dice in lines of text, which need no colour to be read."""
+
+from collections.abc import Sequence
+from string import ascii_lowercase
+
+from rich.cells import cell_len
+from rich.text import Text
+
+from gamenight_client.scenes.signs import RED_SUITS, SIDES, SUITS, tile_colours
+from gamenight_protocol.scenes import scene as nodes
+from gamenight_protocol.scenes.scene import Card, Cards, Cell, Dice, Die, Grid, Group, Scene
+
+# Black and white take the terminal's own ink, since one of them would vanish on its background.
+_STYLES = {
+    **{side: f"bold {side}" for side in ("red", "blue", "green", "yellow")},
+    "black": "bold",
+    "white": "bold",
+    "good": "green",
+    "bad": "red",
+    "muted": "dim",
+}
+_FRAMES = {True: tuple("┌┐└┘─│·░"), False: tuple("++++-|.#")}
+"""With Unicode and without: four corners, two edges, a blank, and the back of a card."""
+
+
+def picture(scene: Scene, *, unicode: bool = True, width: int = 80) -> Text:
+    """It may be empty. What is not drawn here is in the scene's status."""
+    lines: list[Text] = []
+    for node in scene.table:
+        inside = node.nodes if isinstance(node, Group) else [node]
+        drawn = [line for leaf in inside for line in _draw(leaf, scene, unicode, width)]
+        if drawn and isinstance(node, Group):
+            notes = ", ".join(each.text for each in inside if isinstance(each, nodes.Text))
+            title = f"{node.title}: {notes}" if notes else node.title
+            lines.append(Text(title if unicode else title.replace("★ ", "")))
+        lines += drawn
+    return Text("\n").join(lines)
+
+
+def _draw(node: nodes.Leaf, scene: Scene, unicode: bool, width: int) -> list[Text]:
+    match node:
+        case Grid(look="tiles") if all(cell.action is None for cell in nodes.pieces(node)):
+            return _tiles(node, unicode)
+        case Grid():
+            return _grid(node, _legend(scene, node, unicode), unicode)
+        case Cards(cards) if any(card.rank for card in cards):
+            return _side_by_side([_card(card, unicode) for card in cards], width)
+        case Dice(dice) if any(die.face for die in dice):
+            return _side_by_side([_die(die, unicode) for die in dice], width)
+    return []
+
+
+def _grid(grid: Grid, notes: Sequence[Text], unicode: bool) -> list[Text]:
+    _, _, left, right, across, side, blank, _ = _FRAMES[unicode]
+    cells = nodes.pieces(grid)
+    # Where every free cell may be played, pointing them out would say nothing.
+    choosy = not grid.drop and any(c == Cell() for c in cells)
+    marks = [[_mark(cell, unicode, blank, choosy) for cell in row] for row in grid.rows]
+    count, margin = len(marks[0]), len(str(len(marks)))
+    labels = [str(n + 1) if grid.drop else ascii_lowercase[n] for n in range(count)]
+    columns = max(len(labels[-1]), *(cell_len(mark) for row in marks for mark in row))
+    heading = "".join(label.center(columns + 2) for label in labels)
+    lines = [Text(f"{' ' * margin}  {heading}".rstrip())]
+    for number, (row, shown) in enumerate(zip(grid.rows, marks, strict=True)):
+        drawn = (_cell(cell, mark, columns) for cell, mark in zip(row, shown, strict=True))
+        note = [Text("  "), notes[number]] if number < len(notes) else []
+        lines.append(Text.assemble(f"{number + 1:>{margin}} {side}", *drawn, side, *note))
+    return [*lines, Text(f"{' ' * margin} {left}{across * (columns + 2) * count}{right}")]
+
+
+def _mark(cell: Cell, unicode: bool, blank: str, choosy: bool) -> str:
+    if cell.text:
+        return cell.text
+    if look := SIDES.get(cell.colour or ""):
+        return look.sign if unicode else look.letter
+    return cell.key or ("*" if choosy and cell.action is not None else blank)
+
+
+def _cell(cell: Cell, mark: str, columns: int) -> Text:
+    mark = " " * (columns - cell_len(mark)) + mark
+    style = _STYLES.get(cell.colour or "", "" if cell.text else "dim")
+    if cell.emphasis == "win":
+        return Text(f"[{mark}]", f"{style} reverse")
+    left, right = "()" if cell.emphasis == "last" else "  "
+    return Text.assemble(left, (mark, style), right)
+
+
+def _legend(scene: Scene, grid: Grid, unicode: bool) -> list[Text]:
+    notes = [
+        Text.assemble(
+            (look.sign if unicode else look.letter, _STYLES[each.colour]),
+            f" {each.label} ({each.value})",
+        )
+        for each in (scene.aside if grid.look == "discs" else ())
+        if isinstance(each, nodes.Figure) and each.colour and (look := SIDES.get(each.colour))
+    ]
+    emphases = {cell.emphasis for cell in nodes.pieces(grid)}
+    if "win" in emphases:
+        return [*notes, Text("[ ] the winning line")]
+    return [*notes, Text("( ) the last move")] if "last" in emphases else notes
+
+
+def _tiles(grid: Grid, unicode: bool) -> list[Text]:
+    *corners, across, side, blank, _ = _FRAMES[unicode]
+    columns = max(4, *(cell_len(cell.text) for row in grid.rows for cell in row)) + 1
+
+    def tile(cell: Cell) -> Text:
+        style = "bold {} on {}".format(*tile_colours(cell.rank)) if cell.text else "dim"
+        return Text(f"{' ' * (columns - cell_len(cell.text or blank))}{cell.text or blank} ", style)
+
+    edge = across * (columns + 1) * len(grid.rows[0])
+    rows = [Text.assemble(side, *map(tile, row), side) for row in grid.rows]
+    return [Text(corners[0] + edge + corners[1]), *rows, Text(corners[2] + edge + corners[3])]
+
+
+def _card(card: Card, unicode: bool) -> list[Text]:
+    if not card.rank:
+        return _boxed([_FRAMES[unicode][-1] * 3] * 2, "blue", unicode)
+    suit = card.suit and (SUITS[card.suit] if unicode else card.suit[0].upper())
+    style = "dim" if card.secret else "red" if card.suit in RED_SUITS else ""
+    columns = max(3, cell_len(card.rank))
+    corner = suit or ("hid" if card.secret else "")
+    rank = card.rank + " " * (columns - cell_len(card.rank))
+    return _boxed([rank, corner.rjust(columns)], style, unicode)
+
+
+def _die(die: Die, unicode: bool) -> list[Text]:
+    face = f"[{die.face}]" if die.emphasis else f"{die.face:^3}"
+    return _boxed([face if die.face else _FRAMES[unicode][-1] * 3], "bold", unicode)
+
+
+def _boxed(inside: Sequence[str], style: str, unicode: bool) -> list[Text]:
+    *corners, across, side, _, _ = _FRAMES[unicode]
+    edge = across * cell_len(inside[0])
+    rows = [Text.assemble(side, (line, style), side) for line in inside]
+    return [Text(corners[0] + edge + corners[1]), *rows, Text(corners[2] + edge + corners[3])]
+
+
+def _side_by_side(boxes: Sequence[list[Text]], width: int) -> list[Text]:
+    """Too many for the terminal take more rows."""
+    per_row = max(1, width // (max(box[0].cell_len for box in boxes) + 1))
+    rows = [boxes[start : start + per_row] for start in range(0, len(boxes), per_row)]
+    return [Text(" ").join(line) for row in rows for line in zip(*row, strict=True)]

@@ -1,0 +1,170 @@
+"""One state of a match with its scene, in words. Every string is plain text, never markup."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from gamenight_protocol.messages import State, Withdrawal
+from gamenight_protocol.scenes.checked import BadScene, checked
+from gamenight_protocol.scenes.derived import derived_scene
+from gamenight_protocol.scenes.facts import Facts
+from gamenight_protocol.scenes.scene import (
+    Card,
+    Cards,
+    Dice,
+    Die,
+    Figure,
+    Group,
+    Leaf,
+    News,
+    Scene,
+    Text,
+)
+from gamenight_protocol.terms import Outcome
+from gamenight_protocol.text import printable
+from gamenight_protocol.wording import listed
+
+_WITHDRAWALS = {
+    "resigned": "resigned",
+    "left": "left the match",
+    "timeout": "ran out of time",
+    "removed": "was removed",
+    "closed": "was withdrawn when the room closed",
+}
+_OUTCOMES = {"win": "You win!", "loss": "You lose.", "draw": "You draw."}
+OLD_SERVER = "This server is an older gamenight, so the game looks plain. Its host can upgrade."
+_RANKS = {"A": "ace", "J": "jack", "Q": "queen", "K": "king"}
+
+
+class Position:
+    def __init__(self, state: State) -> None:
+        self.state = state
+        self.names = [printable(name) for name in state.players]
+        self.scene = self._read_scene()
+
+    @property
+    def is_puzzle(self) -> bool:
+        """Played alone and fast, for a score: nobody loses one, and Enter starts another."""
+        return self.scene.rapid and len(self.names) == 1
+
+    def news_since(self, before: "Position | None", *, minor: bool = True) -> list[str]:
+        """What has happened, in sentences. The result is not among them."""
+        known = len(before.state.withdrawn) if before else 0
+        withdrawals = [self._withdrawal(each) for each in self.state.withdrawn[known:]]
+        if self.scene.news is None:
+            return withdrawals + (self._changes(before) if before else [])
+        told = {each.number for each in before._news()} if before else set()
+        # At a shared keyboard the scene also changes by becoming the next player's.
+        minor = minor and before is not None and before.state.seat == self.state.seat
+        fresh = (each for each in self._news() if each.number not in told)
+        return withdrawals + [each.text for each in fresh if minor or not each.minor]
+
+    def status(self) -> list[str]:
+        """How the match stands, for whoever cannot see the picture."""
+        scene = self.scene
+        return list(scene.status or filter(None, map(_in_words, [*scene.table, *scene.aside])))
+
+    def whose_turn(self) -> str:
+        if self.state.result:
+            return "The match is over."
+        if self.state.legal:
+            return "Your turn."
+        return f"Waiting for {listed(self.names[seat] for seat in self.state.to_act)}."
+
+    def headline(self) -> str:
+        """Who won and why, in a sentence. Empty while the match runs."""
+        result = self.state.result
+        if result is None:
+            return ""
+        if result.aborted is not None:
+            reason = printable(result.aborted).rstrip(".")
+            return f"The match was called off, and counts for nobody: {reason}."
+        if self.scene.headline:
+            return self.scene.headline
+        if winners := self._finishers("win"):
+            return f"{listed(winners)} {'wins' if len(winners) == 1 else 'win'}."
+        level = self._finishers("draw")
+        return f"It is a draw for {listed(level)}." if level else "Nobody wins."
+
+    def summary(self) -> list[str]:
+        """How each player finished, and who withdrew."""
+        result = self.state.result
+        if result is None or result.aborted is not None:
+            return []
+        finishes = zip(self.names, result.outcomes, result.scores, strict=False)
+        usual = [
+            f"{name}: {outcome}, with a score of {score}." for name, outcome, score in finishes
+        ]
+        lines = usual if self.scene.summary is None else self.scene.summary
+        return [*lines, *map(self._withdrawal, self.state.withdrawn)]
+
+    def own_outcome(self) -> str:
+        """As in "You win!". Empty for a spectator, and where there is nothing to say."""
+        result, seat = self.state.result, self.state.seat
+        if result is None or result.aborted is not None or seat is None or self.is_puzzle:
+            return ""
+        return _OUTCOMES[result.outcomes[seat]]
+
+    def _read_scene(self) -> Scene:
+        """An older server sends none, and a newer one might send what cannot be read here."""
+        state = self.state
+        if state.scene is not None:
+            with suppress(BadScene, RecursionError):
+                return checked(_as_text(state.scene), state.legal)
+        facts = Facts(seat=state.seat, names=self.names, to_act=state.to_act, legal=state.legal)
+        return derived_scene(state.view, facts)
+
+    def _news(self) -> Iterator[News]:
+        return (each for each in self.scene.news or () if isinstance(each, News))
+
+    def _changes(self, before: "Position") -> list[str]:
+        """For a scene without news: who has moved, and what now reads differently."""
+        earlier, now = before.state, self.state
+        if earlier.view == now.view:
+            return []
+        moved = len(earlier.to_act) == 1 and len(earlier.withdrawn) == len(now.withdrawn)
+        mover = [f"{self.names[earlier.to_act[0]]} moves."] if moved else []
+        known = before.status() if earlier.seat == now.seat else self.status()
+        changed = [f"{line.rstrip('.')}." for line in self.status() if line not in known]
+        return [" ".join(mover + changed)] if mover or changed else []
+
+    def _finishers(self, outcome: Outcome) -> list[str]:
+        outcomes = self.state.result.outcomes if self.state.result else ()
+        return [self.names[seat] for seat, each in enumerate(outcomes) if each == outcome]
+
+    def _withdrawal(self, withdrawal: Withdrawal) -> str:
+        return f"{self.names[withdrawal.seat]} {_WITHDRAWALS.get(withdrawal.reason, 'withdrew')}."
+
+
+def piece_in_words(piece: Card | Die) -> str:
+    if piece.words:
+        return piece.words
+    if isinstance(piece, Die):
+        return str(piece.face or "hidden")
+    if piece.suit and piece.rank:
+        return f"the {_RANKS.get(piece.rank, piece.rank)} of {piece.suit}"
+    return piece.rank or "hidden"
+
+
+def _in_words(node: Leaf | Group) -> str:
+    """A grid has no words but the news of its moves."""
+    match node:
+        case Group():
+            inside = ", ".join(filter(None, map(_in_words, node.nodes)))
+            return inside and f"{node.title}: {inside}"
+        case Cards(pieces, caption) | Dice(pieces, caption):
+            names = [piece_in_words(piece) for piece in pieces]
+            shown = f"{len(names)} hidden" if set(names) == {"hidden"} else listed(names)
+            return f"{shown if names else 'none'} {caption}".strip()
+        case Figure():
+            return f"{node.label}: {node.value} {node.note}".strip(": ")
+    return node.text if isinstance(node, Text) else ""
+
+
+def _as_text(value: Any) -> Any:
+    """With every string made harmless to a terminal, but the actions left as they came."""
+    if isinstance(value, dict):
+        return {_as_text(k): v if k == "action" else _as_text(v) for k, v in value.items()}
+    if isinstance(value, list):
+        return [_as_text(each) for each in value]
+    return printable(value) if isinstance(value, str) else value

@@ -1,0 +1,33 @@
+"""What stands for a side, a suit or a tile in a terminal. Colour is never the only difference."""
+
+from typing import NamedTuple
+
+
+class Look(NamedTuple):
+    sign: str
+    letter: str
+    """Where there is only ASCII."""
+    paint: str
+    ink: str = "#ffffff"
+
+
+SIDES = {
+    "red": Look("●", "R", "#e5383b"),
+    "black": Look("○", "B", "#101014"),
+    "white": Look("◉", "W", "#f4f1e6", ink="#101014"),
+    "blue": Look("◆", "U", "#2456b8"),
+    "green": Look("▲", "G", "#1d7f3b"),
+    "yellow": Look("■", "Y", "#ffd23f", ink="#101014"),
+}
+SUITS = {"spades": "♠", "hearts": "♥", "diamonds": "♦", "clubs": "♣"}
+RED_SUITS = ("hearts", "diamonds")
+
+_TILES = (
+    *("#eee4da", "#ede0c8", "#f2b179", "#f59563", "#f67c5f", "#f65e3b"),
+    *("#edcf72", "#edcc61", "#edc850", "#edc53f", "#edc22e"),
+)
+
+
+def tile_colours(rank: int) -> tuple[str, str]:
+    """The ink and the background of a tile."""
+    return ("#f9f6f2", "#3c3a32") if rank > len(_TILES) else ("#3c3a32", _TILES[max(rank, 1) - 1])

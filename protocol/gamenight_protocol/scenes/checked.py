@@ -1,0 +1,129 @@
+"""Holding a scene to its promises, and filling in what its game left to be worked out."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from string import ascii_lowercase, digits
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from gamenight_protocol.scenes.derived_choices import choices_for
+from gamenight_protocol.scenes.scene import (
+    DIRECTIONS,
+    MAX_GRID_SIDE,
+    MAX_NEWS,
+    RESERVED_KEYS,
+    Choice,
+    Grid,
+    News,
+    Piece,
+    Scene,
+    leaves,
+    pieces,
+)
+from gamenight_protocol.text import excerpt
+from gamenight_protocol.wording import folded
+
+_KEYS = frozenset([*ascii_lowercase, *digits, *DIRECTIONS]).difference(RESERVED_KEYS)
+_encode = msgspec.msgpack.Encoder(order="sorted").encode
+_decode = msgspec.msgpack.Decoder(Scene).decode
+
+
+class BadScene(Exception):
+    """The text says what is wrong, for the game's author."""
+
+
+def checked(scene: object, legal: Sequence[Any]) -> Scene:
+    """The scene as it is sent, with its actions as plain data. Raises `BadScene`."""
+    try:
+        scene = _decode(msgspec.msgpack.encode(scene))
+    except (msgspec.MsgspecError, TypeError, ValueError, OverflowError, RecursionError) as error:
+        raise BadScene(f"It is malformed: {excerpt(str(error))}.") from None
+    picks = []
+    for node in leaves(scene):
+        if isinstance(node, Grid):
+            _check_grid(node)
+        picks += [piece for piece in pieces(node) if piece.action is not None]
+    choices = _reaching_all(scene.choices, picks, {_encode(action): action for action in legal})
+    news = scene.news and _numbered(scene.news)
+    return replace(scene, news=news, choices=_with_words_and_keys(choices, picks))
+
+
+def _numbered(news: Sequence[News | str]) -> list[News]:
+    first = max(0, len(news) - MAX_NEWS)
+    return [
+        each if isinstance(each, News) else News(place, each)
+        for place, each in enumerate(news[first:], start=first + 1)
+    ]
+
+
+def _check_grid(grid: Grid) -> None:
+    widths = set(map(len, grid.rows))
+    if len(widths) > 1 or not 1 <= widths.pop() <= MAX_GRID_SIDE:
+        raise BadScene(f"A grid's rows must all have the same 1 to {MAX_GRID_SIDE} cells.")
+    for column in zip(*grid.rows, strict=True) if grid.drop else ():
+        if len([cell for cell in column if cell.action is not None]) > 1:
+            raise BadScene("With `drop`, only one cell in each column may have an action.")
+
+
+def _reaching_all(
+    choices: Sequence[Choice], picks: Sequence[Piece], legal: dict[bytes, Any]
+) -> Sequence[Choice]:
+    """A scene without any choices gets them for the moves that its pieces do not make."""
+    for choice in choices:
+        if (choice.action is None) != bool(choice.refusal):
+            raise BadScene(f"The choice {choice.label!r} needs either an action or a refusal.")
+    offers: list[Choice | Piece] = [*picks, *choices]
+    offered = {_encode(each.action): each.action for each in offers if each.action is not None}
+    for key in offered.keys() - legal.keys():
+        raise BadScene(f"It offers {excerpt(repr(offered[key]))}, which is not a legal move now.")
+    missing = [action for key, action in legal.items() if key not in offered]
+    if missing and choices:
+        raise BadScene(f"Nothing in it makes the legal move {excerpt(repr(missing[0]))}.")
+    return choices or choices_for(missing)
+
+
+def _with_words_and_keys(choices: Sequence[Choice], picks: Sequence[Piece]) -> list[Choice]:
+    buttons = [choice for choice in choices if not choice.fields]
+    keys = [piece.key for piece in picks if piece.key] + [k for each in buttons for k in each.keys]
+    for key in set(keys) - _KEYS:
+        allowed = f"a digit, a direction, or a small letter other than {', '.join(RESERVED_KEYS)}"
+        raise BadScene(f"The key {key!r} cannot be used. A key is {allowed}.")
+    _check_distinct("the key", keys)
+    _check_fields([choice for choice in choices if choice.fields])
+    free = set(_KEYS).difference(keys)
+    done = [choice if choice.fields else _completed(choice, free) for choice in choices]
+    _check_distinct("the word", (word for each in done if not each.fields for word in each.words))
+    return done
+
+
+def _completed(choice: Choice, free_keys: set[str]) -> Choice:
+    words = tuple(dict.fromkeys(map(folded, choice.words or [choice.label])))
+    if not (choice.label.strip() and all(words)):
+        raise BadScene("A choice has a blank label or word, so nobody could ask for it.")
+    keys = choice.keys or [key for key in _likely_keys(words[0]) if key in free_keys][:1]
+    free_keys.difference_update(keys)
+    return replace(choice, words=words, keys=keys)
+
+
+def _likely_keys(word: str) -> Iterator[str]:
+    """The word if it names a key, then its initials, then any of its letters, then a digit."""
+    yield word
+    yield from (part[0] for part in word.split())
+    yield from word + "123456789"
+
+
+def _check_fields(choices: Sequence[Choice]) -> None:
+    names: dict[str, list[str]] = {}
+    for choice in choices:
+        if choice.refusal or names.setdefault(choice.label, [*choice.fields]) != [*choice.fields]:
+            raise BadScene(f"Each {choice.label!r} needs an action, and the same fields in order.")
+    spelled = (" ".join(map(str, [each.label, *each.fields.values()])) for each in choices)
+    _check_distinct("the label and fields", map(folded, spelled))
+
+
+def _check_distinct(what: str, names: Iterable[str]) -> None:
+    for name, times in Counter(names).items():
+        if times > 1:
+            raise BadScene(f"Two moves have {what} {name!r}, so one of them cannot be reached.")

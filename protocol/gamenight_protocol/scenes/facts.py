@@ -1,0 +1,36 @@
+"""What a scene may be made from, besides the view."""
+
+from collections.abc import Sequence
+from typing import Any, Generic
+
+from msgspec import Struct
+
+from gamenight_protocol.games.spec import ActionT
+from gamenight_protocol.records import Move
+from gamenight_protocol.terms import Outcome, Seat
+
+
+class Facts(Struct, Generic[ActionT], frozen=True, kw_only=True):
+    """All of it is known to the viewer anyway. Later releases may add fields."""
+
+    seat: Seat | None
+    """The viewer's; None for a spectator."""
+    names: Sequence[str]
+    to_act: Sequence[Seat]
+    legal: Sequence[ActionT]
+    """Empty when it is not the viewer's turn."""
+    turn: int = 0
+    """How many moves the viewer has made."""
+    options: Any = None
+    outcomes: Sequence[Outcome] = ()
+    """Empty until the match has been decided, as `scores` is."""
+    scores: Sequence[int] = ()
+    history: Sequence[Move] = ()
+    """In a game that hides nothing: each action so far, with its seat. Otherwise empty."""
+
+    def if_legal(self, action: ActionT) -> ActionT | None:
+        return action if action in self.legal else None
+
+    def named(self, outcome: Outcome) -> list[str]:
+        """The players who finished so."""
+        return [self.names[seat] for seat, each in enumerate(self.outcomes) if each == outcome]

@@ -1,0 +1,180 @@
+"""A scene and all that it can hold. Every string in one is plain text, never markup."""
+
+from collections.abc import Iterator, Sequence
+from typing import Annotated, Any, Final, Literal, TypeAlias, get_args
+
+from msgspec import Meta, Struct
+
+MAX_MARK_CHARACTERS: Final = 12
+MAX_LABEL_CHARACTERS: Final = 80
+MAX_SENTENCE_CHARACTERS: Final = 500
+MAX_GRID_SIDE: Final = 26
+MAX_ITEMS: Final = 64
+"""In any one list of nodes, cards, dice or sentences."""
+MAX_FIELDS: Final = 6
+MAX_NEWS: Final = 40
+"""Older sentences are left out."""
+
+Mark: TypeAlias = Annotated[str, Meta(max_length=MAX_MARK_CHARACTERS)]
+Label: TypeAlias = Annotated[str, Meta(max_length=MAX_LABEL_CHARACTERS)]
+Sentence: TypeAlias = Annotated[str, Meta(max_length=MAX_SENTENCE_CHARACTERS)]
+Sentences: TypeAlias = Annotated[Sequence[Sentence], Meta(max_length=MAX_ITEMS)]
+
+Side: TypeAlias = Literal["red", "black", "white", "blue", "green", "yellow"]
+"""Whose a piece is. Each client picks its own shade, and a sign that needs no colour."""
+Tone: TypeAlias = Literal["good", "bad", "muted", "accent"]
+Colour: TypeAlias = Literal[Side, Tone]
+Direction: TypeAlias = Literal["up", "down", "left", "right"]
+Suit: TypeAlias = Literal["spades", "hearts", "diamonds", "clubs"]
+
+DIRECTIONS: Final[tuple[Direction, ...]] = get_args(Direction)
+RESERVED_KEYS: Final = "clqrz"
+"""Chat, leave, quit, resign and pause."""
+
+
+class Piece(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
+    """What cells, cards and dice have in common."""
+
+    words: Label = ""
+    """For a screen reader, where what is drawn does not say it all."""
+    emphasis: Literal["last", "win"] | None = None
+    """The latest move, or part of what decided the match."""
+    action: Any = None
+    """The one of `legal` that picking this piece makes."""
+    key: Mark = ""
+    """A letter or digit that picks it too."""
+
+
+class Cell(Piece, frozen=True):
+    text: Mark = ""
+    colour: Colour | None = None
+    rank: Annotated[int, Meta(ge=0)] = 0
+    """Of a tile: 1 is the palest and 11 the hottest, and all above are dark."""
+
+
+class Card(Piece, frozen=True):
+    rank: Mark = ""
+    """Empty for a card that lies face down."""
+    suit: Suit | None = None
+    secret: bool = False
+    """Seen by this viewer alone."""
+
+
+class Die(Piece, frozen=True):
+    face: Annotated[int, Meta(ge=0, le=99)] = 0
+    """0 for a die under its cup."""
+
+
+class Node(Struct, frozen=True, tag_field="node", omit_defaults=True):
+    pass
+
+
+class Grid(Node, frozen=True, tag="grid"):
+    rows: Annotated[Sequence[Sequence[Cell]], Meta(min_length=1, max_length=MAX_GRID_SIDE)]
+    """From the top. Rows are numbered and columns lettered, as in `b3`."""
+    look: Literal["marks", "discs", "tiles"] = "marks"
+    drop: bool = False
+    """Pieces fall, so a player picks a column, by its number. Only where one lands has a move."""
+    slid: Direction | None = None
+    """Which way the latest move pushed the pieces, for a client that shows motion."""
+
+
+class Cards(Node, frozen=True, tag="cards"):
+    cards: Annotated[Sequence[Card], Meta(max_length=MAX_ITEMS)]
+    caption: Label = ""
+
+
+class Dice(Node, frozen=True, tag="dice"):
+    dice: Annotated[Sequence[Die], Meta(max_length=MAX_ITEMS)]
+    caption: Label = ""
+
+
+class Figure(Node, frozen=True, tag="figure"):
+    """A name with its value, such as a score."""
+
+    label: Label
+    value: int | Sentence
+    note: Label = ""
+    colour: Colour | None = None
+    active: bool = False
+    share: Annotated[float, Meta(ge=0, le=1)] | None = None
+    """Adds a bar that is this full."""
+
+
+class Text(Node, frozen=True, tag="text"):
+    text: Sentence
+    colour: Colour | None = None
+
+
+Leaf: TypeAlias = Grid | Cards | Dice | Figure | Text
+
+
+class Group(Node, frozen=True, tag="group"):
+    """What belongs together, such as one player's cards and their total."""
+
+    title: Label
+    nodes: Annotated[Sequence[Leaf], Meta(max_length=MAX_ITEMS)]
+    active: bool = False
+    """Whose turn it is."""
+    prominent: bool = False
+    """The last to shrink when room is short."""
+
+
+class Choice(Struct, frozen=True, omit_defaults=True):
+    """A move that is made by a button, a key or a word."""
+
+    action: Any
+    """One of `legal`; or None, with a `refusal`."""
+    label: Label
+    words: Annotated[Sequence[Label], Meta(max_length=MAX_ITEMS)] = ()
+    """What may be typed for it, the usual word first. Without any: the label."""
+    keys: Annotated[Sequence[Mark], Meta(max_length=MAX_ITEMS)] = ()
+    """Letters, digits or directions, which are arrow keys and swipes. Without any: one is found."""
+    fields: Annotated[dict[Label, int | Label], Meta(max_length=MAX_FIELDS)] = {}
+    """Choices that share a label are told apart by these, and are picked field by field."""
+    note: Label = ""
+    default: bool = False
+    """Whether Enter alone makes it."""
+    refusal: Sentence = ""
+    """Why it cannot be made now, for whoever tries."""
+
+
+class News(Struct, frozen=True, omit_defaults=True):
+    number: int
+    """Names the sentence for the whole match. A client tells each number once."""
+    text: Sentence
+    minor: bool = False
+    """Plain from the picture, so told only where there may be none."""
+
+
+class Scene(Struct, frozen=True, omit_defaults=True):
+    table: Annotated[Sequence[Leaf | Group], Meta(max_length=MAX_ITEMS)] = ()
+    aside: Annotated[Sequence[Figure | Text], Meta(max_length=MAX_ITEMS)] = ()
+    """Scores and legends, beside the table."""
+    status: Sentences = ()
+    """How the match stands, for whoever cannot see the picture."""
+    news: Sequence[News | Sentence] | None = None
+    """What has happened, oldest first. A bare sentence is numbered by its place in the list."""
+    choices: Sequence[Choice] = ()
+    question: Sentence = ""
+    hint: Sentence = ""
+    """Shown under the table, in place of the question."""
+    rapid: bool = False
+    """Moves come in bursts: keys wait their turn, and those that make no move are passed over."""
+    score: int | None = None
+    """The viewer's so far, in a game that keeps best scores."""
+    headline: Sentence = ""
+    """At the end: who won, and why."""
+    summary: Sentences | None = None
+    """At the end: how each player finished."""
+
+
+def leaves(scene: Scene) -> Iterator[Leaf]:
+    for node in scene.table:
+        yield from node.nodes if isinstance(node, Group) else (node,)
+
+
+def pieces(node: Leaf) -> Sequence[Piece]:
+    if isinstance(node, Grid):
+        return [cell for row in node.rows for cell in row]
+    return node.cards if isinstance(node, Cards) else node.dice if isinstance(node, Dice) else ()

@@ -1,0 +1,79 @@
+"""What clients rely on in a game's scenes. Each check looks at one match, and raises `Broken`."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from gamenight_protocol.codec import encode
+from gamenight_protocol.records import Move
+from gamenight_protocol.scenes.checked import BadScene
+from gamenight_protocol.scenes.facts import Facts
+from gamenight_protocol.scenes.scene import Cell, Grid, News, Scene, leaves, pieces
+from gamenight_protocol.terms import Seat
+from gamenight_protocol.text import excerpt
+from gamenight_server.conformance.promises import FEW_POSITIONS, MANY_POSITIONS
+from gamenight_server.conformance.trials import Broken, Trial
+from gamenight_server.games.scenes import own_scene
+
+_LONGEST_NAME = "Wolfeschlegelsteinhause"  # and a digit
+_SIDES = ("red", "black", "white", "blue", "green", "yellow")
+
+
+def scenes_are_sound(trial: Trial) -> None:
+    for viewer, state in _sights(trial):
+        scene = _scene(trial, state, viewer)
+        if encode(scene) != encode(_scene(trial, state, viewer)):
+            raise Broken("The same view gave another scene. Keep nothing outside the view.")
+
+
+def scenes_have_words(trial: Trial) -> None:
+    told: dict[int, str] = {}
+    for state in trial.sample(MANY_POSITIONS):
+        scene = _scene(trial, state, 0) or Scene()
+        grids = [node for node in leaves(scene) if isinstance(node, Grid)]
+        for cell in (cell for grid in grids for cell in pieces(grid) if isinstance(cell, Cell)):
+            _check_speaks(cell)
+        news = [each for each in scene.news or () if isinstance(each, News)]
+        if len({each.number for each in news}) < len(news):
+            raise Broken("Two sentences of the news have one number, so only one would be told.")
+        told |= {each.number: each.text for each in news}
+        if grids and trial.steps and trial.at == len(trial.steps) and len(told) < 2 < trial.at:
+            raise Broken(
+                "A screen reader cannot follow a grid without `news`. Give a sentence for each "
+                "move, and to each a number of its own."
+            )
+
+
+def _check_speaks(cell: Cell) -> None:
+    legible = any(map(str.isalnum, cell.text)) or (not cell.text and cell.colour in (None, *_SIDES))
+    if not (legible or cell.words):
+        raise Broken(f"A screen reader has nothing to say for {excerpt(repr(cell))}. Add `words`.")
+
+
+def _sights(trial: Trial) -> Iterator[tuple[Seat | None, Any]]:
+    """Also after a withdrawal, which can end a match in a way that no move does."""
+    for state in trial.sample(MANY_POSITIONS):
+        yield from ((viewer, state) for viewer in trial.viewers)
+    for state in trial.sample(FEW_POSITIONS):
+        for seat in {0, trial.seats - 1}:
+            yield from ((viewer, trial.rules.withdraw(state, seat)) for viewer in trial.viewers)
+
+
+def _scene(trial: Trial, state: Any, viewer: Seat | None) -> Scene | None:
+    rules, to_act, steps = trial.rules, trial.to_act(state), trial.steps[: trial.at]
+    outcomes, scores = ((), ()) if to_act else rules.result(state)
+    facts = Facts(
+        seat=viewer,
+        names=[f"{_LONGEST_NAME}{seat % 10}" for seat in range(trial.seats)],
+        to_act=to_act,
+        legal=trial.legal(state, viewer) if viewer is not None and viewer in to_act else (),
+        turn=sum(step.seat == viewer for step in steps),
+        options=rules.spec.read_options(trial.options),
+        outcomes=outcomes,
+        scores=scores,
+        history=[Move(step.seat, step.action) for step in steps if rules.spec.hides_nothing],
+    )
+    try:
+        return own_scene(rules, rules.view(state, viewer), facts)
+    except BadScene as error:
+        whose = "a spectator" if viewer is None else f"seat {viewer}"
+        raise Broken(f"The scene for {whose} cannot be used. {error}") from None

@@ -1,0 +1,79 @@
+"""Connect 4 on the table: a grid into which discs drop."""
+
+from msgspec.structs import replace
+
+from gamenight_protocol.games.connect4 import COLOURS, COLUMNS, ROWS, Action, View
+from gamenight_protocol.wording import counted
+from gamenight_server.games import Cell, Facts, Figure, Grid, News, Scene, Seat, Text
+
+MOVES_TOLD = 6
+
+_HOLE = Cell()
+_CHIPS = (Cell(colour="red"), Cell(colour="black"))
+
+
+def scene(view: View, facts: Facts[Action]) -> Scene:
+    own = "" if facts.seat is None else f"You are {COLOURS[facts.seat]}. "
+    left = view.turns_left
+    status = f"{own}{left} of {ROWS * COLUMNS} turns {'is' if left == 1 else 'are'} left."
+    return Scene(
+        [_grid(view, facts)],
+        _legend(view, facts),
+        status=[status],
+        hint=status,
+        news=_news(view, facts),
+        headline=_headline(view, facts) if facts.outcomes else "",
+        summary=[],
+    )
+
+
+def _grid(view: View, facts: Facts[Action]) -> Grid:
+    rows = [[_HOLE] * COLUMNS for _ in range(ROWS)]
+    for column, chips in enumerate(view.columns):
+        for height, seat in enumerate(chips, start=1):
+            rows[ROWS - height][column] = _CHIPS[seat]
+    for action in facts.legal:
+        rows[ROWS - 1 - len(view.columns[action.column])][action.column] = Cell(action=action)
+    for cell in view.line or filter(None, [view.last]):
+        row = rows[cell.row]
+        row[cell.column] = replace(row[cell.column], emphasis="win" if view.line else "last")
+    return Grid(rows, "discs", drop=True)
+
+
+def _legend(view: View, facts: Facts[Action]) -> list[Figure | Text]:
+    players = [
+        Figure(facts.names[seat], colour, colour=_CHIPS[seat].colour, active=seat in facts.to_act)
+        for seat, colour in enumerate(COLOURS)
+    ]
+    last = [Figure("Last move [ ]", f"column {view.last.column + 1}")] if view.last else []
+    turns = Figure("Turns left", f"{view.turns_left} of {ROWS * COLUMNS}")
+    return [*players, Text(""), turns, *last]
+
+
+def _news(view: View, facts: Facts[Action]) -> list[News]:
+    """Worked out backwards, by taking the latest chips out again."""
+    heights, news = [len(chips) for chips in view.columns], []
+    for number in range(len(facts.history), 0, -1)[:MOVES_TOLD]:
+        move = facts.history[number - 1]
+        column = move.action.column
+        heights[column] -= 1
+        place = f"column {column + 1}, row {ROWS - heights[column]}"
+        news.append(News(number, f"{_coloured(facts, move.seat)} drops a chip in {place}."))
+    return news[::-1]
+
+
+def _headline(view: View, facts: Facts[Action]) -> str:
+    if "win" not in facts.outcomes:
+        return "It is a draw: the board is full, and nobody has four in a line."
+    winner = facts.outcomes.index("win")
+    if not view.line:
+        return f"{_coloured(facts, winner)} wins, because {facts.names[1 - winner]} withdrew."
+    rows, columns = {cell.row + 1 for cell in view.line}, {cell.column + 1 for cell in view.line}
+    where = "on a diagonal" if len(rows) == len(columns) == len(view.line) else "in crossing lines"
+    if len(rows) == 1 or len(columns) == 1:
+        where = f"in row {min(rows)}" if len(rows) == 1 else f"in column {min(columns)}"
+    return f"{_coloured(facts, winner)} wins with {counted(len(view.line), 'chip')} {where}."
+
+
+def _coloured(facts: Facts[Action], seat: Seat) -> str:
+    return f"{facts.names[seat]} ({COLOURS[seat]})"

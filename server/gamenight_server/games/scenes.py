@@ -1,0 +1,36 @@
+"""The scene that a viewer gets: the game's own if that is sound, and otherwise a derived one."""
+
+from collections.abc import Callable
+from typing import Any
+
+from msgspec.structs import replace
+
+from gamenight_protocol.scenes.checked import BadScene, checked
+from gamenight_protocol.scenes.derived import derived_scene
+from gamenight_protocol.scenes.facts import Facts
+from gamenight_protocol.scenes.scene import Scene
+from gamenight_server.games.rules import AnyRules
+
+
+def own_scene(rules: AnyRules, view: Any, facts: Facts[Any]) -> Scene | None:
+    """Raises `BadScene`, or whatever the game's code does."""
+    scene = rules.scene(view, facts)
+    if not isinstance(scene, Scene | None):
+        raise BadScene(f"`scene` gave a {type(scene).__name__}, not a Scene.")
+    return scene and checked(scene, facts.legal)
+
+
+def scene_for(
+    rules: AnyRules, view: Any, facts: Facts[Any], on_fault: Callable[[Exception], object]
+) -> Scene:
+    """The view is None for a match that was called off during its deal."""
+    try:
+        scene = None if view is None else own_scene(rules, view, facts)
+    except Exception as fault:
+        scene = None
+        on_fault(fault)
+    scene = scene or derived_scene(view, facts)
+    score = None
+    if rules.spec.keeps_best_scores and facts.seat is not None:
+        score = facts.scores[facts.seat] if facts.scores else scene.score
+    return scene if score == scene.score else replace(scene, score=score)

@@ -1,0 +1,85 @@
+"""Simple 21 on the table: your cards, and of everyone else a card back and a total."""
+
+from collections.abc import Sequence
+
+from gamenight_protocol.games.simple21 import PASS, TAKE, TARGET, Action, Event, View
+from gamenight_protocol.wording import listed
+from gamenight_server.games import Card, Cards, Choice, Facts, Group, Scene, Seat, Text
+
+_CHOICES = (
+    Choice(TAKE, "Take a card", ("take", "hit", "card", "take a card", "yes"), ("t", "h")),
+    Choice(PASS, "Pass", ("pass", "stand", "stay", "stick", "no"), ("p", "s")),
+)
+_OUTCOMES = {"win": [Text("★ wins", "good")], "draw": [Text("tied")], "loss": []}
+
+
+def scene(view: View, facts: Facts[Action]) -> Scene:
+    # As at a real table, your own cards lie nearest to you.
+    seats = sorted(range(len(facts.names)), key=lambda seat: seat == facts.seat)
+    return Scene(
+        [_hand(view, facts, seat) for seat in seats],
+        status=_status(view, facts),
+        news=[_sentence(facts.names[event.seat], event) for event in view.events],
+        choices=_CHOICES if facts.legal else (),
+        headline=_headline(facts) if facts.outcomes else "",
+        summary=[_points(facts.names[seat], hand) for seat, hand in enumerate(view.hands or ())],
+    )
+
+
+def _hand(view: View, facts: Facts[Action], seat: Seat) -> Group:
+    name, mine, acting = facts.names[seat], seat == facts.seat, seat in facts.to_act
+    if view.hands and facts.outcomes:
+        cards = Cards([Card(str(card)) for card in view.hands[seat]])
+        outcome = _OUTCOMES[facts.outcomes[seat]]
+        return Group(name, [cards, _total(view.hands[seat]), *outcome], prominent=mine)
+    passed = [Text("passed", "muted")] if view.passed[seat] else []
+    showing = view.visible_totals[seat]
+    if not mine:
+        return Group(name, [Cards([Card()], f"+ {showing} face up"), *passed], acting)
+    cards = Cards([Card(str(card), secret=place == 0) for place, card in enumerate(view.hand)])
+    notes = passed or [Text(f"others see {showing}", "muted")]
+    return Group(name, [cards, _total(view.hand), *notes], acting, prominent=True)
+
+
+def _total(hand: Sequence[int]) -> Text:
+    return Text(f"{sum(hand)}, over", "bad") if sum(hand) > TARGET else Text(f"total {sum(hand)}")
+
+
+def _status(view: View, facts: Facts[Action]) -> list[str]:
+    others = listed(
+        f"{facts.names[seat]} shows {total}{' (passed)' if view.passed[seat] else ''}"
+        for seat, total in enumerate(view.visible_totals)
+        if seat != facts.seat
+    )
+    if not view.hand:
+        return [f"{others}."]
+    (hidden, *face_up), total = view.hand, sum(view.hand)
+    over = f", which is over {TARGET}" if total > TARGET else ""
+    own = f"You have {hidden} hidden and {_sum_of(face_up)} face up: {total} in all{over}."
+    return [own, f"{others}."]
+
+
+def _sentence(name: str, event: Event) -> str:
+    if event.move == "take":
+        return f"{name} takes a card and shows {event.visible_total}."
+    if event.move == "over":
+        return f"{name} is over {TARGET} for all to see, and passes."
+    return f"{name} passes."
+
+
+def _headline(facts: Facts[Action]) -> str:
+    best = max((total for total in facts.scores if total <= TARGET), default=None)
+    if winners := facts.named("win"):
+        return f"{winners[0]} wins with {best}, the closest to {TARGET} without going over."
+    if level := facts.named("draw"):
+        return f"Nobody wins: {listed(level)} tie with {best}."
+    return f"Nobody wins: everyone is over {TARGET}."
+
+
+def _points(name: str, hand: Sequence[int]) -> str:
+    over = f", over {TARGET}" if sum(hand) > TARGET else ""
+    return f"{name} has {sum(hand)} points ({_sum_of(hand)}){over}."
+
+
+def _sum_of(cards: Sequence[int]) -> str:
+    return " + ".join(map(str, cards))

@@ -1,0 +1,71 @@
+import pytest
+
+from gamenight_server.core.world.game import Game
+from gamenight_server.games import Choice, Scene, Text
+from gamenight_server.games.simple21 import Simple21
+from tests.support.wire import seat_and_start
+
+PASS = {"move": "pass"}
+
+
+def simple21_with(scene):
+    return [Game(type("Altered", (Simple21,), {"scene": scene})())]
+
+
+async def test_scenes_go_only_to_who_asks_and_begin_with_the_latest_state(friends):
+    ann, bob, cy = friends
+    await seat_and_start([ann, bob])
+    await cy.do("watch", room=ann.room["room"])
+    before = ann.state
+    for viewer in (ann, cy):
+        await viewer.do("show_scenes")
+    assert ann.state == before | {"scene": ann.state["scene"]}
+    assert [choice["action"] for choice in ann.state["scene"]["choices"]] == ann.state["legal"]
+    await ann.move(PASS)
+    assert (await cy.sync()).state["scene"]["news"] == [{"number": 1, "text": "Ann passes."}]
+    assert "scene" not in (await bob.sync()).state
+
+
+async def test_no_scene_is_made_unless_somebody_asks(start_server, wire):
+    asked = []
+    server = await start_server(games=simple21_with(lambda *arguments: asked.append(arguments)))
+    ann = await wire("Ann", to=server)
+    await seat_and_start([ann], bots=1)
+    assert asked == []
+    await ann.do("show_scenes")
+    ((_, view, facts),) = asked
+    assert (type(view), facts.history) == (Simple21.spec.view, ())
+
+
+@pytest.mark.parametrize(
+    "scene",
+    [
+        lambda *_: 1 / 0,
+        lambda *_: "a table",
+        lambda *_: Scene([Text(None)]),
+        lambda *_: Scene(choices=[Choice({"move": "peek"}, "Peek")]),
+    ],
+)
+async def test_a_scene_that_fails_is_logged_once_and_the_match_goes_on(
+    scene, start_server, wire, caplog
+):
+    ann = await wire("Ann", to=await start_server(games=simple21_with(scene)))
+    await ann.do("show_scenes")
+    await seat_and_start([ann], bots=1)
+    assert [choice["label"] for choice in ann.state["scene"]["choices"]] == ["Take", "Pass"]
+    await ann.move(PASS)
+    result = ann.state["result"] or (await ann.until("state", to_act=[]))["result"]
+    assert "aborted" not in result
+    assert caplog.text.count("The scene of simple21 failed in match 1") == 1
+
+
+async def test_the_news_of_a_game_that_hides_nothing_outlasts_a_restart(server, wire):
+    ann, bob = await wire("Ann"), await wire("Bob")
+    await ann.do("show_scenes")
+    await seat_and_start([ann, bob], "connect4")
+    await ann.move({"column": 2})
+    await server.restart()
+    back = await wire("Ann", token=ann.token)
+    await back.do("show_scenes")
+    assert back.state["scene"] == ann.state["scene"]
+    assert "column 3, row 6" in back.state["scene"]["news"][0]["text"]
