@@ -23,7 +23,7 @@ def replay(rules: AnyRules, setup: Setup, moves: Iterable[Move]) -> Iterator[Any
         raise GamenightError(
             f"That match was played under version {setup.rules_version} of the rules of "
             f"{rules.spec.title}, and this computer has version {rules.spec.version}. "
-            "Install the same release of the game as the host had."
+            "Install the release of the game that it was played with."
         )
     step = "the deal"
     try:

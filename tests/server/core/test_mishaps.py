@@ -126,6 +126,22 @@ async def test_the_hosts_sleep_times_nobody_out(server, friends, wire):
     assert (await cy.sync()).room["ready_seconds_left"] == pytest.approx(60, abs=0.2)
 
 
+def test_a_bot_that_answers_as_the_host_wakes_up_times_nobody_out_and_closes_no_room():
+    server = OfflineServer()
+    ann, bob, away = (server.enter(name) for name in ("Ann", "Bob", "Cy"))
+    ann.ask("create", game="2048", seats=3, bots=1)
+    bob.ask("join", room=ann.last(messages.Room).room)
+    away.ask("create", game="2048", bots=1)
+    assert ann.ask("ready") == bob.ask("ready") == away.ask("ready") == "ok"
+    away.hang_up()
+    server.now += 24 * 60 * 60
+    for situation, answer in list(server.thoughts):
+        answer(situation.legal[0])
+    server.hub.flush()
+    assert ann.last(messages.State).view["moves_left"] == [300, 299, 300]
+    assert (ann.last(messages.State).withdrawn, len(server.hub.lobby.rooms)) == ([], 2)
+
+
 async def test_timers_start_afresh_after_a_restart(server, friends, wire):
     await seat_and_start(friends)
     await server.advance(50)

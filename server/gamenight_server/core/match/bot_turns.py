@@ -28,7 +28,7 @@ class _Thought:
 
 
 class BotTurns:
-    """It makes no move itself: it wakes the sleeper, who comes to collect one."""
+    """It makes no move itself: when one is ready, it has the alarms wake the room to collect it."""
 
     __slots__ = (
         "_levels",
@@ -66,14 +66,14 @@ class BotTurns:
     def end_turn(self, seat: Seat) -> None:
         self._thoughts.pop(seat, None)
 
-    def due(self, seat: Seat, now: float) -> Move | BaseException | None:
+    def due(self, seat: Seat) -> Move | BaseException | None:
         """The seat's move if it is time for that, or the fault that keeps it from making one."""
         thought = self._thoughts.get(seat)
         if thought is None or thought.answer is None:
             return None
         if isinstance(thought.answer, BaseException):
             return thought.answer
-        if thought.due > now:
+        if thought.due > self._world.clock():
             self._world.alarms.set(self._sleeper, thought.due)
         elif thought.answer in self._match.legal[seat].value:
             return Move(seat, thought.answer)
@@ -107,7 +107,7 @@ class BotTurns:
         else:
             sound = isinstance(answer, BaseException) or answer in thought.situation.legal
             thought.answer = answer if sound else BrokenRules("a house bot chose an illegal action")
-            self._sleeper.ring(self._world.clock())
+            self._world.alarms.ring_early(self._sleeper)
 
     def _stop_searching(self, fault: BaseException) -> None:
         """The fault was in an imagined match, so the real one can go on."""

@@ -107,7 +107,7 @@ class Turns:
         for seat in self.match.to_act:
             if self._deadlines.get(seat, inf) <= now:
                 return self.play(Move(seat, withdrew="timeout"))
-            if self._bots and (due := self._bots.due(seat, now)) is not None:
+            if self._bots and (due := self._bots.due(seat)) is not None:
                 return self.play(due) if isinstance(due, Move) else self._call_off(due)
         if self._deadlines:
             self._world.alarms.set(self._sleeper, self._soonest)

@@ -16,6 +16,7 @@ class Sleeper(Protocol):
 
 class Alarms:
     def __init__(self, now: float) -> None:
+        self._last_tick = now
         self._next_slot = floor(now / RESOLUTION_SECONDS)
         self._slots: dict[int, dict[Sleeper, None]] = {}
         self._slot_of: dict[Sleeper, int] = {}
@@ -37,7 +38,16 @@ class Alarms:
             if not self._slots[slot]:
                 del self._slots[slot]
 
+    def ring_early(self, sleeper: Sleeper) -> None:
+        """For what has come due between ticks. The sleeper is told the time of the last one.
+
+        Only a tick may bring deadlines nearer, since only then has the server checked whether
+        the computer was asleep.
+        """
+        _wake(sleeper, self._last_tick)
+
     def ring(self, now: float) -> None:
+        self._last_tick = now
         due = range(self._next_slot, floor(now / RESOLUTION_SECONDS) + 1)
         self._next_slot = max(due.stop, self._next_slot)
         # After a long gap, it is quicker to go through the alarms than through the time.
