@@ -90,11 +90,12 @@ class Resign(Command, tag="resign"):
 
 
 class Pause(Command, tag="pause"):
-    pass
+    tournament: TournamentId | None = None
+    """For its organiser. By default: the sender's room, or else the one that they organise."""
 
 
 class Resume(Command, tag="resume"):
-    pass
+    tournament: TournamentId | None = None
 
 
 class Leave(Command, tag="leave"):

@@ -281,6 +281,8 @@ class Tournament(Message, tag="tournament", frozen=True):
     winners: Sequence[str]
     """Once it is finished. More than one only if no tie-break parts them."""
     cancelled: bool = False
+    paused: bool = False
+    """By its organiser or the host."""
 
 
 class ServerStatus(Struct, frozen=True):

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.releases.comparing import assert_holds, assert_same_shape
+from tests.support.hosting import ADMIN_KEY
 
 TIMERS = dict.fromkeys(["seconds_left", "ready_seconds_left"], assert_same_shape)
 
@@ -44,3 +45,18 @@ async def test_every_match_can_be_played_to_its_end(people):
     for person in playing:
         assert not person.state["result"].get("aborted")
         assert not person.state["withdrawn"]
+
+
+async def test_a_match_of_then_cannot_be_voided_but_one_that_ends_now_can(people, restarted, wire):
+    host, ann = await wire(to=restarted), people["Ann"]
+    await ann.do("list_matches")
+    old = {each["match"] for each in ann.last("matches")["matches"]}
+    await ann.do("get_standings")
+    before = ann.last("standings")
+    await test_every_match_can_be_played_to_its_end(people)
+    await ann.do("list_matches")
+    for match in [each["match"] for each in ann.last("matches")["matches"]]:
+        answer = await host.ask("admin", key=ADMIN_KEY, order="void", subject=str(match))
+        assert answer == ("not_allowed" if match in old else "ok")
+    await ann.do("get_standings")
+    assert ann.last("standings") == before

@@ -46,6 +46,8 @@ ABOUT_TOURNAMENTS = [
     "remove_entrant",
     "start_tournament",
     "cancel_tournament",
+    "pause",
+    "resume",
 ]
 ANYTHING = dict.fromkeys(
     [*OUTSIDE, *WAITING, *PLAYING, "hello", "remove", "admin", "nonsense"], 2
@@ -151,7 +153,7 @@ class Actor:
                 return {"match": match}
             case "create_tournament":
                 return self._tournament_terms()
-            case _ if kind in ABOUT_TOURNAMENTS:
+            case _ if kind in ABOUT_TOURNAMENTS and (self.tournament or "_" in kind):
                 more = {
                     "get_tournament": {"follow": True},
                     "remove_entrant": {"name": self._entrant()},

@@ -113,9 +113,9 @@ class Witness(logging.Handler):
             if committed["clients"]:  # without any it may close, having lost its spectators
                 assert code in rooms, f"room {code} was lost"
                 assert _essence(rooms[code]) == committed, f"room {code} came back changed"
-        self.referee.after_crash()
         self.doorkeeper.after_crash()
         self._fairness.after_crash()
+        self.referee.after_crash()
         earlier, self.histories = self.histories, {}
         for room in rooms.values():
             if room.rounds.latest:

@@ -1,13 +1,14 @@
 """A strategy's matches: against house bots on an embedded server, or against whoever comes."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from gamenight.bot.thinking import within_limits, without_limits
-from gamenight_client import Address, Client
+from gamenight_client import Address, Client, evening_sentences
 from gamenight_client.bots.autoplay import Choose, Scorecard, play_matches
 from gamenight_protocol.errors import GamenightError
 from gamenight_protocol.limits import MAX_NAME_CHARACTERS
@@ -24,6 +25,7 @@ class BotRun:
     file: Path
     address: str | None
     room: str | None
+    tournament: int | None
     game: str
     matches: int
     name: str | None
@@ -40,6 +42,8 @@ class BotRun:
     def play(self) -> None:
         if self.room and not self.address:
             raise GamenightError("--room needs the address of the server that has the room.")
+        if self.tournament is not None and (self.room or not self.address):
+            raise GamenightError("--tournament needs the address of its server, and no --room.")
         if self.address and (self.plugins or self.seed is not None):
             raise GamenightError("--seed and --plugin work only without an address.")
         scorecard = Scorecard()
@@ -66,7 +70,11 @@ class BotRun:
                 patience_seconds=PATIENCE_SECONDS,
             )
             await stack.enter_async_context(client)
-            stack.push_async_callback(_leave, client)
+            if self.tournament is not None:
+                stack.push_async_callback(_leave, partial(client.leave_tournament, self.tournament))
+                await _compete(client, self.tournament, choose, scorecard)
+                return
+            stack.push_async_callback(_leave, client.leave)
             await self._sit_down(client)
             async for state in play_matches(client, choose, _say, entropy=self.seed is None):
                 _say(scorecard.add(state))
@@ -107,12 +115,21 @@ class BotRun:
         )
 
 
+async def _compete(client: Client, id: int, choose: Choose, scorecard: Scorecard) -> None:
+    tournament = await client.enter_tournament(id)
+    name = evening_sentences.title(tournament, {g.name: g.title for g in client.welcome.games})
+    _say(f"Entered the {name}. Waiting for {printable(tournament.organiser)} to start it.")
+    async for state in play_matches(client, choose, _say, tournament=id):
+        called_off = state.result and state.result.aborted
+        _say("A match was called off, and is a draw." if called_off else scorecard.add(state))
+
+
 def _say(line: str) -> None:
     print(line, flush=True)
 
 
-async def _leave(client: Client) -> None:
+async def _leave(leave: Callable[[], Awaitable[object]]) -> None:
     """So that nobody waits for a bot that has gone."""
     with suppress(GamenightError, TimeoutError):
         async with asyncio.timeout(LEAVING_SECONDS):
-            await client.leave()
+            await leave()

@@ -15,6 +15,9 @@ File = Annotated[
     Path,
     Argument(metavar="FILE", help="A Python file with `def choose(state)`.", show_default=False),
 ]
+Tournament = Annotated[
+    int | None, flag("TOURNAMENT", "ID", "Enter this tournament, and play it out.", min=0)
+]
 Game = Annotated[str, flag("GAME", "G", "The game to play.")]
 Matches = Annotated[int, flag("MATCHES", "N", "How many to play.", min=1)]
 Name = Annotated[str | None, flag("BOT_NAME", "N", "The bot's name.  [default: the file's]")]
@@ -33,6 +36,7 @@ def bot(
     file: File,
     address: flags.Address = None,
     room: flags.Room = None,
+    tournament: Tournament = None,
     game: Game = "simple21",
     matches: Matches = 10,
     name: Name = None,
@@ -48,7 +52,8 @@ def bot(
 ) -> None:
     """Play a strategy of your own, and print its tally.
 
-    With no address it plays house bots. With one, it takes a quick match or joins --room.
+    With no address it plays house bots. With one, it takes a quick match, joins --room or enters
+    --tournament.
     """
     # It must exist to count as a file, since a host's name in Paraguay ends in .py too.
     second_file = address and address.lower().endswith(".py") and os.path.isfile(address)  # noqa: PTH113
@@ -63,6 +68,7 @@ def bot(
         file=file,
         address=address,
         room=room,
+        tournament=tournament,
         game=game,
         matches=matches,
         name=name,

@@ -90,4 +90,5 @@ def _how(match: MatchSummary) -> str:
     if match.aborted:
         return f"{', '.join(match.players)} (called off)"
     seats = zip(match.players, match.outcomes, match.scores, strict=False)
-    return ", ".join(f"{name} ({outcome}, {score})" for name, outcome, score in seats)
+    told = ", ".join(f"{name} ({outcome}, {score})" for name, outcome, score in seats)
+    return f"Void: {told}" if match.voided else told

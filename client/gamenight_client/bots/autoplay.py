@@ -7,12 +7,13 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, Final, TypeAlias
 
+from gamenight_client import evening_sentences
 from gamenight_client.bots.strategy import StrategyFailed
 from gamenight_client.connection.client import Client
 from gamenight_client.connection.events import Event, Reconnected, Reconnecting
 from gamenight_client.sentences import leaving, seat_of
 from gamenight_protocol.errors import ErrorCode, GamenightError, Refused
-from gamenight_protocol.messages import Left, Room, State
+from gamenight_protocol.messages import Left, Room, State, Tournament
 from gamenight_protocol.terms import Outcome
 from gamenight_protocol.text import printable
 from gamenight_protocol.wording import counted, listed
@@ -68,14 +69,22 @@ def should_get_ready(client: Client) -> bool:
 def was_overtaken(client: Client, answered: State, refusal: Refused) -> bool:
     """Whether a move was refused only because the match had moved on before it arrived."""
     outdated = client.state is not answered
-    raced = len(answered.to_act) > 1 or (client.state is not None and bool(client.state.withdrawn))
+    raced = len(answered.to_act) > 1 or client.state is None or bool(client.state.withdrawn)
     return outdated and raced and refusal.code not in (ErrorCode.BAD_MESSAGE, ErrorCode.INTERNAL)
 
 
 async def play_matches(
-    client: Client, choose: Choose, say: Callable[[str], None], *, entropy: bool = True
+    client: Client,
+    choose: Choose,
+    say: Callable[[str], None],
+    *,
+    entropy: bool = True,
+    tournament: int | None = None,
 ) -> AsyncIterator[State]:
-    """Play on in the client's room, and yield the final state of each of its matches."""
+    """Play on in the client's room, and yield the final state of each of its matches.
+
+    In a `tournament`, play wherever the server seats the client, until it is out or all is over.
+    """
     scored = told = None
     async for event in _events(client, say):
         match event:
@@ -86,7 +95,14 @@ async def play_matches(
                 say(f"{event.reason} Reconnecting...")
             case Reconnected(fresh_start=True):
                 raise GamenightError("The server came back without the room. Run the bot again.")
-            case Left():
+            case Tournament() if event.tournament == tournament:
+                entry = evening_sentences.entrant(event, client.name)
+                if entry is None:
+                    raise GamenightError(f"The organiser has taken {client.name} off the list.")
+                if event.phase == "finished" or entry.out:
+                    say(evening_sentences.verdict(event, client.name))
+                    return
+            case Left() if tournament is None:
                 raise GamenightError(leaving(event))
         state = client.state
         if state and client.my_turn:

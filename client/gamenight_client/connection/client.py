@@ -235,14 +235,14 @@ class Client:
     async def resign(self) -> None:
         await self._link.request(commands.Resign(self._playing().match))
 
-    async def pause(self) -> None:
-        """Stop the room's timers and house bots. Moves are still taken."""
+    async def pause(self, *, tournament: int | None = None) -> None:
+        """Stop the timers and house bots of the room, or as its organiser, of a tournament."""
         self._check_evenings("pause")
-        await self._link.request(commands.Pause())
+        await self._link.request(commands.Pause(tournament))
 
-    async def resume(self) -> None:
+    async def resume(self, *, tournament: int | None = None) -> None:
         self._check_evenings("pause")
-        await self._link.request(commands.Resume())
+        await self._link.request(commands.Resume(tournament))
 
     async def leave(self) -> None:
         await self._link.request(commands.Leave())

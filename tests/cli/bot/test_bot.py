@@ -138,3 +138,16 @@ async def test_a_bot_that_joins_during_a_match_plays_the_next(server, connect):
     await anext(event async for event in ann if ann.my_turn)
     await ann.resign()
     assert re.match(r"Match 1: \w+ \(Ann .*strategy.*\n1 match: ", await output_of(process))
+
+
+async def test_a_bot_plays_a_tournament_out_and_says_how_it_went(server, connect):
+    ann = await connect("Ann")
+    id = (await ann.create_tournament("simple21", "round_robin", best_of=2)).tournament
+    command = ["-m", "gamenight", "bot", STRATEGY, server.address, "--tournament", str(id)]
+    process = await python(*command, "--name", "Hal")
+    assert b"Waiting for Ann to start" in await process.stdout.readline()
+    for _ in range(2):
+        await ann.add_entrant(id)
+    await ann.start_tournament(id)
+    printed = await output_of(process)
+    assert re.search(r"the tournament\. You are in place \d.*\n4 matches", printed)

@@ -45,6 +45,12 @@ def obey_player(
             _join(lobby, player, command.room, or_queue=True)
         case commands.Watch():
             _watch(evening, player, command.room)
+        case commands.Pause() | commands.Resume() if director := evening.tournaments.to_pause(
+            player, command.tournament
+        ):
+            session.allowances.take(limits.PAUSES, lobby.world.clock())
+            director.set_paused(isinstance(command, commands.Pause))
+            director.audience.tell(session)
         case commands.Pause():
             _pause(lobby, session, player)
         case commands.Resume():

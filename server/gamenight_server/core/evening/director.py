@@ -12,6 +12,7 @@ from gamenight_server.core.evening.scoreboard import Scoreboard
 from gamenight_server.core.evening.tables import Tables
 from gamenight_server.core.evening.tournament import Tournament
 from gamenight_server.core.lobby.lobby import Lobby
+from gamenight_server.core.room.pause import HOST_HAS_PAUSED
 from gamenight_server.core.world import limits
 from gamenight_server.core.world.journal import StoredEntrant
 from gamenight_server.core.world.sessions import Player, Session
@@ -33,7 +34,7 @@ class Director:
         spec = world.games[stored.settings.game].rules.spec
         self._variant = variant_of(spec.info.options, stored.settings.options)
         self._unsaved_rounds: set[int] = set()
-        self._abandoned_at = inf
+        self._abandoned_at = self._resumes_at = inf
 
     # What players and the host ask for
 
@@ -85,6 +86,31 @@ class Director:
             room.close()
         self.changed()
 
+    def set_paused(self, paused: bool) -> None:
+        """For the organiser. One who plays could stall, and so may pause only once a round."""
+        stored, round = self.stored, len(self.tournament.rounds)
+        if self._world.host_pause.active:
+            raise Refused(ErrorCode.NOT_ALLOWED, HOST_HAS_PAUSED)
+        if stored.phase != "playing":
+            raise Refused(ErrorCode.NOT_ALLOWED, f"Tournament {self.id} has not started.")
+        if paused and not stored.paused:
+            if stored.last_paused_round == round and self.tournament.entrant(stored.organiser):
+                problem = "An organiser who plays may pause once a round. Ask the host to."
+                raise Refused(ErrorCode.NOT_ALLOWED, problem)
+            stored.last_paused_round = round
+        self._set_paused(paused)
+
+    def _set_paused(self, paused: bool) -> None:
+        if paused == self.stored.paused:
+            return
+        self.stored.paused, self._resumes_at = paused, inf
+        for room in self.tables.rooms:
+            if paused:
+                room.pause_for(self.stored.organiser_name)
+            else:
+                room.resume()
+        self.follow_pause()
+
     def void(self, match: int) -> str | None:
         """What that means here, in a sentence. None if the match was not played here."""
         tournament = self.tournament
@@ -108,21 +134,37 @@ class Director:
         self.audience.changed()
         self.due = True
 
+    @property
+    def paused(self) -> bool:
+        return self.stored.phase != "finished" and (
+            self.stored.paused or self._world.host_pause.active
+        )
+
+    def follow_pause(self) -> None:
+        self.tables.restart_clocks()
+        self.changed()
+
     def ring(self, now: float) -> None:
         self.due = True
 
     def restart_clocks(self) -> None:
         self.tables.restart_clocks()
-        self._abandoned_at, self.due = inf, True
+        self._abandoned_at = self._resumes_at = inf
+        self.due = True
 
     def advance(self) -> None:
         """One step, short enough to hold no table up. If there is more to do, it stays due."""
         now, self.due = self._world.clock(), False
+        if self._resumes_at <= now:
+            self._set_paused(False)
+        if self.stored.paused:
+            self._resumes_at = min(self._resumes_at, now + limits.PAUSE_SECONDS)
         if self.stored.phase == "entering":
             when = self._wait_for_the_organiser(now)
         else:
             self._end_round()
-            when = self.tables.tend(now, paused=self.stored.phase == "finished")
+            seating = self.stored.phase == "playing" and not self.paused
+            when = min(self.tables.tend(now, seating=seating), self._resumes_at)
         if when <= now:
             self.due = True
         elif when < inf:
@@ -149,7 +191,7 @@ class Director:
 
     def _wait_for_the_organiser(self, now: float) -> float:
         organiser = self.players.get(self.stored.organiser)
-        if organiser and organiser.session:
+        if self.paused or (organiser and organiser.session):
             self._abandoned_at = inf
         elif self._abandoned_at <= now:
             self.cancel()
@@ -166,7 +208,7 @@ class Director:
         if not tournament.has_another_round(absent):
             self.stored.phase = "finished"
             self.changed()
-        elif not self.tables.rooms:
+        elif not (self.tables.rooms or self.paused):
             tournament.pair_next_round(absent)
             self.changed()
 
@@ -194,6 +236,7 @@ class Director:
             turn_seconds=stored.settings.turn_seconds,
             winners=self._winners(standings),
             cancelled=stored.cancelled,
+            paused=self.paused,
         )
 
     def summary(self) -> messages.TournamentSummary:

@@ -20,6 +20,7 @@ class Evening:
         self.lobby.listing.tournaments = self.tournaments.summaries
         self.lobby.reopen(self.scoreboard, self.tournaments)
         self._world = world
+        world.host_pause.listeners.append(self._follow_host_pause)
 
     def catch_up(self) -> None:
         """Call this before each flush."""
@@ -30,6 +31,10 @@ class Evening:
     def restart_clocks(self) -> None:
         for director in self.tournaments.open.values():
             director.restart_clocks()
+
+    def _follow_host_pause(self) -> None:
+        for director in self.tournaments.open.values():
+            director.follow_pause()
 
     def welcome_back(self, session: Session) -> None:
         for director in self.tournaments.of(session.player) if session.player else ():

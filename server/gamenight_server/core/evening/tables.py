@@ -69,14 +69,14 @@ class Tables:
             pairing.room = None
         self._on_change()
 
-    def tend(self, now: float, *, paused: bool) -> float:
+    def tend(self, now: float, *, seating: bool) -> float:
         """Do what is due, and return when more will be."""
         self._errands, soonest = limits.TABLES_AT_ONCE, inf
         for room, pairing in list(self.rooms.items()):
             soonest = min(soonest, self._tend(room, pairing, now))
         seated = {pairing.seeds for pairing in self.rooms.values()}
         unseated = [each for each in self._tournament.current if each.seeds not in seated]
-        waiting = [] if paused else [each for each in unseated if not each.decided]
+        waiting = [each for each in unseated if seating and not each.decided]
         self._stand_up([player for each in waiting for player in self._called(each).values()])
         return min([soonest, *(self._call(pairing, now) for pairing in waiting)])
 

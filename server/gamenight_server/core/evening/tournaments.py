@@ -110,6 +110,16 @@ class Tournaments(RoomListener):
             raise Refused(ErrorCode.NOT_ALLOWED, problem)
         return director
 
+    def to_pause(self, player: Player, id: int | None) -> Director | None:
+        """The tournament that the player means to pause or resume. None if they mean their room."""
+        if room := self._lobby.room_of.get(player):
+            id = room.settings.tournament if id is None else id
+        elif id is None:
+            playing = (each for each in self.of(player) if each.stored.phase == "playing")
+            ids = (each.id for each in playing if each.stored.organiser == player.id)
+            id = max(ids, default=None)
+        return None if id is None else self.organised_by(player, id)
+
     def show(self, session: Session, id: int, *, follow: bool) -> None:
         if id not in self.open and (past := self._stored.encoded_past(id)):
             self._world.outbox.send(session, past)

@@ -8,6 +8,8 @@ from gamenight_server.core.world.host_pause import HostPause
 from gamenight_server.core.world.journal import StoredPause, TurnTime
 from gamenight_server.core.world.sessions import Player
 
+HOST_HAS_PAUSED = "The host has paused the whole server, and only the host can resume."
+
 
 class Pause:
     __slots__ = ("_host", "_organised", "_ready", "_seating", "_spent", "_turns", "by")
@@ -34,8 +36,8 @@ class Pause:
 
     @property
     def limited(self) -> bool:
-        """Whether it must end by itself: it is a player's, and keeps somebody else waiting."""
-        return self.by is not None and self._shared and not self._organised
+        """Whether it must end by itself: it is not the host's, and keeps somebody waiting."""
+        return self.by is not None and (self._shared or self._organised)
 
     def spend_turn_of(self, player: Player) -> None:
         """The player asks for a pause. Raises `Refused` if they may not have one."""
@@ -51,7 +53,7 @@ class Pause:
     def check_say_of(self, player: Player) -> None:
         """Raises `Refused` unless pausing and resuming are up to this player."""
         if self._host.active:
-            problem = "The host has paused the whole server, and only the host can resume."
+            problem = HOST_HAS_PAUSED
         elif self._organised:
             problem = "In a tournament only the organiser and the host can pause and resume."
         elif player not in self._seating.clients:

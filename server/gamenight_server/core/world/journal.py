@@ -136,6 +136,8 @@ class StoredTournament(Struct):
     entrants: list[StoredEntrant] = []
     phase: TournamentPhase = "entering"
     cancelled: bool = False
+    paused: bool = False
+    last_paused_round: int | None = None
 
 
 class Tally(NamedTuple):

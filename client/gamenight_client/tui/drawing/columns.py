@@ -1,0 +1,55 @@
+"""Lists that run on into further columns, as a newspaper's do."""
+
+from collections.abc import Callable, Sequence
+from itertools import zip_longest
+from typing import TypeVar
+
+from textual.content import Content
+
+from gamenight_client.tui.drawing.layout import BLANK, MUTED, fit
+from gamenight_protocol.text import printable
+
+T = TypeVar("T")
+
+GAP = "   "
+
+
+def name_of(name: str, me: str = "") -> Content:
+    return Content.styled(printable(name), "bold underline $text-accent" if name == me else "")
+
+
+def centred(content: Content, columns: int) -> Content:
+    return fit(" " * ((columns - content.cell_length) // 2) + content, columns)
+
+
+def side_by_side(blocks: Sequence[Sequence[Content]], widths: Sequence[int]) -> list[Content]:
+    rows = zip_longest(*blocks, fillvalue=BLANK)
+    return [Content(GAP).join(map(fit, row, widths)) for row in rows]
+
+
+def flowed(
+    items: Sequence[T],
+    line: Callable[[T, int], Content],
+    space: tuple[int, int],
+    fewest_columns: int,
+    *,
+    heading: Callable[[int], Content] | None = None,
+    keep: int | None = None,
+) -> list[Content]:
+    """As many as fit, the one at `keep` among them, and then how many do not."""
+    columns, rows = space
+    heading = heading if rows > 2 else None
+    depth = max(rows - bool(heading), 1)
+    possible = max((columns + len(GAP)) // (fewest_columns + len(GAP)), 1)
+    count = min(possible, max(-(-len(items) // depth), 1))
+    width = (columns + len(GAP)) // count - len(GAP)
+    shown = list(items if len(items) <= count * depth else items[: count * depth - 1])
+    if keep is not None and keep >= len(shown) > 1:
+        shown[-1] = items[keep]
+    lines = [line(item, width) for item in shown]
+    if hidden := len(items) - len(shown):
+        lines.append(Content.styled(f"and {hidden} more", MUTED))
+    depth = max(-(-len(lines) // count), 1)
+    top = [heading(width)] if heading else []
+    blocks = [top + lines[start : start + depth] for start in range(0, len(lines), depth)]
+    return side_by_side(blocks, [width] * count)[:rows]
