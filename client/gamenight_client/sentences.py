@@ -22,6 +22,47 @@ def seat_of(room: Room, name: str) -> SeatInfo | None:
     return next((seat for seat in room.seats if seat.name == name and seat.level is None), None)
 
 
+def place_in_queue(room: Room, name: str) -> int | None:
+    """From 1."""
+    return next((n for n, each in enumerate(room.queue, start=1) if each.name == name), None)
+
+
+def queueing(room: Room, name: str) -> str:
+    """Where this client stands in the queue. Empty if it is not in it."""
+    if (place := place_in_queue(room, name)) is None:
+        return ""
+    if place == 1:
+        return "You are first in the queue for a seat."
+    return f"You are in the queue for a seat, behind {counted(place - 1, 'other')}."
+
+
+def audience(room: Room) -> int:
+    """How many only watch."""
+    return room.spectators - len(room.queue)
+
+
+def was_reset(before: Room, after: Room) -> bool:
+    """Whether the owner has changed the game or its settings: a new deal with no match played."""
+    redealt = before.commitment != after.commitment and after.round <= before.round
+    return redealt or before.game != after.game
+
+
+def describe_game(room: Room, titles: dict[str, str]) -> str:
+    """As in "2048 (size=5), 60 seconds a turn"."""
+    variant = f" ({room.variant})" if room.variant else ""
+    timer = f"{room.turn_seconds:g} seconds a turn" if room.turn_seconds else "no turn timer"
+    return printable(f"{titles.get(room.game, room.game)}{variant}, {timer}")
+
+
+def describe_pause(room: Room) -> str:
+    """A player's or an organiser's. The host announces their own."""
+    if room.paused_by is None:
+        return ""
+    minutes = math.ceil((room.pause_seconds_left or 0) / 60)
+    limit = f", for up to {counted(minutes, 'minute')}" if minutes else ""
+    return f"{printable(room.paused_by)} has paused the timers and house bots{limit}."
+
+
 def seat_range(game: GameInfo) -> str:
     if game.min_seats == game.max_seats:
         return counted(game.min_seats, "player")
@@ -53,28 +94,39 @@ def waiting_for(room: Room) -> str:
     if (missing := room.min_seats - len(room.seats)) > 0:
         return f"Waiting for {counted(missing, 'more player')}."
     late = [printable(seat.name) for seat in room.seats if not seat.ready and not seat.level]
-    return f"Waiting for {listed(late)} to be ready." if late else "Everyone is ready."
+    if late:
+        return f"Waiting for {listed(late)} to be ready."
+    if room.gathering_seconds_left is not None:
+        return "Starting in a few seconds, with whoever else picks this game."
+    return "Everyone is ready."
 
 
-def countdown(seconds_left: float) -> str:
+def countdown(room: Room, seconds_left: float) -> str:
     seconds = counted(math.ceil(seconds_left), "second")
-    return f"Whoever is not ready in {seconds} becomes a spectator."
+    fate = "loses their seat" if room.queue else "becomes a spectator"
+    return f"Whoever is not ready in {seconds} {fate}."
 
 
 def tally(room: Room) -> str:
     """As in "Wins after 3 matches: Ann 2, Bob 1." Empty before the first result."""
     if not room.round:
         return ""
-    ranked = sorted(room.seats, key=lambda seat: -seat.wins)
+    ranked = sorted([*room.seats, *room.queue], key=lambda seat: -seat.wins)
     wins = ", ".join(f"{printable(seat.name)} {seat.wins}" for seat in ranked)
     return f"Wins after {counted(room.round, 'match', 'matches')}: {wins}."
 
 
 def room_changes(before: Room, after: Room) -> list[str]:
-    """Who came, went, dropped out or got ready, in sentences."""
+    """Who came, went, dropped out, got ready or paused, in sentences."""
     earlier = {(seat.name, seat.level): seat for seat in before.seats}
     now = {(seat.name, seat.level): seat for seat in after.seats}
-    lines = [f"{printable(key[0])} is no longer seated." for key in earlier if key not in now]
+    waited, waiting = ([each.name for each in room.queue] for room in (before, after))
+    gone = [name for name, level in earlier if (name, level) not in now and name not in waiting]
+    lines = [f"{printable(name)} is no longer seated." for name in gone]
+    gave_up = [name for name in waited if name not in waiting and (name, None) not in now]
+    lines += [f"{printable(name)} leaves the queue." for name in gave_up]
+    if joined := [printable(name) for name in waiting if name not in waited]:
+        lines.append(f"{listed(joined)} {'join' if len(joined) > 1 else 'joins'} the queue.")
     for key, seat in now.items():
         name, was = printable(seat.name), earlier.get(key)
         if was is None:
@@ -85,10 +137,16 @@ def room_changes(before: Room, after: Room) -> list[str]:
             lines.append(f"{name} is ready.")
     if after.owner != before.owner:
         lines.append(f"{printable(after.owner)} now owns the room.")
+    if after.paused_by not in (None, before.paused_by):
+        lines.append(describe_pause(after))
+    elif before.paused_by is not None and not after.paused:
+        lines.append("The pause is over.")
     return lines
 
 
 def leaving(left: Left) -> str:
+    if left.staying:
+        return f"Room {printable(left.room)} has changed to another game."
     return _LEAVINGS.get(left.reason, "You are out of room {}.").format(printable(left.room))
 
 
@@ -99,7 +157,10 @@ def describe_listing(room: RoomSummary, titles: dict[str, str]) -> str:
     free = counted(room.free_seats, "free seat") if room.free_seats else "full"
     if room.bots and not room.free_seats:
         free = "a bot's seat can be taken"
-    return printable(f"{room.room}: {game}, {room.phase}, {free}. {listed(room.players)}.")
+    if room.queue:
+        free = f"{room.queue} in the queue"
+    phase = "paused" if room.paused else room.phase
+    return printable(f"{room.room}: {game}, {phase}, {free}. {listed(room.players)}.")
 
 
 def describe_standings(standings: Standings, titles: dict[str, str]) -> list[str]:

@@ -49,3 +49,7 @@ def in_words(value: object, *, nested: bool = False) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     return "none" if value is None else printable(str(value))
+
+
+def host_pause_news(paused: bool) -> str:
+    return "Play is paused: the timers and house bots stand still." if paused else "Play goes on."

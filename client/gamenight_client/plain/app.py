@@ -45,7 +45,7 @@ async def _welcome(launch: Launch, prompts: LinePrompts) -> None:
 
 async def _arrive(context: Context) -> None:
     launch, model = context.launch, context.model
-    arrival = await context.actions.arrive()
+    arrival = await context.actions.arrive(or_queue=context.keyboard.live)
     backlog: list[News] = []
     while model.has_news:
         news = await anext(model)

@@ -73,7 +73,7 @@ class Dialogue:
             return Question("move", (state.match, state.seat, state.turn))
         if not model.may_get_ready:
             return None
-        about = (room.room, room.round)
+        about = (room.room, room.commitment)
         return Question("consent" if self._actions.needs_consent else "ready", about)
 
     async def _step(self, question: Question | None) -> None:
@@ -112,7 +112,8 @@ class Dialogue:
     def _spectating(self) -> bool:
         """A spectator is never asked anything, so a script has its say after each result."""
         model, state = self._model, self._model.state
-        return bool(model.seat is None and state and state.result and not model.in_match)
+        watching = model.seat is None and not model.queueing
+        return bool(watching and state and state.result and not model.in_match)
 
     async def _wind_up(self, question: Question | None) -> None:
         """Input has ended: withdraw when asked to move, stay for the result, and then go."""
@@ -165,8 +166,9 @@ class Dialogue:
             return "Do you accept these rules? (yes or no)"
         if question.kind == "move" and self._model.position:
             return self._move_wording(self._model.position)
+        may_change = self._model.may_change_game and not context.launch.solo
         if state and state.seat is not None:
-            return "Play again? (yes or no) [yes]"
+            return "Type change for another game. " * may_change + "Play again? (yes or no) [yes]"
         owner = self._model.room is not None and self._model.room.owner == context.client.name
         return f"Press Enter when you are ready, or type {'bot, ' * owner}leave or help."
 
@@ -176,6 +178,8 @@ class Dialogue:
             turn = f"{position.names[seat]}, your turn"
         if (seconds := self._model.seconds_left) is not None:
             turn += f", for {counted(math.ceil(seconds), 'second')}"
+        elif self._model.paused:
+            turn += ", but play is paused"
         return f"{turn}. {typed_moves.question(scene)} {typed_moves.usual_answer(scene)}"
 
     async def _answer(self, question: Question | None, line: str) -> None:

@@ -1,4 +1,4 @@
-"""The commands that find a table: listing, creating, joining and watching."""
+"""The commands that find a table: listing, creating, changing, joining and watching."""
 
 import re
 from dataclasses import replace
@@ -12,7 +12,7 @@ from gamenight_protocol.limits import DEFAULT_TURN_SECONDS
 from gamenight_protocol.messages import GameInfo
 from gamenight_protocol.options import allowed_values, bad_option, parse_options, spell
 from gamenight_protocol.terms import LEVELS, Level
-from gamenight_protocol.text import excerpt
+from gamenight_protocol.text import excerpt, printable
 from gamenight_protocol.wording import counted, folded, listed, meanings
 
 _SETTINGS = {"players": "seats", "seats": "seats", "bots": "bots", "timer": "turn_seconds"}
@@ -105,10 +105,37 @@ async def create(context: Context, typed: str) -> None:
         context.screen.say(f"Friends can type: join {room.room}")
 
 
+async def change(context: Context, typed: str) -> None:
+    """Settings alone are for the game that the room has."""
+    model = context.model
+    if model.room and not model.may_change_game:
+        raise GamenightError(f"Only the room's owner, {printable(model.room.owner)}, can do that.")
+    if re.match(r"\s*\w+\s*=", typed):
+        typed = f"{model.game.name} {typed}"
+    game, words = await _game(context, typed)
+    settings = _read_settings(game, words)
+    if "unlisted" in settings:
+        raise GamenightError("Whether a room is listed cannot be changed.")
+    if model.room:  # unless it closed while the game was being chosen
+        table = context.actions.next_table(game)
+        settings["options"] = (table.options or {}) | settings.get("options", {})
+        await context.actions.change_game(replace(table, **settings))
+
+
+async def queue(context: Context, code: str) -> None:
+    await _take_a_seat(context, code, or_queue=True)
+
+
 async def join(context: Context, code: str) -> None:
+    """A script is told that a room is full, and not left to wait unasked."""
+    await _take_a_seat(context, code, or_queue=context.keyboard.live)
+
+
+async def _take_a_seat(context: Context, code: str, *, or_queue: bool) -> None:
     here = context.model.room
-    await context.actions.join(code or (here.room if here else await _code(context)))
-    if context.model.in_match and not context.model.playing:
+    code = code or (here.room if here else await _code(context))
+    await context.actions.join(code, or_queue=or_queue)
+    if context.model.in_match and context.model.seat and not context.model.playing:
         await context.model.settled()
         context.screen.say("You watch this match, and play in the next.")
 

@@ -47,6 +47,8 @@ class Narrator:
             case RoomChanged() if not self._solo:
                 self._screen.say(*news.changes)
                 self._tell_room(news.before, news.room)
+                if news.seats_from_the_queue(self._model.client.name):
+                    self._screen.ring()
             case LobbyChanged():
                 for room in news.opened[:MAX_NEW_ROOMS_TOLD]:
                     self._screen.say(
@@ -69,12 +71,13 @@ class Narrator:
                 self._screen.say("Reconnected." + anew * news.fresh_start)
 
     def describe_room(self, room: Room) -> None:
-        variant = f" ({room.variant})" if room.variant else ""
-        timer = f"{room.turn_seconds:g} seconds a turn" if room.turn_seconds else "no turn timer"
-        watching = f" {counted(room.spectators, 'spectator')}." if room.spectators else ""
+        audience = sentences.audience(room)
+        watching = f" {counted(audience, 'spectator')}." if audience else ""
         self._screen.say(
-            f"Room {room.room}: {self._title(room)}{variant}, {timer}.{watching}",
+            f"Room {room.room}: {sentences.describe_game(room, self._model.titles)}.{watching}",
             f"Seated: {listed(sentences.describe_seat(room, seat) for seat in room.seats)}.",
+            f"In the queue: {listed(each.name for each in room.queue)}." if room.queue else "",
+            sentences.describe_pause(room),
         )
 
     def describe_table(self, position: Position) -> None:
@@ -96,7 +99,11 @@ class Narrator:
         name = self._model.client.name
         seat = sentences.seat_of(room, name)
         unseated = seat is None and (before is None or sentences.seat_of(before, name))
-        if unseated and not self._onlooker:
+        if place := sentences.queueing(room, name):
+            ends_match = before and before.round < room.round  # it is told after the result
+            if not (ends_match or (before and sentences.queueing(before, name) == place)):
+                self._screen.say(place)
+        elif unseated and not self._onlooker:
             self._screen.say("You are watching. Type join to take a seat.")
         if room.phase == "waiting" and (before is None or before.phase == "waiting"):
             self._tell_delay(before, room, seat)
@@ -109,11 +116,11 @@ class Narrator:
             self.close()
         elif before is None or before.ready_seconds_left is None:
             # In a quick match everyone is ready within the moment, and need not be hurried.
-            self._later(GRACE_SECONDS, partial(self._count_down, seconds - GRACE_SECONDS))
+            self._later(GRACE_SECONDS, partial(self._count_down, room, seconds - GRACE_SECONDS))
 
-    def _count_down(self, seconds: float) -> None:
-        self._screen.say(sentences.countdown(max(seconds, 0)))
-        self._warn(seconds, sentences.countdown(WARNING_SECONDS))
+    def _count_down(self, room: Room, seconds: float) -> None:
+        self._screen.say(sentences.countdown(room, max(seconds, 0)))
+        self._warn(seconds, sentences.countdown(room, WARNING_SECONDS))
 
     def _tell_match(self, room: Room, before: Position | None, position: Position) -> None:
         state = position.state
@@ -147,6 +154,7 @@ class Narrator:
         self._screen.say(self._best())
         if room.round > 1 and not (self._solo and self._best()):
             self._screen.say(sentences.tally(room))
+        self._screen.say(sentences.queueing(room, self._model.client.name))
 
     def _draw(self, position: Position, *, again: bool = False) -> None:
         screen = self._screen

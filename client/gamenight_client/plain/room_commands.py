@@ -11,7 +11,7 @@ from gamenight_protocol.wording import folded, listed
 async def ready(context: Context, _: str = "") -> None:
     model = context.model
     if model.seat is None:
-        raise GamenightError("You are watching. Type join to take a seat.")
+        raise GamenightError(model.queueing or "You are watching. Type join to take a seat.")
     if model.may_get_ready:
         await context.actions.accept_rules()  # the dialogue has shown any that need consent
     else:
@@ -61,6 +61,16 @@ async def say(context: Context, text: str) -> None:
     if not text:
         raise GamenightError("Put your words after it, as in: say hello")
     await context.client.chat(text)
+
+
+async def pause(context: Context, _: str) -> None:
+    await context.client.pause()
+
+
+async def resume(context: Context, _: str) -> None:
+    if not context.model.paused:
+        raise GamenightError("Play is not paused.")
+    await context.client.resume()
 
 
 async def resign(context: Context, _: str) -> None:

@@ -5,6 +5,7 @@ import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 from typing import Any, Literal, Protocol, TypeAlias
 
 from gamenight_client.session.launch import Launch
@@ -63,7 +64,7 @@ class Actions:
         self._accepted: set[str] = set()
         self._travelling = False
 
-    async def arrive(self) -> Arrival:
+    async def arrive(self, *, or_queue: bool = True) -> Arrival:
         """Go where the flags say. A running match comes first."""
         launch, model = self.launch, self.model
         game = self._client.game(launch.game) if launch.game else None
@@ -74,7 +75,7 @@ class Actions:
                 return "resumed"
             await self._players.leave()
         if launch.room:
-            await self.join(launch.room)
+            await self.join(launch.room, or_queue=or_queue)
             return "joined"
         if game is None:
             return "lobby"
@@ -92,14 +93,17 @@ class Actions:
         bots = max(0, game.house_bots + 1 - launch.people) if launch.bots is None else launch.bots
         return RoomSettings(game.name, launch.level, parse_options(game.options, typed), bots=bots)
 
-    async def join(self, code: str) -> None:
-        await self._travel(lambda: self._client.join(code.strip()))
+    async def join(self, code: str, *, or_queue: bool = True) -> None:
+        client = self._client
+        enter = client.queue if or_queue and client.has_evenings else client.join
+        await self._travel(lambda: enter(code.strip()))
 
     async def watch(self, code: str) -> None:
         await self._travel(lambda: self._client.watch(code.strip()))
 
     async def quick_match(self, settings: RoomSettings) -> None:
-        await self._travel(lambda: self._client.quick_match(**asdict(settings)), ready=True)
+        pick = partial(self._client.quick_match, **asdict(settings), gather=True)
+        await self._travel(pick, ready=True)
 
     async def create(self, settings: RoomSettings, *, unlisted: bool = False) -> None:
         """Open a room for friends to come to. In solo play, where none can, start at once."""
@@ -119,6 +123,21 @@ class Actions:
                 await guest.join(room.room)
 
         await self._travel(sit_down, ready=True)
+
+    def next_table(self, game: GameInfo) -> RoomSettings:
+        """For changing this room to that game: whatever can stay as it is, does."""
+        room = self.model.room
+        assert room is not None
+        levels = [seat.level for seat in room.seats if seat.level]
+        level, bots = next(iter(levels), self.launch.level), min(len(levels), game.max_seats - 1)
+        table = RoomSettings(game.name, level, bots=bots, turn_seconds=room.turn_seconds)
+        if game.name != room.game:
+            return table
+        seats = room.max_seats if room.min_seats == room.max_seats else None
+        return replace(table, options=room.options, seats=seats)
+
+    async def change_game(self, settings: RoomSettings) -> None:
+        await self._client.change_game(**asdict(settings))
 
     @property
     def needs_consent(self) -> bool:

@@ -16,6 +16,7 @@ from gamenight_client.session.local_players import LocalPlayers
 from gamenight_client.session.news import LobbyChanged, MatchChanged, News, RoomChanged
 from gamenight_protocol.errors import GamenightError
 from gamenight_protocol.messages import (
+    Announcement,
     BestScore,
     GameInfo,
     Left,
@@ -27,6 +28,7 @@ from gamenight_protocol.messages import (
     Welcome,
 )
 from gamenight_protocol.text import printable
+from gamenight_protocol.wording import host_pause_news
 
 
 class Model:
@@ -46,7 +48,7 @@ class Model:
         """As seen by whichever of those at this keyboard is to move."""
         self.lobby = Rooms((), ())
         self.standings: Standings | None = None
-        self.reconnecting = False
+        self.reconnecting = self.host_paused = False
         self.state_came_at = self.result_came_at = -math.inf
         self._room_came_at = -math.inf
         self._listed: set[str] | None = None
@@ -100,6 +102,37 @@ class Model:
         return sentences.seat_of(self.room, self.client.name) if self.room else None
 
     @property
+    def queueing(self) -> str:
+        """Where the player stands in the queue, in a sentence. Empty if they are not in it."""
+        return sentences.queueing(self.room, self.client.name) if self.room else ""
+
+    @property
+    def may_change_game(self) -> bool:
+        room = self.room
+        ours = room is not None and room.owner == self.client.name and room.tournament is None
+        return ours and self.client.has_evenings and not self.in_match
+
+    @property
+    def may_pause(self) -> bool:
+        """Or resume. Whether the player has had their pause already, only the server knows."""
+        if self.room is None or self.seat is None or self.room.tournament is not None:
+            return False
+        return self.client.has_evenings and not self.host_paused
+
+    @property
+    def paused(self) -> str:
+        """As in "PAUSED by Ann, 4:32 left". Empty if there is no pause."""
+        if self.host_paused:
+            return "PAUSED by the host"
+        if self.room is None or self.room.paused_by is None:
+            return ""
+        notice = f"PAUSED by {printable(self.room.paused_by)}"
+        if (limit := self.room.pause_seconds_left) is None:
+            return notice
+        left = math.ceil(max(0, limit - (self.clock() - self._room_came_at)))
+        return f"{notice}, {left // 60}:{left % 60:02} left"
+
+    @property
     def in_match(self) -> bool:
         # A room's news comes just ahead of the state, at both ends of a match.
         room, state = self.room, self.state
@@ -151,10 +184,16 @@ class Model:
                 self._note_lobby(event)
             case Welcome():
                 self._best_scores.add(*event.best_scores)
+                if event.paused != self.host_paused:  # the announcement was missed
+                    self.note(Announcement(host_pause_news(event.paused), event.paused))
                 if event.room is None:
                     self.lobby = Rooms((), ())
                     if self.room:
                         self.note(Left(self.room.room, sentences.LOST))
+            case Announcement(paused=bool(paused)):
+                self.host_paused = paused
+            case Left(staying=True):
+                return  # the `room` that follows says what has changed
             case Left():
                 self.room, self.position, self._listed = None, None, None
             case Standings():
@@ -178,6 +217,9 @@ class Model:
         if before is None or before.room != room.room:
             before = self.position = None
         changes = sentences.room_changes(before, room) if before else []
+        if before and sentences.was_reset(before, room):
+            self.position = None
+            changes.insert(0, f"The game is now {sentences.describe_game(room, self.titles)}.")
         self._news.put_nowait(RoomChanged(room, before, changes))
 
     def _note_state(self, room: Room, state: State) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from gamenight_client import sentences
 from gamenight_client.connection.events import Reconnected, Reconnecting
 from gamenight_client.scenes.position import Position
 from gamenight_protocol.messages import (
@@ -31,6 +32,15 @@ class RoomChanged:
     """None on entering."""
     changes: Sequence[str]
     """Who came, went, dropped out or got ready, in sentences."""
+
+    @property
+    def reset(self) -> bool:
+        """Whether the owner has changed the game or its settings."""
+        return self.before is not None and sentences.was_reset(self.before, self.room)
+
+    def seats_from_the_queue(self, name: str) -> bool:
+        waited = self.before is not None and sentences.place_in_queue(self.before, name)
+        return bool(waited and sentences.seat_of(self.room, name))
 
 
 @dataclass(frozen=True)

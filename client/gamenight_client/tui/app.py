@@ -8,10 +8,10 @@ from gamenight_client import sentences
 from gamenight_client.connection.events import Reconnected
 from gamenight_client.session.actions import Actions, WayOut, sign_in
 from gamenight_client.session.launch import Launch
-from gamenight_client.session.news import MatchChanged, News
+from gamenight_client.session.news import MatchChanged, News, RoomChanged
 from gamenight_client.tui.base_app import BaseApp
 from gamenight_client.tui.page import Page
-from gamenight_client.tui.pages.dialogs import Ask, Confirm, Consent
+from gamenight_client.tui.pages.dialogs import Ask, Confirm, Consent, Dialog
 from gamenight_client.tui.pages.lobby import LobbyPage
 from gamenight_client.tui.pages.room import RoomPage
 from gamenight_protocol.messages import GameInfo, Left
@@ -49,6 +49,12 @@ class PlayerApp(BaseApp):
         match news:
             case MatchChanged(state=state, before=before):
                 if state.legal and not (before and before.state.legal):
+                    self.bell()
+            case RoomChanged():
+                # What they offer, rules to accept included, is for the game that was.
+                while news.reset and isinstance(self.screen, Dialog):
+                    self.pop_screen()
+                if news.seats_from_the_queue(self.model.client.name):
                     self.bell()
             case Left(reason=reason) if reason != "left":
                 self.tell(sentences.leaving(news))

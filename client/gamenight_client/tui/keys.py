@@ -22,6 +22,8 @@ class Key:
     """How the footer writes the key, if not by its first name."""
     once: bool = False
     """Whether a bounce or a held key must count as one press."""
+    spare: bool = False
+    """Whether the footer leaves it out rather than take a second line for it."""
 
     @property
     def first(self) -> str:
@@ -53,6 +55,8 @@ _CAPS = {
 def footer(keys: Sequence[Key], columns: int) -> Content:
     """The keys on one line, or on two where one is too short."""
     hints = [_hint(key) for key in keys if key.label]
+    if sum(hint.cell_length + 1 for hint in hints) - 1 > columns:
+        hints = [_hint(key) for key in keys if key.label and not key.spare]
     lines = [Content()]
     needed = sum(hint.cell_length for hint in hints)
     gap = "  " if needed + 2 * len(hints) <= columns else " "

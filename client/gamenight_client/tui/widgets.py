@@ -27,15 +27,16 @@ Say = Callable[[str], Awaitable[None]]
 
 
 class TopBar(Static):
-    """The top line, which turns into a banner while the connection is down."""
+    """The top line, which turns into a banner during a pause, or with no connection."""
 
     def show(self, model: Model, left: Content, right: str) -> None:
-        self.set_class(model.reconnecting, "alert")
+        self.set_class(model.reconnecting or bool(model.paused), "alert")
         if model.reconnecting:
             kept = " Your seat is kept." if model.playing else ""
             put(self, Content(f"Reconnecting to {model.client.address}…{kept}"))
             return
-        name = Content.assemble(("♠ gamenight", "bold $text-accent"), "  ", left)
+        mark = Content.styled("♠ gamenight", "bold $text-accent")
+        name = Content.assemble(f"‖ {model.paused}" if model.paused else mark, "  ", left)
         columns = self.screen.size.width - 2
         spare = max(columns - name.cell_length - 1, columns // 8, 1)
         put(self, spread(name, Content(right).truncate(spare, ellipsis=True), columns))

@@ -97,6 +97,7 @@ async def test_names_chat_and_refusals_are_shown_as_the_text_they_are(server, co
         await ann.sees(f"1  {MARKUP}")
         await ann.press("escape")
         await bob.ready()
+        await server.advance(5)
         await ann.move("p")
         await ann.sees(f"Waiting for {MARKUP}.")
         await bob.resign()

@@ -10,10 +10,26 @@ from gamenight_client.tui.drawing.layout import MUTED, fit, spread
 from gamenight_protocol.messages import Room, RoomSummary, SeatInfo, Standings
 from gamenight_protocol.text import printable
 
+QUEUE_ROWS = 3
+
 
 def seats(room: Room, columns: int) -> list[Content]:
     lines = [_seat(room, seat, columns) for seat in room.seats]
-    return lines + [Content.styled("· empty seat", MUTED)] * (room.min_seats - len(room.seats))
+    lines += [Content.styled("· empty seat", MUTED)] * (room.min_seats - len(room.seats))
+    return lines + queue(room, columns)
+
+
+def queue(room: Room, columns: int) -> list[Content]:
+    """Names only, and in few lines, since it stands beside a match."""
+    if not room.queue:
+        return []
+    names = ", ".join(
+        printable(each.name) + " (away)" * (not each.connected) for each in room.queue
+    )
+    lines = Content.assemble(("Queue: ", MUTED), names).wrap(columns)
+    if len(lines) > QUEUE_ROWS:
+        lines[QUEUE_ROWS - 1 :] = [Content.styled(f"… {len(room.queue)} in all", MUTED)]
+    return lines
 
 
 def _seat(room: Room, seat: SeatInfo, columns: int) -> Content:
@@ -37,6 +53,8 @@ def room_line(room: RoomSummary, title: str, columns: int, *, names: bool = True
     open_seats = room.free_seats + room.bots
     note = f"{open_seats} free" if open_seats else "full"
     note = "playing" if room.phase == "playing" else note
+    note = "paused" if room.paused else note
+    note += f", queue of {room.queue}" * bool(room.queue and names)
     game = printable(f"{title} {room.variant}").ljust(10 if names else 0)
     people = Content.styled(printable(", ".join(room.players)), MUTED)
     return spread(Content(" ").join([code, game, people] if names else [code, game]), note, columns)

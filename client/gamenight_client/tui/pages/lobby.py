@@ -165,8 +165,14 @@ class LobbyPage(Page):
     def _ways_in(self) -> list[Key]:
         actions, entry = self._actions, self._entries()[self._cursor]
         if isinstance(entry, RoomSummary):
+            full = not (entry.free_seats or entry.bots) and self._model.client.has_evenings
             return [
-                Key("enter", partial(actions.join, entry.room), "join", once=True),
+                Key(
+                    "enter",
+                    partial(actions.join, entry.room),
+                    "queue" if full else "join",
+                    once=True,
+                ),
                 Key("w", partial(actions.watch, entry.room), "watch", once=True),
             ]
         settings = RoomSettings(entry.name, actions.launch.level)

@@ -1,5 +1,7 @@
 """The form for a new room."""
 
+from collections.abc import Sequence
+
 from gamenight_client.session.actions import Actions, RoomSettings
 from gamenight_client.session.launch import Launch
 from gamenight_client.tui.pages.form import Field, GameForm, numbers, timer_field
@@ -7,26 +9,36 @@ from gamenight_protocol.messages import GameInfo
 from gamenight_protocol.terms import LEVELS
 
 
-class NewRoom(GameForm):
-    def __init__(self, game: GameInfo, actions: Actions) -> None:
-        launch = actions.launch
+class RoomForm(GameForm):
+    def __init__(
+        self, heading: str, game: GameInfo, actions: Actions, offered: Sequence[str]
+    ) -> None:
         self._actions = actions
-        self._table = _table_fields(game, launch)
-        offered = ("bots", "level") if launch.solo else self._table
-        heading = game.title if launch.solo else f"A new room for {game.title}"
+        self._table = _table_fields(game, actions.launch)
         super().__init__(heading, game, after=[self._table[name] for name in offered])
 
-    async def submit(self) -> None:
-        seats, bots, level, timer, listed = (field.value for field in self._table.values())
-        settings = RoomSettings(
+    def settings(self) -> RoomSettings:
+        seats, bots, level, timer, _ = (field.value for field in self._table.values())
+        return RoomSettings(
             self.game.name,
             next((each for each in LEVELS if each == level), self._actions.launch.level),
             self.options(),
             int(seats) if seats.isdecimal() else None,
             int(bots),
-            int(timer) if timer.isdecimal() else 0,
+            0 if timer == "none" else int(timer) if timer.isdecimal() else float(timer),
         )
-        await self._actions.create(settings, unlisted=listed == "no")
+
+
+class NewRoom(RoomForm):
+    def __init__(self, game: GameInfo, actions: Actions) -> None:
+        if actions.launch.solo:
+            super().__init__(game.title, game, actions, ("bots", "level"))
+        else:
+            offered = ("seats", "bots", "level", "timer", "listed")
+            super().__init__(f"A new room for {game.title}", game, actions, offered)
+
+    async def submit(self) -> None:
+        await self._actions.create(self.settings(), unlisted=self._table["listed"].value == "no")
 
 
 def _table_fields(game: GameInfo, launch: Launch) -> dict[str, Field]:

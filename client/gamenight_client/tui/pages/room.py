@@ -30,6 +30,7 @@ from gamenight_client.tui.drawing.layout import (
 from gamenight_client.tui.drawing.qr_code import qr_code
 from gamenight_client.tui.keys import Key
 from gamenight_client.tui.page import Page, put
+from gamenight_client.tui.pages.change_game import ChooseGame
 from gamenight_client.tui.pages.dialogs import Ask, Choose, Rules
 from gamenight_client.tui.transcript import Line
 from gamenight_client.tui.widgets import TICK_SECONDS, Board, Log, Status, TopBar
@@ -70,7 +71,7 @@ class RoomPage(Page):
         self.set_interval(TICK_SECONDS, self._tick)
 
     def _tick(self) -> None:
-        if self._model.seconds_left is not None:
+        if self._model.seconds_left is not None or self._model.paused:
             self.redraw()
 
     def draw(self) -> None:
@@ -79,7 +80,7 @@ class RoomPage(Page):
             return
         title = Content.styled(printable(f"{model.game.title} {room.variant}"), "bold")
         code = "" if self._solo else f"  room {printable(room.room)}"
-        audience = f"  {room.spectators} watching" if room.spectators else ""
+        audience = f"  {watching} watching" if (watching := sentences.audience(room)) else ""
         names = printable(" and ".join(client.name for client in model.players.clients))
         self.query_one(TopBar).show(model, title + code + audience, names)
         if (position := model.position) is None:
@@ -114,6 +115,8 @@ class RoomPage(Page):
             lines = seats
         elif between and len(lines) + len(seats) + LOG_ROWS < self._board.size.height:
             lines += [BLANK, *seats]
+        else:
+            lines += lists.queue(room, ASIDE_COLUMNS)
         self._aside.border_title = "Match" if picture.aside else "Seats"
         put(self._aside, stacked(lines))
         fewest = FEWEST_COLUMNS_FOR_SCORES if picture.aside else FEWEST_COLUMNS_FOR_SEATS
@@ -145,21 +148,33 @@ class RoomPage(Page):
             return "You are typing in the chat. Esc gives the keys back to the game."
         if position.state.seat is None:
             seated = self._model.seat is not None
-            return "You are watching, and play the next match." if seated else "You are watching."
+            watching = self._model.queueing or "You are watching."
+            return "You are watching, and play the next match." if seated else watching
         return self._controls.hint(position)
 
     def _next_step(self, room: Room) -> str:
         seat, seconds = self._model.seat, self._model.seconds_left
         played = self._model.state is not None
         if seat is None:
-            return "You are watching. J takes a seat."
+            return self._model.queueing or f"You are watching. J {self._way_in(room)[1]}."
         if not seat.ready:
-            step = "Enter plays again." if played else "Press Enter when you are ready."
+            step = "Enter plays again." if self._had_a_seat else "Press Enter when you are ready."
         elif len(room.seats) < room.min_seats and room.owner == self._me:
             step = "Wait for friends, or press B to add a bot."
         else:
             step = sentences.waiting_for(room) if played else "You are ready."
-        return step if seconds is None else f"{step} {sentences.countdown(seconds)}"
+        return step if seconds is None else f"{step} {sentences.countdown(room, seconds)}"
+
+    def _way_in(self, room: Room) -> tuple[str, str]:
+        """For a spectator: the key's label, and what it does."""
+        full = sum(not seat.level for seat in room.seats) >= room.max_seats
+        if full and self._model.client.has_evenings:
+            return "queue", "joins the queue"
+        return "take a seat", "takes a seat"
+
+    @property
+    def _had_a_seat(self) -> bool:
+        return self._model.state is not None and self._model.state.seat is not None
 
     @property
     def _me(self) -> str:
@@ -178,6 +193,7 @@ class RoomPage(Page):
         rules = partial(Rules, model.game, self._controls.help(model.position))
         return [
             *own,
+            *self._pause_keys(model.room),
             Key("question_mark", lambda: self.app.push_screen(rules()), "rules"),
             *self._talk.keys(),
             Key("l", actions.leave, "games" if self._solo else "leave"),
@@ -197,20 +213,32 @@ class RoomPage(Page):
 
     def _seat_keys(self, room: Room) -> list[Key]:
         client, seat = self._model.client, self._model.seat
-        if seat is None:
-            return [Key("j", partial(self._actions.join, room.room), "take a seat")]
+        if seat is None and not self._model.queueing:
+            return [Key("j", partial(self._actions.join, room.room), self._way_in(room)[0])]
         if room.phase == "playing":
             return []
-        label = "play again" if self._model.state else "ready"
-        keys = [] if seat.ready else [Key("enter", self._actions.get_ready, label, once=True)]
+        keys = []
+        if seat and not seat.ready:
+            label = "play again" if self._had_a_seat else "ready"
+            keys.append(Key("enter", self._actions.get_ready, label, once=True))
+        if self._model.may_change_game and not self._solo:
+            keys.append(Key("g", lambda: self.app.push_screen(ChooseGame(self._actions)), "game"))
         if room.owner == self._me and len(room.seats) < room.max_seats:
             keys.append(Key("b", client.add_bot, "add bot"))
-        others = [other.name for other in room.seats if other is not seat]
+        others = [each.name for each in (*room.seats, *room.queue) if each.name != self._me]
         if room.owner == self._me and others and not self._solo:
             heading = f"Remove which of {counted(len(others), 'player')}?"
             choice = partial(Choose, heading, others, client.remove)
             keys.append(Key("x", lambda: self.app.push_screen(choice()), "remove"))
         return keys
+
+    def _pause_keys(self, room: Room) -> list[Key]:
+        if not self._model.may_pause:
+            return []
+        if room.paused:
+            return [Key("z", self._model.client.resume, "resume", once=True)]
+        label = "" if self._solo else "pause"
+        return [Key("z", self._model.client.pause, label, once=True, spare=True)]
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
         on_board = self._board.region.contains_point(event.screen_offset)

@@ -9,7 +9,7 @@ from gamenight_protocol.commands import Admin
 from gamenight_protocol.errors import CloseCode, ErrorCode, Refused
 from gamenight_protocol.messages import Announcement, PlayerStatus, Report, ServerStatus
 from gamenight_protocol.text import clean_chat, excerpt
-from gamenight_protocol.wording import listed
+from gamenight_protocol.wording import host_pause_news, listed
 from gamenight_server.core.commands.guesses import same_secret
 from gamenight_server.core.evening.evening import Evening
 from gamenight_server.core.lobby.lobby import Lobby
@@ -131,7 +131,7 @@ def _announce(lobby: Lobby, text: str) -> str:
 def _set_paused(lobby: Lobby, paused: bool) -> str:
     if paused == lobby.world.host_pause.active:
         return f"Play is {'already' if paused else 'not'} paused."
-    news = "Play is paused: the timers and house bots stand still." if paused else "Play goes on."
+    news = host_pause_news(paused)
     _tell_everyone(lobby, Announcement(news, paused))
     lobby.world.host_pause.set(paused)
     return news

@@ -65,7 +65,7 @@ class Broadcast:
 
     def leave_game(self, player: Player, code: str) -> None:
         """A released client must see the room go, and act on that, before it sees the new game."""
-        if player.session:
+        if player.session and not player.session.scenes:
             self.goodbye(player, messages.Left(code, "left", staying=True))
             self._outbox.let_sink_in(player.session)
 

@@ -75,6 +75,13 @@ def test_another_game_is_announced_by_left_also_to_whoever_was_away():
     assert company.room.game == "2048"
 
 
+def test_a_client_that_has_asked_for_scenes_needs_no_left():
+    company = Company(2)
+    company.do("Bob", "show_scenes")
+    company.do("Ann", "change_game", game="2048")
+    assert kinds(company["Bob"])[-2:] == ["Ok", "Room"]
+
+
 def test_a_room_is_found_under_its_new_game_and_an_unlisted_one_stays_so():
     company = Company(1, "simple21")
     company.do("Ann", "change_game", game="connect4")

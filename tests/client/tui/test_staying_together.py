@@ -1,0 +1,98 @@
+"""Changing the game, the queue and pauses, on the full screen."""
+
+from gamenight_client.connection.client import Client
+from gamenight_client.tui.projector import Projector
+from tests.support.hosting import ADMIN_KEY
+from tests.support.screens import Clock, at, playing
+
+
+async def test_the_owner_changes_the_game_and_all_see_who_waits(server, connect):
+    bob, cleo = await connect("Bob"), await connect("Cleo")
+    async with playing(server) as ann:
+        await ann.press("n", "enter")
+        await ann.sees("G game", "Z pause")
+        for guest in (bob, cleo):
+            await guest.join(ann.app.model.room.room)
+        await ann.press("g", "3")
+        await ann.sees("Change to Connect 4")
+        await ann.press("right", "enter")
+        await ann.sees("Connect 4 first=black", "Queue: Cleo", "The game is now")
+        await ann.press("enter")
+        await bob.list_rooms()
+        await bob.ready()
+        await ann.until(lambda: bob.state)
+        await bob.resign()
+        await ann.sees("You are first in the queue", "Queue: Ann", "G game")
+        await ann.press("g", "3")
+        await ann.sees("black", "Esc cancel")
+
+
+async def test_rules_on_offer_are_withdrawn_when_the_game_changes(server, connect):
+    bob = await connect("Bob")
+    async with playing(server, room=(await bob.create("blackjack")).room) as ann:
+        await ann.sees("Enter ready")
+        await ann.press("enter")
+        await ann.sees("Do you accept")
+        await bob.change_game("2048")
+        await ann.sees("The game is now 2048", "Enter ready")
+        assert "Do you accept" not in ann.text
+
+
+async def test_a_latecomer_queues_from_the_lobby_and_is_asked_to_play_next(server, connect):
+    bob, cleo = await connect("Bob"), await connect("Cleo")
+    await cleo.join((await bob.create("connect4")).room)
+    await bob.ready()
+    await cleo.ready()
+    async with playing(server) as ann:
+        await ann.sees("playing")
+        await ann.press("up")
+        await ann.sees("Enter queue")
+        await ann.press("enter")
+        await ann.sees("You are first in the queue", "Queue: Ann")
+        await bob.resign()
+        await ann.sees("Press Enter when you are ready", "Queue: Bob")
+
+
+async def test_z_pauses_and_resumes_and_a_spectator_sees_it(server, connect):
+    bob = await connect("Bob")
+    code = (await bob.create("connect4")).room
+    projector = Projector(Client(server.address, name="Projector", bot=True), code, Clock())
+    async with playing(server, room=code) as ann, at(projector) as audience:
+        await bob.ready()
+        await ann.sees("Enter ready")
+        await ann.press("enter")
+        await ann.sees("60 s left")
+        await ann.press("z")
+        await ann.sees("PAUSED by Ann, 5:00 left", "Z resume")
+        await audience.sees("PAUSED by Ann")
+        ann.app.clock.now += 28
+        await ann.sees("4:32 left")
+        await ann.press("z")
+        await ann.sees("60 s left", "The pause is over")
+        await ann.press("z")
+        await ann.sees("Each player may pause")
+
+
+async def test_the_hosts_pause_shows_in_the_lobby_also_to_whoever_comes_later(server, wire):
+    host = await wire()
+    await host.do("admin", key=ADMIN_KEY, order="pause")
+    async with playing(server) as ann:
+        await ann.sees("PAUSED by the host", "Pick a game")
+        await host.do("admin", key=ADMIN_KEY, order="resume")
+        await ann.until(lambda: "PAUSED" not in ann.text)
+
+
+async def test_a_quick_match_says_that_it_waits_for_company(server, connect):
+    await connect("Bob")
+    async with playing(server, game="2048") as ann:
+        await ann.sees("Starting in a few seconds")
+        await server.advance(5)
+        await ann.sees("Your turn")
+
+
+async def test_a_server_of_revision_1_is_offered_none_of_it(server, monkeypatch):
+    monkeypatch.setattr("gamenight_server.core.commands.hello.REVISION", 1)
+    async with playing(server, game="connect4") as ann:
+        await ann.sees("B add bot")
+        assert "G game" not in ann.text
+        assert "Z pause" not in ann.text
