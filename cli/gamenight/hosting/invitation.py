@@ -23,7 +23,10 @@ def read_advertised(text: str, *, secure: bool) -> Address:
     if "://" not in text:
         address = replace(address, secure=secure)
     names_port = re.fullmatch(r"(\w+://)?(\[.*\]|[^:]*):\d+/?", text.strip())
-    return address if names_port or address.path else replace(address, port=PORT_OF_THE_SERVER)
+    if names_port or address.path:
+        return address
+    # If friends are to use TLS and this server has none, a proxy has, on the web's own port.
+    return replace(address, port=443 if address.secure and not secure else PORT_OF_THE_SERVER)
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """A server's address, as people type it."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from ipaddress import IPv6Address
 from urllib.parse import urlsplit
 
@@ -30,7 +30,10 @@ class Address:
             host = url.hostname or ""
             plausible = host.encode("idna") and text.isprintable() and " " not in text
             if plausible and url.scheme in ("", *_URL_PORTS) and url.port != 0:
-                path = url.path.rstrip("/") + (f"?{url.query}" if url.query else "")
+                # As typed: to a proxy, /games and /games/ are two places.
+                path = (url.path if url.path.strip("/") else "") + (
+                    f"?{url.query}" if url.query else ""
+                )
                 # A URL with a path leads through a web proxy, which listens on the web's own ports.
                 usual_port = _URL_PORTS[url.scheme] if url.scheme and path else DEFAULT_PORT
                 return cls(host, url.port or usual_port, url.scheme == "wss", path)
@@ -46,6 +49,12 @@ class Address:
     @property
     def url(self) -> str:
         return f"{'wss' if self.secure else 'ws'}://{self.authority}{self.path}"
+
+    @property
+    def place(self) -> str:
+        """What tokens are filed under: the same with and without a slash at the end of the path."""
+        path, mark, query = self.path.partition("?")
+        return str(replace(self, path=path.rstrip("/") + mark + query))
 
     def __str__(self) -> str:
         return self.url if self.secure or self.path else self.authority

@@ -78,7 +78,7 @@ class Launch:
     def _client(self, name: str, stack: AsyncExitStack, *, guest: bool) -> Client:
         keyring = None
         if folder := self._tokens:
-            place, own = self.server_key or str(self.address), self.solo
+            place, own = self.server_key or self.address.place, self.solo
             keyring = identities.SavedKeyring(folder, place, name, guest=guest, own=own)
             stack.enter_context(closing(keyring))
         client = Client(

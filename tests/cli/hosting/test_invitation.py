@@ -13,7 +13,9 @@ from gamenight.hosting.invitation import Invitation, read_advertised
         ("[fd00::20]", False, "[fd00::20]:4000"),
         ("[fd00::20]:80", False, "[fd00::20]:80"),
         ("wss://den.local:443/", False, "wss://den.local:443"),
-        ("wss://den.local/play", False, "wss://den.local:443/play"),
+        ("wss://den.local/play/", False, "wss://den.local:443/play/"),
+        ("wss://den.local", False, "wss://den.local:443"),
+        ("wss://den.local", True, "wss://den.local:4000"),
     ],
 )
 def test_an_advertised_address_gets_the_port_and_scheme_that_it_lacks(advertise, secure, offered):

@@ -14,12 +14,17 @@ from gamenight_client import Address, GamenightError
         ("ws://den:9/", "ws://den:9"),
         ("wss://den", "wss://den:2121"),
         ("wss://den/games", "wss://den:443/games"),
+        ("ws://den/games/?a=1", "ws://den:80/games/?a=1"),
     ],
 )
 def test_addresses_are_read_as_people_type_them(typed, url):
     address = Address.parse(typed)
     assert address.url == url
     assert Address.parse(str(address)) == address
+
+
+def test_a_token_that_was_filed_without_the_last_slash_is_found_with_it():
+    assert Address.parse("ws://den/games/").place == "ws://den:80/games"
 
 
 @pytest.mark.parametrize(
