@@ -1,4 +1,4 @@
-# A server:     GAMENIGHT_ADVERTISE=192.168.1.20 docker compose up --detach
+# A server:     GAMENIGHT_ADVERTISE=192.168.1.20 docker compose up --detach --wait
 # A load test:  docker compose run --rm load
 name: gamenight
 
@@ -19,10 +19,14 @@ services:
       - ${GAMENIGHT_PORT:-2121}:${GAMENIGHT_PORT:-2121}
     volumes:
       - data:/data
+      - ./certs:/certs:ro
     environment: # those without a value are passed on from the shell or .env, if set there
       GAMENIGHT_PORT: ${GAMENIGHT_PORT:-2121}
       GAMENIGHT_ADVERTISE:
       GAMENIGHT_PASSWORD:
+      GAMENIGHT_TLS_CERT:
+      GAMENIGHT_TLS_KEY:
+      GAMENIGHT_NO_WEB:
       GAMENIGHT_ALLOW_ORIGIN:
       GAMENIGHT_MAX_CONNECTIONS:
       GAMENIGHT_MAX_ROOMS:
@@ -31,20 +35,20 @@ services:
   load:
     <<: *gamenight
     profiles: [load]
-    depends_on:
-      server:
-        condition: service_healthy
+    # No depends_on: that would recreate a running server with this command's variables.
     healthcheck:
       disable: true
     user: ${LOAD_USER:-1000:1000} # must be able to write to ./reports
     volumes:
       - ./reports:/reports
+      - ./certs:/certs:ro
     environment:
       GAMENIGHT_HOME: /tmp/gamenight
       GAMENIGHT_PASSWORD:
+      GAMENIGHT_TLS_CA:
     command:
       - load
-      - server:${GAMENIGHT_PORT:-2121}
+      - ${LOAD_ADDRESS:-server:${GAMENIGHT_PORT:-2121}}
       - --game=${GAMENIGHT_GAME:-all}
       - --clients=${GAMENIGHT_CLIENTS:-200}
       - --seconds=${GAMENIGHT_SECONDS:-30}
