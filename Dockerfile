@@ -1,13 +1,12 @@
-# The full image has a compiler, which hdrhistogram needs on Arm.
-FROM python:3.13 AS build
+FROM python:3.13-slim AS build
 RUN pip install --no-cache-dir "uv>=0.9,<1"
 ENV UV_PROJECT_ENVIRONMENT=/opt/gamenight UV_COMPILE_BYTECODE=1 UV_PYTHON_DOWNLOADS=never
 WORKDIR /src
 # The dependencies have a layer of their own, which outlives changes to the code.
 COPY pyproject.toml uv.lock ./
-RUN uv sync --frozen --no-dev --extra load --no-install-project
+RUN uv sync --frozen --no-dev --no-install-project
 COPY . .
-RUN uv sync --frozen --no-dev --extra load --no-editable
+RUN uv sync --frozen --no-dev --no-editable
 
 FROM python:3.13-slim
 RUN useradd --uid 1000 --create-home gamenight && install -d -o gamenight -g gamenight /data

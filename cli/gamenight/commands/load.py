@@ -1,7 +1,6 @@
 """`gamenight load`"""
 
 import math
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -9,7 +8,6 @@ from typer import BadParameter, Exit
 
 from gamenight.commands import flags
 from gamenight.commands.flags import flag
-from gamenight_protocol.errors import GamenightError
 
 MAX_CLIENTS = 1_000_000
 MAX_SECONDS = 10_000_000
@@ -77,11 +75,6 @@ def load(
     With no address it starts a server of its own. Exit codes: 0 passed, 1 failed, 3 threshold
     breached, 4 server unreachable, 5 generator overloaded, 130 interrupted.
     """
-    if find_spec("hdrh") is None:
-        raise GamenightError(
-            "gamenight load needs hdrhistogram, which has no ready-made package for this computer. "
-            "Install a C compiler, then: python -m pip install hdrhistogram"
-        )
     from gamenight.load.run import run_load_test
     from gamenight_client.load.workload import Workload
 

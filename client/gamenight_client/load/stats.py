@@ -1,13 +1,13 @@
 """Counts and timings that can cross between processes and be added up."""
 
+import math
 from collections import Counter
 from dataclasses import dataclass, field, fields
 
-from hdrh.histogram import HdrHistogram
+from ddsketch import DDSketch
 from msgspec import Struct
 
-LONGEST_MICROSECONDS = 3_600_000_000
-SIGNIFICANT_DIGITS = 2  # within 1%, and small enough to send without a pause that would show
+ACCURACY = 0.005
 
 
 class Percentiles(Struct, frozen=True):
@@ -20,24 +20,14 @@ class Percentiles(Struct, frozen=True):
     max: float | None = None
 
 
-def _new_histogram() -> HdrHistogram:
-    return HdrHistogram(1, LONGEST_MICROSECONDS, SIGNIFICANT_DIGITS)
-
-
 class Timings:
-    """An HDR histogram of durations."""
+    """A sketch of durations, whose size does not grow with their number."""
 
-    def __init__(self, encoded: bytes = b"") -> None:
-        self._histogram = _new_histogram()
-        if encoded:
-            self._histogram.decode_and_add(encoded)
-
-    def __reduce__(self) -> tuple[type["Timings"], tuple[bytes]]:
-        return Timings, (self._histogram.encode() if self._histogram.total_count else b"",)
+    def __init__(self) -> None:
+        self.clear()
 
     def record(self, seconds: float, count: int = 1) -> None:
-        microseconds = min(max(int(seconds * 1e6), 1), LONGEST_MICROSECONDS)
-        self._histogram.record_value(microseconds, count)
+        self._sketch.add(max(seconds * 1000, 0.001), count)
 
     def record_backlog(self, longest_seconds: float, interval_seconds: float) -> int:
         """Record a wait, and the ever shorter ones due behind it. Returns their number."""
@@ -48,18 +38,18 @@ class Timings:
         return count
 
     def update(self, other: "Timings") -> None:
-        if other._histogram.total_count:
-            self._histogram.add(other._histogram)
+        self._sketch.merge(other._sketch)
 
     def clear(self) -> None:
-        if self._histogram.total_count:
-            self._histogram = _new_histogram()  # far quicker than `reset`, which loops in Python
+        self._sketch = DDSketch(ACCURACY)
 
     def percentiles(self) -> Percentiles:
-        if not (samples := self._histogram.total_count):
+        if not (samples := int(self._sketch.count)):
             return Percentiles()
-        values = self._histogram.get_percentile_to_value_dict([50, 95, 99, 100])
-        return Percentiles(samples, *(values[rank] / 1000 for rank in (50, 95, 99, 100)))
+        # The least value that this share of the samples do not exceed. The library rounds down.
+        ranks = (math.ceil(samples * share / 100) - 0.5 for share in (50, 95, 99, 100))
+        values = (self._sketch.get_quantile_value(min(1, r / max(1, samples - 1))) for r in ranks)
+        return Percentiles(samples, *(round(value or 0, 3) for value in values))
 
 
 @dataclass

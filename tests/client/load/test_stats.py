@@ -30,7 +30,9 @@ def test_a_backlog_counts_every_move_with_its_own_wait():
     assert (found.p50, found.max) == pytest.approx((500, 1000), rel=0.03)
 
 
-def test_a_wait_beyond_the_histogram_is_not_dropped():
+def test_among_few_samples_the_p99_is_the_worst_however_long_that_is():
     timings = Timings()
-    timings.record(10**6)
-    assert timings.percentiles().max >= 3_600_000
+    for seconds in (0.001, 0.002, 0.003, 10**6):
+        timings.record(seconds)
+    found = timings.percentiles()
+    assert (found.p50, found.p99, found.max) == pytest.approx((2, 10**9, 10**9), rel=0.01)
