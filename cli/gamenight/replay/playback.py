@@ -13,7 +13,7 @@ from gamenight_protocol.codec import as_sent
 from gamenight_protocol.errors import GamenightError
 from gamenight_protocol.messages import State, Withdrawal
 from gamenight_protocol.records import MatchRecord, Move
-from gamenight_protocol.scenes.facts import Facts
+from gamenight_protocol.scenes.facts import Facts, why_withdrawn
 from gamenight_protocol.terms import Seat
 from gamenight_protocol.text import printable
 from gamenight_server.games.replay import replay
@@ -53,12 +53,13 @@ class Playback:
         viewer = self._viewer(position)
         now = self._position(position, viewer)
         before = self._position(position - 1, viewer) if position else None
-        ending = [*now.summary(), now.headline()] if now.state.result else []
+        news = now.news_since(before)
+        ending = [line for line in [*now.summary(), now.headline()] if line not in news]
         parts = [
             Text(self._heading(position), "bold"),
-            *map(Text, now.news_since(before)),
+            *map(Text, news),
             picture(now.scene, unicode=unicode, width=width),
-            *map(Text, ending or now.status()),
+            *map(Text, ending if now.state.result else now.status()),
         ]
         return Text("\n").join(part for part in parts if part)
 
@@ -86,6 +87,7 @@ class Playback:
         result = record.result if position == self.last else None
         decided = result if result and result.aborted is None else None
         made = [move for move in moves if not move.withdrew]
+        withdrawn = [Withdrawal(move.seat, move.withdrew) for move in moves if move.withdrew]
         facts: Facts[Any] = Facts(
             seat=viewer,
             names=setup.players,
@@ -95,6 +97,7 @@ class Playback:
             options=spec.read_options(setup.options),
             outcomes=decided.outcomes if decided else (),
             scores=decided.scores if decided else (),
+            withdrawn=why_withdrawn(withdrawn),
             history=[Move(m.seat, spec.read_action(m.action)) for m in made if spec.hides_nothing],
         )
         view = rules.view(state, viewer)
@@ -108,7 +111,7 @@ class Playback:
             legal=(),
             seconds_left=None,
             result=result,
-            withdrawn=[Withdrawal(move.seat, move.withdrew) for move in moves if move.withdrew],
+            withdrawn=withdrawn,
             scene=as_sent(scene_for(rules, view, facts, on_fault=lambda fault: None)),
         )
         return Position(message)

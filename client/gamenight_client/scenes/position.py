@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from gamenight_protocol.messages import State, Withdrawal
+from gamenight_protocol.messages import State
 from gamenight_protocol.scenes.checked import BadScene, checked
 from gamenight_protocol.scenes.derived import derived_scene
-from gamenight_protocol.scenes.facts import Facts
+from gamenight_protocol.scenes.facts import Facts, why_withdrawn
 from gamenight_protocol.scenes.scene import (
     Card,
     Cards,
@@ -24,13 +24,6 @@ from gamenight_protocol.terms import Outcome
 from gamenight_protocol.text import printable
 from gamenight_protocol.wording import listed
 
-_WITHDRAWALS = {
-    "resigned": "resigned",
-    "left": "left the match",
-    "timeout": "ran out of time",
-    "removed": "was removed",
-    "closed": "was withdrawn when the room closed",
-}
 _OUTCOMES = {"win": "You win!", "loss": "You lose.", "draw": "You draw."}
 OLD_SERVER = "This server is an older gamenight, so the game looks plain. Its host can upgrade."
 _RANKS = {"A": "ace", "J": "jack", "Q": "queen", "K": "king"}
@@ -49,8 +42,7 @@ class Position:
 
     def news_since(self, before: "Position | None", *, minor: bool = True) -> list[str]:
         """What has happened, in sentences. The result is not among them."""
-        known = len(before.state.withdrawn) if before else 0
-        withdrawals = [self._withdrawal(each) for each in self.state.withdrawn[known:]]
+        withdrawals = self._withdrawals(since=len(before.state.withdrawn) if before else 0)
         if self.scene.news is None:
             return withdrawals + (self._changes(before) if before else [])
         told = {each.number for each in before._news()} if before else set()
@@ -96,7 +88,7 @@ class Position:
             f"{name}: {outcome}, with a score of {score}." for name, outcome, score in finishes
         ]
         lines = usual if self.scene.summary is None else self.scene.summary
-        return [*lines, *map(self._withdrawal, self.state.withdrawn)]
+        return [*lines, *self._withdrawals(since=0)]
 
     def own_outcome(self) -> str:
         """As in "You win!". Empty for a spectator, and where there is nothing to say."""
@@ -132,8 +124,11 @@ class Position:
         outcomes = self.state.result.outcomes if self.state.result else ()
         return [self.names[seat] for seat, each in enumerate(outcomes) if each == outcome]
 
-    def _withdrawal(self, withdrawal: Withdrawal) -> str:
-        return f"{self.names[withdrawal.seat]} {_WITHDRAWALS.get(withdrawal.reason, 'withdrew')}."
+    def _withdrawals(self, since: int) -> list[str]:
+        """But for one that the headline tells."""
+        reasons = why_withdrawn(self.state.withdrawn[since:]).items()
+        told = (f"{self.names[seat]} {why}" for seat, why in reasons)
+        return [f"{each}." for each in told if each not in self.headline()]
 
 
 def piece_in_words(piece: Card | Die) -> str:

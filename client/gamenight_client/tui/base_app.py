@@ -14,6 +14,7 @@ from textual.widgets import Static
 
 from gamenight_client.session.model import Model
 from gamenight_client.session.news import News
+from gamenight_client.tui import layouts
 from gamenight_client.tui.closed_terminal import forgiving_terminal
 from gamenight_client.tui.keys import Debouncer
 from gamenight_client.tui.page import Page
@@ -127,9 +128,12 @@ class BaseApp(App[str]):
             name = event.key.lower().removeprefix("shift+")
             ours = page.focused is None or name in _KEYS_WHILE_TYPING
             doubled = self._debouncer.is_doubled(name)
-            if ours and page.press(name, doubled=doubled):
+            if ours and page.press(layouts.as_latin(name), doubled=doubled):
                 await asyncio.sleep(0)  # an action may open a question that the next key answers
                 return
+            if ours and layouts.is_foreign(event.character) and not page.takes_text:
+                self.clear_notifications()
+                self.tell(layouts.ADVICE)
             page.typed(event)
         await super().on_event(event)
 

@@ -31,6 +31,8 @@ class Controls:
         self._moves = Moves(Scene())
         self._form: MoveForm | None = None
         self._on_form = False
+        self._button: int | None = None
+        """The one that the arrows have chosen, for a keyboard without its letter."""
         self._place: tuple[int, int] | None = None
         """The row and the column that the cursor was last put on."""
         self._queue: deque[tuple[int, str]] = deque()
@@ -51,8 +53,13 @@ class Controls:
             keys = [*keys, *self._column_keys(moves.drop_columns)]
         elif spot := self._spot():
             keys = [*keys, *self._cursor_keys(spot)]
-        elif moves.default:
-            keys.insert(0, self._key("enter", moves.default))
+        elif moves.possible:
+            usual = [self._key("enter", chosen)] if (chosen := self._chosen()) else []
+            arrows = [
+                Key("left", partial(self._choose, -1)),
+                Key("right", partial(self._choose, 1)),
+            ]
+            keys = [*usual, *keys, *arrows]
         if self._form and moves.spots:
             keys.append(Key("tab", self._swap_focus, "board" if self._on_form else "form", "Tab"))
         if moves.spots or moves.forms or moves.drop_columns or len(keys) < len(moves.possible):
@@ -111,7 +118,7 @@ class Controls:
     def _moves_of(self, position: Position) -> Moves:
         if position is not self._position:
             self._position, self._moves = position, Moves(position.scene)
-            forms = self._moves.forms
+            self._button, forms = None, self._moves.forms
             # In a race, a rival's move must not undo what the player has filled in.
             if not (self._form and self._form.forms == forms):
                 self._form = MoveForm(forms) if forms else None
@@ -120,6 +127,13 @@ class Controls:
 
     def _key(self, names: str, choice: Choice) -> Key:
         return Key(names, partial(self._play, choice.action), choice.label.lower(), once=True)
+
+    def _chosen(self) -> Choice | None:
+        return self._moves.default if self._button is None else self._moves.possible[self._button]
+
+    def _choose(self, step: int) -> None:
+        place = min(step, 0) if self._button is None else self._button + step
+        self._button = place % len(self._moves.possible)
 
     def _pick(self, spot: Spot, name: str) -> Key:
         return Key(name, partial(self._play, spot.piece.action), once=True)

@@ -53,6 +53,10 @@ class Page(Screen[None]):
     def draw(self) -> None:
         """Bring whatever is not a `Canvas` up to date."""
 
+    @property
+    def takes_text(self) -> bool:
+        return type(self).typed is not Page.typed
+
     def typed(self, event: events.Key) -> None:
         """Called with a key that is not among `keys`."""
 

@@ -1,13 +1,26 @@
 """What a scene may be made from, besides the view."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Generic
 
 from msgspec import Struct
 
 from gamenight_protocol.games.spec import ActionT
+from gamenight_protocol.messages import Withdrawal
 from gamenight_protocol.records import Move
 from gamenight_protocol.terms import Outcome, Seat
+
+_WITHDRAWALS = {
+    "resigned": "resigned",
+    "left": "left the match",
+    "timeout": "ran out of time",
+    "removed": "was removed",
+    "closed": "was withdrawn when the room closed",
+}
+
+
+def why_withdrawn(withdrawals: Iterable[Withdrawal]) -> dict[Seat, str]:
+    return {each.seat: _WITHDRAWALS.get(each.reason, "withdrew") for each in withdrawals}
 
 
 class Facts(Struct, Generic[ActionT], frozen=True, kw_only=True):
@@ -25,6 +38,8 @@ class Facts(Struct, Generic[ActionT], frozen=True, kw_only=True):
     outcomes: Sequence[Outcome] = ()
     """Empty until the match has been decided, as `scores` is."""
     scores: Sequence[int] = ()
+    withdrawn: Mapping[Seat, str] = {}
+    """Why each of those seats is out, in words that follow a name: "ran out of time"."""
     history: Sequence[Move] = ()
     """In a game that hides nothing: each action so far, with its seat. Otherwise empty."""
 

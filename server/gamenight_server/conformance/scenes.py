@@ -19,9 +19,8 @@ _SIDES = ("red", "black", "white", "blue", "green", "yellow")
 
 
 def scenes_are_sound(trial: Trial) -> None:
-    for viewer, state in _sights(trial):
-        scene = _scene(trial, state, viewer)
-        if encode(scene) != encode(_scene(trial, state, viewer)):
+    for sight in _sights(trial):
+        if encode(_scene(trial, *sight)) != encode(_scene(trial, *sight)):
             raise Broken("The same view gave another scene. Keep nothing outside the view.")
 
 
@@ -49,16 +48,17 @@ def _check_speaks(cell: Cell) -> None:
         raise Broken(f"A screen reader has nothing to say for {excerpt(repr(cell))}. Add `words`.")
 
 
-def _sights(trial: Trial) -> Iterator[tuple[Seat | None, Any]]:
+def _sights(trial: Trial) -> Iterator[tuple[Any, Seat | None, Seat | None]]:
     """Also after a withdrawal, which can end a match in a way that no move does."""
     for state in trial.sample(MANY_POSITIONS):
-        yield from ((viewer, state) for viewer in trial.viewers)
+        yield from ((state, viewer, None) for viewer in trial.viewers)
     for state in trial.sample(FEW_POSITIONS):
         for seat in {0, trial.seats - 1}:
-            yield from ((viewer, trial.rules.withdraw(state, seat)) for viewer in trial.viewers)
+            if (after := trial.rules.withdraw(state, seat)) != state:
+                yield from ((after, viewer, seat) for viewer in trial.viewers)
 
 
-def _scene(trial: Trial, state: Any, viewer: Seat | None) -> Scene | None:
+def _scene(trial: Trial, state: Any, viewer: Seat | None, gone: Seat | None = None) -> Scene | None:
     rules, to_act, steps = trial.rules, trial.to_act(state), trial.steps[: trial.at]
     outcomes, scores = ((), ()) if to_act else rules.result(state)
     facts = Facts(
@@ -70,6 +70,7 @@ def _scene(trial: Trial, state: Any, viewer: Seat | None) -> Scene | None:
         options=rules.spec.read_options(trial.options),
         outcomes=outcomes,
         scores=scores,
+        withdrawn={} if gone is None else {gone: "was withdrawn when the room closed"},
         history=[Move(step.seat, step.action) for step in steps if rules.spec.hides_nothing],
     )
     try:

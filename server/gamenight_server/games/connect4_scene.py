@@ -67,7 +67,8 @@ def _headline(view: View, facts: Facts[Action]) -> str:
         return "It is a draw: the board is full, and nobody has four in a line."
     winner = facts.outcomes.index("win")
     if not view.line:
-        return f"{_coloured(facts, winner)} wins, because {facts.names[1 - winner]} withdrew."
+        why = f"{facts.names[1 - winner]} {facts.withdrawn[1 - winner]}"
+        return f"{_coloured(facts, winner)} wins, because {why}."
     rows, columns = {cell.row + 1 for cell in view.line}, {cell.column + 1 for cell in view.line}
     where = "on a diagonal" if len(rows) == len(columns) == len(view.line) else "in crossing lines"
     if len(rows) == 1 or len(columns) == 1:

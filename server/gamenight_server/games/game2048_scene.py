@@ -8,11 +8,7 @@ _KEYS: dict[Direction, str] = {"up": "w", "left": "a", "down": "s", "right": "d"
 _MUST_MERGE = "The board is full, but a merge is left."
 _CHEER = f"Congratulations, you have made {GOAL}!"
 _NOTES = {"stuck": "no move left", "out_of_moves": "finished", "withdrew": "withdrew"}
-_ENDINGS = {
-    "stuck": "has no move left",
-    "out_of_moves": "has reached the move limit",
-    "withdrew": "has withdrawn",
-}
+_ENDINGS = {"stuck": "has no move left", "out_of_moves": "has reached the move limit"}
 
 
 def scene(view: View, facts: Facts[Action]) -> Scene:
@@ -136,8 +132,8 @@ def _news(view: View, facts: Facts[Action]) -> list[News]:
 def _headline(view: View, facts: Facts[Action]) -> str:
     best = max(facts.scores)
     if len(facts.names) == 1:
-        won = facts.outcomes[0] == "win"
-        how = f"wins, having made {GOAL}" if won else _ENDINGS[view.finished[0] or "withdrew"]
+        how = facts.withdrawn.get(0) or _ENDINGS[view.finished[0] or "stuck"]
+        how = f"wins, having made {GOAL}" if facts.outcomes[0] == "win" else how
         return f"Game over: {facts.names[0]} {how}, with {counted(best, 'point')}."
     if winners := facts.named("win"):
         return f"{winners[0]} wins with the highest score, {best}."

@@ -48,7 +48,7 @@ async def test_leaving_a_match_is_confirmed_first(match):
 async def test_running_out_of_time_is_told(match, server):
     ann, _ = match
     await server.advance(61)
-    await ann.sees(r"(?s)Ann ran out of time.*Bob \(black\) wins.*Play again")
+    await ann.sees(r"(?s)Bob \(black\) wins, because Ann ran out of time.*Play again")
 
 
 async def test_the_match_goes_on_after_the_server_restarts(match, server):
@@ -71,7 +71,7 @@ async def test_whoever_was_away_is_shown_the_result_and_asked(match, terminal, t
     await ann.close()
     await bob.resign()
     again = terminal(name="Ann", game="connect4", home=tmp_path)
-    await again.sees(r"(?s)wins, because Bob withdrew. You win!.*Play again")
+    await again.sees(r"(?s)wins, because Bob resigned. You win!.*Play again")
 
 
 async def test_coming_back_ready_does_not_also_accept_the_rematch(terminal, connect, tmp_path):

@@ -24,7 +24,7 @@ async def test_three_scripts_wait_for_their_table_and_their_turns(terminal):
 async def test_at_the_end_of_input_the_player_withdraws_and_sees_the_result(terminal, connect):
     text = await terminal("Ann\n", game="connect4", bots=1).finished()
     assert "Ann resigned." in text
-    assert "wins, because Ann withdrew. You lose." in text
+    assert "wins, because Ann resigned. You lose." in text
     assert not (await (await connect("Bob")).list_rooms()).rooms
 
 

@@ -134,10 +134,14 @@ def test_a_called_off_match_has_no_winner(game):
     )
 
 
-def test_the_result_says_who_withdrew():
-    table = connect4("4")
-    table.match.play(Move(1, withdrew="timeout"))
-    assert table.now.summary() == ["Bob ran out of time."]
+@pytest.mark.parametrize(("game", "seats"), [("connect4", 2), ("2048", 1), ("tictactoe", 2)])
+def test_the_reason_for_a_withdrawal_is_named_once(game, seats):
+    table = Table(game, seats)
+    before = table.now
+    table.match.play(Move(0, withdrew="timeout"))
+    told = {*table.now.news_since(before), *table.now.summary(), table.now.headline()}
+    assert " ".join(told).count("Ann ran out of time") == 1
+    assert "withdr" not in " ".join(told)
 
 
 ESCAPE = "\x1b[2J[bold]"

@@ -1,7 +1,10 @@
 """Each game, played by keys and mouse through a real server."""
 
+import re
+
 import pytest
 from msgspec.structs import replace
+from textual.events import Key
 
 from gamenight_server.plugins import load_games
 from tests.support.scenes import EXAMPLES
@@ -49,6 +52,29 @@ async def test_a_doubled_key_takes_one_card_even_after_the_server_has_answered(s
         await ann.move("p")
         await ann.until(lambda: ann.state.result)
         assert len(ann.state.view["hand"]) == 3
+
+
+async def test_a_keyboard_without_latin_letters_plays_or_is_told_how(server):
+    async with playing(server, game="simple21", solo=True) as ann:
+        await ann.sees("Your turn")
+        ann.app.post_message(Key("τ", "τ"))
+        await ann.sees("That key means nothing")
+        await ann.move("е")  # where T lies
+        await ann.until(lambda: ann.app.model.my_turn)
+        await ann.press("enter", "left")
+        await ann.sees("Enter pass")
+        await ann.move("enter")
+        own = [event["move"] for event in ann.state.view["events"] if event["seat"] == 0]
+        assert own == ["take", "pass"]
+
+
+@pytest.mark.parametrize(("size", "fits"), [(4, True), (8, False)])
+async def test_in_a_tiny_window_a_board_fits_or_says_that_it_does_not(server, size, fits):
+    async with playing(server, (40, 12), game="2048", solo=True, options=[f"size={size}"]) as ann:
+        await ann.sees("Your turn", "Q quit")
+        if fits:
+            await ann.until(lambda: len(re.findall(r"\b[24]\b", ann.text)) == 2)
+        await ann.until(lambda: ("Enlarge the window" in ann.text) != fits)
 
 
 async def test_typing_in_the_chat_never_makes_a_move(server, connect):

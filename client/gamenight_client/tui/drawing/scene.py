@@ -27,6 +27,7 @@ from gamenight_protocol.scenes.scene import Cards, Dice, Figure, Grid, Group, Le
 WIDEST_TEXT_COLUMNS = 70
 NOTE_COLUMNS = 5
 GAP = "  "
+TOO_SMALL = "Enlarge the window to see it all"
 
 
 def draw_scene(
@@ -49,6 +50,8 @@ def draw_scene(
     for block in drawn:
         margin = 0 if felt else (across - widest(block)) // 2
         lines += [BLANK] * bool(lines) + [line.pad_left(margin) for line in block]
+    if len(lines) > space.height or across > space.width:
+        lines.insert(0, Content.styled(TOO_SMALL, "bold reverse"))
     ink = FELT_TONES[None] if felt else ""
     return Picture([line.stylize_before(ink) for line in lines], _aside(scene, best_score), felt)
 

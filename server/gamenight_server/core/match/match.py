@@ -11,7 +11,7 @@ from gamenight_protocol.codec import as_sent, encode, validate
 from gamenight_protocol.fairness import Seed
 from gamenight_protocol.messages import State, Withdrawal
 from gamenight_protocol.records import Move, Result, Setup
-from gamenight_protocol.scenes.facts import Facts
+from gamenight_protocol.scenes.facts import Facts, why_withdrawn
 from gamenight_protocol.scenes.scene import Scene
 from gamenight_protocol.terms import Outcome, Seat
 from gamenight_server.bots.search.guess import guess_for
@@ -152,6 +152,7 @@ class Match:
             options=self.options,
             outcomes=decided.outcomes if decided else (),
             scores=decided.scores if decided else (),
+            withdrawn=why_withdrawn(self.withdrawn),
             history=[m for m in self.moves if not m.withdrew] if self.spec.hides_nothing else (),
         )
         return scene_for(self.rules, self.view_of(seat), facts, self._log_scene_fault)
