@@ -2,7 +2,15 @@
 
 import math
 
-from gamenight_protocol.messages import GameInfo, Left, Room, RoomSummary, SeatInfo, Standings
+from gamenight_protocol.messages import (
+    GameInfo,
+    Left,
+    ReclaimCode,
+    Room,
+    RoomSummary,
+    SeatInfo,
+    Standings,
+)
 from gamenight_protocol.text import printable
 from gamenight_protocol.wording import counted, listed
 
@@ -61,6 +69,15 @@ def describe_pause(room: Room) -> str:
     minutes = math.ceil((room.pause_seconds_left or 0) / 60)
     limit = f", for up to {counted(minutes, 'minute')}" if minutes else ""
     return f"{printable(room.paused_by)} has paused the timers and house bots{limit}."
+
+
+def how_to_use(given: ReclaimCode, join_line: str) -> list[str]:
+    minutes = counted(given.seconds_left // 60, "minute")
+    return [
+        f"To go on as {printable(given.name)} on another device, run this there:",
+        f"{join_line} --code {printable(given.code)}",
+        f"The code works once, within {minutes}, and signs you out here.",
+    ]
 
 
 def seat_range(game: GameInfo) -> str:

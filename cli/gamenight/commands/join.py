@@ -12,6 +12,15 @@ Game = Annotated[
     str | None,
     flag("GAME", "G", "Quick match: take a seat in a waiting room of this game, or open one."),
 ]
+Code = Annotated[
+    str | None,
+    flag(
+        "CODE",
+        "CODE",
+        "Get your name and seat back, with a code from your old device or the host.",
+        "--code",
+    ),
+]
 Players = Annotated[int | None, flags.players("With --game: start when this many seats are taken.")]
 Bots = Annotated[int | None, flags.bots("With --game: house bots to seat in a new room.")]
 
@@ -28,6 +37,7 @@ def join(
     plain: flags.Plain = False,
     password: flags.Password = None,
     tls_ca: flags.TlsCa = None,
+    code: Code = None,
 ) -> None:
     """Play on a server. With no address, look for one on this network."""
     import asyncio
@@ -59,6 +69,7 @@ def join(
         bots=bots,
         level=level,
         password=password or None,
+        code=code,
         tls_ca=tls_ca,
         home=home(),
         on_client=[partial(keep_receipts, folder=home() / "receipts")],

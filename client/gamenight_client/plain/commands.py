@@ -72,6 +72,7 @@ COMMANDS = (
     Command("who", "Say who is here.", room.who, Place.ANYWHERE, ("players", "tally")),
     Command("say TEXT", "Chat.", room.say, Place.ANYWHERE, ("chat",), False),
     Command("standings", "Show wins and best scores.", lobby.standings, Place.ANYWHERE, (), False),
+    Command("device", "Get a code to go on elsewhere.", room.device, Place.ANYWHERE, (), False),
     Command("rules [GAME]", "Show the rules.", lobby.rules, Place.ANYWHERE),
     Command("help", "Show this list.", show_help, Place.ANYWHERE, ("?",)),
     Command("quit", "Stop playing.", room.quit_, Place.ANYWHERE, ("q", "exit", "bye")),

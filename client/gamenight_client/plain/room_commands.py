@@ -3,6 +3,7 @@
 from gamenight_client import sentences
 from gamenight_client.plain.context import Context
 from gamenight_client.plain.lobby_commands import read_level
+from gamenight_client.session.auto_watch import join_line
 from gamenight_protocol.errors import GamenightError
 from gamenight_protocol.text import name_key
 from gamenight_protocol.wording import folded, listed
@@ -16,6 +17,11 @@ async def ready(context: Context, _: str = "") -> None:
         await context.actions.accept_rules()  # the dialogue has shown any that need consent
     else:
         context.screen.say("The match is under way." if model.in_match else "You are ready.")
+
+
+async def device(context: Context, _: str) -> None:
+    given = await context.client.reclaim_code()
+    context.screen.say(*sentences.how_to_use(given, join_line(context.client)))
 
 
 async def add_bot(context: Context, typed: str) -> None:

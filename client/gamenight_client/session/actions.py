@@ -248,6 +248,8 @@ async def sign_in(
 ) -> AsyncIterator[Actions]:
     """Ask for the names and the password that the flags leave out, and connect."""
     names, problem = [clean_name(launch.name)] if launch.name else [], ""
+    if launch.code is not None:
+        names = [launch.usual_name]  # the code brings the real one
     while len(names) < launch.people:
         usual = f"Player {len(names) + 1}" if names else launch.usual_name
         typed = await prompts.ask_name(len(names) + 1, usual, problem)
@@ -266,6 +268,8 @@ async def sign_in(
                 if (password := await prompts.ask_password(again=bool(launch.password))) is None:
                     raise
                 launch = replace(launch, password=password)
-        if model.client.name != names[0]:
+        if launch.code is not None:
+            prompts.tell(f"You are {model.client.name} on this device now.")
+        elif model.client.name != names[0]:
             prompts.tell(f"That name is in use, so you are {model.client.name}.")
         yield Actions(launch, model, prompts)

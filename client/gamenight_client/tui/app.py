@@ -3,15 +3,20 @@
 import asyncio
 import time
 from collections.abc import Callable
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+from textual.content import Content
 
 from gamenight_client import sentences
 from gamenight_client.connection.events import Reconnected
 from gamenight_client.session.actions import Actions, WayOut, sign_in
+from gamenight_client.session.auto_watch import join_line
 from gamenight_client.session.launch import Launch
 from gamenight_client.session.news import MatchChanged, News, RoomChanged
 from gamenight_client.tui.base_app import BaseApp
 from gamenight_client.tui.page import Page
-from gamenight_client.tui.pages.dialogs import Ask, Confirm, Consent, Dialog
+from gamenight_client.tui.pages.dialogs import Ask, Confirm, Consent, Dialog, TextDialog
 from gamenight_client.tui.pages.lobby import LobbyPage
 from gamenight_client.tui.pages.room import RoomPage
 from gamenight_protocol.messages import GameInfo, Left
@@ -31,6 +36,9 @@ async def run(launch: Launch) -> int:
 
 
 class PlayerApp(BaseApp):
+    # Not a letter, which a game may have taken for a move.
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+o", "offer_code", priority=True)]
+
     actions: Actions
 
     def __init__(self, launch: Launch, clock: Callable[[], float] = time.monotonic) -> None:
@@ -84,6 +92,17 @@ class PlayerApp(BaseApp):
             self.exit()
         else:
             self._page.attempt(self.actions.quit(at_once=True))
+
+    def action_offer_code(self) -> None:
+        async def offer() -> None:
+            client = self.model.client
+            lines = sentences.how_to_use(await client.reclaim_code(), join_line(client))
+            dialog = TextDialog("Another device", lambda _: list(map(Content, lines)))
+            dialog.columns = 78
+            self.push_screen(dialog)
+
+        if self._page and self.screen is self._page and not self._launch.solo:
+            self._page.attempt(offer())
 
     async def ask_name(self, player: int, usual: str, problem: str) -> str:
         what = f"Player {player}, what" if self._launch.people > 1 else "What"

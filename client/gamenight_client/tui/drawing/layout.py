@@ -1,5 +1,6 @@
 """What a drawing is given, what it gives back, and the strokes that all of them use."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from textwrap import wrap
@@ -15,6 +16,8 @@ ASIDE_COLUMNS = 25
 BLANK = Content()
 MUTED = "$foreground 65%"
 PRESS = "press"
+
+_NAMESAKES_NUMBER = re.compile(r" #[0-9]+$")  # all that tells two rows apart, so never cut off
 TONES: Mapping[str | None, str] = {
     None: "",
     "good": "bold $text-success",
@@ -68,6 +71,11 @@ class Picture:
 def fit(text: str | Content, columns: int, style: str = "") -> Content:
     """Exactly this many columns wide, however wide the characters are."""
     content = Content(text) if isinstance(text, str) else text
+    number = _NAMESAKES_NUMBER.search(content.plain) if content.cell_length > columns else None
+    if number and len(number[0]) < columns:
+        content = (
+            fit(content[: number.start()], columns - len(number[0])) + content[number.start() :]
+        )
     fitted = content.truncate(max(columns, 1), ellipsis=True, pad=True)
     return fitted.stylize_before(style) if style else fitted
 

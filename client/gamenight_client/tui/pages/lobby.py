@@ -137,7 +137,7 @@ class LobbyPage(Page):
         if not self._solo and self._drawable and self._talk.typing:
             return self._talk.keys()
         game = self._game()
-        rules = partial(Rules, game)
+        rules = partial(Rules, game, "" if self._solo else "Ctrl-O moves you to another device.")
         form = partial(NewRoom, game, self._actions)
         if self._solo:
             own = [
