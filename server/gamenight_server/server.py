@@ -37,6 +37,7 @@ from gamenight_server.storage.errors import JournalError
 from gamenight_server.storage.journal import SqliteJournal
 from gamenight_server.storage.syncing import Syncer
 from gamenight_server.tuning import BUSY_READERS, calm_the_collector, gathering_seconds
+from gamenight_server.watchdog import watching
 
 ASLEEP_SECONDS: Final = 2
 """A gap between ticks that only a suspended computer or process explains."""
@@ -109,6 +110,7 @@ class Server:
             if self.settings.data:
                 self._syncer = Syncer(self.settings.data / LOG_NAME)
                 stack.callback(self._syncer.close)
+            stack.enter_context(watching())
             self._bots = BotPool()
             stack.callback(self._bots.close)
             self.hub = self._new_hub(addresses=())

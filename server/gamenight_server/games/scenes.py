@@ -1,6 +1,7 @@
 """The scene that a viewer gets: the game's own if that is sound, and otherwise a derived one."""
 
 from collections.abc import Callable
+from operator import call
 from typing import Any
 
 from msgspec.structs import replace
@@ -9,6 +10,7 @@ from gamenight_protocol.scenes.checked import BadScene, checked
 from gamenight_protocol.scenes.derived import derived_scene
 from gamenight_protocol.scenes.facts import Facts
 from gamenight_protocol.scenes.scene import Scene
+from gamenight_server.games.guard import Guard
 from gamenight_server.games.rules import AnyRules
 
 
@@ -21,11 +23,16 @@ def own_scene(rules: AnyRules, view: Any, facts: Facts[Any]) -> Scene | None:
 
 
 def scene_for(
-    rules: AnyRules, view: Any, facts: Facts[Any], on_fault: Callable[[Exception], object]
+    rules: AnyRules,
+    view: Any,
+    facts: Facts[Any],
+    on_fault: Callable[[Exception], object],
+    guard: Guard | None = None,
 ) -> Scene:
     """The view is None for a match that was called off during its deal."""
+    run: Callable[..., Scene | None] = guard.run if guard else call
     try:
-        scene = None if view is None else own_scene(rules, view, facts)
+        scene = None if view is None else run(own_scene, rules, view, facts)
     except Exception as fault:
         scene = None
         on_fault(fault)

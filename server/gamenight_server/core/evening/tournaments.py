@@ -56,7 +56,7 @@ class Tournaments(RoomListener):
 
     def create(self, organiser: Player, command: CreateTournament) -> Director:
         request = QuickMatch(command.game, command.options, turn_seconds=command.turn_seconds)
-        settings = settings_from(request, self._world.games)
+        settings = settings_from(request, self._world)
         if not settings.min_seats <= 2 <= settings.max_seats:
             title = self._world.games[settings.game].rules.spec.title
             problem = f"A tournament needs a game that two can play, and {title} is not one."

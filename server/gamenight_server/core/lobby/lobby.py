@@ -53,7 +53,7 @@ class Lobby(RoomListener):
         return sum(room.rounds.running is not None for room in self.rooms.values())
 
     def open(self, owner: Player, request: RoomRequest) -> Room:
-        room = self.new_room(settings_from(request, self.world.games))
+        room = self.new_room(settings_from(request, self.world))
         room.seat(owner, request.bots)
         return room
 

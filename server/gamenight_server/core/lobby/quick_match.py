@@ -9,7 +9,7 @@ from gamenight_server.core.world.sessions import Player
 
 
 def quick_match(lobby: Lobby, player: Player, request: QuickMatch) -> None:
-    wanted = settings_from(request, lobby.world.games)
+    wanted = settings_from(request, lobby.world)
     for room in lobby.listing.inviting[wanted.game]:
         if _suits(room.settings, request, wanted) and not (player.bot and _only_gathers(room)):
             room.seat(player)

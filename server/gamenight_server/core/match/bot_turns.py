@@ -83,14 +83,15 @@ class BotTurns:
         return None
 
     def _think(self, seat: Seat, level: Level) -> _Thought:
-        world, strategy = self._world, self._strategies[level]
-        try:
-            situation = self._match.situation_for(seat, strategy)
-        except (Exception, SystemExit) as fault:
-            if not strategy.searches:
-                raise
-            self._stop_searching(fault)
-            return self._think(seat, level)
+        world, match, strategy = self._world, self._match, self._strategies[level]
+        if not strategy.searches:
+            situation = match.situation_for(seat, strategy)
+        else:
+            try:
+                situation = match.guards.redeal.run(match.situation_for, seat, strategy)
+            except Exception as fault:
+                self._stop_searching(fault)
+                return self._think(seat, level)
         # Not from `luck`: the delay is public, and must say nothing about the match's seed.
         whim = 0.75 + world.random_bytes(1)[0] / 512 if self._pause_seconds else 0
         thought = _Thought(strategy, situation, due=world.clock() + self._pause_seconds * whim)

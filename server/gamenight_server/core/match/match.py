@@ -1,13 +1,13 @@
 """One match: its setup, folded with its moves, and what each viewer may see of the outcome."""
 
 import logging
-from collections import deque
 from collections.abc import Iterable, Sequence
 from typing import Any, Generic, TypeVar
 
 from msgspec import UNSET, Raw, Struct
 
 from gamenight_protocol.codec import as_sent, encode, validate
+from gamenight_protocol.errors import Refused
 from gamenight_protocol.fairness import Seed
 from gamenight_protocol.messages import State, Withdrawal
 from gamenight_protocol.records import Move, Result, Setup
@@ -16,6 +16,7 @@ from gamenight_protocol.scenes.scene import Scene
 from gamenight_protocol.terms import Outcome, Seat
 from gamenight_server.bots.search.guess import guess_for
 from gamenight_server.bots.strategy import Situation, Strategy
+from gamenight_server.games.guard import Guards
 from gamenight_server.games.replay import replay
 from gamenight_server.games.rules import AnyRules
 from gamenight_server.games.scenes import scene_for
@@ -46,12 +47,16 @@ class _CheckedVerdict(Struct, array_like=True):
 
 
 class Match:
-    """Whatever calls the game's code may raise anything, and then leaves the match as it was."""
+    """Whatever calls the game's code may raise anything, and then leaves the match as it was.
 
-    def __init__(self, rules: AnyRules, setup: Setup) -> None:
+    On a server, the caller runs `deal`, `play` and `situation_for` under one of the guards.
+    """
+
+    def __init__(self, rules: AnyRules, setup: Setup, guards: Guards | None = None) -> None:
         seats = len(setup.players)
         self.id = setup.match
         self.rules = rules
+        self.guards = guards or Guards()
         self.spec = rules.spec
         self.setup = setup
         self.options = validate(setup.options, rules.spec.options)
@@ -79,11 +84,14 @@ class Match:
 
     def resume(self, moves: Sequence[Move]) -> None:
         """In place of `deal`. Raises `GamenightError` if today's rules do not allow the moves."""
-        (state,) = deque(replay(self.rules, self.setup, moves), maxlen=1)
-        self._enter(state, tuple(Withdrawal(m.seat, m.withdrew) for m in moves if m.withdrew))
+        # Step by step, or a long match would be taken for a loop.
+        run, states = self.guards.rules.run, replay(self.rules, self.setup, moves)
+        for _ in range(len(moves) + 1):
+            state = run(states.__next__)
+        run(self._enter, state, tuple(Withdrawal(m.seat, m.withdrew) for m in moves if m.withdrew))
         for move in moves:
             self.turns[move.seat] += not move.withdrew
-            action = None if move.withdrew else self.spec.read_action(move.action)
+            action = None if move.withdrew else run(self.spec.read_action, move.action)
             self.moves.append(Move(move.seat, action, move.withdrew))
 
     def play(self, move: Move) -> bool:
@@ -155,7 +163,8 @@ class Match:
             withdrawn=why_withdrawn(self.withdrawn),
             history=[m for m in self.moves if not m.withdrew] if self.spec.hides_nothing else (),
         )
-        return scene_for(self.rules, self.view_of(seat), facts, self._log_scene_fault)
+        view = self.view_of(seat)
+        return scene_for(self.rules, view, facts, self._log_scene_fault, self.guards.scene)
 
     def _log_scene_fault(self, fault: Exception) -> None:
         if not self._scene_failed:
@@ -181,7 +190,7 @@ class Match:
         if withdrawn and not _seats_of(withdrawn).isdisjoint(to_act):
             raise BrokenRules("a seat that has withdrawn is still to act")
         if not to_act:
-            next_options = as_sent(rules.rematch_options(self.options, self.seed))
+            next_options = self._rematch_options()
             self.result, self.next_options = self._judge(state), next_options
         self._state, self.to_act, self.withdrawn = state, to_act, withdrawn
         self._public, self._private, self.legal = public, private, legal
@@ -194,6 +203,18 @@ class Match:
         if type(view) is not self.spec.view:
             raise BrokenRules(f"`view` returned a {type(view).__name__}, not the spec's view")
         return Encoded(view, Raw(encode(view)))
+
+    def _rematch_options(self) -> dict[str, Any]:
+        options = self.rules.rematch_options(self.options, self.seed)
+        if options is self.options:
+            return self.setup.options
+        if not isinstance(given := as_sent(options), dict):
+            raise BrokenRules(f"`rematch_options` returned a {type(options).__name__}, not options")
+        try:
+            checked: dict[str, Any] = as_sent(self.spec.read_options(given))
+        except Refused as refusal:
+            raise BrokenRules(f"`rematch_options` returned bad options: {refusal}") from None
+        return checked
 
     def _judge(self, state: Any) -> Result:
         verdict = validate(tuple(self.rules.result(state)), _CheckedVerdict)

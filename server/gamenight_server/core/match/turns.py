@@ -14,6 +14,7 @@ from gamenight_server.core.match.match import Match
 from gamenight_server.core.world.alarms import Sleeper
 from gamenight_server.core.world.journal import Lineup, StoredRoom, TurnTime
 from gamenight_server.core.world.world import World
+from gamenight_server.games.guard import GameFault
 
 Effect: TypeAlias = Literal["changed", "ended", "bots_changed"] | None
 """What a call did to the match. The caller tells those who look on."""
@@ -26,8 +27,10 @@ class Turns:
 
     def __init__(self, world: World, sleeper: Sleeper, lineup: Lineup, *, practice: bool) -> None:
         self.lineup = lineup
-        self.match = match = Match(world.games[lineup.setup.game].rules, lineup.setup)
-        self.random_bots = world.games[lineup.setup.game].random_bots
+        game = world.games[lineup.setup.game]
+        self.match = match = Match(game.rules, lineup.setup, world.guards[game.name])
+        self.random_bots = game.random_bots
+        self._guard = match.guards.rules
         self._world = world
         self._sleeper = sleeper
         with_bots = any(lineup.levels)
@@ -62,7 +65,8 @@ class Turns:
 
     def deal(self, turn_seconds: float) -> Effect:
         try:
-            self.match.deal()
+            self.match.guards.check_on_offer()
+            self._guard.run(self.match.deal)
         except Exception as fault:
             return self._call_off(fault)
         return self.restart_clocks(turn_seconds)
@@ -75,11 +79,11 @@ class Turns:
             raise Refused(ErrorCode.STALE_TURN, f"{problem} Use `turn` from the latest `state`.")
         if seat not in match.legal:
             raise Refused(ErrorCode.NOT_YOUR_TURN, "It is not your turn.")
-        action = match.spec.read_action(command.action)
-        if action not in match.legal[seat].value:
-            problem = "That move is not possible now. Choose one of those in `legal`."
-            raise Refused(ErrorCode.ILLEGAL_ACTION, problem)
-        return self.play(Move(seat, action))
+        try:
+            move = self._guard.run(self._legal_move, seat, command)
+        except GameFault as fault:
+            return self._call_off(fault)
+        return self.play(move)
 
     def resign(self, seat: Seat, match: int) -> Effect:
         self._check_match(match)
@@ -88,7 +92,7 @@ class Turns:
     def play(self, move: Move) -> Effect:
         match, world = self.match, self._world
         try:
-            if not match.play(move):
+            if not self._guard.run(match.play, move):
                 return None
         except Exception as fault:
             return self._call_off(fault)
@@ -141,6 +145,14 @@ class Turns:
             return None
         left = self._deadlines.get(seat, self._soonest) - now
         return int(left * 10.0 + 0.5) / 10 if left > 0.0 else 0.0
+
+    def _legal_move(self, seat: Seat, command: Act) -> Move:
+        """Reading and comparing an action may run the game's own code."""
+        action = self.match.spec.read_action(command.action)
+        if action not in self.match.legal[seat].value:
+            problem = "That move is not possible now. Choose one of those in `legal`."
+            raise Refused(ErrorCode.ILLEGAL_ACTION, problem)
+        return Move(seat, action)
 
     def _check_match(self, match: int) -> None:
         if match != self.match.id:

@@ -15,7 +15,7 @@ def change_game(world: World, room: Room, owner: Player, request: ChangeGame) ->
     seating, old, most = room.seating, room.settings, world.max_spectators
     if room.rounds.running:
         raise Refused(ErrorCode.NOT_ALLOWED, "A match is under way. Change the game after it.")
-    new = replace(settings_from(request, world.games), unlisted=old.unlisted, practice=old.practice)
+    new = replace(settings_from(request, world), unlisted=old.unlisted, practice=old.practice)
     if len(seating.clients) + len(seating.spectators) - new.max_seats > most:
         problem = f"With so few seats, more would wait than the limit of {most} spectators."
         raise Refused(ErrorCode.ROOM_FULL, problem)

@@ -69,7 +69,7 @@ class Room:
     def restore(cls, world: World, listeners: Sequence[RoomListener], stored: StoredRoom) -> Self:
         """All that can fail. Nobody is in the room or hears of it until `reopen`."""
         room = cls(world, listeners, stored.code, stored.settings, stored.secret)
-        room.spec.read_options(stored.settings.options)
+        world.guards[room.spec.name].rules.run(room.spec.read_options, stored.settings.options)
         room.rounds.restore(room, stored)
         room.pause.restore(stored.pause)
         return room

@@ -1,23 +1,23 @@
 """Checking what a client asks of a new room."""
 
-from collections.abc import Mapping
-
 from gamenight_protocol.codec import as_sent
 from gamenight_protocol.commands import Create, RoomRequest
 from gamenight_protocol.errors import ErrorCode, Refused
 from gamenight_protocol.limits import DEFAULT_TURN_SECONDS, MAX_TURN_SECONDS
 from gamenight_protocol.text import excerpt
-from gamenight_server.core.world.game import Game
 from gamenight_server.core.world.journal import RoomSettings
+from gamenight_server.core.world.world import World
 
 
-def settings_from(request: RoomRequest, games: Mapping[str, Game]) -> RoomSettings:
+def settings_from(request: RoomRequest, world: World) -> RoomSettings:
     """Raises `Refused`, naming the allowed values."""
+    games = world.games
     if request.game not in games:
         problem = f"There is no game {excerpt(request.game)!r}. Choose from: {', '.join(games)}."
         raise Refused(ErrorCode.UNKNOWN_GAME, problem)
-    spec = games[request.game].rules.spec
-    options = spec.read_options(request.options or {})
+    spec, guards = games[request.game].rules.spec, world.guards[request.game]
+    guards.check_on_offer()
+    options = guards.rules.run(spec.read_options, request.options or {})
     least, most = spec.min_seats, spec.max_seats
     if request.seats is not None:
         check_range(f"The number of players in {spec.title}", request.seats, least, most)

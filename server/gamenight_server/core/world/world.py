@@ -1,6 +1,6 @@
 """All that the core is handed from outside, so that a simulation can stand in for any of it."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -11,6 +11,7 @@ from gamenight_server.core.world.game import Game
 from gamenight_server.core.world.host_pause import HostPause
 from gamenight_server.core.world.journal import Journal
 from gamenight_server.core.world.outbox import Outbox
+from gamenight_server.games.guard import Guards
 
 
 @dataclass(slots=True)
@@ -43,6 +44,8 @@ class World:
 
     counters: Counters = field(default_factory=Counters)
     outbox: Outbox = field(default_factory=Outbox)
+    guards: Mapping[str, Guards] = field(default_factory=lambda: defaultdict(Guards))
+    """By game."""
     alarms: Alarms = field(init=False)
     host_pause: HostPause = field(init=False)
 
