@@ -23,6 +23,8 @@ from statistics import fmean
 from gamenight.arena.contest import Contest
 from gamenight.arena.finding import find_strategies
 from gamenight.arena.intervals import differ
+from gamenight.arena.isolation.launcher import Spawner, quickest_launcher
+from gamenight.arena.isolation.supervisor import Supervisor
 from gamenight.arena.ranking import Ranking, rank
 from gamenight.arena.run import Arena
 from gamenight.arena.scoresheet import POINTS, Finish, Scoresheet
@@ -64,9 +66,10 @@ def speed(folder: Path, runs: int = 3) -> None:
 def no_fork(folder: Path) -> None:
     """As on Windows and macOS."""
     write_class(folder, TWELVE)
-    arena = Arena(paths=[folder], matches=200, seed=0, fork=False)
+    arena = Arena(paths=[folder], matches=200, seed=0)
     load, started = os.getloadavg()[0], time.perf_counter()
-    ranking = arena.play(arena.contest(find_strategies([folder])))
+    with Supervisor(Spawner()) as supervisor:
+        ranking = arena.play(arena.contest(find_strategies([folder])), supervisor)
     seconds = time.perf_counter() - started
     print(f"{ranking.matches:,} matches: {seconds:.1f} s, from a load average of {load:.1f}")
 
@@ -122,7 +125,8 @@ def judge_intervals(folder: Path, stops: Sequence[int], matches: int, seeds: int
     write_class(folder, stops)
     arena = Arena(paths=[folder], matches=matches, seed=0)
     contest = arena.contest(find_strategies([folder]))
-    rankings = arena.play(contest), rank_without_processes(contest)
+    with Supervisor(quickest_launcher()) as supervisor:
+        rankings = arena.play(contest, supervisor), rank_without_processes(contest)
     real, quick = ([(s.name, s.tally, s.low, s.high) for s in each.standings] for each in rankings)
     if real != quick:
         sys.exit("Counting the cards directly no longer gives the arena's own ranking.")

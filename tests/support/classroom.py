@@ -30,10 +30,10 @@ def hand_in(folder, files):
     return folder
 
 
-def play(folder, strategies, **flags):
+def play_under(supervisor, folder, strategies, **flags):
     hand_in(folder, {f"{name}.py": source for name, source in strategies.items()})
     arena = Arena(paths=[folder], **{"matches": 10, "seed": 1, "move_seconds": 20} | flags)
-    return arena.play(arena.contest(find_strategies([folder])))
+    return arena.play(arena.contest(find_strategies([folder])), supervisor)
 
 
 def by_name(ranking):

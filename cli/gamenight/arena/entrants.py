@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
 from typing import Final
 
@@ -16,6 +17,8 @@ class Entrant:
     name: str
     source: Path | Level
     """A strategy's file, or a house bot's level."""
+    file: str = ""
+    """For people: its path from the folder that holds them all."""
     load_failure: Failure | None = None
 
     @property
@@ -30,6 +33,7 @@ def entrants_of(files: Sequence[Path], *, house: bool) -> list[Entrant]:
     """In order of name, so that the order in which paths were typed changes nothing."""
     entrants = list(HOUSE if house else ())
     taken = {name_key(entrant.name) for entrant in entrants}
+    shared = _shared_depth(files)
     for file, wanted in sorted(_names(files).items()):
         name = plain = printable(wanted) or "unnamed"
         number = 1
@@ -37,8 +41,14 @@ def entrants_of(files: Sequence[Path], *, house: bool) -> list[Entrant]:
             number += 1
             name = f"{plain} {number}"
         taken.add(name_key(name))
-        entrants.append(Entrant(name, file))
+        entrants.append(Entrant(name, file, printable("/".join(file.parts[shared:]))))
     return sorted(entrants, key=lambda entrant: name_key(entrant.name))
+
+
+def _shared_depth(files: Sequence[Path]) -> int:
+    """Of the folder that holds them all. On two drives there is none, so `commonpath` fails."""
+    levels = zip(*(file.parent.parts for file in files), strict=False)
+    return len(list(takewhile(lambda folders: len(set(folders)) == 1, levels)))
 
 
 def _names(files: Sequence[Path]) -> dict[Path, str]:

@@ -45,8 +45,9 @@ class _Source:
     @classmethod
     def read(cls, path: Path) -> "_Source":
         try:
-            with path.open(encoding="utf-8-sig", errors="replace") as file:
-                text = file.read(MAX_READ_CHARACTERS)
+            # A file in UTF-16 will not load, but its helpers must not enter in its place.
+            with path.open(encoding="utf-8-sig", errors="ignore") as file:
+                text = file.read(MAX_READ_CHARACTERS).replace("\0", "")
         except OSError:
             text = ""  # loading it will say why
         passes_on = _BORROWS.search(text) and "choose(" not in text
@@ -103,12 +104,13 @@ class _Search:
             self.found.left_out += [f for f in files if f.name.lower().endswith(_WRONG_KINDS)]
         entered, before = self._pick(sources, is_the_class, claimed), len(self.found.strategies)
         self.found.strategies += entered
+        listed = len(self.found.left_out)
         claimed = claimed or (len(entered) == 1 and not is_the_class)
         for inner in folders:
             if not _importers(inner.name, sources):
                 self.enter(inner, claimed=claimed)
-        if len(self.found.strategies) == before and not (claimed or is_the_class or folders):
-            self.found.left_out.append(folder)
+        if len(self.found.strategies) == before and not (claimed or is_the_class):
+            self.found.left_out[listed:] = [folder]  # in place of its parts
 
     def _pick(self, sources: Sequence[_Source], is_the_class: bool, claimed: bool) -> list[Path]:
         choosers, others = [], []

@@ -57,8 +57,7 @@ class Referee:
 
     def _play_match(self, deal: int) -> tuple[Finish, ...]:
         """After a forfeit the rival plays on, as on a server, and so may forfeit too."""
-        match = Match(self._contest.game.rules, self._contest.setup(self.sheet.leg, deal))
-        match.deal()
+        match = self._dealt(deal)
         forfeits = self._absentees()
         while match.to_act and len(match.moves) < MAX_MOVES:
             seat = min(match.to_act, key=match.turns.__getitem__)  # in a race, they alternate
@@ -68,6 +67,10 @@ class Referee:
                 match.play(
                     Move(seat, withdrew="timeout" if forfeits[seat] == "timeout" else "left")
                 )
+        for seat, turns in enumerate(match.turns):
+            unproven = forfeits and seat not in forfeits and not turns
+            if unproven and (failure := self._try_first_move(seat, deal)):
+                forfeits[seat] = failure.cause
         cut_short = bool(match.to_act)
         while match.to_act:
             match.play(Move(match.to_act[0], withdrew="closed"))
@@ -77,6 +80,26 @@ class Referee:
         self.sheet.cut_short += cut_short
         self._remember(match, finishes)
         return finishes
+
+    def _dealt(self, deal: int) -> Match:
+        match = Match(self._contest.game.rules, self._contest.setup(self.sheet.leg, deal))
+        match.deal()
+        return match
+
+    def _try_first_move(self, seat: Seat, deal: int) -> Failure | None:
+        """Where a withdrawal ends the match, one that can never move would win by sitting second.
+
+        So it is asked for the move that it would have had, had its rival made the first legal one.
+        """
+        if self.sheet.leg.seats[seat].is_house:
+            return None
+        match = self._dealt(deal)
+        while match.to_act and len(match.moves) < MAX_MOVES:
+            if seat in match.to_act:
+                return self._take_turn(match, seat, deal)
+            rival = match.to_act[0]
+            match.play(Move(rival, match.legal[rival].value[0]))
+        return None
 
     def _absentees(self) -> dict[Seat, Cause]:
         return {

@@ -12,7 +12,7 @@ from typing import Final
 from gamenight.arena.contest import Contest
 from gamenight.arena.entrants import Entrant, entrants_of
 from gamenight.arena.finding import Found, find_strategies
-from gamenight.arena.isolation.launcher import CAN_FORK, Forker, Spawner
+from gamenight.arena.isolation.launcher import quickest_launcher
 from gamenight.arena.isolation.supervisor import Supervisor
 from gamenight.arena.ranking import Ranking, rank
 from gamenight.arena.reports import terminal
@@ -41,7 +41,6 @@ class Arena:
     move_seconds: float = 1
     house: bool = False
     workers: int | None = None
-    fork: bool = CAN_FORK
 
     def run(self, files: ReportFiles) -> None:
         found = find_strategies(self.paths)
@@ -51,7 +50,8 @@ class Arena:
         stops = list[int]()
         # A flag and not an exception, so that a second Ctrl-C cannot cut the tidying short.
         with on_stop_signals(lambda number, _: stops.append(number)):
-            ranking = self.play(contest, stop=lambda: bool(stops))
+            with Supervisor(quickest_launcher()) as supervisor:
+                ranking = self.play(contest, supervisor, stop=lambda: bool(stops))
             if not ranking.matches:
                 print("Stopped before any match was finished.", file=sys.stderr)
                 raise KeyboardInterrupt
@@ -75,15 +75,16 @@ class Arena:
             move_seconds=self.move_seconds,
         )
 
-    def play(self, contest: Contest, stop: Callable[[], bool] = lambda: False) -> Ranking:
+    def play(
+        self, contest: Contest, supervisor: Supervisor, stop: Callable[[], bool] = lambda: False
+    ) -> Ranking:
         count = self.workers or min(os.cpu_count() or 1, MOST_WORKERS_BY_DEFAULT)
-        with Supervisor(Forker() if self.fork else Spawner()) as supervisor:
-            workers = Workers(count, supervisor, stop)
-            with terminal.progress("Loading", len(contest.entrants)) as show:
-                contest = workers.check_loading(contest, show)
-            _check_somebody_loads(contest.entrants)
-            with terminal.progress("Playing", contest.deals * contest.plays_a_deal) as show:
-                sheets = workers.play(contest, show)
+        workers = Workers(count, supervisor, stop)
+        with terminal.progress("Loading", len(contest.entrants)) as show:
+            contest = workers.check_loading(contest, show)
+        _check_somebody_loads(contest.entrants)
+        with terminal.progress("Playing", contest.deals * contest.plays_a_deal) as show:
+            sheets = workers.play(contest, show)
         return rank(contest, sheets)
 
 

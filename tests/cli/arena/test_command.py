@@ -11,6 +11,9 @@ import pytest
 from typer.testing import CliRunner
 
 from gamenight.app import app
+from gamenight.arena.finding import find_strategies
+from gamenight.arena.reports.terminal import announce
+from gamenight.arena.run import Arena
 from gamenight_protocol.errors import GamenightError
 from tests.support.classroom import FIRST, LAST, hand_in, stops_at, survivors
 
@@ -23,7 +26,7 @@ def arena(*arguments):
 
 def test_the_example_class_is_ranked_and_each_broken_file_explained(tmp_path):
     reports = [f"--{kind}={tmp_path / 'new' / kind}" for kind in ("json", "csv", "html")]
-    result = arena(HOMEWORK, "--matches=9", "--seed=1", "--move-seconds=0.2", *reports)
+    result = arena(HOMEWORK, "--matches=9", "--seed=1", "--move-seconds=0.1", *reports)
     assert result.exit_code == 0
     for line in (
         r"Simple 21: 7 strategies, 10 matches a pair, --seed 1\nThat is one match more",
@@ -34,8 +37,19 @@ def test_the_example_class_is_ranked_and_each_broken_file_explained(tmp_path):
         r"These cannot be told apart.*\n.*Chloé",
     ):
         assert re.search(line, result.stdout)
+    assert json.loads((tmp_path / "new" / "json").read_text())["files"]["Ada"] == "Ada/strategy.py"
     assert "I feel like" not in result.output
     assert all((tmp_path / "new" / kind).stat().st_size for kind in ("json", "csv", "html"))
+
+
+def test_a_name_that_does_not_say_whose_it_is_comes_with_its_file(tmp_path, capsys):
+    files = ["Ann/bot.py", "Bob/bot.py", "Cy/bot (1).py", "Di/week 3/bot.py"]
+    hand_in(tmp_path, dict.fromkeys(files, FIRST) | {"Ann/statistics.py": ""})
+    found = find_strategies([tmp_path])
+    announce(Arena(paths=[]).contest(found), found.left_out, 100)
+    _, *names, left_out = capsys.readouterr().out.splitlines()
+    assert names == ["bot (1) is Cy/bot (1).py.", "week 3 is Di/week 3/bot.py."]
+    assert left_out.endswith("since Python has a `statistics` of its own.")
 
 
 @pytest.mark.parametrize(
@@ -47,6 +61,7 @@ def test_the_example_class_is_ranked_and_each_broken_file_explained(tmp_path):
         ([".", "--game=2048", "--option=size=2"], "from 3 to 8"),
         (["--html", "ann.py", "."], "looks like a strategy"),
         ([".", "--json=x", "--csv=./x"], "a file each"),
+        ([".", "--csv=bob.py/marks"], "Not a directory|No such file"),
         ([".", "--html=empty"], "Cannot write the report to empty"),
     ],
 )

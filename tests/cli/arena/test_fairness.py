@@ -7,6 +7,8 @@ import pytest
 
 from gamenight.arena import referee
 from gamenight.arena.finding import find_strategies
+from gamenight.arena.isolation.launcher import Spawner, quickest_launcher
+from gamenight.arena.isolation.supervisor import Supervisor
 from gamenight.arena.reports.files import as_json
 from gamenight.arena.reports.page import as_html
 from gamenight.arena.run import Arena
@@ -18,7 +20,7 @@ from tests.support.classroom import (
     RANDOM,
     by_name,
     hand_in,
-    play,
+    play_under,
     record,
     stops_at,
 )
@@ -39,7 +41,8 @@ def test_all_pairs_get_the_same_deals_from_both_seats_and_no_process_sees_one_tw
     tmp_path, monkeypatch
 ):
     monkeypatch.setenv("GAMENIGHT_SEED", "987654")
-    play(tmp_path, dict.fromkeys("abc", DIARIST), matches=14, seed=987654)
+    with Supervisor(quickest_launcher()) as supervisor:
+        play_under(supervisor, tmp_path, dict.fromkeys("abc", DIARIST), matches=14, seed=987654)
     text = "".join(log.read_text() for log in tmp_path.glob("*.log"))
     dealt, seatings = defaultdict(Counter), defaultdict(set)
     for pid, players, seat, view, *_ in map(json.loads, text.splitlines()):
@@ -54,7 +57,7 @@ def test_all_pairs_get_the_same_deals_from_both_seats_and_no_process_sees_one_tw
     assert "987654" not in text
 
 
-def test_the_same_seed_gives_the_same_report_however_it_is_run(tmp_path):
+def test_the_same_seed_gives_the_same_report_however_it_is_run(play, tmp_path):
     strategies = {
         "coin": RANDOM,
         "sets": "def choose(state): return {'move': {'take', 'pass'}.pop()}",
@@ -69,12 +72,14 @@ def test_the_same_seed_gives_the_same_report_however_it_is_run(tmp_path):
     assert list(map(record, other.standings)) != list(map(record, first.standings))
 
 
-def test_new_interpreters_give_the_ranking_that_forks_do(tmp_path):
+def test_new_interpreters_give_the_ranking_that_forks_do(play, tmp_path):
     strategies = {"coin": RANDOM, "loud": stops_at(16, "print('é' * 99999)")}
-    assert as_json(play(tmp_path, strategies, fork=False)) == as_json(play(tmp_path, strategies))
+    with Supervisor(Spawner()) as supervisor:
+        spawned = play_under(supervisor, tmp_path, strategies)
+    assert as_json(spawned) == as_json(play(tmp_path, strategies))
 
 
-def test_twins_share_a_rank_and_only_they_cannot_be_told_apart(tmp_path):
+def test_twins_share_a_rank_and_only_they_cannot_be_told_apart(play, tmp_path):
     ranking = play(tmp_path, {"ann": stops_at(16), "bob": stops_at(16), "cy": FIRST}, matches=40)
     ann, bob, cy = ranking.standings
     assert [(each.name, each.rank) for each in (ann, bob, cy)] == [
@@ -87,13 +92,13 @@ def test_twins_share_a_rank_and_only_they_cannot_be_told_apart(tmp_path):
     assert cy.low == 0 < cy.high < ann.low < ann.score < ann.high
 
 
-def test_the_normal_house_bot_does_exactly_as_well_as_its_rule(tmp_path):
+def test_the_normal_house_bot_does_exactly_as_well_as_its_rule(play, tmp_path):
     standings = by_name(play(tmp_path, {"copy": stops_at(17)}, house=True))
     assert standings.keys() == {"copy", "house easy", "house normal", "house hard"}
     assert record(standings["copy"]) == record(standings["house normal"])
 
 
-def test_in_blackjack_only_the_outcome_counts(tmp_path):
+def test_in_blackjack_only_the_outcome_counts(play, tmp_path):
     stands = "def choose(state): return [a for a in state.legal if a['move'] != 'hit'][%d]"
     strategies = {"low": stands % 0, "twin": stands % 0, "busts": FIRST, "a": CRASHES, "b": CRASHES}
     standings = by_name(play(tmp_path, strategies, game="blackjack", matches=30))
@@ -104,7 +109,7 @@ def test_in_blackjack_only_the_outcome_counts(tmp_path):
     assert record(a) == record(b) == (0, 0, 120)
 
 
-def test_in_2048_the_higher_score_wins_between_two_who_lose(tmp_path):
+def test_in_2048_the_higher_score_wins_between_two_who_lose(play, tmp_path):
     flags = {"game": "2048", "options": ["move_limit=15"], "matches": 5}
     one, other = play(tmp_path, {"first": FIRST, "last": LAST}, **flags).standings
     assert one.loss.record.result.outcomes == other.loss.record.result.outcomes == ["loss"]
@@ -112,23 +117,23 @@ def test_in_2048_the_higher_score_wins_between_two_who_lose(tmp_path):
     assert one.tally["win"] > other.tally["win"]
 
 
-def test_a_match_that_will_not_end_is_cut_short(tmp_path, monkeypatch):
+def test_a_match_that_will_not_end_is_cut_short(play, tmp_path, monkeypatch):
     monkeypatch.setattr(referee, "MAX_MOVES", 4)
     ranking = play(tmp_path, {"first": FIRST, "last": LAST}, game="connect4", matches=2)
     assert [record(each) for each in ranking.standings] == [(0, 2, 0)] * 2
     assert "2 matches had not ended" in as_html(ranking)
 
 
-def test_a_pair_that_only_repeats_itself_is_pointed_out(tmp_path):
+def test_a_pair_that_only_repeats_itself_is_pointed_out(play, tmp_path):
     strategies = {"first": FIRST, "last": LAST}
     assert play(tmp_path, strategies, game="connect4").repeating_pairs == 1
     assert play(tmp_path, strategies).repeating_pairs == 0
 
 
-def test_a_plug_in_is_played_by_a_file_and_a_house_bot_that_searches(tmp_path):
+def test_a_plug_in_is_played_by_a_file_and_a_house_bot_that_searches(supervisor, tmp_path):
     arena = Arena(paths=[tmp_path], game="spoof", plugins=[SPOOF], house=True, matches=4, seed=1)
     contest = arena.contest(find_strategies([hand_in(tmp_path, {"ann.py": FIRST})]))
-    ranking = arena.play(replace(contest, entrants=contest.entrants[:2]))
+    ranking = arena.play(replace(contest, entrants=contest.entrants[:2]), supervisor)
     assert by_name(ranking).keys() == {"ann", "house easy"}
     assert [(each.tally.total(), each.forfeits) for each in ranking.standings] == [(4, {})] * 2
     assert "data-move" in as_html(ranking)
@@ -141,7 +146,7 @@ def test_a_plug_in_is_played_by_a_file_and_a_house_bot_that_searches(tmp_path):
         ("total = sum(", "total = 1 / 0 + sum(", r"game's own code.*ZeroDivision.*game.py, line"),
     ],
 )
-def test_a_game_that_cannot_be_ranked_says_why(tmp_path, old, new, problem):
+def test_a_game_that_cannot_be_ranked_says_why(play, tmp_path, old, new, problem):
     hand_in(tmp_path, {"game.py": SPOOF.read_text().replace(old, new)})
     with pytest.raises(GamenightError, match=problem):
         play(tmp_path / "x", {"a": FIRST, "b": LAST}, game="spoof", plugins=[tmp_path / "game.py"])

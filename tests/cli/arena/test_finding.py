@@ -40,6 +40,7 @@ def entered(*paths, house=False):
         ({"x/ann.py": f"from lib.a import b\n{FIRST}", "x/lib/a.py": FIRST}, ["ann"]),
         ({"x/ann.py": FIRST, "x/old/sums.py": HELPER}, ["ann"]),
         ({"x/ann.py": b"\xef\xbb\xbfimport helper\r\n", "x/helper.py": HELPER}, ["ann"]),
+        ({"x/ann.py": HELPED.encode("utf-16"), "x/helper.py": HELPER}, ["ann"]),
         (
             dict.fromkeys(
                 ["ann.py", "._ann.py", "__MACOSX/a.py", "__pycache__/b.py", ".git/c.py"], FIRST
@@ -55,7 +56,9 @@ def test_strategies_are_told_from_the_rest_and_named(tmp_path, files, names):
 
 def test_what_may_have_been_meant_as_an_entry_is_listed_as_left_out(tmp_path):
     files = {"ann/bot.py": HELPED, "ann/helper.py": HELPER, "ann/spare.py": HELPER}
-    hand_in(tmp_path, files | {"bob/bot.docx": "", "cy.ipynb": "", "README.md": ""})
+    hand_in(
+        tmp_path, files | {"bob/bot.docx": "", "bob/img/a.png": "", "cy.ipynb": "", "README.md": ""}
+    )
     left_out = find_strategies([tmp_path]).left_out
     assert left_out == [tmp_path / name for name in ("ann/spare.py", "bob", "cy.ipynb")]
 

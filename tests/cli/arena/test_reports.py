@@ -5,9 +5,10 @@ from html.parser import HTMLParser
 
 import pytest
 
-from gamenight.arena.reports.files import as_csv, as_json
+from gamenight.arena.reports.files import ReportFiles, as_csv, as_json
 from gamenight.arena.reports.page import as_html
-from tests.support.classroom import play, stops_at
+from gamenight_protocol.errors import GamenightError
+from tests.support.classroom import stops_at
 
 MARKUP = '<img src=x onerror="alert(1)">'
 
@@ -26,7 +27,7 @@ class Page(HTMLParser):
 
 
 @pytest.fixture(scope="module")
-def ranking(tmp_path_factory):
+def ranking(play, tmp_path_factory):
     strategies = {
         MARKUP: stops_at(16),
         "=1+1": stops_at(12, "assert state.view['total'] < 20, '</pre><img>'"),
@@ -50,11 +51,25 @@ def test_the_json_ranks_best_first_and_adds_up(ranking):
     assert causes == {"=1+1": "exception", "007": "load"}
 
 
+def test_the_json_holds_no_address_that_would_differ_from_run_to_run(play, tmp_path):
+    ranking = play(tmp_path, {"ann": stops_at(16), "bob": stops_at(16, "return object()")})
+    message = json.loads(as_json(ranking))["problems"]["bob"]["message"]
+    assert message == "It returned <object object>, which is not a legal move."
+
+
 def test_names_stay_text_in_a_spreadsheet(ranking):
     rows = list(csv.DictReader(io.StringIO(as_csv(ranking).encode().decode("utf-8-sig"))))
     assert {row["name"] for row in rows} == {MARKUP, "'=1+1", "'007", "Zoë; A"}
     assert [float(row["score"]) for row in rows] == [each.score for each in ranking.standings]
     assert rows[0]["rank"] == "1"
+    assert {row["file"] for row in rows} == {f"{MARKUP}.py", "'=1+1.py", "007.py", "Zoë; A.py"}
+
+
+def test_a_report_that_cannot_be_written_costs_no_other(ranking, tmp_path):
+    files = ReportFiles(json=tmp_path, csv=tmp_path / "marks.csv", html=None)
+    with pytest.raises(GamenightError, match="Cannot write the report"):
+        files.write(ranking)
+    assert (tmp_path / "marks.csv").read_bytes().decode() == as_csv(ranking)
 
 
 def test_the_page_fetches_nothing_and_keeps_what_students_wrote_as_text(ranking):

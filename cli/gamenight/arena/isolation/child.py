@@ -5,7 +5,9 @@ import random
 import sys
 import threading
 import time
+from collections.abc import Callable
 from pathlib import Path
+from types import FrameType
 from typing import Final, NoReturn, cast
 
 from gamenight.arena.isolation import messages
@@ -36,6 +38,7 @@ class _Child:
         self._file = Path()
         self._sending = threading.Lock()
         self._unanswered: Request | None = None
+        self._call: FrameType | None = None
 
     def serve(self) -> None:
         self._hide_pipes()
@@ -55,20 +58,36 @@ class _Child:
         try:
             choice = self._choose(request) if isinstance(request, Choose) else self._load(request)
         except BaseException as error:
-            function = self._strategy.function if isinstance(request, Choose) else None
-            return failure_of(error, self._file, function)
+            return failure_of(error, self._file, self._call)
+        finally:
+            self._call = None  # and with it the strategy's local variables
         return Done(choice, time.perf_counter() - started)
 
     def _load(self, request: Load) -> int:
         self._file = Path(os.fsdecode(request.file))
         os.chdir(self._file.parent)  # so that it finds its data files
         sys.argv = [self._file.name]
-        self._strategy = Strategy.load(Path(self._file.name))
+        loaded = Strategy.load(Path(self._file.name))
+        self._strategy = Strategy(loaded.file, self._keeping_its_frame(loaded.function))
         return 0
 
     def _choose(self, request: Choose) -> int:
         state = cast(State, decode_message(request.state))
         return state.legal.index(self._strategy.choose(state))
+
+    def _keeping_its_frame(self, function: Callable[[State], object]) -> Callable[[State], object]:
+        """A frame that is kept knows the line by which it returned."""
+
+        def keep(frame: FrameType, event: str, _: object) -> None:
+            if event == "call":
+                self._call = frame
+                sys.setprofile(None)  # so that the strategy runs at full speed
+
+        def call(state: State) -> object:
+            sys.setprofile(keep)
+            return function(state)
+
+        return call
 
     def _hide_pipes(self) -> None:
         """From now on, input is empty and all output goes where errors do."""

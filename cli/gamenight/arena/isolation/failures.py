@@ -21,14 +21,13 @@ _NOT_ITS_OWN: Final = re.compile(r"\..*|site-packages|gamenight(_\w+)?")
 _Place = tuple[str | None, int | None]
 
 
-def failure_of(error: BaseException, file: Path, function: object | None) -> Failure:
-    """Of what loading the file raised or, given its `function`, of what choosing a move did."""
+def failure_of(error: BaseException, file: Path, call: FrameType | None) -> Failure:
+    """Of what loading the file raised, or a `call` of its function did."""
     if isinstance(error, GamenightError) and error.__cause__:
         error = error.__cause__
     elif isinstance(error, IllegalMove):
-        code = getattr(function, "__code__", None)
-        start = [(code.co_filename, code.co_firstlineno)] if code else []
-        return Failure("illegal", f"It {error.deed}.", _own_lines(start, file))
+        returned = _places([(call, call.f_lineno)] if call else [])
+        return Failure("illegal", f"It {error.deed}.", _own_lines(returned, file))
     elif isinstance(error, GamenightError):
         return Failure("load", printable(str(error)))
     places = _places(traceback.walk_tb(error.__traceback__))

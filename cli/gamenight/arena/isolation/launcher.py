@@ -3,6 +3,7 @@
 `multiprocessing` will not do: it hands every child the command line, which may hold the seed.
 """
 
+import ctypes
 import gc
 import os
 import signal
@@ -10,6 +11,7 @@ import socket
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
@@ -21,6 +23,9 @@ from gamenight.arena.isolation import child
 
 CAN_FORK: Final = sys.platform == "linux"  # on macOS, the system's libraries may crash in a fork
 _PRELOADED: Final = ("simple21", "blackjack", "connect4", "game2048")
+_PR_SET_CHILD_SUBREAPER: Final = 36
+_TIDYING_SECONDS: Final = 5
+"""A process that has become another user's cannot be killed, and is not waited for."""
 
 
 class Launched(NamedTuple):
@@ -71,13 +76,18 @@ class Forker:
         self._parent.wait()
 
 
+def quickest_launcher() -> Forker | Spawner:
+    return Forker() if CAN_FORK else Spawner()
+
+
 def fork_on_request() -> NoReturn:
-    """The parent's end. However the arena ends, the socket closes, and no fork is left."""
+    """The parent's end. However the arena ends, the socket closes, and nothing is left."""
     assert sys.platform != "win32"
     for game in _PRELOADED:
         import_module(f"gamenight_protocol.games.{game}")
     gc.freeze()  # or each fork's collector would copy every page
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # the system then reaps them
+    ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)  # adopt what forks leave behind
     arena = socket.socket(fileno=0)
     while pipes := socket.recv_fds(arena, 1, 2)[1]:
         if os.fork() == 0:
@@ -90,10 +100,10 @@ def fork_on_request() -> NoReturn:
             child.serve()
         for pipe in pipes:
             os.close(pipe)
-    for fork in psutil.Process().children():
-        kill_with_children(fork)
-    with suppress(ChildProcessError):
-        os.wait()  # returns only when all have gone
+    deadline = time.monotonic() + _TIDYING_SECONDS
+    while (left := psutil.Process().children()) and time.monotonic() < deadline:
+        for process in left:
+            kill_with_children(process)
     os._exit(0)
 
 

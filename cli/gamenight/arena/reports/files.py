@@ -6,8 +6,8 @@ import json
 import os
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Final
 
@@ -19,6 +19,7 @@ from gamenight_protocol.text import printable
 
 _NOT_TAKEN_AS_TEXT: Final = re.compile(r"[=+\-@].*|[\d.(][\d\s.,:/%()eE+-]*|true|false", re.I)
 """What a spreadsheet would run as a formula, or turn into a number, a date or a truth."""
+_ADDRESS: Final = re.compile(r" at 0x[\dA-Fa-f]+")
 
 
 class ReportFiles:
@@ -39,22 +40,31 @@ class ReportFiles:
                     f"{printable(str(path))} looks like a strategy, so no report is written over "
                     "it. After --json, --csv or --html, give the name of the report."
                 )
-            with _writing(path):
-                path.parent.mkdir(parents=True, exist_ok=True)
+            try:
+                with suppress(FileExistsError):  # if it is no folder, opening says so
+                    path.parent.mkdir(parents=True)
                 existed = os.path.lexists(path)
                 path.open("ab").close()
                 if not existed:
                     path.unlink()
+            except OSError as error:
+                raise GamenightError(_cannot_write(path, error)) from None
 
     def write(self, ranking: Ranking) -> None:
+        """One that cannot be written, being open in a spreadsheet perhaps, costs no other."""
+        problems = []
         for path, writer in self._writers:
             data = writer(ranking).encode()
-            with _writing(path):
+            try:
                 path.write_bytes(data)
+            except OSError as error:
+                problems.append(_cannot_write(path, error))
+        if problems:
+            raise GamenightError("\n".join(problems))
 
 
 def as_json(ranking: Ranking) -> str:
-    """It holds no times, so that the same seed gives the same file."""
+    """It holds no times or addresses, so that the same seed gives the same file."""
     contest, standings = ranking.contest, ranking.standings
     report = {
         "game": contest.spec.name,
@@ -64,6 +74,7 @@ def as_json(ranking: Ranking) -> str:
         "matches": ranking.matches,
         "complete": ranking.complete,
         "ranking": [_row(standing) for standing in standings],
+        "files": {each.name: each.file for each in contest.entrants if each.file},
         "close_to": {each.name: [other.name for other in each.close_to] for each in standings},
         "problems": {each.name: problem for each in standings if (problem := _problem(each))},
     }
@@ -71,7 +82,10 @@ def as_json(ranking: Ranking) -> str:
 
 
 def as_csv(ranking: Ranking) -> str:
-    rows = [_row(standing) | {"name": _as_text(standing.name)} for standing in ranking.standings]
+    rows = [
+        _row(each) | {"name": _as_text(each.name), "file": _as_text(each.entrant.file)}
+        for each in ranking.standings
+    ]
     columns = ["rank", *(column for column in rows[0] if column != "rank")]
     text = io.StringIO()
     text.write("\N{BYTE ORDER MARK}")  # without which Excel garbles accents
@@ -101,7 +115,8 @@ def _problem(standing: Standing) -> dict[str, Any] | None:
     failure = standing.entrant.load_failure or (mishap.failure if mishap else None)
     if failure is None:
         return None
-    return {"cause": failure.cause, "message": failure.message, "retired": standing.retired}
+    message = _ADDRESS.sub("", failure.message)
+    return {"cause": failure.cause, "message": message, "retired": standing.retired}
 
 
 def _as_text(name: str) -> str:
@@ -109,10 +124,5 @@ def _as_text(name: str) -> str:
     return f"'{name}" if risky else name
 
 
-@contextmanager
-def _writing(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        problem = f"Cannot write the report to {printable(str(path))}: {error.strerror}."
-        raise GamenightError(problem) from None
+def _cannot_write(path: Path, error: OSError) -> str:
+    return f"Cannot write the report to {printable(str(path))}: {error.strerror}."

@@ -30,9 +30,12 @@ def announce(contest: Contest, left_out: Sequence[Path], matches_asked: int) -> 
     )
     if contest.matches_a_pair != matches_asked:
         _say("That is one match more than you asked for, so that each deal has both seats.")
+    for entrant in contest.entrants:
+        folder, inside, _ = entrant.file.partition("/")
+        if inside and folder != entrant.name.partition("/")[0]:  # the name does not say whose it is
+            _say(f"{entrant.name} is {entrant.file}.")
     for path in left_out:
-        why = "has no `choose`" if path.suffix.lower() == ".py" else "is not a .py file"
-        _say(f"Left out {_as_typed(path)}, which {'holds no strategy' if path.is_dir() else why}.")
+        _say(f"Left out {_as_typed(path)}, which {_why_left_out(path)}.")
 
 
 @contextmanager
@@ -77,6 +80,16 @@ def show(ranking: Ranking) -> None:
 def point_to(reports: Sequence[Path]) -> None:
     if reports:
         _say(f"\nWrote {listed(map(_as_typed, reports))}.")
+
+
+def _why_left_out(path: Path) -> str:
+    if path.is_dir():
+        return "holds no strategy"
+    if path.suffix.lower() != ".py":
+        return "is not a .py file"
+    if path.stem in sys.stdlib_module_names:
+        return f"cannot be imported, since Python has a `{path.stem}` of its own"
+    return "has no `choose`"
 
 
 def _row(standing: Standing) -> Sequence[str]:
