@@ -157,6 +157,8 @@ def verdict(tournament: Tournament, name: str) -> str:
 
 def table(tournament: Tournament) -> list[str]:
     """A line for each entrant."""
+    if not tournament.rounds:
+        return [f"{each.seed}. {printable(each.name)}" for each in tournament.standings]
     lines = []
     for each in tournament.standings:
         breaks = zip(TIE_BREAKS[tournament.format], each.tie_breaks, strict=False)

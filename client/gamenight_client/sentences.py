@@ -17,7 +17,11 @@ from gamenight_protocol.wording import counted, listed
 LOST = "lost"
 """The reason for leaving a room that a reconnection did not lead back to."""
 
+CLEARED = "cleared"
+"""The reason for leaving a tournament's table that has closed, as each does."""
+
 _LEAVINGS = {
+    CLEARED: "The table is cleared.",
     "left": "You left room {}.",
     "removed": "You were removed from room {}.",
     "closed": "Room {} has closed.",
@@ -95,7 +99,7 @@ def describe_seat(room: Room, seat: SeatInfo) -> str:
     if seat.level:
         return f"{printable(seat.name)} ({describe_bot(room, seat)})"
     notes = {
-        "owner": seat.name == room.owner,
+        "owner": seat.name == room.owner and not room.tournament,
         "program": seat.bot,
         "away": not seat.connected,
         "ready" if seat.ready else "not ready": room.phase == "waiting",
@@ -121,7 +125,7 @@ def waiting_for(room: Room) -> str:
 def countdown(room: Room, seconds_left: float) -> str:
     seconds = counted(math.ceil(seconds_left), "second")
     fate = "loses their seat" if room.queue else "becomes a spectator"
-    return f"Whoever is not ready in {seconds} {fate}."
+    return f"Whoever is not ready in {seconds} {'forfeits' if room.tournament else fate}."
 
 
 def tally(room: Room) -> str:
@@ -152,7 +156,7 @@ def room_changes(before: Room, after: Room) -> list[str]:
             lines.append(f"{name} is back." if seat.connected else f"{name} has lost connection.")
         if seat.ready and not seat.level and not (was and was.ready) and after.phase == "waiting":
             lines.append(f"{name} is ready.")
-    if after.owner != before.owner:
+    if after.owner != before.owner and not after.tournament:
         lines.append(f"{printable(after.owner)} now owns the room.")
     if after.paused_by not in (None, before.paused_by):
         lines.append(describe_pause(after))

@@ -73,6 +73,7 @@ class RoomSummary(Struct, frozen=True):
     queue: int = 0
     """How many wait for a seat."""
     paused: bool = False
+    tournament: int | None = None
 
 
 class TournamentSummary(Struct, frozen=True):

@@ -6,6 +6,7 @@ from enum import Flag, auto
 
 from rich.text import Text
 
+from gamenight_client.plain import evening_commands as evening
 from gamenight_client.plain import lobby_commands as lobby
 from gamenight_client.plain import room_commands as room
 from gamenight_client.plain.context import Context
@@ -51,6 +52,7 @@ async def show_help(context: Context, _: str) -> None:
 
 
 _LOBBY, _ROOM, _MATCH, _TABLE = Place.LOBBY, Place.ROOM, Place.MATCH, Place.TABLE
+_TOURNAMENT = "Show, enter or organise one. For more, type t help."
 COMMANDS = (
     Command("play GAME", "Sit down at a table of that game.", lobby.play, _LOBBY, ("quick",)),
     Command("create", "Choose a table's options and bots.", lobby.create, _LOBBY, ("new", "open")),
@@ -73,6 +75,8 @@ COMMANDS = (
     Command("say TEXT", "Chat.", room.say, Place.ANYWHERE, ("chat",), False),
     Command("standings", "Show wins and best scores.", lobby.standings, Place.ANYWHERE, (), False),
     Command("device", "Get a code to go on elsewhere.", room.device, Place.ANYWHERE, (), False),
+    Command("tonight", "Show the scoreboard.", evening.tonight, Place.ANYWHERE, (), False, True),
+    Command("tournament", _TOURNAMENT, evening.tournament, Place.ANYWHERE, ("t",), False, True),
     Command("rules [GAME]", "Show the rules.", lobby.rules, Place.ANYWHERE),
     Command("help", "Show this list.", show_help, Place.ANYWHERE, ("?",)),
     Command("quit", "Stop playing.", room.quit_, Place.ANYWHERE, ("q", "exit", "bye")),

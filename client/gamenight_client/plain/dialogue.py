@@ -7,9 +7,9 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Literal
 
-from gamenight_client import sentences
+from gamenight_client import evening_sentences, sentences
 from gamenight_client.connection.errors import Disconnected
-from gamenight_client.plain import commands, lobby_commands, room_commands
+from gamenight_client.plain import commands, evening_commands, lobby_commands, room_commands
 from gamenight_client.plain.context import Context
 from gamenight_client.plain.prompts import YES_OR_NO, EndOfInput
 from gamenight_client.scenes import typed_moves
@@ -24,12 +24,13 @@ from gamenight_protocol.wording import counted, folded, meanings
 
 @dataclass(frozen=True)
 class Question:
-    kind: Literal["lobby", "consent", "ready", "move"]
+    kind: Literal["lobby", "tournament", "consent", "ready", "move"]
     about: Hashable = None
     """Tells one question from the next of its kind."""
 
 
 LOBBY = Question("lobby")
+IN_THE_LOBBY = ("lobby", "tournament")
 
 
 class Dialogue:
@@ -68,7 +69,7 @@ class Dialogue:
         if not model.client.connected:
             return None
         if room is None:
-            return LOBBY
+            return self._between_tables() if self._competing() else LOBBY
         if state and model.my_turn:
             return Question("move", (state.match, state.seat, state.turn))
         if not model.may_get_ready:
@@ -76,9 +77,22 @@ class Dialogue:
         about = (room.room, room.commitment)
         return Question("consent" if self._actions.needs_consent else "ready", about)
 
+    def _competing(self) -> bool:
+        """Whether the player is in a tournament that may yet seat them."""
+        shown = self._model.tournament
+        entrant = shown and evening_sentences.entrant(shown, self._context.client.name)
+        return bool(shown and entrant and shown.phase != "finished" and not entrant.out)
+
+    def _between_tables(self) -> Question | None:
+        """A script keeps its lines for the next table, unless it has a tournament to start."""
+        shown, context = self._model.tournament, self._context
+        assert shown is not None
+        to_start = shown.phase == "entering" and shown.organiser == context.client.name
+        return Question("tournament", to_start) if to_start or context.keyboard.live else None
+
     async def _step(self, question: Question | None) -> None:
         context = self._context
-        if self._introduced == LOBBY and self._model.room:
+        if self._introduced and self._introduced.kind in IN_THE_LOBBY and self._model.room:
             self._introduced = self._posed = None
             await context.client.list_rooms(follow=False)  # the lobby's chat stays in the lobby
             return
@@ -149,6 +163,7 @@ class Dialogue:
             await lobby_commands.games(context)
             if not context.launch.solo:
                 await lobby_commands.list_rooms(context)
+                await evening_commands.leaders(context)
         elif question.kind == "consent":
             await lobby_commands.rules(context, "")
         elif question.kind == "move" and position:
@@ -162,10 +177,16 @@ class Dialogue:
             if context.launch.solo:
                 return "Which game? Type its number or name, create to choose options, or help."
             return "Type a game to play it, a room's code to join it, create, or help."
+        if question.kind == "tournament":
+            if question.about:
+                return "Type t start once everyone is in, t bot to add a house bot, or t help."
+            return "You will be seated when it is time. Type t to see how it stands, or watch CODE."
         if question.kind == "consent":
             return "Do you accept these rules? (yes or no)"
         if question.kind == "move" and self._model.position:
             return self._move_wording(self._model.position)
+        if self._model.room and self._model.room.tournament:
+            return "Press Enter to go on." if state else "Press Enter when you are ready."
         may_change = self._model.may_change_game and not context.launch.solo
         if state and state.seat is not None:
             return "Type change for another game. " * may_change + "Play again? (yes or no) [yes]"
@@ -190,7 +211,7 @@ class Dialogue:
             await self._move(first)
         elif kind in ("consent", "ready"):
             await self._decide(line, default=kind == "ready")
-        elif kind == "lobby":
+        elif kind in IN_THE_LOBBY:
             await self._choose(line)
         elif line:
             await self._interject(line)

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from gamenight_client import sentences
+from gamenight_client import evening_sentences, sentences
 from gamenight_client.plain.context import Context
 from gamenight_client.session.actions import RoomSettings
 from gamenight_protocol.errors import GamenightError
@@ -57,6 +57,8 @@ async def list_rooms(context: Context, _: str = "") -> None:
     lobby = await context.client.list_rooms(follow=context.model.room is None)
     lines = [f"  {sentences.describe_listing(room, context.model.titles)}" for room in lobby.rooms]
     context.screen.say("Rooms:" if lines else "No room is open.", *lines)
+    lines = [f"  {evening_sentences.listing(t, context.model.titles)}" for t in lobby.tournaments]
+    context.screen.say("Tournaments (type t enter NUMBER):" * bool(lines), *lines)
 
 
 async def standings(context: Context, _: str) -> None:
@@ -66,7 +68,7 @@ async def standings(context: Context, _: str) -> None:
 
 async def rules(context: Context, typed: str) -> None:
     model = context.model
-    game = model.game if model.room and not typed else (await _game(context, typed))[0]
+    game = model.game if model.room and not typed else (await choose_game(context, typed))[0]
     context.screen.say(f"The rules of {game.title}:", style="bold")
     context.screen.say(*(f"  {line}" for line in game.rules.splitlines()))
     if typed:
@@ -76,7 +78,7 @@ async def rules(context: Context, typed: str) -> None:
 
 async def play(context: Context, typed: str) -> None:
     """A quick match, or in solo play a table of one's own."""
-    game, words = await _game(context, typed)
+    game, words = await choose_game(context, typed)
     settings = _read_settings(game, words)
     if context.launch.solo:
         if unwanted := settings.keys() - {"options", "bots", "level"}:
@@ -91,7 +93,7 @@ async def play(context: Context, typed: str) -> None:
 
 
 async def create(context: Context, typed: str) -> None:
-    game, words = await _game(context, typed)
+    game, words = await choose_game(context, typed)
     if not typed:
         words = await _interview(context, game)
     if context.launch.solo:
@@ -112,7 +114,7 @@ async def change(context: Context, typed: str) -> None:
         raise GamenightError(f"Only the room's owner, {printable(model.room.owner)}, can do that.")
     if re.match(r"\s*\w+\s*=", typed):
         typed = f"{model.game.name} {typed}"
-    game, words = await _game(context, typed)
+    game, words = await choose_game(context, typed)
     settings = _read_settings(game, words)
     if "unlisted" in settings:
         raise GamenightError("Whether a room is listed cannot be changed.")
@@ -148,7 +150,7 @@ async def _code(context: Context) -> str:
     return await context.prompts.ask("What is the room's code?")
 
 
-async def _game(context: Context, typed: str) -> tuple[GameInfo, list[str]]:
+async def choose_game(context: Context, typed: str) -> tuple[GameInfo, list[str]]:
     if not typed:
         await games(context)
         typed = await context.prompts.ask("Which game? [1]") or "1"
@@ -226,7 +228,7 @@ def _read_settings(game: GameInfo, words: list[str]) -> dict[str, Any]:
         if name in game.options.get("properties", {}):
             options.append(word)
         elif name in _SETTINGS:
-            settings[_SETTINGS[name]] = _read_count(name, value)
+            settings[_SETTINGS[name]] = read_count(name, value)
         elif name == "level":
             settings["level"] = read_level(value)
         elif name == "unlisted" and not value:
@@ -236,7 +238,7 @@ def _read_settings(game: GameInfo, words: list[str]) -> dict[str, Any]:
     return settings | ({"options": parse_options(game.options, options)} if options else {})
 
 
-def _read_count(name: str, typed: str) -> int:
+def read_count(name: str, typed: str) -> int:
     if not re.fullmatch(r"\d{1,9}", typed):
         raise GamenightError(f"The setting {name} takes a whole number, not {excerpt(typed)!r}.")
     return int(typed)

@@ -8,19 +8,35 @@ from functools import partial
 
 from rich.text import Text
 
-from gamenight_client import sentences
+from gamenight_client import evening_sentences, sentences
 from gamenight_client.connection.events import Reconnected, Reconnecting
 from gamenight_client.plain.screen import Screen
 from gamenight_client.scenes.pictures import picture
 from gamenight_client.scenes.position import OLD_SERVER, Position
 from gamenight_client.session.model import Model
-from gamenight_client.session.news import LobbyChanged, MatchChanged, News, RoomChanged
-from gamenight_protocol.messages import Announcement, Chat, Error, Left, Room, SeatInfo
+from gamenight_client.session.news import (
+    LobbyChanged,
+    MatchChanged,
+    News,
+    RoomChanged,
+    TournamentChanged,
+)
+from gamenight_protocol.messages import (
+    Announcement,
+    Chat,
+    Error,
+    Left,
+    Podium,
+    Room,
+    SeatInfo,
+    Tournament,
+)
 from gamenight_protocol.wording import counted, listed
 
 WARNING_SECONDS = 10
 GRACE_SECONDS = 0.5
 MAX_NEW_ROOMS_TOLD = 3
+MAX_TOURNAMENT_LINES = 12
 
 
 class Narrator:
@@ -47,13 +63,24 @@ class Narrator:
             case RoomChanged() if not self._solo:
                 self._screen.say(*news.changes)
                 self._tell_room(news.before, news.room)
-                if news.seats_from_the_queue(self._model.client.name):
+                called = news.before is None and self._model.pairing_at_stake
+                if called or news.seats_from_the_queue(self._model.client.name):
                     self._screen.ring()
             case LobbyChanged():
                 for room in news.opened[:MAX_NEW_ROOMS_TOLD]:
                     self._screen.say(
                         f"New room {sentences.describe_listing(room, self._model.titles)}"
                     )
+                for each in news.announced[:MAX_NEW_ROOMS_TOLD]:
+                    if each.organiser != self._model.client.name:
+                        listing = evening_sentences.listing(each, self._model.titles)
+                        self._screen.say(f"New tournament {listing}")
+            case TournamentChanged():
+                self._tell_tournament(news.before, news.tournament)
+            case Podium():
+                self._screen.paragraph()
+                self._screen.say(evening_sentences.crowning(news.rows), style="bold")
+                self._screen.say(*(f"  {line}" for line in evening_sentences.scores(news.rows)))
             case Left():
                 self.close()
                 self._screen.say("" if self._solo else sentences.leaving(news))
@@ -80,6 +107,24 @@ class Narrator:
             sentences.describe_pause(room),
         )
 
+    def describe_tournament(self, tournament: Tournament) -> None:
+        words, playing = evening_sentences, tournament.phase == "playing"
+        title, terms = words.title(tournament, self._model.titles), words.terms(tournament)
+        pairings = tournament.rounds[-1] if playing and tournament.rounds else ()
+        self._screen.say(f"Tournament {tournament.tournament}: {title}, {', '.join(terms)}.")
+        self._screen.say(*(f"  {line}" for line in words.table(tournament)))
+        self._screen.say(words.headline(tournament))
+        self._screen.say(*(f"  {words.describe_pairing(each)}" for each in pairings))
+
+    def _tell_tournament(self, before: Tournament | None, tournament: Tournament) -> None:
+        lines, me = evening_sentences.changes(before, tournament), self._model.client.name
+        if len(lines) > MAX_TOURNAMENT_LINES:
+            own = evening_sentences.prospects(tournament, me)
+            lines = [f"{evening_sentences.headline(tournament)} {own}"]
+        self._screen.say(*(f"[tournament] {line}" for line in lines), style="yellow")
+        if before and tournament.phase == "finished" != before.phase:
+            self._screen.say(evening_sentences.prospects(tournament, me))
+
     def describe_table(self, position: Position) -> None:
         self._draw(position, again=True)
         self._screen.say(*position.status(), self._best())
@@ -104,7 +149,9 @@ class Narrator:
             if not (ends_match or (before and sentences.queueing(before, name) == place)):
                 self._screen.say(place)
         elif unseated and not self._onlooker:
-            self._screen.say("You are watching. Type join to take a seat.")
+            self._screen.say(
+                "You are watching." + " Type join to take a seat." * (not room.tournament)
+            )
         if room.phase == "waiting" and (before is None or before.phase == "waiting"):
             self._tell_delay(before, room, seat)
 

@@ -67,6 +67,8 @@ class LinePrompts:
 
     async def confirm(self, way_out: WayOut) -> bool:
         question = "That withdraws you from the match. Are you sure?"
+        if way_out == "forfeit":
+            question = "That forfeits your pairing in the tournament. Are you sure?"
         if way_out == "restart":  # which an empty line is enough to ask for
             question = "Give up this game and start a new one?"
         elif way_out == "save_and_quit" or not self.keyboard.live:

@@ -20,8 +20,8 @@ GOODBYE_SECONDS = 1
 
 Arrival: TypeAlias = Literal["resumed", "joined", "matched", "solo", "lobby"]
 """Back in the old seat, in the room asked for, in a quick match, at a solo table, or nowhere."""
-WayOut: TypeAlias = Literal["resign", "restart", "leave", "quit", "save_and_quit"]
-"""The ways out of a running match."""
+WayOut: TypeAlias = Literal["resign", "restart", "leave", "quit", "save_and_quit", "forfeit"]
+"""The ways out of a running match, and of a tournament's pairing."""
 
 
 class Prompts(Protocol):
@@ -100,6 +100,15 @@ class Actions:
 
     async def watch(self, code: str) -> None:
         await self._travel(lambda: self._client.watch(code.strip()))
+
+    async def look_at(self, tournament: int | None) -> None:
+        """Follow it, in place of the one in view."""
+        before = self.model.tournament
+        if tournament is not None:
+            await self._client.tournament(tournament, follow=True)
+        self.model.view(tournament)
+        if before and before.tournament != tournament:
+            await self._client.tournament(before.tournament)
 
     async def quick_match(self, settings: RoomSettings) -> None:
         pick = partial(self._client.quick_match, **asdict(settings), gather=True)
@@ -197,7 +206,9 @@ class Actions:
         if not at_once and not await self._agrees("save_and_quit" if saved else "quit"):
             return
         self.quitting = True
-        keep = model.playing and (saved or (at_once and not self.launch.solo))
+        keep = (model.playing or model.pairing_at_stake) and (
+            saved or (at_once and not self.launch.solo)
+        )
         if self._client.connected and not keep:
             with suppress(GamenightError, TimeoutError):  # the server will notice by itself
                 await asyncio.wait_for(self._players.leave(), GOODBYE_SECONDS)
@@ -209,6 +220,8 @@ class Actions:
         raise Quit(f"{why}Your seat is kept. Run the same command to return to it.")
 
     async def _agrees(self, way_out: WayOut) -> bool:
+        if way_out in ("leave", "quit") and self.model.pairing_at_stake:
+            return await self._prompts.confirm("forfeit")
         return not self.model.playing or await self._prompts.confirm(way_out)
 
     async def _travel(self, enter: Callable[[], Awaitable[object]], *, ready: bool = False) -> None:
@@ -235,7 +248,7 @@ class Actions:
         if self.launch.solo:
             codes = {each.room and each.room.room for each in self._players.clients}
             return self.model.playing and codes == {room.room}
-        if self.model.playing:
+        if self.model.playing or self.model.pairing_at_stake:
             return True
         if self.launch.room:
             return self.launch.room.strip().upper() == room.room

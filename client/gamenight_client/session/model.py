@@ -8,23 +8,32 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Self
 
-from gamenight_client import sentences
+from gamenight_client import evening_sentences, sentences
 from gamenight_client.connection.events import Event, Reconnected, Reconnecting
 from gamenight_client.saved.best_scores import BestScores
 from gamenight_client.scenes.position import Position
 from gamenight_client.session.local_players import LocalPlayers
-from gamenight_client.session.news import LobbyChanged, MatchChanged, News, RoomChanged
+from gamenight_client.session.news import (
+    LobbyChanged,
+    MatchChanged,
+    News,
+    RoomChanged,
+    TournamentChanged,
+)
 from gamenight_protocol.errors import GamenightError
 from gamenight_protocol.messages import (
     Announcement,
     BestScore,
     GameInfo,
     Left,
+    Podium,
     Room,
     Rooms,
+    Scoreboard,
     SeatInfo,
     Standings,
     State,
+    Tournament,
     Welcome,
 )
 from gamenight_protocol.text import printable
@@ -48,6 +57,12 @@ class Model:
         """As seen by whichever of those at this keyboard is to move."""
         self.lobby = Rooms((), ())
         self.standings: Standings | None = None
+        self.scoreboard: Scoreboard | None = None
+        self.podium: Podium | None = None
+        """Of the evening that the host last ended, until a match counts in the next."""
+        self.tournaments: dict[int, Tournament] = {}
+        """Those that the player organises, has entered or has asked for, as last heard of."""
+        self._in_view: int | None = None
         self.reconnecting = self.host_paused = False
         self.state_came_at = self.result_came_at = -math.inf
         self._room_came_at = -math.inf
@@ -102,6 +117,24 @@ class Model:
         return sentences.seat_of(self.room, self.client.name) if self.room else None
 
     @property
+    def tournament(self) -> Tournament | None:
+        """The one in view: that the player has opened, entered or been seated in."""
+        return None if self._in_view is None else self.tournaments.get(self._in_view)
+
+    def view(self, tournament: int | None) -> None:
+        self._in_view = tournament
+        self._news.put_nowait(LobbyChanged(()))
+
+    @property
+    def pairing_at_stake(self) -> bool:
+        """Whether the player sits at a tournament's table, and would forfeit by leaving it."""
+        if not (self.room and self.room.tournament and self.seat):
+            return False
+        tournament = self.tournaments.get(self.room.tournament)
+        pairing = tournament and evening_sentences.pairing_of(tournament, self.client.name)
+        return not (pairing and pairing.decided and pairing.room == self.room.room)
+
+    @property
     def queueing(self) -> str:
         """Where the player stands in the queue, in a sentence. Empty if they are not in it."""
         return sentences.queueing(self.room, self.client.name) if self.room else ""
@@ -115,7 +148,11 @@ class Model:
     @property
     def may_pause(self) -> bool:
         """Or resume. Whether the player has had their pause already, only the server knows."""
-        if self.room is None or self.seat is None or self.room.tournament is not None:
+        if self.room and self.room.tournament:
+            shown = self.tournaments.get(self.room.tournament)
+            organising = shown and shown.organiser == self.client.name and shown.phase == "playing"
+            return bool(organising) and not self.host_paused
+        if self.room is None or self.seat is None:
             return False
         return self.client.has_evenings and not self.host_paused
 
@@ -184,6 +221,7 @@ class Model:
                 self._note_lobby(event)
             case Welcome():
                 self._best_scores.add(*event.best_scores)
+                self.tournaments.clear()  # those that still concern the player are sent again
                 if event.paused != self.host_paused:  # the announcement was missed
                     self.note(Announcement(host_pause_news(event.paused), event.paused))
                 if event.room is None:
@@ -195,9 +233,17 @@ class Model:
             case Left(staying=True):
                 return  # the `room` that follows says what has changed
             case Left():
+                if self.room and self.room.tournament and event.reason == "closed":
+                    event = Left(event.room, sentences.CLEARED)
                 self.room, self.position, self._listed = None, None, None
             case Standings():
                 self.standings = event
+            case Scoreboard():
+                self.scoreboard, self.podium = event, None if event.rows else self.podium
+            case Podium():
+                self.podium = event
+            case Tournament():
+                self._note_tournament(event)
             case Reconnecting():
                 self.reconnecting = True
             case Reconnected():
@@ -208,14 +254,26 @@ class Model:
 
     def _note_lobby(self, lobby: Rooms) -> None:
         known, self._listed = self._listed, {room.room for room in lobby.rooms}
+        heard_of = {each.tournament for each in self.lobby.tournaments}
+        announced = [each for each in lobby.tournaments if each.tournament not in heard_of]
         self.lobby = lobby
-        opened = [room for room in lobby.rooms if known is not None and room.room not in known]
-        self._news.put_nowait(LobbyChanged([] if self.room else opened))
+        opened = [room for room in lobby.rooms if room.room not in (known or ())]
+        quiet = self.room or known is None
+        self._news.put_nowait(LobbyChanged([]) if quiet else LobbyChanged(opened, announced))
+
+    def _note_tournament(self, tournament: Tournament) -> None:
+        id, me = tournament.tournament, self.client.name
+        before, self.tournaments[id] = self.tournaments.get(id), tournament
+        mine = tournament.organiser == me or evening_sentences.entrant(tournament, me)
+        if mine and tournament.phase not in ("finished", before and before.phase):
+            self._in_view = id
+        self._news.put_nowait(TournamentChanged(tournament, before))
 
     def _note_room(self, room: Room) -> None:
         before, self.room, self._room_came_at = self.room, room, self.clock()
         if before is None or before.room != room.room:
             before = self.position = None
+            self._in_view = room.tournament or self._in_view
         changes = sentences.room_changes(before, room) if before else []
         if before and sentences.was_reset(before, room):
             self.position = None

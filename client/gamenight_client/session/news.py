@@ -1,7 +1,7 @@
 """What the model finds worth telling. Each item stands alone, as the model may have moved on."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TypeAlias
 
 from gamenight_client import sentences
@@ -12,10 +12,14 @@ from gamenight_protocol.messages import (
     Chat,
     Error,
     Left,
+    Podium,
     Room,
     RoomSummary,
+    Scoreboard,
     Standings,
     State,
+    Tournament,
+    TournamentSummary,
 )
 
 
@@ -23,6 +27,8 @@ from gamenight_protocol.messages import (
 class LobbyChanged:
     opened: Sequence[RoomSummary]
     """The rooms that have opened while the player has been looking on."""
+    announced: Sequence[TournamentSummary] = field(default_factory=list)
+    """The tournaments that have."""
 
 
 @dataclass(frozen=True)
@@ -57,6 +63,13 @@ class MatchChanged:
         return self.position.state
 
 
+@dataclass(frozen=True)
+class TournamentChanged:
+    tournament: Tournament
+    before: Tournament | None
+    """None at the first sight of it."""
+
+
 News: TypeAlias = (
     LobbyChanged
     | RoomChanged
@@ -65,6 +78,9 @@ News: TypeAlias = (
     | Chat
     | Announcement
     | Standings
+    | Scoreboard
+    | Podium
+    | TournamentChanged
     | Error
     | Reconnecting
     | Reconnected

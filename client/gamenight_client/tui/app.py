@@ -1,4 +1,4 @@
-"""The full-screen client: it connects, and shows the lobby or the room that the player is in."""
+"""The full-screen client: it connects, and shows the player's room, a tournament or the lobby."""
 
 import asyncio
 import time
@@ -8,18 +8,20 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
-from gamenight_client import sentences
+from gamenight_client import evening_sentences, sentences
 from gamenight_client.connection.events import Reconnected
 from gamenight_client.session.actions import Actions, WayOut, sign_in
 from gamenight_client.session.auto_watch import join_line
 from gamenight_client.session.launch import Launch
-from gamenight_client.session.news import MatchChanged, News, RoomChanged
+from gamenight_client.session.news import MatchChanged, News, RoomChanged, TournamentChanged
 from gamenight_client.tui.base_app import BaseApp
 from gamenight_client.tui.page import Page
 from gamenight_client.tui.pages.dialogs import Ask, Confirm, Consent, Dialog, TextDialog
+from gamenight_client.tui.pages.evening_dialogs import podium_dialog
 from gamenight_client.tui.pages.lobby import LobbyPage
 from gamenight_client.tui.pages.room import RoomPage
-from gamenight_protocol.messages import GameInfo, Left
+from gamenight_client.tui.pages.tournament import TournamentPage
+from gamenight_protocol.messages import GameInfo, Left, Podium, Tournament
 
 _CONFIRMATIONS: dict[WayOut, tuple[str, str]] = {
     "resign": ("Resign", "Withdraw from this match?"),
@@ -27,6 +29,7 @@ _CONFIRMATIONS: dict[WayOut, tuple[str, str]] = {
     "leave": ("Leave", "Give up this match?"),
     "quit": ("Quit", "Give up, and quit?"),
     "save_and_quit": ("Quit", "Quit? The match is saved for next time."),
+    "forfeit": ("Leave the table", "That forfeits your pairing in the tournament. Go?"),
 }
 
 
@@ -44,7 +47,9 @@ class PlayerApp(BaseApp):
     def __init__(self, launch: Launch, clock: Callable[[], float] = time.monotonic) -> None:
         super().__init__("Dealing…" if launch.solo else f"Connecting to {launch.address}…", clock)
         self._launch = launch
-        self._page: LobbyPage | RoomPage | None = None
+        self._page: Page | None = None
+        self._podium: Podium | None = None
+        """Yet to be shown: it waits for the end of the player's match."""
 
     async def drive(self) -> None:
         async with sign_in(self._launch, self, self.clock) as self.actions:
@@ -62,9 +67,15 @@ class PlayerApp(BaseApp):
                 # What they offer, rules to accept included, is for the game that was.
                 while news.reset and isinstance(self.screen, Dialog):
                     self.pop_screen()
-                if news.seats_from_the_queue(self.model.client.name):
+                called = news.before is None and self.model.pairing_at_stake
+                if called or news.seats_from_the_queue(self.model.client.name):
                     self.bell()
-            case Left(reason=reason) if reason != "left":
+            case Podium():
+                self._podium = news
+            case TournamentChanged(tournament=now, before=Tournament() as before):
+                if now.phase == "finished" != before.phase:
+                    self.tell(evening_sentences.headline(now))
+            case Left(reason=reason) if reason not in ("left", sentences.CLEARED):
                 self.tell(sentences.leaving(news))
             case Reconnected(fresh_start=True):
                 self.tell("The server no longer knew you, so you are back in the lobby.")
@@ -73,15 +84,21 @@ class PlayerApp(BaseApp):
         if self.actions.quitting:
             return
         model, room, page = self.model, self.model.room, self._page
-        if room is None and not isinstance(page, LobbyPage):
+        if room is None and (tournament := model.tournament):
+            if not (isinstance(page, TournamentPage) and page.number == tournament.tournament):
+                self._turn_to(TournamentPage(model, self.actions, self.transcript.lobby))
+        elif room is None and not isinstance(page, LobbyPage):
             self._turn_to(LobbyPage(model, self.actions, self.transcript.lobby))
         elif room and not (isinstance(page, RoomPage) and page.code == room.room):
             self._turn_to(RoomPage(model, self.actions, self.transcript.room))
-            if isinstance(page, LobbyPage) and not self._launch.solo:
+            if isinstance(page, LobbyPage | TournamentPage) and not self._launch.solo:
                 page.attempt(model.client.list_rooms(follow=False))
+        if self._podium and not model.playing:
+            self.push_screen(podium_dialog(self._podium))
+            self._podium = None
         super().settle()
 
-    def _turn_to(self, page: LobbyPage | RoomPage) -> None:
+    def _turn_to(self, page: Page) -> None:
         while isinstance(self.screen, Page):
             self.pop_screen()
         self._page = page

@@ -26,9 +26,9 @@ async def test_the_lobby_shows_rooms_people_and_standings_as_they_change(server,
         await ann.press("j")
         await ann.sees("Enter ready")
         await ann.press("l")
-        await ann.sees("W  D  L", "1  0  0", "0  0  1")
+        await ann.sees("Tonight", " 1 Bob", " 2 Cleo")
         await ann.press("s")
-        await ann.sees("Esc close")
+        await ann.sees("W  D  L", "1  0  0", "0  0  1", "Esc close")
 
 
 async def test_a_crowd_too_large_for_its_panel_can_be_listed(server, connect):

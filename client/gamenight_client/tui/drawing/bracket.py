@@ -17,7 +17,9 @@ MOST_PITCH_ROWS = 4
 class _Slot:
     name: str | None
     """None while it is not known who comes here, and if nobody does."""
-    pairing: Pairing | None = None
+    pairing: Pairing | None
+    settled: bool
+    """Whether its round has been paired."""
 
 
 def bracket(tournament: Tournament, columns: int, rows: int, me: str = "") -> list[Content]:
@@ -46,7 +48,7 @@ def _slots(tournament: Tournament) -> list[list[_Slot]]:
     while names:
         pairings = tournament.rounds[len(rounds)] if len(rounds) < len(tournament.rounds) else ()
         of: dict[str | None, Pairing] = {name: each for each in pairings for name in each.players}
-        rounds.append([_Slot(name, of.get(name)) for name in names])
+        rounds.append([_Slot(name, of.get(name), bool(pairings)) for name in names])
         met = (
             of.get(one) or of.get(other)
             for one, other in zip(names[::2], names[1::2], strict=False)
@@ -78,7 +80,7 @@ def _column(
 
 def _label(slot: _Slot, columns: int, me: str) -> Content:
     if slot.name is None:
-        return Content()
+        return Content.styled(" bye " * slot.settled, MUTED)
     pairing, score, style = slot.pairing, "", ""
     if pairing and slot.name in pairing.forfeited:
         score = " ✗"

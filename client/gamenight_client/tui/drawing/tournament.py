@@ -96,11 +96,12 @@ def pairing_line(pairing: Pairing, columns: int, me: str = "") -> Content:
         note = Content(score)
     else:
         note = Content.styled(f"● {score}", "$text-success") if pairing.room else Content("waits")
-    each = max((columns - note.cell_length - 4) // 2, 1)
-    names = (
-        name_of(name, me).truncate(each, ellipsis=True).stylize("bold" * (name == pairing.winner))
-        for name in pairing.players
-    )
+    names = [
+        name_of(name, me).stylize("bold" * (name == pairing.winner)) for name in pairing.players
+    ]
+    space = columns - note.cell_length - 4
+    each = max(space // 2, space - min(name.cell_length for name in names), 1)
+    names = [name.truncate(each, ellipsis=True) for name in names]
     return spread(Content.styled(" v ", MUTED).join(names), note, columns)
 
 

@@ -1,4 +1,4 @@
-"""The lobby: games, open rooms, who is here, the standings and chat. Alone, only the games."""
+"""The lobby: games, tournaments, rooms, the scoreboard, people and chat. Alone, only the games."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -14,13 +14,16 @@ from gamenight_client.session.auto_watch import join_line
 from gamenight_client.session.model import Model
 from gamenight_client.tui.drawing import lists
 from gamenight_client.tui.drawing.layout import BLANK, MUTED, bullets, fit, pressing, window
+from gamenight_client.tui.drawing.scoreboard import scoreboard
+from gamenight_client.tui.drawing.tournament import listing_line
 from gamenight_client.tui.keys import Key
 from gamenight_client.tui.page import Canvas, Page
 from gamenight_client.tui.pages.dialogs import Ask, Rules, TextDialog
 from gamenight_client.tui.pages.new_room import NewRoom
+from gamenight_client.tui.pages.new_tournament import NewTournament
 from gamenight_client.tui.transcript import Line
 from gamenight_client.tui.widgets import STANDINGS_SECONDS, Log, TopBar
-from gamenight_protocol.messages import GameInfo, RoomSummary
+from gamenight_protocol.messages import GameInfo, RoomSummary, TournamentSummary
 from gamenight_protocol.text import printable
 
 LISTED_GAMES = 6
@@ -46,13 +49,20 @@ class LobbyPage(Page):
             with Horizontal(id="main"):
                 yield Vertical(Canvas(self._paint_rooms, "rooms", "Open rooms"), self._talk)
                 with Vertical(id="side"):
-                    yield Canvas(self._paint_standings, "standings", "Standings")
+                    if self._model.client.has_evenings:
+                        yield Canvas(self._paint_scoreboard, "standings", "Tonight")
+                    else:
+                        yield Canvas(self._paint_standings, "standings", "Standings")
                     yield Canvas(self._paint_people, "people", "Here")
         yield Static(id="keys")
 
     def on_mount(self) -> None:
-        if not self._solo:
-            self.attempt(self._model.client.list_rooms(follow=True))
+        if self._solo:
+            return
+        self.attempt(self._model.client.list_rooms(follow=True))
+        if self._model.client.has_evenings:
+            self.attempt(self._model.client.scoreboard(follow=True))
+        else:
             self._ask_for_standings()
             self.set_interval(STANDINGS_SECONDS, self._ask_for_standings)
 
@@ -68,10 +78,12 @@ class LobbyPage(Page):
             self._talk.show()
             self.query_one("#people").border_title = f"Here: {len(model.lobby.people)}"
 
-    def _entries(self) -> dict[str, GameInfo | RoomSummary]:
+    def _entries(self) -> dict[str, GameInfo | TournamentSummary | RoomSummary]:
         """What the cursor moves over, by names that stay the same as rooms come and go."""
         games = {f"game:{n}": game for n, game in enumerate(self._model.client.welcome.games)}
-        return {**games, **{f"room:{room.room}": room for room in self._model.lobby.rooms}}
+        lobby = self._model.lobby
+        tournaments = {f"tournament:{each.tournament}": each for each in lobby.tournaments}
+        return {**games, **tournaments, **{f"room:{room.room}": room for room in lobby.rooms}}
 
     @property
     def _cursor(self) -> str:
@@ -109,11 +121,19 @@ class LobbyPage(Page):
     def _paint_rooms(self, columns: int, rows: int) -> list[Content]:
         titles = self._model.titles
         lines = {
+            f"tournament:{each.tournament}": listing_line(each, titles, columns - 2)
+            for each in self._model.lobby.tournaments
+        } | {
             f"room:{room.room}": lists.room_line(room, titles.get(room.game, ""), columns - 2)
             for room in self._model.lobby.rooms
         }
         advice = Content.styled("None yet. Pick a game and press Enter.", MUTED)
         return self._menu(lines, columns, rows) or [advice]
+
+    def _paint_scoreboard(self, columns: int, rows: int) -> list[Content]:
+        lines = scoreboard(self._model.scoreboard, columns, rows, self._model.client.name)
+        more = pressing("s", Content.styled("S shows all-time standings", MUTED))
+        return [*lines, *[BLANK] * (rows - len(lines) - 1), more][:rows]
 
     def _paint_standings(self, columns: int, rows: int) -> list[Content]:
         lines = lists.standings(self._model.standings, self._model.titles, columns)
@@ -148,6 +168,7 @@ class LobbyPage(Page):
             own = [
                 *self._ways_in(),
                 Key("n", lambda: self.app.push_screen(form()), "new"),
+                *self._tournament_keys(game),
                 Key("j", partial(self._ask_for_code, "Join a room", self._actions.join), "code"),
                 Key("s", self._show_standings),
                 Key("h", self._show_people),
@@ -162,8 +183,19 @@ class LobbyPage(Page):
             *(Key(name, partial(self._clicked, name)) for name in self._entries()),
         ]
 
+    def _tournament_keys(self, game: GameInfo) -> list[Key]:
+        if not (self._model.client.has_evenings and game.min_seats <= 2 <= game.max_seats):
+            return []
+        return [
+            Key("t", lambda: self.app.push_screen(NewTournament(game, self._model)), "tournament")
+        ]
+
     def _ways_in(self) -> list[Key]:
         actions, entry = self._actions, self._entries()[self._cursor]
+        if isinstance(entry, TournamentSummary):
+            return [Key("enter w", partial(actions.look_at, entry.tournament), "open", once=True)]
+        if isinstance(entry, RoomSummary) and entry.tournament:
+            return [Key("enter w", partial(actions.watch, entry.room), "watch", once=True)]
         if isinstance(entry, RoomSummary):
             full = not (entry.free_seats or entry.bots) and self._model.client.has_evenings
             return [
@@ -198,9 +230,17 @@ class LobbyPage(Page):
     def _ask_for_code(self, heading: str, enter: Callable[[str], object]) -> None:
         self.app.push_screen(Ask(heading, "What is its code?", enter))
 
-    def _show_standings(self) -> None:
+    async def _show_standings(self) -> None:
         model = self._model
-        paint = partial(lists.standings, model.standings, model.titles, places=None)
+        standings, board = await model.client.standings(), model.scoreboard
+
+        def paint(columns: int) -> list[Content]:
+            all_time = lists.standings(standings, model.titles, columns, places=None)
+            if not (board and board.rows):
+                return all_time
+            tonight = scoreboard(board, columns, len(board.rows) + 2, model.client.name)
+            return [Content.styled("Tonight", "bold $text-primary"), *tonight, BLANK, *all_time]
+
         self.app.push_screen(TextDialog("Standings", paint))
 
     def _show_people(self) -> None:

@@ -11,7 +11,7 @@ from textual.content import Content
 from textual.geometry import Offset
 from textual.widgets import Static
 
-from gamenight_client import sentences
+from gamenight_client import evening_sentences, sentences
 from gamenight_client.scenes.position import Position
 from gamenight_client.session.actions import Actions
 from gamenight_client.session.auto_watch import join_line
@@ -32,6 +32,7 @@ from gamenight_client.tui.keys import Key
 from gamenight_client.tui.page import Page, put
 from gamenight_client.tui.pages.change_game import ChooseGame
 from gamenight_client.tui.pages.dialogs import Ask, Choose, Rules
+from gamenight_client.tui.pages.evening_dialogs import tournament_dialog
 from gamenight_client.tui.transcript import Line
 from gamenight_client.tui.widgets import TICK_SECONDS, Board, Log, Status, TopBar
 from gamenight_protocol.messages import Room
@@ -94,6 +95,8 @@ class RoomPage(Page):
 
     def _invitation(self, room: Room) -> Picture:
         game, code, columns = self._model.game, printable(room.room), self._board.size.width - 4
+        if room.tournament:
+            return Picture([*self._billing(room), BLANK, *bullets(game.rules, columns)], prose=True)
         lines = [
             Content.assemble("Room code  ", (f" {' '.join(code)} ", "bold reverse $text-accent")),
             Content.styled("Friends pick it in the lobby, or type:", MUTED),
@@ -107,6 +110,13 @@ class RoomPage(Page):
         lines.append(BLANK)
         rules = bullets(game.rules, columns)
         return Picture(rules if self._solo else lines + rules, prose=True)
+
+    def _billing(self, room: Room) -> list[Content]:
+        pair = Content.styled(printable(" v ".join(seat.name for seat in room.seats)), "bold")
+        if (shown := self._model.tournament) is None:
+            return [pair]
+        stage = evening_sentences.round_name(shown, len(shown.rounds)).capitalize()
+        return [Content.styled(f"{stage}, best of {shown.best_of}", "$text-accent"), pair]
 
     def _draw_aside(self, room: Room, picture: Picture) -> None:
         seats, lines = lists.seats(room, ASIDE_COLUMNS), list(picture.aside)
@@ -155,15 +165,25 @@ class RoomPage(Page):
     def _next_step(self, room: Room) -> str:
         seat, seconds = self._model.seat, self._model.seconds_left
         played = self._model.state is not None
+        if room.tournament and (seat is None or not self._model.pairing_at_stake):
+            return self._outcome_of_pairing(room)
         if seat is None:
             return self._model.queueing or f"You are watching. J {self._way_in(room)[1]}."
         if not seat.ready:
-            step = "Enter plays again." if self._had_a_seat else "Press Enter when you are ready."
+            again = "Enter starts the next match." if room.tournament else "Enter plays again."
+            step = again if self._had_a_seat else "Press Enter when you are ready."
         elif len(room.seats) < room.min_seats and room.owner == self._me:
             step = "Wait for friends, or press B to add a bot."
         else:
             step = sentences.waiting_for(room) if played else "You are ready."
         return step if seconds is None else f"{step} {sentences.countdown(room, seconds)}"
+
+    def _outcome_of_pairing(self, room: Room) -> str:
+        shown, seat = self._model.tournament, self._model.seat
+        pairings = shown.rounds[-1] if shown and shown.rounds else ()
+        decided = (each for each in pairings if each.decided and each.room == room.room)
+        told = "".join(map(evening_sentences.describe_pairing, decided))
+        return f"{told or 'You are watching.'}{' Enter goes on.' * bool(seat and not seat.ready)}"
 
     def _way_in(self, room: Room) -> tuple[str, str]:
         """For a spectator: the key's label, and what it does."""
@@ -194,6 +214,7 @@ class RoomPage(Page):
         return [
             *own,
             *self._pause_keys(model.room),
+            *self._tournament_keys(model.room),
             Key("question_mark", lambda: self.app.push_screen(rules()), "rules"),
             *self._talk.keys(),
             Key("l", actions.leave, "games" if self._solo else "leave"),
@@ -213,6 +234,10 @@ class RoomPage(Page):
 
     def _seat_keys(self, room: Room) -> list[Key]:
         client, seat = self._model.client, self._model.seat
+        if room.tournament:
+            label = "ready" if self._model.pairing_at_stake else "go on"
+            ready = Key("enter", self._actions.get_ready, label, once=True)
+            return [ready] if self._model.may_get_ready else []
         if seat is None and not self._model.queueing:
             return [Key("j", partial(self._actions.join, room.room), self._way_in(room)[0])]
         if room.phase == "playing":
@@ -231,6 +256,14 @@ class RoomPage(Page):
             choice = partial(Choose, heading, others, client.remove)
             keys.append(Key("x", lambda: self.app.push_screen(choice()), "remove"))
         return keys
+
+    def _tournament_keys(self, room: Room) -> list[Key]:
+        async def show(id: int) -> None:
+            await self._actions.look_at(id)
+            self.app.push_screen(tournament_dialog(self._model, id))
+
+        id = room.tournament
+        return [Key("t", partial(show, id), "tournament", once=True, spare=True)] if id else []
 
     def _pause_keys(self, room: Room) -> list[Key]:
         if not self._model.may_pause:

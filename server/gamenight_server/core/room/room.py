@@ -130,7 +130,16 @@ class Room:
             free = bots = 0
         game, waiting, paused = self.settings.game, len(self.seating.queue), self.pause.active
         return messages.RoomSummary(
-            self.code, game, self.phase, names, free, bots, self.variant, waiting, paused
+            self.code,
+            game,
+            self.phase,
+            names,
+            free,
+            bots,
+            self.variant,
+            waiting,
+            paused,
+            self.settings.tournament,
         )
 
     def stored(self) -> StoredRoom:
