@@ -1,0 +1,124 @@
+// Grids: marks that are written, discs that drop, and tiles that slide.
+
+/** @import {Drawing} from "./table.js" */
+import { h } from "../ui/dom.js";
+import { shape, unseen } from "../ui/parts.js";
+import { origins } from "./slides.js";
+
+const HOTTEST_RANK = 12;
+/** Colour is never the only difference between sides. @type {Record<string, string>} */
+const SIGNS = {
+  red: "M12 2l3 6.6 7 .8-5.2 4.9 1.4 7.1-6.2-3.6-6.2 3.6 1.4-7.1L2 9.4l7-.8z",
+  black: "M12 3a9 9 0 100 18a9 9 0 000-18M12 7a5 5 0 110 10a5 5 0 010-10",
+  white: "M12 7a5 5 0 100 10a5 5 0 000-10",
+  blue: "M12 2l10 10-10 10L2 12z",
+  green: "M12 2l10 17H2z",
+  yellow: "M5 5h14v14H5z",
+};
+
+/** @param {string} [colour] */
+export const isSide = (colour = "") => colour in SIGNS;
+
+/** @param {Scene.Cell} cell */
+const face = ({ text, colour = "" }) => text ?? (isSide(colour) && shape("sign", SIGNS[colour]));
+
+/** @param {Scene.Cell} cell */
+export const disc = (cell) => piece(cell, "discs");
+
+/** @param {Scene.Grid} node @param {Drawing} drawing */
+export function grid(node, { pick, was, frame }) {
+  const { rows, look = "marks", drop, slid } = node;
+  const before = was?.get(node);
+  const earlier = before?.node === "grid" ? before.rows : undefined;
+  const came = slid && earlier ? origins(earlier, rows, slid) : undefined;
+
+  /** @param {Scene.Cell} cell @param {number} row @param {number} column */
+  const pieces = (cell, row, column) => {
+    const from = came?.get(cell) ?? [];
+    const slide = (/** @type {(typeof from)[0]} */ old, /** @type {string} */ motion) =>
+      piece(old.cell, look, frame, motion, { dx: old.column - column, dy: old.row - row });
+    if (from.length === 1) return slide({ ...from[0], cell }, "slides");
+    if (from.length)
+      return [...from.map((old) => slide(old, "merges")), piece(cell, look, frame, "pops")];
+    const fresh = came || (earlier && looks(earlier[row]?.[column] ?? {}) !== looks(cell));
+    const motion = fresh ? (drop ? "drops" : "appears") : "";
+    return piece(cell, look, came ? frame : looks(cell), motion, { dy: -row - 1 });
+  };
+
+  /** @param {Scene.Cell} cell @param {number} row @param {number} column */
+  const square = (cell, row, column) => {
+    const words = `${drop ? "" : `${String.fromCharCode(97 + column)}${row + 1}, `}${inWords(cell)}`;
+    const open = pick && !drop && cell.action !== undefined;
+    return h(
+      "div.cell",
+      { role: "cell", class: [cell.emphasis] },
+      looks(cell) && pieces(cell, row, column),
+      open
+        ? h("button.pick", { "aria-label": words, onclick: () => pick(cell.action) })
+        : unseen(words),
+    );
+  };
+
+  // These stay between turns, so that the keyboard's focus does.
+  const chutes = rows[0].map((_, column) => {
+    const landing = rows.findIndex((cells) => cells[column].action !== undefined);
+    const action = rows[landing]?.[column].action;
+    const props = {
+      "aria-label": `Column ${column + 1}`,
+      "aria-disabled": landing < 0,
+      vars: { landing },
+    };
+    return h(
+      "button.pick",
+      { ...props, onclick: () => landing >= 0 && pick?.(action) },
+      column + 1,
+    );
+  });
+  const lines = rows.map((cells, row) =>
+    h(
+      "div",
+      { role: "row" },
+      cells.map((cell, column) => square(cell, row, column)),
+    ),
+  );
+  const won = rows.some((cells) => cells.some((cell) => cell.emphasis === "win"));
+  return h(
+    "div.fit",
+    { vars: { rows: rows.length, columns: rows[0].length } },
+    h(
+      "div.board",
+      { class: [look, drop && "drop", won && "won"] },
+      h("div.cells", { role: "table", "aria-label": "The board" }, lines),
+      drop && pick && h("div.chutes", {}, chutes),
+    ),
+  );
+}
+
+/**
+ * @param {Scene.Cell} cell @param {string} look
+ * @param {unknown} [key] With a new one, the motion starts again.
+ * @param {string} [motion] @param {Record<string, number>} [vars]
+ */
+function piece(cell, look, key, motion, vars) {
+  const { text = "", colour, rank } = cell;
+  const heat = look === "tiles" && rank && `rank-${Math.min(rank, HOTTEST_RANK)}`;
+  return h(
+    `span.${look.slice(0, -1)}`,
+    {
+      key,
+      "aria-hidden": true,
+      class: [colour, heat, motion],
+      vars: { ...vars, letters: [...text].length },
+    },
+    face(cell),
+  );
+}
+
+/** Empty for an empty cell. @param {Scene.Cell} cell */
+const looks = ({ text = "", colour = "", rank }) => `${text}${colour}${rank ?? ""}`;
+
+/** @param {Scene.Cell} cell */
+function inWords({ words, text, colour, emphasis }) {
+  const note = emphasis ? { last: ", latest", win: ", winning" }[emphasis] : "";
+  return (words ?? text ?? colour ?? "empty") + note;
+}

@@ -1,0 +1,101 @@
+// Cards and dice.
+
+/** @import {Drawing} from "./table.js" */
+/** @import {Child} from "../ui/dom.js" */
+import { pieceInWords } from "../session/position.js";
+import { h } from "../ui/dom.js";
+import { hueOf, icon, shape } from "../ui/parts.js";
+
+// Drawn, since a phone would turn the characters into emoji.
+const SUITS = {
+  spades: "M12 1C9 6 2 9 2 14c0 5 6 6 9 2c0 3-1 5-3 7h8c-2-2-3-4-3-7c3 4 9 3 9-2c0-5-7-8-10-13",
+  hearts: "M12 23C9 17 1 13 1 7.5C1 1 10 0 12 7c2-7 11-6 11 .5C23 13 15 17 12 23",
+  diamonds: "M12 0q4 7 9 12q-5 5-9 12q-4-7-9-12q5-5 9-12",
+  clubs: "M9 10a5 5 0 116 0a5 5 0 11-2 6c0 3 1 5 3 7H8c2-2 3-4 3-7a5 5 0 11-2-6",
+};
+const COURT = {
+  K: "M2 7l5 5 5-9 5 9 5-5-2 11H4zM4 19.5h16V22H4z",
+  Q: "M1 9l5 4 1-8 3 6 2-9 2 9 3-6 1 8 5-4-4 9H5zM5 19.5h14V22H5z",
+  J: "M12 1l9 3c0 9-2 15-9 19C5 19 3 13 3 4z",
+};
+/** Each pip is two digits: its column from 0 to 2, and its row from 0 to 12 in hexadecimal. */
+const CARD_PIPS = [
+  "10 1c",
+  "10 16 1c",
+  "00 20 0c 2c",
+  "00 20 16 0c 2c",
+  "00 20 06 26 0c 2c",
+  "00 20 13 06 26 0c 2c",
+  "00 20 13 06 26 19 0c 2c",
+  "00 20 04 24 16 08 28 0c 2c",
+  "00 20 12 04 24 08 28 1a 0c 2c",
+];
+/** Places in a square of nine. */
+const DIE_PIPS = ["4", "26", "246", "0268", "02468", "023568"];
+
+/** @param {Scene.Cards} node @param {Drawing} drawing */
+export const cards = (node, drawing) => hand("cards", node.cards, card, node.caption, drawing);
+
+/** @param {Scene.Dice} node @param {Drawing} drawing */
+export const dice = (node, drawing) => hand("dice", node.dice, die, node.caption, drawing);
+
+/**
+ * @template {Scene.Card | Scene.Die} P
+ * @param {string} kind @param {P[]} pieces @param {(piece: P) => Child} draw
+ * @param {string | undefined} caption @param {Drawing} drawing
+ */
+function hand(kind, pieces, draw, caption, { pick }) {
+  const slots = pieces.map((piece, place) => {
+    const words = pieceInWords(piece);
+    const label = "secret" in piece ? `${words}, which only you see` : words;
+    const props = { key: words, "aria-label": label, class: [piece.emphasis], vars: { place } };
+    return pick && piece.action !== undefined
+      ? h("button.slot.pick", { ...props, onclick: () => pick(piece.action) }, draw(piece))
+      : h("span.slot", { ...props, role: "img" }, draw(piece));
+  });
+  const spread = pieces.some((piece) => piece.action !== undefined);
+  return h(
+    "div.hand",
+    { vars: { count: pieces.length } },
+    h(`div.${kind}`, { class: [spread && "spread"] }, slots),
+    caption && h("p.caption", {}, caption),
+  );
+}
+
+/** @param {Scene.Card} card */
+function card({ rank, suit, secret }) {
+  if (!rank) return h("span.card.back");
+  const sign = suit && shape("suit", SUITS[suit]);
+  const corner = h("span.corner", {}, [...rank].length < 3 && rank, sign);
+  return h(
+    "span.card",
+    {
+      class: [suit ?? "plain", secret && "secret"],
+      vars: { letters: [...rank].length, hue: hueOf(rank) },
+    },
+    corner,
+    suit ? middle(rank, SUITS[suit]) : h("b.numeral", {}, rank),
+    suit && corner,
+    secret && icon("eye"),
+  );
+}
+
+/** @param {string} rank @param {string} suit Its outline. */
+function middle(rank, suit) {
+  if (rank === "J" || rank === "Q" || rank === "K") {
+    return h("span.court", {}, shape("suit", COURT[rank]), shape("suit", suit));
+  }
+  const pips = CARD_PIPS[Number(rank) - 2]?.split(" ").map(([x, row]) => {
+    const y = Number.parseInt(row, 16);
+    return shape("suit", suit, { class: [y > 6 && "turned"], vars: { x, y } });
+  });
+  return pips ? h("span.pips", {}, pips) : shape("suit.ace", suit);
+}
+
+/** @param {Scene.Die} die */
+function die({ face }) {
+  if (!face) return h("span.die.back", {}, h("b", {}, "?"));
+  const pip = (/** @type {string} */ at) =>
+    h("i", { vars: { x: (Number(at) % 3) + 1, y: Math.floor(Number(at) / 3) + 1 } });
+  return h("span.die", {}, DIE_PIPS[face - 1]?.split("").map(pip) ?? h("b", {}, face));
+}

@@ -1,0 +1,31 @@
+// Where each piece of a grid came from, when a move has pushed them all one way.
+
+/** @typedef {{cell: Scene.Cell, row: number, column: number}} Placed */
+
+/**
+ * Pieces keep their order along a line. One that reads as before has slid, one that does not was
+ * made of two, and the latest is new. A line that cannot be told so is left without motion.
+ * @param {Scene.Cell[][]} before @param {Scene.Cell[][]} after @param {Scene.Direction} way
+ */
+export function origins(before, after, way) {
+  /** @type {Map<Scene.Cell, Placed[]>} */
+  const found = new Map();
+  const earlier = lines(before, way);
+  lines(after, way).forEach((line, place) => {
+    const old = earlier[place] ?? [];
+    const moved = line.filter(({ cell }) => cell.emphasis !== "last");
+    const sources = moved.map(({ cell }) => old.splice(0, old[0]?.cell.text === cell.text ? 1 : 2));
+    if (old.length) return;
+    for (const [n, { cell }] of moved.entries()) found.set(cell, sources[n]);
+  });
+  return found;
+}
+
+/** The pieces of each line, from the side that they are pushed to. @param {Scene.Cell[][]} rows @param {Scene.Direction} way */
+function lines(rows, way) {
+  const placed = rows.map((cells, row) => cells.map((cell, column) => ({ cell, row, column })));
+  const sideways = way === "left" || way === "right";
+  return (sideways ? placed : placed[0].map((_, column) => placed.map((cells) => cells[column])))
+    .map((line) => line.filter(({ cell }) => cell.text ?? cell.colour))
+    .map((line) => (way === "right" || way === "down" ? line.reverse() : line));
+}

@@ -1,0 +1,67 @@
+// Before the lobby: a name, a password if the server has one, or a code from another device.
+
+/** @import {Model} from "../session/model.js" */
+import { h } from "../ui/dom.js";
+import { field, form, icon, logo, mainButton } from "../ui/parts.js";
+
+const CLOSED_OUT = ["replaced", "removed", "too_large"];
+
+/** @typedef {(answers: Partial<Wire.Hello>) => void} SignIn */
+
+/** @param {Model} model @param {Partial<Wire.Hello>} who @param {SignIn} signIn */
+export function door({ ended }, who, signIn) {
+  if (ended && CLOSED_OUT.includes(ended.code)) {
+    const label = ended.code === "replaced" ? "Play here instead" : "Come back in";
+    const again = mainButton(label, () => signIn({}));
+    return frame("out", h("div.card-form", {}, h("p", { role: "alert" }, ended.message), again));
+  }
+  const locked = ended?.code === "bad_password";
+  // The server's own sentence for that speaks of a flag.
+  const guessed = who.password ? "That password is wrong." : "This server has a password.";
+  const problem = locked ? `${guessed} Ask the host for it.` : ended?.message;
+  const room = /^#\w{4}$/.test(location.hash) && location.hash.slice(1).toUpperCase();
+  const name = { name: "name", value: who.name, autocomplete: "nickname", enterkeyhint: "go" };
+  const password = {
+    name: "password",
+    type: "password",
+    value: who.password,
+    "data-first": locked,
+  };
+  return frame(
+    `in ${locked}`,
+    h("p.lead", {}, room ? `You are invited to room ${room}.` : "Pull up a chair."),
+    form(
+      "card-form",
+      (answers) => signIn({ ...answers, code: answers.code?.trim() || undefined }),
+      !who.bot && field("Your name", { ...name, "data-first": true }),
+      (locked || who.password) && field("Password", password),
+      problem && h("p.problem", { role: "alert" }, problem),
+      h("button.button.main.big", {}, who.bot ? "Show the games" : "Let's play", icon("send")),
+      !who.bot &&
+        h(
+          "details",
+          {},
+          h("summary", {}, "Already playing on another device?"),
+          field(
+            "Code",
+            { name: "code", autocapitalize: "characters" },
+            "Get one from your other device, or from the host. It brings your name and your seat.",
+          ),
+        ),
+    ),
+  );
+}
+
+export const waiting = () => frame("waiting", h("p.lead", {}, "Connecting…"));
+
+/** What is wrong with the connection, if anything. @param {Model} model */
+export function trouble({ reconnecting, welcome, seat }) {
+  if (!reconnecting) return "";
+  if (!navigator.onLine)
+    return `You are offline. ${seat ? "Your seat is kept." : "Check your Wi-Fi."}`;
+  if (!welcome) return "The server does not answer. Still trying…";
+  return seat ? "Reconnecting… Your seat is kept." : "Reconnecting…";
+}
+
+/** @param {string} key @param {import("../ui/dom.js").Child[]} body */
+const frame = (key, ...body) => h("main.door", { key }, logo(), ...body);

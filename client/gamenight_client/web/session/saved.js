@@ -1,0 +1,24 @@
+// Who this browser is, kept across reloads. Where storage is blocked, that lasts as long as the tab.
+
+/** @param {"player" | "screen"} role @returns {Partial<Wire.Hello>} */
+export function recall(role) {
+  try {
+    const { name, token, password } = JSON.parse(localStorage.getItem(keyOf(role)) ?? "");
+    const texts = Object.entries({ name, token, password });
+    return Object.fromEntries(texts.filter(([, value]) => typeof value === "string"));
+  } catch {
+    return {};
+  }
+}
+
+/** @param {"player" | "screen"} role @param {Partial<Wire.Hello>} who */
+export function remember(role, { name, token, password }) {
+  try {
+    localStorage.setItem(keyOf(role), JSON.stringify({ format: 1, name, token, password }));
+  } catch {
+    // Playing matters more than being remembered.
+  }
+}
+
+/** Several servers may stand behind one proxy, each under its own path. @param {string} role */
+const keyOf = (role) => `gamenight ${role} ${new URL(".", location.href).pathname}`;
