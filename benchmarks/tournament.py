@@ -4,15 +4,18 @@ python -m benchmarks.tournament [--programs 256] [--rounds 8] [--past 50000]
 
 Beside the Swiss, two people play Connect 4 from a process of their own, and both follow the
 scoreboard, on which all the past players are too. On a shared machine their latency includes
-waiting for a core, so the server also reports the CPU time of its longest step.
+waiting for a core, so the server also times its longest step, by the clock and by CPU.
 """
 
 import argparse
 import asyncio
+import os
 import random
+import re
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, ExitStack, closing
@@ -46,20 +49,22 @@ def remember(folder: Path, players: int) -> None:
 
 
 def serve(folder: str) -> None:
-    """`gamenight host`, printing the CPU time of each step of its loop that is the longest yet."""
+    """`gamenight host`, printing the time of each step of its loop that is the longest yet."""
     from gamenight.app import main
     from gamenight_server.server import Server
 
-    longest = 0.0
+    clocks = {"cpu": time.thread_time, "wall": time.perf_counter}
+    longest = dict.fromkeys(clocks, 0.0)
 
     def timed(step: Callable[[Server], None]) -> Callable[[Server], None]:
         @wraps(step)
         def run(server: Server) -> None:
-            nonlocal longest
-            began = time.thread_time()
+            began = {name: clock() for name, clock in clocks.items()}
             step(server)
-            if (took := time.thread_time() - began) > longest:
-                print(f"longest step {(longest := took) * 1000:.1f}")
+            for name, clock in clocks.items():
+                if (took := clock() - began[name]) > longest[name]:
+                    longest[name] = took
+                    print(f"{name} {took * 1000:.1f}")
 
         return run
 
@@ -118,6 +123,15 @@ async def hold(address: str, programs: int, rounds: int) -> None:
     print(f"result {len(pairings)} pairings in {time.perf_counter() - began:.0f} s")
 
 
+def figures(process: Popen[str]) -> dict[str, list[float]]:
+    """By label, all that the process prints as a label and a number."""
+    found = defaultdict(list)
+    for line in process.stdout or ():
+        if figure := re.fullmatch(r"(\w+) ([\d.]+)\n", line):
+            found[figure[1]].append(float(figure[2]))
+    return found
+
+
 def measure(programs: int, rounds: int, past: int) -> None:
     with ExitStack() as stack:
         folder = stack.enter_context(tempfile.TemporaryDirectory())
@@ -127,22 +141,19 @@ def measure(programs: int, rounds: int, past: int) -> None:
             me = ("-u", "-m", "benchmarks.tournament", "--role", *role)
             return stack.enter_context(python(core, *me, limit_seconds=LIMIT_SECONDS))
 
-        def figures(process: Popen[str], label: str) -> list[float]:
-            lines = (line.rpartition(" ") for line in process.stdout or ())
-            return [float(figure) for words, _, figure in lines if words == label]
-
         remember(Path(folder), past)
         server = start(SERVER_CORE, "serve", folder)
         address = expect(server, r"gamenight join (\S+)")
         bystanders = start(CLIENT_CORE, "stand-by", address)
-        steps = pool.submit(figures, server, "longest step")
-        moves = pool.submit(figures, bystanders, "move")
+        steps = pool.submit(figures, server)
+        moves = pool.submit(figures, bystanders)
         result = expect(start(CLIENT_CORE, "hold", address, programs, rounds), "result (.*)")
         bystanders.kill()
         server.kill()
-        waits, longest = moves.result(), max(steps.result())
+        waits = moves.result()["move"]
+        cpu, wall = (max(steps.result()[clock]) for clock in ("cpu", "wall"))
     p50, p99 = itemgetter(49, 98)(quantiles(waits, n=100))
-    print(f"{past:,} past players: {result}; the longest step took {longest:.0f} ms of CPU")
+    print(f"{past:,} past players: {result}; longest step {wall:.0f} ms, by CPU {cpu:.0f} ms")
     print(f"Beside it, {len(waits)} moves: p50 {p50:.1f}, p99 {p99:.1f}, max {max(waits):.0f} ms")
 
 
@@ -159,6 +170,7 @@ def main() -> None:
         case ["stand-by", address]:
             asyncio.run(stand_by(address))
         case ["hold", address, programs, rounds]:
+            os.nice(19)  # the bystanders share this core, and must not wait for it
             asyncio.run(hold(address, int(programs), int(rounds)))
         case _:
             measure(options.programs, options.rounds, options.past)
