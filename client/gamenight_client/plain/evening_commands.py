@@ -16,12 +16,13 @@ from gamenight_protocol.wording import folded, listed, meanings
 
 LEADERS_TOLD = 8
 USAGE = (
-    "  t                     Show your tournament, or list them. With a NUMBER, that one.",
-    "  t new GAME [FORMAT]   Organise one and enter it: knockout, robin or swiss.",
+    "  t [NUMBER]            Show your tournament, or that one.",
+    "  t new GAME [FORMAT]   Organise one, and enter: knockout, robin or swiss.",
     "                        Settings may follow: best_of=3 rounds=4 timer=30",
     "  t enter [NUMBER]      Take part, or come back.",
     "  t leave               Withdraw.",
-    "  t bot [LEVEL]         For the organiser, as are: remove NAME, start, pause, resume, cancel.",
+    "  For the organiser: t bot [LEVEL], t remove NAME, t start, t cancel,",
+    "  t pause and t resume.",
 )
 _FORMATS: dict[Format, tuple[str, ...]] = {
     "knockout": ("knockout", "knock-out", "ko"),

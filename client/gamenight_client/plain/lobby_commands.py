@@ -58,7 +58,7 @@ async def list_rooms(context: Context, _: str = "") -> None:
     lines = [f"  {sentences.describe_listing(room, context.model.titles)}" for room in lobby.rooms]
     context.screen.say("Rooms:" if lines else "No room is open.", *lines)
     lines = [f"  {evening_sentences.listing(t, context.model.titles)}" for t in lobby.tournaments]
-    context.screen.say("Tournaments (type t enter NUMBER):" * bool(lines), *lines)
+    context.screen.say("Tournaments (type t help):" * bool(lines), *lines)
 
 
 async def standings(context: Context, _: str) -> None:

@@ -132,7 +132,7 @@ class LobbyPage(Page):
 
     def _paint_scoreboard(self, columns: int, rows: int) -> list[Content]:
         lines = scoreboard(self._model.scoreboard, columns, rows, self._model.client.name)
-        more = pressing("s", Content.styled("S shows all-time standings", MUTED))
+        more = pressing("s", Content.styled("S shows the standings", MUTED))
         return [*lines, *[BLANK] * (rows - len(lines) - 1), more][:rows]
 
     def _paint_standings(self, columns: int, rows: int) -> list[Content]:
