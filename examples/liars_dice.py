@@ -108,6 +108,7 @@ class LiarsDice(Rules[Options, State, Action, View]):
         action=Action,
         view=View,
     )
+    cover = Dice([Die(5), Die(), Die(2), Die(5)])
 
     def start(self, options: Options, seats: int, seed: Seed, round: int) -> State:
         return State(seed, 1, roll([options.dice] * seats, seed, 1), turn=round % seats)

@@ -34,6 +34,7 @@ class TicTacToe(Rules[games.BaseOptions, Board, Mark, Board]):
         view=Board,
         hides_nothing=True,
     )
+    cover = Grid([[MARKS[0], MARKS[1]], [Cell(), MARKS[0]]])
 
     def start(self, options: games.BaseOptions, seats: int, seed: Seed, round: int) -> Board:
         return Board(turn=round % 2)

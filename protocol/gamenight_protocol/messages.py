@@ -28,6 +28,8 @@ class GameInfo(Struct, frozen=True):
     """Whether a player must be shown the rules, and accept them, before the first deal."""
     random_bots: bool = False
     """Whether its house bots can only move at random, so that their level means nothing."""
+    cover: Any = None
+    """One node of a scene, as plain maps and lists, that stands for the game."""
 
 
 class BestScore(Struct, frozen=True):

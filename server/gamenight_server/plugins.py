@@ -16,6 +16,7 @@ import msgspec
 from gamenight_protocol.codec import encode
 from gamenight_protocol.errors import GamenightError
 from gamenight_protocol.games.spec import Spec
+from gamenight_protocol.scenes.checked import BadScene
 from gamenight_protocol.text import printable
 from gamenight_server.bots.plugin_bots import strategies_for
 from gamenight_server.bots.plugin_file import PluginFile
@@ -117,8 +118,12 @@ def _checked(kind: type[AnyRules]) -> AnyRules:
         raise _Unfit(f"every option needs a default: {error}") from None
     for wire_type in (spec.options, spec.action, spec.view):
         msgspec.msgpack.Decoder(wire_type)  # raises if its annotations make no sense
+    try:
+        info = Game(rules).info
+    except BadScene as error:
+        raise _Unfit(f"its cover cannot be drawn. {error}") from None
     # Every client is sent this on arrival, so one bad field would lock them all out.
-    msgspec.msgpack.decode(encode(spec.info), type=type(spec.info))
+    msgspec.msgpack.decode(encode(info), type=type(info))
     return rules
 
 

@@ -23,7 +23,7 @@ from gamenight_protocol.games.blackjack import (
     View,
 )
 from gamenight_server.games import Facts, Outcome, Rules, Scene, Seat, Seed, Verdict
-from gamenight_server.games.blackjack_scene import scene
+from gamenight_server.games.blackjack_scene import COVER, scene
 from gamenight_server.games.seats import with_seat
 
 DECK: Final = tuple(rank + suit for suit in SUITS for rank in RANKS)
@@ -88,6 +88,7 @@ def deal(deck: Sequence[Card], seats: int, options: Options) -> State:
 
 class Blackjack(Rules[Options, State, Action, View]):
     spec = SPEC
+    cover = COVER
 
     def start(self, options: Options, seats: int, seed: Seed, round: int) -> State:
         return deal(seed.shuffled(DECK, "deck"), seats, options)

@@ -7,6 +7,8 @@ from gamenight_protocol.scenes.scene import Suit
 from gamenight_protocol.wording import counted, listed
 from gamenight_server.games import Card, Cards, Choice, Facts, Group, Scene, Seat, Text
 
+COVER = Cards([Card("K", "hearts"), Card("A", "spades")])
+
 _SUITS: Mapping[str, Suit] = {"S": "spades", "H": "hearts", "D": "diamonds", "C": "clubs"}
 _RANKS = {"A": "ace", "T": "10", "J": "jack", "Q": "queen", "K": "king"}
 _HIT = ("Hit", ("hit", "take", "card", "yes"), ("h", "t"))
@@ -62,7 +64,7 @@ def _moves(view: View, facts: Facts[Action]) -> tuple[str, list[Choice]]:
         question = f"How many aces count 11, from 0 to {count.aces}?"
         return question, [_promotion(high, count) for high in range(count.aces + 1)]
     if count.over:
-        refusal = f"You are over {TARGET}, so you cannot hit. Type stand."
+        refusal = f"You are over {TARGET}, so you cannot hit, only stand."
         choices = [Choice(None, *_HIT, refusal=refusal), Choice(STAND, *_STAND, default=True)]
         return f"You are over {TARGET}, and can only stand.", choices
     return "Hit or stand?", [Choice(HIT, *_HIT), Choice(STAND, *_STAND)]

@@ -23,7 +23,7 @@ from gamenight_protocol.games.connect4 import (
     View,
 )
 from gamenight_server.games import Facts, Rules, Scene, Seat, Seed, Verdict
-from gamenight_server.games.connect4_scene import scene
+from gamenight_server.games.connect4_scene import COVER, scene
 
 BITS_PER_COLUMN: Final = ROWS + 1
 STEPS: Final = (1, BITS_PER_COLUMN - 1, BITS_PER_COLUMN, BITS_PER_COLUMN + 1)
@@ -82,6 +82,7 @@ def in_lines(chips: int) -> int:
 
 class Connect4(Rules[Options, State, Action, View]):
     spec = SPEC
+    cover = COVER
 
     def start(self, options: Options, seats: int, seed: Seed, round: int) -> State:
         first = self.rematch_options(options, seed).first

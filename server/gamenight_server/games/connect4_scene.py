@@ -10,6 +10,9 @@ MOVES_TOLD = 6
 
 _HOLE = Cell()
 _CHIPS = (Cell(colour="red"), Cell(colour="black"))
+_RED, _BLACK = _CHIPS
+
+COVER = Grid([[_HOLE, _HOLE, _RED], [_HOLE, _RED, _BLACK], [_RED, _BLACK, _BLACK]], "discs")
 
 
 def scene(view: View, facts: Facts[Action]) -> Scene:
@@ -45,7 +48,7 @@ def _legend(view: View, facts: Facts[Action]) -> list[Figure | Text]:
         Figure(facts.names[seat], colour, colour=_CHIPS[seat].colour, active=seat in facts.to_act)
         for seat, colour in enumerate(COLOURS)
     ]
-    last = [Figure("Last move [ ]", f"column {view.last.column + 1}")] if view.last else []
+    last = [Figure("Last move", f"column {view.last.column + 1}")] if view.last else []
     turns = Figure("Turns left", f"{view.turns_left} of {ROWS * COLUMNS}")
     return [*players, Text(""), turns, *last]
 

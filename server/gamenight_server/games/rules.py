@@ -8,7 +8,7 @@ from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 from gamenight_protocol.fairness import Seed
 from gamenight_protocol.games.spec import ActionT, OptionsT, Spec, ViewT
 from gamenight_protocol.scenes.facts import Facts
-from gamenight_protocol.scenes.scene import Scene
+from gamenight_protocol.scenes.scene import Cards, Dice, Grid, Scene
 from gamenight_protocol.terms import Level, Outcome, Seat
 
 StateT = TypeVar("StateT")
@@ -36,6 +36,8 @@ class Rules(ABC, Generic[OptionsT, StateT, ActionT, ViewT]):
     """A game. States are immutable and compare by value; only views leave the server."""
 
     spec: Spec[OptionsT, ActionT, ViewT]
+    cover: Cards | Dice | Grid | None = None
+    """A few pieces that stand for the game, in a lobby that has room for pictures."""
 
     @abstractmethod
     def start(self, options: OptionsT, seats: int, seed: Seed, round: int) -> StateT:

@@ -6,6 +6,8 @@ from gamenight_protocol.games.simple21 import PASS, TAKE, TARGET, Action, Event,
 from gamenight_protocol.wording import listed
 from gamenight_server.games import Card, Cards, Choice, Facts, Group, Scene, Seat, Text
 
+COVER = Cards([Card(), Card("4"), Card("10")])
+
 _CHOICES = (
     Choice(TAKE, "Take a card", ("take", "hit", "card", "take a card", "yes"), ("t", "h")),
     Choice(PASS, "Pass", ("pass", "stand", "stay", "stick", "no"), ("p", "s")),
