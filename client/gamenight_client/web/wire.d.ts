@@ -61,6 +61,7 @@ declare namespace Wire {
     bots: number;
     variant: string;
     queue: number;
+    tournament: number | null;
     paused: boolean;
   }
 
@@ -228,6 +229,7 @@ declare namespace Wire {
     planned_rounds: number;
     winners: string[];
     cancelled: boolean;
+    paused: boolean;
   }
 
   interface ReclaimCode {

@@ -25,7 +25,7 @@ export function table(position, pick) {
     was: new Map(leaves(nodes).map((n, place) => [n, before[place]])),
   };
   const rows = inRows(nodes);
-  const felt = leaves(nodes).some(isHand) && !leaves(nodes).some(isGrid);
+  const felt = !leaves(nodes).some(isGrid);
   const swipes = position.choices.some(({ keys }) => keys?.some((key) => key.length > 1));
   const hands = rows.filter((row) => leaves(row).some(isHand));
   const drawRow = (/** @type {Scene.Node[]} */ row) => {

@@ -1,65 +1,91 @@
 // What a television shows: the live boards, a tournament, the scores, and always the way in.
 
 /** @import {Model} from "../session/model.js" */
+/** @import {Child} from "../ui/dom.js" */
+/** @import {Row} from "./ranking.js" */
 import { aside, cover, table } from "../scenes/table.js";
-import { FORMATS, listed, vacancy } from "../session/sentences.js";
+import { FORMATS, listed } from "../session/sentences.js";
 import { confetti } from "../ui/confetti.js";
 import { h } from "../ui/dom.js";
-import { avatar, icon, logo, named, panel } from "../ui/parts.js";
+import { logo, panel } from "../ui/parts.js";
 import { banner } from "./banner.js";
 import { bracket, pairings } from "./bracket.js";
+import { hostPause, people } from "./lobby.js";
 import { podium, ranking } from "./ranking.js";
 import { pageLink, qrCode } from "./seats.js";
 import { describe } from "./tournament.js";
 
-const MOST_ROWS = 8;
-const MOST_PEOPLE = 24;
-const MOST_OPEN_TABLES = 3;
-const MOST_COVERS = 5;
-const BRACKET_ROUNDS = 4;
 const PAGE_MS = 8000;
+const LEADERS = 3;
+/** How many of each thing fit, with the screen to itself and when it shares. */
+const FITS = {
+  alone: { rounds: 4, places: 12, pairings: 14 },
+  sharing: { rounds: 3, places: 5, pairings: 6, boards: 4 },
+  side: { places: 6, tables: 4, people: 10 },
+  covers: 5,
+  entrants: 48,
+};
 
-/** @param {Model} model @param {Model[]} boards @param {Wire.Tournament} [tournament] */
-export function bigScreen(model, boards, tournament) {
-  const { rows, podium: winners } = model.scoreboard;
-  const crowned = tournament?.winners.length ? tournament : undefined;
-  const across =
-    tournament || boards.length !== 4 ? Math.min(boards.length, tournament ? 4 : 3) : 2;
-  const main = [
-    crowned &&
-      ceremony(
-        `${model.title(crowned.game)} champion`,
-        crowned.standings,
-        crowned.format !== "knockout",
-      ),
-    !crowned && boards.length > 0 && h("div.live-boards", { vars: { across } }, boards.map(board)),
-    tournament && contest(model, tournament, boards.length > 0 && !crowned),
-    !tournament &&
-      !boards.length &&
-      winners.length > 0 &&
-      ceremony("The evening's winners", winners),
-  ].filter(Boolean);
-  const open = model.lobby.rooms.filter((room) => room.phase === "waiting" && room.free_seats);
-  const side = [
-    main.length > 0 && h("section.panel.way-in", {}, wayIn(model)),
-    rows.length > 0 && panel("Tonight", ranking(paged(rows, MOST_ROWS))),
-    open.length > 0 && panel("Open tables", openTables(model, paged(open, MOST_OPEN_TABLES))),
-    !rows.length && main.length > 0 && panel("Here now", people(model.lobby.people)),
-  ].filter(Boolean);
+/** @param {Model} model @param {Model[]} watchers @param {Wire.Tournament} [tournament] */
+export function bigScreen(model, watchers, tournament) {
+  const main = spectacle(model, watchers, tournament).filter(Boolean);
+  const lists = sideLists(model);
+  const side = main.length
+    ? [logo(), h("section.panel.way-in", {}, wayIn(model)), ...paged(lists, 1)]
+    : paged(lists, 2);
   return h(
     "div.big-screen",
     {},
-    h(
-      "main",
-      {},
-      model.hostPaused && h("p.pause-note", {}, icon("pause"), "The host has paused all games."),
-      main.length ? main : welcome(model),
-    ),
-    side.length > 0 && h("aside", {}, main.length > 0 && logo(), side),
+    h("main", {}, hostPause(model), main.length ? main : welcome(model)),
+    side.length > 0 && h("aside", {}, side),
   );
 }
 
-/** @param {Model} model @param {import("../ui/dom.js").Child} [more] */
+/** @param {Model} model @param {Model[]} watchers @param {Wire.Tournament} [tournament] */
+function spectacle(model, watchers, tournament) {
+  if (tournament?.winners.length) {
+    const { game, standings, format } = tournament;
+    const title = `${model.title(game)} champion`;
+    return [ceremony(title, standings, format !== "knockout"), contest(model, tournament, true)];
+  }
+  if (tournament) {
+    const friendly = (/** @type {Model} */ { room }) => Number(room?.tournament === null);
+    const shown = [...watchers]
+      .sort((a, b) => friendly(a) - friendly(b))
+      .slice(0, FITS.sharing.boards);
+    return [boards(shown, shown.length), contest(model, tournament, shown.length > 0)];
+  }
+  const { length } = watchers;
+  const winners = model.scoreboard.podium;
+  if (length) return [boards(watchers, length > 3 ? Math.ceil(length / 2) : length)];
+  return [winners.length > 0 && ceremony("The evening's winners", winners)];
+}
+
+/** @param {Model} model */
+function sideLists(model) {
+  const { scoreboard, lobby } = model;
+  const open = lobby.rooms.filter(
+    (room) => room.phase === "waiting" && room.free_seats && room.tournament === null,
+  );
+  const line = (/** @type {Wire.RoomSummary} */ { room, game, players }) =>
+    h(
+      "li",
+      { key: room },
+      h("div", {}, h("b", {}, model.title(game)), h("small.name", {}, listed(players))),
+      h("span.code", {}, room),
+    );
+  const scored = scoreboard.rows.length > 0;
+  return [
+    scored && panel("Tonight", leaders(scoreboard.rows, FITS.side.places)),
+    open.length > 0 &&
+      panel("Open tables", h("ul.rows", {}, paged(open, FITS.side.tables, 2).map(line))),
+    !scored &&
+      lobby.people.length > 0 &&
+      panel("Here now", people(paged(lobby.people, FITS.side.people, 2))),
+  ].filter(Boolean);
+}
+
+/** @param {Model} model @param {Child} [more] */
 const wayIn = (model, more) => [
   model.welcome?.page && qrCode(),
   h(
@@ -74,6 +100,7 @@ const wayIn = (model, more) => [
 /** While nothing is being played. @param {Model} model */
 function welcome(model) {
   const [address] = model.welcome?.addresses ?? [];
+  const command = h("code", {}, `gamenight join ${address}`);
   const game = (/** @type {Wire.GameInfo} */ each) =>
     h(
       "li.game",
@@ -85,18 +112,14 @@ function welcome(model) {
     "div.welcome",
     {},
     logo(),
-    h(
-      "div.way-in",
-      {},
-      wayIn(
-        model,
-        address && h("p.quiet", {}, "In a terminal: ", h("code", {}, `gamenight join ${address}`)),
-      ),
-    ),
-    people(model.lobby.people),
-    h("ul.shelf", {}, paged(model.games, MOST_COVERS).map(game)),
+    h("div.way-in", {}, wayIn(model, address && h("p.quiet", {}, "In a terminal: ", command))),
+    h("ul.shelf", {}, paged(model.games, FITS.covers).map(game)),
   );
 }
+
+/** @param {Model[]} watchers @param {number} across */
+const boards = (watchers, across) =>
+  across > 0 && h("div.live-boards", { vars: { across } }, watchers.map(board));
 
 /** @param {Model} watcher */
 function board(watcher) {
@@ -112,58 +135,36 @@ function board(watcher) {
   );
 }
 
-/** @param {Model} model @param {Wire.Tournament} tournament @param {boolean} cramped */
-function contest(model, tournament, cramped) {
+/** @param {Model} model @param {Wire.Tournament} tournament @param {boolean} sharing */
+function contest(model, tournament, sharing) {
   const { game, format, rounds, standings, planned_rounds: planned } = tournament;
-  const latest = rounds.at(-1) ?? [];
-  const first = Math.max(0, planned - BRACKET_ROUNDS + Number(cramped));
-  const most = cramped ? MOST_ROWS / 2 : MOST_ROWS;
+  const fits = sharing ? FITS.sharing : FITS.alone;
+  const first = Math.max(0, planned - fits.rounds);
   const standing = () => {
-    if (!rounds.length) return people(standings.map((entrant) => entrant.name));
+    if (!rounds.length) return people(paged(standings, FITS.entrants).map(({ name }) => name));
     if (format === "knockout" && rounds.length > first) return bracket(tournament, {}, first);
-    const places = format !== "knockout" && ranking(paged(standings, most + 2));
-    return h("div.league", {}, places, pairings(paged(latest, most), {}));
+    const places = format !== "knockout" && leaders(standings, fits.places);
+    return h("div.league", {}, places, pairings(paged(rounds.at(-1) ?? [], fits.pairings), {}));
   };
   const title = `${model.title(game)} · ${FORMATS[format]}`;
-  return h(
-    "section.panel.contest",
-    {},
-    h("h2", {}, title, h("small", {}, describe(tournament))),
-    standing(),
-  );
+  const head = h("h2", {}, title, h("small", {}, describe(tournament)));
+  return h("section.panel.contest", {}, head, standing());
 }
 
-/** @param {string} title @param {Parameters<typeof podium>[0]} rows @param {boolean} [scored] */
+/** @param {string} title @param {Row[]} rows @param {boolean} [scored] */
 const ceremony = (title, rows, scored) =>
   h("section.ceremony", { key: title }, h("h2", {}, title), podium(rows, scored), confetti());
 
-/** @param {Model} model @param {Wire.RoomSummary[]} rooms */
-function openTables(model, rooms) {
-  const line = (/** @type {Wire.RoomSummary} */ room) =>
-    h(
-      "li",
-      { key: room.room },
-      h(
-        "div",
-        {},
-        h("b", {}, model.title(room.game)),
-        h("small", {}, `${listed(room.players)} · ${vacancy(room)}`),
-      ),
-      h("span.code", {}, room.room),
-    );
-  return h("ul.rows", {}, rooms.map(line));
-}
+/** The first places stay, and the others take turns below them. @param {Row[]} rows @param {number} most */
+const leaders = (rows, most) =>
+  ranking([...rows.slice(0, LEADERS), ...paged(rows.slice(LEADERS), most - LEADERS, 2)]);
 
-/** @param {string[]} names */
-const people = (names) =>
-  h(
-    "ul.people",
-    {},
-    paged(names, MOST_PEOPLE).map((name) => h("li", { key: name }, avatar(name), named(name))),
-  );
-
-/** Nobody scrolls a television, so long lists take turns. @template T @param {T[]} items @param {number} most */
-function paged(items, most) {
-  const page = Math.floor(Date.now() / PAGE_MS) % Math.ceil(items.length / most);
-  return items.slice(page * most, (page + 1) * most);
+/**
+ * Nobody scrolls a television, so a long list is shown in turns, each of them full.
+ * @template T @param {T[]} items @param {number} most
+ * @param {number} [turns] How many a page lasts: 2 for a list that alternates with another.
+ */
+function paged(items, most, turns = 1) {
+  const page = Math.floor(Date.now() / PAGE_MS / turns) % Math.ceil(items.length / most);
+  return items.slice(0, (page + 1) * most).slice(-most);
 }

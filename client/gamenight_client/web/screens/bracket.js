@@ -8,7 +8,7 @@ const LAST_ROUNDS = ["Final", "Semi-finals", "Quarter-finals"];
 /** @typedef {{own?: string, watch?: (code: string) => unknown}} Viewer */
 
 /** The rounds to come are there too. @param {Wire.Tournament} tournament @param {Viewer} viewer */
-export function bracket({ rounds, planned_rounds }, viewer, first = 0, last = planned_rounds) {
+export function bracket({ rounds, planned_rounds }, viewer, first = 0) {
   const column = (/** @type {number} */ round) => {
     const toCome = planned_rounds - round - 1;
     const slots = Array.from({ length: 2 ** toCome }, (_, place) => {
@@ -23,7 +23,7 @@ export function bracket({ rounds, planned_rounds }, viewer, first = 0, last = pl
   return h(
     "div.bracket",
     {},
-    Array.from({ length: last - first }, (_, n) => column(first + n)),
+    Array.from({ length: planned_rounds - first }, (_, n) => column(first + n)),
   );
 }
 

@@ -30,9 +30,6 @@ const LEADERS = 5;
 export function lobby(player) {
   const { model } = player;
   const account = () => player.open((sheets) => sheets.accountSheet(player));
-  const people = model.lobby.people.map((name) =>
-    h("li", { key: name }, avatar(name), named(name)),
-  );
   const contested = model.lobby.tournaments.some((each) => each.phase !== "finished");
   return h(
     "div.lobby",
@@ -41,7 +38,7 @@ export function lobby(player) {
     h(
       "main",
       {},
-      model.hostPaused && h("p.pause-note", {}, icon("pause"), "The host has paused all games."),
+      hostPause(model),
       tables(player),
       contested && tournaments(player),
       h("h2.unseen", {}, "Games"),
@@ -52,9 +49,21 @@ export function lobby(player) {
       ),
       !contested && tournaments(player),
     ),
-    h("aside", {}, tonight(player), panel("Here now", h("ul.people", {}, people), chat(player))),
+    h("aside", {}, tonight(player), panel("Here now", people(model.lobby.people), chat(player))),
   );
 }
+
+/** @param {string[]} names */
+export const people = (names) =>
+  h(
+    "ul.people",
+    {},
+    names.map((name) => h("li", { key: name }, avatar(name), named(name))),
+  );
+
+/** @param {Player["model"]} model */
+export const hostPause = ({ hostPaused }) =>
+  hostPaused && h("p.pause-note", {}, icon("pause"), "The host has paused all games.");
 
 /** @param {Player} player @param {Wire.GameInfo} game @param {number} place */
 function gameCard(player, game, place) {
@@ -103,7 +112,8 @@ function tables(player) {
         h("small", {}, vacancy(room), variant),
       ),
       iconButton("eye", `Watch ${room.room}`, () => actions.watch(room.room)),
-      mainButton(join, () => actions.join(room.room), { "aria-label": `${join} ${room.room}` }),
+      room.tournament === null &&
+        mainButton(join, () => actions.join(room.room), { "aria-label": `${join} ${room.room}` }),
     );
   };
   const code = {

@@ -20,6 +20,8 @@ const hasRoomForChat = matchMedia("(min-width: 900px) and (min-height: 620px)");
 export function roomScreen(player, room) {
   const { model } = player;
   const { position } = model;
+  const mayResume =
+    room.tournament === null ? room.paused_by && model.seat : room.paused_by === model.name;
   if (hasRoomForChat.matches) player.unread = 0;
   return h(
     "div.room",
@@ -33,7 +35,7 @@ export function roomScreen(player, room) {
       h(
         "div.dock",
         {},
-        room.paused && room.paused_by !== null && model.seat && resume(player),
+        mayResume && resume(player),
         position && model.playing ? moves(player, position) : betweenMatches(player, room),
       ),
       hasRoomForChat.matches && chat(player),
@@ -105,19 +107,20 @@ function betweenMatches(player, room) {
   const { model, actions } = player;
   const { position, seat, placeInQueue, inMatch } = model;
   const first = actions.needsConsent ? "Accept the rules" : "I'm ready";
-  const again = position?.state.result && !actions.needsConsent;
+  const over = Boolean(position?.state.result);
+  const again = over && position?.state.seat !== null;
   const full = room.seats.length >= room.max_seats && !room.seats.some((each) => each.level);
   const outside = !seat && !placeInQueue && room.tournament === null;
   const { tournament } = room;
   const note = [
     placeInQueue && `You are number ${placeInQueue} in the queue.`,
     seat && inMatch && position && "You play in the next match.",
-    again && seat?.ready && waitingFor(room),
+    over && seat?.ready && waitingFor(room),
   ].find(Boolean);
   // The rules are on show only while there is no table.
   const getReady = () => (position && actions.needsConsent ? consent(player) : actions.getReady());
   return [
-    again && room.seats.length > 1 && tally(room, () => showPeople(player)),
+    over && room.seats.length > 1 && tally(room, () => showPeople(player)),
     note && h("p.hint", {}, note),
     h(
       "div.choices",

@@ -12,9 +12,9 @@ import { addBot } from "./seats.js";
 
 /** @param {Wire.Tournament} tournament */
 export function describe(tournament) {
-  const { standings, rounds, best_of, variant, cancelled } = tournament;
+  const { standings, rounds, best_of, variant, cancelled, paused } = tournament;
   const stage = progress({ ...tournament, entrants: standings.length, round: rounds.length });
-  const terms = [best_of > 1 && `best of ${best_of}`, variantInWords(variant)];
+  const terms = [paused && "paused", best_of > 1 && `best of ${best_of}`, variantInWords(variant)];
   return [cancelled ? "Called off" : stage, ...terms].filter(Boolean).join(" · ");
 }
 
@@ -72,7 +72,7 @@ function results({ model, actions }, tournament) {
 }
 
 /** @param {Player} player @param {Wire.Tournament} tournament */
-function controls(player, { tournament, standings, organiser, phase, format }) {
+function controls(player, { tournament, standings, organiser, phase, format, paused }) {
   const { model, actions } = player;
   const order = (/** @type {string} */ verb) => () =>
     actions.send(`${verb}_tournament`, { tournament });
@@ -100,6 +100,11 @@ function controls(player, { tournament, standings, organiser, phase, format }) {
     {},
     mayEnter && mainButton("Enter", order("enter")),
     organiser === model.name && open && mainButton("Start", order("start")),
+    organiser === model.name &&
+      !open &&
+      button(paused ? "Resume" : "Pause", () =>
+        actions.send(paused ? "resume" : "pause", { tournament }),
+      ),
     entry && !entry.out && button("Withdraw", open ? order("leave") : withdraw),
     organiser === model.name && button("Call it off", cancel),
   );

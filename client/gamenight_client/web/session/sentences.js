@@ -76,6 +76,7 @@ export function vacancy(room) {
   const full = room.bots ? "a bot's seat is free" : "full";
   const seats = room.free_seats ? counted(room.free_seats, "free seat") : full;
   const doing = room.paused ? "Paused" : labelled(room.phase);
+  if (room.tournament !== null) return `${doing}, in a tournament`;
   return `${doing}, ${room.queue ? `${room.queue} in the queue` : seats}`;
 }
 

@@ -54,8 +54,11 @@ export const iconButton = (name, label, onclick, badge) =>
 export const named = (name) => h("bdi.name", {}, name);
 
 /** The same for a name on every screen. @param {string} name */
-export const hueOf = (name) =>
-  [...name].reduce((hue, letter) => (hue * 7 + 137 * (letter.codePointAt(0) ?? 0)) % 360, 0);
+export function hueOf(name) {
+  let hash = 0;
+  for (const letter of name) hash = Math.imul(hash ^ (letter.codePointAt(0) ?? 0), 0x9e3779b1);
+  return Math.floor(((hash >>> 0) / 2 ** 32) * 360);
+}
 
 /** @param {string} name */
 export const avatar = (name, bot = false) =>

@@ -27,8 +27,8 @@ export class Shell {
   constructor(screen, trouble) {
     this.#screen = screen;
     this.#trouble = trouble;
-    this.#dialog.oncancel = () => this.close();
-    this.#dialog.onclick = ({ target }) => target === this.#dialog && this.close();
+    this.#dialog.addEventListener("cancel", () => this.close());
+    this.#dialog.addEventListener("click", ({ target }) => target === this.#dialog && this.close());
     addEventListener("resize", () => this.redraw());
     // So no button needs to handle its own refusal.
     addEventListener("unhandledrejection", (event) => {
