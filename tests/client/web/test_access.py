@@ -1,0 +1,119 @@
+"""Every screen, held to axe's rules and to the size of a finger and of a small phone."""
+
+import re
+
+import pytest
+
+from scripts.chromium import SCREENS
+from tests.support.browser import AXE, missing
+from tests.support.wire import seat_and_start
+
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+
+LONG_NAME = "W" * 24
+VIOLATIONS = """async (options) => (await axe.run(options)).violations.flatMap(({ id, nodes }) =>
+    nodes.map((node) => `${id}: ${node.html.slice(0, 90)} ${node.failureSummary}`))"""
+MISFITS = """async () => {
+    await new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)));
+    const front = document.querySelector("dialog[open]") ?? document.body;
+    const faults = [];
+    for (const target of front.querySelectorAll("button, input, select, summary, a")) {
+        const { width, height, left, right, bottom } = target.getBoundingClientRect();
+        const unreachable = target.matches(".room :not(.foyer *)") && bottom > innerHeight;
+        if (!target.checkVisibility()) continue;
+        if (Math.min(width, height) < 43.5 || left < 0 || right > innerWidth || unreachable) {
+            faults.push(`${width}x${height} at ${left}, ${bottom}: ${target.outerHTML}`);
+        }
+    }
+    for (const box of [document.documentElement, ...front.querySelectorAll("[tabindex='0']")]) {
+        if (box.scrollWidth > box.clientWidth + 1) faults.push(`${box.className} is too wide`);
+    }
+    return faults;
+}"""
+
+
+@pytest.fixture
+def audit():
+    if not AXE.exists():
+        missing("The checks of accessibility need axe: run `npm ci`.")
+
+    async def audit(tab, screens=("sideways", "desktop", "narrow")):
+        page = tab.page
+        if not await page.evaluate("'axe' in window"):
+            await page.evaluate(AXE.read_text(encoding="utf-8"))
+        for screen in screens:
+            await page.set_viewport_size(SCREENS[screen]["viewport"])
+            assert await page.evaluate(MISFITS) == [], screen
+        # Axe cannot judge a colour against a gradient, so the glow behind the page is taken away.
+        await page.evaluate("document.body.style.backgroundImage = 'none'")
+        for scheme, rules in [("light", {}), ("dark", {"runOnly": ["color-contrast"]})]:
+            await page.emulate_media(color_scheme=scheme)
+            options = rules | {"resultTypes": ["violations"]}
+            assert await page.evaluate(VIOLATIONS, options) == [], scheme
+
+    return audit
+
+
+async def test_the_door_the_lobby_and_their_sheets(visit, wire, server, audit):
+    bob, cy = await wire(LONG_NAME), await wire("Cy")
+    await seat_and_start([bob, cy], "connect4")
+    await cy.do("resign", match=cy.state["match"])
+    await bob.do("create_tournament", game="connect4", format="knockout")
+    for _ in range(5):
+        await bob.do("add_entrant", tournament=1)
+    await bob.do("start_tournament", tournament=1)
+    await bob.do("pause", tournament=1)
+    ann = await visit()
+    await audit(ann)
+    await ann.signs_in("M" * 24)
+    await ann.sees("Round 1 of 3")
+    await audit(ann)
+    for button, text in [
+        ("Rules and options: 2048", "Move limit"),
+        ("All standings", "all time"),
+        (re.compile("^Open Connect 4"), "Semi-finals"),
+    ]:
+        await ann.taps(button)
+        await ann.sees(text)
+        await audit(ann)
+        await ann.presses("Escape")
+
+
+async def test_a_room_and_each_kind_of_table(visit, wire, audit):
+    bob = await wire(LONG_NAME)
+    await bob.do("create", game="connect4", options={"first": "black"})
+    ann = await visit("Ann", f"#{bob.room['room']}")
+    await ann.sees("Invite friends")
+    await audit(ann)
+    for next_game in [
+        {"game": "liars-dice", "bots": 3},
+        {"game": "2048"},
+        {"game": "simple21"},
+        None,
+    ]:
+        await ann.taps("I'm ready")
+        await bob.do("ready")
+        await ann.sees(re.compile("^Your turn|^Waiting for W+$"))
+        await bob.sync()
+        if bob.state["to_act"] == [0]:
+            await bob.move(bob.state["legal"][0])
+        await ann.has_turn()
+        await audit(ann)
+        await bob.do("resign", match=bob.state["match"])
+        if next_game:
+            await ann.presses("r")
+            await bob.sync()
+            if not bob.state["result"]:
+                await ann.taps("Resign")
+                await bob.until("state", to_act=[])
+            await bob.do("change_game", **next_game)
+    await ann.presses("p")
+    await ann.sees("You win!")
+    await audit(ann)
+
+
+async def test_the_television(visit, wire, audit):
+    await seat_and_start([await wire(LONG_NAME), await wire("Cy")], "blackjack")
+    tv = await visit(path="#tv", screen="television")
+    await tv.sees("Dealer")
+    await audit(tv, ["television"])

@@ -1,0 +1,39 @@
+"""What can be told from the page's files, with no browser."""
+
+import posixpath
+import re
+
+import msgspec
+
+from gamenight.hosting.page_files import FOLDER, read_page
+from gamenight_protocol import messages, records
+from gamenight_protocol.scenes import scene
+from gamenight_server.catalog import BUILT_IN
+
+FILES = {name: content.decode() for name, content in read_page().items()}
+
+
+def imported_by(name):
+    paths = re.findall(r'^(?!/).*from "(\.[^"]+)";$', FILES[name], re.MULTILINE)
+    direct = {posixpath.normpath(posixpath.join(name, "..", path)) for path in paths}
+    return direct.union(*map(imported_by, direct))
+
+
+def test_just_what_the_lobby_needs_is_preloaded():
+    preloaded = re.findall(r'"modulepreload" href="(.+)"', FILES["index.html"])
+    assert set(preloaded) == imported_by("main.js")
+
+
+def test_the_page_knows_no_game_by_name():
+    words = {word.lower() for game in BUILT_IN for word in (game.name, game.info.title)}
+    assert [(n, w) for n, text in FILES.items() for w in words if w in text.lower()] == []
+
+
+def test_the_types_of_the_page_name_only_fields_that_are_sent():
+    declared = (FOLDER / "wire.d.ts").read_text()
+    interfaces = re.findall(r"interface (\w+)[^{]*\{(.*?)\n  \}", declared, re.DOTALL)
+    structs = vars(records) | vars(messages) | vars(scene)
+    assert len(interfaces) == declared.count("interface ")
+    for name, body in interfaces:
+        sent = {field.encode_name for field in msgspec.structs.fields(structs[name])}
+        assert set(re.findall(r"^    (\w+)\??:", body, re.MULTILINE)) <= sent | {"type", "node"}

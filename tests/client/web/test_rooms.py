@@ -1,0 +1,145 @@
+import re
+
+import pytest
+from playwright.async_api import expect
+
+from tests.support.hosting import ADMIN_KEY
+from tests.support.wire import seat_and_start
+
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+
+MARKUP = "<img src=x><b>&amp;"
+
+
+async def test_the_door_explains_a_password_and_a_taken_name(visit, server, wire):
+    await server.restart(password="sesame")
+    await (await wire()).do("hello", name="Bob", password="sesame")
+    tab = await visit("Bob")
+    await tab.sees("This server has a password.")
+    for password, answer in [("barley", "That password is wrong."), ("sesame", "Bob")]:
+        await tab.page.get_by_label("Password").fill(password)
+        await tab.taps("Let's play")
+        await expect(tab.page.locator(".problem")).to_contain_text(answer)
+    await tab.signs_in("Ann")
+    await tab.sees("Here now")
+    await tab.page.reload()
+    await expect(tab.button("Ann")).to_be_visible()
+
+
+async def test_a_room_is_opened_with_options_and_bots_once_they_are_right(visit, wire):
+    ann = await visit("Ann")
+    await ann.taps("Rules and options: 2048")
+    await ann.picks("Size", "5")
+    await ann.picks(re.compile("^Bots$"), "1")
+    await ann.picks("Bots' level", "Easy")
+    limit = ann.page.get_by_label("Move limit")
+    await limit.fill("0")
+    await ann.taps("Open the room")
+    await ann.sees("Option move_limit must be")
+    await limit.fill("20")
+    await ann.taps("Open the room", "Add a bot: hard")
+    await ann.sees("Hard bot")
+    eve = await wire("Eve")
+    await eve.do("watch", room=await ann.page.locator(".big-code").inner_text())
+    assert eve.room["options"] == {"size": 5, "spawn": "random", "move_limit": 20}
+    assert [seat["level"] for seat in eve.room["seats"]] == [None, "easy", "hard"]
+
+
+async def test_a_quick_match_gathers_and_then_the_owner_changes_the_game(visit, wire, server):
+    bob = await wire("Bob")
+    ann = await visit("Ann")
+    await ann.taps("Quick match: Simple 21")
+    await ann.sees("Waiting for 1 more player.")
+    await bob.do("quick_match", game="simple21")
+    await bob.do("ready")
+    await ann.sees("Others may still join.")
+    await server.advance(6)
+    await ann.has_turn()
+    await ann.taps("Menu", "Resign", "Resign")
+    await ann.hears("Ann resigned.")
+    await bob.move({"move": "pass"})
+    await ann.taps("Change game")
+    await ann.picks("Game", "Connect 4")
+    await ann.sees("Who starts.")
+    await ann.taps("Change the game")
+    await ann.sees("I'm ready")
+    assert (await bob.until("room", game="connect4"))["owner"] == "Ann"
+
+
+async def test_a_latecomer_watches_queues_and_gets_the_next_seat(visit, wire):
+    bob, cy = await wire("Bob"), await wire("Cy")
+    await seat_and_start([bob, cy], "connect4")
+    ann = await visit("Ann")
+    await ann.taps(f"Watch {bob.room['room']}")
+    await ann.sees("Bob to play")
+    await expect(ann.button("Column 1")).to_have_count(0)
+    await ann.taps("Queue for a seat")
+    await ann.sees("You are number 1 in the queue.")
+    await bob.do("resign", match=bob.state["match"])
+    await expect(ann.button("I'm ready")).to_be_visible()
+
+
+async def test_names_chat_and_scenes_stay_text(visit, wire):
+    bob = await wire(MARKUP)
+    await bob.do("create", game="simple21")
+    await bob.do("ready")
+    ann = await visit("Ann", screen="desktop")
+    await ann.sees(MARKUP)
+    await ann.taps(f"Join {bob.room['room']}", "I'm ready")
+    await expect(ann.page.get_by_role("group", name=MARKUP)).to_be_visible()
+    await bob.do("chat", text="<script>alert(1)</script>")
+    await ann.sees("<script>alert(1)</script>")
+    await ann.presses("c", "p", "t", "Enter")
+    await bob.until("chat", name="Ann", text="pt")
+    assert await ann.page.locator("body :is(img, script)").count() == 0
+
+
+async def test_a_link_to_no_room_says_so_in_the_lobby_under_a_sub_path(visit, server):
+    server.server.publish(f"http://{server.address}/games/", advertised=False)
+    ann = await visit("Ann", "games/#XXXX")
+    await expect(ann.page.locator("#notices")).to_contain_text("XXXX")
+    await ann.taps("Quick match: Connect 4")
+    await ann.sees(f"{server.address}/games/#")
+    await ann.page.get_by_alt_text("QR code").evaluate("picture => picture.decode()")
+    assert ann.page.url == f"http://{server.address}/games/"
+
+
+async def test_a_tournament_is_held_from_a_phone_and_shown_on_the_television(visit, wire, server):
+    ann, bob = await visit("Ann"), await wire("Bob")
+    await ann.taps("Hold a tournament")
+    await ann.picks("Game", "Connect 4")
+    await ann.sees("Who starts.")
+    await ann.taps("Open for entries")
+    await ann.sees("Open to enter, 1 entrant")
+    await bob.do("enter_tournament", tournament=1)
+    await ann.taps("Start", "I'm ready")
+    await bob.do("ready")
+    await ann.has_turn()
+    tv = await visit(path="#tv", screen="television")
+    await tv.sees("Final")
+    await tv.sees("Ann to play")
+    await bob.sync()
+    await bob.do("resign", match=bob.state["match"])
+    await ann.sees("You win!")
+    await server.advance(20)
+    await ann.sees("Won by Ann")
+    await tv.sees("Connect 4 champion")
+    await expect(tv.page.locator("aside .ranking li").first).to_contain_text(re.compile("Ann.*2"))
+    await (await wire()).do("admin", key=ADMIN_KEY, order="new-evening")
+    for screen in (ann, tv):
+        await screen.sees("The evening's winners")
+
+
+async def test_the_television_shows_several_matches_and_is_no_guest(visit, wire, server):
+    tv = await visit(path="#tv", screen="television")
+    await tv.sees(server.address)
+    players = [await wire(name) for name in ("Ann", "Bob", "Cy", "Di")]
+    await seat_and_start(players[:2], "connect4")
+    await seat_and_start(players[2:], "simple21")
+    await server.advance(1)
+    await tv.sees("Cy to play")
+    await players[0].move({"column": 0})
+    await tv.sees("Bob to play")
+    await expect(tv.page.get_by_role("img", name="hidden")).to_have_count(2)
+    await players[0].do("list")
+    assert sorted(players[0].last("rooms")["people"]) == ["Ann", "Bob", "Cy", "Di"]
