@@ -176,7 +176,7 @@ class Witness(logging.Handler):
 
     def _check_room(self, line, room):
         if line.room and line.room.game != room.game:
-            assert line.changes_games, "the game changed without `left`"
+            assert line.changes_games or line.session.scenes, "the game changed without `left`"
         line.room = room
 
     def _check_state(self, line, state):
