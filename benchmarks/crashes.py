@@ -19,7 +19,6 @@ from pathlib import Path
 from benchmarks.harness import host
 from gamenight_client import Client, Event, Reconnected, State
 from gamenight_protocol.records import MatchRecord
-from gamenight_server.core.world.limits import LOOK_UPS
 
 Board = list[list[int]]
 
@@ -68,7 +67,6 @@ async def until_all(witnesses: list[Witness], holds: Callable[[Client], object])
 async def audit(witness: Witness) -> int:
     """Check the boards against the records, and return how many moves that covered."""
     for match, seen in witness.boards.items():
-        await asyncio.sleep(1 / LOOK_UPS.per_second)
         if board_of(await witness.client.record(match)) != seen:
             witness.faults.append(f"the record of match {match} differs from what was shown")
     return sum(len(column) for board in witness.boards.values() for column in board)

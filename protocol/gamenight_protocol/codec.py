@@ -1,8 +1,9 @@
 """Between bytes and typed commands or messages.
 
 `msgspec` allocates whatever length a list claims to have. So what a client sends is first skimmed,
-which checks every claimed length against the bytes at hand and builds nothing. `msgpack`, which
-makes the same check, only finds the words for a refusal.
+which checks every claimed length against the bytes at hand and builds nothing. `msgpack` only
+finds the words for a refusal, and only after that check: by itself it lets each of a thousand
+nested lists claim all the bytes.
 """
 
 from collections.abc import Callable
@@ -82,10 +83,11 @@ def decode_command(data: Bytes) -> AnyCommand:
 def _explain(data: Bytes, error: Exception) -> BadCommand:
     """Read a refused command as plain data, for its `id` and for what a person would call wrong."""
     try:
+        _skim(data)
         fields = msgpack.unpackb(data)
-    except msgpack.StackError:
+    except (msgpack.StackError, RecursionError):
         return BadCommand(TOO_DEEP)
-    except (ValueError, TypeError, OverflowError):
+    except (msgspec.DecodeError, ValueError, TypeError, OverflowError):
         return BadCommand("That is not one whole MessagePack value with string keys.")
     return explain_fields(fields, error, "a MessagePack map")
 

@@ -4,6 +4,7 @@ import asyncio
 import gc
 import logging
 import secrets
+import socket
 import time
 from collections.abc import Callable, Sequence
 from contextlib import AsyncExitStack, suppress
@@ -23,13 +24,17 @@ from gamenight_server.bots.strategy import Situation, Strategy
 from gamenight_server.bots.thinker import Answer
 from gamenight_server.core.hub import Hub
 from gamenight_server.core.world.alarms import RESOLUTION_SECONDS, Alarms
+from gamenight_server.core.world.budgets import Budgets
+from gamenight_server.core.world.reading_order import ReadingOrder
 from gamenight_server.core.world.world import Counters, World
 from gamenight_server.net import listening
-from gamenight_server.net.connection import HELLO_DEADLINE_SECONDS, Connection
+from gamenight_server.net.accepting import accepting
+from gamenight_server.net.connection import Connection
 from gamenight_server.net.metrics import Metrics, Status
 from gamenight_server.net.origins import Origins
 from gamenight_server.net.page import Page
 from gamenight_server.net.proving import prove_identity
+from gamenight_server.net.unsent import Unsent
 from gamenight_server.net.web import Web
 from gamenight_server.settings import Settings
 from gamenight_server.storage.database import LOG_NAME, open_database
@@ -62,9 +67,11 @@ class Server:
         self.clock = settings.clock
         self.alarms = Alarms(self.clock())
         """The connections'. Unlike the core's, they outlast a rebuilding of the hub."""
+        self.budgets = Budgets()
+        self.unsent = Unsent()
         self.metrics = Metrics()
         self._origins = Origins(settings.origins)
-        self._page = Page(settings.page, self.clock)
+        self._page = Page(settings.page)
         self._web = Web(self.metrics, self._origins, self._page, settings.admin_key)
         self.trouble: str | None = None
         """Why nobody can be served just now."""
@@ -74,7 +81,7 @@ class Server:
             self.max_connections = max(1, min(self.max_connections, room))
         self._connections: set[Connection] = set()
         self._strangers: dict[Connection, None] = {}
-        self._readers: dict[Connection, None] = {}
+        self._reading = ReadingOrder(settings.stopwatch)
         self._counters = Counters()
         self._draw_secret = _secrets_from(settings.seed)
         self._syncer: Syncer | None = None
@@ -116,15 +123,8 @@ class Server:
             self.hub = self._new_hub(addresses=())
             self.hub.flush()
             stack.push_async_callback(self._say_goodbye)
-            tls: dict[str, Any] = {}
-            if self.settings.tls:
-                tls = {"ssl": self.settings.tls, "ssl_handshake_timeout": HELLO_DEADLINE_SECONDS}
-            connect = partial(Connection, self, self.clock, self.alarms)
             for listener in listeners:
-                acceptor = await self.loop.create_server(
-                    connect, sock=listener, backlog=listening.BACKLOG, **tls
-                )
-                stack.callback(acceptor.close)
+                await stack.enter_async_context(accepting(listener, self._welcome))
             stack.callback(asyncio.create_task(self._keep_time()).cancel)
             if self.settings.dedicated:
                 calm_the_collector()
@@ -134,7 +134,8 @@ class Server:
     async def __aexit__(self, *_: object) -> None:
         await self._stack.aclose()
 
-    def admit(self, connection: Connection) -> None:
+    async def _welcome(self, accepted: socket.socket, address: str) -> None:
+        connection = Connection(self, accepted, address)
         self._connections.add(connection)
         self._strangers[connection] = None
         if len(self._connections) > self.max_connections + SPARE_SOCKETS:
@@ -142,6 +143,7 @@ class Server:
             dawdler = next(iter(self._strangers))
             del self._strangers[dawdler]
             dawdler.abort()
+        await connection.open(self.settings.tls)
 
     def respond(self, websocket: ServerProtocol, request: Request) -> Response:
         connections, rooms = self.hub.connections, len(self.hub.lobby.rooms)
@@ -161,7 +163,7 @@ class Server:
         self.flush_soon()
 
     def give_turn(self, connection: Connection) -> None:
-        self._readers[connection] = None
+        self._reading.ask(connection)
         self.flush_soon()
 
     def flush_soon(self) -> None:
@@ -171,9 +173,13 @@ class Server:
             self.loop.call_soon(self._flush)
 
     def think(
-        self, strategy: Strategy, situation: Situation[Any, Any, Any], answer: Answer
+        self, strategy: Strategy, situation: Situation[Any, Any, Any], answer: Answer, match: int
     ) -> None:
-        self._bots.think(strategy, situation, partial(self._hear_bot, self._hub_number, answer))
+        hear = partial(self._hear_bot, self._hub_number, answer)
+        self._bots.think(strategy, situation, hear, match)
+
+    def drop(self, match: int) -> None:
+        self._bots.drop(match)
 
     def tick(self) -> None:
         now = self.clock()
@@ -213,8 +219,10 @@ class Server:
 
     def _flush(self) -> None:
         self._flush_due = False
-        began, readers = time.perf_counter(), len(self._readers)
-        self._serve_readers()
+        began, now, reading = time.perf_counter(), self.clock(), self._reading
+        readers = reading.read(now)
+        if reading.debtors:
+            self.flush_soon()
         if self.trouble:
             return
         try:
@@ -222,25 +230,10 @@ class Server:
         except JournalError as error:
             log.error("%s Play is paused until it can be written: is the disk full?", error)
             self._stop_serving(str(error))
-        if self.settings.dedicated and readers >= BUSY_READERS:
+        reading.charge(now)
+        if self.settings.dedicated and readers >= BUSY_READERS and not reading.debtors:
             # It blocks on purpose: a loop that kept running would wake for each move that came.
             time.sleep(gathering_seconds(worked=time.perf_counter() - began))
-
-    def _serve_readers(self) -> None:
-        readers, self._readers = self._readers, {}
-        # One step for everybody, then the next: the processor's caches stay warm for each step,
-        # which they do not when system calls, framing and rules take turns.
-        now = self.clock()
-        for connection in readers:
-            try:
-                connection.parse(now)
-            except Exception:
-                _drop(connection)
-        for connection in readers:
-            try:
-                connection.dispatch()
-            except Exception:
-                _drop(connection)
 
     def _note_commit(self, seconds: float) -> None:
         self.metrics.commit_time.observe(seconds)
@@ -297,11 +290,6 @@ class Server:
         for connection in list(self._connections):
             connection.abort()
         await asyncio.sleep(0)
-
-
-def _drop(connection: Connection) -> None:
-    log.exception("The connection from %s failed.", connection.address)
-    connection.abort()
 
 
 def _seconds_idle() -> tuple[float, float]:

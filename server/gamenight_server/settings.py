@@ -37,3 +37,5 @@ class Settings:
     dedicated: bool = False
     """The process does nothing but serve, so the server may tune its collector and its pace."""
     clock: Callable[[], float] = time.monotonic
+    stopwatch: Callable[[], float] = time.perf_counter
+    """Measures what commands cost."""

@@ -14,6 +14,7 @@ class Hosted:
     def __init__(self, data, **settings):
         self.now = 1000.0
         defaults = {"data": data, "port": 0, "bot_pace": 0, "admin_key": ADMIN_KEY}
+        defaults["stopwatch"] = lambda: self.now  # so commands cost nothing
         defaults["games"] = settings.pop("games", None) or load_games([])
         self.settings = Settings(**defaults | settings, clock=lambda: self.now)
         self.server = None

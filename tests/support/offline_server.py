@@ -23,7 +23,7 @@ class OfflinePeer:
     """A connection without a socket."""
 
     def __init__(self, hub, address="10.0.0.1"):
-        self.address = address
+        self.address = self.payer = address
         self.heard = []
         self.close_code = None
         self.rested = 0
@@ -41,6 +41,9 @@ class OfflinePeer:
 
     def rest(self, seconds):
         self.rested += seconds
+
+    def bill_to(self, player):
+        self.payer = player
 
     def say(self, type, **fields):
         """Hand the hub a command, to be answered at the next flush."""
@@ -74,8 +77,11 @@ class OfflineServer:
         assert line.ask("hello", name=name, **hello) == "ok"
         return line
 
-    def think(self, strategy, situation, answer):
+    def think(self, strategy, situation, answer, match):
         self.thoughts.append((situation, answer))
+
+    def drop(self, match):
+        """Its thoughts stay, since the core must also bear answers that come too late."""
 
     def advance(self, seconds):
         self.now += seconds

@@ -2,9 +2,11 @@
 
 import asyncio
 import os
+import time
+from collections import OrderedDict, deque
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from queue import LifoQueue
+from dataclasses import dataclass
 from typing import Any, Final
 
 from gamenight_server.bots.strategy import Situation, Strategy
@@ -12,6 +14,31 @@ from gamenight_server.bots.thinker import Answer
 from gamenight_server.bots.worker import Worker, decide
 
 MOST_WORKERS_BY_DEFAULT: Final = 4
+QUICK_SLICE_SECONDS: Final = 0.001
+"""How long quick bots have the event loop before it looks at the sockets again."""
+DROPPED_SEARCH_SECONDS: Final = 1.0
+"""How long one may go on. Most end sooner than a new process would start."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class _Job:
+    strategy: Strategy
+    situation: Situation[Any, Any, Any]
+    answer: Answer
+    match: int
+
+
+class _Waiting(OrderedDict[int, deque[_Job]]):
+    """Jobs by match. The matches take turns, however many bots each has."""
+
+    def add(self, job: _Job) -> None:
+        self.setdefault(job.match, deque()).append(job)
+
+    def take(self) -> _Job:
+        match, jobs = self.popitem(last=False)
+        if len(jobs) > 1:
+            self[match] = jobs
+        return jobs.popleft()
 
 
 class BotPool:
@@ -27,44 +54,76 @@ class BotPool:
             workers = max(1, min(spare_cores, MOST_WORKERS_BY_DEFAULT))
         # A thread only waits on a worker's pipes, which not every event loop can do itself.
         self._threads = ThreadPoolExecutor(workers, thread_name_prefix="bots")
-        self._workers = [Worker() for _ in range(workers)]
         # Last in, first out, so that a second process starts only while the first is busy.
-        self._idle: LifoQueue[Worker] = LifoQueue()
-        for worker in self._workers:
-            self._idle.put(worker)
+        self._idle = [Worker() for _ in range(workers)]
+        self._busy: dict[_Job, Worker] = {}
+        self._dropped: dict[_Job, asyncio.TimerHandle] = {}
+        self._quick, self._slow = _Waiting(), _Waiting()
+        self._quick_due = False
         self._closed = False
 
     def think(
-        self, strategy: Strategy, situation: Situation[Any, Any, Any], answer: Answer
+        self,
+        strategy: Strategy,
+        situation: Situation[Any, Any, Any],
+        answer: Answer,
+        match: int = 0,
     ) -> None:
-        if self._closed:
-            return
-        loop = asyncio.get_running_loop()
-        if strategy.slow:
-            self._threads.submit(self._ask_a_worker, loop, strategy, situation, answer)
-        else:
-            loop.call_soon(self._deliver, answer, decide(strategy, situation))
+        if not self._closed:
+            (self._slow if strategy.slow else self._quick).add(
+                _Job(strategy, situation, answer, match)
+            )
+            self._start_jobs()
+
+    def drop(self, match: int) -> None:
+        self._quick.pop(match, None)
+        self._slow.pop(match, None)
+        for job, worker in self._busy.items():
+            if job.match == match and job not in self._dropped:
+                loop = asyncio.get_running_loop()
+                self._dropped[job] = loop.call_later(DROPPED_SEARCH_SECONDS, worker.dismiss)
 
     def close(self) -> None:
         """Stop every search at once. Moves that are still owed are never answered."""
         self._closed = True
+        self._quick.clear()
         self._threads.shutdown(wait=False, cancel_futures=True)
-        for worker in self._workers:
+        for worker in (*self._idle, *self._busy.values()):
             worker.dismiss()
 
-    def _ask_a_worker(
-        self,
-        loop: asyncio.AbstractEventLoop,
-        strategy: Strategy,
-        situation: Situation[Any, Any, Any],
-        answer: Answer,
-    ) -> None:
-        worker = self._idle.get()
-        decision = worker.decide(strategy, situation)
-        self._idle.put(worker)
-        with suppress(RuntimeError):  # the loop has closed, so nobody wants the move
-            loop.call_soon_threadsafe(self._deliver, answer, decision)
+    def _start_jobs(self) -> None:
+        loop = asyncio.get_running_loop()
+        while self._slow and self._idle:
+            job = self._slow.take()
+            worker = self._busy[job] = self._idle.pop()
+            self._threads.submit(self._search, loop, worker, job)
+        if self._quick and not self._quick_due:
+            self._quick_due = True
+            loop.call_soon(self._think_quickly)
 
-    def _deliver(self, answer: Answer, decision: object) -> None:
-        if not self._closed:
-            answer(decision)
+    def _think_quickly(self) -> None:
+        until = time.perf_counter() + QUICK_SLICE_SECONDS
+        try:
+            while self._quick and time.perf_counter() < until:
+                job = self._quick.take()
+                job.answer(decide(job.strategy, job.situation))
+        finally:
+            self._quick_due = False
+            if self._quick:
+                self._start_jobs()
+
+    def _search(self, loop: asyncio.AbstractEventLoop, worker: Worker, job: _Job) -> None:
+        decision = worker.decide(job.strategy, job.situation)
+        with suppress(RuntimeError):  # the loop has closed, so nobody wants the move
+            loop.call_soon_threadsafe(self._finish, job, decision)
+
+    def _finish(self, job: _Job, decision: object) -> None:
+        if self._closed:
+            return
+        worker = self._busy.pop(job)
+        self._idle.append(Worker() if worker.dismissed else worker)
+        self._start_jobs()
+        if dismissal := self._dropped.pop(job, None):
+            dismissal.cancel()
+        else:
+            job.answer(decision)

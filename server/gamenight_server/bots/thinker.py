@@ -11,6 +11,9 @@ Answer: TypeAlias = Callable[[Any], None]
 
 class Thinker(Protocol):
     def think(
-        self, strategy: Strategy, situation: Situation[Any, Any, Any], answer: Answer
+        self, strategy: Strategy, situation: Situation[Any, Any, Any], answer: Answer, match: int
     ) -> None:
         """Call `answer` once, on the event loop's thread, and never before this call returns."""
+
+    def drop(self, match: int) -> None:
+        """The match is over, so what was asked for it need not be answered."""

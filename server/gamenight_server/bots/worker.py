@@ -44,7 +44,7 @@ class Worker:
 
     def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None
-        self._dismissed = False
+        self.dismissed = False
         self._lock = threading.Lock()
 
     def decide(self, strategy: Strategy, situation: Situation[Any, Any, Any]) -> object:
@@ -57,7 +57,7 @@ class Worker:
             return error
 
     def dismiss(self) -> None:
-        self._dismissed = True
+        self.dismissed = True
         self._stop()
 
     def _ask(self, request: bytes) -> object:
@@ -82,8 +82,8 @@ class Worker:
 
     def _pipes(self) -> tuple[IO[bytes], BufferedReader]:
         with self._lock:
-            if self._dismissed:
-                raise BotFailed("The server is stopping.")
+            if self.dismissed:
+                raise BotFailed("The move is no longer wanted.")
             process = self._process = self._process or _spawn()
         assert process.stdin
         assert isinstance(process.stdout, BufferedReader)

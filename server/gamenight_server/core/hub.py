@@ -13,7 +13,6 @@ from gamenight_server.core.commands.guesses import Guesses
 from gamenight_server.core.commands.hello import greet
 from gamenight_server.core.commands.player import obey_player
 from gamenight_server.core.evening.evening import Evening
-from gamenight_server.core.world import limits
 from gamenight_server.core.world.sessions import Peer, Session
 from gamenight_server.core.world.world import World
 
@@ -72,11 +71,6 @@ class Hub:
                 self.world.outbox.send(session, encode(Ok(id)))
 
     def refuse(self, session: Session, refusal: Refused, id: int | None = None) -> None:
-        try:
-            session.allowances.take(limits.FAILED_COMMANDS, self.world.clock())
-        except Refused as too_many:
-            refusal = too_many
-            session.peer.rest(limits.FAILING_REST_SECONDS)
         self.world.counters.errors[refusal.code] += 1
         self.world.outbox.send(session, encode(Error(refusal.code, refusal.message, id)))
 

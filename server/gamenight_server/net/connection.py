@@ -2,13 +2,16 @@
 
 import asyncio
 import logging
+import socket
+import ssl
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from typing import Final, Protocol, cast
 
 from websockets.frames import Frame, Opcode
 from websockets.http11 import Request, Response
-from websockets.protocol import State
+from websockets.protocol import Event, State
 from websockets.server import ServerProtocol
 from websockets.typing import Subprotocol
 
@@ -18,7 +21,9 @@ from gamenight_protocol.json_codec import command_from_json, message_as_json
 from gamenight_protocol.limits import JSON_SUBPROTOCOL, MAX_COMMAND_BYTES, SUBPROTOCOL
 from gamenight_server.core.hub import Hub
 from gamenight_server.core.world.alarms import Alarms
+from gamenight_server.core.world.budgets import Budgets
 from gamenight_server.core.world.sessions import Letter, Session
+from gamenight_server.net.unsent import Unsent
 
 HELLO_DEADLINE_SECONDS: Final = 10
 PING_AFTER_SECONDS: Final = 20
@@ -27,13 +32,17 @@ CLOSING_SECONDS: Final = 2
 READING_SECONDS: Final = 10
 DOWNLOAD_SECONDS: Final = 30
 MAX_UNSENT_BYTES: Final = 1024 * 1024
+LAGGING_BYTES: Final = 8 * 1024
+"""With more than this unsent, a connection counts towards the limit for all together."""
+MAX_HELD_BYTES: Final = 64 * 1024
 MAX_HANDSHAKE_BYTES: Final = 32 * 1024
-# What one connection may have read before the others get their turn: about ten moves.
+# What one connection may have parsed before the others get their turn.
 BYTES_PER_TURN: Final = 512
 
 _SUBPROTOCOLS: Final = [Subprotocol(SUBPROTOCOL), Subprotocol(JSON_SUBPROTOCOL)]
 _HAVE_YOU_READ: Final = b"read?"
 _BINARY, _OPEN = Opcode.BINARY, State.OPEN
+log = logging.getLogger("gamenight")
 _quiet = logging.getLogger("gamenight.websockets")
 _quiet.setLevel(logging.WARNING)
 
@@ -47,7 +56,11 @@ def _frame_header(length: int) -> bytes:
 class ConnectionOwner(Protocol):
     """The steps in a connection's life that concern more than itself."""
 
-    def admit(self, connection: "Connection") -> None: ...
+    clock: Callable[[], float]
+    alarms: Alarms
+    budgets: Budgets
+    unsent: Unsent
+
     def respond(self, websocket: ServerProtocol, request: Request) -> Response: ...
     def recognise(self, connection: "Connection") -> Hub:
         """It has become a WebSocket, and is to talk to this hub."""
@@ -64,14 +77,18 @@ class Connection(asyncio.Protocol):
         "_backed_up",
         "_clock",
         "_deadline",
+        "_events",
         "_fragments",
         "_handshake_bytes",
         "_heard_at",
         "_held",
+        "_held_bytes",
         "_held_until",
         "_hub",
         "_json",
+        "_lagging",
         "_open",
+        "_opening",
         "_owner",
         "_paused",
         "_resting_until",
@@ -80,11 +97,15 @@ class Connection(asyncio.Protocol):
         "_unread",
         "_websocket",
         "address",
+        "budget",
     )
 
-    def __init__(self, owner: ConnectionOwner, clock: Callable[[], float], alarms: Alarms) -> None:
-        self.address = ""
-        self._owner, self._clock, self._alarms = owner, clock, alarms
+    def __init__(self, owner: ConnectionOwner, accepted: socket.socket, address: str) -> None:
+        self.address = address
+        self._owner, self._clock, self._alarms = owner, owner.clock, owner.alarms
+        self.budget = owner.budgets.of(address, self._clock())
+        self._opening: socket.socket | None = accepted
+        """Until there is a transport, which with TLS takes a handshake."""
         self._websocket = ServerProtocol(
             subprotocols=_SUBPROTOCOLS, max_size=MAX_COMMAND_BYTES, logger=_quiet
         )
@@ -96,72 +117,109 @@ class Connection(asyncio.Protocol):
         to date. A transport that has failed, and has yet to say so, ignores what it is given.
         """
         self._json = False
+        self._lagging = False
         self._backed_up = False
+        """It has had too much written to it, and is not read until it has caught up."""
         self._handshake_bytes = 0
         self._fragments: tuple[Opcode, bytearray] | None = None
         self._held: list[Letter] | None = None
         """What waits for the client to show, by a pong, that it has read all before it."""
+        self._held_bytes = 0
         self._unread = b""
+        self._events: list[Event] = []
+        """Parsed, and waiting for a turn each."""
         self._paused = False
         self._resting_until = 0.0
+        self.restart_clock(self._clock())
+
+    async def open(self, tls: ssl.SSLContext | None) -> None:
+        assert self._opening
+        loop = asyncio.get_running_loop()
+        try:
+            await loop.connect_accepted_socket(lambda: self, self._opening, ssl=tls)
+        except OSError as error:
+            self.connection_lost(error)
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        self._transport = cast(asyncio.Transport, transport)
-        self._transport.set_write_buffer_limits(high=MAX_UNSENT_BYTES, low=MAX_UNSENT_BYTES)
-        self.address = (transport.get_extra_info("peername") or ("unknown",))[0]
-        self.restart_clock(self._clock())
-        self._owner.admit(self)
+        self._opening, self._transport = None, cast(asyncio.Transport, transport)
+        self._transport.set_write_buffer_limits(high=LAGGING_BYTES, low=LAGGING_BYTES)
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._open, self._unread = False, b""
+        self._open, self._unread, self._events = False, b"", []
         if session := self._session:
             self._session = None
             self._hub.disconnect(session)
         self._alarms.cancel(self)
+        self._owner.unsent.forget(self)
         self._owner.forget(self)
         self._websocket.parser.close()  # or its frame would keep a cycle alive until a collection
 
     def pause_writing(self) -> None:
-        self._backed_up = True
+        self._lagging = True
 
     def resume_writing(self) -> None:
-        self._backed_up = False
+        self._lagging = self._backed_up = False
+        self._owner.unsent.forget(self)
+        if self._paused:
+            self._owner.give_turn(self)
 
     def data_received(self, data: bytes) -> None:
+        if self._unread:
+            self._pause_reading(True)
         self._unread += data
         self._owner.give_turn(self)
+
+    def eof_received(self) -> bool:
+        """What was sent before it still gets its turn. Reading then finds the end again."""
+        waiting = bool(self._unread) and self._transport.can_write_eof()
+        if waiting:
+            self._pause_reading(True)
+        return waiting
 
     def parse(self, now: float) -> None:
         """The first half of a turn. What is left over waits, and meanwhile no more is read."""
         data, self._unread = self._unread, b""
-        if self._resting_until > now or len(data) > BYTES_PER_TURN or self._paused:
-            data = self._ration(data, now)
+        resting = self._resting_until > now
+        if resting or self._paused or self._backed_up or len(data) > BYTES_PER_TURN:
+            data = self._ration(data, resting)
         if data and not self._websocket.eof_sent:
             self._heard_at = now
             self._websocket.receive_data(data)
+            self._events = self._websocket.events_received()
             if self._session is None:
                 self._count_handshake(data)
 
     def dispatch(self) -> None:
-        """The second half of a turn."""
-        websocket, session = self._websocket, self._session
-        for event in websocket.events_received():
+        """The second half of a turn: one frame, so that each command meets the budget anew."""
+        events, session = self._events, self._session
+        if events and not self._backed_up:
+            event = events.pop(0)
             if type(event) is not Frame:
-                session = self._shake_hands(cast(Request, event))
+                self._shake_hands(cast(Request, event))
             elif session and event.opcode is _BINARY and event.fin and not self._json:
                 self._hub.receive(session, event.data)
             elif session:
                 self._read_unusual(session, event)
-        if websocket.writes:
+        if events or self._paused:
+            self._plan_next_turn()
+        # The answer to a close must wait for the commands that came before it.
+        if self._websocket.writes and not (events and self._open):
             self._write_controls()
+
+    def fail(self) -> None:
+        log.exception("The connection from %s failed.", self.address)
+        self.abort()
+
+    def bill_to(self, player: int) -> None:
+        self.budget = self._owner.budgets.of(player, self._clock())
 
     def send(self, letters: Sequence[Letter]) -> None:
         if not self._open:
             return
         if self._held is not None:
-            self._held += letters
-        elif self._backed_up:
-            self._give_up_on_slow_reader()
+            self._hold(self._held, letters)
+        elif self._backed_up and self._too_slow():
+            return
         elif self._json:
             frames = (Frame(Opcode.TEXT, message_as_json(letter)) for letter in letters)
             self._transport.write(b"".join([frame.serialize(mask=False) for frame in frames]))
@@ -169,10 +227,13 @@ class Connection(asyncio.Protocol):
             self._transport.write(_frame_header(len(letters[0])) + letters[0])
         else:
             self._transport.write(b"".join([_frame_header(len(each)) + each for each in letters]))
+        if self._lagging:
+            self._note_unsent()
 
     def wait_until_read(self) -> None:
         if self._open and self._held is None:
-            self._held, self._held_until = [], self._clock() + READING_SECONDS
+            self._held, self._held_bytes = [], 0
+            self._held_until = self._clock() + READING_SECONDS
             self._alarms.set(self, self._held_until)
             self._websocket.send_ping(_HAVE_YOU_READ)
             self._write_controls()
@@ -188,7 +249,14 @@ class Connection(asyncio.Protocol):
 
     def abort(self) -> None:
         self._open = False
-        self._transport.abort()
+        if self._opening is None:
+            self._transport.abort()
+        else:
+            with suppress(OSError):
+                self._opening.shutdown(socket.SHUT_RDWR)
+
+    def cut_off(self, reason: str) -> None:
+        self._give_up(CloseCode.TOO_SLOW, reason)
 
     def rest(self, seconds: float) -> None:
         self._resting_until = self._clock() + seconds
@@ -222,6 +290,12 @@ class Connection(asyncio.Protocol):
         else:
             self.abort()
 
+    def _hold(self, held: list[Letter], letters: Sequence[Letter]) -> None:
+        held += letters
+        self._held_bytes += sum(map(len, letters))
+        if self._held_bytes > MAX_HELD_BYTES:
+            self._send_held()
+
     def _send_held(self) -> None:
         held, self._held = self._held, None
         if held and self._websocket.state is _OPEN:
@@ -239,20 +313,26 @@ class Connection(asyncio.Protocol):
         else:
             self._alarms.set(self, self._heard_at + PING_AFTER_SECONDS)
 
-    def _ration(self, data: bytes, now: float) -> bytes:
-        resting = self._resting_until > now
-        share = 0 if resting else BYTES_PER_TURN
-        if self._transport.is_closing():
-            return data[:share]
-        self._unread = b"" if self._websocket.eof_sent else data[share:]
-        if self._paused != bool(self._unread):
-            self._paused = not self._paused
-            (self._transport.pause_reading if self._paused else self._transport.resume_reading)()
-        if self._unread and resting:
-            self._alarms.set(self, self._resting_until)
-        elif self._unread:
-            self._owner.give_turn(self)
+    def _ration(self, data: bytes, resting: bool) -> bytes:
+        share = 0 if resting or self._events or self._backed_up else BYTES_PER_TURN
+        if data[share:] and not (self._websocket.eof_sent or self._transport.is_closing()):
+            self._unread = data[share:]
+            self._pause_reading(True)
         return data[:share]
+
+    def _plan_next_turn(self) -> None:
+        self._pause_reading(waiting := bool(self._events or self._unread))
+        if not waiting or self._backed_up:
+            return
+        if self._events or self._resting_until <= self._clock():
+            self._owner.give_turn(self)
+        else:
+            self._alarms.set(self, self._resting_until)
+
+    def _pause_reading(self, paused: bool) -> None:
+        if paused != self._paused and not self._transport.is_closing():
+            (self._transport.pause_reading if paused else self._transport.resume_reading)()
+        self._paused = paused
 
     def _count_handshake(self, data: bytes) -> None:
         self._handshake_bytes += len(data)
@@ -282,10 +362,10 @@ class Connection(asyncio.Protocol):
             raise BadCommand("Send binary MessagePack, not text.")
         return command_from_json(message) if self._json else message
 
-    def _shake_hands(self, request: Request) -> Session | None:
+    def _shake_hands(self, request: Request) -> None:
         websocket = self._websocket
         if websocket.eof_sent or self._transport.is_closing():
-            return None
+            return
         websocket.send_response(response := self._owner.respond(websocket, request))
         if websocket.state is _OPEN:
             self._json = response.headers["Sec-WebSocket-Protocol"] == JSON_SUBPROTOCOL
@@ -293,7 +373,6 @@ class Connection(asyncio.Protocol):
             self._session = self._hub.connect(self)
         # The parser holds on to the request for as long as the connection lasts.
         request.headers.clear()
-        return self._session
 
     def _write_controls(self) -> None:
         """Write what the library has to say: the handshake, pings, pongs and closing."""
@@ -303,10 +382,11 @@ class Connection(asyncio.Protocol):
             self._open = False
             return
         self._open = self._websocket.state is _OPEN
-        if self._backed_up:
-            self._give_up_on_slow_reader()
+        if self._backed_up and self._too_slow():
             return
         transport.write(data)
+        if self._lagging:
+            self._note_unsent()
         if self._websocket.eof_sent and not transport.is_closing():
             self._await_closing()
             # Half-close if we can: closing outright with unread input would reset the connection,
@@ -316,13 +396,21 @@ class Connection(asyncio.Protocol):
             else:
                 transport.close()
 
-    def _give_up_on_slow_reader(self) -> None:
-        """Only at the next write, so that one long record may pass where a pile-up may not."""
-        self._give_up(CloseCode.TOO_SLOW, f"More than {MAX_UNSENT_BYTES} bytes went unread.")
+    def _note_unsent(self) -> None:
+        if not self._transport.is_closing():
+            unsent_bytes = self._transport.get_write_buffer_size()
+            self._backed_up |= unsent_bytes > MAX_UNSENT_BYTES
+            self._owner.unsent.note(self, unsent_bytes)
+
+    def _too_slow(self) -> bool:
+        """Asked before the next write, so that one long record may pass where a pile-up may not."""
+        if too_slow := self._transport.get_write_buffer_size() > MAX_UNSENT_BYTES:
+            self.cut_off(f"More than {MAX_UNSENT_BYTES} bytes went unread.")
+        return too_slow
 
     def _give_up(self, code: CloseCode, reason: str) -> None:
         """Say why, in case that can still be delivered, and do not wait to find out."""
-        if self._websocket.state is _OPEN:
+        if self._websocket.state is _OPEN and not self._transport.is_closing():
             self._websocket.send_close(code, reason)
             self._transport.write(b"".join(self._websocket.data_to_send()))
         self.abort()

@@ -3,7 +3,7 @@
 import gzip
 import io
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from email.utils import formatdate
 from hashlib import sha256
@@ -16,7 +16,6 @@ from websockets.datastructures import Headers
 from websockets.http11 import Request, Response
 
 from gamenight_protocol.limits import ROOM_CODE_ALPHABET, ROOM_CODE_LENGTH
-from gamenight_server.core.world.rates import Allowances, Rate
 from gamenight_server.net.origins import host_of
 
 # Not `mimetypes`, which on Windows reads the registry, where scripts are often plain text.
@@ -29,8 +28,6 @@ MEDIA_TYPES: Final = {
     ".ico": "image/vnd.microsoft.icon",
     ".webmanifest": "application/manifest+json",
 }
-# Each is drawn on the event loop, between moves.
-NEW_QR_CODES: Final = Rate("new QR codes", burst=10, per_second=5)
 MAX_KEPT_QR_CODES: Final = 256
 
 _POLICY: Final = (
@@ -56,16 +53,14 @@ class _File:
 
 
 class Page:
-    def __init__(self, files: Mapping[str, bytes], clock: Callable[[], float]) -> None:
+    def __init__(self, files: Mapping[str, bytes]) -> None:
         self.link: str | None = None
         """Where others open the page. It is not known until the server has its port."""
         self._files = {name: _File.of(name, content) for name, content in files.items()}
         self._qr_codes: dict[str, _File] = {}
-        self._clock = clock
-        self._allowances = Allowances()
 
     def respond(self, request: Request) -> Response | None:
-        """None if nothing of the page's is asked for. Raises `Refused` at too many QR codes."""
+        """None if nothing of the page's is asked for."""
         path = unquote(request.path.partition("?")[0])
         # A proxy may strip the sub-path, or pass it on.
         base = unquote(urlsplit(self.link or "/").path)
@@ -85,7 +80,6 @@ class Page:
         import segno  # here, so that playing alone starts without it
 
         if link not in self._qr_codes:
-            self._allowances.take(NEW_QR_CODES, self._clock())
             drawing = io.BytesIO()
             # Any mask is valid, and choosing the best takes most of the time.
             segno.make_qr(link, mask=2).save(drawing, kind="svg", light="#fff", omitsize=True)

@@ -6,7 +6,6 @@ from http import HTTPStatus
 from websockets.http11 import Request, Response
 from websockets.server import ServerProtocol
 
-from gamenight_protocol.errors import Refused
 from gamenight_protocol.limits import PROTOCOL_HEADER, SUBPROTOCOL
 from gamenight_protocol.text import excerpt
 from gamenight_server.core.commands.guesses import same_secret
@@ -39,12 +38,9 @@ class Web:
             refusal = websocket.reject(HTTPStatus.METHOD_NOT_ALLOWED, "Use GET or HEAD.\n")
             refusal.headers["Allow"] = "GET, HEAD"
             return refusal
-        try:
-            # Also in trouble: the page is what tells a player that the server will be back.
-            if "Upgrade" not in request.headers and (file := self._page.respond(request)):
-                return file
-        except Refused as too_many:
-            return websocket.reject(HTTPStatus.TOO_MANY_REQUESTS, f"{too_many}\n")
+        # Also in trouble: the page is what tells a player that the server will be back.
+        if "Upgrade" not in request.headers and (file := self._page.respond(request)):
+            return file
         verdict = self._plain_answer(request, status)
         return websocket.reject(*verdict) if verdict else websocket.accept(request)
 

@@ -40,9 +40,11 @@ def think_for_ever(situation):
             pass
 
 
-def ask(pool, choose, view=None, *, slow=True):
+def ask(pool, choose, view=None, *, slow=True, match=0):
     answer = asyncio.get_running_loop().create_future()
-    pool.think(Strategy(choose, slow), Situation(None, 0, view, (), Seed(b"")), answer.set_result)
+    pool.think(
+        Strategy(choose, slow), Situation(None, 0, view, (), Seed(b"")), answer.set_result, match
+    )
     return answer
 
 
@@ -116,6 +118,28 @@ async def test_a_worker_does_not_keep_the_servers_port_open(pool, listener):
     listener.close()
     with pytest.raises(ConnectionRefusedError):
         socket.create_connection(address)
+
+
+@pytest.mark.parametrize("slow", [False, True])
+async def test_matches_take_turns_and_one_that_is_over_is_dropped(pool, slow):
+    answered = []
+    answers = [ask(pool, process_id, slow=slow, match=match) for match in (1, 1, 1, 1, 2, 3)]
+    for number, answer in enumerate(answers):
+        answer.add_done_callback(lambda _, number=number: answered.append(number))
+    pool.drop(2)
+    await asyncio.gather(answers[3], answers[5])
+    assert answered.index(5) <= 2
+    assert not answers[4].done()
+
+
+async def test_a_long_search_ends_with_its_match(pool, listener, monkeypatch):
+    monkeypatch.setattr("gamenight_server.bots.pool.DROPPED_SEARCH_SECONDS", 0)
+    dropped = ask(pool, think_for_ever, listener.getsockname(), match=1)
+    connection, _ = listener.accept()
+    pool.drop(1)
+    assert isinstance(await ask(pool, process_id, match=2), int)
+    assert has_ended(connection)
+    assert not dropped.done()
 
 
 async def test_closing_ends_a_search_and_answers_nothing_more(pool, listener):

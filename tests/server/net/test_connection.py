@@ -6,6 +6,7 @@ import msgpack
 import pytest
 from websockets.exceptions import ConnectionClosed
 
+from gamenight_server.core.world.limits import ARRIVALS
 from gamenight_server.net import connection
 from tests.support.wire import Wire, seat_and_start
 
@@ -124,27 +125,18 @@ async def test_commands_sent_together_with_the_close_are_carried_out(wire, lines
     assert [(await bob.until("chat"))["text"] for _ in texts] == texts
 
 
-async def test_failures_sent_at_once_are_all_answered_in_order_across_rests(server, wire):
+async def test_commands_sent_at_once_are_all_answered_in_order_across_rests(server, wire):
     ann = await wire("Ann")
-    for id in range(600):
-        ann.socket.protocol.send_binary(msgpack.packb({"type": "leave", "id": id}))
+    await ann.do("create", game="simple21")
+    commands = [{"type": "add_bot"}, {"type": "remove", "name": "Manny"}] * (ARRIVALS.burst + 40)
+    for id, command in enumerate(commands):
+        ann.socket.protocol.send_binary(msgpack.packb(command | {"id": id}))
     ann.socket.transport.write(b"".join(ann.socket.protocol.data_to_send()))
-    await ann.until("error", code="rate_limited")
-    rest = asyncio.create_task(ann.until("error", id=599))
-    await server.settle()
+    await ann.until("ok", id=2 * ARRIVALS.burst - 2)
+    rest = asyncio.create_task(ann.until("ok", id=len(commands) - 1))
+    for _ in range(20):
+        await server.settle()
     assert not rest.done()
-    for _ in range(10):
-        await server.advance(0.1)
-    await rest
-    assert [m["id"] for m in ann.heard if m["type"] == "error"] == list(range(600))
-
-
-async def test_a_client_that_keeps_failing_is_rested_and_then_heard_again(server, wire):
-    ann = await wire("Ann")
-    codes = [await ann.ask("leave") for _ in range(501)]
-    assert codes == ["not_in_room"] * 500 + ["rate_limited"]
-    listing = asyncio.create_task(ann.ask("list"))
-    await server.settle()
-    assert not listing.done()
-    await server.advance(0.1)
-    assert await listing == "ok"
+    while not rest.done():
+        await server.advance(1)
+    assert [m["id"] for m in ann.heard if m["type"] == "ok"][2:] == list(range(len(commands)))

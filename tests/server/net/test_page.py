@@ -5,7 +5,6 @@ import socket
 import pytest
 import segno
 
-from gamenight_server.net.page import NEW_QR_CODES
 from tests.support.http import UPGRADE, fetch
 
 FILES = {"index.html": b"<!doctype html>", "scenes/cards.js": b"export const ace = 1;\n" * 50}
@@ -120,15 +119,6 @@ async def test_a_qr_code_holds_the_link_whether_or_not_the_room_exists(server, w
         assert (await fetch(server.port, path)).body == expected.getvalue()
     for path in ["/qr/33333.svg", "/qr/<b>3.svg", "/qr/http://elsewhere.example.svg"]:
         assert (await fetch(server.port, path)).status == 404
-
-
-async def test_new_qr_codes_are_rationed_and_known_ones_are_not(server):
-    paths = [f"/qr/33{first}{second}.svg" for first in "3467" for second in "3467"]
-    statuses = [(await fetch(server.port, path)).status for path in paths]
-    assert statuses == [200] * NEW_QR_CODES.burst + [429] * (len(paths) - NEW_QR_CODES.burst)
-    assert (await fetch(server.port, paths[0])).status == 200
-    await server.advance(1)
-    assert (await fetch(server.port, paths[-1])).status == 200
 
 
 async def test_without_files_there_is_no_page_link_or_qr_code(start_server, wire):

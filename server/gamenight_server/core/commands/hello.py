@@ -22,6 +22,7 @@ def greet(lobby: Lobby, session: Session, hello: Hello, encoded_games: Raw) -> N
         advice = "Ask the host for it, and give it with --password."
         raise Refused(ErrorCode.BAD_PASSWORD, f"{problem} {advice}")
     player, token = lobby.roster.sign_in(session, hello)
+    session.peer.bill_to(player.id)
     room, results = lobby.room_of.get(player), world.journal.results
     welcome = Welcome(
         name=player.name,

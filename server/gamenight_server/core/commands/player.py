@@ -74,13 +74,10 @@ def obey_player(
             lobby.listing.send(session, follow=command.follow)
         case commands.ListMatches() | commands.GetRecord() | commands.GetStandings():
             world = lobby.world
-            session.allowances.take(limits.LOOK_UPS, world.clock())
             world.outbox.send(session, encode(_look_up(world.journal.results, command)))
         case commands.GetReclaimCode():
-            session.allowances.take(limits.LOOK_UPS, lobby.world.clock())
             lobby.world.outbox.send(session, encode(lobby.roster.codes.issue(player)))
         case commands.GetScoreboard():
-            session.allowances.take(limits.LOOK_UPS, lobby.world.clock())
             evening.scoreboard.audience.answer(session, follow=command.follow)
         case _ if isinstance(command, commands.TournamentCommand):
             obey_in_tournament(evening, session, player, command)

@@ -4,7 +4,6 @@ from typing import assert_never
 
 from gamenight_protocol import commands
 from gamenight_server.core.evening.evening import Evening
-from gamenight_server.core.world import limits
 from gamenight_server.core.world.sessions import Player, Session
 
 
@@ -13,7 +12,6 @@ def obey_in_tournament(
 ) -> None:
     """Each is answered by the tournament as it then stands."""
     tournaments = evening.tournaments
-    session.allowances.take(limits.TOURNAMENT_COMMANDS, evening.lobby.world.clock())
     match command:
         case commands.GetTournament():
             tournaments.show(session, command.tournament, follow=command.follow)

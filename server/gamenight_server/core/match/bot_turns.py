@@ -57,6 +57,8 @@ class BotTurns:
 
     def start_turns(self) -> None:
         """Set each bot that is to act thinking, unless it already is, and stop the others."""
+        if self._match.result:
+            self._world.thinker.drop(self._match.id)
         self._thoughts = {
             seat: self._thoughts.get(seat) or self._think(seat, level)
             for seat in self._match.to_act
@@ -95,7 +97,7 @@ class BotTurns:
         # Not from `luck`: the delay is public, and must say nothing about the match's seed.
         whim = 0.75 + world.random_bytes(1)[0] / 512 if self._pause_seconds else 0
         thought = _Thought(strategy, situation, due=world.clock() + self._pause_seconds * whim)
-        world.thinker.think(strategy, situation, partial(self._hear, seat, thought))
+        world.thinker.think(strategy, situation, partial(self._hear, seat, thought), match.id)
         return thought
 
     def _hear(self, seat: Seat, thought: _Thought, answer: Any) -> None:

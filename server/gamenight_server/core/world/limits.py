@@ -31,15 +31,11 @@ UPDATE_BYTES_PER_SECOND: Final = 4_000_000
 
 CHAT: Final = Rate("chat lines", burst=20, per_second=2)
 PAUSES: Final = Rate("pauses", burst=50, per_second=1)
-FAILED_COMMANDS: Final = Rate("failed commands", burst=500, per_second=50)
 ARRIVALS: Final = Rate("arrivals in one room", burst=500, per_second=10)
-LOOK_UPS: Final = Rate("look-ups of matches and standings", burst=200, per_second=20)
-TOURNAMENT_COMMANDS: Final = Rate("commands about tournaments", burst=500, per_second=50)
 UPDATES: Final = Rate("updates of a scoreboard or a tournament", burst=20, per_second=5)
 WRONG_GUESSES: Final = Rate("wrong passwords, keys or codes", burst=10, per_second=0.5)
 WRONG_GUESSES_PER_ADDRESS: Final = Rate("wrong guesses at one address", burst=100, per_second=1)
 
-FAILING_REST_SECONDS: Final = 0.05
 ARRIVING_REST_SECONDS: Final = 1
 GUESSING_REST_SECONDS: Final = 1
 MAX_SUSPECT_ADDRESSES: Final = 1_000

@@ -29,6 +29,9 @@ class Peer(Protocol):
     def rest(self, seconds: float) -> None:
         """Read nothing more from this connection for a while."""
 
+    def bill_to(self, player: int) -> None:
+        """From now on, what this connection costs comes out of the budget of the player."""
+
 
 @dataclass(slots=True, eq=False)
 class Session:

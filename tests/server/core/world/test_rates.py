@@ -9,8 +9,6 @@ from tests.support.offline_server import OfflinePeer, OfflineServer
     ("rate", "command", "answer"),
     [
         (limits.CHAT, {"type": "chat", "text": "hi"}, "ok"),
-        (limits.LOOK_UPS, {"type": "get_standings"}, "ok"),
-        (limits.FAILED_COMMANDS, {"type": "leave"}, "not_in_room"),
         (limits.WRONG_GUESSES, {"type": "join", "room": "0000"}, "no_such_room"),
         (limits.WRONG_GUESSES, {"type": "watch", "room": "0000"}, "no_such_room"),
         (limits.WRONG_GUESSES, {"type": "admin", "key": "?", "order": "status"}, "bad_password"),
@@ -59,14 +57,12 @@ def test_endless_coming_and_going_is_slowed_down_before_it_drowns_a_room(arrival
     assert (pest.rested, calm.rested) == (limits.ARRIVING_REST_SECONDS, 0)
 
 
-def test_legal_moves_are_never_limited():
+def test_moves_look_ups_and_failures_are_never_refused_for_their_number():
     ann = OfflineServer().enter("Ann")
     ann.ask("create", game="2048", options={"size": 8})
     ann.ask("ready")
-    while ann.ask("dance") != "rate_limited":
-        pass
-    rested = ann.rested
-    for turn in range(limits.FAILED_COMMANDS.burst + 1):
+    for turn in range(600):
         state = ann.last(messages.State)
         assert ann.ask("act", match=state.match, turn=turn, action=state.legal[0]) == "ok"
-    assert ann.rested == rested
+        assert (ann.ask("list_matches"), ann.ask("dance")) == ("ok", "bad_message")
+    assert not ann.rested
