@@ -13,6 +13,7 @@ from gamenight_server.core.evening.evening import Evening
 from gamenight_server.core.lobby.lobby import Lobby
 from gamenight_server.core.lobby.quick_match import quick_match
 from gamenight_server.core.room.game_change import change_game
+from gamenight_server.core.room.removal import remove
 from gamenight_server.core.room.room import NOT_PLAYING, Room
 from gamenight_server.core.world import limits
 from gamenight_server.core.world.journal import Results
@@ -63,7 +64,7 @@ def obey_player(
         case commands.AddBot():
             _own_room(lobby, player).add_bot(player, command.level)
         case commands.Remove():
-            _remove(lobby, player, command.name)
+            remove(_own_room(lobby, player), command.name, lobby.world.clock())
         case commands.ShowScenes():
             session.scenes = True
             if player in lobby.room_of:
@@ -112,8 +113,16 @@ def _check_roomless(lobby: Lobby, player: Player) -> None:
         raise Refused(ErrorCode.ALREADY_IN_ROOM, problem)
 
 
-def _join(lobby: Lobby, player: Player, code: str, *, or_queue: bool = False) -> None:
+def _room_to_enter(lobby: Lobby, player: Player, code: str) -> Room:
     room = lobby.find(code)
+    if room.seating.bars(player):
+        problem = f"The owner has removed you from room {room.code}. Pick another, or open one."
+        raise Refused(ErrorCode.NOT_ALLOWED, problem)
+    return room
+
+
+def _join(lobby: Lobby, player: Player, code: str, *, or_queue: bool = False) -> None:
+    room = _room_to_enter(lobby, player, code)
     _check_not_a_table(room)
     if player not in room.seating.spectators:
         _check_roomless(lobby, player)
@@ -135,7 +144,7 @@ def _watch(evening: Evening, player: Player, code: str) -> None:
     here = lobby.room_of.get(player)
     if here is None or not evening.tournaments.is_idle_at(here, player):
         _check_roomless(lobby, player)
-    room = lobby.find(code)
+    room = _room_to_enter(lobby, player, code)
     if room is here:
         _check_roomless(lobby, player)
     room.make_space_to_watch()
@@ -149,14 +158,6 @@ def _pause(lobby: Lobby, session: Session, player: Player) -> None:
     session.allowances.take(limits.PAUSES, lobby.world.clock())
     room.pause.spend_turn_of(player)
     room.pause_for(player.name)
-
-
-def _remove(lobby: Lobby, owner: Player, name: str) -> None:
-    room = _own_room(lobby, owner)
-    member = room.seating.named(name)
-    if member.player is owner:
-        raise Refused(ErrorCode.NOT_ALLOWED, "You cannot remove yourself. Leave the room instead.")
-    room.put_out(member, "removed")
 
 
 def _say(lobby: Lobby, session: Session, player: Player, text: str) -> None:

@@ -11,7 +11,8 @@ from gamenight_server.core.world.sessions import Player
 def quick_match(lobby: Lobby, player: Player, request: QuickMatch) -> None:
     wanted = settings_from(request, lobby.world)
     for room in lobby.listing.inviting[wanted.game]:
-        if _suits(room.settings, request, wanted) and not (player.bot and _only_gathers(room)):
+        unfit = room.seating.bars(player) or (player.bot and _only_gathers(room))
+        if _suits(room.settings, request, wanted) and not unfit:
             room.seat(player)
             break
     else:

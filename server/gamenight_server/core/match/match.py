@@ -78,6 +78,11 @@ class Match:
         """By seat, unless all are shown the public view."""
         self._scene_failed = False
 
+    @property
+    def cut_short(self) -> bool:
+        """Whether the owner has removed one of its players."""
+        return any(each.reason == "removed" for each in self.withdrawn)
+
     def deal(self) -> None:
         seats, round = len(self.turns), self.setup.round
         self._enter(self.rules.start(self.options, seats, self.seed, round), ())

@@ -31,6 +31,8 @@ class Turns:
         self.match = match = Match(game.rules, lineup.setup, world.guards[game.name])
         self.random_bots = game.random_bots
         self._guard = match.guards.rules
+        self.waiting_since = world.clock()
+        """For the next move. It is kept only while there is no timer."""
         self._world = world
         self._sleeper = sleeper
         with_bots = any(lineup.levels)
@@ -177,6 +179,8 @@ class Turns:
                     deadline = deadlines[seat] = earlier.get(seat, fresh)
                     if deadline < soonest:
                         soonest = deadline
+        else:
+            self.waiting_since = self._world.clock()
         if soonest < self._soonest:
             self._world.alarms.set(self._sleeper, soonest)
         self._soonest = soonest

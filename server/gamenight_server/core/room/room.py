@@ -156,6 +156,7 @@ class Room:
             turns.match.result if turns else None,
             [player.id for player in seating.queue],
             self.pause.stored(),
+            seating.barred,
         )
 
     # Coming and going
@@ -365,7 +366,7 @@ class Room:
     def _conclude(self, turns: Turns, result: Result) -> None:
         self.rounds.finish()
         self.held = self.settings.tournament is not None
-        self.seating.end_match(turns.match.id, result.outcomes)
+        self.seating.end_match(turns.match.id, () if turns.match.cut_short else result.outcomes)
         self.pause.renew()
         for listener in self._listeners:
             listener.match_ended(self, turns, result)
@@ -419,6 +420,7 @@ class Room:
         self._deadlines.follow_pause(now)
         self._changed()
         if turns := self.rounds.running:
+            turns.waiting_since = now
             pause.keep_turn_times(turns.times_left(now))
             kept = () if pause.active else pause.take_turn_times()
             self._follow_up(turns, turns.limit_turns(self._turn_seconds, kept))

@@ -13,6 +13,7 @@ from gamenight_protocol.messages import SeatInfo
 from gamenight_protocol.terms import Level, Outcome, Seat
 from gamenight_protocol.text import excerpt, name_key
 from gamenight_server.core.world.journal import StoredMember, StoredRoom
+from gamenight_server.core.world.limits import MAX_BARRED
 from gamenight_server.core.world.sessions import Player
 
 BOT_NAMES = ("Manny", "Moe", "Jack", "Ada", "Otto", "Pixel", "Rusty", "Vera", "Ziggy")
@@ -73,7 +74,16 @@ class Member:
 
 
 class Seating:
-    __slots__ = ("_max_seats", "_min_seats", "clients", "owner", "queue", "seats", "spectators")
+    __slots__ = (
+        "_max_seats",
+        "_min_seats",
+        "barred",
+        "clients",
+        "owner",
+        "queue",
+        "seats",
+        "spectators",
+    )
 
     def __init__(self, min_seats: int, max_seats: int) -> None:
         self._min_seats, self._max_seats = min_seats, max_seats
@@ -86,6 +96,7 @@ class Seating:
         self.spectators: dict[Player, Member] = {}
         self.queue: dict[Player, Member] = {}
         """The spectators who wait for a seat, the next first."""
+        self.barred: tuple[tuple[int, str], ...] = ()
 
     def restore(self, stored: StoredRoom, returning: Mapping[int | None, Player]) -> None:
         for each in stored.seats:
@@ -97,7 +108,7 @@ class Seating:
                 self.spectators[player] = Member(player, *astuple(each)[1:])
         for player in (returning[id] for id in stored.queue if id in returning):
             self.queue[player] = self.spectators[player]
-        self.owner = returning.get(stored.owner)
+        self.owner, self.barred = returning.get(stored.owner), stored.barred
         self.pass_ownership()
 
     @property
@@ -148,6 +159,14 @@ class Seating:
             if name_key(member.name) == key:
                 return member
         raise Refused(ErrorCode.NO_SUCH_PLAYER, f"Nobody in this room is called {excerpt(name)}.")
+
+    def bar(self, player: Player) -> None:
+        self.barred = (*self.barred, (player.id, name_key(player.name)))[-MAX_BARRED:]
+
+    def bars(self, player: Player) -> bool:
+        """By name too, since a new id costs no more than leaving out the token."""
+        key = name_key(player.name) if self.barred else None
+        return any(id == player.id or name == key for id, name in self.barred)
 
     def seat(self, player: Player) -> None:
         if not self.has_space:
@@ -217,12 +236,13 @@ class Seating:
             member.seat = seat
 
     def end_match(self, match: int, outcomes: Sequence[Outcome]) -> None:
+        """Without outcomes, nobody is given a win."""
         for member in chain(self.seats, self.queue.values()):
             if member.seat is None:
                 member.sat_out = match
         for member in self.seats:
             member.ready, member.entropy = False, NO_ENTROPY
-            if member.seat is not None and outcomes[member.seat] == "win":
+            if outcomes and member.seat is not None and outcomes[member.seat] == "win":
                 member.wins += 1
 
     def pass_ownership(self) -> None:

@@ -99,6 +99,8 @@ class StoredRoom(Struct, frozen=True):
     queue: Sequence[int] = ()
     """The ids of the spectators who wait for a seat, the next first."""
     pause: StoredPause = StoredPause()
+    barred: tuple[tuple[int, str], ...] = ()
+    """The id and the name of each whom the owner has removed."""
 
 
 class StoredEntrant(Struct, array_like=True, eq=False):

@@ -130,13 +130,9 @@ async def test_matches_against_programs_and_house_bots_have_no_standings(wire):
     assert [match["match"] for match in ann.last("matches")["matches"]] == [2, 1]
 
 
-async def test_nobody_wins_standings_by_a_removal_or_a_closing(friends):
+async def test_nobody_wins_standings_by_a_closing(friends):
     ann, bob, host = friends
     await seat_and_start([ann, bob], "connect4")
-    await ann.do("remove", name="Bob")
-    await bob.do("join", room=ann.room["room"])
-    await ann.do("ready")
-    await bob.do("ready")
     await host.do("admin", key=ADMIN_KEY, order="close", subject=ann.room["room"])
     assert await standings(host) == []
 
