@@ -10,6 +10,7 @@ from gamenight_protocol.limits import DEFAULT_TURN_SECONDS
 from gamenight_server.core.world import limits
 from gamenight_server.storage.errors import JournalError
 from tests.simulation.actors import Actor
+from tests.simulation.hogs import Hogs
 from tests.simulation.witness import BotFault, Witness
 from tests.support.hosting import ADMIN_KEY
 from tests.support.offline_server import OfflinePeer, OfflineServer
@@ -58,6 +59,7 @@ class Simulation:
         competitive = luck.random() < 0.5
         self.actors += [Actor(luck, self.actors, competitive) for _ in range(luck.randint(2, 7))]
         self.lines = []
+        self._hogs = Hogs(self.server, self.lines, self._send, self._flush)
         self._ids = count()
         self._flush_chance = luck.choice([0.3, 0.7, 1])
         mishaps = luck.choice([0.3, 1, 2])
@@ -69,6 +71,7 @@ class Simulation:
             self._connect_again: mishaps,
             self._stop_hearing: mishaps,
             self._sleep: mishaps,
+            self._flood: mishaps,
             self._crash: 0.7 * mishaps,
             self._fail_the_disk: 0.5 * mishaps,
         }
@@ -132,6 +135,9 @@ class Simulation:
         if self.luck.random() < 0.2:
             actor.token = None
         self._connect(actor)
+
+    def _flood(self):
+        self.witness.tally["went ahead of a flood"] += self._hogs.flood(self.luck)
 
     def _stop_hearing(self):
         if self.lines:

@@ -19,6 +19,7 @@ from gamenight_server.core.match.match import Match
 from gamenight_server.core.match.turns import Turns
 from gamenight_server.core.room import queue
 from gamenight_server.core.room.pause import Pause
+from gamenight_server.core.world.budgets import Budget
 from gamenight_server.core.world.game import Game
 from gamenight_server.games.simple21 import Simple21
 from gamenight_server.storage.evenings import SqliteEvenings
@@ -59,7 +60,7 @@ def test_the_simulation_reaches_every_command_game_and_mishap(tmp_path):
     expected += ["reclaimed", "bad_code"]
     expected += [f"{format} finished" for format in get_args(Format)]
     expected += ["tournaments recovered", "tournament matches", "scoreboard rows", "voided"]
-    expected += ["waited through a match", "paused by the host"]
+    expected += ["waited through a match", "paused by the host", "went ahead of a flood"]
     missing, seeds = set(expected), iter(range(200))
     while missing and (seed := next(seeds, None)) is not None:
         missing -= simulate([seed], tmp_path).keys()
@@ -111,6 +112,7 @@ def do_nothing(*_):
         (Pause, "active", False, "during a pause"),
         (SqliteLog, "set_paused", do_nothing, "host's pause"),
         (SqlitePlayers, "forget_code", do_nothing, "used code came back"),
+        (Budget, "spend", do_nothing, "waited behind a flood"),
         (Roster, "named", None, "the server logged"),
     ],
 )
