@@ -66,4 +66,5 @@ def main() -> None:
     if first.startswith("-") and first not in ("-h", "--help", "--version"):
         sys.argv.insert(1, "play")
     with tidy_ending():
-        app(prog_name="gamenight")
+        # On Windows, typer would take the `*` of an origin or the `$` of a password for a shell's.
+        app(prog_name="gamenight", windows_expand_args=False)
