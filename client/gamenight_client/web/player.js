@@ -12,6 +12,9 @@ import { Shell } from "./ui/shell.js";
 
 const TICK_MS = 250;
 
+/** A browser complains of one before the first touch. */
+const buzz = () => navigator.userActivation?.hasBeenActive && navigator.vibrate?.(40);
+
 export class Player {
   model = new Model();
   actions = new Actions(this.model);
@@ -86,13 +89,15 @@ export class Player {
       case "entered":
         this.unread = 0;
         shell.close();
+        if (model.seat && model.room?.tournament) buzz();
         break;
       case "departed":
-        this.#depart(news.from, news.reason);
+        shell.close();
+        if (news.from.tournament !== null) this.showTournament(news.from.tournament);
         break;
       case "turn":
         shell.say([...(model.position?.status() ?? []), "Your turn."].join(" "));
-        if (navigator.userActivation?.hasBeenActive) navigator.vibrate?.(40);
+        if (!model.position?.isPuzzle) buzz();
         break;
       case "result":
         shell.say(model.position?.verdict() ?? "");
@@ -118,17 +123,6 @@ export class Player {
     const place = model.room ? `${model.title(model.room.game)} · gamenight` : "gamenight";
     document.title = this.actions.myTurn ? `Your turn! ${place}` : place;
     shell.redraw();
-  }
-
-  /** @param {Wire.Room} from @param {string} reason */
-  #depart(from, reason) {
-    const { name } = this.model;
-    this.shell.close();
-    if (from.tournament !== null) this.showTournament(from.tournament);
-    // A restart keeps the seats, but not those who only watch.
-    if (reason === "lost" && ![...from.seats, ...from.queue].some((seat) => seat.name === name)) {
-      this.actions.watch(from.room).then(() => this.shell.notify(""));
-    }
   }
 
   /** The code is then taken out of the address, or a reload would follow it again. */

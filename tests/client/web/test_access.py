@@ -28,6 +28,10 @@ MISFITS = """async () => {
     for (const box of [document.documentElement, ...front.querySelectorAll("[tabindex='0']")]) {
         if (box.scrollWidth > box.clientWidth + 1) faults.push(`${box.className} is too wide`);
     }
+    const { scrollHeight } = document.documentElement;
+    if (front.querySelector(".room, .big-screen") && scrollHeight > innerHeight) {
+        faults.push("the page scrolls");
+    }
     return faults;
 }"""
 

@@ -6,6 +6,8 @@ import { shape, unseen } from "../ui/parts.js";
 import { origins } from "./slides.js";
 
 const HOTTEST_RANK = 12;
+/** Up to this many, a board needs no letters and numbers along its edges. */
+const PLAIN_ROWS = 3;
 /** Colour is never the only difference between sides. @type {Record<string, string>} */
 const SIGNS = {
   red: "M12 2l3 6.6 7 .8-5.2 4.9 1.4 7.1-6.2-3.6-6.2 3.6 1.4-7.1L2 9.4l7-.8z",
@@ -47,11 +49,14 @@ export function grid(node, { pick, was, frame }) {
 
   /** @param {Scene.Cell} cell @param {number} row @param {number} column */
   const square = (cell, row, column) => {
-    const words = `${drop ? "" : `${String.fromCharCode(97 + column)}${row + 1}, `}${inWords(cell)}`;
+    const name = `${String.fromCharCode(97 + column)}${row + 1}`;
+    const words = drop ? inWords(cell) : `${name}, ${inWords(cell)}`;
+    const labelled = !drop && look !== "tiles" && rows.length > PLAIN_ROWS && !(row && column);
     const open = pick && !drop && cell.action !== undefined;
     return h(
       "div.cell",
       { role: "cell", class: [cell.emphasis] },
+      labelled && h("i", { "aria-hidden": true }, !row && name[0], !column && row + 1),
       looks(cell) && pieces(cell, row, column),
       open
         ? h("button.pick", { "aria-label": words, onclick: () => pick(cell.action) })

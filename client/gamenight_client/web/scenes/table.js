@@ -27,24 +27,22 @@ export function table(position, pick) {
   const rows = inRows(nodes);
   const felt = !leaves(nodes).some(isGrid);
   const swipes = position.choices.some(({ keys }) => keys?.some((key) => key.length > 1));
-  const hands = rows.filter((row) => leaves(row).some(isHand));
   const drawRow = (/** @type {Scene.Node[]} */ row) => {
-    const kind = leaves(row).some(isGrid) ? "boards" : hands.includes(row) ? "hands" : "notes";
     const vars = { across: row.length, side: Math.ceil(Math.sqrt(row.length)) };
     return h(
-      `div.${kind}`,
+      `div.${kindOf(row)}`,
       { vars },
       row.map((node) => draw(node, drawing)),
     );
   };
-  const lines = hands.reduce((sum, row) => sum + Math.ceil(row.length / 4), 0);
+  const lines = rows.reduce((sum, row) => sum + heightOf(row), 0);
   return h(
     "div.table",
     {
       key: state.match,
       tabindex: -1,
       class: [felt && "felt", swipes && "swipes"],
-      vars: { lines: lines || 1 },
+      vars: { lines },
     },
     h(
       "div.cloth",
@@ -128,6 +126,14 @@ const figure = ({ label, value, note, colour, active, share }) =>
     h("span.value", {}, h("b", {}, value), note && [" ", h("small", {}, note)]),
     active && unseen(", to play"),
   );
+
+/** @param {Scene.Node[]} row */
+const kindOf = (row) =>
+  leaves(row).some(isGrid) ? "boards" : leaves(row).some(isHand) ? "hands" : "notes";
+
+/** In lines of cards, of which each holds four hands. @param {Scene.Node[]} row */
+const heightOf = (row) =>
+  ({ boards: 2, hands: Math.ceil(row.length / 4), notes: row.length / 4 })[kindOf(row)];
 
 const isGrid = (/** @type {Scene.Leaf} */ { node }) => node === "grid";
 const isHand = (/** @type {Scene.Leaf} */ { node }) => node === "cards" || node === "dice";

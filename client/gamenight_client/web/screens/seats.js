@@ -6,6 +6,9 @@ import { counted, labelled } from "../session/sentences.js";
 import { h } from "../ui/dom.js";
 import { avatar, button, icon, iconButton, named, unseen } from "../ui/parts.js";
 
+/** At a larger table, the tally leaves out the bots that have not won. */
+const FEW = 4;
+
 /** @param {Player} player @param {Wire.Room} room */
 export function seats({ model, actions }, room) {
   /** @param {Wire.SeatInfo} seat @param {string} [queueing] */
@@ -78,7 +81,8 @@ export function tally(room, onclick) {
       h("b", {}, wins),
       ready && !level && [icon("tick"), unseen(", ready")],
     );
-  return h("button.tally", { onclick }, h("small", {}, "Wins"), room.seats.map(one));
+  const shown = room.seats.filter((seat) => seat.wins || !seat.level || room.seats.length <= FEW);
+  return h("button.tally", { onclick }, h("small", {}, "Wins"), shown.map(one));
 }
 
 /** Of the page, or of one room. @param {string} [code] */

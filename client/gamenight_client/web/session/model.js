@@ -12,7 +12,7 @@ const MOST_LINES = 200;
  * @typedef {Event
  *   | {type: "told" | "notice", text: string}
  *   | {type: "entered" | "turn" | "result"}
- *   | {type: "departed", from: Wire.Room, reason: string}} News
+ *   | {type: "departed", from: Wire.Room}} News
  */
 
 export class Model {
@@ -131,7 +131,10 @@ export class Model {
   #note(event) {
     switch (event.type) {
       case "welcome":
-        if (event.token !== this.welcome?.token) this.#best.clear();
+        if (event.token !== this.welcome?.token) {
+          this.#best.clear();
+          this.tournaments.clear();
+        }
         this.welcome = event;
         this.hostPaused = event.paused;
         this.#stale = true;
@@ -236,7 +239,7 @@ export class Model {
     this.lines = [];
     const expected = reason === "left" || from.tournament !== null;
     if (!expected) this.#tell({ type: "notice", text: leaving(from.room, reason) });
-    this.#tell({ type: "departed", from, reason });
+    this.#tell({ type: "departed", from });
   }
 
   /** @param {{text: string, minor?: boolean}} news */

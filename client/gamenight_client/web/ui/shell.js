@@ -17,6 +17,7 @@ export class Shell {
   #dialog = /** @type {HTMLDialogElement} */ (find("sheet"));
   /** @type {(() => Sheet | undefined)?} */
   #sheet = null;
+  #showing = false;
   #notice = "";
   #noticeTimer = 0;
   #due = false;
@@ -28,6 +29,8 @@ export class Shell {
     this.#screen = screen;
     this.#trouble = trouble;
     this.#dialog.addEventListener("cancel", () => this.close());
+    // A phone's back button may close it without asking.
+    this.#dialog.addEventListener("close", () => this.#showing && !this.covered && this.close());
     this.#dialog.addEventListener("click", ({ target }) => target === this.#dialog && this.close());
     addEventListener("resize", () => this.redraw());
     // So no button needs to handle its own refusal.
@@ -40,7 +43,7 @@ export class Shell {
   }
 
   get covered() {
-    return this.#sheet !== null;
+    return this.#dialog.open;
   }
 
   /** @param {() => Sheet | undefined} sheet Asked at each redrawing. */
@@ -97,6 +100,7 @@ export class Shell {
 
   #drawSheet() {
     const sheet = this.#sheet?.();
+    this.#showing = sheet !== undefined;
     if (!sheet) this.#dialog.close();
     this.#dialog.classList.toggle("wide", sheet?.wide ?? false);
     patch(
