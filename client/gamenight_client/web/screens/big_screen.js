@@ -21,7 +21,7 @@ const LEADERS = 3;
 const FITS = {
   alone: { rounds: 4, places: 12, pairings: 14 },
   sharing: { rounds: 3, places: 5, pairings: 6, boards: 4 },
-  side: { places: 6, tables: 4, people: 10 },
+  side: { places: 7, tables: 4, people: 10 },
   covers: 5,
   entrants: 48,
 };
@@ -53,11 +53,15 @@ function spectacle(model, watchers, tournament) {
     const shown = [...watchers]
       .sort((a, b) => friendly(a) - friendly(b))
       .slice(0, FITS.sharing.boards);
-    return [boards(shown, shown.length), contest(model, tournament, shown.length > 0)];
+    return [
+      boards(shown, shown.length, shown.length < 3),
+      contest(model, tournament, shown.length > 0),
+    ];
   }
   const { length } = watchers;
   const winners = model.scoreboard.podium;
-  if (length) return [boards(watchers, length > 3 ? Math.ceil(length / 2) : length)];
+  const across = length > 3 ? Math.ceil(length / 2) : length;
+  if (length) return [boards(watchers, across, length === 1 || length === 4)];
   return [winners.length > 0 && ceremony("The evening's winners", winners)];
 }
 
@@ -117,9 +121,10 @@ function welcome(model) {
   );
 }
 
-/** @param {Model[]} watchers @param {number} across */
-const boards = (watchers, across) =>
-  across > 0 && h("div.live-boards", { vars: { across } }, watchers.map(board));
+/** @param {Model[]} watchers @param {number} across @param {boolean} broad Of each. */
+const boards = (watchers, across, broad) =>
+  across > 0 &&
+  h("div.live-boards", { class: [broad && "broad"], vars: { across } }, watchers.map(board));
 
 /** @param {Model} watcher */
 function board(watcher) {
