@@ -392,7 +392,8 @@ class Connection(asyncio.Protocol):
             # Half-close if we can: closing outright with unread input would reset the connection,
             # and could cost the client the reason that we have just sent.
             if transport.can_write_eof():
-                transport.write_eof()
+                with suppress(OSError):  # a browser's tab has gone without waiting for it
+                    transport.write_eof()
             else:
                 transport.close()
 

@@ -98,11 +98,13 @@ class Page:
                 "ETag": tag,
                 "Cache-Control": "no-cache",  # ask each time, so an upgrade never mixes files
                 "Vary": "Accept-Encoding",
-                "Content-Security-Policy": self._policy(request),
                 "X-Content-Type-Options": "nosniff",
-                "Referrer-Policy": "no-referrer",
             }
         )
+        # Scripts and styles obey their document's, and these would add a sixth to their bytes.
+        if file.media_type not in (MEDIA_TYPES[".js"], MEDIA_TYPES[".css"]):
+            headers["Content-Security-Policy"] = self._policy(request)
+            headers["Referrer-Policy"] = "no-referrer"
         if any(tag in kept or kept == "*" for kept in request.headers.get_all("If-None-Match")):
             return _response(HTTPStatus.NOT_MODIFIED, headers)
         headers.update({"Content-Type": file.media_type, "Content-Length": str(len(body))})

@@ -140,3 +140,13 @@ async def test_commands_sent_at_once_are_all_answered_in_order_across_rests(serv
     while not rest.done():
         await server.advance(1)
     assert [m["id"] for m in ann.heard if m["type"] == "ok"][2:] == list(range(len(commands)))
+
+
+async def test_a_closed_tab_that_waits_for_no_answer_is_no_failure(server, wire, caplog):
+    ann, bob = await wire("Ann"), await wire("Bob")
+    await seat_and_start([ann, bob])
+    going_away = b"\x88\x82\0\0\0\0\x03\xe9"
+    ann.socket.transport.write(going_away)
+    ann.socket.transport.abort()
+    assert not (await bob.until("room"))["seats"][0]["connected"]
+    assert [record.message for record in caplog.records if record.exc_info] == []
