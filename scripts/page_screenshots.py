@@ -138,9 +138,9 @@ async def main(every: Path | None) -> None:
             ("phones", await phones(browser, f"http://{address}/", guests[0], every)),
             ("television", await television(browser, f"http://{address}/", guests, every)),
         ]:
-            # Without their lowest bits, gradients compress to a fraction.
-            coarse = picture.point(lambda value: value if value == 255 else value & ~3)
-            coarse.save(FOLDER / f"page-{name}.png", optimize=True)
+            picture.quantize(method=Image.Quantize.FASTOCTREE).save(
+                FOLDER / f"page-{name}.png", optimize=True
+            )
 
 
 if __name__ == "__main__":
