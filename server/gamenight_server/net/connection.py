@@ -75,6 +75,7 @@ class Connection(asyncio.Protocol):
     __slots__ = (
         "_alarms",
         "_backed_up",
+        "_backlog",
         "_clock",
         "_deadline",
         "_events",
@@ -86,7 +87,6 @@ class Connection(asyncio.Protocol):
         "_held_until",
         "_hub",
         "_json",
-        "_lagging",
         "_open",
         "_opening",
         "_owner",
@@ -117,7 +117,8 @@ class Connection(asyncio.Protocol):
         to date. A transport that has failed, and has yet to say so, ignores what it is given.
         """
         self._json = False
-        self._lagging = False
+        self._backlog: bytearray | None = None
+        """While the client lags. A transport would spend more on each short write than it holds."""
         self._backed_up = False
         """It has had too much written to it, and is not read until it has caught up."""
         self._handshake_bytes = 0
@@ -145,7 +146,7 @@ class Connection(asyncio.Protocol):
         self._transport.set_write_buffer_limits(high=LAGGING_BYTES, low=LAGGING_BYTES)
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._open, self._unread, self._events = False, b"", []
+        self._open, self._unread, self._events, self._backlog = False, b"", [], None
         if session := self._session:
             self._session = None
             self._hub.disconnect(session)
@@ -155,11 +156,15 @@ class Connection(asyncio.Protocol):
         self._websocket.parser.close()  # or its frame would keep a cycle alive until a collection
 
     def pause_writing(self) -> None:
-        self._lagging = True
+        self._backlog = bytearray()
+        self._note_unsent()
 
     def resume_writing(self) -> None:
-        self._lagging = self._backed_up = False
+        self._backed_up = False
         self._owner.unsent.forget(self)
+        backlog, self._backlog = self._backlog, None
+        if backlog and not self._transport.is_closing():
+            self._transport.write(bytes(backlog))
         if self._paused:
             self._owner.give_turn(self)
 
@@ -218,17 +223,18 @@ class Connection(asyncio.Protocol):
             return
         if self._held is not None:
             self._hold(self._held, letters)
-        elif self._backed_up and self._too_slow():
             return
-        elif self._json:
+        if self._json:
             frames = (Frame(Opcode.TEXT, message_as_json(letter)) for letter in letters)
-            self._transport.write(b"".join([frame.serialize(mask=False) for frame in frames]))
+            data = b"".join([frame.serialize(mask=False) for frame in frames])
         elif len(letters) == 1:
-            self._transport.write(_frame_header(len(letters[0])) + letters[0])
+            data = _frame_header(len(letters[0])) + letters[0]
         else:
-            self._transport.write(b"".join([_frame_header(len(each)) + each for each in letters]))
-        if self._lagging:
-            self._note_unsent()
+            data = b"".join([_frame_header(len(each)) + each for each in letters])
+        if self._backlog is None:
+            self._transport.write(data)
+        else:
+            self._write_late(self._backlog, data)
 
     def wait_until_read(self) -> None:
         if self._open and self._held is None:
@@ -248,7 +254,7 @@ class Connection(asyncio.Protocol):
             self.abort()
 
     def abort(self) -> None:
-        self._open = False
+        self._open, self._backlog = False, None
         if self._opening is None:
             self._transport.abort()
         else:
@@ -382,11 +388,13 @@ class Connection(asyncio.Protocol):
             self._open = False
             return
         self._open = self._websocket.state is _OPEN
-        if self._backed_up and self._too_slow():
-            return
-        transport.write(data)
-        if self._lagging:
-            self._note_unsent()
+        if self._backlog is None:
+            transport.write(data)
+        else:
+            self._write_late(self._backlog, data)
+        if self._backlog and not self._open and not transport.is_closing():
+            transport.write(bytes(self._backlog))  # nothing is to follow the close
+            self._backlog.clear()
         if self._websocket.eof_sent and not transport.is_closing():
             self._await_closing()
             # Half-close if we can: closing outright with unread input would reset the connection,
@@ -397,17 +405,22 @@ class Connection(asyncio.Protocol):
             else:
                 transport.close()
 
+    def _write_late(self, backlog: bytearray, data: bytes) -> None:
+        """The limit is for what went before, so one long record may pass where a pile-up fails."""
+        if self._unsent_bytes > MAX_UNSENT_BYTES:
+            self.cut_off(f"More than {MAX_UNSENT_BYTES} bytes went unread.")
+        else:
+            backlog += data
+            self._note_unsent()
+
     def _note_unsent(self) -> None:
         if not self._transport.is_closing():
-            unsent_bytes = self._transport.get_write_buffer_size()
-            self._backed_up |= unsent_bytes > MAX_UNSENT_BYTES
-            self._owner.unsent.note(self, unsent_bytes)
+            self._backed_up = self._unsent_bytes > MAX_UNSENT_BYTES
+            self._owner.unsent.note(self, self._unsent_bytes)
 
-    def _too_slow(self) -> bool:
-        """Asked before the next write, so that one long record may pass where a pile-up may not."""
-        if too_slow := self._transport.get_write_buffer_size() > MAX_UNSENT_BYTES:
-            self.cut_off(f"More than {MAX_UNSENT_BYTES} bytes went unread.")
-        return too_slow
+    @property
+    def _unsent_bytes(self) -> int:
+        return self._transport.get_write_buffer_size() + len(self._backlog or b"")
 
     def _give_up(self, code: CloseCode, reason: str) -> None:
         """Say why, in case that can still be delivered, and do not wait to find out."""

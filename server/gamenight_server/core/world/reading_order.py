@@ -1,6 +1,6 @@
 """Who is read next: all who are within their budget, and then a few of the others."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from heapq import heappop, heappush
 from itertools import count
 from typing import Final, Protocol
@@ -44,18 +44,33 @@ class ReadingOrder:
 
     def read(self, now: float) -> int:
         """Give one round of turns, and return how many. Call `charge` once they are answered."""
-        asking, self._asking, self._turns = self._asking, {}, []
+        self._turns = []
+        if not (self._asking or self._line):
+            return 0
+        asking, self._asking = self._asking, {}
         self._began = self._stopwatch()
-        solvent = [reader for reader in asking if reader.budget.even_at <= now]
-        if len(solvent) < len(asking):
-            self._line_up([reader for reader in asking if reader.budget.even_at > now])
+        alone, ahead = len(asking) == 1 and not self._line, []
         # One step for everybody, then the next: the processor's caches stay warm for each step,
         # which they do not when system calls, framing and rules take turns.
-        self._parse(solvent, now)
+        for reader in asking:
+            if alone or reader.budget.even_at <= now:
+                ahead.append(reader)
+                try:
+                    reader.parse(now)
+                except Exception:
+                    reader.fail()
+            elif reader not in self.debtors:
+                self.debtors[reader] = None
+                heappush(self._line, (reader.budget.even_at, next(self._tickets), reader))
         self._parsed = self._stopwatch()
-        self._dispatch(solvent)
+        for reader in ahead:
+            try:
+                reader.dispatch()
+            except Exception:
+                reader.fail()
+            self._turns.append((reader.budget, self._stopwatch()))
         if self._line:
-            self._read_debtors(now, others_wait=bool(solvent))
+            self._read_debtors(now, others_wait=bool(ahead))
         return len(self._turns)
 
     def charge(self, now: float) -> None:
@@ -67,36 +82,18 @@ class ReadingOrder:
                 budget.spend((end - start) * scale, now)
                 start = end
 
-    def _line_up(self, debtors: Sequence[Reader]) -> None:
-        for reader in debtors:
-            if reader not in self.debtors:
-                self.debtors[reader] = None
-                heappush(self._line, (reader.budget.even_at, next(self._tickets), reader))
-
     def _read_debtors(self, now: float, *, others_wait: bool) -> None:
         """The least in debt first. Beside others, debtors together get as much time as they."""
         time = self._stopwatch()
         until = time + (time - self._began - self._overrun if others_wait else SLICE_SECONDS)
         while self._line and time <= until:
-            turn = heappop(self._line)[2:]
-            del self.debtors[turn[0]]
-            self._parse(turn, now)
-            self._dispatch(turn)
-            time = self._turns[-1][1]
-        self._overrun = max(time - until, 0)
-
-    def _parse(self, readers: Sequence[Reader], now: float) -> None:
-        for reader in readers:
+            reader = heappop(self._line)[2]
+            del self.debtors[reader]
             try:
                 reader.parse(now)
-            except Exception:
-                reader.fail()
-
-    def _dispatch(self, readers: Sequence[Reader]) -> None:
-        turns, stopwatch = self._turns, self._stopwatch
-        for reader in readers:
-            try:
                 reader.dispatch()
             except Exception:
                 reader.fail()
-            turns.append((reader.budget, stopwatch()))
+            time = self._stopwatch()
+            self._turns.append((reader.budget, time))
+        self._overrun = max(time - until, 0)
