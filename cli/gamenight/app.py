@@ -7,6 +7,7 @@ import typer
 
 from gamenight.commands.admin import admin
 from gamenight.commands.arena import arena
+from gamenight.commands.backup import backup, restore
 from gamenight.commands.bot import bot
 from gamenight.commands.check import check
 from gamenight.commands.host import host
@@ -53,6 +54,8 @@ app.command()(join)
 app.command()(watch)
 app.command()(standings)
 app.command()(admin)
+app.command()(backup)
+app.command()(restore)
 app.command()(replay)
 app.command()(verify)
 app.command()(load)

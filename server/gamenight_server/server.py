@@ -37,15 +37,14 @@ from gamenight_server.net.proving import prove_identity
 from gamenight_server.net.unsent import Unsent
 from gamenight_server.net.web import Web
 from gamenight_server.settings import Settings
-from gamenight_server.storage.database import LOG_NAME, open_database
 from gamenight_server.storage.errors import JournalError
-from gamenight_server.storage.journal import SqliteJournal
-from gamenight_server.storage.syncing import Syncer
+from gamenight_server.storage.store import Store
 from gamenight_server.tuning import BUSY_READERS, calm_the_collector, gathering_seconds
 from gamenight_server.watchdog import watching
 
 ASLEEP_SECONDS: Final = 2
 """A gap between ticks that only a suspended computer or process explains."""
+CHECK_INTERVAL_SECONDS: Final = 0.5
 REPAIR_INTERVAL_SECONDS: Final = 2
 GOODBYE_SECONDS: Final = 1
 RESERVED_FILES: Final = 48
@@ -84,9 +83,8 @@ class Server:
         self._reading = ReadingOrder(settings.stopwatch)
         self._counters = Counters()
         self._draw_secret = _secrets_from(settings.seed)
-        self._syncer: Syncer | None = None
         self._flush_due = False
-        self._repair_at = 0.0
+        self._check_at = self._repair_at = 0.0
         self._hub_number = 0
         """Tells a bot's answer to this hub from one to a hub that has been discarded."""
 
@@ -112,11 +110,8 @@ class Server:
             for listener in listeners:
                 stack.enter_context(listener)
             self.port = listeners[0].getsockname()[1]
-            self.database = open_database(self.settings.data)
-            stack.callback(self.database.close)
-            if self.settings.data:
-                self._syncer = Syncer(self.settings.data / LOG_NAME)
-                stack.callback(self._syncer.close)
+            self.store = Store(self.settings.data, self.metrics.commit_time.observe)
+            stack.callback(self.store.close)
             stack.enter_context(watching())
             self._bots = BotPool()
             stack.callback(self._bots.close)
@@ -184,6 +179,8 @@ class Server:
     def tick(self) -> None:
         now = self.clock()
         self.alarms.ring(now)
+        if not self.trouble and now >= self._check_at:
+            self._check_store()
         if not self.trouble:
             self.hub.tick()
             self.flush_soon()
@@ -235,10 +232,17 @@ class Server:
             # It blocks on purpose: a loop that kept running would wake for each move that came.
             time.sleep(gathering_seconds(worked=time.perf_counter() - began))
 
-    def _note_commit(self, seconds: float) -> None:
-        self.metrics.commit_time.observe(seconds)
-        if self._syncer:
-            self._syncer.note_commit()
+    def _check_store(self) -> None:
+        self._check_at = self.clock() + CHECK_INTERVAL_SECONDS
+        try:
+            self.store.check()
+        except JournalError as error:
+            log.error(
+                "%s Play is paused. Leave the server running: it writes the journal afresh as soon "
+                "as the folder %s exists and can be written.",
+                *(error, self.settings.data),
+            )
+            self._stop_serving(str(error))
 
     def _stop_serving(self, why: str) -> None:
         """Drop all that was not recorded, unsaid. The clients keep trying to come back."""
@@ -252,7 +256,7 @@ class Server:
     def _repair(self) -> None:
         self._repair_at = self.clock() + REPAIR_INTERVAL_SECONDS
         with suppress(JournalError):
-            SqliteJournal(self.database).prove_writable()
+            self.store.repair()
             self.hub = self._new_hub(self.addresses)
             self.trouble = None
             log.warning("The journal can be written again, and play goes on.")
@@ -263,7 +267,7 @@ class Server:
         settings = self.settings
         world = World(
             games={game.name: game for game in settings.games},
-            journal=SqliteJournal(self.database, self._note_commit),
+            journal=self.store.journal(),
             thinker=self,
             clock=self.clock,
             calendar=time.time,

@@ -101,7 +101,7 @@ async def test_a_restart_brings_back_the_seats_and_the_cards(server, wire):
 async def test_on_a_full_disk_nothing_unrecorded_is_shown_and_play_resumes(server, wire, caplog):
     ann, bob = await wire("Ann"), await wire("Bob")
     await seat_and_start([ann, bob], "2048")
-    database = server.server.database
+    database = server.server.store.database
     database.execute("PRAGMA max_page_count = 1")  # SQLite's own full disk: no file growth
     with pytest.raises(ConnectionClosed, match="1012"):  # noqa: PT012
         while True:

@@ -3,18 +3,20 @@
 Putting each change in its place would cost a statement and a page write apiece. So a commit only
 appends one row to `backlog`, whatever it touches. By the time that those rows are sorted, many of
 their rooms have changed again, and many of their matches have been forgotten.
+
+The rows are numbered and the newest always stays, so the backlog also counts the commits.
 """
 
 from collections import defaultdict
 from operator import attrgetter
-from typing import Any, Final
+from typing import Final
 
-from msgspec import DecodeError, Struct
+from msgspec import Struct
 from msgspec.msgpack import decode
 
 from gamenight_protocol.codec import encode
 from gamenight_protocol.records import Move
-from gamenight_server.storage.errors import JournalError
+from gamenight_server.storage.checksums import Row, checksum
 from gamenight_server.storage.transaction import Transaction
 
 # Play stops during a sort, which takes a step for each move and a statement for each row.
@@ -56,18 +58,16 @@ class Backlog:
         self._sql = transaction
         self._unsorted = Changes()
         self._matches: set[int] = set()
-        for (changes,) in transaction.read("SELECT changes FROM backlog ORDER BY rowid"):
-            try:
+        self.commits: int = transaction.read("SELECT max(number) FROM backlog")[0][0] or 0
+        for _, changes in transaction.rows("backlog", "ORDER BY number"):
+            if changes:
                 self._unsorted.extend(decode(changes, type=Changes))
-            except (DecodeError, ValueError, TypeError) as error:
-                problem = "The journal's latest changes are damaged. Restore it from a backup."
-                raise JournalError(problem) from error
-        self.facts: dict[str, int] = dict(self.read("SELECT name, value FROM facts"))
+        self.facts: dict[str, int] = {row[0]: row[1] for row in self.rows("facts")}
 
-    def read(self, query: str, *values: object) -> list[Any]:
+    def rows(self, table: str, clauses: str = "", *values: object) -> list[Row]:
         """The sort is work that was due anyway: the more often it is asked for, the shorter."""
-        self._sort()
-        return self._sql.read(query, *values)
+        self.sort()
+        return self._sql.rows(table, clauses, *values)
 
     def set_fact(self, name: str, value: int) -> None:
         self.facts[name] = self.news.facts[name] = value
@@ -79,16 +79,17 @@ class Backlog:
     def commit(self) -> None:
         """The news, and whatever else the transaction holds."""
         if self._is_long():
-            self._sort()
-        if self.news:
-            news, self.news = self.news, Changes()
-            self._sql.commit_with("INSERT INTO backlog VALUES (?)", encode(news))
-            self._unsorted.extend(news)
-            self._matches.update(map(_match_of, news.moves))
-        else:
-            self._sql.commit()
+            self.sort()
+        news, self.news, number = self.news, Changes(), self.commits + 1
+        changes = encode(news)
+        self._sql.commit_with(
+            "INSERT INTO backlog VALUES (?, ?, ?)", number, changes, checksum(number, changes)
+        )
+        self.commits = number
+        self._unsorted.extend(news)
+        self._matches.update(map(_match_of, news.moves))
 
-    def _sort(self) -> None:
+    def sort(self) -> None:
         """Bring the tables up to date, news included, as part of the next commit."""
         changes = self._unsorted
         changes.extend(self.news)
@@ -96,8 +97,9 @@ class Backlog:
             self.news, self._unsorted, self._matches = Changes(), Changes(), set()
             self._sort_moves(changes.moves)
             self._sort_rooms(changes.rooms)
-            self._sql.write_rows("REPLACE INTO records VALUES (?, ?, ?)", changes.records)
-            self._sql.write_rows("REPLACE INTO facts VALUES (?, ?)", changes.facts.items())
+            self._sql.put_rows("summaries", [(id, summary) for id, summary, _ in changes.records])
+            self._sql.put_rows("records", [(id, record) for id, _, record in changes.records])
+            self._sql.put_rows("facts", list(changes.facts.items()))
             self._sql.write("DELETE FROM backlog")
 
     def _is_long(self) -> bool:
@@ -116,10 +118,12 @@ class Backlog:
         for match, run in sorted(runs.items()):
             if run[-1].move is None:
                 forgotten.append((match,))
-            else:
+            elif run[-1].number - run[0].number == len(run) - 1:
                 rows.append((match, run[0].number, encode([entry.move for entry in run])))
+            else:  # a damaged commit has left a gap, which must stay visible
+                rows.append((match, run[0].number, b""))
         self._sql.write_rows("DELETE FROM moves WHERE match = ?", forgotten)
-        self._sql.write_rows("INSERT INTO moves VALUES (?, ?, ?)", rows)
+        self._sql.put_rows("moves", rows)
 
     def _sort_rooms(self, changes: list[tuple[str, bytes | None]]) -> None:
         """Rows stay in the order in which their rooms opened, even if a code is used again."""
@@ -131,7 +135,5 @@ class Backlog:
             else:
                 latest[code] = room
         self._sql.write_rows("DELETE FROM rooms WHERE code = ?", forgotten)
-        self._sql.write_rows(
-            "INSERT INTO rooms VALUES (?, ?) ON CONFLICT (code) DO UPDATE SET room = excluded.room",
-            latest.items(),
-        )
+        in_place = "ON CONFLICT (code) DO UPDATE SET room=excluded.room, checksum=excluded.checksum"
+        self._sql.put_rows("rooms", list(latest.items()), in_place)

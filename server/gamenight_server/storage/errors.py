@@ -1,5 +1,7 @@
 """What can be wrong with a data folder."""
 
+from pathlib import Path
+
 from gamenight_protocol.errors import GamenightError
 
 
@@ -9,3 +11,23 @@ class JournalError(GamenightError):
 
 class FolderInUse(JournalError):
     """Another server has the journal open."""
+
+
+class Damaged(JournalError):
+    """The journal cannot be opened as it is. Some of it may yet be salvaged."""
+
+    def __init__(self, folder: Path, cause: object) -> None:
+        self.cause = str(cause)
+        super().__init__(
+            f"The journal in {folder} is damaged, and has been left untouched: {cause}.\n"
+            f"{salvage_advice(folder)}\n"
+            "If you have a backup, restore that instead. To start afresh, move the folder away."
+        )
+
+
+def salvage_advice(folder: Path) -> str:
+    return (
+        "To get back what can be saved, run these, and then host with --data NEW_FOLDER:\n"
+        f'  gamenight backup saved.backup --salvage --data "{folder}"\n'
+        "  gamenight restore saved.backup --data NEW_FOLDER"
+    )

@@ -3,6 +3,8 @@
 from gamenight_protocol.terms import Outcome
 from gamenight_server.core.world.journal import Tally
 from gamenight_server.storage.backlog import Backlog
+from gamenight_server.storage.players import names_of
+from gamenight_server.storage.totals import add_to_totals, as_counts
 from gamenight_server.storage.transaction import Transaction
 
 
@@ -19,43 +21,26 @@ class SqliteEvenings:
         self._backlog.set_fact("last_played", last_played)
 
     def add(self, evening: int, match: int, player: int, outcome: Outcome, points: int) -> None:
-        self._sql.write(
-            "INSERT INTO points VALUES (?, ?, ?, ?, ?)", *(match, player, evening, outcome, points)
-        )
+        self._sql.put("points", match, player, evening, outcome, points)
         self._count(1, evening, player, outcome, points)
 
     def take_back(self, match: int) -> dict[int, Outcome]:
-        query = "SELECT evening, player, outcome, points FROM points WHERE match = ?"
-        rows = self._sql.read(query, match)
-        for evening, player, outcome, points in rows:
+        rows = self._sql.rows("points", "WHERE match = ?", match)
+        for _, player, evening, outcome, points in rows:
             self._count(-1, evening, player, outcome, points)
-            self._sql.write(
-                """DELETE FROM scoreboards
-                   WHERE evening = ? AND player = ? AND wins + draws + losses = 0""",
-                *(evening, player),
-            )
         self._sql.write("DELETE FROM points WHERE match = ?", match)
-        return {player: outcome for _, player, outcome, _ in rows}
+        return {player: outcome for _, player, _, outcome, _ in rows}
 
     def leaders(self, evening: int, limit: int) -> list[Tally]:
-        rows = self._sql.read(
-            """SELECT id, name, points, wins, draws, losses
-               FROM scoreboards JOIN players ON id = player WHERE evening = ?
-               ORDER BY points DESC, wins DESC, losses, player LIMIT ?""",
-            *(evening, limit),
-        )
-        return [Tally(*row) for row in rows]
+        best = "WHERE evening = ? ORDER BY points DESC, wins DESC, losses, player LIMIT ?"
+        rows = self._sql.rows("scoreboards", best, evening, limit)
+        names = names_of(self._sql, (row[1] for row in rows))
+        return [Tally(id, names[id], *totals) for _, id, *totals in rows if id in names]
 
     def points(self, evening: int, player: int) -> int:
-        query = "SELECT points FROM scoreboards WHERE evening = ? AND player = ?"
-        return sum(points for (points,) in self._sql.read(query, evening, player))
+        rows = self._sql.rows("scoreboards", "WHERE evening = ? AND player = ?", evening, player)
+        return sum(points for _, _, points, *_ in rows)
 
     def _count(self, times: int, evening: int, player: int, outcome: Outcome, points: int) -> None:
-        counts = (points, outcome == "win", outcome == "draw", outcome == "loss")
-        self._sql.write(
-            """INSERT INTO scoreboards VALUES (?, ?, ?, ?, ?, ?)
-               ON CONFLICT (evening, player) DO UPDATE SET
-               points = points + excluded.points, wins = wins + excluded.wins,
-               draws = draws + excluded.draws, losses = losses + excluded.losses""",
-            *(evening, player, *(times * count for count in counts)),
-        )
+        key = {"evening": evening, "player": player}
+        add_to_totals(self._sql, "scoreboards", key, (points, *as_counts(outcome)), times)

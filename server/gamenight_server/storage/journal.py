@@ -20,7 +20,7 @@ class SqliteJournal(Journal):
     def __init__(
         self,
         database: sqlite3.Connection,
-        on_commit: Callable[[float], None] = lambda seconds: None,
+        on_commit: Callable[[int, float], None] = lambda number, seconds: None,
     ) -> None:
         self._sql = sql = Transaction(database)
         self._backlog = backlog = Backlog(sql)
@@ -39,10 +39,15 @@ class SqliteJournal(Journal):
         if self.has_changes:
             started = perf_counter()
             self._backlog.commit()
-            self._on_commit(perf_counter() - started)
+            self._on_commit(self._backlog.commits, perf_counter() - started)
+
+    def tidy_up(self) -> None:
+        """Sort the backlog, in which one damaged row could touch many matches."""
+        self._backlog.sort()
+        self.commit()
 
     def prove_writable(self) -> None:
         """Write a good deal more than a move takes, and commit it. Raises `JournalError`."""
-        self._sql.write("INSERT INTO records VALUES (-1, x'', zeroblob(256 * 1024))")
+        self._sql.put("records", -1, bytes(256 * 1024))
         self._sql.write("DELETE FROM records WHERE match = -1")
         self.commit()

@@ -9,6 +9,7 @@ from gamenight_protocol.codec import encode
 from gamenight_protocol.records import Move
 from gamenight_server.core.world.journal import StoredRoom
 from gamenight_server.storage.backlog import Backlog, Entry
+from gamenight_server.storage.errors import JournalError
 
 
 class SqliteLog:
@@ -22,7 +23,7 @@ class SqliteLog:
         self._backlog.news.rooms.append((code, None))
 
     def rooms(self) -> Iterator[tuple[str, StoredRoom | None]]:
-        for code, room in self._backlog.read("SELECT code, room FROM rooms ORDER BY rowid DESC"):
+        for code, room in self._backlog.rows("rooms", "ORDER BY rowid DESC"):
             try:
                 yield code, decode(room, type=StoredRoom)
             except (DecodeError, ValueError, TypeError):
@@ -38,8 +39,12 @@ class SqliteLog:
         self._backlog.news.moves.append(Entry(match, 0, None))
 
     def moves(self, match: int) -> list[Move]:
-        rows = self._backlog.read("SELECT run FROM moves WHERE match = ? ORDER BY first", match)
-        return [move for (run,) in rows for move in decode(run, type=list[Move])]
+        moves: list[Move] = []
+        for _, first, run in self._backlog.rows("moves", "WHERE match = ? ORDER BY first", match):
+            if not run or first != len(moves) + 1:
+                raise JournalError(f"Moves of match {match} were lost to damage.")
+            moves += decode(run, type=list[Move])
+        return moves
 
     def is_paused(self) -> bool:
         return bool(self._backlog.facts.get("paused"))

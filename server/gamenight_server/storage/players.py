@@ -1,6 +1,6 @@
 """The players, in SQLite."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from msgspec.structs import astuple
 
@@ -18,7 +18,8 @@ class SqlitePlayers:
         return self._backlog.count("last_player")
 
     def save(self, player: StoredPlayer) -> None:
-        self._sql.write("REPLACE INTO players VALUES (?, ?, ?, ?, ?, ?)", *astuple(player))
+        id, token_hash, name, *flags = astuple(player)
+        self._sql.put("players", id, token_hash, name, *map(int, flags))
 
     def forget(self, id: int) -> None:
         self._sql.write("DELETE FROM players WHERE id = ?", id)
@@ -60,18 +61,22 @@ class SqlitePlayers:
         self._backlog.set_fact("server_id", id)
 
     def codes(self) -> list[StoredCode]:
-        rows = self._sql.read("SELECT player, code, expires_at FROM reclaim_codes")
-        return [StoredCode(*row) for row in rows]
+        return [StoredCode(*row) for row in self._sql.rows("reclaim_codes")]
 
     def save_code(self, code: StoredCode) -> None:
-        self._sql.write("REPLACE INTO reclaim_codes VALUES (?, ?, ?)", *astuple(code))
+        self._sql.put("reclaim_codes", *astuple(code))
 
     def forget_code(self, player: int) -> None:
         self._sql.write("DELETE FROM reclaim_codes WHERE player = ?", player)
 
     def _where(self, condition: str, *values: object) -> list[StoredPlayer]:
-        query = f"SELECT id, token_hash, name, bot, muted, kicked FROM players WHERE {condition}"
-        rows = self._sql.read(query, *values)
+        rows = self._sql.rows("players", f"WHERE {condition}", *values)
         return [
             StoredPlayer(id, token, name, *map(bool, flags)) for id, token, name, *flags in rows
         ]
+
+
+def names_of(sql: Transaction, ids: Iterable[int]) -> dict[int, str]:
+    """By id. A player who was lost to damage has none."""
+    wanted = ", ".join(f"{id:d}" for id in set(ids))
+    return {id: name for id, _, name, *_ in sql.rows("players", f"WHERE id IN ({wanted})")}

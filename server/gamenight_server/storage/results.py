@@ -1,7 +1,7 @@
 """Records, standings and best scores, in SQLite."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from contextlib import suppress
 
 from msgspec.msgpack import decode
 from msgspec.structs import replace
@@ -12,9 +12,11 @@ from gamenight_protocol.records import MatchRecord
 from gamenight_protocol.terms import Outcome
 from gamenight_server.core.world.namesakes import distinct_names
 from gamenight_server.storage.backlog import Backlog
+from gamenight_server.storage.checksums import Row
+from gamenight_server.storage.errors import JournalError
+from gamenight_server.storage.players import names_of
+from gamenight_server.storage.totals import add_to_totals, as_counts
 from gamenight_server.storage.transaction import Transaction
-
-_BEST_SCORES = "SELECT id, name, game, variant, score FROM best_scores JOIN players ON id = player"
 
 
 class SqliteResults:
@@ -35,15 +37,15 @@ class SqliteResults:
         self._backlog.news.records.append((setup.match, encode(summary), encode(record)))
 
     def encoded_record(self, match: int) -> bytes | None:
-        rows = self._backlog.read("SELECT record FROM records WHERE match = ?", match)
-        return rows[0][0] if rows else None
+        rows = self._backlog.rows("records", "WHERE match = ?", match)
+        return rows[0][1] if rows else None
 
     def summaries(self, before: int | None, limit: int) -> list[MatchSummary]:
-        rows = self._backlog.read(
-            "SELECT summary FROM records WHERE match < ? ORDER BY match DESC LIMIT ?",
-            *(2**63 - 1 if before is None else before, limit),
+        latest = "WHERE match < ? ORDER BY match DESC LIMIT ?"
+        rows = self._backlog.rows(
+            "summaries", latest, 2**63 - 1 if before is None else before, limit
         )
-        return [decode(summary, type=MatchSummary) for (summary,) in rows]
+        return [decode(summary, type=MatchSummary) for _, summary in rows]
 
     def summary(self, match: int) -> MatchSummary | None:
         encoded = self._encoded_summary(match)
@@ -55,68 +57,55 @@ class SqliteResults:
 
     def void(self, summary: MatchSummary, outcomes: Mapping[int, Outcome]) -> None:
         sql, match, voided = self._sql, summary.match, encode(replace(summary, voided=True))
-        sql.write("UPDATE records SET summary = ? WHERE match = ?", voided, match)
+        sql.put("summaries", match, voided)
         for player, outcome in outcomes.items():
             self._count(-1, player, summary.game, outcome)
-            sql.write(
-                "DELETE FROM standings WHERE player = ? AND wins + draws + losses = 0", player
-            )
-        scorers = sql.read("SELECT player FROM scores WHERE match = ?", match)
+        scorers = [player for _, player, *_ in sql.rows("scores", "WHERE match = ?", match)]
         sql.write("DELETE FROM scores WHERE match = ?", match)
-        sql.write_rows("DELETE FROM best_scores WHERE player = ?", scorers)
-        sql.write_rows(
-            """INSERT INTO best_scores SELECT player, game, variant, max(score)
-               FROM scores WHERE player = ? GROUP BY game, variant""",
-            scorers,
-        )
+        for player in scorers:
+            sql.write("DELETE FROM best_scores WHERE player = ?", player)
+            rising = sql.rows("scores", "WHERE player = ? ORDER BY score", player)
+            sql.put_rows("best_scores", [row[1:] for row in rising])
 
     def _encoded_summary(self, match: int) -> bytes:
-        rows = self._backlog.read("SELECT summary FROM records WHERE match = ?", match)
-        return rows[0][0] if rows else b""
+        rows = self._backlog.rows("summaries", "WHERE match = ?", match)
+        return rows[0][1] if rows else b""
 
     def add_outcome(self, player: int, game: str, outcome: Outcome) -> None:
         self._count(1, player, game, outcome)
 
     def _count(self, times: int, player: int, game: str, outcome: Outcome) -> None:
-        self._sql.write(
-            """INSERT INTO standings VALUES (?, ?, ?, ?, ?)
-               ON CONFLICT (player, game) DO UPDATE SET
-               wins = wins + excluded.wins, draws = draws + excluded.draws,
-               losses = losses + excluded.losses""",
-            *(player, game, *(times * (outcome == each) for each in ("win", "draw", "loss"))),
-        )
+        key = {"player": player, "game": game}
+        add_to_totals(self._sql, "standings", key, as_counts(outcome), times)
 
     def add_score(self, match: int, player: int, game: str, variant: str, score: int) -> None:
         row = (player, game, variant, score)
-        self._sql.write("INSERT INTO scores VALUES (?, ?, ?, ?, ?)", match, *row)
-        self._sql.write(
-            """INSERT INTO best_scores VALUES (?, ?, ?, ?)
-               ON CONFLICT (player, game, variant)
-               DO UPDATE SET score = max(score, excluded.score)""",
-            *row,
-        )
+        self._sql.put("scores", match, *row)
+        as_good = "WHERE player = ? AND game = ? AND variant = ? AND score >= ?"
+        with suppress(JournalError):  # as with any write, the commit reports it
+            if not self._sql.rows("best_scores", as_good, *row):
+                self._sql.put("best_scores", *row)
 
     def standings(self, limit_per_game: int) -> list[Standing]:
-        rows = self._sql.read(
-            """SELECT id, name, game, wins, draws, losses FROM (
-                   SELECT *, row_number() OVER (
-                       PARTITION BY game ORDER BY wins DESC, draws DESC, losses, player
-                   ) AS place FROM standings
-               ) JOIN players ON id = player WHERE place <= ? ORDER BY game, place""",
-            limit_per_game,
-        )
-        return [Standing(*row) for row in _told_apart(rows)]
+        """Each game's leaders come straight off an index, however many have played it."""
+        best = "WHERE game = ? ORDER BY wins DESC, draws DESC, losses, player LIMIT ?"
+        next_game = "SELECT min(game) FROM standings WHERE game > ?"
+        rows: list[Row] = []
+        game = ""
+        while (later := self._sql.read(next_game, game)[0][0]) and later != game:
+            game = later
+            rows += self._sql.rows("standings", best, game, limit_per_game)
+        return [Standing(*row) for row in self._named(rows)]
 
     def best_scores(self, limit: int) -> list[BestScore]:
-        query = f"{_BEST_SCORES} ORDER BY variant != '', game, variant, score DESC LIMIT ?"
-        return [BestScore(*row) for row in _told_apart(self._sql.read(query, limit))]
+        best = "ORDER BY variant != '', game, variant, score DESC, player LIMIT ?"
+        return [BestScore(*row) for row in self._named(self._sql.rows("best_scores", best, limit))]
 
     def best_scores_of(self, player: int, limit: int) -> list[BestScore]:
-        rows = self._sql.read(f"{_BEST_SCORES} WHERE player = ? LIMIT ?", player, limit)
-        return [BestScore(*row) for _, *row in rows]
+        rows = self._sql.rows("best_scores", "WHERE player = ? LIMIT ?", player, limit)
+        return [BestScore(*row) for row in self._named(rows)]
 
-
-def _told_apart(rows: Sequence[Any]) -> list[Any]:
-    """Rows that begin with an id and a name, with one distinct name in place of the two."""
-    names = distinct_names(row[:2] for row in rows)
-    return [(names[id], *rest) for id, _, *rest in rows]
+    def _named(self, rows: Sequence[Row]) -> list[Row]:
+        """With a distinct name in place of the id that each begins with."""
+        names = distinct_names(names_of(self._sql, (row[0] for row in rows)).items())
+        return [(names[id], *rest) for id, *rest in rows if id in names]

@@ -4,23 +4,42 @@ SQLite itself does so only at a checkpoint, and stops play meanwhile. Doing it e
 leaves the checkpoint little to wait for, and a power cut little to take.
 """
 
-import os
-from contextlib import suppress
+from contextlib import ExitStack, closing
 from pathlib import Path
 from threading import Event, Thread
 from typing import Final
+
+from gamenight_server.storage import files
+from gamenight_server.storage.mark import Counter
 
 SYNC_INTERVAL_SECONDS: Final = 0.1
 
 
 class Syncer:
-    def __init__(self, log: Path) -> None:
-        self._log = log
+    """It keeps the mark. Making one syncs the commits so far, and may raise `OSError`."""
+
+    def __init__(self, folder: Path, commits: int) -> None:
+        self.failure: OSError | None = None
+        """It is final: the system may drop what it could not write, and say so only once."""
         self._behind, self._closed = Event(), Event()
+        with ExitStack() as stack:
+            # Closing a file drops this process's locks on it, but SQLite has none on the log.
+            self._log = stack.enter_context((folder / files.LOG_NAME).open("r+b", buffering=0))
+            self._written = stack.enter_context(closing(Counter(folder, "written")))
+            self._synced = stack.enter_context(closing(Counter(folder, "synced")))
+            self._commits = commits
+            self._written.set(commits)
+            self._sync()
+            self._files = stack.pop_all()
         self._thread = Thread(target=self._run, name="journal sync", daemon=True)
         self._thread.start()
 
-    def note_commit(self) -> None:
+    def note_commit(self, number: int) -> None:
+        self._commits = number
+        try:
+            self._written.set(number)
+        except OSError as error:
+            self.failure = error
         if not self._behind.is_set():
             self._behind.set()
 
@@ -28,13 +47,19 @@ class Syncer:
         self._closed.set()
         self._behind.set()
         self._thread.join()
+        self._files.close()
 
     def _run(self) -> None:
-        while not self._closed.is_set():
+        while not (self._closed.is_set() or self.failure):
             self._behind.wait()
             self._behind.clear()
-            # Closing a file drops this process's locks on it, but SQLite has none on the log.
-            # A disk that fails is reported by SQLite's own writes.
-            with suppress(OSError), self._log.open("r+b", buffering=0) as log:
-                getattr(os, "fdatasync", os.fsync)(log.fileno())
+            try:
+                self._sync()
+            except OSError as error:
+                self.failure = error
             self._closed.wait(SYNC_INTERVAL_SECONDS)
+
+    def _sync(self) -> None:
+        commits = self._commits
+        files.sync(self._log.fileno())
+        self._synced.set(commits)

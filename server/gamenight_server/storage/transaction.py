@@ -1,10 +1,14 @@
 """Statements that take effect together, or not at all."""
 
+import logging
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
+from gamenight_server.storage.checksums import Row, contents, is_sound, sealed, stand_in
 from gamenight_server.storage.errors import JournalError
+
+log = logging.getLogger("gamenight")
 
 
 class Transaction:
@@ -13,10 +17,29 @@ class Transaction:
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
         self._failure: sqlite3.Error | None = None
+        self._named: set[str] = set()
 
     @property
     def begun(self) -> bool:
         return self._database.in_transaction or self._failure is not None
+
+    def rows(self, table: str, clauses: str = "", *values: object) -> list[Row]:
+        """Those that are sound. Start-up has checked them all, but a disk can fail after that."""
+        rows = []
+        for stored in self.read(f"SELECT * FROM {table} {clauses}", *values):
+            if row := stored[:-1] if is_sound(stored) else self._pass_over(table, stored):
+                rows.append(row)
+        return rows
+
+    def put(self, table: str, *row: object) -> None:
+        self.put_rows(table, [row])
+
+    def put_rows(self, table: str, rows: Sequence[Row], on_conflict: str = "") -> None:
+        """Each replaces the row that has its key."""
+        if rows:
+            places = "?, " * len(rows[0])
+            statement = f"REPLACE INTO {table} VALUES ({places}?) {on_conflict}"
+            self.write_rows(statement, map(sealed, rows))
 
     def read(self, query: str, *values: object) -> list[Any]:
         try:
@@ -38,16 +61,19 @@ class Transaction:
         except sqlite3.Error as error:
             self._failure = error
 
-    def commit(self) -> None:
-        self._finish("COMMIT")
-
     def commit_with(self, statement: str, *values: object) -> None:
         """A last write. If it is also the first, it needs no BEGIN and COMMIT around it."""
         if self._database.in_transaction:
             self.write(statement, *values)
-            self.commit()
+            self._finish("COMMIT")
         else:
             self._finish(statement, values)
+
+    def _pass_over(self, table: str, stored: Row) -> Row | None:
+        if (lost := contents(table, stored)) not in self._named:
+            self._named.add(lost)
+            log.error("The journal is damaged. Lost: %s. The rest is served.", lost)
+        return stand_in(table, stored)
 
     def _finish(self, statement: str, values: tuple[object, ...] = ()) -> None:
         if not self._failure:

@@ -43,10 +43,10 @@ def test_a_commit_is_one_statement_whatever_it_touches(database):
 def test_the_backlog_stays_short_with_few_matches_or_many(database, matches, most):
     journal, longest = SqliteJournal(database), 0
     for number in range(5000):
-        journal.log.add_move(number % matches, number, Move(0, number))
+        journal.log.add_move(number % matches, number // matches + 1, Move(0, number))
         journal.commit()
         longest = max(longest, rows_in(database, "backlog"))
-    assert longest == most
+    assert longest in (most, most + 1)  # the commit that sorts leaves a row too
     assert [move.action for move in journal.log.moves(0)] == list(range(0, 5000, matches))
 
 
@@ -71,8 +71,14 @@ def test_a_sort_that_is_never_committed_loses_only_the_news(database):
     assert SqliteJournal(database).log.moves(1) == [Move(0, "seen")]
 
 
-def test_a_damaged_backlog_is_refused_and_kept(database):
-    database.execute("INSERT INTO backlog VALUES (x'c1')")
-    with pytest.raises(JournalError, match="latest changes are damaged"):
-        SqliteJournal(database)
-    assert rows_in(database, "backlog") == 1
+def test_a_damaged_commit_leaves_a_gap_in_its_own_matches_alone(database, caplog):
+    journal = SqliteJournal(database)
+    for match, number in [(1, 1), (1, 2), (2, 1), (1, 3)]:
+        journal.log.add_move(match, number, Move(0, "left"))
+        journal.commit()
+    database.execute("UPDATE backlog SET checksum = checksum + 1 WHERE number = 2")
+    log = SqliteJournal(database).log
+    assert "the changes of commit 2, to match 1" in caplog.text
+    assert log.moves(2) == [Move(0, "left")]
+    with pytest.raises(JournalError, match="Moves of match 1 were lost"):
+        log.moves(1)

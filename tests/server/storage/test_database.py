@@ -5,22 +5,23 @@ from contextlib import closing
 
 import pytest
 
-from gamenight_server.storage.database import FILE_NAME, open_database
+from gamenight_server.storage.database import open_database
 from gamenight_server.storage.errors import FolderInUse, JournalError
+from gamenight_server.storage.files import FILE_NAME
 from gamenight_server.storage.schema import MIGRATIONS
 
 
 @pytest.fixture
 def folder(tmp_path):
     with closing(open_database(tmp_path / "data")) as database:
-        database.execute("INSERT INTO facts VALUES ('last_match', 7)")
+        database.execute("INSERT INTO facts VALUES ('last_match', 7, checksum('last_match', 7))")
     return tmp_path / "data"
 
 
 def assert_refused_untouched(folder, cause):
     def contents():
         # The -shm file is SQLite's index of the log, which any reader rebuilds.
-        return {f.name: f.read_bytes() for f in folder.iterdir() if not f.name.endswith("-shm")}
+        return {f: f.read_bytes() for f in folder.rglob("*.*") if not f.name.endswith("-shm")}
 
     before = contents()
     with pytest.raises(JournalError, match=cause):
@@ -70,16 +71,18 @@ def test_a_file_is_no_data_folder(folder):
         open_database(folder / FILE_NAME)
 
 
-def test_a_migration_keeps_the_data(folder):
+def test_a_migration_keeps_the_data_and_a_copy_of_the_old_file(folder):
+    old = (folder / FILE_NAME).read_bytes()
     with closing(open_database(folder, (*MIGRATIONS, "ALTER TABLE facts ADD note"))) as database:
-        assert database.execute("SELECT * FROM facts").fetchall() == [("last_match", 7, None)]
+        assert database.execute("SELECT value, note FROM facts").fetchall() == [(7, None)]
+    assert [kept.read_bytes() for kept in folder.glob(f"format-*/{FILE_NAME}")] == [old]
 
 
 def test_a_migration_that_fails_changes_nothing(folder):
     with pytest.raises(JournalError):
         open_database(folder, (*MIGRATIONS, "DELETE FROM facts", "DROP TABLE missing"))
     with closing(open_database(folder)) as database:
-        assert database.execute("SELECT * FROM facts").fetchall() == [("last_match", 7)]
+        assert database.execute("SELECT name, value FROM facts").fetchall() == [("last_match", 7)]
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no such permission bits")
@@ -109,4 +112,4 @@ def test_a_killed_servers_log_is_not_thrown_away(folder, tmp_path, damage):
 def test_a_log_that_a_power_cut_left_blank_is_no_damage(folder, log):
     (folder / f"{FILE_NAME}-wal").write_bytes(log)
     with closing(open_database(folder)) as database:
-        assert database.execute("SELECT * FROM facts").fetchall() == [("last_match", 7)]
+        assert database.execute("SELECT name, value FROM facts").fetchall() == [("last_match", 7)]

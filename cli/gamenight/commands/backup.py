@@ -1,0 +1,49 @@
+"""`gamenight backup` and `gamenight restore`"""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument
+
+from gamenight.commands.flags import flag
+from gamenight.commands.host import Data
+
+NewFile = Annotated[Path, Argument(metavar="FILE", help="The file to write.", show_default=False)]
+Backup = Annotated[
+    Path, Argument(metavar="FILE", help="A file from `gamenight backup`.", show_default=False)
+]
+Salvage = Annotated[
+    bool,
+    flag("SALVAGE", None, "Save what can be read of a damaged journal.", "--salvage"),
+]
+
+
+def backup(file: NewFile, data: Data = None, salvage: Salvage = False) -> None:
+    """Save a server's journal as one file, while it runs or not."""
+    from gamenight.home import expanded
+    from gamenight.hosting.admin_key import data_folder
+    from gamenight_server.storage.backup import back_up
+
+    holdings, lost = back_up(data_folder(data), expanded(file), salvaging=salvage)
+    for each in lost:
+        print(f"Lost: {each}.")
+    print(f"Saved {_in_words(holdings)} as {file}. It holds running matches' secrets.")
+
+
+def restore(file: Backup, data: Data = None) -> None:
+    """Bring a backup back, into a data folder that holds no journal."""
+    from gamenight.home import expanded
+    from gamenight.hosting.admin_key import data_folder
+    from gamenight_server.storage import backup
+
+    folder = data_folder(data)
+    holdings = backup.restore(expanded(file), folder)
+    host = f'gamenight host --data "{folder}"' if data else "gamenight host"
+    print(f"Restored {_in_words(holdings)} into {folder}. To carry on: {host}")
+
+
+def _in_words(holdings: Sequence[int]) -> str:
+    from gamenight_protocol.wording import counted, listed
+
+    return listed(map(counted, holdings, ("player", "open room", "match record")))

@@ -1,0 +1,69 @@
+"""Every row of the journal ends in a checksum of the rest. SQLite itself has none for its pages."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any, Final, TypeAlias
+from zlib import crc32
+
+from msgspec.msgpack import Encoder, decode
+
+from gamenight_protocol.text import excerpt
+from gamenight_protocol.wording import listed
+
+Row: TypeAlias = Sequence[Any]
+
+_encode = Encoder().encode
+
+_CONTENTS: Final = {
+    "facts": "the entry {0}",
+    "players": "player {0} ({2})",
+    "rooms": "room {0}",
+    "moves": "moves of match {0}",
+    "records": "the record of match {0}",
+    "summaries": "the summary of match {0}",
+    "standings": "the standing of player {0} in {1}",
+    "best_scores": "the best score of player {0} in {1}",
+    "scoreboards": "the total of player {1} on the scoreboard of evening {0}",
+    "points": "the note of what match {0} added to the scoreboard",
+    "scores": "the note of a score in match {0}",
+    "tournaments": "tournament {0}",
+    "rounds": "a round of tournament {0}",
+    "past_tournaments": "the result of tournament {0}",
+    "reclaim_codes": "the reclaim code of player {0}",
+    "backlog": "the changes of commit {0}",
+}
+_SEQUENCES: Final = frozenset({"moves", "rounds", "backlog"})
+"""Their rows are numbers and then a blob. Without its last row, a sequence would look whole."""
+
+
+def checksum(*values: object) -> int:
+    return crc32(_encode(values))
+
+
+def sealed(row: Row) -> Row:
+    """Give it only what SQLite hands back unchanged: a bool would return as a number."""
+    return (*row, crc32(_encode(row)))
+
+
+def is_sound(stored: Row) -> bool:
+    return bool(crc32(_encode(stored[:-1])) == stored[-1])
+
+
+def stand_in(table: str, stored: Row) -> Row | None:
+    """What takes a damaged row's place: in a sequence an empty blob, which marks the gap."""
+    numbers = stored[:-2]
+    if table in _SEQUENCES and all(isinstance(each, int) for each in numbers):
+        return (*numbers, b"")
+    return None
+
+
+def contents(table: str, stored: Row) -> str:
+    """What a damaged row held, as far as it still tells."""
+    told = _CONTENTS.get(table, f"a row of {table}").format(*(excerpt(str(v)) for v in stored))
+    if table == "backlog":
+        with suppress(ValueError, TypeError, LookupError, RecursionError):
+            moves, rooms, records, _ = decode(stored[1])
+            touched = {f"match {int(each[0])}" for each in (*moves, *records)}
+            touched |= {f"room {excerpt(str(each[0]))}" for each in rooms}
+            told += f", to {listed(sorted(touched))}" if touched else ""
+    return told

@@ -1,0 +1,122 @@
+"""A running server's hold on its data folder, which can fail or vanish under it."""
+
+import os
+import sqlite3
+from collections.abc import Callable
+from contextlib import ExitStack, closing, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from filelock import FileLock, Timeout
+
+from gamenight_server.storage import files
+from gamenight_server.storage.database import allow_checkpoints, explaining_failures, open_database
+from gamenight_server.storage.errors import JournalError
+from gamenight_server.storage.files import BACKUP_LOCK_NAME, FILE_NAME, LOG_NAME
+from gamenight_server.storage.inspection import commits_in, inspect
+from gamenight_server.storage.journal import SqliteJournal
+from gamenight_server.storage.schema import MIGRATIONS, connect
+from gamenight_server.storage.syncing import Syncer
+
+
+class Store:
+    """With no folder, the journal lives in memory. Every method may raise `JournalError`."""
+
+    def __init__(self, folder: Path | None, on_commit: Callable[[float], None]) -> None:
+        self._folder = folder
+        self._on_commit = on_commit
+        self._syncer: Syncer | None = None
+        self._seen: dict[Path, os.stat_result] = {}
+        self._open()
+
+    def journal(self) -> SqliteJournal:
+        return SqliteJournal(self.database, self._note_commit)
+
+    def check(self) -> None:
+        """Call this often. Writes go on succeeding when their file is deleted, or never synced."""
+        if self._folder and self._syncer:
+            if failure := self._syncer.failure:
+                raise JournalError(f"Cannot sync the journal to the disk: {failure.strerror}.")
+            for path in self._seen:
+                if not self._is_in_place(path):
+                    raise JournalError(f"{path.name} has been deleted, moved or cut short.")
+            with suppress(sqlite3.Error):  # the next commit reports it
+                allow_checkpoints(self.database, allowed=not _is_being_copied(self._folder))
+
+    def repair(self) -> None:
+        """Make the journal safe to write again. Those made earlier are void."""
+        if self._folder and not self._syncer:
+            self._open()
+        try:
+            self.check()
+        except JournalError:
+            assert self._folder
+            with explaining_failures(self._folder):
+                self._write_afresh(self._folder)
+            self._open()
+        self.journal().prove_writable()
+
+    def close(self) -> None:
+        with suppress(JournalError, sqlite3.Error):  # the next start does it otherwise
+            self.database.rollback()
+            self.journal().tidy_up()
+        self._let_go()
+
+    def _let_go(self) -> None:
+        self._syncer = None
+        self._held.close()
+
+    def _open(self) -> None:
+        with ExitStack() as stack:
+            self.database = stack.enter_context(closing(open_database(self._folder)))
+            if folder := self._folder:
+                with explaining_failures(folder):
+                    paths = folder / FILE_NAME, folder / LOG_NAME
+                    self._seen = {path: path.stat() for path in paths}
+                    syncer = Syncer(folder, commits_in(self.database))
+                self._syncer = stack.enter_context(closing(syncer))
+            self._held = stack.pop_all()
+
+    def _note_commit(self, number: int, seconds: float) -> None:
+        self._on_commit(seconds)
+        if self._syncer:
+            self._syncer.note_commit(number)
+
+    def _is_in_place(self, path: Path) -> bool:
+        """SQLite never shortens either file while it has them open."""
+        with suppress(OSError):
+            now, before = path.stat(), self._seen[path]
+            if os.path.samestat(now, before) and now.st_size >= before.st_size:
+                self._seen[path] = now
+                return True
+        return False
+
+    def _write_afresh(self, folder: Path) -> None:
+        """From the files that are still open. A second sync of the old ones would prove nothing."""
+        path = folder / FILE_NAME
+        if path.exists() and not os.path.samestat(path.stat(), self._seen[path]):
+            raise JournalError(f"{folder} holds another journal now.")
+        with TemporaryDirectory(prefix="draft-", dir=folder) as scratch:
+            draft = Path(scratch, FILE_NAME)
+            draft.touch(mode=0o600)
+            files.sync_file(draft)  # before the work of copying, as this is tried again and again
+            self.database.rollback()
+            with closing(connect(draft)) as copy:
+                self.database.backup(copy)
+            files.sync_file(draft)
+            inspect(draft.parent, MIGRATIONS)
+            self._let_go()
+            draft.replace(path)
+        files.sync_names(folder)
+        (folder / LOG_NAME).unlink(missing_ok=True)
+
+
+def _is_being_copied(folder: Path) -> bool:
+    """A backup holds this lock if checkpoints keep overtaking it."""
+    try:
+        if (lock := folder / BACKUP_LOCK_NAME).exists():
+            with FileLock(lock, timeout=0, mode=0o600):
+                pass
+    except OSError as error:
+        return isinstance(error, Timeout)
+    return False

@@ -1,0 +1,63 @@
+import os
+
+import pytest
+
+from gamenight_server.storage import files
+from gamenight_server.storage.backup import back_up, restore
+from gamenight_server.storage.errors import JournalError
+from tests.server.storage.test_damage import flip, held_in
+from tests.support.wire import seat_and_start
+
+
+async def test_a_backup_made_during_play_brings_the_match_back(server, wire, tmp_path_factory):
+    ann, bob, elsewhere = await wire("Ann"), await wire("Bob"), tmp_path_factory.mktemp("safe")
+    await seat_and_start([ann, bob], "2048")
+    await ann.move(ann.state["legal"][0])
+    back_up(server.settings.data, elsewhere / "night")
+    assert os.name == "nt" or (elsewhere / "night").stat().st_mode & 0o777 == 0o600
+    assert restore(elsewhere / "night", elsewhere / "new") == (2, 1, 0)
+    await server.restart(data=elsewhere / "new")
+    assert (await wire("Ann", token=ann.token)).state["view"] == ann.state["view"]
+
+
+async def test_a_copy_that_a_checkpoint_overtook_is_made_again(
+    server, wire, tmp_path_factory, monkeypatch
+):
+    await wire("Ann")
+    store, copy_journal, limits = server.server.store, files.copy_journal, []
+
+    def copy_during_a_checkpoint(folder, to):
+        copy_journal(folder, to)
+        store.check()
+        limits.append(store.database.execute("PRAGMA wal_autocheckpoint").fetchone()[0])
+        if len(limits) == 1:
+            store.database.execute("PRAGMA wal_checkpoint(RESTART)")
+            store.journal().prove_writable()
+
+    monkeypatch.setattr(files, "copy_journal", copy_during_a_checkpoint)
+    assert back_up(server.settings.data, tmp_path_factory.mktemp("safe") / "night")[0].players == 1
+    assert limits == [4000, 0]
+
+
+@pytest.mark.parametrize("how", ["killed", "stopped"])
+def test_a_backup_holds_every_row(copy_of, tmp_path, how):
+    back_up(copy_of(how), tmp_path / "night")
+    restore(tmp_path / "night", tmp_path / "new")
+    assert held_in(tmp_path / "new") == held_in(copy_of(how))
+
+
+@pytest.mark.parametrize("at", [0, 5000, -40, -1])
+def test_a_damaged_backup_is_refused(copy_of, tmp_path, at):
+    back_up(copy_of("stopped"), tmp_path / "night")
+    flip(tmp_path / "night", at)
+    with pytest.raises(JournalError, match="is damaged"):
+        restore(tmp_path / "night", tmp_path / "new")
+    assert not list((tmp_path / "new").iterdir())
+
+
+def test_nothing_is_overwritten(copy_of, tmp_path):
+    back_up(folder := copy_of("stopped"), tmp_path / "night")
+    with pytest.raises(JournalError, match="exists already"):
+        back_up(folder, tmp_path / "night")
+    with pytest.raises(JournalError, match="holds a journal already"):
+        restore(tmp_path / "night", folder)
