@@ -2,8 +2,9 @@
 
     python -m benchmarks.crashes [--kills 20] [--bots 500]
 
-Each bot plays Connect 4 and remembers every board that it was shown. In the end each board must be
-a position of that match's record, and no board may ever have gone backwards.
+Each bot plays Connect 4 and remembers the last board that it was shown of each match. In the end
+each must be that of the match's record, and no board may ever have gone backwards. No start may
+take a kill for damage.
 """
 
 import argparse
@@ -12,15 +13,21 @@ import random
 import sys
 import tempfile
 from collections.abc import Callable
-from contextlib import AsyncExitStack, ExitStack
+from contextlib import AsyncExitStack, ExitStack, closing
 from dataclasses import dataclass, field
 from pathlib import Path
+
+from msgspec.msgpack import decode
 
 from benchmarks.harness import host
 from gamenight_client import Client, Event, Reconnected, State
 from gamenight_protocol.records import MatchRecord
+from gamenight_server.core.world.journal import Results
+from gamenight_server.storage.database import open_database
+from gamenight_server.storage.journal import SqliteJournal
 
-Board = list[list[int]]
+Board = bytes
+"""The seats in each column, with a bar between columns: a long run keeps millions."""
 
 
 @dataclass
@@ -33,9 +40,10 @@ class Witness:
 
     def observe(self, event: Event) -> None:
         if isinstance(event, State):
-            board, before = event.view["columns"], self.boards.get(event.match, [[]] * 7)
-            if any(now[: len(then)] != then for then, now in zip(before, board, strict=True)):
-                self.faults.append(f"match {event.match} went from {before} to {board}")
+            board = b"|".join(map(bytes, event.view["columns"]))
+            before = self.boards.get(event.match, b"")
+            if not all(map(bytes.startswith, board.split(b"|"), before.split(b"|"))):
+                self.faults.append(f"match {event.match} went from {before!r} to {board!r}")
             self.boards[event.match] = board
         elif isinstance(event, Reconnected) and (event.fresh_start or not self.client.room):
             self.faults.append(f"{self.client.name} lost their seat")
@@ -52,10 +60,10 @@ class Witness:
 
 
 def board_of(record: MatchRecord) -> Board:
-    board: Board = [[] for _ in range(7)]
+    board: list[list[int]] = [[] for _ in range(7)]
     for move in record.moves:
         board[move.action["column"]].append(move.seat)
-    return board
+    return b"|".join(map(bytes, board))
 
 
 async def until_all(witnesses: list[Witness], holds: Callable[[Client], object]) -> None:
@@ -64,12 +72,13 @@ async def until_all(witnesses: list[Witness], holds: Callable[[Client], object])
             await asyncio.sleep(0.05)
 
 
-async def audit(witness: Witness) -> int:
+def audit(witness: Witness, results: Results) -> int:
     """Check the boards against the records, and return how many moves that covered."""
     for match, seen in witness.boards.items():
-        if board_of(await witness.client.record(match)) != seen:
+        record = results.encoded_record(match)
+        if not record or board_of(decode(record, type=MatchRecord)) != seen:
             witness.faults.append(f"the record of match {match} differs from what was shown")
-    return sum(len(column) for board in witness.boards.values() for column in board)
+    return sum(len(board.replace(b"|", b"")) for board in witness.boards.values())
 
 
 async def main(kills: int, bots: int, data: Path) -> int:
@@ -94,9 +103,12 @@ async def main(kills: int, bots: int, data: Path) -> int:
             witness.last_round = True
         await asyncio.sleep(1)
         await until_all(witnesses, lambda client: client.state and client.state.result)
-        moves = sum(await asyncio.gather(*map(audit, witnesses))) // 2
-        faults = [fault for witness in witnesses for fault in witness.faults]
-        faults += [repr(player.exception()) for player in players if not player.cancel()]
+        faults = [repr(player.exception()) for player in players if not player.cancel()]
+    with closing(open_database(data)) as database:  # a client may ask for only a few a second
+        results = SqliteJournal(database).results
+        moves = sum(audit(witness, results) for witness in witnesses) // 2
+    faults += [fault for witness in witnesses for fault in witness.faults]
+    faults += [f"a start kept a copy in {kept.parent.name}" for kept in data.glob("*/*.sqlite3")]
     print(*faults, f"{kills} kills, {moves} moves seen, {len(faults)} lost or changed", sep="\n")
     return 1 if faults else 0
 

@@ -9,6 +9,7 @@ from gamenight_protocol.codec import decode_message
 from gamenight_protocol.limits import DEFAULT_TURN_SECONDS
 from gamenight_server.core.world import limits
 from gamenight_server.storage.errors import JournalError
+from tests.simulation import bad_disk
 from tests.simulation.actors import Actor
 from tests.simulation.hogs import Hogs
 from tests.simulation.witness import BotFault, Witness
@@ -59,6 +60,7 @@ class Simulation:
         competitive = luck.random() < 0.5
         self.actors += [Actor(luck, self.actors, competitive) for _ in range(luck.randint(2, 7))]
         self.lines = []
+        self._disk_luck = Random(f"disk {seed}") if folder else None
         self._hogs = Hogs(self.server, self.lines, self._send, self._flush)
         self._ids = count()
         self._flush_chance = luck.choice([0.3, 0.7, 1])
@@ -180,6 +182,12 @@ class Simulation:
         self.lines.clear()
         for actor in self.actors:
             actor.line = None
+        if self._disk_luck:
+            tally = self.witness.tally
+            tally[bad_disk.damage_a_copy(self.server.database, self._disk_luck)] += 1
+            if self._disk_luck.random() < 0.3:
+                bad_disk.fail_a_sync(self.server.database)
+                tally["failed syncs"] += 1
         self.server.crash()
         self.witness.after_crash()
         self._flush()

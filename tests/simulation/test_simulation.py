@@ -61,6 +61,7 @@ def test_the_simulation_reaches_every_command_game_and_mishap(tmp_path):
     expected += [f"{format} finished" for format in get_args(Format)]
     expected += ["tournaments recovered", "tournament matches", "scoreboard rows", "voided"]
     expected += ["waited through a match", "paused by the host", "went ahead of a flood"]
+    expected += ["damage mended", "failed syncs"]
     missing, seeds = set(expected), iter(range(200))
     while missing and (seed := next(seeds, None)) is not None:
         missing -= simulate([seed], tmp_path).keys()
