@@ -18,6 +18,7 @@ def full_screen_works() -> bool:
 
 
 async def run_front_end(launch: Launch, *, plain: bool) -> int:
+    launch.check_tokens()  # now, as the full screen would swallow a warning
     if plain or not full_screen_works():
         from gamenight_client.plain import app as line_client
 

@@ -3,6 +3,7 @@
 import getpass
 import hashlib
 import os
+import zlib
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -20,6 +21,7 @@ FALLBACK_NAME = "Player"
 
 
 class _Kept(json_file.Stored):
+    if_lost = "It held a player's token: the host can give you a code to be that player again."
     server: str
     """Its id; or its address, for a server that had none."""
     name: str
@@ -28,6 +30,14 @@ class _Kept(json_file.Stored):
     earlier: tuple[str, ...] = ()
     upgraded_to: str | None = None
     """The id that the server at this address has shown since. Nobody else gets the token now."""
+    checksum: int | None = None
+    """Of the token, which would otherwise pass for a stranger's with one digit changed."""
+
+    def __post_init__(self) -> None:
+        right = zlib.crc32(self.token.encode())
+        if self.checksum not in (None, right):
+            raise ValueError("the token fails its checksum")
+        self.checksum = right
 
 
 class SavedKeyring(Keyring):
@@ -117,6 +127,12 @@ class SavedKeyring(Keyring):
         # A digest, because names and addresses hold what no file name may.
         digest = hashlib.sha256(f"{server}\n{name_key(self.name)}".encode()).hexdigest()
         return self._folder / f"{digest[:32]}.json"
+
+
+def set_aside_damaged(folder: Path | None) -> None:
+    with suppress(OSError):
+        for path in folder.glob("*.json") if folder else ():
+            json_file.load(path, _Kept)
 
 
 def usual_name(folder: Path | None) -> str:

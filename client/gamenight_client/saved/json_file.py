@@ -1,34 +1,50 @@
 """The small JSON files that a client keeps between runs. Losing one never stops a game."""
 
 import json
+import logging
 import os
 import tempfile
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
-from typing import TypeVar
+from typing import ClassVar, TypeVar
 
 import msgspec
 
 FORMAT = 1
 
+log = logging.getLogger(__name__)
+
 
 class Stored(msgspec.Struct, kw_only=True):
+    if_lost: ClassVar[str] = "A new one is begun."
     format: int = FORMAT
 
 
 S = TypeVar("S", bound=Stored)
+_DAMAGE = (ValueError, RecursionError, msgspec.ValidationError)
 
 
 def load(path: Path, kind: type[S]) -> S | None:
-    """None if the file is missing, damaged or of another format."""
-    found = _read(path, kind)
-    return found if found and found.format == FORMAT else None
+    """None if the file is missing, of another format, or damaged: then it is set aside, aloud."""
+    try:
+        return _read(path, kind) if _read(path, Stored).format == FORMAT else None
+    except OSError:
+        return None
+    except _DAMAGE as error:
+        names = (path.with_name(f"{path.name}.damaged-{n}") for n in count(1))
+        kept = next(name for name in names if not name.exists())
+        with suppress(OSError):
+            path = path.replace(kept)
+        log.warning("A saved file is damaged (%s). It is kept as %s. %s", error, path, kind.if_lost)
+        return None
 
 
 def save(path: Path, value: Stored) -> None:
     """Replace the file in one step, for its owner's eyes only. A newer format is left alone."""
-    if (there := _read(path, Stored)) and there.format > FORMAT:
-        return
+    with suppress(OSError, *_DAMAGE):
+        if _read(path, Stored).format > FORMAT:
+            return
     with suppress(OSError):
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         handle, draft = tempfile.mkstemp(dir=path.parent, suffix=".tmp")
@@ -40,8 +56,6 @@ def save(path: Path, value: Stored) -> None:
             Path(draft).unlink(missing_ok=True)
 
 
-def _read(path: Path, kind: type[S]) -> S | None:
-    with suppress(OSError, ValueError, RecursionError, msgspec.ValidationError):
-        # Unlike msgspec, `json` reads the byte order marks and the UTF-16 that editors leave.
-        return msgspec.convert(json.loads(path.read_bytes()), kind)
-    return None
+def _read(path: Path, kind: type[S]) -> S:
+    # Unlike msgspec, `json` reads the byte order marks and the UTF-16 that editors leave.
+    return msgspec.convert(json.loads(path.read_bytes()), kind)

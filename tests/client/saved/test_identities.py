@@ -48,10 +48,15 @@ def test_only_the_owner_can_read_a_token(tmp_path):
     assert path.stat().st_mode & 0o077 == path.parent.stat().st_mode & 0o077 == 0
 
 
-@pytest.mark.parametrize("damage", [b"", b"{", b"[]", b"\xff\xfe", b'{"token": 1}'])
-def test_a_damaged_file_means_a_fresh_start(tmp_path, damage):
-    keep(tmp_path).write_bytes(damage)
+@pytest.mark.parametrize("damage", [None, b"", b"{", b"[]", b"\xff\xfe", b'{"token": 1}'])
+def test_a_damaged_file_is_named_and_kept(tmp_path, damage, caplog):
+    path = keep(tmp_path)
+    damage = path.read_bytes().replace(b"secret", b"secreu") if damage is None else damage
+    path.write_bytes(damage)
     assert token_of(tmp_path) is None
+    (kept,) = path.parent.glob("*.damaged-*")
+    assert kept.read_bytes() == damage
+    assert f"kept as {kept}. It held a player's token" in caplog.text
     keep(tmp_path, token="new")
     assert token_of(tmp_path) == "new"
 
