@@ -7,6 +7,7 @@ from typing import Any
 from rich.console import Console
 from rich.text import Text
 
+from gamenight.replay.progress import states_of
 from gamenight_client.scenes.pictures import picture
 from gamenight_client.scenes.position import Position
 from gamenight_protocol.codec import as_sent
@@ -16,7 +17,6 @@ from gamenight_protocol.records import MatchRecord, Move
 from gamenight_protocol.scenes.facts import Facts, why_withdrawn
 from gamenight_protocol.terms import Seat
 from gamenight_protocol.text import printable
-from gamenight_server.games.replay import replay
 from gamenight_server.games.rules import AnyRules
 from gamenight_server.games.scenes import scene_for
 
@@ -38,7 +38,7 @@ class Playback:
         seats = len(setup.players)
         if self.seat is not None and self.seat >= seats:
             raise GamenightError(f"--seat must be from 1 to {seats} for this match.")
-        self._states = list(replay(self.rules, setup, self.record.moves))
+        self._states = states_of(self.rules, self.record)
         over = not self.rules.to_act(self._states[-1])
         if result.aborted is None and not (over and self._result_follows()):
             raise GamenightError(

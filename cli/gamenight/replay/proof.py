@@ -5,13 +5,13 @@ from typing import Any
 
 import msgspec
 
+from gamenight.replay.progress import states_of
 from gamenight_client.saved.receipts import Pledge, Receipt
 from gamenight_protocol.codec import as_sent
 from gamenight_protocol.errors import GamenightError, Refused
 from gamenight_protocol.fairness import commitment_to
 from gamenight_protocol.records import MatchRecord, Setup
 from gamenight_protocol.text import excerpt
-from gamenight_server.games.replay import replay
 from gamenight_server.games.rules import AnyRules
 
 
@@ -50,7 +50,7 @@ def verify(rules: AnyRules, record: MatchRecord, receipts: Sequence[Receipt]) ->
     """Yields a sentence for each thing confirmed, and raises at the first that is not."""
     for receipt in receipts:
         yield from _check_pledge(rules, record.setup, receipt)
-    states = list(replay(rules, record.setup, record.moves))
+    states = states_of(rules, record)
     for receipt in receipts:
         yield _check_sights(rules, record, states, receipt)
     yield _check_result(rules, record, states[-1])

@@ -2,9 +2,11 @@
 
 import logging
 from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import Any, Generic, TypeVar
 
 from msgspec import UNSET, Raw, Struct
+from msgspec.msgpack import decode
 
 from gamenight_protocol.codec import as_sent, encode, validate
 from gamenight_protocol.errors import Refused
@@ -22,6 +24,9 @@ from gamenight_server.games.rules import AnyRules
 from gamenight_server.games.scenes import scene_for
 
 T = TypeVar("T")
+
+LONG_MATCH_MOVES = 100
+"""A shorter one is quickly played again, which spares every room the bytes of its last views."""
 
 log = logging.getLogger("gamenight")
 
@@ -87,17 +92,30 @@ class Match:
         seats, round = len(self.turns), self.setup.round
         self._enter(self.rules.start(self.options, seats, self.seed, round), ())
 
-    def resume(self, moves: Sequence[Move]) -> None:
+    def resume(self, moves: Sequence[Move], last_views: Sequence[bytes] = ()) -> None:
         """In place of `deal`. Raises `GamenightError` if today's rules do not allow the moves."""
-        # Step by step, or a long match would be taken for a loop.
-        run, states = self.guards.rules.run, replay(self.rules, self.setup, moves)
-        for _ in range(len(moves) + 1):
-            state = run(states.__next__)
-        run(self._enter, state, tuple(Withdrawal(m.seat, m.withdrew) for m in moves if m.withdrew))
+        run = self.guards.rules.run
+        withdrawn = tuple(Withdrawal(m.seat, m.withdrew) for m in moves if m.withdrew)
+        if last_views and self.setup.rules_version == self.spec.version:
+            read = partial(decode, type=self.spec.view)
+            self._public, *self._private = (Encoded(run(read, v), Raw(v)) for v in last_views)
+            self.withdrawn = withdrawn
+        else:
+            # Step by step, or a long match would be taken for a loop.
+            states = replay(self.rules, self.setup, moves)
+            for _ in range(len(moves) + 1):
+                state = run(states.__next__)
+            run(self._enter, state, withdrawn)
         for move in moves:
             self.turns[move.seat] += not move.withdrew
             action = None if move.withdrew else run(self.spec.read_action, move.action)
             self.moves.append(Move(move.seat, action, move.withdrew))
+
+    def last_views(self) -> Sequence[bytes]:
+        """What spares `resume` a long match that is over: the public view, and then each seat's."""
+        if self.result and len(self.moves) >= LONG_MATCH_MOVES:
+            return [bytes(view.raw) for view in (self._public, *self._private)]
+        return ()
 
     def play(self, move: Move) -> bool:
         """Make a legal move or a withdrawal, and tell whether that changed anything."""

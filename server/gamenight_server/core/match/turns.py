@@ -52,7 +52,7 @@ class Turns:
         setup = room.lineup.setup
         try:
             turns = cls(world, sleeper, room.lineup, practice=room.settings.practice)
-            turns.match.resume(world.journal.log.moves(setup.match))
+            turns.match.resume(world.journal.log.moves(setup.match), room.last_views)
         except Exception:
             if room.result is None:
                 raise

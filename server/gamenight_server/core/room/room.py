@@ -157,6 +157,7 @@ class Room:
             [player.id for player in seating.queue],
             self.pause.stored(),
             seating.barred,
+            turns.match.last_views() if turns else (),
         )
 
     # Coming and going

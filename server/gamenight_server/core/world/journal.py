@@ -101,6 +101,8 @@ class StoredRoom(Struct, frozen=True):
     pause: StoredPause = StoredPause()
     barred: tuple[tuple[int, str], ...] = ()
     """The id and the name of each whom the owner has removed."""
+    last_views: Sequence[bytes] = ()
+    """Of a long match that is over, so that a restart need not play it again."""
 
 
 class StoredEntrant(Struct, array_like=True, eq=False):
