@@ -28,6 +28,8 @@ from gamenight_server.storage.schema import MIGRATIONS, connect, migrate, versio
 
 ENDING: Final = b"gamenight backup 1\n"
 COPY_ATTEMPTS: Final = 20
+_SQLITE_BEGINNING: Final = b"SQLite format 3\0" + bytes([16, 0, 2, 2, 0, 64, 32, 32])
+"""The same in every journal: pages of 4 KiB, with a write-ahead log."""
 _TRAILER_BYTES: Final = len(ENDING) + hashlib.sha256().digest_size
 
 
@@ -135,13 +137,16 @@ def _checked(copy: Path, original: Path) -> Path:
 
 
 def _salvaged(copy: Path) -> tuple[Path, list[str]]:
-    """The better of two readings: with the log as SQLite takes it, and past its faults."""
+    """The better of two readings: as SQLite takes the files, and past the faults that stop it."""
     expected, readings = max(read_counts(copy)), []
     for past_faults in (False, True):
         (folder := copy / str(past_faults)).mkdir()
         files.copy_journal(copy, folder)
         if past_faults and (log := folder / LOG_NAME).exists():
             log.write_bytes(wal.rechained(log.read_bytes()))
+        if past_faults and (path := folder / FILE_NAME).exists():
+            with path.open("r+b") as file:
+                file.write(_SQLITE_BEGINNING)
         draft = folder / "salvaged"
         with (
             suppress(sqlite3.DatabaseError, UnicodeError, ValueError),

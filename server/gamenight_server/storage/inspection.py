@@ -20,6 +20,9 @@ from gamenight_server.storage.schema import (
     version_of,
 )
 
+_WRITER_OFFSET = 18
+"""Of the byte in SQLite's header that says which versions may write. Reading never checks it."""
+
 
 class Findings(NamedTuple):
     version: int = 0
@@ -45,6 +48,9 @@ def inspect(folder: Path, migrations: Sequence[str]) -> Findings:
     uri = f"{path.resolve().as_uri()}?{'mode=ro' if log.exists() else 'immutable=1'}"
     with closing(connect(uri)) as database:
         version = _check_format(database, path, migrations)
+        with path.open("rb") as file:
+            if file.read(_WRITER_OFFSET + 1)[_WRITER_OFFSET:] > b"\x02":
+                raise Damaged(folder, f"the header of {FILE_NAME} forbids writing")
         if not version and expected.synced:
             raise Damaged(folder, f"all its commits were in {LOG_NAME}, and none can be read")
         indexes_agree = _passes(database, "integrity_check")
@@ -83,7 +89,8 @@ def _check_format(database: sqlite3.Connection, path: Path, migrations: Sequence
     if version > len(migrations):
         raise JournalError(
             f"{path} was written by a newer gamenight (format {version}; this one reads up to "
-            f"{len(migrations)}). Upgrade gamenight, or pick another folder with --data."
+            f"{len(migrations)}). Upgrade gamenight, or pick another folder with --data. "
+            "If no newer one has used it, it is damaged: see `gamenight backup --salvage`."
         )
     raise Damaged(path.parent, f"{FILE_NAME} does not have the tables of format {version}")
 

@@ -64,6 +64,14 @@ def test_a_salvage_reads_past_a_fault_in_the_log(copy_of, tmp_path, at):
     assert held == whole
 
 
+@pytest.mark.parametrize("at", [0, 16, 18, 21])
+def test_a_salvage_reads_past_a_fault_in_the_files_header(copy_of, tmp_path, at):
+    flip((folder := copy_of("stopped")) / FILE_NAME, at, 2)
+    with pytest.raises(Damaged):
+        open_database(folder)
+    assert back_up(folder, tmp_path / "saved", salvaging=True) == ((20, 1, 0), [])
+
+
 def test_a_salvage_keeps_the_tables_that_a_short_file_still_has(copy_of, tmp_path):
     path = (folder := copy_of("stopped")) / FILE_NAME
     os.truncate(path, path.stat().st_size - 4096)
