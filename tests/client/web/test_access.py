@@ -6,6 +6,7 @@ import pytest
 
 from scripts.chromium import SCREENS
 from tests.support.browser import AXE, missing
+from tests.support.hosting import ADMIN_KEY
 from tests.support.wire import seat_and_start
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -84,34 +85,23 @@ async def test_the_door_the_lobby_and_their_sheets(visit, wire, server, audit):
 
 
 async def test_a_room_and_each_kind_of_table(visit, wire, audit):
-    bob = await wire(LONG_NAME)
-    await bob.do("create", game="connect4", options={"first": "black"})
-    ann = await visit("Ann", f"#{bob.room['room']}")
-    await ann.sees("Invite friends")
-    await audit(ann)
-    for next_game in [
-        {"game": "liars-dice", "bots": 3},
-        {"game": "2048"},
-        {"game": "simple21"},
-        None,
-    ]:
-        await ann.taps("I'm ready")
+    bob, host, ann = await wire(LONG_NAME), await wire(), await visit("Ann")
+    await ann.sees("Here now")
+    for game, bots in [("liars-dice", 3), ("2048", 0), ("simple21", 6), ("connect4", 0)]:
+        if bob.room:
+            await host.do("admin", key=ADMIN_KEY, order="close", subject=bob.room["room"])
+            await ann.sees("Here now")
+        await bob.do("create", game=game, seats=2 + bots, bots=bots)
         await bob.do("ready")
-        await ann.sees(re.compile("^Your turn|^Waiting for W+$"))
-        await bob.sync()
-        if bob.state["to_act"] == [0]:
-            await bob.move(bob.state["legal"][0])
+        await ann.page.evaluate("code => location.hash = code", bob.room["room"])
+        await ann.sees("Invite friends")
+        if game == "simple21":
+            await audit(ann)
+        await ann.taps("I'm ready")
+        await bob.move((await bob.until("state"))["legal"][0])
         await ann.has_turn()
         await audit(ann)
-        await bob.do("resign", match=bob.state["match"])
-        if next_game:
-            await ann.presses("r")
-            await bob.sync()
-            if not bob.state["result"]:
-                await ann.taps("Resign")
-                await bob.until("state", to_act=[])
-            await bob.do("change_game", **next_game)
-    await ann.presses("p")
+    await bob.do("resign", match=bob.state["match"])
     await ann.sees("You win!")
     await audit(ann)
 
