@@ -136,6 +136,7 @@ export class Player {
   async #fetchTheRest() {
     if (this.#fetching) return;
     this.#fetching = true;
+    await new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)));
     try {
       const later = await import("./later.js");
       await later.start(this);

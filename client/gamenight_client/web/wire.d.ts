@@ -270,11 +270,16 @@ declare namespace Wire {
 declare namespace Scene {
   type Direction = "up" | "down" | "left" | "right";
 
-  type Piece = { words?: string; emphasis?: "last" | "win"; action?: unknown; key?: string };
+  type Piece = {
+    colour?: string;
+    words?: string;
+    emphasis?: "last" | "win";
+    action?: unknown;
+    key?: string;
+  };
 
   interface Cell extends Piece {
     text?: string;
-    colour?: string;
     rank?: number;
   }
 

@@ -21,7 +21,7 @@ from gamenight_protocol.games.game2048 import (
     Slide,
     View,
 )
-from gamenight_server.games import Facts, Rules, Scene, Seat, Seed, Verdict
+from gamenight_server.games import Cell, Facts, Grid, Rules, Scene, Seat, Seed, Verdict
 from gamenight_server.games.game2048_scene import scene
 from gamenight_server.games.seats import outcomes_for, with_seat
 
@@ -76,6 +76,7 @@ def spawn(board: Board, seed: Seed, number: int, *, hard: bool) -> tuple[int, Pl
 
 class Game2048(Rules[Options, State, Action, View]):
     spec = SPEC
+    cover = Grid([[Cell(str(2**n), rank=n) for n in row] for row in ((1, 3), (7, 11))], "tiles")
 
     def start(self, options: Options, seats: int, seed: Seed, round: int) -> State:
         hard = options.spawn == "hard"

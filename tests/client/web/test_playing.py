@@ -169,3 +169,20 @@ async def test_tiles_slide_from_where_they_were(visit):
         }"""
     )
     assert columns == [[], [], [0], [2, 1], [4, 3]]
+
+
+async def test_a_card_of_any_deck_is_named_and_can_be_the_move(visit):
+    cards = [{"rank": "K", "suit": "hearts"}, {"rank": "7", "colour": "red", "action": {"play": 1}}]
+    tab = await visit()
+    await tab.page.evaluate(
+        """async (node) => {
+            const { cards } = await import("./scenes/hands.js");
+            const { patch } = await import("./ui/dom.js");
+            const pick = (action) => { document.title = JSON.stringify(action); };
+            patch(document.body.appendChild(document.createElement("div")), cards(node, { pick }));
+        }""",
+        {"node": "cards", "cards": cards},
+    )
+    await expect(tab.page.get_by_role("img", name="king of hearts")).to_be_visible()
+    await tab.taps("red 7")
+    await expect(tab.page).to_have_title('{"play":1}')

@@ -9,7 +9,7 @@ const HOTTEST_RANK = 12;
 /** Up to this many, a board needs no letters and numbers along its edges. */
 const PLAIN_ROWS = 3;
 /** Colour is never the only difference between sides. @type {Record<string, string>} */
-const SIGNS = {
+export const SIGNS = {
   red: "M12 2l3 6.6 7 .8-5.2 4.9 1.4 7.1-6.2-3.6-6.2 3.6 1.4-7.1L2 9.4l7-.8z",
   black: "M12 3a9 9 0 100 18a9 9 0 000-18M12 7a5 5 0 110 10a5 5 0 010-10",
   white: "M12 7a5 5 0 100 10a5 5 0 000-10",

@@ -5,6 +5,7 @@
 import { pieceInWords } from "../session/position.js";
 import { h } from "../ui/dom.js";
 import { hueOf, icon, shape } from "../ui/parts.js";
+import { SIGNS } from "./grids.js";
 
 // Drawn, since a phone would turn the characters into emoji.
 const SUITS = {
@@ -63,14 +64,15 @@ function hand(kind, pieces, draw, caption, { pick }) {
 }
 
 /** @param {Scene.Card} card */
-function card({ rank, suit, secret }) {
+function card({ rank, suit, secret, colour }) {
   if (!rank) return h("span.card.back");
-  const sign = suit && shape("suit", SUITS[suit]);
+  const outline = suit ? SUITS[suit] : SIGNS[colour ?? ""];
+  const sign = outline && shape("suit", outline);
   const corner = h("span.corner", {}, [...rank].length < 3 && rank, sign);
   return h(
     "span.card",
     {
-      class: [suit ?? "plain", secret && "secret"],
+      class: [suit ?? "plain", colour, secret && "secret"],
       vars: { letters: [...rank].length, hue: hueOf(rank) },
     },
     corner,

@@ -117,8 +117,9 @@ export class Position {
 export const leaves = (nodes) => nodes.flatMap((n) => (n.node === "group" ? n.nodes : [n]));
 
 /** @param {Scene.Card & Scene.Die} piece */
-export function pieceInWords({ words, rank, suit, face }) {
+export function pieceInWords({ words, rank, suit, colour, face }) {
   if (rank && suit) return words ?? `${RANKS[rank] ?? rank} of ${suit}`;
+  if (rank && colour) return words ?? `${colour} ${rank}`;
   return words ?? String(rank ?? face ?? "hidden");
 }
 
