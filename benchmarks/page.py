@@ -20,7 +20,6 @@ from scripts.chromium import SCREENS, chromium
 
 MAX_BYTES = 100_000
 MAX_LOBBY_SECONDS = 1
-CPU_SLOWDOWN = 4
 # Notes when the first frame with a field for the name, or with a game's button, has been drawn.
 STOPWATCH = """window.usable = new Promise((resolve) => {
     const look = () => document.querySelector(".door input, .game button")
@@ -34,6 +33,7 @@ class Network:
     name: str
     round_trip_seconds: float
     bits_per_second: float
+    cpu_slowdown: int
     server_port: int = 0
     downloaded: int = 0
     _busy_until: float = 0
@@ -60,10 +60,16 @@ class Network:
         loop.call_at(arrival + 0.001, writer.close)
 
 
-NETWORKS = [Network("busy Wi-Fi", 0.04, 10e6), Network("slow 4G", 0.15, 1.6e6)]
+NETWORKS = [
+    Network("Wi-Fi, CPU / 4", 0.04, 10e6, 4),
+    Network("Wi-Fi", 0.04, 10e6, 1),
+    Network("4G, CPU / 4", 0.15, 1.6e6, 4),
+]
+"""The first is held to the targets."""
 
 
 async def seconds_to_load(page: Page, link: str) -> float:
+    await asyncio.sleep(0.5)  # for the browser to finish with the last page
     await page.goto(link, wait_until="commit")
     seconds = float(await page.evaluate("window.usable"))
     await page.wait_for_load_state("networkidle")
@@ -76,7 +82,7 @@ async def visit(browser: Browser, network: Network, link: str) -> tuple[float, .
         page = await phone.new_page()
         await page.add_init_script(STOPWATCH)
         tools = await phone.new_cdp_session(page)
-        await tools.send("Emulation.setCPUThrottlingRate", {"rate": CPU_SLOWDOWN})
+        await tools.send("Emulation.setCPUThrottlingRate", {"rate": network.cpu_slowdown})
         network.downloaded = 0
         door = await seconds_to_load(page, link)
         await page.get_by_role("textbox", name="Your name").fill("Ann")
@@ -94,7 +100,7 @@ async def visit(browser: Browser, network: Network, link: str) -> tuple[float, .
 
 async def main(runs: int, port: int) -> bool:
     print(f"Median (worst) of {runs}, at a load average of {os.getloadavg()[0]:.1f}")
-    print(f"{'':<12}{'name, s':>14}{'lobby, s':>14}{'cached, s':>14}{'to a move, bytes':>18}")
+    print(f"{'':<16}{'name, s':>14}{'lobby, s':>14}{'cached, s':>14}{'to a move, bytes':>18}")
     medians: list[tuple[float, float]] = []
     async with chromium() as browser:
         for network in NETWORKS:
@@ -104,7 +110,7 @@ async def main(runs: int, port: int) -> bool:
                 visits = [await visit(browser, network, link) for _ in range(runs)]
             *times, sizes = zip(*visits, strict=True)
             cells = [f"{statistics.median(each):.2f} ({max(each):.2f})" for each in times]
-            print(f"{network.name:<12}{''.join(f'{c:>14}' for c in cells)}{max(sizes):>18,}")
+            print(f"{network.name:<16}{''.join(f'{c:>14}' for c in cells)}{max(sizes):>18,}")
             medians.append((statistics.median(times[1]), max(sizes)))
     lobby_seconds, size = medians[0]
     return lobby_seconds < MAX_LOBBY_SECONDS and size < MAX_BYTES
@@ -112,6 +118,6 @@ async def main(runs: int, port: int) -> bool:
 
 if __name__ == "__main__":
     with host(limit_seconds=600) as server:
-        runs = int(sys.argv[1]) if len(sys.argv) > 1 else 7
+        runs = int(sys.argv[1]) if len(sys.argv) > 1 else 5
         met = asyncio.run(main(runs, int(server.address.rpartition(":")[2])))
     sys.exit(0 if met else f"On {NETWORKS[0].name}, the page is too large or too slow.")

@@ -121,7 +121,7 @@ def side_by_side(pictures: list[Image.Image]) -> Image.Image:
     width, height = pictures[0].size
     rounded = Image.new("1", (width, height))
     ImageDraw.Draw(rounded).rounded_rectangle((0, 0, width - 1, height - 1), 12, fill=1)
-    row = Image.new("RGBA", (len(pictures) * (width + GAP_PIXELS) - GAP_PIXELS, height))
+    row = Image.new("RGB", (len(pictures) * (width + GAP_PIXELS) - GAP_PIXELS, height), "white")
     for place, picture in enumerate(pictures):
         row.paste(picture, (place * (width + GAP_PIXELS), 0), rounded)
     return row
@@ -138,9 +138,8 @@ async def main(every: Path | None) -> None:
             ("phones", await phones(browser, f"http://{address}/", guests[0], every)),
             ("television", await television(browser, f"http://{address}/", guests, every)),
         ]:
-            picture.quantize(method=Image.Quantize.FASTOCTREE).save(
-                FOLDER / f"page-{name}.png", optimize=True
-            )
+            few_colours = picture.quantize(method=Image.Quantize.MAXCOVERAGE, kmeans=1)
+            few_colours.save(FOLDER / f"page-{name}.png", optimize=True)
 
 
 if __name__ == "__main__":
