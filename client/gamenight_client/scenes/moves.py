@@ -1,12 +1,12 @@
 """The moves that a scene offers, sorted by how they are made."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from string import ascii_lowercase
 
-from gamenight_client.scenes.position import piece_in_words
+from gamenight_client.scenes.position import cell_name, piece_in_words
 from gamenight_protocol.scenes.scene import Card, Choice, Die, Grid, Piece, Scene, leaves, pieces
-from gamenight_protocol.wording import listed
+from gamenight_protocol.wording import folded, listed
 
 MOST_LISTED = 12
 
@@ -17,7 +17,7 @@ class Spot:
 
     piece: Piece
     name: str
-    """What is typed for it: a cell's coordinates, or else its number among the cards and dice."""
+    """What is typed for it: `b3` for a cell, `kh` for a card, and for a die its place."""
     label: str
     row: int
     column: int
@@ -72,10 +72,6 @@ class Moves:
         return len(self.grid.rows[0]) if self.grid and self.grid.drop else 0
 
 
-def cell_name(row: int, column: int) -> str:
-    return f"{ascii_lowercase[column]}{row + 1}"
-
-
 def span(values: Sequence[int | str]) -> str:
     """As in "3 to 10" or "a1, b2 or c3"."""
     first, last = values[0], values[-1]
@@ -86,20 +82,28 @@ def span(values: Sequence[int | str]) -> str:
     return listed([*values[:MOST_LISTED], f"{more} more"] if more > 0 else values, "or")
 
 
+def _short_name(piece: Card | Die) -> str:
+    if not (isinstance(piece, Card) and piece.rank):
+        return ""
+    return folded(
+        piece.rank + piece.suit[0] if piece.suit else f"{piece.colour or ''} {piece.rank}"
+    )
+
+
 def _spots(scene: Scene) -> list[Spot]:
     spots: list[Spot] = []
-    top = numbered = 0
+    top, taken = 0, Counter[str]()
     for node in leaves(scene):
         rows: Sequence[Sequence[Piece]] = node.rows if isinstance(node, Grid) else [pieces(node)]
         for row, line in enumerate(rows):
             for column, piece in enumerate(line):
                 if piece.action is None:
                     continue
+                name = label = "" if isinstance(piece, Card | Die) else cell_name(row, column)
                 if isinstance(piece, Card | Die):
-                    numbered += 1
-                    name, label = str(numbered), piece_in_words(piece)
-                else:
-                    name = label = cell_name(row, column)
+                    name, label = _short_name(piece) or str(column + 1), piece_in_words(piece)
+                taken[name] += 1
+                name += f" {taken[name]}" * (taken[name] > 1)
                 spots.append(Spot(piece, name, label, top + row, column))
         top += len(rows)
     return spots

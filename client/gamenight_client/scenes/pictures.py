@@ -91,7 +91,7 @@ def _legend(scene: Scene, grid: Grid, unicode: bool) -> list[Text]:
             (look.sign if unicode else look.letter, _STYLES[each.colour]),
             f" {each.label} ({each.value})",
         )
-        for each in (scene.aside if grid.look == "discs" else ())
+        for each in (scene.aside if grid.look == "discs" and scene.status else ())
         if isinstance(each, nodes.Figure) and each.colour and (look := SIDES.get(each.colour))
     ]
     emphases = {cell.emphasis for cell in nodes.pieces(grid)}
@@ -118,8 +118,9 @@ def _card(card: Card, unicode: bool) -> list[Text]:
         return _boxed([_FRAMES[unicode][-1] * 3] * 2, "blue", unicode)
     suit = card.suit and (SUITS[card.suit] if unicode else card.suit[0].upper())
     style = "dim" if card.secret else "red" if card.suit in RED_SUITS else ""
-    columns = max(3, cell_len(card.rank))
-    corner = suit or ("hid" if card.secret else "")
+    style = _STYLES.get(card.colour or "", style)
+    corner = suit or card.colour or ("hid" if card.secret else "")
+    columns = max(3, cell_len(card.rank), len(corner))
     rank = card.rank + " " * (columns - cell_len(card.rank))
     return _boxed([rank, corner.rjust(columns)], style, unicode)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from string import ascii_lowercase
 from typing import Any
 
 from gamenight_protocol.messages import State
@@ -14,11 +15,13 @@ from gamenight_protocol.scenes.scene import (
     Dice,
     Die,
     Figure,
+    Grid,
     Group,
     Leaf,
     News,
     Scene,
     Text,
+    leaves,
 )
 from gamenight_protocol.terms import Outcome
 from gamenight_protocol.text import printable
@@ -26,6 +29,7 @@ from gamenight_protocol.wording import listed
 
 _OUTCOMES = {"win": "You win!", "loss": "You lose.", "draw": "You draw."}
 OLD_SERVER = "This server is an older gamenight, so the game looks plain. Its host can upgrade."
+MOST_CELLS_TOLD = 4
 _RANKS = {"A": "ace", "J": "jack", "Q": "queen", "K": "king"}
 
 
@@ -43,6 +47,8 @@ class Position:
     def news_since(self, before: "Position | None", *, minor: bool = True) -> list[str]:
         """What has happened, in sentences. The result is not among them."""
         withdrawals = self._withdrawals(since=len(before.state.withdrawn) if before else 0)
+        if self.scene.news is None and self.scene.rapid and not minor:
+            return withdrawals
         if self.scene.news is None:
             return withdrawals + (self._changes(before) if before else [])
         told = {each.number for each in before._news()} if before else set()
@@ -112,12 +118,14 @@ class Position:
     def _changes(self, before: "Position") -> list[str]:
         """For a scene without news: who has moved, and what now reads differently."""
         earlier, now = before.state, self.state
-        if earlier.view == now.view:
+        # In a race, the rivals' every move would bury all else.
+        if earlier.view == now.view or (len(earlier.to_act) > 1 and earlier.turn == now.turn):
             return []
         moved = len(earlier.to_act) == 1 and len(earlier.withdrawn) == len(now.withdrawn)
         mover = [f"{self.names[earlier.to_act[0]]} moves."] if moved else []
         known = before.status() if earlier.seat == now.seat else self.status()
         changed = [f"{line.rstrip('.')}." for line in self.status() if line not in known]
+        changed[:0] = _changed_cells(before.scene, self.scene) if earlier.seat == now.seat else []
         return [" ".join(mover + changed)] if mover or changed else []
 
     def _finishers(self, outcome: Outcome) -> list[str]:
@@ -138,7 +146,28 @@ def piece_in_words(piece: Card | Die) -> str:
         return str(piece.face or "hidden")
     if piece.suit and piece.rank:
         return f"the {_RANKS.get(piece.rank, piece.rank)} of {piece.suit}"
-    return piece.rank or "hidden"
+    return f"{piece.colour or ''} {piece.rank}".strip() if piece.rank else "hidden"
+
+
+def cell_name(row: int, column: int) -> str:
+    return f"{ascii_lowercase[column]}{row + 1}"
+
+
+def _changed_cells(before: Scene, after: Scene) -> list[str]:
+    def marks(scene: Scene) -> dict[str, str]:
+        return {
+            f"Column {c + 1}, row {r + 1}" if grid.drop else f"Cell {cell_name(r, c)}": (
+                cell.words or cell.text or cell.colour or "empty"
+            )
+            for grid in leaves(scene)
+            if isinstance(grid, Grid)
+            for r, row in enumerate(grid.rows)
+            for c, cell in enumerate(row)
+        }
+
+    earlier = marks(before)
+    changed = [f"{at} is {mark}." for at, mark in marks(after).items() if earlier.get(at) != mark]
+    return changed if len(changed) <= MOST_CELLS_TOLD else []
 
 
 def _in_words(node: Leaf | Group) -> str:
@@ -150,7 +179,7 @@ def _in_words(node: Leaf | Group) -> str:
         case Cards(pieces, caption) | Dice(pieces, caption):
             names = [piece_in_words(piece) for piece in pieces]
             shown = f"{len(names)} hidden" if set(names) == {"hidden"} else listed(names)
-            return f"{shown if names else 'none'} {caption}".strip()
+            return (shown if names else "none") + (f" ({caption})" if caption else "")
         case Figure():
             return f"{node.label}: {node.value} {node.note}".strip(": ")
     return node.text if isinstance(node, Text) else ""

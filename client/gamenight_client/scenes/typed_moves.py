@@ -3,9 +3,11 @@
 import re
 from typing import Any
 
-from gamenight_client.scenes.moves import MOST_LISTED, Form, Moves, cell_name, span
+from gamenight_client.scenes.moves import MOST_LISTED, Form, Moves, span
+from gamenight_client.scenes.position import cell_name
+from gamenight_client.scenes.signs import SUITS
 from gamenight_protocol.errors import GamenightError
-from gamenight_protocol.scenes.scene import Cell, Choice, Grid, Scene
+from gamenight_protocol.scenes.scene import Card, Cell, Choice, Die, Grid, Scene
 from gamenight_protocol.text import excerpt
 from gamenight_protocol.wording import folded, listed, meanings
 
@@ -15,6 +17,7 @@ _ROW_AND_COLUMN = (rf"{_ROW}(?: |(?=c)){_COLUMN}", rf"(?=c){_COLUMN} ?(?=r){_ROW
 _LETTER_AND_ROW = (r"(?P<letter>[a-z]) ?(?P<row>\d{1,3})", r"(?P<row>\d{1,3}) ?(?P<letter>[a-z])")
 # A line-mode terminal hands over an arrow key as its escape sequence.
 _ARROW = re.compile(r"\x1b[\[O]([A-D])")
+_SUIT_LETTERS = {ord(sign): suit[0] for suit, sign in SUITS.items()}
 _ARROWS = {"A": " up ", "B": " down ", "C": " right ", "D": " left "}
 
 
@@ -78,8 +81,9 @@ def read_move(scene: Scene, typed: str) -> Any:
     exact = [choice for choice in moves.buttons if {text, folded(typed)} & {*choice.words}]
     if exact:
         return _action_of(exact[0])
+    lettered = {text, text.translate(_SUIT_LETTERS).replace(" ", "")} - {""}
     for spot in moves.spots:
-        if text and text in (spot.piece.key, spot.name, folded(spot.label).removeprefix("the ")):
+        if lettered & {spot.piece.key, spot.name, folded(spot.label).removeprefix("the ")}:
             return spot.piece.action
     named: dict[int, tuple[str, ...]] = dict(enumerate(tuple(c.words) for c in moves.buttons))
     if len(begun := meanings(text, named)) == 1:
@@ -171,10 +175,14 @@ def _ways_to_pick(moves: Moves) -> list[str]:
     if moves.grid and moves.grid.drop:
         example = f"as in {len(moves.grid.rows)} {(moves.drop_columns + 1) // 2}"
         return [f"a column from 1 to {moves.drop_columns}, or a row and a column, {example}"]
-    cells = [spot.piece.key or spot.name for spot in moves.spots if isinstance(spot.piece, Cell)]
-    others = [f"{s.name} for {s.label}" for s in moves.spots if not isinstance(s.piece, Cell)]
-    where = f"a cell, as in {cells[0]}" if len(cells) > MOST_LISTED else cells and span(cells)
-    return [way for way in (where, ", ".join(others)) if isinstance(way, str) and way]
+    ways = []
+    for kind, what in [(Cell, "a cell"), (Card, "a card"), (Die, "a die's place")]:
+        names = [s.piece.key or s.name for s in moves.spots if isinstance(s.piece, kind)]
+        if len(names) > MOST_LISTED:
+            ways.append(f"{what}, as in {names[0]}")
+        elif names:
+            ways.append(span(names) if kind is Cell else f"{what}: {span(names)}")
+    return ways
 
 
 def _way_to_fill(form: Form) -> str:

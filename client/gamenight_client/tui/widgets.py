@@ -6,11 +6,20 @@ from collections.abc import Awaitable, Callable, Sequence
 from textual.app import ComposeResult
 from textual.containers import Vertical, VerticalScroll
 from textual.content import Content
+from textual.geometry import Region
 from textual.widgets import Input, Static
 
 from gamenight_client.scenes.position import Position
 from gamenight_client.session.model import Model
-from gamenight_client.tui.drawing.layout import MUTED, Picture, Pointer, Space, spread, stacked
+from gamenight_client.tui.drawing.layout import (
+    CURSOR,
+    MUTED,
+    Picture,
+    Pointer,
+    Space,
+    spread,
+    stacked,
+)
 from gamenight_client.tui.drawing.scene import draw_scene
 from gamenight_client.tui.keys import Key
 from gamenight_client.tui.page import Page, put
@@ -67,6 +76,9 @@ class Board(VerticalScroll, can_focus=False):
         self.set_class(picture.prose, "prose")
         if self.size:  # otherwise the picture was made for no room at all
             put(self.query_one(Static), stacked(picture.lines))
+            for row, line in enumerate(picture.lines):
+                if any(span.style is CURSOR for span in line.spans):
+                    self.scroll_to_region(Region(0, row - 1, 1, 3), animate=False)
 
 
 class Status(Static):

@@ -1,9 +1,10 @@
 """Holding a scene to its promises, and filling in what its game left to be worked out."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from string import ascii_lowercase, digits
-from typing import Any
+from typing import Any, get_args
 
 import msgspec
 from msgspec.structs import replace
@@ -15,6 +16,7 @@ from gamenight_protocol.scenes.scene import (
     MAX_NEWS,
     RESERVED_KEYS,
     Choice,
+    Colour,
     Grid,
     News,
     Piece,
@@ -26,6 +28,10 @@ from gamenight_protocol.text import excerpt
 from gamenight_protocol.wording import folded
 
 _KEYS = frozenset([*ascii_lowercase, *digits, *DIRECTIONS]).difference(RESERVED_KEYS)
+_HINTS = {
+    r"enum value .*colour`": f" A colour is one of: {', '.join(get_args(Colour))}.",
+    r"got `str` - at `\$\.(table|aside)": " Words go in a `Text`, and a mark in a `Cell`.",
+}
 _encode = msgspec.msgpack.Encoder(order="sorted").encode
 _decode = msgspec.msgpack.Decoder(Scene).decode
 
@@ -39,7 +45,11 @@ def checked(scene: object, legal: Sequence[Any]) -> Scene:
     try:
         scene = _decode(msgspec.msgpack.encode(scene))
     except (msgspec.MsgspecError, TypeError, ValueError, OverflowError, RecursionError) as error:
-        raise BadScene(f"It is malformed: {excerpt(str(error))}.") from None
+        advice = "".join(hint for sign, hint in _HINTS.items() if re.search(sign, str(error)))
+        raise BadScene(f"It is malformed: {excerpt(str(error))}.{advice}") from None
+    grids = [node for node in leaves(scene) if isinstance(node, Grid)]
+    if sum(any(cell.action is not None for cell in pieces(grid)) for grid in grids) > 1:
+        raise BadScene("Moves may lie on one grid only. Offer these as choices, with `fields`.")
     picks = []
     for node in leaves(scene):
         if isinstance(node, Grid):

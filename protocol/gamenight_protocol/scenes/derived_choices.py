@@ -63,7 +63,7 @@ def _label(fields: Mapping[str, Any]) -> str:
         value if isinstance(value, str) else _phrase(field_name(name), value)
         for name, value in fields.items()
     ]
-    label = field_name(" ".join(parts)) or "move"
+    label = field_name(" ".join(parts)) or ("move" if fields else "pass")
     return _short(label[0].upper() + label[1:])
 
 

@@ -28,6 +28,7 @@ Direction: TypeAlias = Literal["up", "down", "left", "right"]
 Suit: TypeAlias = Literal["spades", "hearts", "diamonds", "clubs"]
 
 DIRECTIONS: Final[tuple[Direction, ...]] = get_args(Direction)
+SIDES: Final[tuple[Side, ...]] = get_args(Side)
 RESERVED_KEYS: Final = "clqrz"
 """Chat, leave, quit, resign and pause."""
 
@@ -58,6 +59,8 @@ class Card(Piece, frozen=True):
     suit: Suit | None = None
     secret: bool = False
     """Seen by this viewer alone."""
+    colour: Side | None = None
+    """For a deck that has colours in place of suits."""
 
 
 class Die(Piece, frozen=True):

@@ -7,7 +7,7 @@ from gamenight_protocol.codec import encode
 from gamenight_protocol.records import Move
 from gamenight_protocol.scenes.checked import BadScene
 from gamenight_protocol.scenes.facts import Facts
-from gamenight_protocol.scenes.scene import Cell, Grid, News, Scene, leaves, pieces
+from gamenight_protocol.scenes.scene import SIDES, Cell, Grid, News, Scene, leaves, pieces
 from gamenight_protocol.terms import Seat
 from gamenight_protocol.text import excerpt
 from gamenight_server.conformance.promises import FEW_POSITIONS, MANY_POSITIONS
@@ -15,7 +15,6 @@ from gamenight_server.conformance.trials import Broken, Trial
 from gamenight_server.games.scenes import own_scene
 
 _LONGEST_NAME = "Wolfeschlegelsteinhause"  # and a digit
-_SIDES = ("red", "black", "white", "blue", "green", "yellow")
 
 
 def scenes_are_sound(trial: Trial) -> None:
@@ -27,7 +26,10 @@ def scenes_are_sound(trial: Trial) -> None:
 def scenes_have_words(trial: Trial) -> None:
     told: dict[int, str] = {}
     for state in trial.sample(MANY_POSITIONS):
-        scene = _scene(trial, state, 0) or Scene()
+        try:
+            scene = _scene(trial, state, 0) or Scene()
+        except Exception:
+            return  # which `scenes_are_sound` reports
         grids = [node for node in leaves(scene) if isinstance(node, Grid)]
         for cell in (cell for grid in grids for cell in pieces(grid) if isinstance(cell, Cell)):
             _check_speaks(cell)
@@ -43,7 +45,7 @@ def scenes_have_words(trial: Trial) -> None:
 
 
 def _check_speaks(cell: Cell) -> None:
-    legible = any(map(str.isalnum, cell.text)) or (not cell.text and cell.colour in (None, *_SIDES))
+    legible = any(map(str.isalnum, cell.text)) or (not cell.text and cell.colour in (None, *SIDES))
     if not (legible or cell.words):
         raise Broken(f"A screen reader has nothing to say for {excerpt(repr(cell))}. Add `words`.")
 
@@ -73,8 +75,11 @@ def _scene(trial: Trial, state: Any, viewer: Seat | None, gone: Seat | None = No
         withdrawn={} if gone is None else {gone: "was withdrawn when the room closed"},
         history=[Move(step.seat, step.action) for step in steps if rules.spec.hides_nothing],
     )
+    whose = "a spectator" if viewer is None else f"seat {viewer}"
     try:
         return own_scene(rules, rules.view(state, viewer), facts)
     except BadScene as error:
-        whose = "a spectator" if viewer is None else f"seat {viewer}"
         raise Broken(f"The scene for {whose} cannot be used. {error}") from None
+    except Exception as error:
+        error.add_note(f"It was making the scene for {whose}.")
+        raise

@@ -139,7 +139,8 @@ class _Suite:
         if isinstance(error, Broken | Unsearchable):
             return str(error)
         place = self._place(traceback.extract_tb(error.__traceback__))
-        return f"{type(error).__name__}{place}: {excerpt(str(error))}"
+        what = f"{type(error).__name__}{place}: {excerpt(str(error))}"
+        return "\n".join([what, *getattr(error, "__notes__", ())])
 
     def _place(self, stack: traceback.StackSummary) -> str:
         source = inspect.getfile(type(self._rules))

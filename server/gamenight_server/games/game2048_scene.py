@@ -44,7 +44,7 @@ def _table(
         ]
     # Racers have the same luck, so one board would show a rival the tiles that are to come.
     bars = [_bar(view, facts, seat) for seat in ranking]
-    return [Text("The boards stay hidden until the race is over.", "muted"), *bars]
+    return [Text("The boards stay hidden until the race is over.", "muted"), Text(""), *bars]
 
 
 def _grid(board: Board, last: Slide | None = None) -> Grid:

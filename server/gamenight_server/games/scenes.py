@@ -13,6 +13,8 @@ from gamenight_protocol.scenes.scene import Scene
 from gamenight_server.games.guard import Guard
 from gamenight_server.games.rules import AnyRules
 
+_FAULT_HINT = "This game's own drawing failed; `gamenight check` tells its author why."
+
 
 def own_scene(rules: AnyRules, view: Any, facts: Facts[Any]) -> Scene | None:
     """Raises `BadScene`, or whatever the game's code does."""
@@ -34,7 +36,7 @@ def scene_for(
     try:
         scene = None if view is None else run(own_scene, rules, view, facts)
     except Exception as fault:
-        scene = None
+        scene = replace(derived_scene(view, facts), hint=_FAULT_HINT)
         on_fault(fault)
     scene = scene or derived_scene(view, facts)
     score = None

@@ -89,11 +89,11 @@ def test_half_a_move_is_never_played(bidding, typed, error, advice):
         read_move(bidding, typed)
 
 
-def test_a_card_is_picked_by_its_number_or_its_name():
+def test_a_card_is_picked_by_its_short_name_or_its_long_one():
     hand = [Card("7", "hearts", action="a"), Card("2", "clubs"), Card("Q", "spades", action="b")]
     scene = checked(Scene([Cards(hand)]), ["a", "b"])
-    assert how_to_move(scene) == "Type 1 for the 7 of hearts, 2 for the queen of spades."
-    assert [read_move(scene, typed) for typed in ("2", "7 of Hearts")] == ["b", "a"]
+    assert how_to_move(scene) == "Type a card: 7h or qs."
+    assert [read_move(scene, typed) for typed in ("QS", "q♠", "7 of Hearts")] == ["b", "b", "a"]
 
 
 def test_a_line_may_hold_several_slides_and_one_that_changes_nothing_is_refused():

@@ -67,6 +67,14 @@ def test_no_card_of_a_long_hand_is_lost(count):
     assert all(card.rank + ("♠" if card.suit == "spades" else "♣") in drawn for card in hand)
 
 
+def test_a_hand_of_thirteen_stays_cards_and_long_ranks_stay_whole():
+    own = Group("Ann", [Cards([Card(rank, "clubs") for rank in "A23456789TJQK"])], prominent=True)
+    drawn = text_of(Scene([own, *[Group("Bob", [Cards([Card()] * 13)])] * 3]), colour=False)
+    assert (drawn.count("╭"), drawn.count("× 13")) == (13 + 3, 3)
+    uno = [Card(rank, colour="green") for rank in ("Draw Two", "Draw Four")] * 2
+    assert text_of(Scene([Cards(uno)])).count("Draw Four▲") >= 2
+
+
 def test_2048_tiles_have_their_colours_and_every_digit():
     tiles = [Cell(str(2**rank), rank=rank) for rank in (1, 6, 11, 17)]
     lines = draw_scene(Scene([Grid([tiles], "tiles")]), Space(*BOARD)).lines

@@ -233,6 +233,18 @@ async def test_a_cell_is_marked_by_its_key_the_cursor_or_a_click(with_examples):
         assert both.state.view["squares"] == [None, None, 0, None, None, None, 1, None, 0]
 
 
+async def test_typing_a_cell_plays_that_cell_or_none(with_examples):
+    async with playing(with_examples, game="tictactoe", solo=True, people=2) as both:
+        await both.sees("Player 2, what is your name?")
+        await both.type("Bob")
+        await both.sees("Enter plays b2.")
+        await both.type("a3")
+        await both.sees("Your turn, Bob.")
+        await both.type("a3")
+        await both.sees("You cannot play at a3")
+        assert both.state.view["squares"] == [None] * 6 + [0, None, None]
+
+
 async def test_one_of_ninety_bids_is_picked_field_by_field(with_examples):
     async with playing(with_examples, game="liars-dice", solo=True, bots=2, level="easy") as ann:
         await ann.sees("Enter plays: Bid 1 1.")

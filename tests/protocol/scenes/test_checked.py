@@ -14,7 +14,8 @@ def offering(*choices):
     ("scene", "complaint"),
     [
         (Scene([Text("x" * 501)]), r"length <= 500 - at `\$.table\[0\].text`"),
-        (Scene([Text("x", "#ff0000")]), "Invalid enum value '#ff0000'"),
+        (Scene([Text("x", "#ff0000")]), "'#ff0000'.* one of: red, black"),
+        (Scene([Grid([[Cell(action=each)]]) for each in (GO, STOP)]), "one grid only"),
         (Scene([Text(object())]), "malformed"),
         (Scene([Group("a", [Group("b", [])])]), "Invalid value 'group'"),
         (Scene([Grid([[Cell()], []])]), "same 1 to 26 cells"),

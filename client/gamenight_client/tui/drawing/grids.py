@@ -33,12 +33,14 @@ def _mark_sizes(grid: Grid, space: Space) -> Iterator[list[Content]]:
     least = _widest_text(grid)
     for columns, rows in [(9, 3), (7, 3), (5, 1), (3, 1)]:
         yield _ruled(grid, space, max(columns, least + 2), rows)
-    for columns in (least + 2, least + 1):
-        yield _lined_up(grid, space, partial(_mark, space=space, columns=columns, rows=1))
+    for columns, rows in [(least + 3, 2), (least + 2, 1), (least + 1, 1)]:
+        yield _lined_up(grid, space, partial(_mark, space=space, columns=columns, rows=rows))
 
 
 def _disc_sizes(grid: Grid, space: Space) -> Iterator[list[Content]]:
-    sizes = [(7, 3), *[(5, 2)] * (space.colour and not grid.drop), (7, 1), (5, 1), (3, 1)]
+    sizes = [(7, 3), *[(5, 2)] * (space.colour and not grid.drop), (7, 1), (5, 1), (3, 1), (2, 1)]
+    if (least := _widest_text(grid)) > 3:
+        sizes = [(least + 4, 1), (least + 2, 1)]
     for columns, rows in sizes:
         yield _lined_up(grid, space, partial(_disc, grid, space=space, columns=columns, rows=rows))
 
@@ -52,6 +54,8 @@ def _tile_sizes(grid: Grid, space: Space) -> Iterator[list[Content]]:
             yield _tray(grid, space, columns, gap, {2: "#▀", 3: "▄#▀", 4: "█#█ "}[pitch])
         else:
             yield _ruled(grid, space, columns, 3 if pitch == 4 else 1)
+    if space.colour:
+        yield _tray(grid, space, max(digits, 3), " ", "#▀")[1:]
     yield [Content.assemble(*(_tile(cell, space, digits + 1) for cell in row)) for row in grid.rows]
 
 
@@ -103,10 +107,14 @@ def _sign(cell: Cell, space: Space, columns: int, emphasised: bool = True) -> st
     """A cell's text or sign, between whatever says that it is special."""
     look = SIDES.get(cell.colour or "")
     offered = id(cell) in space.pointer.keys
-    text = cell.text or (look.sign if look else cell.key or "·" if offered else " ")
+    text = cell.text or (
+        look.sign if look else cell.key or "·*"[not space.colour] if offered else " "
+    )
     sides = {"win": "★★", "last": "[]", None: ""}[cell.emphasis if emphasised else None]
     if cell is space.pointer.piece:
         sides = "▸◂"
+    if cell is space.pointer.piece and cell_len(text) + 1 == columns:
+        return "▸" + text
     fits = sides and cell_len(text) + 2 <= columns
     return centred(sides[0] + text + sides[1] if fits else text, columns)
 
@@ -125,20 +133,20 @@ def _mark(
         style = TONES.get(cell.colour, "") or ("bold" if cell.text or look else MUTED)
     if columns < 3 and cell.emphasis:
         style += " underline"
-    if not text.strip() and rows == 1 and columns < 4:
+    if not text.strip() and rows < 3 and columns < 5:
         text = centred(".", columns)
-    lines = [text if row == rows // 2 else " " * columns for row in range(rows)]
+    lines = [text if row == (rows - 1) // 2 else " " * columns for row in range(rows)]
     return [Content.styled(line, style) for line in lines]
 
 
 def _disc(grid: Grid, cell: Cell, space: Space, columns: int, rows: int) -> list[Content]:
     look, pointer = SIDES.get(cell.colour or ""), space.pointer
     frame, paint, aimed = (_RACK, _HOLE, _LANDING) if grid.drop else (_CLOTH, _SQUARE, _OFFERED)
-    mark = _sign(cell, space, 3)[:3]
+    mark = _sign(cell, space, min(columns, max(3, cell_len(cell.text))))
     if cell is pointer.piece:
-        mark, paint = " ▾ " if grid.drop else mark, aimed
+        mark, paint = centred("▾", min(columns, 3)) if grid.drop else mark, aimed
     elif grid.drop and not (look or cell.text):
-        mark = "   "
+        mark = " " * min(columns, 3)
     if not space.colour:
         return _outline(cell, mark, columns, rows)
     ink, paint = (look.ink, look.paint) if look else ("#ffffff", paint)

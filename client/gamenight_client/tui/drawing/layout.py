@@ -1,7 +1,7 @@
 """What a drawing is given, what it gives back, and the strokes that all of them use."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from textwrap import wrap
 
@@ -16,6 +16,8 @@ ASIDE_COLUMNS = 25
 BLANK = Content()
 MUTED = "$foreground 65%"
 PRESS = "press"
+CURSOR = Style.from_meta({"cursor": True})
+"""Marks what must not be scrolled out of sight."""
 
 _NAMESAKES_NUMBER = re.compile(r" #[0-9]+$")  # all that tells two rows apart, so never cut off
 TONES: Mapping[str | None, str] = {
@@ -44,8 +46,12 @@ class Pointer:
     piece: Piece | None = None
     column: int | None = None
     """Of a grid into which pieces drop."""
+    passed_over: Collection[int] = ()
+    """The pieces that cannot be picked, in a hand of which some can."""
 
     def clickable(self, piece: Piece, content: Content) -> Content:
+        if piece is self.piece:
+            content = content.stylize(CURSOR)
         return pressing(self.keys[id(piece)], content) if id(piece) in self.keys else content
 
 

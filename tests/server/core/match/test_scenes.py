@@ -53,6 +53,7 @@ async def test_a_scene_that_fails_is_logged_once_and_the_match_goes_on(
     await ann.do("show_scenes")
     await seat_and_start([ann], bots=1)
     assert [choice["label"] for choice in ann.state["scene"]["choices"]] == ["Take", "Pass"]
+    assert "gamenight check" in ann.state["scene"]["hint"]
     await ann.move(PASS)
     result = ann.state["result"] or (await ann.until("state", to_act=[]))["result"]
     assert "aborted" not in result
