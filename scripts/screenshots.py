@@ -9,6 +9,7 @@ import re
 import sys
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
+from functools import partial
 from pathlib import Path
 
 from textual.pilot import Pilot
@@ -171,13 +172,25 @@ async def evening(studio: Studio, bob: Client, cleo: Client, dev: Client) -> Non
         await camera.shoot("lobby")
         await camera.press("down", "down", "down", "n")
         await camera.shoot("new-room")
-    await cleo.add_bot()
-    await cleo.ready(entropy=False)
-    projector = Projector(Client(studio.address, name="Spectator", bot=True, scenes=True), None)
-    async with studio.filming(projector, (100, 28)) as camera:
-        for column in (3, 3, 2, 4):
-            await move(cleo, {"column": column})
-        await until(lambda: cleo.my_turn and projector.model.state)
+    for friend in (bob, cleo, dev):
+        await friend.leave()
+
+
+async def knock_out(studio: Studio, friends: list[Client]) -> None:
+    id = (await friends[0].create_tournament("connect4", "knockout")).tournament
+    for friend in friends:
+        await friend.enter_tournament(id)
+    await friends[0].start_tournament(id)
+    for friend in friends:
+        await until(partial(getattr, friend, "room"))
+        await friend.ready(entropy=False)
+    for _ in range(5):
+        for place, friend in enumerate(friends):
+            if friend.state and friend.my_turn:
+                await friend.act({"column": (place + friend.state.turn**2) % 5 + 1})
+    projector = Projector(partial(Client, studio.address, name="Spectator", bot=True, scenes=True))
+    async with studio.filming(projector, (160, 45)) as camera:
+        await until(lambda: len(projector.tables.shown) == len(friends) // 2)
         await camera.shoot("projector")
 
 
@@ -194,6 +207,9 @@ async def main(folder: Path) -> None:
         await race(studio, [bob, cleo, dev])
         await examples(studio, bob)
         await evening(studio, bob, cleo, dev)
+        more = [await studio.friend(name) for name in ("Eve", "Finn", "Gus", "Hana", "Ivy")]
+        server.hub.world.page = "http://192.168.1.20:2121/"
+        await knock_out(studio, [bob, cleo, dev, *more])
 
 
 if __name__ == "__main__":

@@ -1,6 +1,8 @@
 """A spectator who goes from table to table, and sees each match through to its result."""
 
 import asyncio
+import math
+from collections.abc import Collection
 from contextlib import suppress
 
 from gamenight_client.connection.client import Client
@@ -21,39 +23,40 @@ def join_line(client: Client) -> str:
 
 
 class AutoWatch:
-    def __init__(self, model: Model) -> None:
-        self._model, self._client = model, model.client
-        self._visited: dict[str, float] = {}
-        self._listing: Rooms | None = None
-        self._playing: list[str] = []
+    def __init__(self, model: Model, visited: dict[str, float] | None = None) -> None:
+        """Several that share `visited` take the rooms in turn."""
+        self.model = model
+        self._visited = {} if visited is None else visited
+        self._refused: tuple[Rooms | None, set[str]] = (None, set())
 
     @property
     def lingering(self) -> bool:
         """Whether a result is still too fresh to be taken off the screen."""
-        return self._model.clock() < self._model.result_came_at + RESULT_SECONDS
+        return self.model.clock() < self.model.result_came_at + RESULT_SECONDS
 
     async def run(self) -> None:
-        await self._client.list_rooms(follow=True)
+        await self.model.client.list_rooms(follow=True)
         while True:
-            with suppress(Refused, Interrupted):  # a room may close while we walk over to it
-                await self._move_on()
+            await self.move_on(self.model.lobby)
             await asyncio.sleep(LOOK_AROUND_SECONDS)
 
-    async def _move_on(self) -> None:
-        model, here = self._model, self._model.room
-        if model.lobby is not self._listing:
-            self._listing = model.lobby
-            self._playing = [room.room for room in model.lobby.rooms if room.phase == "playing"]
-            self._visited = {r: then for r, then in self._visited.items() if r in self._playing}
+    async def move_on(self, lobby: Rooms, watched: Collection[str] = ()) -> None:
+        """When it is time, go to the playing room, not yet `watched`, that has waited longest."""
+        model, here, visited = self.model, self.model.room, self._visited
+        if lobby is not self._refused[0]:  # one that refuses us is not asked again at once
+            self._refused = (lobby, set())
         lively = model.clock() - model.state_came_at < IDLE_SECONDS
         if self.lingering or (here and here.phase == "playing" and lively):
             return
-        others = [room for room in self._playing if here is None or room != here.room]
-        if not others:
-            return
-        room = min(others, key=lambda room: self._visited.get(room, float("-inf")))
-        self._visited[room] = model.clock()
-        self._playing.remove(room)  # so that one that refuses us is not asked again at once
-        if here:
-            await self._client.leave()
-        await self._client.watch(room)
+        playing = [room.room for room in lobby.rooms if room.phase == "playing"]
+        for over in visited.keys() - playing:
+            del visited[over]
+        passed_over = {*watched, *self._refused[1], here and here.room}
+        if others := [room for room in playing if room not in passed_over]:
+            room = min(others, key=lambda room: visited.get(room, -math.inf))
+            visited[room] = model.clock()
+            self._refused[1].add(room)
+            with suppress(Refused, Interrupted):  # a room may close while we walk over to it
+                if here:
+                    await model.client.leave()
+                await model.client.watch(room)

@@ -6,11 +6,17 @@ from gamenight_client import Client
 from gamenight_client.plain import watch
 from gamenight_client.session.auto_watch import IDLE_SECONDS, RESULT_SECONDS
 from gamenight_client.tui.projector import Projector
+from gamenight_client.tui.room_watcher import RoomWatcher
+from tests.support.hosting import ADMIN_KEY
 from tests.support.screens import Clock, at
 
 
 def spectator(server):
-    return Client(server.address, name="Spectator", bot=True)
+    return Client(server.address, name="Spectator", bot=True, scenes=True)
+
+
+def projector(server, size=(80, 24)):
+    return at(Projector(lambda: spectator(server), Clock()), size)
 
 
 async def table(connect, game, *names):
@@ -22,22 +28,23 @@ async def table(connect, game, *names):
     return room.room, *players
 
 
-async def test_the_projector_sees_one_match_to_its_result_and_then_finds_another(server, connect):
-    async with at(Projector(spectator(server), None, Clock())) as wall:
-        await wall.sees(f"gamenight join {server.address}", "Waiting for a match")
+ONE_TABLE = (80, 20)
+
+
+async def test_a_small_screen_sees_one_match_to_its_result_and_then_finds_another(server, connect):
+    async with projector(server, ONE_TABLE) as wall:
+        await wall.sees(f"gamenight join {server.address}", "G A M E")
         first, ann, bob = await table(connect, "connect4", "[/", "Bob")
         await server.advance(2)
-        await wall.sees(f"Connect 4, room {first}", "Waiting for [/.")
-        second, *_ = await table(connect, "simple21", "Cleo", "Dev")
-        await server.advance(2)
-        await wall.sees(f"{second} Simple 21", "Waiting for [/.")
+        await wall.sees("Connect 4: [/ v Bob", first, "Waiting for [/.")
+        await table(connect, "simple21", "Cleo", "Dev")
         await ann.resign()
-        await wall.sees("Bob (black) wins", "1  0  0")
+        await server.advance(2)
+        await wall.sees("Bob (black) wins", "1 Bob")
         await ann.leave()
         await bob.leave()
-        await wall.until(lambda: wall.app.model.room is None)
         await server.advance(2)
-        await wall.until(lambda: first not in "".join(wall.lines[1:]))
+        await wall.until(lambda: wall.app.tables.shown[0].auto_watch.model.room is None)
         assert "Bob (black) wins" in wall.text
         wall.app.clock.now += RESULT_SECONDS
         await wall.sees("Waiting for Cleo.", "face up")
@@ -46,20 +53,58 @@ async def test_the_projector_sees_one_match_to_its_result_and_then_finds_another
 
 async def test_the_projector_leaves_a_table_where_nobody_moves(server, connect):
     _, ann, _ = await table(connect, "connect4", "Ann", "Bob")
-    async with at(Projector(spectator(server), None, Clock())) as wall:
+    async with projector(server, ONE_TABLE) as wall:
         await wall.sees("Waiting for Ann.")
-        second, *_ = await table(connect, "simple21", "Cleo", "Dev")
+        await table(connect, "simple21", "Cleo", "Dev")
         await server.advance(2)
         wall.app.clock.now += IDLE_SECONDS - 1
         await ann.act({"column": 0})
-        await wall.sees(f"{second} Simple 21", "Waiting for Bob.")
+        await wall.sees("Waiting for Bob.")
         wall.app.clock.now += IDLE_SECONDS
         await wall.sees("Waiting for Cleo.")
 
 
+async def test_a_large_screen_shows_a_bracket_with_its_live_tables_and_then_the_podium(
+    server, connect, wire
+):
+    players = [await connect(name) for name in ("Ann", "Bob", "Cleo", "Dev")]
+    id = (await players[0].create_tournament("connect4", "knockout")).tournament
+    for player in players:
+        await player.enter_tournament(id)
+    await players[0].start_tournament(id)
+    await server.advance(1)
+    for player in players:
+        await player.list_rooms()
+        await player.ready()
+    async with projector(server, (160, 44)) as wall:
+        await wall.sees("Connect 4 knock-out", "The semi-finals")
+        await wall.until(lambda: wall.text.count("Connect 4: ") == 2)
+        await players[0].resign()
+        await (await wire()).do("admin", key=ADMIN_KEY, order="pause")
+        await wall.sees("PAUSED by the host")
+        await players[0].cancel_tournament(id)
+        await (await wire()).do("admin", key=ADMIN_KEY, order="new-evening")
+        await server.advance(2)
+        await wall.sees("The podium", "wins the evening")
+
+
+async def test_a_race_is_shown_by_its_scores_and_at_its_end_by_all_its_boards(server, connect):
+    racers = [await connect(name) for name in ("Ann", "Bob", "Cleo")]
+    for racer in racers:
+        await racer.quick_match("2048", seats=3, options={"move_limit": 1})
+    for racer in racers:
+        await racer.ready()
+    async with projector(server) as wall:
+        await wall.sees("boards stay hidden", "1 move left")
+        for racer in racers:
+            await racer.list_rooms()
+            await racer.act(racer.state.legal[0])
+        await wall.sees("Ann: ", "Bob: ", "Cleo: ", "highest score")
+
+
 async def test_one_room_is_watched_through_a_restart_until_it_closes(server, connect):
     room, ann, bob = await table(connect, "connect4", "Ann", "Bob")
-    async with at(Projector(spectator(server), room.lower(), Clock())) as wall:
+    async with at(RoomWatcher(spectator(server), room.lower(), Clock())) as wall:
         await server.restart()
         await wall.until(lambda: not wall.app.model.client.connected)
         await wall.until(
