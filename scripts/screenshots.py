@@ -11,6 +11,7 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from textual.pilot import Pilot
 
@@ -62,6 +63,7 @@ class Camera:
 class Studio:
     def __init__(self, address: Address, folder: Path, stack: AsyncExitStack) -> None:
         self.address, self._folder, self._stack = address, folder, stack
+        self._home = Path(stack.enter_context(TemporaryDirectory()))  # so that there is one Ann
 
     async def friend(self, name: str) -> Client:
         return await self._stack.enter_async_context(Client(self.address, name=name))
@@ -77,7 +79,13 @@ class Studio:
 
     def player(self, game: str | None = None, seats: int | None = None, bots: int = 0) -> PlayerApp:
         launch = Launch(
-            address=self.address, name="Ann", game=game, seats=seats, bots=bots, seeded=True
+            address=self.address,
+            name="Ann",
+            game=game,
+            seats=seats,
+            bots=bots,
+            seeded=True,
+            home=self._home,
         )
         return PlayerApp(launch)
 
