@@ -108,7 +108,7 @@ def _player_status(lobby: Lobby, player: Player, name: str) -> PlayerStatus:
 def _reclaim(lobby: Lobby, name: str) -> Report:
     found = lobby.roster.ever_named(name)
     if not found:
-        raise Refused(ErrorCode.NO_SUCH_PLAYER, f"Nobody called {excerpt(name)} has been here.")
+        raise Refused(ErrorCode.NO_SUCH_PLAYER, f"Nobody called {excerpt(name)!r} has been here.")
     player, labels = found[0], [with_number(each.id, each.name) for each in found]
     if len(found) > 1 and not (player.session or player in lobby.room_of):
         choice = listed(labels[-MAX_NAMESAKES_TOLD:], "or")
