@@ -1,9 +1,10 @@
 """Finding out, without changing a byte, whether a journal is all that it was."""
 
+import re
 import sqlite3
 from collections.abc import Sequence
 from contextlib import closing
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from gamenight_server.storage import wal
@@ -45,7 +46,7 @@ def inspect(folder: Path, migrations: Sequence[str]) -> Findings:
             raise Damaged(folder, f"{FILE_NAME} is missing or empty, yet {witness} tells of it")
         return Findings()
     # Read-only, since closing a writable connection would fold the write-ahead log into the file.
-    uri = f"{path.resolve().as_uri()}?{'mode=ro' if log.exists() else 'immutable=1'}"
+    uri = f"{sqlite_uri(path.resolve())}?{'mode=ro' if log.exists() else 'immutable=1'}"
     with closing(connect(uri)) as database:
         version = _check_format(database, path, migrations)
         with path.open("rb") as file:
@@ -97,3 +98,8 @@ def _check_format(database: sqlite3.Connection, path: Path, migrations: Sequence
 
 def _passes(database: sqlite3.Connection, check: str) -> bool:
     return bool(database.execute(f"PRAGMA {check}(1)").fetchone()[0] == "ok")
+
+
+def sqlite_uri(path: PurePath) -> str:
+    """SQLite refuses a host in a URI, so a network share's goes into the path."""
+    return re.sub("^file://(?!/)", "file:////", path.as_uri())

@@ -2,12 +2,14 @@ import os
 import shutil
 import sqlite3
 from contextlib import closing
+from pathlib import PurePosixPath, PureWindowsPath
 
 import pytest
 
 from gamenight_server.storage.database import open_database
 from gamenight_server.storage.errors import FolderInUse, JournalError
 from gamenight_server.storage.files import FILE_NAME
+from gamenight_server.storage.inspection import sqlite_uri
 from gamenight_server.storage.schema import MIGRATIONS
 
 
@@ -113,3 +115,15 @@ def test_a_log_that_a_power_cut_left_blank_is_no_damage(folder, log):
     (folder / f"{FILE_NAME}-wal").write_bytes(log)
     with closing(open_database(folder)) as database:
         assert database.execute("SELECT name, value FROM facts").fetchall() == [("last_match", 7)]
+
+
+@pytest.mark.parametrize(
+    ("path", "uri"),
+    [
+        (PureWindowsPath(r"\\nas\games\a"), "file:////nas/games/a"),
+        (PureWindowsPath(r"C:\my games\a"), "file:///C:/my%20games/a"),
+        (PurePosixPath("/games/a?b"), "file:///games/a%3Fb"),
+    ],
+)
+def test_a_journal_on_a_network_share_has_a_uri_without_a_host(path, uri):
+    assert sqlite_uri(path) == uri
