@@ -4,9 +4,8 @@ import asyncio
 import logging
 import socket
 import ssl
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
-from functools import lru_cache
 from typing import Final, Protocol, cast
 
 from websockets.frames import Frame, Opcode
@@ -17,13 +16,14 @@ from websockets.typing import Subprotocol
 
 from gamenight_protocol.codec import BadCommand
 from gamenight_protocol.errors import CloseCode
-from gamenight_protocol.json_codec import command_from_json, message_as_json
+from gamenight_protocol.json_codec import command_from_json
 from gamenight_protocol.limits import JSON_SUBPROTOCOL, MAX_COMMAND_BYTES, SUBPROTOCOL
 from gamenight_server.core.hub import Hub
 from gamenight_server.core.world.alarms import Alarms
 from gamenight_server.core.world.budgets import Budgets
-from gamenight_server.core.world.sessions import Letter, Session
+from gamenight_server.core.world.sessions import Session
 from gamenight_server.net.unsent import Unsent
+from gamenight_server.net.writer import Writer
 
 HELLO_DEADLINE_SECONDS: Final = 10
 PING_AFTER_SECONDS: Final = 20
@@ -31,10 +31,6 @@ SILENCE_SECONDS: Final = 50
 CLOSING_SECONDS: Final = 2
 READING_SECONDS: Final = 10
 DOWNLOAD_SECONDS: Final = 30
-MAX_UNSENT_BYTES: Final = 1024 * 1024
-LAGGING_BYTES: Final = 8 * 1024
-"""With more than this unsent, a connection counts towards the limit for all together."""
-MAX_HELD_BYTES: Final = 64 * 1024
 MAX_HANDSHAKE_BYTES: Final = 32 * 1024
 # What one connection may have parsed before the others get their turn.
 BYTES_PER_TURN: Final = 512
@@ -45,12 +41,6 @@ _BINARY, _OPEN = Opcode.BINARY, State.OPEN
 log = logging.getLogger("gamenight")
 _quiet = logging.getLogger("gamenight.websockets")
 _quiet.setLevel(logging.WARNING)
-
-
-@lru_cache(maxsize=4096)
-def _frame_header(length: int) -> bytes:
-    """What the library puts before a message this long. For a server it depends on no more."""
-    return Frame(_BINARY, bytes(length)).serialize(mask=False)[:-length]
 
 
 class ConnectionOwner(Protocol):
@@ -74,20 +64,14 @@ class ConnectionOwner(Protocol):
 class Connection(asyncio.Protocol):
     __slots__ = (
         "_alarms",
-        "_backed_up",
-        "_backlog",
         "_clock",
         "_deadline",
         "_events",
         "_fragments",
         "_handshake_bytes",
         "_heard_at",
-        "_held",
-        "_held_bytes",
-        "_held_until",
         "_hub",
         "_json",
-        "_open",
         "_opening",
         "_owner",
         "_paused",
@@ -96,8 +80,10 @@ class Connection(asyncio.Protocol):
         "_transport",
         "_unread",
         "_websocket",
+        "_writer",
         "address",
         "budget",
+        "send",
     )
 
     def __init__(self, owner: ConnectionOwner, accepted: socket.socket, address: str) -> None:
@@ -110,22 +96,12 @@ class Connection(asyncio.Protocol):
             subprotocols=_SUBPROTOCOLS, max_size=MAX_COMMAND_BYTES, logger=_quiet
         )
         self._session: Session | None = None
-        self._open = False
-        """Whether messages may be sent: a quicker question than the library's state.
-
-        That changes only with a control frame or the handshake, so `_write_controls` keeps this up
-        to date. A transport that has failed, and has yet to say so, ignores what it is given.
-        """
+        self._writer = Writer(self._websocket, owner.unsent)
+        self.send = self._writer.send
+        """The writer's own method, which spares each move a call."""
         self._json = False
-        self._backlog: bytearray | None = None
-        """While the client lags. A transport would spend more on each short write than it holds."""
-        self._backed_up = False
-        """It has had too much written to it, and is not read until it has caught up."""
         self._handshake_bytes = 0
         self._fragments: tuple[Opcode, bytearray] | None = None
-        self._held: list[Letter] | None = None
-        """What waits for the client to show, by a pong, that it has read all before it."""
-        self._held_bytes = 0
         self._unread = b""
         self._events: list[Event] = []
         """Parsed, and waiting for a turn each."""
@@ -143,28 +119,24 @@ class Connection(asyncio.Protocol):
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._opening, self._transport = None, cast(asyncio.Transport, transport)
-        self._transport.set_write_buffer_limits(high=LAGGING_BYTES, low=LAGGING_BYTES)
+        self._writer.attach(self._transport)
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._open, self._unread, self._events, self._backlog = False, b"", [], None
+        self._unread, self._events = b"", []
+        self._writer.stop()
         if session := self._session:
             self._session = None
             self._hub.disconnect(session)
         self._alarms.cancel(self)
-        self._owner.unsent.forget(self)
+        self._owner.unsent.forget(self._writer)
         self._owner.forget(self)
         self._websocket.parser.close()  # or its frame would keep a cycle alive until a collection
 
     def pause_writing(self) -> None:
-        self._backlog = bytearray()
-        self._note_unsent()
+        self._writer.fall_behind()
 
     def resume_writing(self) -> None:
-        self._backed_up = False
-        self._owner.unsent.forget(self)
-        backlog, self._backlog = self._backlog, None
-        if backlog and not self._transport.is_closing():
-            self._transport.write(bytes(backlog))
+        self._writer.catch_up()
         if self._paused:
             self._owner.give_turn(self)
 
@@ -185,7 +157,7 @@ class Connection(asyncio.Protocol):
         """The first half of a turn. What is left over waits, and meanwhile no more is read."""
         data, self._unread = self._unread, b""
         resting = self._resting_until > now
-        if resting or self._paused or self._backed_up or len(data) > BYTES_PER_TURN:
+        if resting or self._paused or self._writer.backed_up or len(data) > BYTES_PER_TURN:
             data = self._ration(data, resting)
         if data and not self._websocket.eof_sent:
             self._heard_at = now
@@ -197,7 +169,7 @@ class Connection(asyncio.Protocol):
     def dispatch(self) -> None:
         """The second half of a turn: one frame, so that each command meets the budget anew."""
         events, session = self._events, self._session
-        if events and not self._backed_up:
+        if events and not self._writer.backed_up:
             event = events.pop(0)
             if type(event) is not Frame:
                 self._shake_hands(cast(Request, event))
@@ -208,7 +180,7 @@ class Connection(asyncio.Protocol):
         if events or self._paused:
             self._plan_next_turn()
         # The answer to a close must wait for the commands that came before it.
-        if self._websocket.writes and not (events and self._open):
+        if self._websocket.writes and not (events and self._writer.open):
             self._write_controls()
 
     def fail(self) -> None:
@@ -218,34 +190,15 @@ class Connection(asyncio.Protocol):
     def bill_to(self, player: int) -> None:
         self.budget = self._owner.budgets.of(player, self._clock())
 
-    def send(self, letters: Sequence[Letter]) -> None:
-        if not self._open:
-            return
-        if self._held is not None:
-            self._hold(self._held, letters)
-            return
-        if self._json:
-            frames = (Frame(Opcode.TEXT, message_as_json(letter)) for letter in letters)
-            data = b"".join([frame.serialize(mask=False) for frame in frames])
-        elif len(letters) == 1:
-            data = _frame_header(len(letters[0])) + letters[0]
-        else:
-            data = b"".join([_frame_header(len(each)) + each for each in letters])
-        if self._backlog is None:
-            self._transport.write(data)
-        else:
-            self._write_late(self._backlog, data)
-
     def wait_until_read(self) -> None:
-        if self._open and self._held is None:
-            self._held, self._held_bytes = [], 0
-            self._held_until = self._clock() + READING_SECONDS
-            self._alarms.set(self, self._held_until)
+        until = self._clock() + READING_SECONDS
+        if self._writer.hold(until):
+            self._alarms.set(self, until)
             self._websocket.send_ping(_HAVE_YOU_READ)
             self._write_controls()
 
     def close(self, code: int, reason: str) -> None:
-        self._send_held()
+        self._writer.send_held()
         if self._websocket.state is _OPEN:
             self._websocket.send_close(code, reason)
             self._write_controls()
@@ -254,15 +207,12 @@ class Connection(asyncio.Protocol):
             self.abort()
 
     def abort(self) -> None:
-        self._open, self._backlog = False, None
+        self._writer.stop()
         if self._opening is None:
             self._transport.abort()
         else:
             with suppress(OSError):
                 self._opening.shutdown(socket.SHUT_RDWR)
-
-    def cut_off(self, reason: str) -> None:
-        self._give_up(CloseCode.TOO_SLOW, reason)
 
     def rest(self, seconds: float) -> None:
         self._resting_until = self._clock() + seconds
@@ -278,11 +228,11 @@ class Connection(asyncio.Protocol):
         self._alarms.set(self, self._deadline)
 
     def ring(self, now: float) -> None:
-        session = self._session
-        if self._held is not None and now < self._held_until:
-            self._alarms.set(self, self._held_until)
+        session, held_until = self._session, self._writer.held_until
+        if held_until is not None and now < held_until:
+            self._alarms.set(self, held_until)
         else:
-            self._send_held()
+            self._writer.send_held()
         if self._unread:
             self._owner.give_turn(self)
         if self._websocket.state is _OPEN and session and (session.player or session.is_host):
@@ -296,21 +246,10 @@ class Connection(asyncio.Protocol):
         else:
             self.abort()
 
-    def _hold(self, held: list[Letter], letters: Sequence[Letter]) -> None:
-        held += letters
-        self._held_bytes += sum(map(len, letters))
-        if self._held_bytes > MAX_HELD_BYTES:
-            self._send_held()
-
-    def _send_held(self) -> None:
-        held, self._held = self._held, None
-        if held and self._websocket.state is _OPEN:
-            self.send(held)
-
     def _check_pulse(self, now: float) -> None:
         silence = now - self._heard_at
         if silence >= SILENCE_SECONDS:
-            self._give_up(CloseCode.DEADLINE, f"Nothing came for {SILENCE_SECONDS} seconds.")
+            self._writer.give_up(CloseCode.DEADLINE, f"Nothing came for {SILENCE_SECONDS} seconds.")
         elif silence >= PING_AFTER_SECONDS:
             self._websocket.send_ping(b"")
             self._write_controls()
@@ -320,7 +259,7 @@ class Connection(asyncio.Protocol):
             self._alarms.set(self, self._heard_at + PING_AFTER_SECONDS)
 
     def _ration(self, data: bytes, resting: bool) -> bytes:
-        share = 0 if resting or self._events or self._backed_up else BYTES_PER_TURN
+        share = 0 if resting or self._events or self._writer.backed_up else BYTES_PER_TURN
         if data[share:] and not (self._websocket.eof_sent or self._transport.is_closing()):
             self._unread = data[share:]
             self._pause_reading(True)
@@ -328,7 +267,7 @@ class Connection(asyncio.Protocol):
 
     def _plan_next_turn(self) -> None:
         self._pause_reading(waiting := bool(self._events or self._unread))
-        if not waiting or self._backed_up:
+        if not waiting or self._writer.backed_up:
             return
         if self._events or self._resting_until <= self._clock():
             self._owner.give_turn(self)
@@ -347,7 +286,7 @@ class Connection(asyncio.Protocol):
 
     def _read_unusual(self, session: Session, frame: Frame) -> None:
         if frame.opcode is Opcode.PONG and frame.data == _HAVE_YOU_READ:
-            self._send_held()
+            self._writer.send_held()
         if frame.opcode in (Opcode.TEXT, Opcode.BINARY):
             self._fragments = (frame.opcode, bytearray())
         elif frame.opcode is not Opcode.CONT or self._fragments is None:
@@ -375,6 +314,7 @@ class Connection(asyncio.Protocol):
         websocket.send_response(response := self._owner.respond(websocket, request))
         if websocket.state is _OPEN:
             self._json = response.headers["Sec-WebSocket-Protocol"] == JSON_SUBPROTOCOL
+            self._writer.json = self._json
             self._hub = self._owner.recognise(self)
             self._session = self._hub.connect(self)
         # The parser holds on to the request for as long as the connection lasts.
@@ -382,52 +322,10 @@ class Connection(asyncio.Protocol):
 
     def _write_controls(self) -> None:
         """Write what the library has to say: the handshake, pings, pongs and closing."""
-        transport = self._transport
-        data = b"".join(self._websocket.data_to_send())
-        if transport.is_closing():
-            self._open = False
-            return
-        self._open = self._websocket.state is _OPEN
-        if self._backlog is None:
-            transport.write(data)
-        else:
-            self._write_late(self._backlog, data)
-        if self._backlog and not self._open and not transport.is_closing():
-            transport.write(bytes(self._backlog))  # nothing is to follow the close
-            self._backlog.clear()
-        if self._websocket.eof_sent and not transport.is_closing():
+        self._writer.write_controls()
+        if self._websocket.eof_sent and not self._transport.is_closing():
             self._await_closing()
-            # Half-close if we can: closing outright with unread input would reset the connection,
-            # and could cost the client the reason that we have just sent.
-            if transport.can_write_eof():
-                with suppress(OSError):  # a browser's tab has gone without waiting for it
-                    transport.write_eof()
-            else:
-                transport.close()
-
-    def _write_late(self, backlog: bytearray, data: bytes) -> None:
-        """The limit is for what went before, so one long record may pass where a pile-up fails."""
-        if self._unsent_bytes > MAX_UNSENT_BYTES:
-            self.cut_off(f"More than {MAX_UNSENT_BYTES} bytes went unread.")
-        else:
-            backlog += data
-            self._note_unsent()
-
-    def _note_unsent(self) -> None:
-        if not self._transport.is_closing():
-            self._backed_up = self._unsent_bytes > MAX_UNSENT_BYTES
-            self._owner.unsent.note(self, self._unsent_bytes)
-
-    @property
-    def _unsent_bytes(self) -> int:
-        return self._transport.get_write_buffer_size() + len(self._backlog or b"")
-
-    def _give_up(self, code: CloseCode, reason: str) -> None:
-        """Say why, in case that can still be delivered, and do not wait to find out."""
-        if self._websocket.state is _OPEN and not self._transport.is_closing():
-            self._websocket.send_close(code, reason)
-            self._transport.write(b"".join(self._websocket.data_to_send()))
-        self.abort()
+            self._writer.finish()
 
     def _await_closing(self) -> None:
         downloading = self._session is None and self._transport.get_write_buffer_size()

@@ -1,0 +1,166 @@
+"""The sending half of a connection: what is written now, what waits, and how much may wait."""
+
+import asyncio
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import lru_cache
+from typing import Final
+
+from websockets.frames import Frame, Opcode
+from websockets.protocol import State
+from websockets.server import ServerProtocol
+
+from gamenight_protocol.errors import CloseCode
+from gamenight_protocol.json_codec import message_as_json
+from gamenight_server.core.world.sessions import Letter
+from gamenight_server.net.unsent import Unsent
+
+MAX_UNSENT_BYTES: Final = 1024 * 1024
+LAGGING_BYTES: Final = 8 * 1024
+"""With more than this unsent, a connection counts towards the limit for all together."""
+MAX_HELD_BYTES: Final = 64 * 1024
+
+
+@lru_cache(maxsize=4096)
+def _frame_header(length: int) -> bytes:
+    """What the library puts before a message this long. For a server it depends on no more."""
+    return Frame(Opcode.BINARY, bytes(length)).serialize(mask=False)[:-length]
+
+
+class Writer:
+    __slots__ = (
+        "_backlog",
+        "_held",
+        "_held_bytes",
+        "_transport",
+        "_unsent",
+        "_websocket",
+        "backed_up",
+        "held_until",
+        "json",
+        "open",
+    )
+
+    def __init__(self, websocket: ServerProtocol, unsent: Unsent) -> None:
+        self.open = False
+        """Whether messages may be sent: a quicker question than the library's state.
+
+        That changes only with a control frame or the handshake, so `write_controls` keeps this up
+        to date. A transport that has failed, and has yet to say so, ignores what it is given.
+        """
+        self.json = False
+        self.backed_up = False
+        """The client has had too much written to it, and is not read until it has caught up."""
+        self.held_until: float | None = None
+        self._websocket, self._unsent = websocket, unsent
+        self._backlog: bytearray | None = None
+        """While the client lags. A transport would spend more on each short write than it holds."""
+        self._held: list[Letter] | None = None
+        """What waits for the client to show, by a pong, that it has read all before it."""
+        self._held_bytes = 0
+
+    def attach(self, transport: asyncio.Transport) -> None:
+        self._transport = transport
+        transport.set_write_buffer_limits(high=LAGGING_BYTES, low=LAGGING_BYTES)
+
+    def send(self, letters: Sequence[Letter]) -> None:
+        if not self.open:
+            return
+        if self._held is not None:
+            self._hold(self._held, letters)
+            return
+        if self.json:
+            frames = (Frame(Opcode.TEXT, message_as_json(letter)) for letter in letters)
+            data = b"".join([frame.serialize(mask=False) for frame in frames])
+        elif len(letters) == 1:
+            data = _frame_header(len(letters[0])) + letters[0]
+        else:
+            data = b"".join([_frame_header(len(each)) + each for each in letters])
+        if self._backlog is None:
+            self._transport.write(data)
+        else:
+            self._write_late(self._backlog, data)
+
+    def hold(self, until: float) -> bool:
+        """Keep messages back until `send_held`, and tell whether that begins now."""
+        if not self.open or self._held is not None:
+            return False
+        self._held, self._held_bytes, self.held_until = [], 0, until
+        return True
+
+    def send_held(self) -> None:
+        held, self._held, self.held_until = self._held, None, None
+        if held and self._websocket.state is State.OPEN:
+            self.send(held)
+
+    def write_controls(self) -> None:
+        transport = self._transport
+        data = b"".join(self._websocket.data_to_send())
+        if transport.is_closing():
+            self.open = False
+            return
+        self.open = self._websocket.state is State.OPEN
+        if self._backlog is None:
+            transport.write(data)
+        else:
+            self._write_late(self._backlog, data)
+        if self._backlog and not self.open and not transport.is_closing():
+            transport.write(bytes(self._backlog))  # nothing is to follow the close
+            self._backlog.clear()
+
+    def fall_behind(self) -> None:
+        self._backlog = bytearray()
+        self._note_unsent()
+
+    def catch_up(self) -> None:
+        self.backed_up = False
+        self._unsent.forget(self)
+        backlog, self._backlog = self._backlog, None
+        if backlog and not self._transport.is_closing():
+            self._transport.write(bytes(backlog))
+
+    def finish(self) -> None:
+        # Half-close if we can: closing outright with unread input would reset the connection,
+        # and could cost the client the reason that we have just sent.
+        if self._transport.can_write_eof():
+            with suppress(OSError):  # a browser's tab has gone without waiting for it
+                self._transport.write_eof()
+        else:
+            self._transport.close()
+
+    def stop(self) -> None:
+        self.open, self._backlog = False, None
+
+    def cut_off(self, reason: str) -> None:
+        self.give_up(CloseCode.TOO_SLOW, reason)
+
+    def give_up(self, code: CloseCode, reason: str) -> None:
+        """Say why, in case that can still be delivered, and do not wait to find out."""
+        if self._websocket.state is State.OPEN and not self._transport.is_closing():
+            self._websocket.send_close(code, reason)
+            self._transport.write(b"".join(self._websocket.data_to_send()))
+        self.stop()
+        self._transport.abort()
+
+    def _hold(self, held: list[Letter], letters: Sequence[Letter]) -> None:
+        held += letters
+        self._held_bytes += sum(map(len, letters))
+        if self._held_bytes > MAX_HELD_BYTES:
+            self.send_held()
+
+    def _write_late(self, backlog: bytearray, data: bytes) -> None:
+        """The limit is for what went before, so one long record may pass where a pile-up fails."""
+        if self._unsent_bytes > MAX_UNSENT_BYTES:
+            self.cut_off(f"More than {MAX_UNSENT_BYTES} bytes went unread.")
+        else:
+            backlog += data
+            self._note_unsent()
+
+    def _note_unsent(self) -> None:
+        if not self._transport.is_closing():
+            self.backed_up = self._unsent_bytes > MAX_UNSENT_BYTES
+            self._unsent.note(self, self._unsent_bytes)
+
+    @property
+    def _unsent_bytes(self) -> int:
+        return self._transport.get_write_buffer_size() + len(self._backlog or b"")
