@@ -83,7 +83,10 @@ def _promotion(high: int, count: Count) -> Choice:
 
 
 def _status(view: View, facts: Facts[Action]) -> list[str]:
-    lines = [f"The dealer shows {_named(view.dealer)}, and has one card hidden."]
+    if view.reasons is None:
+        lines = [f"The dealer shows {_named(view.dealer)}, and has one card hidden."]
+    else:
+        lines = [f"The dealer has {_named(view.dealer)}: {_in_words(view.dealer_total)}."]
     for seat, (hand, count) in enumerate(zip(view.hands, view.counts, strict=True)):
         subject = "You have" if seat == facts.seat else f"{facts.names[seat]} has"
         total = _either(count) if _is_undecided(count) else _in_words(count.total)

@@ -143,3 +143,40 @@ async def test_the_television_shows_several_matches_and_is_no_guest(visit, wire,
     await expect(tv.page.get_by_role("img", name="hidden")).to_have_count(2)
     await players[0].do("list")
     assert sorted(players[0].last("rooms")["people"]) == ["Ann", "Bob", "Cy", "Di"]
+
+
+async def test_bots_keep_their_level_through_a_change_of_game(visit):
+    ann = await visit("Ann")
+    await ann.taps("Rules and options: Connect 4", "Open the room", "Add a bot: hard")
+    await ann.sees("Hard bot")
+    await ann.taps("Change game")
+    await ann.picks("Game", "Simple 21")
+    await ann.sees("Seats")
+    await ann.taps("Change the game")
+    await expect(ann.page.get_by_role("heading", level=1)).to_have_text("Simple 21")
+    await expect(ann.page.locator(".seats")).to_contain_text("Hard bot", timeout=2000)
+
+
+async def test_a_winner_who_makes_way_keeps_their_tally_and_buttons_on_a_small_phone(visit, wire):
+    ann, bob, cy = await visit("W" * 24, screen="narrow"), await wire("Bob"), await wire("Cy")
+    await ann.taps("Rules and options: Connect 4", "Open the room", "I'm ready")
+    code = await ann.page.locator(".big-code").inner_text()
+    await bob.do("join", room=code)
+    await bob.do("ready")
+    await cy.do("queue", room=code)
+    await ann.taps("Column 1")
+    await ann.sees("column 1")
+    await bob.do("resign", match=bob.state["match"])
+    await ann.sees("You are number 1 in the queue.")
+    await expect(ann.button("Change game")).to_be_in_viewport(ratio=1, timeout=2000)
+    await expect(ann.page.locator(".tally")).to_contain_text("W, wins: 1", timeout=2000)
+
+
+async def test_the_dealer_is_said_to_hide_a_card_only_until_it_is_turned_over(visit):
+    ann = await visit("Ann")
+    await ann.taps("Play solo: Blackjack", "Accept the rules")
+    await ann.hears("and has one card hidden.")
+    await ann.taps("Menu", "Resign", "Resign")
+    await ann.sees("Play again")
+    await expect(ann.page.locator("#screen")).to_contain_text("The dealer has the", timeout=2000)
+    await expect(ann.page.locator("#screen")).not_to_contain_text("hidden")

@@ -17,7 +17,8 @@ export function newRoom(player, game) {
   const { model, actions, shell } = player;
   const { room } = model;
   const seats = offers(range(game.min_seats, game.max_seats));
-  const bots = Math.min(room?.seats.filter((seat) => seat.level).length ?? 0, game.max_seats - 1);
+  const levels = room?.seats.flatMap((seat) => seat.level ?? []) ?? [];
+  const bots = Math.min(levels.length, game.max_seats - 1);
   const submit = async (/** @type {Record<string, string>} */ values) => {
     const settings = read(game, values);
     await (room ? actions.send("change_game", settings) : actions.create(settings));
@@ -31,7 +32,7 @@ export function newRoom(player, game) {
     seats.length > 1 && select("Seats", "seats", [[null, "Any"], ...seats], null, game),
     game.max_seats > 1 && [
       select("Bots", "bots", offers(range(0, game.max_seats - 1)), bots, game),
-      !game.random_bots && select("Bots' level", "level", offers(LEVELS), "normal"),
+      !game.random_bots && select("Bots' level", "level", offers(LEVELS), levels[0] ?? "normal"),
       timerField(room?.turn_seconds),
     ],
     !room &&

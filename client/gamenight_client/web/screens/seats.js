@@ -82,7 +82,8 @@ export function tally(room, onclick) {
       ready && !level && [icon("tick"), unseen(", ready")],
     );
   const shown = room.seats.filter((seat) => seat.wins || !seat.level || room.seats.length <= FEW);
-  return h("button.tally", { onclick }, h("small", {}, "Wins"), shown.map(one));
+  const resting = room.queue.filter((seat) => seat.wins);
+  return h("button.tally", { onclick }, h("small", {}, "Wins"), [...shown, ...resting].map(one));
 }
 
 /** Of the page, or of one room. @param {string} [code] */
