@@ -1,4 +1,5 @@
 import os
+import signal
 from contextlib import AsyncExitStack
 from itertools import count
 
@@ -11,6 +12,11 @@ from tests.support.wire import Wire
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
+
+# Under `nohup`, or in the background, the programs under test would inherit these as ignored.
+signal.signal(signal.SIGINT, signal.default_int_handler)
+if hasattr(signal, "SIGHUP"):
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 
 @pytest.fixture(autouse=True)
