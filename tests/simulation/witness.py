@@ -9,6 +9,7 @@ from gamenight_protocol import messages
 from gamenight_protocol.codec import as_sent
 from gamenight_protocol.fairness import Seed, commitment_to
 from gamenight_protocol.text import name_key
+from gamenight_server.core.room.descriptions import stored_form_of
 from tests.simulation.doorkeeper import Doorkeeper
 from tests.simulation.fairness import Fairness
 from tests.simulation.history import History
@@ -243,7 +244,7 @@ def _essence(room):
         "watching": [player.id for player in seating.spectators if not player.bot],
         "queue": [member.stored() for member in seating.queue.values()],
         "pause": room.pause.stored(),
-        "owner": room.stored().owner,
+        "owner": stored_form_of(room).owner,
         "deal": (room.rounds.finished, room.rounds.secret),
         "match": table and (table.match.setup.match, len(table.match.moves), room.phase),
     }

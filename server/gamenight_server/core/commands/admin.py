@@ -13,6 +13,7 @@ from gamenight_protocol.wording import host_pause_news, listed
 from gamenight_server.core.commands.guesses import same_secret
 from gamenight_server.core.evening.evening import Evening
 from gamenight_server.core.lobby.lobby import Lobby
+from gamenight_server.core.room.descriptions import summary_of
 from gamenight_server.core.world.limits import MAX_REPORTED
 from gamenight_server.core.world.namesakes import distinct_names, with_number
 from gamenight_server.core.world.sessions import Player, Session
@@ -41,7 +42,7 @@ def _carry_out(evening: Evening, command: Admin, uptime_seconds: float, connecti
             return Report(status=_status(lobby, uptime_seconds, connections))
         case "rooms":
             rooms = islice(lobby.rooms.values(), MAX_REPORTED)
-            return Report(rooms=[room.summary() for room in rooms])
+            return Report(rooms=[summary_of(room) for room in rooms])
         case "players":
             players = list(islice(lobby.roster, MAX_REPORTED))
             names = distinct_names((player.id, player.name) for player in players)

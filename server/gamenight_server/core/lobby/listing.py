@@ -7,6 +7,7 @@ from typing import Any
 from gamenight_protocol.codec import encode
 from gamenight_protocol.messages import Rooms
 from gamenight_server.core.lobby.roster import Roster
+from gamenight_server.core.room.descriptions import summary_of
 from gamenight_server.core.room.room import Room, RoomListener
 from gamenight_server.core.world.limits import LISTING_INTERVAL_SECONDS, MAX_LISTED
 from gamenight_server.core.world.sessions import Session
@@ -69,6 +70,6 @@ class Listing(RoomListener):
     def _encoded(self) -> bytes:
         inviting = (islice(rooms, MAX_LISTED) for rooms in self.inviting.values())
         rooms = dict.fromkeys(chain(*inviting, islice(self._listed, MAX_LISTED)))
-        summaries = [room.summary() for room in islice(rooms, MAX_LISTED)]
+        summaries = [summary_of(room) for room in islice(rooms, MAX_LISTED)]
         people = [player.name for player in islice(self._roster.people, MAX_LISTED)]
         return encode(Rooms(summaries, people, self.tournaments()))

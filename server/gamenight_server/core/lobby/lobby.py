@@ -11,6 +11,7 @@ from gamenight_server.core.lobby.listing import Listing
 from gamenight_server.core.lobby.recovery import recover
 from gamenight_server.core.lobby.results import ResultsKeeper
 from gamenight_server.core.lobby.roster import Roster
+from gamenight_server.core.room.descriptions import stored_form_of
 from gamenight_server.core.room.room import Room, RoomListener
 from gamenight_server.core.room.settings import settings_from
 from gamenight_server.core.world.journal import RoomSettings
@@ -97,7 +98,7 @@ class Lobby(RoomListener):
     def save_changes(self) -> None:
         """Each room once, however much has changed in it."""
         for room in self._unsaved:
-            self.world.journal.log.save_room(room.stored())
+            self.world.journal.log.save_room(stored_form_of(room))
         self._unsaved.clear()
 
     def _follow_host_pause(self) -> None:

@@ -16,7 +16,8 @@ from gamenight_protocol.terms import LeavingReason, Level, Phase, Seat
 from gamenight_server.core.match.turns import Effect, Turns
 from gamenight_server.core.room import queue
 from gamenight_server.core.room.broadcast import Broadcast
-from gamenight_server.core.room.deadlines import Deadlines, seconds_until
+from gamenight_server.core.room.deadlines import Deadlines
+from gamenight_server.core.room.descriptions import description_of
 from gamenight_server.core.room.pause import Pause
 from gamenight_server.core.room.rounds import Rounds
 from gamenight_server.core.room.seating import Member, Seating
@@ -95,70 +96,7 @@ class Room:
         return self._deadlines.gathering
 
     def describe(self) -> messages.Room:
-        pause, deadlines, now = self.pause, self._deadlines, self._world.clock()
-        settings, seating, turns = self.settings, self.seating, self.rounds.running
-        return messages.Room(
-            room=self.code,
-            game=settings.game,
-            options=settings.options,
-            variant=self.variant,
-            phase=self.phase,
-            owner=seating.owner.name if seating.owner else "",
-            seats=[member.info() for member in seating.seats],
-            commitment=self.rounds.commitment,
-            min_seats=settings.min_seats,
-            max_seats=settings.max_seats,
-            spectators=len(seating.spectators),
-            round=self.rounds.finished,
-            turn_seconds=settings.turn_seconds,
-            ready_seconds_left=seconds_until(deadlines.for_ready, now),
-            tournament=settings.tournament,
-            random_bots=(turns or self._world.games[settings.game]).random_bots,
-            queue=[member.info() for member in seating.queue.values()],
-            gathering_seconds_left=seconds_until(deadlines.for_company, now),
-            paused=pause.active,
-            paused_by=None if pause.by_host else pause.by,
-            pause_seconds_left=None
-            if pause.by_host
-            else seconds_until(deadlines.for_resuming, now),
-        )
-
-    def summary(self) -> messages.RoomSummary:
-        names = [member.name for member in self.seating.seats]
-        free, bots = self.seating.free_seats, len(names) - len(self.seating.clients)
-        if self.settings.tournament:
-            free = bots = 0
-        game, waiting, paused = self.settings.game, len(self.seating.queue), self.pause.active
-        return messages.RoomSummary(
-            self.code,
-            game,
-            self.phase,
-            names,
-            free,
-            bots,
-            self.variant,
-            waiting,
-            paused,
-            self.settings.tournament,
-        )
-
-    def stored(self) -> StoredRoom:
-        seating, turns = self.seating, self.rounds.latest
-        return StoredRoom(
-            self.code,
-            self.settings,
-            [member.stored() for member in seating.seats],
-            [member.stored() for member in seating.spectators.values()],
-            seating.owner.id if seating.owner else None,
-            self.rounds.finished,
-            self.rounds.secret,
-            turns.lineup if turns else None,
-            turns.match.result if turns else None,
-            [player.id for player in seating.queue],
-            self.pause.stored(),
-            seating.barred,
-            turns.match.last_views() if turns else (),
-        )
+        return description_of(self, self._deadlines, self._world)
 
     # Coming and going
 
