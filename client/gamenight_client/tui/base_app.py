@@ -145,7 +145,7 @@ class BaseApp(App[str]):
             self.transcript.add(news)
             await self.react(news)
             if isinstance(news, Announcement):
-                self.tell(news.text, title="From the host", seconds=ANNOUNCEMENT_SECONDS)
+                self._announce(news)
             elif isinstance(news, Error):
                 self.tell(news.message)
 
@@ -155,6 +155,13 @@ class BaseApp(App[str]):
     def action_swap_theme(self) -> None:
         if not self.no_color:
             self.theme = "day" if self.current_theme.dark else "night"
+
+    def _announce(self, news: Announcement) -> None:
+        """The top bar shows a pause while it lasts. A notice would outlast it, over the board."""
+        if news.paused is None:
+            self.tell(news.text, title="From the host", seconds=ANNOUNCEMENT_SECONDS)
+        elif not news.paused:
+            self.tell(news.text)
 
     async def _drive(self) -> None:
         try:

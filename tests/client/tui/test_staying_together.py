@@ -1,7 +1,7 @@
 """Changing the game, the queue and pauses, on the full screen."""
 
 from gamenight_client.connection.client import Client
-from gamenight_client.tui.projector import Projector
+from gamenight_client.tui.room_watcher import RoomWatcher
 from tests.support.hosting import ADMIN_KEY
 from tests.support.screens import Clock, at, playing
 
@@ -56,7 +56,7 @@ async def test_a_latecomer_queues_from_the_lobby_and_is_asked_to_play_next(serve
 async def test_z_pauses_and_resumes_and_a_spectator_sees_it(server, connect):
     bob = await connect("Bob")
     code = (await bob.create("connect4")).room
-    projector = Projector(Client(server.address, name="Projector", bot=True), code, Clock())
+    projector = RoomWatcher(Client(server.address, name="Projector", bot=True), code, Clock())
     async with playing(server, room=code) as ann, at(projector) as audience:
         await bob.ready()
         await ann.sees("Enter ready")
@@ -80,6 +80,9 @@ async def test_the_hosts_pause_shows_in_the_lobby_also_to_whoever_comes_later(se
         await ann.sees("PAUSED by the host", "Pick a game")
         await host.do("admin", key=ADMIN_KEY, order="resume")
         await ann.until(lambda: "PAUSED" not in ann.text)
+        await host.do("admin", key=ADMIN_KEY, order="announce", subject="Pizza")
+        await ann.sees("From the host", "Pizza")
+        assert ann.text.count("From the host") == 1
 
 
 async def test_a_quick_match_says_that_it_waits_for_company(server, connect):
