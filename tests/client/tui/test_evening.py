@@ -69,3 +69,10 @@ def test_the_drawings_keep_to_their_space_and_use_it(format):
     wide = "".join(line.plain for line in tournament(shown, 200, 50))
     assert all(each.name in wide for each in shown.standings)
     assert "more" not in "".join(line.plain for line in scoreboard(board, 120, 5))
+
+
+def test_a_knock_out_with_no_room_for_its_bracket_shows_who_plays_whom():
+    party = Party(*(f"Player {number}" for number in range(8)))
+    party.start("knockout")
+    drawn = "".join(line.plain for line in tournament(party.tournament, 47, 8))
+    assert all(" v ".join(each.players) in drawn for each in party.tournament.rounds[0])

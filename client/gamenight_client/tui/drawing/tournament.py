@@ -19,11 +19,13 @@ _TIE_BREAKS = {"swiss": "  Buch    SB", "round_robin": "   H2H    SB"}
 
 
 def tournament(shown: Tournament, columns: int, rows: int, me: str = "") -> list[Content]:
-    """All of it: the bracket, or else the table with the current round's pairings."""
+    """The bracket if it fits, or else the round's pairings, with the table if points decide."""
     if shown.format == "knockout" and (drawn := bracket(shown, columns, rows, me)):
         return drawn
     if shown.phase != "playing" or not shown.rounds:
         return table(shown, columns, rows, me)
+    if shown.format == "knockout":
+        return pairings(shown, columns, rows, me)
     half = (columns - len(GAP)) // 2
     if half >= FEWEST_COLUMNS:
         blocks = [table(shown, half, rows, me), pairings(shown, half, rows, me)]
