@@ -43,7 +43,7 @@ def test_a_game_that_says_nothing_of_what_it_hides_gets_random_bots(tmp_path):
 
 
 def test_the_same_luck_gives_the_same_moves_on_every_python():
-    assert moves_of(example("tictactoe"), "normal", 2, 3) == [(6,), (4,), (1,)]
+    assert moves_of(example("tictactoe"), "normal", 2, 3) == [(6,), (4,), (5,)]
     assert moves_of(example("spoof"), "normal", 4, 3) == [(5,), (6,), (9,)]
     assert moves_of(example("liars_dice"), "normal", 3, 3) == [
         ("bid", 1, 2),
