@@ -97,7 +97,7 @@ def _hint(view: View, facts: Facts[Action]) -> str:
         return _MUST_MERGE
     if view.highest[facts.seat] >= GOAL:
         return f"{_CHEER} Play on for a higher score."
-    return "Slide with the arrows or W, A, S and D."
+    return "Slide with the arrows, W A S D or a swipe."
 
 
 def _standing(view: View, facts: Facts[Action], seat: Seat) -> str:
