@@ -63,7 +63,7 @@ FAULTS = {
     ),
     "deals with the random module": (
         'seed.below(options.most_coins + 1, "coins", seat)',
-        "random.randrange(10**9)",
+        "random.randrange(30)",
         (suite.EXACT, "gave another state"),
     ),
     "never ends": (
