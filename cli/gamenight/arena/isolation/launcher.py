@@ -101,9 +101,12 @@ def fork_on_request() -> NoReturn:
         for pipe in pipes:
             os.close(pipe)
     deadline = time.monotonic() + _TIDYING_SECONDS
-    while (left := psutil.Process().children()) and time.monotonic() < deadline:
-        for process in left:
-            kill_with_children(process)
+    with suppress(ChildProcessError):
+        while time.monotonic() < deadline:
+            # This raises once no child is left. A listing can miss one that is being adopted.
+            os.waitpid(-1, os.WNOHANG)
+            for process in psutil.Process().children():
+                kill_with_children(process)
     os._exit(0)
 
 
