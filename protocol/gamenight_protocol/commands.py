@@ -1,10 +1,11 @@
 """What a client may send. The server refuses any other type or field."""
 
-from typing import Annotated, Any, Literal, TypeAlias
+from typing import Annotated, Any, TypeAlias
 
 from msgspec import Meta, Struct
 
 from gamenight_protocol.terms import Format, Level
+from gamenight_protocol.terms import Order as Order
 
 Bytes32: TypeAlias = Annotated[bytes, Meta(min_length=32, max_length=32)]
 MatchId: TypeAlias = Annotated[int, Meta(ge=0, le=2**63 - 1)]
@@ -190,25 +191,6 @@ TournamentCommand: TypeAlias = (
     | StartTournament
     | CancelTournament
 )
-
-Order: TypeAlias = Literal[
-    "status",
-    "rooms",
-    "players",
-    "announce",
-    "mute",
-    "unmute",
-    "kick",
-    "close",
-    "lock",
-    "unlock",
-    "pause",
-    "resume",
-    "new-evening",
-    "void",
-    "reclaim",
-    "cancel",
-]
 
 
 class Admin(Command, tag="admin"):

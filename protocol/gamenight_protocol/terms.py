@@ -14,3 +14,23 @@ Format: TypeAlias = Literal["knockout", "round_robin", "swiss"]
 TournamentPhase: TypeAlias = Literal["entering", "playing", "finished"]
 
 LEVELS: tuple[Level, ...] = get_args(Level)
+
+Order: TypeAlias = Literal[
+    "status",
+    "rooms",
+    "players",
+    "announce",
+    "mute",
+    "unmute",
+    "kick",
+    "close",
+    "lock",
+    "unlock",
+    "pause",
+    "resume",
+    "new-evening",
+    "void",
+    "reclaim",
+    "cancel",
+]
+"""What the host can tell the server to do."""

@@ -1,31 +1,14 @@
 """`gamenight admin`"""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from typer import Argument, BadParameter
 
 from gamenight.commands.flags import flag
 from gamenight.commands.host import Data
+from gamenight_protocol.terms import Order
 
 AsJson = Annotated[bool, flag("AS_JSON", None, "Print JSON.", "--json")]
-OrderName = Literal[
-    "status",
-    "rooms",
-    "players",
-    "announce",
-    "mute",
-    "unmute",
-    "kick",
-    "close",
-    "lock",
-    "unlock",
-    "pause",
-    "resume",
-    "new-evening",
-    "void",
-    "reclaim",
-    "cancel",
-]
 _SUBJECTS = {
     "announce": "TEXT",
     "mute": "NAME",
@@ -39,7 +22,7 @@ _SUBJECTS = {
 
 
 def admin(
-    order: Annotated[OrderName, Argument(metavar="ORDER", help="One of the above.")],
+    order: Annotated[Order, Argument(metavar="ORDER", help="One of the above.")],
     subject: Annotated[
         list[str] | None, Argument(help="Its TEXT, NAME, CODE, MATCH or ID.", show_default=False)
     ] = None,
