@@ -6,7 +6,6 @@ from contextlib import suppress
 from functools import partial
 
 from textual.app import ComposeResult
-from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.widgets import Static
 
@@ -31,6 +30,7 @@ from gamenight_client.tui.widgets import (
     Log,
     Status,
     TopBar,
+    table_layout,
 )
 from gamenight_protocol.messages import Left
 from gamenight_protocol.text import printable
@@ -75,12 +75,7 @@ class WatchPage(Page):
         self._aside.border_title = "Match"
 
     def compose(self) -> ComposeResult:
-        yield TopBar()
-        with Horizontal(id="main"):
-            yield self._board
-            yield Vertical(self._aside, self._talk, id="side")
-        yield self._status
-        yield Static(id="keys")
+        return table_layout(self._board, self._aside, self._talk, self._status)
 
     def on_mount(self) -> None:
         self.set_interval(TICK_SECONDS, self.redraw)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Awaitable, Callable, Sequence
 
 from textual.app import ComposeResult
-from textual.containers import Vertical, VerticalScroll
+from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.content import Content
 from textual.geometry import Region
 from textual.widgets import Input, Static
@@ -167,3 +167,11 @@ def _styled(line: Line) -> Content:
     if line.kind == "host":
         return Content.assemble(("HOST", "bold reverse $text-accent"), " ", line.text)
     return Content.styled(line.text, "bold" if line.kind == "result" else MUTED)
+
+
+def table_layout(board: Board, aside: Static, talk: Log, status: Status) -> ComposeResult:
+    """A room's screen, for players and spectators alike."""
+    yield TopBar()
+    yield Horizontal(board, Vertical(aside, talk, id="side"), id="main")
+    yield status
+    yield Static(id="keys")

@@ -6,7 +6,6 @@ from textwrap import wrap
 
 from textual import events
 from textual.app import ComposeResult
-from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.geometry import Offset
 from textual.widgets import Static
@@ -34,7 +33,7 @@ from gamenight_client.tui.pages.change_game import ChooseGame
 from gamenight_client.tui.pages.dialogs import Ask, Choose, Rules
 from gamenight_client.tui.pages.evening_dialogs import tournament_dialog
 from gamenight_client.tui.transcript import Line
-from gamenight_client.tui.widgets import TICK_SECONDS, Board, Log, Status, TopBar
+from gamenight_client.tui.widgets import TICK_SECONDS, Board, Log, Status, TopBar, table_layout
 from gamenight_protocol.messages import Room
 from gamenight_protocol.text import printable
 from gamenight_protocol.wording import counted
@@ -61,12 +60,7 @@ class RoomPage(Page):
         self._grabbed: Offset | None = None
 
     def compose(self) -> ComposeResult:
-        yield TopBar()
-        with Horizontal(id="main"):
-            yield self._board
-            yield Vertical(self._aside, self._talk, id="side")
-        yield self._status
-        yield Static(id="keys")
+        return table_layout(self._board, self._aside, self._talk, self._status)
 
     def on_mount(self) -> None:
         self.set_interval(TICK_SECONDS, self._tick)
