@@ -13,6 +13,7 @@ from multiprocessing.process import BaseProcess
 from typing import Any
 
 from gamenight_client.load.self_monitor import Utilisation
+from gamenight_client.load.server_watch import ServerFigures, ServerWatch
 from gamenight_client.load.stats import Stats, Timings
 from gamenight_client.load.worker import UPDATE_SECONDS, Order, Step, Update, work
 from gamenight_client.load.workload import RunPlan
@@ -27,6 +28,7 @@ class Slice:
     """A stretch of the measured window."""
 
     moves: int = 0
+    errors: int = 0
     latency: Timings = field(default_factory=Timings)
 
 
@@ -43,6 +45,9 @@ class Run:
     started_at: float | None = None
     seconds: float = 0
     interrupted: bool = False
+    server: ServerFigures | None = None
+    server_note: str | None = None
+    """Why some or all of the server's figures are missing."""
 
     def add(self, worker: int, update: Update) -> None:
         self.stats.add(update.stats)
@@ -53,6 +58,7 @@ class Run:
             at = min(update.at_seconds, max(0, update.seconds - UPDATE_SECONDS / 2))
             part = self.slices[int(at / self.slice_seconds)]
             part.moves += update.stats.moves.total()
+            part.errors += update.stats.errors.total()
             part.latency.update(update.stats.latency)
 
 
@@ -72,6 +78,7 @@ class Coordinator:
         self._run = run
         self._on_progress = on_progress
         self._workers: list[_WorkerProcess] = []
+        self._watch = ServerWatch(plan.target)
         self._heard_at = time.monotonic()
         updates = plan.workload.seconds / UPDATE_SECONDS
         run.slice_seconds = UPDATE_SECONDS * math.ceil(updates / MOST_SLICES)
@@ -84,6 +91,7 @@ class Coordinator:
                     self._listen(busy)
                     self._direct(busy)
                     self._on_progress(self._run)
+                self._run.server, self._run.server_note = self._watch.result()
         finally:
             self._end_workers()
 
@@ -121,9 +129,11 @@ class Coordinator:
                     self._lose(worker, "A worker process of the generator did not stop.")
         elif run.interrupted or doomed or nobody_got_a_seat:
             self._heard_at, run.step = time.monotonic(), "leaving"
+            self._watch.stop()
             self._order("stop")
         elif run.step == "connecting" and self._all_at("seated"):
             run.step, run.started_at = "playing", time.time() + self._plan.lead_seconds
+            self._watch.start(self._plan.lead_seconds, self._plan.workload.seconds)
             self._order("start")
         elif run.started_at and time.time() > run.started_at + self._plan.workload.seconds:
             self._heard_at, run.step = time.monotonic(), "leaving"

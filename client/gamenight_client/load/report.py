@@ -7,6 +7,8 @@ from msgspec import Struct
 
 from gamenight_client.load.coordinator import Run
 from gamenight_client.load.findings import Status, generator_is_limit, list_findings
+from gamenight_client.load.machine import Machine, this_machine
+from gamenight_client.load.server_watch import ServerFigures
 from gamenight_client.load.stats import Percentiles
 from gamenight_client.load.workload import Workload
 from gamenight_protocol.errors import GamenightError
@@ -20,6 +22,7 @@ class Generator(Struct, frozen=True):
     busy: float
     """The busiest worker's share of the time, from 0 to 1."""
     lag_ms: Percentiles
+    machine: Machine
 
 
 class GameCount(Struct, frozen=True):
@@ -31,6 +34,7 @@ class Moment(Struct, frozen=True):
     at_seconds: float
     moves: int
     latency_ms: Percentiles
+    errors: int = 0
 
 
 class Report(Struct, frozen=True):
@@ -61,6 +65,8 @@ class Report(Struct, frozen=True):
     delivery_ms: Percentiles
     resume_ms: Percentiles
     generator: Generator
+    server: ServerFigures | None
+    server_note: str | None
     timeline: list[Moment]
 
 
@@ -97,6 +103,8 @@ def make_report(
         delivery_ms=stats.delivery.percentiles(),
         resume_ms=stats.resume.percentiles(),
         generator=_generator(run),
+        server=run.server,
+        server_note=run.server_note,
         timeline=_timeline(run),
     )
 
@@ -104,12 +112,13 @@ def make_report(
 def _generator(run: Run) -> Generator:
     busy = max((worker.busy for worker in run.utilisation.values()), default=0)
     lag = run.stats.lag.percentiles()
-    return Generator(generator_is_limit(run), len(run.utilisation), round(busy, 3), lag)
+    workers = len(run.utilisation)
+    return Generator(generator_is_limit(run), workers, round(busy, 3), lag, this_machine())
 
 
 def _timeline(run: Run) -> list[Moment]:
     parts = [run.slices[index] for index in range(max(run.slices, default=-1) + 1)]
     return [
-        Moment(index * run.slice_seconds, part.moves, part.latency.percentiles())
+        Moment(index * run.slice_seconds, part.moves, part.latency.percentiles(), part.errors)
         for index, part in enumerate(parts)
     ]
