@@ -1,3 +1,5 @@
+from tests.simulation.seeds import parse_seeds
+
 SEEDS_PER_TEST = 20
 
 
@@ -12,7 +14,6 @@ def pytest_addoption(parser):
 
 def pytest_generate_tests(metafunc):
     if "seeds" in metafunc.fixturenames:
-        first, _, end = metafunc.config.getoption("--seeds").partition(":")
-        seeds = range(int(first), int(end or int(first) + 1))
+        seeds = parse_seeds(metafunc.config.getoption("--seeds"))
         batches = [seeds[at : at + SEEDS_PER_TEST] for at in range(0, len(seeds), SEEDS_PER_TEST)]
         metafunc.parametrize("seeds", batches, ids=lambda batch: f"{batch.start}:{batch.stop}")

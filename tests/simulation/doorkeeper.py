@@ -44,7 +44,8 @@ class Doorkeeper:
 
     def after_flush(self):
         for facts in (self._token_hashes, self._used):
-            facts.maps[:] = [{}, dict(facts)]
+            facts.maps[1] |= facts.maps[0]
+            facts.clear()
         self._server_id = self._server.hub.lobby.roster.server_id
 
     def after_crash(self):

@@ -44,10 +44,10 @@ class Hogs:
         self.order = ReadingOrder(lambda: self.seconds)
 
     def flood(self, luck):
-        """All players but one flood. Tells whether that one could then be seen to go first."""
+        """All players but one flood. Was that one seen to go first? None if too few are here."""
         lines = [line for line in self.lines if line.session.player]
         if len(lines) < 3:
-            return False
+            return None
         assert all(line.payer == line.session.player.id for line in lines), "a debt can be shed"
         calm, *greedy = luck.sample(lines, min(len(lines), 4))
         hogs = [Sender(self, line, luck.choice(FLOODS), HEAVY_SECONDS) for line in greedy]

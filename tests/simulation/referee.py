@@ -21,6 +21,7 @@ class Referee:
         """By match id, for those played to their end at a tournament's table: whose, and which."""
         self._before_tonight = set()
         self._evening = 1
+        self._scoreboard = self._scoreboard_read_at = None
         self._committed = self._look()
 
     def after_flush(self, histories):
@@ -38,6 +39,7 @@ class Referee:
             self._check_matches(id)
 
     def after_crash(self):
+        self._scoreboard_read_at = None
         assert self._look() == self._committed, "a tournament or the scoreboard came back changed"
         self._tally["tournaments recovered"] += any(
             each.phase == "playing" for each in self._committed["tournaments"].values()
@@ -49,7 +51,11 @@ class Referee:
             id: decode(encode(director.describe()), type=Tournament)
             for id, director in evening.tournaments.open.items()
         }
-        return {"tournaments": tournaments, "scoreboard": evening.scoreboard.describe()}
+        # It is read from the tables, so it is the same until something is written.
+        now = evening.scoreboard.evening, self._server.database.total_changes
+        if now != self._scoreboard_read_at:
+            self._scoreboard, self._scoreboard_read_at = evening.scoreboard.describe(), now
+        return {"tournaments": tournaments, "scoreboard": self._scoreboard}
 
     def _note_result(self, history):
         result, match = history.match.result, history.setup.match

@@ -78,14 +78,14 @@ class Simulation:
             self._fail_the_disk: 0.5 * mishaps,
         }
 
-    def run(self):
+    def run(self, steps=STEPS):
         """Raises `AssertionError` at the first fault. Returns a count of what happened."""
         log = logging.getLogger("gamenight")
         before = log.level, log.propagate, log.handlers
         log.setLevel(logging.INFO)
         log.propagate, log.handlers = False, [self.witness]
         try:
-            for step in self.luck.choices(*zip(*self._weights.items(), strict=True), k=STEPS):
+            for step in self.luck.choices(*zip(*self._weights.items(), strict=True), k=steps):
                 step()
                 if self.luck.random() < self._flush_chance:
                     self._flush()
@@ -139,7 +139,8 @@ class Simulation:
         self._connect(actor)
 
     def _flood(self):
-        self.witness.tally["went ahead of a flood"] += self._hogs.flood(self.luck)
+        if (went_ahead := self._hogs.flood(self.luck)) is not None:
+            self.witness.tally.update({"floods": 1, "went ahead of a flood": went_ahead})
 
     def _stop_hearing(self):
         if self.lines:

@@ -1,6 +1,6 @@
 """Random evenings on the real core and journal.
 
-`pytest tests/simulation --seeds 0:10000` runs more of them, and `--seeds 17` repeats one.
+`pytest tests/simulation --seeds 17` repeats one, and `python -m benchmarks.simulation` runs many.
 """
 
 from collections import Counter
@@ -26,34 +26,25 @@ from gamenight_server.storage.evenings import SqliteEvenings
 from gamenight_server.storage.log import SqliteLog
 from gamenight_server.storage.players import SqlitePlayers
 from gamenight_server.storage.tournaments import SqliteTournaments
-from tests.simulation.simulation import Simulation
-
-ON_DISK_EVERY = 20
-"""The other seeds keep SQLite in memory, which is quicker."""
+from tests.simulation.seeds import run_seed
 
 
-@pytest.fixture(autouse=True)
-def _sort_the_backlog_often(monkeypatch):
-    monkeypatch.setattr("gamenight_server.storage.backlog.SORT_AFTER_ROWS", 12)
-
-
-def simulate(seeds, tmp_path, **settings):
+def simulate(seeds, **settings):
     tally = Counter()
     for seed in seeds:
-        folder = tmp_path / str(seed) if seed % ON_DISK_EVERY == 0 else None
         try:
-            tally += Simulation(seed, folder, **settings).run()
+            tally += run_seed(seed, **settings)
         except Exception as fault:
             fault.add_note(f"Seed {seed} failed. Repeat it: pytest tests/simulation --seeds {seed}")
             raise
     return tally
 
 
-def test_nothing_is_lost_doubled_leaked_or_left_behind(seeds, tmp_path):
-    assert simulate(seeds, tmp_path)["ok"]
+def test_nothing_is_lost_doubled_leaked_or_left_behind(seeds):
+    assert simulate(seeds)["ok"]
 
 
-def test_the_simulation_reaches_every_command_game_and_mishap(tmp_path):
+def test_the_simulation_reaches_every_command_game_and_mishap():
     expected = [f"{command.__struct_config__.tag} ok" for command in get_args(AnyCommand)]
     expected += [f"{game.name} ended" for game in BUILT_IN]
     expected += [*get_args(WithdrawalReason), "failed commits", "matches recovered", "stale_turn"]
@@ -64,12 +55,12 @@ def test_the_simulation_reaches_every_command_game_and_mishap(tmp_path):
     expected += ["damage mended", "failed syncs"]
     missing, seeds = set(expected), iter(range(200))
     while missing and (seed := next(seeds, None)) is not None:
-        missing -= simulate([seed], tmp_path).keys()
+        missing -= simulate([seed]).keys()
     assert not missing
 
 
 def test_a_seed_gives_the_same_evening_every_time():
-    assert Simulation(1).run() == Simulation(1).run() != Simulation(2).run()
+    assert run_seed(1) == run_seed(1) != run_seed(2)
 
 
 def tell_before_committing(hub):
@@ -117,17 +108,17 @@ def do_nothing(*_):
         (Roster, "named", None, "the server logged"),
     ],
 )
-def test_a_broken_server_is_caught(part, name, broken, complaint, monkeypatch, tmp_path):
+def test_a_broken_server_is_caught(part, name, broken, complaint, monkeypatch):
     monkeypatch.setattr(part, name, broken)
     with pytest.raises(AssertionError, match=complaint) as caught:
-        simulate(range(1, 100), tmp_path)
+        simulate(range(1, 100))
     assert "--seeds" in caught.value.__notes__[0]
 
 
-def test_a_game_that_shows_a_hidden_card_is_caught(tmp_path):
+def test_a_game_that_shows_a_hidden_card_is_caught():
     class Leaky(Simple21):
         def view(self, state, viewer):
             return replace(super().view(state, viewer), hands=state.hands())
 
     with pytest.raises(AssertionError, match="not what the viewer may see"):
-        simulate(range(1, 100), tmp_path, games=[*BUILT_IN, Game(Leaky())])
+        simulate(range(1, 100), games=[*BUILT_IN, Game(Leaky())])

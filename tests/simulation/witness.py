@@ -3,18 +3,19 @@
 import logging
 import re
 from collections import Counter
+from functools import cache
 from hashlib import sha256
 
-from gamenight_protocol import messages
+from gamenight_protocol import messages, text
 from gamenight_protocol.codec import as_sent
 from gamenight_protocol.fairness import Seed, commitment_to
-from gamenight_protocol.text import name_key
-from gamenight_server.core.room.descriptions import stored_form_of
 from tests.simulation.doorkeeper import Doorkeeper
 from tests.simulation.fairness import Fairness
 from tests.simulation.history import History
 from tests.simulation.referee import Referee
 from tests.support.hosting import ADMIN_KEY
+
+name_key = cache(text.name_key)
 
 
 class BotFault(Exception):
@@ -50,6 +51,7 @@ class Witness(logging.Handler):
             self._complaints.append(f"a token or key was logged: {line}")
 
     def note_command(self, line, command):
+        self.tally["commands"] += 1
         if command["type"] == "act" and (player := line.session.player):
             self._acts_sent.add(
                 (player.id, command["match"], command["turn"], str(command["action"]))
@@ -244,7 +246,7 @@ def _essence(room):
         "watching": [player.id for player in seating.spectators if not player.bot],
         "queue": [member.stored() for member in seating.queue.values()],
         "pause": room.pause.stored(),
-        "owner": stored_form_of(room).owner,
+        "owner": seating.owner and seating.owner.id,
         "deal": (room.rounds.finished, room.rounds.secret),
         "match": table and (table.match.setup.match, len(table.match.moves), room.phase),
     }
