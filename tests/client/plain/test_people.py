@@ -3,6 +3,7 @@
 import pytest
 
 from gamenight_client import Disconnected, Refused
+from tests.support.hosting import ADMIN_KEY
 
 
 @pytest.fixture
@@ -127,6 +128,15 @@ async def test_a_player_who_is_removed_is_told_and_is_back_in_the_lobby(terminal
     await ann.sees("Press Enter")
     await bob.remove("Ann")
     await ann.sees(f"(?s)You were removed from room {room.room}.*Games:")
+
+
+async def test_being_kicked_is_told_once_and_no_menu_follows(match, wire):
+    ann, _ = match
+    before = ann.text
+    await (await wire()).do("admin", key=ADMIN_KEY, order="kick", subject="Ann")
+    with pytest.raises(Disconnected, match="The host has removed you"):
+        await ann.task
+    assert ann.text.strip() == before.strip()
 
 
 async def test_being_replaced_ends_the_client_with_the_reason(terminal, connect):

@@ -200,3 +200,12 @@ async def test_quitting_gives_up_the_match_but_ctrl_c_keeps_the_seat(
     await bob.list_rooms()
     assert bool(bob.state.result) == gives_up
     assert ("seat is kept" in ann.app.return_value) != gives_up
+
+
+async def test_being_kicked_is_told_once(server, wire, monkeypatch):
+    async with playing(server, game="connect4") as ann:
+        await ann.until(lambda: ann.app.model.room)
+        monkeypatch.setattr(ann.app, "tell", (told := []).append)
+        await (await wire()).do("admin", key=ADMIN_KEY, order="kick", subject="Ann")
+        await ann.until(lambda: ann.app.failure)
+    assert (told, str(ann.app.failure)) == ([], "The host has removed you.")

@@ -4,6 +4,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.support.browser import Relay
+from tests.support.hosting import ADMIN_KEY
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -72,6 +73,13 @@ async def test_two_tabs_settle_on_one(duel, visit):
     await first.taps("Play here instead")
     await first.has_turn()
     await second.sees("You are now playing in another tab")
+
+
+async def test_being_kicked_is_told_once(duel):
+    ann, bob = await duel(options=ANN_FIRST)
+    await bob.do("admin", key=ADMIN_KEY, order="kick", subject="Ann")
+    await ann.sees("The host has removed you.")
+    assert await ann.page.get_by_text("removed").filter(visible=True).count() == 1
 
 
 async def test_a_code_moves_the_seat_to_another_device(duel, visit):

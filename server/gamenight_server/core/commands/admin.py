@@ -145,12 +145,14 @@ def _tell_everyone(lobby: Lobby, announcement: Announcement) -> None:
 
 
 def _kick(evening: Evening, player: Player) -> str:
-    lobby = evening.lobby
+    lobby, outbox, session = evening.lobby, evening.lobby.world.outbox, player.session
     lobby.roster.mark_kicked(player)
-    if room := lobby.room_of.get(player):
-        room.put_out(room.seating.member(player), "removed")
-    evening.withdraw(player)
-    if player.session:
-        lobby.world.outbox.dismiss(player.session, CloseCode.REMOVED, "The host has removed you.")
+    # The close says it all, but a program of revision 1 may wait for `left`.
+    with outbox.withholding(session if session and session.scenes else None):
+        if room := lobby.room_of.get(player):
+            room.put_out(room.seating.member(player), "removed")
+        evening.withdraw(player)
+    if session:
+        outbox.dismiss(session, CloseCode.REMOVED, "The host has removed you.")
         lobby.sign_out(player)
     return f"{player.name} is removed."

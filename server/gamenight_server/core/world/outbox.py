@@ -1,6 +1,7 @@
 """The messages that wait for the next flush."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from gamenight_protocol.errors import CloseCode
 from gamenight_server.core.world.sessions import Letter, Peer, Session
@@ -30,6 +31,14 @@ class Outbox:
     def let_sink_in(self, session: Session) -> None:
         """The client is to read what is waiting for it by itself, before it gets any more."""
         self._ahead.setdefault(session, []).extend(self._queues.pop(session, ()))
+
+    @contextmanager
+    def withholding(self, session: Session | None) -> Iterator[None]:
+        """What is sent to the session meanwhile is dropped."""
+        letters = self._queues.setdefault(session, []) if session else []
+        earlier = len(letters)
+        yield
+        del letters[earlier:]
 
     def dismiss(self, session: Session, code: CloseCode, reason: str) -> None:
         session.dismissed = True

@@ -1,4 +1,5 @@
 import pytest
+from websockets.exceptions import ConnectionClosed
 
 from tests.support.hosting import ADMIN_KEY
 from tests.support.wire import seat_and_start
@@ -159,3 +160,16 @@ async def test_the_host_can_remove_a_spectator_who_is_away(server, wire):
     assert await ann.ask("admin", key="", order="kick", subject="Bob") == "bad_password"
     await ann.do("admin", key=ADMIN_KEY, order="kick", subject="Bob")
     assert ann.room["spectators"] == 0
+
+
+@pytest.mark.parametrize(("scenes", "told"), [(False, ["left"]), (True, [])])
+async def test_only_a_program_of_revision_1_gets_left_ahead_of_a_kick(wire, scenes, told):
+    ann, bob = await wire("Ann"), await wire("Bob")
+    if scenes:
+        await bob.do("show_scenes")
+    await seat_and_start([ann, bob])
+    bob.heard.clear()
+    await ann.do("admin", key=ADMIN_KEY, order="kick", subject="Bob")
+    with pytest.raises(ConnectionClosed, match="4002"):
+        await bob.until("nothing")
+    assert [message["type"] for message in bob.heard] == told
