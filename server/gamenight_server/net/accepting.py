@@ -1,8 +1,8 @@
 """Taking connections from a listening socket.
 
 An event loop's own server will not do. It tells nobody of a connection until its TLS handshake is
-over, so idle ones would use up the open files uncounted. And on Windows it stops listening for good
-if a client resets while being accepted (CPython's issue 93821).
+over, so idle ones would use up the open files uncounted. And CPython's loop for Windows closes the
+listener for good if a client resets while being accepted.
 """
 
 import asyncio

@@ -8,15 +8,27 @@ import trustme
 from gamenight.hosting import health
 from gamenight_client import Address, Client, Refused
 from tests.support.computers import finish, printed_by, this_computer
+from tests.support.wire import Wire, seat_and_start
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such signals")
 
 AS_ON_WINDOWS = """
-import asyncio, signal, sys
+import asyncio, os, signal, sys, types, typer.core
+typer.core.os = types.SimpleNamespace(**vars(os) | {"name": "nt"})
 del asyncio.SelectorEventLoop.add_signal_handler, signal.SIGHUP
 sys.modules.update(resource=None, fcntl=None, uvloop=None)
 from gamenight.app import main
 main()
+"""
+
+LOOPING = """
+from dataclasses import replace
+from gamenight_server.games.simple21 import Simple21
+class Looping(Simple21):
+    spec = replace(Simple21.spec, name="looping")
+    def apply(self, state, seat, action):
+        print("in the loop", flush=True)
+        while True: pass
 """
 
 
@@ -49,6 +61,32 @@ async def test_it_serves_and_stops_without_what_windows_lacks(computer):
     server.send_signal(signal.SIGINT)
     done = finish(server)
     assert (done.returncode, "Traceback" in done.stderr) == (0, False)
+
+
+@posix_only
+async def test_on_windows_arguments_are_taken_as_typed(computer):
+    typed = ["--allow-origin", "*", "--password", "pa$$word$GAMENIGHT_HOME"]
+    server = computer.host(*typed, start=["-c", AS_ON_WINDOWS])
+    anyone = await Wire.open(server.address, origin="https://elsewhere.example")
+    await anyone.do("hello", name="Ann", password=typed[-1])
+    await anyone.socket.close()
+
+
+@posix_only
+async def test_ctrl_c_stops_the_server_while_a_plug_in_loops(computer):
+    (plugin := computer.home / "looping.py").write_text(LOOPING)
+    server = computer.host("--plugin", plugin)
+    ann = await Wire.open(server.address)
+    await ann.do("hello", name="Ann")
+    await seat_and_start([ann], "looping", bots=1)
+    await ann.send("act", match=1, turn=0, action={"move": "pass"})
+    assert server.stdout.readline() == "in the loop\n"
+    server.send_signal(signal.SIGINT)
+    assert (await ann.until("state"))["result"]["aborted"]
+    await ann.socket.wait_closed()
+    done = finish(server)
+    assert (done.returncode, ann.socket.close_code) == (0, 1012)
+    assert 'looping.py", line' in done.stderr
 
 
 async def test_a_second_server_is_refused_in_a_sentence_and_disturbs_nothing(computer):
