@@ -44,7 +44,7 @@ def join(
     from functools import partial
 
     from gamenight.home import home
-    from gamenight.play.front_ends import run_front_end
+    from gamenight.play.front_ends import front_end
     from gamenight_client import Address
     from gamenight_client.saved.receipts import keep_receipts
     from gamenight_client.session.launch import Launch
@@ -74,4 +74,5 @@ def join(
         home=home(),
         on_client=[partial(keep_receipts, folder=home() / "receipts")],
     )
-    raise Exit(asyncio.run(run_front_end(launch, plain=plain)))
+    with front_end(plain=plain) as run:
+        raise Exit(asyncio.run(run(launch)))

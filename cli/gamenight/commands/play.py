@@ -40,7 +40,7 @@ def play(
     from gamenight.home import home
     from gamenight.hosting.embedded import LOOPBACK
     from gamenight.play import solo
-    from gamenight.play.front_ends import at_a_terminal, run_front_end
+    from gamenight.play.front_ends import at_a_terminal, front_end
     from gamenight_client import Address
     from gamenight_client.session.launch import Launch
     from gamenight_protocol.text import clean_name
@@ -64,6 +64,7 @@ def play(
 
     async def serve_and_play() -> int:
         async with solo.served(launch, games, seed=seed, bot_pace=0 if piped else 1) as ready:
-            return await run_front_end(ready, plain=plain)
+            return await run(ready)
 
-    raise Exit(asyncio.run(serve_and_play()))
+    with front_end(plain=plain) as run:
+        raise Exit(asyncio.run(serve_and_play()))

@@ -2,6 +2,10 @@
 
 import os
 import sys
+from collections.abc import Callable, Coroutine, Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
 
 from gamenight_client.plain.screen import can_draw
 from gamenight_client.session.launch import Launch
@@ -17,13 +21,16 @@ def full_screen_works() -> bool:
     return at_a_terminal() and sys.stderr.isatty() and can_draw(sys.stdout) and not dumb
 
 
-async def run_front_end(launch: Launch, *, plain: bool) -> int:
-    launch.check_tokens()  # now, as the full screen would swallow a warning
+@contextmanager
+def front_end(*, plain: bool) -> Iterator[Callable[[Launch], Coroutine[Any, Any, int]]]:
+    """What is warned of from here on reaches the player, whichever client it is."""
     if plain or not full_screen_works():
         from gamenight_client.plain import app as line_client
 
-        return await line_client.run(launch)
+        yield line_client.run
+    else:
+        from gamenight_client.tui import app as full_screen
+        from gamenight_client.tui.held_warnings import holding_warnings
 
-    from gamenight_client.tui import app as full_screen
-
-    return await full_screen.run(launch)
+        with holding_warnings() as warnings:
+            yield partial(full_screen.run, warnings=warnings)

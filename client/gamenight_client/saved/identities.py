@@ -129,12 +129,6 @@ class SavedKeyring(Keyring):
         return self._folder / f"{digest[:32]}.json"
 
 
-def set_aside_damaged(folder: Path | None) -> None:
-    with suppress(OSError):
-        for path in folder.glob("*.json") if folder else ():
-            json_file.load(path, _Kept)
-
-
 def usual_name(folder: Path | None) -> str:
     """The name last used on this computer, or else that of its user."""
     with suppress(OSError, Refused):

@@ -54,9 +54,6 @@ class Launch:
         """The name to offer when asking for one."""
         return identities.usual_name(self._tokens)
 
-    def check_tokens(self) -> None:
-        identities.set_aside_damaged(self._tokens)
-
     async def check_address(self) -> None:
         """Fail before asking for a name, not after."""
         if self.name is None and not self.solo:

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
@@ -15,6 +16,7 @@ from gamenight_client.session.auto_watch import join_line
 from gamenight_client.session.launch import Launch
 from gamenight_client.session.news import MatchChanged, News, RoomChanged, TournamentChanged
 from gamenight_client.tui.base_app import BaseApp
+from gamenight_client.tui.held_warnings import HeldWarnings
 from gamenight_client.tui.page import Page
 from gamenight_client.tui.pages.dialogs import Ask, Confirm, Consent, Dialog, TextDialog
 from gamenight_client.tui.pages.evening_dialogs import podium_dialog
@@ -22,6 +24,8 @@ from gamenight_client.tui.pages.lobby import LobbyPage
 from gamenight_client.tui.pages.room import RoomPage
 from gamenight_client.tui.pages.tournament import TournamentPage
 from gamenight_protocol.messages import GameInfo, Left, Podium, Tournament
+
+WARNING_SECONDS = 15
 
 _CONFIRMATIONS: dict[WayOut, tuple[str, str]] = {
     "resign": ("Resign", "Withdraw from this match?"),
@@ -33,9 +37,11 @@ _CONFIRMATIONS: dict[WayOut, tuple[str, str]] = {
 }
 
 
-async def run(launch: Launch) -> int:
+async def run(launch: Launch, warnings: HeldWarnings) -> int:
     await launch.check_address()
-    return await PlayerApp(launch).serve()
+    app = PlayerApp(launch)
+    warnings.show_with(partial(app.tell, title="Warning", seconds=WARNING_SECONDS))
+    return await app.serve()
 
 
 class PlayerApp(BaseApp):

@@ -18,19 +18,19 @@ COLOUR = re.compile(r"\x1b\[(?:\d+;)*(?:3[0-8]|4[0-8]|9[0-7]|10[0-7])[;m]")
 def play():
     children = []
 
-    def play(**variables):
+    def play(flags=("--seed", "1"), until="Take or pass", **variables):
         unset = ("NO_COLOR", "COLUMNS", "LINES")
         environment = {name: value for name, value in os.environ.items() if name not in unset}
         child = pexpect.spawn(
             sys.executable,
-            ["-m", "gamenight", "play", "simple21", "--name", "Ann", "--seed", "1"],
+            ["-m", "gamenight", "play", "simple21", "--name", "Ann", *flags],
             env=environment | {"TERM": "xterm-256color", "PYTHONIOENCODING": "utf-8"} | variables,
             encoding="utf-8",
             codec_errors="replace",
             timeout=30,
         )
         children.append(child)
-        child.expect("Take or pass")
+        child.expect(until)
         return child, child.before
 
     yield play
@@ -82,3 +82,19 @@ def test_a_terminal_that_cannot_show_the_full_screen_gets_lines(play, variables)
     child, told = play(**variables)
     child.sendintr()
     assert "\x1b[?1049h" not in told + ending_of(child)
+
+
+def test_damaged_files_are_named_on_the_screen_and_after_it(play, tmp_path):
+    child, _ = play(flags=())
+    child.sendintr()
+    ending_of(child)
+    files = [*tmp_path.glob("home/identities/*.json"), *tmp_path.glob("home/solo/1/*.json")]
+    assert len(files) == 2  # one is read before the screen opens, and one after
+    for file in files:
+        file.write_text("{")
+    child, drawn = play(flags=(), until="A saved file is damaged")
+    assert "\x1b[?1049h" in drawn
+    child.expect("player's|token")
+    child.sendintr()
+    left_on_the_terminal = ending_of(child).rpartition("\x1b[?1049l")[2]
+    assert all(left_on_the_terminal.count(f"{file}.damaged-1") == 1 for file in files)
