@@ -142,13 +142,13 @@ class Disk:
         self.moves = {}
         self.rooms = dict(database.execute("SELECT code, room FROM rooms"))
         self.records = dict(database.execute("SELECT match, record FROM records"))
-        for match, run in database.execute("SELECT match, run FROM moves ORDER BY match, first"):
-            self.moves.setdefault(match, []).extend(decode(run, type=list[Move]))
+        for match, first, run, _ in database.execute("SELECT * FROM moves ORDER BY match, first"):
+            self.moves.setdefault(match, [])[first - 1 :] = decode(run, type=list[Move])
         for (changes,) in database.execute("SELECT changes FROM backlog ORDER BY rowid"):
             entries, rooms, records, _ = decode(changes)
-            for match, _, move in entries:
+            for match, number, move in entries:
                 if move:
-                    self.moves.setdefault(match, []).append(Move(**move))
+                    self.moves.setdefault(match, [])[number - 1 :] = [Move(**move)]
                 else:
                     self.moves.pop(match, None)
             self.rooms = {code: room for code, room in (self.rooms | dict(rooms)).items() if room}

@@ -2,16 +2,21 @@
 
 import logging
 import sqlite3
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import Final
 
 from gamenight_protocol.text import excerpt
 from gamenight_server.storage.errors import Damaged, FolderInUse, JournalError, salvage_advice
 from gamenight_server.storage.files import FILE_NAME, LOG_NAME, MARK_NAME, keep_copy
-from gamenight_server.storage.inspection import Findings, inspect
+from gamenight_server.storage.inspection import Findings, inspect, sqlite_uri
 from gamenight_server.storage.salvage import mend
-from gamenight_server.storage.schema import MIGRATIONS, connect, migrate
+from gamenight_server.storage.schema import MIGRATIONS, connect, migrate, version_of
+
+SHARED_BY_THREADS: Final = sys.platform != "win32"
+"""Whether SQLite can keep a file to one process, and yet let that have two connections."""
 
 log = logging.getLogger("gamenight")
 
@@ -33,7 +38,7 @@ def open_database(
         kept = _keep_copy(folder, found, len(migrations))
         if not (path := folder / FILE_NAME).exists():
             path.touch(mode=0o600)  # it holds the secrets of running matches
-        database = connect(path)
+        database = connect_to_journal(folder)
         on_failure.callback(database.close)
         _take_over(database)
         migrate(database, migrations)
@@ -43,6 +48,24 @@ def open_database(
             lost = "; ".join(mend(database)) or "nothing"
             problem = "%s was damaged. Lost: %s. The rest is served. The old file is in %s."
             log.error(problem, path, lost, kept)
+        on_failure.pop_all()
+    return database
+
+
+def connect_to_journal(folder: Path) -> sqlite3.Connection:
+    """Its lock keeps other processes out, ends with this one, and costs a commit nothing."""
+    uri = sqlite_uri((folder / FILE_NAME).resolve())
+    database = connect(f"{uri}?vfs=unix-excl" if SHARED_BY_THREADS else uri)
+    with ExitStack() as on_failure:
+        on_failure.callback(database.close)
+        if not SHARED_BY_THREADS:
+            database.execute("PRAGMA locking_mode = EXCLUSIVE")
+        # Without these, macOS leaves what is synced in the drive's cache.
+        database.execute("PRAGMA fullfsync = ON")
+        database.execute("PRAGMA checkpoint_fullfsync = ON")
+        database.execute("PRAGMA journal_mode = WAL")
+        database.execute("PRAGMA synchronous = NORMAL")
+        database.execute("PRAGMA wal_autocheckpoint = 0")  # see checkpoints.py
         on_failure.pop_all()
     return database
 
@@ -86,22 +109,14 @@ def _keep_copy(folder: Path, found: Findings, newest: int) -> Path | None:
 
 
 def _take_over(database: sqlite3.Connection) -> None:
-    # This lock ends with the process, however that ends, and makes commits cheaper too.
-    database.execute("PRAGMA locking_mode = EXCLUSIVE")
-    allow_checkpoints(database, allowed=True)
     # Some builds would write zeros over every page that is freed.
     database.execute("PRAGMA secure_delete = FAST")
-    # Without these, macOS leaves what is synced in the drive's cache.
-    database.execute("PRAGMA fullfsync = ON")
-    database.execute("PRAGMA checkpoint_fullfsync = ON")
-    database.execute("PRAGMA journal_mode = WAL")
-    database.execute("PRAGMA synchronous = NORMAL")
-    database.executescript("BEGIN EXCLUSIVE; COMMIT")
-
-
-def allow_checkpoints(database: sqlite3.Connection, *, allowed: bool) -> None:
-    pages = 4000 if allowed else 0  # play stops for each
-    database.execute(f"PRAGMA wal_autocheckpoint = {pages}")
+    version_of(database)  # a first read, while the log's index can still be made for sharing
+    # This fails even if the other server is in this process.
+    database.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT")
+    if SHARED_BY_THREADS:
+        database.executescript("PRAGMA locking_mode = NORMAL; PRAGMA busy_timeout = 1000")
+        version_of(database)
 
 
 def _explain(error: Exception, folder: Path) -> JournalError:

@@ -20,7 +20,7 @@ class SqliteJournal(Journal):
     def __init__(
         self,
         database: sqlite3.Connection,
-        on_commit: Callable[[int, float], None] = lambda number, seconds: None,
+        on_commit: Callable[[int, float], None] = lambda number, began: None,
     ) -> None:
         self._sql = sql = Transaction(database)
         self._backlog = backlog = Backlog(sql)
@@ -37,9 +37,9 @@ class SqliteJournal(Journal):
 
     def commit(self) -> None:
         if self.has_changes:
-            started = perf_counter()
+            began = perf_counter()
             self._backlog.commit()
-            self._on_commit(self._backlog.commits, perf_counter() - started)
+            self._on_commit(self._backlog.commits, began)
 
     def tidy_up(self) -> None:
         """Sort the backlog, in which one damaged row could touch many matches."""

@@ -8,7 +8,8 @@ from msgspec.msgpack import decode
 from gamenight_protocol.codec import encode
 from gamenight_protocol.records import Move
 from gamenight_server.core.world.journal import StoredRoom
-from gamenight_server.storage.backlog import Backlog, Entry
+from gamenight_server.storage.backlog import Backlog
+from gamenight_server.storage.changes import Entry
 from gamenight_server.storage.errors import JournalError
 
 
@@ -41,9 +42,9 @@ class SqliteLog:
     def moves(self, match: int) -> list[Move]:
         moves: list[Move] = []
         for _, first, run in self._backlog.rows("moves", "WHERE match = ? ORDER BY first", match):
-            if not run or first != len(moves) + 1:
+            if not run or first > len(moves) + 1:
                 raise JournalError(f"Moves of match {match} were lost to damage.")
-            moves += decode(run, type=list[Move])
+            moves[first - 1 :] = decode(run, type=list[Move])  # a crash can make runs overlap
         return moves
 
     def is_paused(self) -> bool:

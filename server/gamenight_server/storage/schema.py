@@ -143,7 +143,9 @@ MIGRATIONS: Final = (
 
 def connect(where: Path | str) -> sqlite3.Connection:
     """To a file, or to one of SQLite's URIs or special names."""
-    database = sqlite3.connect(where, isolation_level=None, timeout=0, uri=isinstance(where, str))
+    database = sqlite3.connect(
+        where, isolation_level=None, timeout=0, uri=isinstance(where, str), check_same_thread=False
+    )
     # Damaged text must reach its checksum, rather than fail the whole query.
     database.text_factory = lambda text: text.decode(errors="replace")
     database.create_function("checksum", -1, checksum)

@@ -6,13 +6,13 @@ from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
-
-from filelock import FileLock, Timeout
+from time import perf_counter
 
 from gamenight_server.storage import files
-from gamenight_server.storage.database import allow_checkpoints, explaining_failures, open_database
+from gamenight_server.storage.checkpoints import Checkpoints
+from gamenight_server.storage.database import explaining_failures, open_database
 from gamenight_server.storage.errors import JournalError
-from gamenight_server.storage.files import BACKUP_LOCK_NAME, FILE_NAME, LOG_NAME
+from gamenight_server.storage.files import FILE_NAME, LOG_NAME
 from gamenight_server.storage.inspection import commits_in, inspect
 from gamenight_server.storage.journal import SqliteJournal
 from gamenight_server.storage.schema import MIGRATIONS, connect
@@ -35,13 +35,11 @@ class Store:
     def check(self) -> None:
         """Call this often. Writes go on succeeding when their file is deleted, or never synced."""
         if self._folder and self._syncer:
-            if failure := self._syncer.failure:
-                raise JournalError(f"Cannot sync the journal to the disk: {failure.strerror}.")
             for path in self._seen:
                 if not self._is_in_place(path):
                     raise JournalError(f"{path.name} has been deleted, moved or cut short.")
-            with suppress(sqlite3.Error):  # the next commit reports it
-                allow_checkpoints(self.database, allowed=not _is_being_copied(self._folder))
+            if failure := self._syncer.failure:
+                raise JournalError(f"Cannot sync the journal to the disk: {failure.strerror}.")
 
     def repair(self) -> None:
         """Make the journal safe to write again. Those made earlier are void."""
@@ -73,14 +71,17 @@ class Store:
                 with explaining_failures(folder):
                     paths = folder / FILE_NAME, folder / LOG_NAME
                     self._seen = {path: path.stat() for path in paths}
-                    syncer = Syncer(folder, commits_in(self.database))
+                    checkpoints = Checkpoints(folder, self.database)
+                    self._checkpoints = stack.enter_context(closing(checkpoints))
+                    syncer = Syncer(folder, commits_in(self.database), checkpoints.begin_if_due)
                 self._syncer = stack.enter_context(closing(syncer))
             self._held = stack.pop_all()
 
-    def _note_commit(self, number: int, seconds: float) -> None:
-        self._on_commit(seconds)
+    def _note_commit(self, number: int, began: float) -> None:
         if self._syncer:
             self._syncer.note_commit(number)
+            self._checkpoints.finish_if_begun()
+        self._on_commit(perf_counter() - began)
 
     def _is_in_place(self, path: Path) -> bool:
         """SQLite never shortens either file while it has them open."""
@@ -109,14 +110,3 @@ class Store:
             draft.replace(path)
         files.sync_names(folder)
         (folder / LOG_NAME).unlink(missing_ok=True)
-
-
-def _is_being_copied(folder: Path) -> bool:
-    """A backup holds this lock if checkpoints keep overtaking it."""
-    try:
-        if (lock := folder / BACKUP_LOCK_NAME).exists():
-            with FileLock(lock, timeout=0, mode=0o600):
-                pass
-    except OSError as error:
-        return isinstance(error, Timeout)
-    return False

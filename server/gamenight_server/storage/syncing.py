@@ -1,9 +1,10 @@
 """Pushing the write-ahead log to the disk, in a thread, so that play need not wait for it.
 
-SQLite itself does so only at a checkpoint, and stops play meanwhile. Doing it early and often
-leaves the checkpoint little to wait for, and a power cut little to take.
+SQLite itself does so only at a checkpoint. Doing it early and often leaves a power cut little to
+take.
 """
 
+from collections.abc import Callable
 from contextlib import ExitStack, closing
 from pathlib import Path
 from threading import Event, Thread
@@ -18,7 +19,8 @@ SYNC_INTERVAL_SECONDS: Final = 0.1
 class Syncer:
     """It keeps the mark. Making one syncs the commits so far, and may raise `OSError`."""
 
-    def __init__(self, folder: Path, commits: int) -> None:
+    def __init__(self, folder: Path, commits: int, after_sync: Callable[[], None]) -> None:
+        self._after_sync = after_sync
         self.failure: OSError | None = None
         """It is final: the system may drop what it could not write, and say so only once."""
         self._behind, self._closed = Event(), Event()
@@ -55,6 +57,7 @@ class Syncer:
             self._behind.clear()
             try:
                 self._sync()
+                self._after_sync()
             except OSError as error:
                 self.failure = error
             self._closed.wait(SYNC_INTERVAL_SECONDS)

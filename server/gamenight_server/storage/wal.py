@@ -20,6 +20,15 @@ def header_of(log: Path) -> bytes:
         return b""
 
 
+def reaches(log: Path, pages: int) -> bool:
+    """Whether it holds so many. Its size does not tell, since a new log overwrites the last."""
+    with log.open("rb", buffering=0) as file:
+        header = file.read(HEADER_BYTES)
+        file.seek(HEADER_BYTES + (pages - 1) * (_FRAME_HEADER_BYTES + PAGE_BYTES))
+        frame = file.read(_FRAME_HEADER_BYTES)
+    return bool(frame) and frame[8:16] == header[16:24]  # each frame repeats its log's salt
+
+
 def is_sound_header(header: bytes) -> bool:
     """A crash can leave a new log blank. It cannot tear a header, which lies in one sector."""
     if not any(header):

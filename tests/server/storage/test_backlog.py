@@ -1,9 +1,11 @@
+from contextlib import closing
+
 import pytest
 from msgspec.structs import replace
 
-from gamenight_protocol.records import Move
+from gamenight_protocol.records import MatchRecord, Move, Result, Setup
 from gamenight_server.core.world.journal import RoomSettings, StoredRoom
-from gamenight_server.storage import backlog
+from gamenight_server.storage import backlog, changes
 from gamenight_server.storage.database import open_database
 from gamenight_server.storage.errors import JournalError
 from gamenight_server.storage.journal import SqliteJournal
@@ -37,17 +39,51 @@ def test_a_commit_is_one_statement_whatever_it_touches(database):
     assert restarted.log.new_match_id() == 3
 
 
-@pytest.mark.parametrize(
-    ("matches", "most"), [(1, backlog.SORT_AFTER_MOVES), (5000, backlog.SORT_AFTER_MATCHES)]
-)
-def test_the_backlog_stays_short_with_few_matches_or_many(database, matches, most):
-    journal, longest = SqliteJournal(database), 0
-    for number in range(5000):
+@pytest.mark.parametrize(("matches", "moves_a_commit"), [(1, 1), (2000, 1), (2000, 500)])
+def test_the_backlog_stays_short_and_no_commit_sorts_much(
+    database, monkeypatch, matches, moves_a_commit
+):
+    monkeypatch.setattr(backlog, "SORT_AFTER_BYTES", 20_000)
+    journal, longest, most_rows = SqliteJournal(database), 0, 0
+    for number in range(8000):
         journal.log.add_move(number % matches, number // matches + 1, Move(0, number))
+        if number % moves_a_commit == 0:
+            before = database.total_changes
+            journal.commit()
+            most_rows = max(most_rows, database.total_changes - before)
+            (held,) = database.execute("SELECT sum(length(changes)) FROM backlog").fetchone()
+            longest = max(longest, held)
+    assert 20_000 <= longest < 25_000 + 300 * moves_a_commit
+    assert most_rows < 40 + moves_a_commit
+    assert [move.action for move in journal.log.moves(0)] == list(range(0, 8000, matches))
+
+
+def test_a_crash_at_any_step_of_a_sort_loses_and_doubles_nothing(database, monkeypatch):
+    monkeypatch.setattr(backlog, "SORT_AFTER_BYTES", 2000)
+    monkeypatch.setattr(backlog, "COMMITS_DELETED_A_STEP", 2)
+    monkeypatch.setattr(changes, "ROWS_A_STEP", 1)
+    journal = SqliteJournal(database)
+    for number in range(60):
+        journal.log.add_move(number % 3, number // 3 + 1, Move(0, number))
+        journal.log.save_room(replace(ROOM, code=f"R{number % 4}", round=number))
         journal.commit()
-        longest = max(longest, rows_in(database, "backlog"))
-    assert longest in (most, most + 1)  # the commit that sorts leaves a row too
-    assert [move.action for move in journal.log.moves(0)] == list(range(0, 5000, matches))
+        with closing(open_database(None)) as copy:
+            database.backup(copy)
+            log = SqliteJournal(copy).log
+            assert [move.action for move in log.moves(0)] == list(range(0, number + 1, 3))
+            rounds = sorted(room.round for _, room in log.rooms())
+            assert rounds == list(range(number + 1))[-4:]
+    assert 0 < rows_in(database, "backlog") < 30
+
+
+def test_a_void_outlasts_the_second_sorting_of_its_record(database):
+    journal, secret = SqliteJournal(database), bytes(32)
+    setup = Setup(1, "CFGH", "connect4", 1, {}, ["Ann"], 0, secret, [secret])
+    journal.results.add_record(MatchRecord(setup, [], Result(["win"], [1], secret, [secret]), 0))
+    journal.commit()
+    journal.results.void(journal.results.summary(1), {})
+    journal.commit()
+    assert SqliteJournal(database).results.summary(1).voided
 
 
 def test_a_code_that_is_used_again_belongs_to_the_newest_room(database):

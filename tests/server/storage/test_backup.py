@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from gamenight_server.storage import files
+from gamenight_server.storage import checkpoints, files
 from gamenight_server.storage.backup import back_up, restore
 from gamenight_server.storage.errors import JournalError
 from tests.server.storage.test_damage import flip, held_in
@@ -24,19 +24,18 @@ async def test_a_copy_that_a_checkpoint_overtook_is_made_again(
     server, wire, tmp_path_factory, monkeypatch
 ):
     await wire("Ann")
-    store, copy_journal, limits = server.server.store, files.copy_journal, []
+    store, copy_journal, held_off = server.server.store, files.copy_journal, []
 
     def copy_during_a_checkpoint(folder, to):
         copy_journal(folder, to)
-        store.check()
-        limits.append(store.database.execute("PRAGMA wal_autocheckpoint").fetchone()[0])
-        if len(limits) == 1:
+        held_off.append(checkpoints.is_being_copied(folder))
+        if len(held_off) == 1:
             store.database.execute("PRAGMA wal_checkpoint(RESTART)")
             store.journal().prove_writable()
 
     monkeypatch.setattr(files, "copy_journal", copy_during_a_checkpoint)
     assert back_up(server.settings.data, tmp_path_factory.mktemp("safe") / "night")[0].players == 1
-    assert limits == [4000, 0]
+    assert held_off == [False, True]
 
 
 @pytest.mark.parametrize("how", ["killed", "stopped"])
