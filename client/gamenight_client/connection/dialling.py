@@ -7,13 +7,15 @@ from collections.abc import Mapping
 from functools import cache
 from http import HTTPStatus
 from pathlib import Path
+from typing import cast
 
-from websockets.asyncio.client import ClientConnection, connect
+from websockets.asyncio.client import connect
 from websockets.exceptions import InvalidStatus, WebSocketException
 from websockets.typing import Subprotocol
 
 from gamenight_client.connection.address import Address
 from gamenight_client.connection.errors import CannotConnect
+from gamenight_client.connection.websocket import WebSocket
 from gamenight_protocol.errors import GamenightError
 from gamenight_protocol.limits import PROTOCOL_HEADER, SUBPROTOCOL
 from gamenight_protocol.text import excerpt
@@ -30,7 +32,7 @@ async def dial(
     tls_ca: Path | None = None,
     keepalive_seconds: float | None = KEEPALIVE_SECONDS,
     headers: Mapping[str, str] | None = None,
-) -> ClientConnection:
+) -> WebSocket:
     """Raises `CannotConnect`."""
     if tls_ca and not address.secure:
         raise GamenightError(f"--tls-ca is for a wss:// address. Try wss://{address.authority}.")
@@ -47,13 +49,14 @@ async def dial(
             ping_interval=keepalive_seconds,
             ping_timeout=keepalive_seconds and 2 * keepalive_seconds,
             max_size=MAX_MESSAGE_BYTES,
+            create_connection=WebSocket,
         )
     except (OSError, EOFError, WebSocketException) as error:
         raise _explain(error, address) from error
     if connection.subprotocol != SUBPROTOCOL:
         await connection.close()
         raise not_gamenight(address)
-    return connection
+    return cast(WebSocket, connection)
 
 
 def not_gamenight(address: Address) -> CannotConnect:

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import count
 from pathlib import Path
+from typing import TypeAlias
 
-from websockets.asyncio.client import ClientConnection
 from websockets.exceptions import ConnectionClosed
 
 from gamenight_client.connection import dialling
@@ -18,6 +18,7 @@ from gamenight_client.connection.errors import CannotConnect, Disconnected, Inte
 from gamenight_client.connection.events import Event, Reconnected, Reconnecting
 from gamenight_client.connection.keyring import Keyring
 from gamenight_client.connection.recognising import Meeting, meet
+from gamenight_client.connection.websocket import WebSocket
 from gamenight_protocol.codec import BadMessage, decode_message, encode_command
 from gamenight_protocol.commands import Act, Command, Hello, Ready, Resign, ShowScenes
 from gamenight_protocol.errors import FINAL_CLOSE_CODES, ErrorCode, GamenightError, Refused
@@ -25,13 +26,15 @@ from gamenight_protocol.limits import MAX_NAME_CHARACTERS
 from gamenight_protocol.messages import AnyMessage, Error, Ok, State, Welcome
 from gamenight_protocol.text import printable
 
+Decode: TypeAlias = Callable[[bytes], AnyMessage | None]
+
 FIRST_RETRY_SECONDS = 0.2
 LONGEST_RETRY_SECONDS = 3.0
 
 _CLOSED = "The connection is closed."
 _SAFE_TO_REPEAT = (Act, Ready, Resign)
 # How a server refuses the copy of a command that it had already carried out.
-_ALREADY_DONE = {ErrorCode.STALE_TURN, ErrorCode.NOT_PLAYING, ErrorCode.NOT_ALLOWED}
+ALREADY_DONE = {ErrorCode.STALE_TURN, ErrorCode.NOT_PLAYING, ErrorCode.NOT_ALLOWED}
 
 
 def numbered_names(name: str) -> Iterator[str]:
@@ -63,6 +66,7 @@ class Link:
         keepalive_seconds: float | None,
         patience_seconds: float | None,
         scenes: bool,
+        decode: Decode | None = None,
     ) -> None:
         self.ended: GamenightError | None = None
         self.server_id: str | None = None
@@ -76,7 +80,9 @@ class Link:
         self._dial = partial(dialling.dial, address, tls_ca, keepalive_seconds)
         self._patience_seconds = patience_seconds
         self._scenes = scenes
-        self._socket: ClientConnection | None = None
+        self._decode = decode or decode_message
+        """For what follows the introduction."""
+        self._socket: WebSocket | None = None
         self._unanswered: dict[int, _Request] = {}
         self._ids = count(1)
 
@@ -107,7 +113,7 @@ class Link:
         try:
             while self._socket is not None:
                 try:
-                    await self._listen(self._socket)
+                    await self._socket.listen(self._hear)
                 except ConnectionClosed as closed:
                     self._socket = None
                     await self._recover(closed)
@@ -129,6 +135,11 @@ class Link:
             await answer
         finally:
             self._unanswered.pop(id, None)
+
+    def post(self, command: Command) -> None:
+        """Send a command with no `id`, once and only if connected. A refusal comes as an event."""
+        if self._socket is not None:
+            self._socket.post(encode_command(command))
 
     def drop(self) -> None:
         if self._socket is not None:
@@ -183,20 +194,19 @@ class Link:
         self._hello.name, self._hello.code = welcome.name, None
         self.server_id, self._token, self._welcomed = server_id, welcome.token, True
 
-    async def _listen(self, socket: ClientConnection) -> None:
-        while True:
-            message = await _receive(socket)
-            if isinstance(message, Ok | Error) and message.id is not None:
-                self._settle(message.id, message)
-            else:
-                self._deliver(message)
+    def _hear(self, data: bytes) -> None:
+        message = self._decode(data)
+        if (type(message) is Ok or type(message) is Error) and message.id is not None:
+            self._settle(message.id, message)
+        elif message is not None:
+            self._deliver(message)
 
     def _settle(self, id: int, answer: Ok | Error) -> None:
         request = self._unanswered.pop(id, None)
         if request is None or request.answer.done():
             return
         overtaken = request.delayed and isinstance(request.command, _SAFE_TO_REPEAT)
-        if isinstance(answer, Ok) or (overtaken and answer.code in _ALREADY_DONE):
+        if isinstance(answer, Ok) or (overtaken and answer.code in ALREADY_DONE):
             request.answer.set_result(None)
         else:
             request.answer.set_exception(Refused(answer.code, printable(answer.message)))
@@ -243,7 +253,7 @@ class Link:
             _fail(request, self.ended)
 
 
-async def _receive(socket: ClientConnection) -> AnyMessage:
+async def _receive(socket: WebSocket) -> AnyMessage:
     while (message := decode_message(await socket.recv(decode=False))) is None:
         pass
     return message

@@ -4,17 +4,16 @@ import secrets
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
-from websockets.asyncio.client import ClientConnection
-
 from gamenight_client.connection.keyring import Keyring
+from gamenight_client.connection.websocket import WebSocket
 from gamenight_protocol import recognition
 from gamenight_protocol.recognition import Challenge, hash_token
 
-Dial: TypeAlias = Callable[[Mapping[str, str]], Awaitable[ClientConnection]]
+Dial: TypeAlias = Callable[[Mapping[str, str]], Awaitable[WebSocket]]
 
 
 class Meeting(NamedTuple):
-    socket: ClientConnection
+    socket: WebSocket
     server_id: str | None
     token: str | None
 

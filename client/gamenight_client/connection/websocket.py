@@ -1,0 +1,72 @@
+"""The library's WebSocket, with a way to hear and to send messages that wakes no task."""
+
+from collections.abc import Callable
+from typing import Final
+
+from websockets.asyncio.client import ClientConnection
+from websockets.frames import DATA_OPCODES, Frame, Opcode
+from websockets.protocol import Event, State
+
+_WHOLE_BINARY: Final = 0x82  # a frame's first byte
+_LONGER: Final = 126  # as its second: the length is in the next two
+
+
+class WebSocket(ClientConnection):
+    _hear: Callable[[bytes], None] | None = None
+    """Set only while `listen` waits with nothing queued, so that no message overtakes another."""
+    _failure: Exception | None = None
+    _between_messages = False
+    """Whether the last byte that the parser was given is known to have ended a message."""
+
+    async def listen(self, hear: Callable[[bytes], None]) -> None:
+        """Pass on each message as it arrives, until `ConnectionClosed` or `hear` raises."""
+        try:
+            while True:
+                self._hear = hear
+                hear(await self.recv(decode=False))
+        finally:
+            self._hear = None
+            if self._failure:
+                raise self._failure
+
+    def post(self, message: bytes) -> None:
+        """Send without waiting. On a connection that has ended, the message is lost."""
+        if self.protocol.state is State.OPEN and not self.transport.is_closing():
+            self.transport.write(Frame(Opcode.BINARY, message).serialize(mask=True))
+
+    def data_received(self, data: bytes) -> None:
+        if self._between_messages and self._hear and (message := _lone_message(data)):
+            self._pass_on(self._hear, message)
+            return
+        # The parser does not tell where it stands. But if one byte completes a message, it shows.
+        super().data_received(data[:-1])
+        self._between_messages = False
+        super().data_received(data[-1:])
+
+    def process_event(self, event: Event) -> None:
+        if type(event) is Frame and event.opcode in DATA_OPCODES:
+            self._between_messages = event.fin
+            if self._failure:
+                return
+            if self._hear and event.fin and event.opcode is Opcode.BINARY:
+                self._pass_on(self._hear, bytes(event.data))
+                return
+            self._hear = None
+        super().process_event(event)
+
+    def _pass_on(self, hear: Callable[[bytes], None], message: bytes) -> None:
+        try:
+            hear(message)
+        except Exception as failure:  # asyncio would only log it, and `listen` is to raise it
+            self._hear, self._failure = None, failure
+            self.transport.abort()
+
+
+def _lone_message(data: bytes) -> bytes | None:
+    """The payload, if these bytes are exactly one whole binary frame, of less than 64 KiB."""
+    size = len(data)
+    if size < 4 or data[0] != _WHOLE_BINARY:
+        return None
+    if data[1] == _LONGER:
+        return data[4:] if data[2] * 256 + data[3] == size - 4 else None
+    return data[2:] if data[1] == size - 2 < _LONGER else None
