@@ -43,6 +43,9 @@ Churn = Annotated[float, _number("CHURN", "N", "Connections dropped and resumed 
 Bot = Annotated[Path | None, flag("BOT", "FILE", "Play this strategy, not random moves.")]
 Players = Annotated[int | None, _number("PLAYERS", "N", "Seats in a room, house bots too.", 1)]
 Bots = Annotated[int, _number("BOTS", "N", "House bots in each room.", 0)]
+Scenes = Annotated[
+    bool, flag("SCENES", None, "Ask for scenes, as people's clients do.", "--scenes")
+]
 Json = Annotated[Path | None, flag("JSON_FILE", "FILE", "Write the report here.", "--json")]
 MaxP99 = Annotated[float | None, _number("MAX_P99_MS", "MS", "Fail above this move latency.", 0)]
 MaxErrors = Annotated[int | None, _number("MAX_ERRORS", "N", "Fail above this many errors.", 0)]
@@ -63,6 +66,7 @@ def load(
     players: Players = None,
     bots: Bots = 0,
     level: flags.Level = "normal",
+    scenes: Scenes = False,
     json_file: Json = None,
     max_p99_ms: MaxP99 = None,
     max_errors: MaxErrors = None,
@@ -92,6 +96,7 @@ def load(
         players=players,
         bots=bots,
         level=level,
+        scenes=scenes,
         max_p99_ms=max_p99_ms,
         max_errors=max_errors,
     )

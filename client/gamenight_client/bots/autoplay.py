@@ -66,10 +66,10 @@ def should_get_ready(client: Client) -> bool:
     return seat is not None and not seat.ready
 
 
-def was_overtaken(client: Client, answered: State, refusal: Refused) -> bool:
+def was_overtaken(latest: State | None, answered: State, refusal: Refused) -> bool:
     """Whether a move was refused only because the match had moved on before it arrived."""
-    outdated = client.state is not answered
-    raced = len(answered.to_act) > 1 or client.state is None or bool(client.state.withdrawn)
+    outdated = latest is not answered
+    raced = len(answered.to_act) > 1 or latest is None or bool(latest.withdrawn)
     return outdated and raced and refusal.code not in (ErrorCode.BAD_MESSAGE, ErrorCode.INTERNAL)
 
 
@@ -145,7 +145,7 @@ async def _move(client: Client, choose: Choose, state: State) -> None:
     try:
         await client.act(action, state)
     except Refused as refusal:
-        if not was_overtaken(client, state, refusal):
+        if not was_overtaken(client.state, state, refusal):
             raise StrategyFailed(f"The server refused {action!r}: {refusal}", state) from None
 
 

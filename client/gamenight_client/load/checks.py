@@ -37,16 +37,15 @@ class SeatCheck:
     """Follows one seat: its turn must advance once for each move that it sends, and only then."""
 
     def __init__(self, complain: Complain) -> None:
-        self.moving = False
-        """A move has been sent, and no state has shown it yet."""
         self.pledge: Pledged | None = None
+        """Kept until the result of its match has been checked."""
         self._complain = complain
         self._match: int | None = None
         self._turn = 0
         self._over = True
 
-    def see(self, state: State) -> bool:
-        """Whether this state is the one that shows the seat's move."""
+    def see(self, state: State, moving: bool) -> bool:
+        """Whether this state is the one that shows the seat's move, if it is `moving`."""
         if state.match != self._match:
             if not self._over:
                 self._complain("check:no_result", f"Match {self._match} ended without a result.")
@@ -54,22 +53,13 @@ class SeatCheck:
         step = state.turn - self._turn
         if step < 0:
             self._complain("check:move_lost", self._jump(state))
-        elif step > self.moving:
+        elif step > moving:
             self._complain("check:move_doubled", self._jump(state))
         self._turn = state.turn
         if state.result and not self._over:
             self._over = True
             self._check_deal(state, state.result)
-        shown = self.moving and step > 0
-        if shown:
-            self.moving = False
-        return shown
-
-    def accepted(self) -> None:
-        """The server has said `ok` to the move, so a state must have shown it by now."""
-        if self.moving:
-            problem = f"A move in match {self._match} was accepted, but the turn did not advance."
-            self._complain("check:move_lost", problem)
+        return moving and step > 0
 
     def _jump(self, state: State) -> str:
         return f"In match {state.match} a seat's turn went from {self._turn} to {state.turn}."

@@ -1,213 +1,269 @@
-"""One simulated client: it moves when its room's schedule says, and times what comes back."""
+"""One simulated client: it moves and gets ready as its room's schedule says.
+
+A move costs no task, no future and no `id`: the `turn` in the next state is its answer. Only when
+that answer is in doubt is the move sent again, with an `id`, to hear what the server says of it.
+"""
 
 import asyncio
-from collections import deque
-from collections.abc import Awaitable
+import secrets
+from collections.abc import Coroutine, Sequence
 from contextlib import suppress
 from time import perf_counter
 
-from gamenight_client.bots.autoplay import should_get_ready, was_overtaken
+from gamenight_client.bots.autoplay import was_overtaken
 from gamenight_client.bots.strategy import StrategyFailed
-from gamenight_client.connection.client import Client
 from gamenight_client.connection.errors import Interrupted
 from gamenight_client.connection.events import Event, Pledged, Reconnected, Reconnecting
+from gamenight_client.connection.link import ALREADY_DONE
 from gamenight_client.load.checks import Results, SeatCheck
 from gamenight_client.load.schedule import Move, Schedule
+from gamenight_client.load.stopwatch import Stopwatch
 from gamenight_client.load.worker_state import WorkerState
+from gamenight_client.sentences import seat_of
+from gamenight_protocol.commands import Act, Leave, Ready, Watch
 from gamenight_protocol.errors import GamenightError, Refused
-from gamenight_protocol.messages import Error, Left, State
-from gamenight_protocol.records import Result
+from gamenight_protocol.messages import Error, Left, Room, State, Welcome
 from gamenight_protocol.text import printable
 
 PAUSE_AFTER_REFUSAL_SECONDS = 0.1
+TIMER_STEP_SECONDS = 0.001
 
 
 class LoadPlayer:
     def __init__(
-        self, client: Client, shared: WorkerState, schedule: Schedule, results: Results
+        self,
+        name: str,
+        shared: WorkerState,
+        schedule: Schedule,
+        results: Results,
+        everyone: Sequence["LoadPlayer"],
     ) -> None:
-        self.client = client
+        self.link = shared.link(name, self._receive)
+        self.room: Room | None = None
+        self.stopwatch = Stopwatch(results.game, shared, schedule)
+        self._name = name
         self._shared = shared
         self._schedule = schedule
         self._results = results
+        self._everyone = everyone
         self._stats = shared.stats
         self._check = SeatCheck(self._stats.error)
+        self._state: State | None = None
         self._move: Move | None = None
-        self._undelivered: deque[Move] = deque()
-        self._unheard_of: Move | None = None
-        self._dropped_at: float | None = None
-        self._latest: Event | None = None
+        """Sent, and neither shown nor refused yet."""
+        self._cut_off: Move | None = None
+        """The move that was under way when the connection dropped."""
+        self._awaited = False
+        """Whether the room waits for this client to get ready."""
+        self._free = False
+        """Whether it may send: play has begun, and it is not waiting for a timer."""
         self._watched_room: str | None = None
-        client.observers.append(self._observe)
-        schedule.listeners.append(self._expect)
+        self._tasks: set[asyncio.Task[None]] = set()
 
     @property
-    def resuming(self) -> bool:
-        """Whether it is on its way back from a drop of our own making."""
-        return self._dropped_at is not None
+    def unanswered(self) -> bool:
+        pledge, room = self._check.pledge, self.room
+        readying = self._awaited and pledge and room and pledge.commitment == room.commitment
+        return bool(self._move or readying) and not self.link.ended
 
-    @property
-    def left_out(self) -> bool:
-        """Whether it has been sent no state since someone else in its room moved."""
-        return self._unheard_of is not None and not self._unheard_of.refused
+    async def connect(self) -> None:
+        await self.link.open()
+        self._spawn(self._listen())
 
-    async def play(self) -> None:
-        """Move and get ready until the run is over. A spectator is never asked for either."""
-        try:
-            async for event in self.client:
-                # A move brings several events. Answering each with a move would let them pile up.
-                if event is not self._latest or self._shared.over:
-                    continue
-                if self.client.my_turn:
-                    await self._take_turn()
-                elif should_get_ready(self.client):
-                    await self._get_ready()
-                elif isinstance(event, Reconnected) and self._watched_room and not self.client.room:
-                    await self._watch_again(self._watched_room)
-        except StrategyFailed as failure:
-            self._stats.error("strategy", failure)
-        except GamenightError as error:
-            self._stats.error("connection_ended", error)
+    async def get_ready(self) -> None:
+        assert self.room
+        await self.link.request(self._pledge(self.room))
 
     async def watch(self, room: str) -> None:
         self._watched_room = room
-        await self.client.watch(room)
+        await self.link.request(Watch(room))
+
+    def play(self) -> None:
+        """Move and get ready until the run is over. A spectator is never asked for either."""
+        self._free = True
+        self._go_on()
 
     def drop(self) -> None:
-        if self.client.connected and self._dropped_at is None:
-            self._dropped_at = perf_counter()
-            self._stats.counts["drops"] += 1
-            self.client.drop()
+        if self.link.connected and not self.stopwatch.resuming:
+            self.stopwatch.cut()
+            self.link.drop()
+
+    def ask_again(self) -> None:
+        """Find out whether a move that no state has shown is lost, or only late."""
+        if self._move and self.link.connected:
+            self._spawn(self._repeat(self._move))
 
     def give_up(self) -> None:
-        """The run is over: a move without an answer has taken at least this long."""
-        if self._move and self._check.moving:
-            self._stats.latency.record(perf_counter() - self._move.due)
+        if self._move:
+            self.stopwatch.unanswered(self._move)
 
-    async def _get_ready(self) -> None:
+    async def leave(self) -> None:
+        with suppress(GamenightError):  # it is in no room, or has lost the server for good
+            try:
+                await self.link.request(Leave())
+            except Interrupted:
+                await self.link.request(Leave())
+        for task in self._tasks:
+            task.cancel()
+        await self.link.close()
+
+    def _receive(self, event: Event) -> None:
+        if self._shared.leaving:
+            return
+        if isinstance(event, State):
+            self._see(event)
+        else:
+            self._note(event)
+        if self._free:
+            self._go_on()
+
+    def _see(self, state: State) -> None:
+        now, move = perf_counter(), self._move
+        self._state = state
+        if move and state.match != move.asked.match:
+            self._lost(move)  # the `ready` that followed it has been carried out
+        shown = state.seat is not None and self._check.see(state, self._move is not None)
+        if shown and move:
+            self._move = None
+            self.stopwatch.answered(move, now)
+        else:
+            self.stopwatch.delivered(now)
+        if state.result:
+            self.stopwatch.ended(state, self._results.add(state.match, state.result), now)
+
+    def _note(self, event: Event) -> None:
+        match event:
+            case Room():
+                seat = seat_of(event, self._name) if event.phase == "waiting" else None
+                self.room, self._awaited = event, seat is not None and not seat.ready
+            case Welcome():
+                self._name, self.room, self._awaited = event.name, None, False
+            case Reconnecting():
+                self._cut_off = self._move
+                self.stopwatch.dropped(event.reason)
+            case Reconnected():
+                self._resume()
+            case Left():
+                self.room, self._state, self._awaited = None, None, False
+                self._stats.error("put_out", f"A client lost its room: {printable(event.reason)}.")
+            case Error():
+                self._refused(Refused(event.code, printable(event.message)))
+
+    def _go_on(self) -> None:
+        state = self._state
+        if state and state.legal and not (self._move or self._awaited or self._shared.over):
+            due = self._schedule.claim_slot()
+            # Early rather than late, or the loop's coarse timer would count as the server's delay.
+            if due is not None and (wait := due - perf_counter() - TIMER_STEP_SECONDS) > 0:
+                self._free = False
+                asyncio.get_running_loop().call_later(wait, self._wake, due)
+            else:
+                self._act(state, due)
+        elif self._awaited and self.room and not self._check.pledge and not self._shared.over:
+            self.link.post(self._pledge(self.room))
+
+    def _wake(self, due: float) -> None:
+        self._free = True
+        state = self._state  # a race goes on meanwhile
+        if state and state.legal and not (self._awaited or self._shared.over):
+            self._act(state, due)
+        else:
+            self._go_on()
+
+    def _act(self, state: State, due: float | None) -> None:
+        shared, began = self._shared, perf_counter()
         try:
-            await self._await_answer(self.client.ready())
+            command = Act(state.match, state.turn, shared.choose(state))
+            now = perf_counter()
+            self.link.post(command)
+        except GamenightError as failure:
+            cause = "strategy" if isinstance(failure, StrategyFailed) else "connection_ended"
+            self._stats.error(cause, failure)
+            self._free = False
+            return
+        shared.thinking_seconds += now - began
+        due = now if due is None else due
+        self._move = move = Move(command, state, min(due, now), due >= shared.starts_at)
+        for other in self._everyone:
+            if other is not self and other.room and other.link.connected:
+                other.stopwatch.expect(move)
+
+    def _pledge(self, room: Room) -> Ready:
+        # The server keeps the first entropy that it gets for a commitment, so we must as well.
+        pledge = self._check.pledge
+        if pledge is None or pledge.commitment != room.commitment:
+            pledge = self._check.pledge = Pledged(room.commitment, secrets.token_bytes(32))
+        return Ready(pledge.commitment, pledge.entropy)
+
+    def _refused(self, refusal: Refused) -> None:
+        move, self._move = self._move, None
+        if move:
+            move.refused = True
+            if was_overtaken(self._state, move.asked, refusal):
+                return
+        elif self._awaited:
+            self._check.pledge = None
+        self._stats.error(f"refused:{printable(refusal.code)}", refusal)
+        if self._free:
+            self._free = False
+            asyncio.get_running_loop().call_later(PAUSE_AFTER_REFUSAL_SECONDS, self.play)
+
+    def _lost(self, move: Move) -> None:
+        problem = f"A move in match {move.asked.match} was neither shown nor refused."
+        self._stats.error("check:move_lost", problem)
+        self._move, move.refused = None, True
+
+    def _resume(self) -> None:
+        self.stopwatch.resumed()
+        # Even if the state that we came back to shows it: the server must refuse the copy.
+        if move := self._move or self._cut_off:
+            move.resent = True
+            self._spawn(self._repeat(move))
+        if self._move and self._state and self._state.result:  # the match has ended without it
+            self._move.refused, self._move = True, None
+        if self.room:
+            if self._awaited and self._check.pledge:
+                self.link.post(self._pledge(self.room))
+        elif self._watched_room:
+            self._spawn(self._watch_again(self._watched_room))
+        else:
+            self._state = None
+            self._stats.error("check:seat_lost", "A player came back to find its seat gone.")
+
+    async def _repeat(self, move: Move) -> None:
+        try:
+            await self.link.request(move.command)
         except Refused as refusal:
-            await self._refused(refusal)
+            if self._move is not move:
+                return
+            if refusal.code in ALREADY_DONE and not was_overtaken(self._state, move.asked, refusal):
+                self._lost(move)
+            else:
+                self._refused(refusal)
+        except GamenightError:
+            return  # `_listen` tells of it
+        else:
+            if self._move is move or not move.resent:
+                self._lost(move)
+        if self._free:
+            self._go_on()
 
     async def _watch_again(self, room: str) -> None:
         """A server keeps a program's seat across a lost connection, but not its place to watch."""
         try:
-            with suppress(Interrupted):  # the next reconnection tries once more
-                await self.client.watch(room)
+            await self.watch(room)
         except Refused as refusal:
-            await self._refused(refusal)
+            self._refused(refusal)
+        except GamenightError:
+            pass  # the next reconnection tries once more
 
-    async def _take_turn(self) -> None:
-        asked = self.client.state
-        due = self._schedule.claim_slot()
-        if due is not None and (wait := due - perf_counter()) > 0:
-            await asyncio.sleep(wait)
-        state = self.client.state or asked  # a race goes on meanwhile; a reconnection has none yet
-        if state is None or not state.legal or self._shared.over:
-            return
-        began = perf_counter()
-        action = self._shared.choose(state)
-        now = perf_counter()
-        self._shared.thinking_seconds += now - began
-        self._move = move = Move(now if due is None else min(due, now))
-        for expect in self._schedule.listeners:
-            expect(move)
-        self._check.moving = True
+    async def _listen(self) -> None:
         try:
-            await self._await_answer(self.client.act(action, state))
-        except Refused as refusal:
-            move.refused, self._check.moving = True, False
-            if not was_overtaken(self.client, state, refusal):
-                await self._refused(refusal)
-        else:
-            self._check.accepted()
-            self._check.moving = False
-
-    async def _await_answer(self, command: Awaitable[None]) -> None:
-        self._shared.unanswered += 1
-        try:
-            await command
+            await self.link.run()
         finally:
-            self._shared.unanswered -= 1
+            if not self._shared.leaving:
+                self._stats.error("connection_ended", self.link.ended)
 
-    async def _refused(self, refusal: Refused) -> None:
-        self._stats.error(f"refused:{printable(refusal.code)}", refusal)
-        await asyncio.sleep(PAUSE_AFTER_REFUSAL_SECONDS)
-
-    def _expect(self, move: Move) -> None:
-        if move is not self._move and self.client.connected and self.client.room:
-            self._undelivered.append(move)
-            self._unheard_of = move
-
-    def _observe(self, event: Event) -> None:
-        self._latest = event
-        if self._shared.leaving:
-            return
-        match event:
-            case State():
-                self._see(event, perf_counter())
-            case Pledged():
-                self._check.pledge = event
-            case Reconnecting():
-                self._undelivered.clear()
-                self._unheard_of = None
-                if self._dropped_at is None:
-                    self._stats.error("connection_dropped", event.reason)
-            case Reconnected():
-                self._resumed()
-            case Left():
-                self._stats.error("put_out", f"A client lost its room: {printable(event.reason)}.")
-            case Error():
-                self._stats.error(f"refused:{printable(event.code)}", printable(event.message))
-
-    def _see(self, state: State, now: float) -> None:
-        self._unheard_of = None
-        if state.seat is not None and self._check.see(state) and self._move:
-            self._answered(self._move, now)
-        else:
-            self._delivered(now)
-        if state.result:
-            self._undelivered.clear()
-            if self._results.add(state.match, state.result):
-                self._count_match(state, state.result, now)
-
-    def _count_match(self, state: State, result: Result, now: float) -> None:
-        if result.aborted:
-            self._stats.error("match_aborted", printable(result.aborted))
-        elif state.withdrawn:
-            reason = printable(state.withdrawn[0].reason)
-            self._stats.error("withdrawn", f"A seat withdrew: {reason}.")
-        elif now >= self._shared.starts_at:
-            self._stats.matches[self._results.game] += 1
-
-    def _delivered(self, now: float) -> None:
-        # A state does not name its move, but each move brings one state, and in order.
-        while self._undelivered:
-            move = self._undelivered.popleft()
-            if not move.refused:
-                if move.due >= self._shared.starts_at:
-                    self._stats.delivery.record(self._age(move, now))
-                return
-
-    def _answered(self, move: Move, now: float) -> None:
-        if move.due < self._shared.starts_at:
-            self._stats.counts["warmup_moves"] += 1
-            return
-        if move.due > self._schedule.resumed_at:
-            self._shared.last_answer_at = now
-        self._stats.moves[self._results.game] += 1
-        if self._dropped_at is None:
-            self._stats.latency.record(self._age(move, now))
-
-    def _age(self, move: Move, now: float) -> float:
-        # The wait that our own churn causes is resume time, and not the server's latency.
-        return now - max(move.due, self._schedule.resumed_at)
-
-    def _resumed(self) -> None:
-        if self.client.room is None and self._watched_room is None:
-            self._stats.error("check:seat_lost", "A player came back to find its seat gone.")
-        if self._dropped_at is not None:
-            self._schedule.resumed_at = perf_counter()
-            self._stats.resume.record(self._schedule.resumed_at - self._dropped_at)
-            self._dropped_at = None
+    def _spawn(self, job: Coroutine[None, None, None]) -> None:
+        self._tasks.add(task := asyncio.create_task(job))
+        task.add_done_callback(self._tasks.discard)

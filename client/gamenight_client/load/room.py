@@ -1,16 +1,15 @@
 """One room of a load test: its clients connect, take their seats, and leave."""
 
-import asyncio
 import errno
-from contextlib import suppress
 from time import perf_counter
 
-from gamenight_client.connection.errors import CannotConnect, Interrupted
+from gamenight_client.connection.errors import CannotConnect
 from gamenight_client.load.checks import Results
 from gamenight_client.load.player import LoadPlayer
 from gamenight_client.load.schedule import Schedule
 from gamenight_client.load.worker_state import WorkerState
 from gamenight_client.load.workload import RoomPlan
+from gamenight_protocol.commands import Create, Join
 from gamenight_protocol.errors import GamenightError, Refused
 from gamenight_protocol.text import printable
 
@@ -25,10 +24,9 @@ class LoadRoom:
         self.players: list[LoadPlayer] = []
         self.everyone: list[LoadPlayer] = []
         """The players and the spectators."""
-        self._seated = False
+        self._seated = self._started = False
         self._results = Results(plan.game, shared.stats.error)
         self._schedule = Schedule(shared.plan.interval_seconds)
-        self._tasks: list[asyncio.Task[None]] = []
 
     async def seat_clients(self) -> None:
         """Connect, open the room and start its first match, with whoever gets through."""
@@ -43,15 +41,15 @@ class LoadRoom:
 
     def start(self, now: float) -> None:
         """Begin to play, out of step with the other rooms so that the moves arrive evenly."""
-        if self._seated and not self._tasks:
+        if self._seated and not self._started:
+            self._started = True
             share = self.plan.number / len(self.shared.plan.rooms)
             self._schedule.next_due = now + share * (self._schedule.interval_seconds or 0)
-            self._tasks = [asyncio.create_task(player.play()) for player in self.everyone]
+            for player in self.players:
+                player.play()
 
     def stop(self) -> None:
         """End the play. Moves that were due and never made count with the wait that they had."""
-        for task in self._tasks:
-            task.cancel()
         for player in self.players:
             player.give_up()
         shared, schedule = self.shared, self._schedule
@@ -62,19 +60,14 @@ class LoadRoom:
 
     async def leave(self) -> None:
         for player in reversed(self.everyone):
-            with suppress(GamenightError):  # it is in no room, or has lost the server for good
-                try:
-                    await player.client.leave()
-                except Interrupted:
-                    await player.client.leave()
-            await player.client.__aexit__()
+            await player.leave()
 
     async def _connect(self) -> LoadPlayer | None:
         name = f"load-{self.shared.tag}-{self.plan.number}-{len(self.everyone)}"
-        client = self.shared.plan.target.client(name)
+        player = LoadPlayer(name, self.shared, self._schedule, self._results, self.everyone)
         began = perf_counter()
         try:
-            await client.__aenter__()
+            await player.connect()
         except GamenightError as error:
             if isinstance(error.__cause__, OSError) and error.__cause__.errno in _OUR_OWN_LIMITS:
                 self.shared.stats.error(OUT_OF_SOCKETS, error.__cause__)
@@ -82,12 +75,12 @@ class LoadRoom:
                 self.shared.stats.error(f"connect:{_cause(error)}", error)
             return None
         self.shared.stats.connect.record(perf_counter() - began)
-        self.everyone.append(LoadPlayer(client, self.shared, self._schedule, self._results))
-        return self.everyone[-1]
+        self.everyone.append(player)
+        return player
 
     async def _open_room(self) -> None:
         owner, *guests = self.players
-        room = await owner.client.create(
+        create = Create(
             self.plan.game,
             options=self.plan.options,
             seats=self.plan.seats,
@@ -97,15 +90,18 @@ class LoadRoom:
             unlisted=True,
             practice=True,
         )
+        await owner.link.request(create)
+        assert owner.room
+        code = owner.room.room
         for guest in guests:
-            await guest.client.join(room.room)
+            await guest.link.request(Join(code))
         for player in self.players:
-            await player.client.ready()
+            await player.get_ready()
         self._seated = True
         self.shared.stats.counts["seated"] += len(self.players)
         for _ in range(self.plan.spectators):
             if spectator := await self._connect():
-                await spectator.watch(room.room)
+                await spectator.watch(code)
                 self.shared.stats.counts["seated"] += 1
 
 

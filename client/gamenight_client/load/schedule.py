@@ -1,13 +1,23 @@
 """When one room's moves are due. It never waits for a slow server."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from math import inf
 
+from msgspec import Struct
 
-@dataclass(slots=True)
-class Move:
+from gamenight_protocol.commands import Act
+from gamenight_protocol.messages import State
+
+
+class Move(Struct):
+    command: Act
+    asked: State
     due: float
+    """Or when it was sent, if that was earlier."""
+    measured: bool
+    """Whether it belongs to the window, and not to the warm-up."""
+    resent: bool = False
+    """Whether a drop has given it cause to be sent again."""
     refused: bool = False
 
 
@@ -17,8 +27,6 @@ class Schedule:
     next_due: float = inf
     resumed_at: float = -inf
     """When a player last came back from a drop of our own making."""
-    listeners: list[Callable[[Move], None]] = field(default_factory=list)
-    """Each is told of every move as it is sent."""
 
     def claim_slot(self) -> float | None:
         """When the next move is due. None in a run that goes flat out."""
@@ -27,3 +35,7 @@ class Schedule:
         due = self.next_due
         self.next_due += self.interval_seconds
         return due
+
+    def age(self, move: Move, now: float) -> float:
+        # The wait that our own churn causes is resume time, and not the server's latency.
+        return now - (move.due if move.due > self.resumed_at else self.resumed_at)

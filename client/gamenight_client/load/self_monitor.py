@@ -2,15 +2,15 @@
 
 import asyncio
 import gc
-import sys
 from dataclasses import dataclass
+from math import inf
 from time import perf_counter, process_time
 
 from gamenight_client.load.worker_state import WorkerState
 
 TICK_SECONDS = 0.02
-TICKS_BETWEEN_WEIGHINGS = 250
 GROWTH_BEFORE_COLLECTING = 4
+FEWEST_OBJECTS = 25_000
 
 
 @dataclass(frozen=True)
@@ -29,13 +29,12 @@ class SelfMonitor:
         self._shared = shared
         self._cpu_at_start = 0.0
         self._lag_seconds = 0.0
-        self._ticks = 0
-        self._blocks = sys.maxsize
+        self._most_objects = inf
         self.utilisation = Utilisation()
 
     def start(self) -> None:
         self._cpu_at_start = process_time()
-        self._blocks = sys.getallocatedblocks()
+        self._most_objects = GROWTH_BEFORE_COLLECTING * max(gc.get_count()[0], FEWEST_OBJECTS)
 
     async def tick(self) -> None:
         """Wait for one tick, and record by how much it was late."""
@@ -57,8 +56,5 @@ class SelfMonitor:
     def _collect_garbage(self) -> None:
         # A collection over 10,000 clients takes long enough to own the p99, and only a dropped
         # connection leaves cycles. So the automatic ones are off, and this waits for real growth.
-        self._ticks += 1
-        weigh = self._ticks % TICKS_BETWEEN_WEIGHINGS == 0
-        if weigh and sys.getallocatedblocks() > GROWTH_BEFORE_COLLECTING * self._blocks:
+        if gc.get_count()[0] > self._most_objects:
             gc.collect()
-            self._blocks = sys.getallocatedblocks()

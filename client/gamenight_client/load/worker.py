@@ -117,20 +117,27 @@ class Worker:
             due += 1 / self._drops_per_second
 
     async def _finish(self) -> None:
-        shared, deadline = self._shared, perf_counter() + ANSWER_SECONDS
+        shared, began = self._shared, perf_counter()
         players = [player for room in self._rooms for player in room.everyone]
 
         def settled() -> bool:
-            return not shared.unanswered and not any(p.resuming or p.left_out for p in players)
+            return not any(
+                each.unanswered or each.stopwatch.resuming or each.stopwatch.left_out
+                for each in players
+            )
 
-        await _until(lambda: settled() or perf_counter() > deadline)
-        if shared.unanswered:
+        await _until(lambda: settled() or perf_counter() > began + ANSWER_SECONDS / 2)
+        for player in players:
+            player.ask_again()
+        await _until(lambda: settled() or perf_counter() > began + ANSWER_SECONDS)
+        online = [player for player in players if player.link.connected]
+        if unanswered := sum(player.unanswered for player in players):
             problem = f"Commands were still unanswered {ANSWER_SECONDS:g} s after the end."
-            shared.stats.error("unanswered", problem, shared.unanswered)
-        elif left_out := sum(player.left_out and player.client.connected for player in players):
+            shared.stats.error("unanswered", problem, unanswered)
+        elif left_out := sum(player.stopwatch.left_out for player in online):
             problem = "A client was never told of a move."
             shared.stats.error("check:not_delivered", problem, left_out)
-        shared.stats.counts["offline"] = sum(not player.client.connected for player in players)
+        shared.stats.counts["offline"] = len(players) - len(online)
         for room in self._rooms:
             room.stop()
         shared.leaving = True

@@ -2,13 +2,19 @@
 
 import random
 import secrets
+from collections.abc import Callable
 from math import inf
 from time import perf_counter
 from typing import Any
 
 from gamenight_client.bots.strategy import Strategy
+from gamenight_client.connection.events import Event
+from gamenight_client.connection.keyring import Keyring
+from gamenight_client.connection.link import Link
+from gamenight_client.load.skimming import skim_message
 from gamenight_client.load.stats import Stats
-from gamenight_client.load.workload import RunPlan
+from gamenight_client.load.workload import PATIENCE_SECONDS, RunPlan
+from gamenight_protocol.commands import Hello
 from gamenight_protocol.messages import State
 
 
@@ -24,12 +30,26 @@ class WorkerState:
         self.starts_at = self.ends_at = inf
         self.last_answer_at = -inf
         self.thinking_seconds = 0.0
-        self.unanswered = 0
         self.leaving = False
 
     @property
     def over(self) -> bool:
         return perf_counter() >= self.ends_at
+
+    def link(self, name: str, deliver: Callable[[Event], None]) -> Link:
+        """A client's line to the server, without the queue of events that `Client` adds."""
+        target, workload = self.plan.target, self.plan.workload
+        return Link(
+            target.address,
+            Hello(name, password=target.password, bot=True),
+            Keyring(name),
+            deliver,
+            tls_ca=target.tls_ca,
+            keepalive_seconds=None,
+            patience_seconds=PATIENCE_SECONDS,
+            scenes=workload.scenes,
+            decode=None if workload.bot else skim_message,
+        )
 
     def start(self) -> None:
         self.starts_at = perf_counter() + self.plan.lead_seconds

@@ -27,17 +27,15 @@ def stats():
 def seat(stats):
     seat = SeatCheck(stats.error)
     seat.pledge = Pledged(commitment_to(SECRET), ENTROPY)
-    seat.see(state(0))
+    seat.see(state(0), False)
     return seat
 
 
 def test_an_honest_match_passes_even_with_states_sent_again(seat, stats):
-    seat.moving = True
-    shown = [seat.see(each) for each in (state(0), state(1), state(1))]
-    seat.accepted()
-    seat.see(state(1, result=result()))
-    seat.see(state(1, result=result()))
-    seat.see(state(0, match=2))
+    shown = [seat.see(state(0), True), seat.see(state(1), True), seat.see(state(1), False)]
+    seat.see(state(1, result=result()), False)
+    seat.see(state(1, result=result()), False)
+    seat.see(state(0, match=2), False)
     assert shown == [False, True, False]
     assert not stats.errors
 
@@ -47,7 +45,6 @@ def test_an_honest_match_passes_even_with_states_sent_again(seat, stats):
     [
         ([state(2)], "move_doubled"),
         ([state(1), state(2)], "move_doubled"),
-        ([state(0)], "move_lost"),
         ([state(1), state(0)], "move_lost"),
         ([state(1), state(0, match=2)], "no_result"),
         ([state(1, result=result(secret=b"x" * 32))], "commitment"),
@@ -55,10 +52,9 @@ def test_an_honest_match_passes_even_with_states_sent_again(seat, stats):
     ],
 )
 def test_each_way_of_mishandling_a_move_is_named(seat, stats, states, cause):
-    seat.moving = True
+    moving = True
     for each in states:
-        seat.see(each)
-    seat.accepted()
+        moving &= not seat.see(each, moving)
     assert stats.errors == {f"check:{cause}": 1}
 
 

@@ -9,14 +9,19 @@ import pytest
 import trustme
 from msgspec.structs import replace
 
-from gamenight_client import Address, Client, State
+from gamenight_client import Address, State
 from gamenight_client.connection import link
+from gamenight_client.connection.link import Link
 from gamenight_client.load import worker as worker_module
+from gamenight_client.load import worker_state
 from gamenight_client.load.coordinator import Run
 from gamenight_client.load.report import make_report
 from gamenight_client.load.worker import Worker
 from gamenight_client.load.workload import Target, Workload, plan_run
 from gamenight_protocol.codec import decode_message
+from gamenight_protocol.commands import Act, Ready
+from gamenight_protocol.errors import GamenightError
+from gamenight_protocol.messages import Welcome
 from gamenight_server.plugins import load_games
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
@@ -88,25 +93,34 @@ async def test_no_move_is_lost_or_doubled_when_connections_are_cut(server):
     assert not server.hub.lobby.rooms
 
 
-async def test_a_client_that_is_always_to_move_keeps_up_with_its_events(server, monkeypatch):
-    unread = []
+async def test_in_a_race_each_turn_is_answered_once(server):
+    report = await load(
+        server, a_match, game="2048", clients=3, players=3, options=["move_limit=20"]
+    )
+    assert (report.exit_code, report.errors) == (0, 0)
+    assert 60 * report.matches <= report.moves <= 60 * (report.matches + 1)
 
-    class CountingClient(Client):
-        def __init__(self, *arguments, **options):
-            super().__init__(*arguments, **options)
-            self.waiting = []
-            self.observers.append(self.waiting.append)
 
-        async def __anext__(self):
-            event = await super().__anext__()
-            self.waiting.remove(event)
-            unread.append(len(self.waiting))
-            return event
+@pytest.mark.parametrize("scenes", [True, False])
+async def test_states_have_scenes_only_if_asked_and_also_after_a_cut(server, tmp_path, scenes):
+    bot = tmp_path / "looks.py"
+    bot.write_text(f"def choose(s):\n    assert bool(s.scene) is {scenes}\n    return s.legal[0]")
 
-    monkeypatch.setattr("gamenight_client.load.workload.Client", CountingClient)
-    await load(server, lambda stats: stats.moves.total() >= 100, game="2048", clients=2, players=2)
-    assert len(unread) > 200
-    assert max(unread) < 15
+    def enough(stats):
+        return stats.errors or (stats.resume.percentiles().samples and a_match(stats))
+
+    report = await load(server, enough, game="connect4", clients=8, churn=8, bot=bot, scenes=scenes)
+    assert (report.exit_code, report.errors, report.workload["scenes"]) == (0, 0, scenes)
+
+
+async def test_scenes_cannot_be_asked_of_a_server_that_has_none(server, monkeypatch):
+    def decode(data):
+        message = decode_message(data)
+        return replace(message, revision=1) if isinstance(message, Welcome) else message
+
+    monkeypatch.setattr(link, "decode_message", decode)
+    with pytest.raises(GamenightError, match=r"too old to send scenes.*leave out --scenes"):
+        await load(server, a_match, game="connect4", clients=2, scenes=True)
 
 
 async def test_spectators_watch_again_after_a_restart(start_server, tmp_path):
@@ -147,7 +161,6 @@ def with_result(state, **changes):
     ("lie", "cause"),
     [
         (lambda state: replace(state, turn=2 * state.turn), "move_doubled"),
-        (lambda state: replace(state, turn=0), "move_lost"),
         (lambda state: with_result(state, secret=bytes(32)), "commitment"),
         (lambda state: with_result(state, scores=[state.seat, 0]), "results_differ"),
     ],
@@ -157,10 +170,51 @@ async def test_a_server_that_lies_fails_the_run(server, monkeypatch, lie, cause)
         message = decode_message(data)
         return lie(message) if isinstance(message, State) else message
 
-    monkeypatch.setattr(link, "decode_message", decode)
+    monkeypatch.setattr(worker_state, "skim_message", decode)
     report = await load(server, lambda stats: stats.errors, game="connect4", clients=2)
     assert report.exit_code == 1
     assert cause in report.findings[0]
+
+
+async def test_a_move_that_is_made_but_never_shown_fails_the_run(server, monkeypatch):
+    def decode(data):
+        message = decode_message(data)
+        return replace(message, turn=0) if isinstance(message, State) else message
+
+    monkeypatch.setattr(worker_state, "skim_message", decode)
+    monkeypatch.setattr(worker_module, "ANSWER_SECONDS", 0.4)
+    counters = server.hub.world.counters
+    report = await load(server, lambda _: counters.moves == 2, game="connect4", clients=2)
+    assert (report.exit_code, report.errors_by_cause) == (1, {"check:move_lost": 2})
+
+
+@pytest.mark.parametrize(("kind", "cause"), [(Act, "check:move_lost"), (Ready, "unanswered")])
+async def test_a_command_that_vanishes_fails_the_run(server, monkeypatch, kind, cause):
+    post, vanished = Link.post, []
+
+    def lose_the_first(self, command):
+        if isinstance(command, kind) and not vanished:
+            vanished.append(command)
+        else:
+            post(self, command)
+
+    monkeypatch.setattr(Link, "post", lose_the_first)
+    monkeypatch.setattr(worker_module, "ANSWER_SECONDS", 0.4)
+    report = await load(server, lambda _: vanished, game="connect4", clients=2)
+    assert (report.exit_code, report.errors_by_cause) == (1, {cause: 1})
+
+
+async def test_a_refused_move_is_counted_and_the_table_plays_on(server, monkeypatch):
+    post, spoiled = Link.post, []
+
+    def spoil_the_first(self, command):
+        if not spoiled:
+            spoiled.append(command := replace(command, action={"column": "left"}))
+        post(self, command)
+
+    monkeypatch.setattr(Link, "post", spoil_the_first)
+    report = await load(server, a_match, game="connect4", clients=2)
+    assert (report.exit_code, report.errors_by_cause) == (0, {"refused:bad_message": 1})
 
 
 async def test_a_move_that_the_others_never_hear_of_fails_the_run(server, monkeypatch):
@@ -169,7 +223,7 @@ async def test_a_move_that_the_others_never_hear_of_fails_the_run(server, monkey
         withheld = isinstance(message, State) and message.seat == 1 and message.legal
         return None if withheld else message
 
-    monkeypatch.setattr(link, "decode_message", decode)
+    monkeypatch.setattr(worker_state, "skim_message", decode)
     monkeypatch.setattr(worker_module, "ANSWER_SECONDS", 0.1)
     report = await load(server, lambda stats: stats.moves, game="connect4", clients=2)
     assert (report.exit_code, report.errors_by_cause) == (1, {"check:not_delivered": 1})
