@@ -20,10 +20,7 @@ class Sender:
         self._hogs, self._cost = hogs, cost
         hogs.order.ask(self)
 
-    def parse(self, now):
-        pass
-
-    def dispatch(self):
+    def take_turn(self, now):
         if self.line not in self._hogs.lines:  # a crash has closed it
             self.commands.clear()
             return

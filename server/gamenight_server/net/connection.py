@@ -22,6 +22,7 @@ from gamenight_server.core.hub import Hub
 from gamenight_server.core.world.alarms import Alarms
 from gamenight_server.core.world.budgets import Budgets
 from gamenight_server.core.world.sessions import Session
+from gamenight_server.net.framing import Framing
 from gamenight_server.net.unsent import Unsent
 from gamenight_server.net.writer import Writer
 
@@ -56,7 +57,7 @@ class ConnectionOwner(Protocol):
         """It has become a WebSocket, and is to talk to this hub."""
 
     def give_turn(self, connection: "Connection") -> None:
-        """It has bytes to read: call `parse`, and then `dispatch`."""
+        """It has bytes to read: call `take_turn`."""
 
     def forget(self, connection: "Connection") -> None: ...
 
@@ -92,7 +93,7 @@ class Connection(asyncio.Protocol):
         self.budget = owner.budgets.of(address, self._clock())
         self._opening: socket.socket | None = accepted
         """Until there is a transport, which with TLS takes a handshake."""
-        self._websocket = ServerProtocol(
+        self._websocket = Framing(
             subprotocols=_SUBPROTOCOLS, max_size=MAX_COMMAND_BYTES, logger=_quiet
         )
         self._session: Session | None = None
@@ -153,35 +154,19 @@ class Connection(asyncio.Protocol):
             self._pause_reading(True)
         return waiting
 
-    def parse(self, now: float) -> None:
-        """The first half of a turn. What is left over waits, and meanwhile no more is read."""
+    def take_turn(self, now: float) -> None:
+        """One frame, so that each command meets the budget anew."""
+        session, websocket, resting = self._session, self._websocket, self._resting_until > now
+        hindered = resting or self._paused or self._writer.backed_up
         data, self._unread = self._unread, b""
-        resting = self._resting_until > now
-        if resting or self._paused or self._writer.backed_up or len(data) > BYTES_PER_TURN:
-            data = self._ration(data, resting)
-        if data and not self._websocket.eof_sent:
+        if not (hindered or self._json) and session and (lone := websocket.lone_message(data)):
             self._heard_at = now
-            self._websocket.receive_data(data)
-            self._events = self._websocket.events_received()
-            if self._session is None:
-                self._count_handshake(data)
-
-    def dispatch(self) -> None:
-        """The second half of a turn: one frame, so that each command meets the budget anew."""
-        events, session = self._events, self._session
-        if events and not self._writer.backed_up:
-            event = events.pop(0)
-            if type(event) is not Frame:
-                self._shake_hands(cast(Request, event))
-            elif session and event.opcode is _BINARY and event.fin and not self._json:
-                self._hub.receive(session, event.data)
-            elif session:
-                self._read_unusual(session, event)
-        if events or self._paused:
-            self._plan_next_turn()
-        # The answer to a close must wait for the commands that came before it.
-        if self._websocket.writes and not (events and self._writer.open):
-            self._write_controls()
+            self._hub.receive(session, lone)
+            return
+        if hindered or len(data) > BYTES_PER_TURN:
+            data = self._ration(data, resting)
+        self._parse(data, now)
+        self._dispatch()
 
     def fail(self) -> None:
         log.exception("The connection from %s failed.", self.address)
@@ -258,7 +243,30 @@ class Connection(asyncio.Protocol):
         else:
             self._alarms.set(self, self._heard_at + PING_AFTER_SECONDS)
 
+    def _parse(self, data: bytes, now: float) -> None:
+        if data and not self._websocket.eof_sent:
+            self._heard_at = now
+            self._websocket.receive_data(data)
+            self._events = self._websocket.events_received()
+            if self._session is None:
+                self._count_handshake(data)
+
+    def _dispatch(self) -> None:
+        events = self._events
+        if events and not self._writer.backed_up:
+            event = events.pop(0)
+            if type(event) is not Frame:
+                self._shake_hands(cast(Request, event))
+            elif self._session:
+                self._read(self._session, event)
+        if events or self._paused:
+            self._plan_next_turn()
+        # The answer to a close must wait for the commands that came before it.
+        if self._websocket.writes and not (events and self._writer.open):
+            self._write_controls()
+
     def _ration(self, data: bytes, resting: bool) -> bytes:
+        """What is left over waits, and meanwhile no more is read."""
         share = 0 if resting or self._events or self._writer.backed_up else BYTES_PER_TURN
         if data[share:] and not (self._websocket.eof_sent or self._transport.is_closing()):
             self._unread = data[share:]
@@ -284,7 +292,7 @@ class Connection(asyncio.Protocol):
         if self._handshake_bytes > MAX_HANDSHAKE_BYTES:
             self.abort()
 
-    def _read_unusual(self, session: Session, frame: Frame) -> None:
+    def _read(self, session: Session, frame: Frame) -> None:
         if frame.opcode is Opcode.PONG and frame.data == _HAVE_YOU_READ:
             self._writer.send_held()
         if frame.opcode in (Opcode.TEXT, Opcode.BINARY):

@@ -14,13 +14,11 @@ SLICE_SECONDS: Final = 0.001
 class Reader(Protocol):
     budget: Budget
 
-    def parse(self, now: float) -> None: ...
-
-    def dispatch(self) -> None:
+    def take_turn(self, now: float) -> None:
         """Carry out at most one command, and ask for another turn if there are more."""
 
     def fail(self) -> None:
-        """One of those two is raising an exception."""
+        """That is raising an exception."""
 
 
 class ReadingOrder:
@@ -35,7 +33,7 @@ class ReadingOrder:
         self._tickets = count()
         self._overrun = 0.0
         """How much longer debtors have been read than was their due."""
-        self._began = self._parsed = 0.0
+        self._began = 0.0
         self._turns: list[tuple[Budget, float]] = []
         """With the time at which each ended."""
 
@@ -48,36 +46,28 @@ class ReadingOrder:
         if not (self._asking or self._line):
             return 0
         asking, self._asking = self._asking, {}
-        self._began = self._stopwatch()
-        alone, ahead = len(asking) == 1 and not self._line, []
-        # One step for everybody, then the next: the processor's caches stay warm for each step,
-        # which they do not when system calls, framing and rules take turns.
+        turns, stopwatch = self._turns, self._stopwatch
+        self._began = stopwatch()
+        alone = len(asking) == 1 and not self._line
         for reader in asking:
-            if alone or reader.budget.even_at <= now:
-                ahead.append(reader)
+            if reader.budget.even_at <= now or alone:
                 try:
-                    reader.parse(now)
+                    reader.take_turn(now)
                 except Exception:
                     reader.fail()
+                turns.append((reader.budget, stopwatch()))
             elif reader not in self.debtors:
                 self.debtors[reader] = None
                 heappush(self._line, (reader.budget.even_at, next(self._tickets), reader))
-        self._parsed = self._stopwatch()
-        for reader in ahead:
-            try:
-                reader.dispatch()
-            except Exception:
-                reader.fail()
-            self._turns.append((reader.budget, self._stopwatch()))
         if self._line:
-            self._read_debtors(now, others_wait=bool(ahead))
-        return len(self._turns)
+            self._read_debtors(now, others_wait=bool(turns))
+        return len(turns)
 
     def charge(self, now: float) -> None:
-        """Parsing, committing and writing are shared out in proportion to the commands' times."""
-        start = self._parsed
+        """Committing and writing are shared out in proportion to the commands' own times."""
+        start = self._began
         if self._turns and (own_seconds := self._turns[-1][1] - start) > 0:
-            scale = (self._stopwatch() - self._began) / own_seconds
+            scale = (self._stopwatch() - start) / own_seconds
             for budget, end in self._turns:
                 budget.spend((end - start) * scale, now)
                 start = end
@@ -90,8 +80,7 @@ class ReadingOrder:
             reader = heappop(self._line)[2]
             del self.debtors[reader]
             try:
-                reader.parse(now)
-                reader.dispatch()
+                reader.take_turn(now)
             except Exception:
                 reader.fail()
             time = self._stopwatch()

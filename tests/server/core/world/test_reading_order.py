@@ -36,10 +36,7 @@ class Client:
         if floods:
             loop.order.ask(self)
 
-    def parse(self, now):
-        pass
-
-    def dispatch(self):
+    def take_turn(self, now):
         self.loop.now += self.cost
         self.served += 1
         if self.floods:

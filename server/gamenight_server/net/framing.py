@@ -1,0 +1,38 @@
+"""The library's parser, with a short cut past it for the one shape that nearly every move has."""
+
+from typing import Final
+
+from websockets.frames import Frame, Opcode, apply_mask  # type: ignore[attr-defined]
+from websockets.protocol import State
+from websockets.server import ServerProtocol
+
+_MASK_START, _PAYLOAD_START = 2, 6
+_HEADERS: Final = {
+    len(frame): frame[:_MASK_START]
+    for frame in (Frame(Opcode.BINARY, bytes(size)).serialize(mask=True) for size in range(1, 126))
+}
+"""How a client's whole binary message begins, by its size with the header, while that is short."""
+
+
+class Framing(ServerProtocol):
+    _between_messages = False
+    """Whether the parser is known to have finished a message, and to hold no byte of the next."""
+
+    def lone_message(self, data: bytes) -> bytes | None:
+        """If the bytes are exactly one short binary message, that. Otherwise, `receive_data` them.
+
+        The parser need not hear of such a message, since it would be left just as it was.
+        """
+        if self._between_messages and data[:_MASK_START] == _HEADERS.get(len(data)):
+            return apply_mask(data[_PAYLOAD_START:], data[_MASK_START:_PAYLOAD_START])
+        return None
+
+    def receive_data(self, data: bytes | bytearray) -> None:
+        self._between_messages = False
+        super().receive_data(data)
+
+    def recv_frame(self, frame: Frame) -> None:
+        super().recv_frame(frame)
+        self._between_messages = (
+            self.state is State.OPEN and self.current_size is None and not self.reader.buffer
+        )
