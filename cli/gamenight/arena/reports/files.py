@@ -3,19 +3,16 @@
 import csv
 import io
 import json
-import os
 import re
 import unicodedata
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, Final
 
 from gamenight.arena.ranking import Ranking, Standing
 from gamenight.arena.reports.page import as_html
 from gamenight.home import expanded
-from gamenight_protocol.errors import GamenightError
-from gamenight_protocol.text import printable
+from gamenight.reporting.files import check_paths, write_files
 
 _NOT_TAKEN_AS_TEXT: Final = re.compile(r"[=+\-@].*|[\d.(][\d\s.,:/%()eE+-]*|true|false", re.I)
 """What a spreadsheet would run as a formula, or turn into a number, a date or a truth."""
@@ -31,36 +28,10 @@ class ReportFiles:
         self.paths = [path for path, _ in self._writers]
 
     def check(self) -> None:
-        """Find out before the matches, and without spoiling an earlier report."""
-        if len(set(map(os.path.realpath, self.paths))) < len(self.paths):
-            raise GamenightError("Give --json, --csv and --html a file each.")
-        for path in self.paths:
-            if path.suffix.lower() == ".py":
-                raise GamenightError(
-                    f"{printable(str(path))} looks like a strategy, so no report is written over "
-                    "it. After --json, --csv or --html, give the name of the report."
-                )
-            try:
-                with suppress(FileExistsError):  # if it is no folder, opening says so
-                    path.parent.mkdir(parents=True)
-                existed = os.path.lexists(path)
-                path.open("ab").close()
-                if not existed:
-                    path.unlink()
-            except OSError as error:
-                raise GamenightError(_cannot_write(path, error)) from None
+        check_paths(self.paths, ["--json", "--csv", "--html"])
 
     def write(self, ranking: Ranking) -> None:
-        """One that cannot be written, being open in a spreadsheet perhaps, costs no other."""
-        problems = []
-        for path, writer in self._writers:
-            data = writer(ranking).encode()
-            try:
-                path.write_bytes(data)
-            except OSError as error:
-                problems.append(_cannot_write(path, error))
-        if problems:
-            raise GamenightError("\n".join(problems))
+        write_files({path: writer(ranking) for path, writer in self._writers})
 
 
 def as_json(ranking: Ranking) -> str:
@@ -122,7 +93,3 @@ def _problem(standing: Standing) -> dict[str, Any] | None:
 def _as_text(name: str) -> str:
     risky = _NOT_TAKEN_AS_TEXT.fullmatch(unicodedata.normalize("NFKC", name))
     return f"'{name}" if risky else name
-
-
-def _cannot_write(path: Path, error: OSError) -> str:
-    return f"Cannot write the report to {printable(str(path))}: {error.strerror}."

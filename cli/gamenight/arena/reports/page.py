@@ -1,37 +1,20 @@
 """The report as one HTML file, which fetches nothing."""
 
 from base64 import b64encode
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from hashlib import sha256
 from importlib.resources import files
 from math import ceil, floor, log10
 from typing import Final, NamedTuple
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from rich.pretty import pretty_repr
 
 from gamenight.arena.ranking import Ranking, Standing
 from gamenight.arena.reports import wording
 from gamenight.arena.reports.lost_match import COLUMNS, positions_of
+from gamenight.reporting.pages import Axis, report_template
 
 SHORTEST_SECONDS: Final = 1e-6
-
-
-class Axis(NamedTuple):
-    """Values are placed in per cent of its length, so that a chart fits any width."""
-
-    ticks: Sequence[float]
-    logarithmic: bool = False
-
-    def holds(self, value: float) -> bool:
-        return self.ticks[0] <= value <= self.ticks[-1]
-
-    def at(self, value: float) -> str:
-        first, last = self.ticks[0], self.ticks[-1]
-        value = min(max(value, first), last)
-        if self.logarithmic:
-            first, last, value = log10(first), log10(last), log10(value)
-        return f"{(value - first) / (last - first):.2%}"
 
 
 class Times(NamedTuple):
@@ -41,26 +24,18 @@ class Times(NamedTuple):
 
 def as_html(ranking: Ranking) -> str:
     contest, standings = ranking.contest, ranking.standings
-    environment = Environment(
-        loader=PackageLoader(__package__),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters |= {
+    filters: dict[str, Callable[..., object]] = {
         "percent": wording.percent,
         "matches": wording.matches,
         "names": wording.names,
         "forfeits": wording.forfeits,
-        "number": "{:,}".format,
         "duration": _duration,
         "python": lambda value: pretty_repr(value, max_width=COLUMNS, indent_size=2),
         "positions": lambda loss: positions_of(loss, contest),
     }
-    script = _asset("report.js")
+    script = (files(__package__) / "templates" / "report.js").read_text("utf-8")
     times = {standing: _times(standing) for standing in standings if standing.seconds}
-    return environment.get_template("report.html").render(
+    return report_template(__package__, filters).render(
         ranking=ranking,
         contest=contest,
         standings=standings,
@@ -69,14 +44,9 @@ def as_html(ranking: Ranking) -> str:
         scores=_score_axis(standings),
         times=times,
         clock=_time_axis(contest.move_seconds, list(times.values())),
-        style=_asset("report.css"),
         script=script,
         script_hash=b64encode(sha256(script.encode()).digest()).decode(),
     )
-
-
-def _asset(name: str) -> str:
-    return (files(__package__) / "templates" / name).read_text("utf-8")
 
 
 def _score_axis(standings: Sequence[Standing]) -> Axis:

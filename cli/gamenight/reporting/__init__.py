@@ -1,0 +1,1 @@
+"""What the reports of `arena` and `load` have in common."""
