@@ -15,6 +15,7 @@ from gamenight.commands.join import join
 from gamenight.commands.load import load
 from gamenight.commands.play import play
 from gamenight.commands.replay import replay
+from gamenight.commands.report import report
 from gamenight.commands.standings import standings
 from gamenight.commands.verify import verify
 from gamenight.commands.watch import watch
@@ -59,6 +60,7 @@ app.command()(restore)
 app.command()(replay)
 app.command()(verify)
 app.command()(load)
+app.command()(report)
 app.command(context_settings={"allow_extra_args": True})(bot)  # to point them to `arena`
 app.command()(arena)
 app.command()(check)

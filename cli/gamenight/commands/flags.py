@@ -1,9 +1,10 @@
 """The flags that several commands share. Each can also be set as a GAMENIGHT_* variable."""
 
+import math
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument, BadParameter, Option
 
 from gamenight_protocol import terms
 
@@ -13,6 +14,16 @@ MAX_SEATS = 999
 
 def flag(variable: str, metavar: str | None, help: str, *names: str, **more: Any) -> Any:
     return Option(*names, envvar=f"GAMENIGHT_{variable}", metavar=metavar, help=help, **more)
+
+
+def _finite(value: float | None) -> float | None:
+    if value is not None and not math.isfinite(value):
+        raise BadParameter("give a finite number.")
+    return value
+
+
+def number(variable: str, metavar: str, help: str, least: float, most: float | None = None) -> Any:
+    return flag(variable, metavar, help, min=least, max=most, callback=_finite)
 
 
 Address = Annotated[

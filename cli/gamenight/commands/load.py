@@ -1,54 +1,53 @@
 """`gamenight load`"""
 
-import math
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import BadParameter, Exit
 
 from gamenight.commands import flags
-from gamenight.commands.flags import flag
+from gamenight.commands.flags import flag, number
 
 MAX_CLIENTS = 1_000_000
 MAX_SECONDS = 10_000_000
 MAX_WORKERS = 60  # Windows cannot wait on many more pipes at once
 
 
-def _finite(value: float | None) -> float | None:
-    if value is not None and not math.isfinite(value):
-        raise BadParameter("give a finite number.")
-    return value
-
-
-def _number(name: str, metavar: str, help: str, least: float, most: float | None = None) -> Any:
-    return flag(name, metavar, help, min=least, max=most, callback=_finite)
-
-
 Game = Annotated[str, flag("GAME", "G", "One of the server's games, or all.")]
-Clients = Annotated[int, _number("CLIENTS", "N", "Clients that play.", 1, MAX_CLIENTS)]
+Clients = Annotated[int, number("CLIENTS", "N", "Clients that play.", 1, MAX_CLIENTS)]
 Seconds = Annotated[
-    float, _number("SECONDS", "S", "How long to measure, once all are in.", 0.1, MAX_SECONDS)
+    float, number("SECONDS", "S", "How long to measure, once all are in.", 0.1, MAX_SECONDS)
 ]
 Rate = Annotated[
-    float | None, _number("RATE", "N", "Moves a second in all. Without it, flat out.", 0.001)
+    float | None, number("RATE", "N", "Moves a second in all. Without it, flat out.", 0.001)
 ]
 Ramp = Annotated[
-    float, _number("RAMP", "S", "Bring the clients in over this many seconds.", 0, MAX_SECONDS)
+    float, number("RAMP", "S", "Bring the clients in over this many seconds.", 0, MAX_SECONDS)
 ]
-Workers = Annotated[int, _number("WORKERS", "N", "Processes to share the clients.", 1, MAX_WORKERS)]
+Workers = Annotated[int, number("WORKERS", "N", "Processes to share the clients.", 1, MAX_WORKERS)]
 Spectators = Annotated[
-    int, _number("SPECTATORS", "N", "Further clients, in all, that watch.", 0, MAX_CLIENTS)
+    int, number("SPECTATORS", "N", "Further clients, in all, that watch.", 0, MAX_CLIENTS)
 ]
-Churn = Annotated[float, _number("CHURN", "N", "Connections dropped and resumed a second.", 0)]
+Churn = Annotated[float, number("CHURN", "N", "Connections dropped and resumed a second.", 0)]
 Bot = Annotated[Path | None, flag("BOT", "FILE", "Play this strategy, not random moves.")]
-Players = Annotated[int | None, _number("PLAYERS", "N", "Seats in a room, house bots too.", 1)]
-Bots = Annotated[int, _number("BOTS", "N", "House bots in each room.", 0)]
+Players = Annotated[int | None, number("PLAYERS", "N", "Seats in a room, house bots too.", 1)]
+Bots = Annotated[int, number("BOTS", "N", "House bots in each room.", 0)]
 Scenes = Annotated[
     bool, flag("SCENES", None, "Ask for scenes, as people's clients do.", "--scenes")
 ]
 Json = Annotated[Path | None, flag("JSON_FILE", "FILE", "Write the report here.", "--json")]
-MaxP99 = Annotated[float | None, _number("MAX_P99_MS", "MS", "Fail above this move latency.", 0)]
-MaxErrors = Annotated[int | None, _number("MAX_ERRORS", "N", "Fail above this many errors.", 0)]
+Html = Annotated[Path | None, flag("HTML_FILE", "FILE", "Write a page with charts.", "--html")]
+FindLimit = Annotated[
+    bool,
+    flag(
+        "FIND_LIMIT",
+        None,
+        "Search for the highest rate that holds --max-p99-ms, in steps of --seconds.",
+        "--find-limit",
+    ),
+]
+MaxP99 = Annotated[float | None, number("MAX_P99_MS", "MS", "Fail above this move latency.", 0)]
+MaxErrors = Annotated[int | None, number("MAX_ERRORS", "N", "Fail above this many errors.", 0)]
 
 
 def load(
@@ -68,6 +67,8 @@ def load(
     level: flags.Level = "normal",
     scenes: Scenes = False,
     json_file: Json = None,
+    html_file: Html = None,
+    find_limit: FindLimit = False,
     max_p99_ms: MaxP99 = None,
     max_errors: MaxErrors = None,
     password: flags.Password = None,
@@ -79,6 +80,10 @@ def load(
     With no address it starts a server of its own. Exit codes: 0 passed, 1 failed, 3 threshold
     breached, 4 server unreachable, 5 generator overloaded, 130 interrupted.
     """
+    if find_limit and max_p99_ms is None:
+        raise BadParameter("--find-limit needs a latency to hold, such as --max-p99-ms 50.")
+
+    from gamenight.load.reports.files import ReportFiles
     from gamenight.load.run import run_load_test
     from gamenight_client.load.workload import Workload
 
@@ -103,9 +108,10 @@ def load(
     exit_code = run_load_test(
         workload,
         address,
+        find_limit=find_limit,
         password=password,
         tls_ca=tls_ca,
         plugins=plugins or [],
-        json_file=json_file,
+        files=ReportFiles(json=json_file, html=html_file),
     )
     raise Exit(exit_code)

@@ -5,41 +5,86 @@ import signal
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 
-import msgspec
 from rich.console import Console
 from rich.live import Live
 from rich.text import Text
 
 from gamenight.hosting.file_limit import raise_file_limit
+from gamenight.load.reports.files import ReportFiles
+from gamenight.load.reports.terminal import progress, step_row, summary
 from gamenight.load.temporary_server import temporary_server
 from gamenight_client.bots.strategy import Strategy
 from gamenight_client.connection.address import Address
 from gamenight_client.load.coordinator import Coordinator, Run
+from gamenight_client.load.limit_findings import Search
 from gamenight_client.load.report import Report, make_report
-from gamenight_client.load.text_report import progress, summary
-from gamenight_client.load.workload import Target, Workload, plan_run
+from gamenight_client.load.workload import RunPlan, Target, Workload, plan_run
 from gamenight_client.process import on_stop_signals
 from gamenight_protocol.errors import GamenightError
 
 SPARE_CONNECTIONS = 100
 
 
+class OneRun:
+    def __init__(self, workload: Workload) -> None:
+        self._workload = workload
+        self._run = Run()
+
+    def carry_out(self, plan: RunPlan) -> None:
+        _run(plan, self._run)
+
+    def interrupt(self) -> None:
+        self._run.interrupted = True
+
+    def report(self, address: str | None, failure: GamenightError | None) -> Report:
+        return make_report(self._workload, address, self._run, failure)
+
+
+class FindLimit:
+    """Each step has new workers, clients and rooms, so that it inherits no backlog."""
+
+    def __init__(self, workload: Workload) -> None:
+        self._search = Search(workload)
+
+    def carry_out(self, plan: RunPlan) -> None:
+        search = self._search
+        search.tables = len(plan.rooms)
+        while workload := search.next_workload():
+            run, number = Run(), len(search.steps) + 1
+            _run(
+                replace(plan, workload=workload),
+                run,
+                f"Step {number}, at {workload.rate:,.10g}/s. ",
+            )
+            if step := search.add(workload, run):
+                with suppress(OSError):
+                    print(step_row(number, step), flush=True)
+
+    def interrupt(self) -> None:
+        self._search.interrupted = True
+
+    def report(self, address: str | None, failure: GamenightError | None) -> Report:
+        return self._search.report(address, failure)
+
+
 def run_load_test(
     workload: Workload,
     address: str | None,
     *,
+    find_limit: bool,
     password: str | None,
     tls_ca: Path | None,
     plugins: Sequence[Path],
-    json_file: Path | None,
+    files: ReportFiles,
 ) -> int:
     """Returns the exit code."""
-    run, failure = Run(), None
-    if json_file:  # Find out now if it cannot be written, and let no older report pass for ours.
-        unfinished = GamenightError("The run has not finished.")
-        _save(make_report(workload, address, run, unfinished), json_file)
+    test, failure = FindLimit(workload) if find_limit else OneRun(workload), None
+    files.check()
+    # So that no older report passes for ours.
+    files.write(workload, test.report(address, GamenightError("The run has not finished.")))
     try:
         with on_stop_signals(signal.default_int_handler), ExitStack() as stack:
             _prepare(workload, address, plugins)
@@ -49,19 +94,22 @@ def run_load_test(
                 temporary_server(capacity=capacity, password=password, plugins=plugins)
             )
             target = Target(Address.parse(address), password, tls_ca)
-            plan = asyncio.run(plan_run(workload, target))
-            Coordinator(plan, run, stack.enter_context(_progress_line(workload))).run()
+            test.carry_out(asyncio.run(plan_run(workload, target)))
     except KeyboardInterrupt:
-        run.interrupted = True
+        test.interrupt()
     except GamenightError as error:
         failure = error
-    report = make_report(workload, address, run, failure)
+    report = test.report(address, failure)
     try:
-        if json_file:
-            _save(report, json_file)
+        files.write(workload, report)
     finally:
         _tell(workload, report, failure)
     return report.exit_code
+
+
+def _run(plan: RunPlan, run: Run, heading: str = "") -> None:
+    with _progress_line(lambda run: heading + progress(plan.workload, run)) as draw:
+        Coordinator(plan, run, draw).run()
 
 
 def _prepare(workload: Workload, address: str | None, plugins: Sequence[Path]) -> None:
@@ -81,16 +129,8 @@ def _tell(workload: Workload, report: Report, failure: GamenightError | None) ->
             print(summary(workload, report, unicode=unicode), flush=True)
 
 
-def _save(report: Report, file: Path) -> None:
-    try:
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_bytes(msgspec.json.format(msgspec.json.encode(report)) + b"\n")
-    except OSError as error:
-        raise GamenightError(f"Cannot write the report to {file}: {error.strerror}.") from None
-
-
 @contextmanager
-def _progress_line(workload: Workload) -> Iterator[Callable[[Run], None]]:
+def _progress_line(describe: Callable[[Run], str]) -> Iterator[Callable[[Run], None]]:
     console = Console(stderr=True)
     if not console.is_terminal or console.is_dumb_terminal:
         yield lambda run: None
@@ -99,7 +139,7 @@ def _progress_line(workload: Workload) -> Iterator[Callable[[Run], None]]:
 
     def draw(run: Run) -> None:
         with suppress(OSError):
-            live.update(Text(progress(workload, run), no_wrap=True), refresh=True)
+            live.update(Text(describe(run), no_wrap=True), refresh=True)
 
     live.start()
     try:

@@ -61,6 +61,19 @@ def generator_is_limit(run: Run) -> bool:
     return (lag_ms or 0) >= max(NOTICEABLE_LAG_MS, (latency_ms or 0) / 2)
 
 
+def rate_was_missed(run: Run) -> bool:
+    moves, missed = run.stats.moves.total(), run.stats.counts["missed_moves"]
+    return moves > 0 and missed > 1 and moves < RATE_HELD_SHARE * (moves + missed)
+
+
+def spoils_any_rate(workload: Workload, run: Run) -> bool:
+    """Whether something went wrong that too high a rate does not explain."""
+    stats = run.stats
+    broken = any(cause.startswith(("check:", "strategy", "worker_lost")) for cause in stats.errors)
+    seated = stats.counts["seated"]
+    return broken or seated < workload.connections or stats.counts["offline"] >= seated
+
+
 def _faults(run: Run) -> Iterator[Finding]:
     errors = run.stats.errors
     if failed := [cause.removeprefix("check:") for cause in errors if cause.startswith("check:")]:
@@ -93,7 +106,7 @@ def _speed(workload: Workload, run: Run) -> Iterator[Finding]:
     p99, most_ms = run.stats.latency.percentiles().p99, workload.max_p99_ms
     slow = p99 is not None and most_ms is not None and p99 > most_ms
     moves, missed = run.stats.moves.total(), run.stats.counts["missed_moves"]
-    short = moves > 0 and missed > 1 and moves < RATE_HELD_SHARE * (moves + missed)
+    short = rate_was_missed(run)
     errors = run.stats.errors.total()
     if workload.max_errors is not None and errors > workload.max_errors:
         problem = f"Errors: {errors:,}, which is above --max-errors {workload.max_errors}."

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from gamenight_client.load.coordinator import Run
 from gamenight_client.load.findings import Status, generator_is_limit, list_findings
+from gamenight_client.load.limit_search import Limit
 from gamenight_client.load.machine import Machine, this_machine
 from gamenight_client.load.server_watch import ServerFigures
 from gamenight_client.load.stats import Percentiles
@@ -68,6 +69,8 @@ class Report(Struct, frozen=True):
     server: ServerFigures | None
     server_note: str | None
     timeline: list[Moment]
+    limit: Limit | None = None
+    """Only with `--find-limit`."""
 
 
 def make_report(

@@ -10,6 +10,9 @@ import time
 from subprocess import PIPE
 
 import pytest
+from typer.testing import CliRunner
+
+from gamenight.app import app
 
 
 @pytest.fixture
@@ -56,6 +59,8 @@ async def test_with_no_address_it_brings_a_server_and_takes_it_away(start, finis
     assert report["moves_per_second"] == pytest.approx(report["moves"] / report["seconds"], 0.01)
     latency = report["latency_ms"]
     assert 0 < latency["p50"] <= latency["p95"] <= latency["p99"] <= latency["max"]
+    assert report["server"]["cpu_us_per_move"] > 0
+    assert report["generator"]["machine"]["cores"] >= 1
     assert "p99 move latency over time" in printed
     assert "?" not in printed
     assert not list((tmp_path / "temp").iterdir())
@@ -115,3 +120,23 @@ async def test_an_unreachable_server_has_its_own_exit_code_and_a_report(server, 
     report, printed = await finish(await start(server.address))
     assert (report["exit_code"], report["moves"], report["latency_ms"]["p99"]) == (4, 0, None)
     assert "Nothing answered" in printed
+
+
+async def test_a_search_finds_the_limit_and_ends_on_one_sentence(server, start, finish, tmp_path):
+    slow = "import time\ndef choose(state):\n    time.sleep(0.005)\n    return state.legal[0]"
+    (tmp_path / "slow.py").write_text(slow)  # so 200 moves a second at the very most
+    flags = ["--find-limit", "--max-p99-ms=1000", "--seconds=0.2", "--clients=8", "--rate=110"]
+    process = await start(server.address, *flags, "--bot=slow.py", "--html=page.html")
+    report, printed = await finish(process)
+    assert report["exit_code"] == 0, printed
+    assert 50 <= report["limit"]["moves_per_second"] < 260
+    assert report["limit"]["steps"][0]["rate"] == 110
+    assert [printed.splitlines()[-1]] == report["findings"]
+    assert report["findings"][0] in (tmp_path / "page.html").read_text("utf-8")
+    assert not rooms_of(server)
+
+
+def test_a_search_needs_a_latency_to_hold():
+    result = CliRunner().invoke(app, ["load", "127.0.0.1:1", "--find-limit"])
+    assert result.exit_code == 2
+    assert "--max-p99-ms" in result.output

@@ -1,11 +1,9 @@
 import pytest
 
 from gamenight_client.load.coordinator import Run
-from gamenight_client.load.report import Moment, make_report
+from gamenight_client.load.report import make_report
 from gamenight_client.load.room import OUT_OF_SOCKETS
 from gamenight_client.load.self_monitor import Utilisation
-from gamenight_client.load.stats import Percentiles
-from gamenight_client.load.text_report import BLOCKS, CHART_ROWS, chart, summary
 from gamenight_client.load.workload import Workload
 
 
@@ -49,18 +47,3 @@ def test_the_exit_code_tells_the_causes_apart(run, exit_code):
 def test_a_saturated_generator_is_named_even_in_a_run_that_passes():
     assert "The generator, not the server" in report(busy=0.95).findings[0]
     assert report(busy=0.5).findings == []
-
-
-def test_a_run_without_moves_shows_no_latency():
-    workload = Workload(game="simple21", clients=10, seconds=1)
-    assert "move latency" in summary(workload, report(), unicode=False)
-    assert "move latency" not in summary(workload, report(moves=0), unicode=False)
-
-
-@pytest.mark.parametrize("moments", [2, 59, 61, 120])
-def test_the_chart_loses_no_spike(moments):
-    for spike in (0, moments // 2, moments - 1):
-        timeline = [Moment(i, 1, Percentiles(p99=900 if i == spike else 1)) for i in range(moments)]
-        rows = chart(timeline, moments, BLOCKS)[1:-1]
-        assert rows[0].lstrip().startswith("900 ms")
-        assert sum("█" in row for row in rows) == CHART_ROWS

@@ -5,17 +5,19 @@ import textwrap
 from collections.abc import Sequence
 from itertools import pairwise
 
+from gamenight.load.reports import wording
+from gamenight.load.reports.wording import ms
 from gamenight_client.load.coordinator import Run
+from gamenight_client.load.limit_search import LimitStep
 from gamenight_client.load.report import Moment, Report
-from gamenight_client.load.stats import Percentiles
 from gamenight_client.load.workload import Workload
-from gamenight_protocol.text import printable
 
 WIDTH = 79
 CHART_COLUMNS = 60
 CHART_ROWS = 4
 BLOCKS = " ▁▂▃▄▅▆▇█"
 ASCII_BLOCKS = " ___===##"
+STEP_ROW = "{:>4}{:>10}{:>9}{:>9}{:>9}{:>8}{:>11}  {}"
 
 
 def progress(workload: Workload, run: Run) -> str:
@@ -26,23 +28,48 @@ def progress(workload: Workload, run: Run) -> str:
     if run.step != "playing":
         return "Leaving the rooms..."
     rate = stats.moves.total() / run.seconds if run.seconds else 0
-    p99 = _ms(stats.latency.percentiles().p99)
+    p99 = ms(stats.latency.percentiles().p99)
     return (
         f"{run.seconds:.0f} of {workload.seconds:g} s: {rate:,.0f} moves/s, p99 {p99} ms, {errors}"
     )
 
 
+def step_row(number: int, step: LimitStep) -> str:
+    """The first comes with a heading."""
+    cells = (
+        number,
+        f"{step.rate:,.10g}",
+        f"{step.moves_per_second:,.0f}",
+        ms(step.latency_ms.p50),
+        ms(step.latency_ms.p99),
+        wording.share(step.server_busy),
+        wording.share(step.generator_busy),
+        wording.outcome(step),
+    )
+    head = ("step", "asked/s", "made/s", "p50 ms", "p99 ms", "server", "generator", "")
+    rows = [head, cells] if number == 1 else [cells]
+    return "\n".join(STEP_ROW.format(*row).rstrip() for row in rows)
+
+
 def summary(workload: Workload, report: Report, *, unicode: bool) -> str:
+    findings = [textwrap.fill(each, WIDTH, break_on_hyphens=False) for each in report.findings]
+    status = wording.status(report.status)
+    ending = [
+        *findings,
+        f"{status} (exit code {report.exit_code})." if report.exit_code else "Passed.",
+    ]
+    if report.limit:  # its last sentence is the last line, whole, for `tail -1`
+        ending = [*findings[:-1], report.findings[-1]]
     parts = [
         _counts(workload, report),
         _timings(report),
         chart(report.timeline, report.seconds, BLOCKS if unicode else ASCII_BLOCKS),
+        [line if unicode else line.replace("µ", "u") for line in _sides(report)],
         _errors(report),
-        [textwrap.fill(finding, WIDTH, break_on_hyphens=False) for finding in report.findings],
+        ending,
     ]
-    status = report.status.replace("_", " ").capitalize()
-    parts[-1].append(f"{status} (exit code {report.exit_code})." if report.exit_code else "Passed.")
-    return "\n\n".join("\n".join(lines) for lines in parts if lines)
+    gap = "\n" if report.limit and report.limit.steps else ""
+    return gap + "\n\n".join("\n".join(lines) for lines in parts if lines)
 
 
 def chart(timeline: Sequence[Moment], seconds: float, blocks: str) -> list[str]:
@@ -56,18 +83,17 @@ def chart(timeline: Sequence[Moment], seconds: float, blocks: str) -> list[str]:
     heights = [math.ceil(value / top * CHART_ROWS * steps) for value in columns]
     lines = ["p99 move latency over time"]
     for row in reversed(range(CHART_ROWS)):
-        label = {CHART_ROWS - 1: f"{_ms(top)} ms", 0: "0"}.get(row, "")
+        label = {CHART_ROWS - 1: f"{ms(top)} ms", 0: "0"}.get(row, "")
         bars = "".join(blocks[min(max(height - row * steps, 0), steps)] for height in heights)
         lines.append(f"{label:>10} |{bars}".rstrip())
     return [*lines, f"{'':12}0 s{f'{seconds:.1f} s':>{CHART_COLUMNS - 3}}"]
 
 
 def _counts(workload: Workload, report: Report) -> list[str]:
-    pace = f"{workload.rate:,g} asked for" if workload.rate else "flat out"
-    games = ", ".join(printable(game) for game in report.games) or printable(workload.game)
+    pace = wording.pace(workload, report)
     generator = report.generator
     return [
-        f"{games} at {report.address}, for {report.seconds:.1f} s",
+        f"{wording.games(workload, report)} at {report.address}, for {report.seconds:.1f} s",
         "",
         f"clients   {report.clients:>10,} of {workload.connections:,}",
         f"moves     {report.moves:>10,}    {report.moves_per_second:,.1f} a second ({pace})",
@@ -79,20 +105,22 @@ def _counts(workload: Workload, report: Report) -> list[str]:
 
 
 def _timings(report: Report) -> list[str]:
-    rows: dict[str, Percentiles] = {
-        "connect": report.connect_ms,
-        "move latency": report.latency_ms,
-        "delivery to others": report.delivery_ms,
-        "resume": report.resume_ms,
-        "generator's own lag": report.generator.lag_ms,
-    }
     lines = [
-        f"{name:20}" + "".join(f"{_ms(ms):>10}" for ms in (row.p50, row.p95, row.p99, row.max))
-        for name, row in rows.items()
-        if row.samples
+        f"{name:20}" + "".join(f"{ms(each):>10}" for each in (row.p50, row.p95, row.p99, row.max))
+        for name, row in wording.timings(report).items()
     ]
     head = f"{'in ms':20}" + "".join(f"{name:>10}" for name in ("p50", "p95", "p99", "max"))
     return [head, *lines] if lines else []
+
+
+def _sides(report: Report) -> list[str]:
+    server = " ".join(filter(None, [wording.server(report.server), report.server_note]))
+    told = {"server": server, "generator": wording.machine(report.generator.machine)}
+    return [
+        textwrap.fill(text, WIDTH, initial_indent=f"{name:10}", subsequent_indent=" " * 10)
+        for name, text in told.items()
+        if text
+    ]
 
 
 def _errors(report: Report) -> list[str]:
@@ -103,9 +131,3 @@ def _errors(report: Report) -> list[str]:
             example = textwrap.fill(example, WIDTH - 4)
         lines += [f"{cause} ({count:,})", textwrap.indent(example, "    ")]
     return lines
-
-
-def _ms(value: float | None) -> str:
-    if value is None:
-        return "-"
-    return f"{value:,.{2 if value < 10 else 1 if value < 100 else 0}f}"

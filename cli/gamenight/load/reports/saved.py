@@ -1,0 +1,104 @@
+"""A JSON report, read back: as much of it as a comparison needs, and as its release wrote."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta, Struct
+
+from gamenight.home import expanded
+from gamenight_client.load.report import FORMAT
+from gamenight_protocol.errors import GamenightError
+from gamenight_protocol.text import excerpt, printable
+
+MAX_BYTES = 4 * 1024 * 1024  # the longest are about 100 KiB
+
+Figure = Annotated[float, Meta(ge=0, le=1e18)]
+
+
+class Timing(Struct, frozen=True):
+    samples: Figure = 0
+    p50: Figure | None = None
+    p95: Figure | None = None
+    p99: Figure | None = None
+    max: Figure | None = None
+
+
+class Lag(Struct, frozen=True):
+    mean: Figure | None = None
+
+
+class Server(Struct, frozen=True):
+    version: str | None = None
+    python: str | None = None
+    cpu_us_per_move: Figure | None = None
+    memory_bytes: Figure | None = None
+    loop_lag_ms: Lag | None = None
+
+
+class Generator(Struct, frozen=True):
+    is_limit: bool = False
+    machine: dict[str, Any] | None = None
+
+
+class Limit(Struct, frozen=True):
+    moves_per_second: Figure | None
+    bound_by: str | None = None
+
+
+class Saved(Struct, frozen=True):
+    status: str
+    workload: dict[str, Any]
+    moves_per_second: Figure
+    latency_ms: Timing
+    findings: list[str] = []
+    started_at: Annotated[float, Meta(ge=0, le=1e11)] | None = None
+    matches_per_second: Figure | None = None
+    errors: Figure | None = None
+    delivery_ms: Timing = Timing()
+    connect_ms: Timing = Timing()
+    generator: Generator = Generator()
+    server: Server | None = None
+    limit: Limit | None = None
+
+
+def read_report(path: Path) -> Saved:
+    name = printable(str(path))
+    try:
+        with expanded(path).open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise GamenightError(f"Cannot read {name}: {error.strerror}.") from None
+    try:
+        return _parse(data, name)
+    except (ValueError, msgspec.ValidationError) as error:
+        raise GamenightError(
+            f"{name} is not a report of `gamenight load --json`: {excerpt(str(error))}."
+        ) from None
+
+
+def _parse(data: bytes, name: str) -> Saved:
+    if len(data) > MAX_BYTES:
+        raise ValueError(f"it is over {MAX_BYTES // 1024**2} MiB, and none is nearly that long")
+    if not data.strip():
+        raise ValueError("it is empty")
+    if data.lstrip().startswith(b"<"):
+        raise ValueError("it is a page, such as --html writes")
+    try:
+        document = json.loads(data)
+    except json.JSONDecodeError as error:
+        where = f"line {error.lineno}, column {error.colno}"
+        raise ValueError(f"it is cut short or is not JSON, at {where}") from None
+    except UnicodeError:
+        raise ValueError("it is not text in UTF-8") from None
+    except RecursionError:
+        raise ValueError("it is nested too deeply") from None
+    if not isinstance(document, dict) or not {"format", "latency_ms"} <= document.keys():
+        raise ValueError("it is JSON of another kind, without `format` and `latency_ms`")
+    if document["format"] != FORMAT:
+        raise GamenightError(
+            f"{name} has format {excerpt(repr(document['format']))}, and this gamenight reads "
+            f"format {FORMAT}. Upgrade gamenight."
+        )
+    return msgspec.convert(document, Saved)

@@ -1,0 +1,116 @@
+"""Which rate to try next, in a search for the highest that holds. It runs nothing itself."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from msgspec import Struct
+
+from gamenight_client.load.stats import Percentiles
+
+MOST_STEPS = 24
+PRECISION = 0.05
+LEAST_MOVES_A_STEP = 10
+LEAST_GROWTH, MOST_GROWTH = 2, 4
+SWAMPED_SHARE = 0.7
+
+Shortfall = Literal["errors", "rate", "p99"]
+
+
+class LimitStep(Struct, frozen=True, kw_only=True):
+    """One run at one rate."""
+
+    rate: float
+    held: bool
+    shortfall: Shortfall | None
+    moves_per_second: float
+    latency_ms: Percentiles
+    errors_by_cause: dict[str, int] = {}
+    generator_is_limit: bool = False
+    generator_busy: float = 0
+    generator_lag_p99_ms: float | None = None
+    server_busy: float | None = None
+    server_cpu_us_per_move: float | None = None
+
+
+class Limit(Struct, frozen=True):
+    moves_per_second: float | None
+    """The highest rate that held."""
+    bound_by: Literal["server", "generator"] | None
+    """What gave out above it."""
+    steps: list[LimitStep]
+
+
+@dataclass(frozen=True)
+class Bracket:
+    """The limit is at or above `holds`, and below `fails`."""
+
+    holds: float | None
+    fails: float | None
+
+    @classmethod
+    def of(cls, steps: Sequence[LimitStep]) -> "Bracket":
+        """A rate is judged by the majority of its steps."""
+        lead = _lead(steps)
+        fails = min((rate for rate in lead if lead[rate] < 0), default=None)
+        held = (rate for rate in lead if lead[rate] > 0 and rate < (fails or math.inf))
+        return cls(max(held, default=None), fails)
+
+    @property
+    def is_narrow(self) -> bool:
+        return bool(self.holds and self.fails and self.fails <= self.holds * (1 + PRECISION))
+
+
+def lowest_rate(step_seconds: float) -> float:
+    return _rounded(max(1, LEAST_MOVES_A_STEP / step_seconds))
+
+
+def next_rate(steps: Sequence[LimitStep], first: float, lowest: float) -> float | None:
+    """Up until a rate fails, and then by halves. None when the search is over.
+
+    No single step decides it: both ends of the last bracket are run twice, and a third time if
+    the two disagree. So is any failure that a hiccup could explain, before it misleads the rest.
+    """
+    if not steps:
+        return max(first, lowest)
+    if len(steps) >= MOST_STEPS:
+        return None
+    if tied := [rate for rate, lead in _lead(steps).items() if not lead]:
+        return tied[0]
+    bracket = Bracket.of(steps)
+    holds, fails = bracket.holds, bracket.fails
+    if fails is None:
+        return _grown(max(steps, key=lambda step: step.rate))
+    failures, passes = ([step for step in steps if step.rate == rate] for rate in (fails, holds))
+    closed = bracket.is_narrow or fails <= lowest
+    if len(failures) == 1 and (closed or not _swamped(failures[0])):
+        return fails
+    if closed:
+        return holds if len(passes) == 1 else None
+    if holds is None:
+        return max(lowest, _rounded(min(fails / MOST_GROWTH, failures[-1].moves_per_second / 2)))
+    return _rounded(math.sqrt(holds * fails))
+
+
+def _lead(steps: Sequence[LimitStep]) -> Counter[float]:
+    """For each rate, by how many its steps that held outnumber the others."""
+    lead: Counter[float] = Counter()
+    for step in steps:
+        lead[step.rate] += 1 if step.held else -1
+    return lead
+
+
+def _grown(step: LimitStep) -> float:
+    """Faster while both sides are mostly idle."""
+    busy = max(step.generator_busy, step.server_busy or 0, 1 / MOST_GROWTH)
+    return _rounded(step.rate * max(LEAST_GROWTH, 1 / busy))
+
+
+def _swamped(step: LimitStep) -> bool:
+    return step.moves_per_second < SWAMPED_SHARE * step.rate
+
+
+def _rounded(rate: float) -> float:
+    return float(f"{rate:.3g}")
