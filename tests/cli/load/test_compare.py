@@ -84,6 +84,7 @@ def test_a_run_that_failed_is_named_and_never_passes(compare, unsound, why):
 
 def test_it_warns_of_what_changes_the_load_and_of_nothing_else(compare):
     same = saved(options=["b=2", "a=1"], game=" Connect4", max_errors=5)
+    same["generator"]["machine"]["memory_bytes"] += 4096
     assert "Warning" not in compare(saved(options=["a=1", "b=2"]), same)[1]
     other = saved(churn=2.5)
     other["generator"]["machine"]["cores"] = 999
@@ -98,6 +99,8 @@ def test_two_searches_are_judged_by_their_limits(compare):
     code, printed = compare(strong, weak, "--max-slowdown=20")
     assert (code, "B's limit is" in printed, "Warning" in printed) == (3, True, False)
     assert compare(strong, searched(lambda rate: run_of(rate, p99=99)), "--max-slowdown=20")[0] == 3
+    unfinished = msgspec.to_builtins(weak) | {"status": "interrupted"}
+    assert compare(strong, unfinished, "--max-slowdown=20")[0] == 1
     assert "max_p99_ms is 20 in A" in compare(strong, searched(queueing(7000), max_p99_ms=9))[1]
     assert "only A is a search" in compare(strong, saved())[1]
 
@@ -114,7 +117,11 @@ def test_it_reads_the_reports_of_every_release(compare, outputs):
 
 def test_a_reports_text_cannot_control_the_terminal(compare):
     wild = "\x1b[2J\x07"
-    report = saved(game=wild) | {"status": wild, "findings": [wild], "server": {"version": wild}}
+    report = saved(game=wild) | {
+        "status": "failed",
+        "findings": [wild],
+        "server": {"version": wild},
+    }
     report["workload"][wild] = wild
     assert compare(saved(), report)[1].isprintable()
 
@@ -137,6 +144,8 @@ def test_a_report_may_have_been_saved_on_windows(tmp_path, encoding):
         (b"[" * 500_000, "nested too deeply"),
         (b" " * (MAX_BYTES + 1), "over 4 MiB"),
         (saved() | {"format": 2}, "Upgrade gamenight"),
+        (saved() | {"format": "1"}, "Expected `int`"),
+        (saved() | {"status": "fine"}, "status 'fine'"),
         (saved(p99="fast"), "latency_ms.p99"),
         (saved(p99=float("nan")), "latency_ms.p99"),
         (saved(p99=-1), "latency_ms.p99"),

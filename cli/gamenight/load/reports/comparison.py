@@ -87,8 +87,8 @@ class Comparison:
             yield f"The workloads differ: only {search} is a search, with the figures of one step."
         if differences := _differences(self._asked(self.a), self._asked(self.b)):
             yield f"The workloads differ: {differences}."
-        machines = self.a.generator.machine, self.b.generator.machine
-        if machines[0] and machines[1] and (differences := _differences(machines[0], machines[1])):
+        machines = _machine(self.a), _machine(self.b)
+        if all(machines) and (differences := _differences(*machines)):
             yield f"The generators' machines differ: {differences}."
         for name, run in self._runs.items():
             if problem := _unsound(run):
@@ -104,11 +104,12 @@ class Comparison:
         # A search's p99 lies anywhere under its threshold, and says nothing beside its limit.
         judged = {"limit": LIMIT} if self._of_limits else {"p99": P99, "throughput": THROUGHPUT}
         if _unsound(self.a) or not all(measure.of(self.a) for measure in judged.values()):
-            return Status.FAILED, "B cannot be judged, because A is no sound run to judge it by."
+            return Status.FAILED, "B cannot be judged, because A failed or measured nothing."
         if self._of_limits and self.b.status == "threshold_breached":
             return Status.THRESHOLD_BREACHED, "B held no rate at all."
-        if not self.b.moves_per_second and not self.b.started_at:
-            return Status.FAILED, "B cannot be judged, because it never began."
+        never_began = not self.b.moves_per_second and not self.b.started_at
+        if never_began or (self._of_limits and _unsound(self.b)):
+            return Status.FAILED, "B cannot be judged, because it did not get as far as a result."
         if not self.b.moves_per_second:
             return Status.THRESHOLD_BREACHED, "B made no moves at all."
         worse = {name: measure.worsening(self.a, self.b) for name, measure in judged.items()}
@@ -119,7 +120,7 @@ class Comparison:
         if breaches:
             return Status.THRESHOLD_BREACHED, f"B's {' and its '.join(breaches)} than A's ({flag})."
         if _unsound(self.b) or None in worse.values():
-            return Status.FAILED, "B cannot be judged, because it is no sound run."
+            return Status.FAILED, "B cannot pass, because it failed or timed nothing."
         return Status.PASSED, f"B is within {flag} of A, in its {' and its '.join(judged)}."
 
     def _change(self, measure: Measure) -> tuple[str, str]:
@@ -141,11 +142,17 @@ class Comparison:
         return {name: value for name, value in asked.items() if name not in ignored}
 
 
+def _machine(run: Saved) -> dict[str, Any]:
+    """Without its memory, which differs by a few pages between one boot and the next."""
+    machine = run.generator.machine or {}
+    return {name: value for name, value in machine.items() if name != "memory_bytes"}
+
+
 def _unsound(run: Saved) -> str | None:
     if run.status in _MEASURED:
         return None if run.moves_per_second else "made no moves."
     reason = f": {excerpt(run.findings[0])}" if run.findings else "."
-    return f"ended as {excerpt(run.status).replace('_', ' ')}{reason}"
+    return f"ended as {run.status.replace('_', ' ')}{reason}"
 
 
 def _differences(a: Mapping[str, Any], b: Mapping[str, Any]) -> str:

@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from gamenight.home import expanded
+from gamenight_client.load.findings import Status
 from gamenight_client.load.report import FORMAT
 from gamenight_protocol.errors import GamenightError
 from gamenight_protocol.text import excerpt, printable
@@ -48,6 +49,7 @@ class Limit(Struct, frozen=True):
 
 
 class Saved(Struct, frozen=True):
+    format: Annotated[int, Meta(ge=1)]
     status: str
     workload: dict[str, Any]
     moves_per_second: Figure
@@ -96,9 +98,12 @@ def _parse(data: bytes, name: str) -> Saved:
         raise ValueError("it is nested too deeply") from None
     if not isinstance(document, dict) or not {"format", "latency_ms"} <= document.keys():
         raise ValueError("it is JSON of another kind, without `format` and `latency_ms`")
-    if document["format"] != FORMAT:
+    if isinstance(document["format"], int) and document["format"] > FORMAT:
         raise GamenightError(
             f"{name} has format {excerpt(repr(document['format']))}, and this gamenight reads "
             f"format {FORMAT}. Upgrade gamenight."
         )
-    return msgspec.convert(document, Saved)
+    saved = msgspec.convert(document, Saved)
+    if saved.status not in (status.name.lower() for status in Status):
+        raise ValueError(f"no run ends with the status {saved.status!r}")
+    return saved
