@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import dropwhile
 from typing import Literal
 
 from msgspec import Struct
@@ -72,6 +73,7 @@ def next_rate(steps: Sequence[LimitStep], first: float, lowest: float) -> float 
 
     No single step decides it: both ends of the last bracket are run twice, and a third time if
     the two disagree. So is any failure that a hiccup could explain, before it misleads the rest.
+    A busy spell can spoil two steps in a row, so an old failure is tried again before the end.
     """
     if not steps:
         return max(first, lowest)
@@ -87,6 +89,8 @@ def next_rate(steps: Sequence[LimitStep], first: float, lowest: float) -> float 
     closed = bracket.is_narrow or fails <= lowest
     if len(failures) == 1 and (closed or not _swamped(failures[0])):
         return fails
+    if closed and holds and not _failed_since(steps, fails, holds):
+        return fails
     if closed:
         return holds if len(passes) == 1 else None
     if holds is None:
@@ -100,6 +104,13 @@ def _lead(steps: Sequence[LimitStep]) -> Counter[float]:
     for step in steps:
         lead[step.rate] += 1 if step.held else -1
     return lead
+
+
+def _failed_since(steps: Sequence[LimitStep], fails: float, holds: float) -> bool:
+    """Whether `fails` has been tried since `holds` first was, and failed the last time."""
+    since = dropwhile(lambda step: step.rate != holds, steps)
+    outcomes = [step.held for step in since if step.rate == fails]
+    return bool(outcomes) and not outcomes[-1]
 
 
 def _grown(step: LimitStep) -> float:

@@ -45,6 +45,16 @@ def test_no_single_step_decides_it(number, fluke):
     assert 9000 / 1.06 <= report.limit.moves_per_second <= 9010
 
 
+def test_a_busy_spell_that_spoils_two_steps_is_seen_through():
+    numbers, serve = count(1), queueing(10_000)
+    report = searched(
+        lambda r: run_of(r, p99=900) if next(numbers) in (2, 3) else serve(r), rate=1500
+    )
+    assert [step.held for step in report.limit.steps[:3]] == [True, False, False]
+    assert report.limit.steps[1].rate < 9000
+    assert report.limit.moves_per_second > report.limit.steps[1].rate
+
+
 @pytest.mark.parametrize("seed", range(10))
 def test_a_server_that_is_all_noise_cannot_keep_it_going(seed):
     chance = Random(seed)
