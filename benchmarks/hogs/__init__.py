@@ -1,0 +1,1 @@
+"""What greedy clients, and a long past, cost everybody else."""
