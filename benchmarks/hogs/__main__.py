@@ -29,6 +29,7 @@ CASES: dict[str, Case] = {
     f"{HOGS} loops of list": partial(beside, floods.listing),
     f"{HOGS} loops of create, ready, leave": partial(beside, floods.creating),
     "the same, as ever new players": partial(beside, floods.creating_as_new_players),
+    "a classroom of 30 at one address": floods.classroom,
     "100 abandoned searches": neglect.abandoned_searches,
     "10 x 17 unread records": neglect.unread_records,
     "100 spectators who stop reading": neglect.deaf_spectators,

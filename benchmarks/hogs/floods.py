@@ -157,9 +157,31 @@ async def beside(flood: Flood | None, rig: Rig) -> str:
             hogs.kill()
 
 
+async def classroom(rig: Rig) -> str:
+    """No flood: all come from one address in one moment, load the page, and start to play."""
+
+    async def pupil(port: int, name: str) -> list[float]:
+        await anext(http_requests(port, name))
+        line = await Line.open(port, name)
+        await line.start(game="2048")
+        arrived.append(time.monotonic() - began)
+        return [await asyncio.sleep(0.2, await line.move()) for _ in range(10)]
+
+    with rig.host() as host:
+        arrived: list[float] = []
+        began = time.monotonic()
+        pupils = await asyncio.gather(*(pupil(host.port, f"Pupil {n}") for n in range(30)))
+    moves = _in_words([seconds for moves in pupils for seconds in moves])
+    return f"{moves}; all play after {max(arrived):.2f} s"
+
+
 async def _time_moves(ann: Line) -> str:
     seconds, end = [], time.monotonic() + FLOOD_SECONDS
     while time.monotonic() < end:
         seconds.append(await ann.move())
         await asyncio.sleep(0.03)
+    return _in_words(seconds)
+
+
+def _in_words(seconds: list[float]) -> str:
     return f"median move {median(seconds) * 1000:.1f} ms, worst {max(seconds) * 1000:.0f}"

@@ -12,6 +12,7 @@ from gamenight_protocol.records import Move
 from gamenight_server.catalog import BUILT_IN
 from gamenight_server.core.hub import Hub
 from gamenight_server.core.room.room import Room
+from gamenight_server.core.world.budgets import Budget
 from gamenight_server.core.world.sessions import Player, Session
 from gamenight_server.core.world.world import World
 from gamenight_server.storage.database import open_database
@@ -24,6 +25,7 @@ class OfflinePeer:
 
     def __init__(self, hub, address="10.0.0.1"):
         self.address = self.payer = address
+        self.budget = Budget(0)
         self.heard = []
         self.close_code = None
         self.rested = 0

@@ -1,6 +1,7 @@
 """A client that knows only `websockets` and `msgpack`, for testing the protocol as documented."""
 
 import asyncio
+import json
 from itertools import count
 
 import msgpack
@@ -32,6 +33,16 @@ class Wire:
 
     async def send(self, type, **fields):
         await self.socket.send(msgpack.packb({"type": type, **fields}))
+
+    def send_at_once(self, commands):
+        """In one write, and before the server has another turn."""
+        protocol = self.socket.protocol
+        for command in commands:
+            if self.socket.subprotocol.endswith("json"):
+                protocol.send_text(json.dumps(command).encode())
+            else:
+                protocol.send_binary(msgpack.packb(command))
+        self.socket.transport.write(b"".join(protocol.data_to_send()))
 
     async def ask(self, type, **fields):
         """Send a command, and return "ok" or the error's code."""

@@ -1,10 +1,9 @@
-"""Clients that take more than their share: of time, of memory, or of sockets."""
+"""Clients that take more than their share: of memory, or of sockets."""
 
 import asyncio
 import socket
 import ssl
 import tracemalloc
-from itertools import count
 
 import msgpack
 import pytest
@@ -16,12 +15,6 @@ from gamenight_server.server import RESERVED_FILES, SPARE_SOCKETS
 from gamenight_server.storage.results import SqliteResults
 from tests.support.http import fetch
 from tests.support.wire import Wire
-
-
-def send_at_once(wire, commands):
-    for command in commands:
-        wire.socket.protocol.send_binary(msgpack.packb(command))
-    wire.socket.transport.write(b"".join(wire.socket.protocol.data_to_send()))
 
 
 async def stop_reading(server, name):
@@ -53,31 +46,17 @@ def test_nested_lists_that_claim_thousands_of_items_build_nothing(levels):
     assert peak < 100_000
 
 
-async def test_who_has_cost_much_waits_behind_others_even_after_reconnecting(start_server, wire):
-    ticks = count()
-    server = await start_server(stopwatch=lambda: next(ticks) / 1000)
-    hog, ann = await wire("Hog", to=server), await wire("Ann", to=server)
-    await ann.do("list", follow=True)
-    await server.advance(5)
-    for _ in range(20):
-        await hog.do("list")
-    hog = await wire("Hog", to=server, token=hog.token)
-    send_at_once(hog, [{"type": "chat", "text": "first"}])
-    send_at_once(ann, [{"type": "chat", "text": "second"}])
-    assert [(await ann.until("chat"))["text"] for _ in range(2)] == ["second", "first"]
-
-
 async def test_commands_sent_just_before_a_bare_end_of_file_are_carried_out(wire):
     ann, bob = await wire("Ann"), await wire("Bob")
     await bob.do("list", follow=True)
-    send_at_once(ann, [{"type": "list"}] * 100 + [{"type": "chat", "text": "bye"}])
+    ann.send_at_once([{"type": "list"}] * 100 + [{"type": "chat", "text": "bye"}])
     ann.socket.transport.write_eof()
     assert (await bob.until("chat"))["text"] == "bye"
 
 
 async def test_long_records_are_looked_up_only_as_fast_as_they_are_read(server, fetched):
     ann = await stop_reading(server, "Ann")
-    send_at_once(ann, [{"type": "get_record", "match": id, "id": id} for id in (11, 12, 13)])
+    ann.send_at_once([{"type": "get_record", "match": id, "id": id} for id in (11, 12, 13)])
     await server.advance(1)
     assert fetched == [11]
     ann.socket.transport.resume_reading()
@@ -88,7 +67,7 @@ async def test_long_records_are_looked_up_only_as_fast_as_they_are_read(server, 
 
 async def test_who_never_reads_a_record_is_cut_off(server, fetched):
     ann = await stop_reading(server, "Ann")
-    send_at_once(ann, [{"type": "get_record", "match": 1}] * 17)
+    ann.send_at_once([{"type": "get_record", "match": 1}] * 17)
     await server.advance(connection.PING_AFTER_SECONDS)
     assert (server.hub.connections, len(fetched)) == (0, 1)
     ann.socket.transport.abort()

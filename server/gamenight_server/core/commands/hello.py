@@ -22,7 +22,10 @@ def greet(lobby: Lobby, session: Session, hello: Hello, encoded_games: Raw) -> N
         advice = "Ask the host for it, and give it with --password."
         raise Refused(ErrorCode.BAD_PASSWORD, f"{problem} {advice}")
     player, token = lobby.roster.sign_in(session, hello)
+    address_budget = session.peer.budget
     session.peer.bill_to(player.id)
+    if not (hello.token or hello.code):  # or a new name each time would shed all debt
+        session.peer.budget.share_debt_of(address_budget)
     room, results = lobby.room_of.get(player), world.journal.results
     welcome = Welcome(
         name=player.name,

@@ -24,6 +24,9 @@ class Budget:
         even_at += seconds / SHARE_OF_SERVER
         self.even_at = even_at if even_at < cap else cap
 
+    def share_debt_of(self, other: "Budget") -> None:
+        self.even_at = max(self.even_at, other.even_at)
+
 
 class Budgets:
     """They outlast connections. Before its `hello`, a connection spends its address's."""

@@ -7,6 +7,7 @@ from typing import Protocol, Self, TypeAlias
 from msgspec.structs import astuple
 
 from gamenight_protocol.errors import CloseCode
+from gamenight_server.core.world.budgets import Budget
 from gamenight_server.core.world.journal import StoredPlayer
 from gamenight_server.core.world.rates import Allowances
 
@@ -18,6 +19,8 @@ class Peer(Protocol):
     """The transport's side of a connection. None of these calls back into the core."""
 
     address: str
+    budget: Budget
+    """Its address's, until it is billed to a player."""
 
     def send(self, letters: Sequence[Letter]) -> None: ...
 
