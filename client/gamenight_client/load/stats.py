@@ -1,13 +1,14 @@
 """Counts and timings that can cross between processes and be added up."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field, fields
 
 from ddsketch import DDSketch
 from msgspec import Struct
 
 ACCURACY = 0.005
+SHORTEST_SECONDS = 1e-6
 
 
 class Percentiles(Struct, frozen=True):
@@ -21,13 +22,18 @@ class Percentiles(Struct, frozen=True):
 
 
 class Timings:
-    """A sketch of durations, whose size does not grow with their number."""
+    """A sketch of durations, whose size does not grow with their number.
+
+    Adding to the sketch would be a seventh of what a worker spends on a move. So durations that
+    are all but equal are only counted, and go in together when the sketch is first read.
+    """
 
     def __init__(self) -> None:
         self.clear()
 
     def record(self, seconds: float, count: int = 1) -> None:
-        self._sketch.add(max(seconds * 1000, 0.001), count)
+        seconds = seconds if seconds > SHORTEST_SECONDS else SHORTEST_SECONDS
+        self._batch[round(math.log(seconds) / ACCURACY)] += count
 
     def record_backlog(self, longest_seconds: float, interval_seconds: float) -> int:
         """Record a wait, and the ever shorter ones due behind it. Returns their number."""
@@ -38,18 +44,26 @@ class Timings:
         return count
 
     def update(self, other: "Timings") -> None:
+        other._add_batch()
         self._sketch.merge(other._sketch)
 
     def clear(self) -> None:
         self._sketch = DDSketch(ACCURACY)
+        self._batch: defaultdict[int, int] = defaultdict(int)
 
     def percentiles(self) -> Percentiles:
+        self._add_batch()
         if not (samples := int(self._sketch.count)):
             return Percentiles()
         # The least value that this share of the samples do not exceed. The library rounds down.
         ranks = (math.ceil(samples * share / 100) - 0.5 for share in (50, 95, 99, 100))
         values = (self._sketch.get_quantile_value(min(1, r / max(1, samples - 1))) for r in ranks)
         return Percentiles(samples, *(round(value or 0, 3) for value in values))
+
+    def _add_batch(self) -> None:
+        for step, count in self._batch.items():
+            self._sketch.add(math.exp(step * ACCURACY) * 1000, count)
+        self._batch.clear()
 
 
 @dataclass

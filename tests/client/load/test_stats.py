@@ -18,6 +18,13 @@ def test_percentiles_are_those_of_all_workers_samples_together():
     assert total.errors == {"refused:internal": 2}
 
 
+def test_any_duration_comes_out_within_one_percent():
+    for seconds in (0.0001 * 1.013**step for step in range(1000)):
+        timings = Timings()
+        timings.record(seconds)
+        assert timings.percentiles().p50 == pytest.approx(1000 * seconds, rel=0.01, abs=0.0015)
+
+
 def test_no_samples_give_no_figures():
     assert Timings().percentiles() == Percentiles(0, None, None, None, None)
 
