@@ -75,6 +75,8 @@ FEW = st.sets(st.integers(0, 20), max_size=4)
 @example([[frame(b"ab")], header_and_payload(frame(b"cd"))], set(), set(), set())
 @example([[frame(b"ab")], [frame(b"cd", fin=False)], [frame(b"ef")]], set(), set(), {0, 1})
 @example([[frame(b"ab", Opcode.TEXT)], [frame(b"cd")]], set(), set(), {1})
+@example([[frame(b"ab")], [frame(bytes(126))], [frame(b"cd")]], {1}, set(), set())
+@example([[frame(b"ab")], [frame(bytes(65536))]], set(), {4 + 129}, set())
 def test_it_hears_what_the_library_does_however_the_bytes_are_split(groups, joins, cuts, pauses):
     pieces = [piece for group in groups for piece in group]
     stream = b"".join(pieces)
