@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import sys
 import time
 from collections import OrderedDict, deque
 from concurrent.futures import ThreadPoolExecutor
@@ -13,7 +14,6 @@ from gamenight_server.bots.strategy import Situation, Strategy
 from gamenight_server.bots.thinker import Answer
 from gamenight_server.bots.worker import Worker, decide
 
-MOST_WORKERS_BY_DEFAULT: Final = 4
 QUICK_SLICE_SECONDS: Final = 0.001
 """How long quick bots have the event loop before it looks at the sockets again."""
 DROPPED_SEARCH_SECONDS: Final = 1.0
@@ -26,6 +26,11 @@ class _Job:
     situation: Situation[Any, Any, Any]
     answer: Answer
     match: int
+
+
+def _usable_cores() -> int:
+    """A container, or `taskset`, may allow fewer than the machine has."""
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 class _Waiting(OrderedDict[int, deque[_Job]]):
@@ -50,8 +55,7 @@ class BotPool:
 
     def __init__(self, workers: int | None = None) -> None:
         if workers is None:
-            spare_cores = (os.cpu_count() or 1) - 1
-            workers = max(1, min(spare_cores, MOST_WORKERS_BY_DEFAULT))
+            workers = max(1, _usable_cores() - 1)
         # A thread only waits on a worker's pipes, which not every event loop can do itself.
         self._threads = ThreadPoolExecutor(workers, thread_name_prefix="bots")
         # Last in, first out, so that a second process starts only while the first is busy.

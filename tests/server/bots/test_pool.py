@@ -92,6 +92,16 @@ async def test_slow_bots_share_a_bounded_number_of_other_processes():
     assert os.getpid() not in processes
 
 
+@pytest.mark.parametrize(("cores", "workers"), [(1, 1), (6, 5)])
+async def test_slow_bots_get_every_core_but_one(monkeypatch, cores, workers):
+    monkeypatch.setattr(os, "sched_getaffinity", lambda pid: range(cores), raising=False)
+    monkeypatch.setattr(os, "cpu_count", lambda: cores)
+    pool = BotPool()
+    processes = set(await asyncio.gather(*(ask(pool, process_id) for _ in range(8))))
+    pool.close()
+    assert len(processes) == workers
+
+
 async def test_a_slow_bots_failure_is_its_answer_and_the_next_bot_is_served(pool):
     assert "in divide_by_zero" in str(await ask(pool, divide_by_zero))
     assert isinstance(await ask(pool, lambda situation: "cannot be pickled"), Exception)
