@@ -2,7 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import chain
 from string import ascii_lowercase, digits
 from typing import Any, get_args
 
@@ -15,6 +17,7 @@ from gamenight_protocol.scenes.scene import (
     MAX_GRID_SIDE,
     MAX_NEWS,
     RESERVED_KEYS,
+    Cell,
     Choice,
     Colour,
     Grid,
@@ -34,6 +37,7 @@ _HINTS = {
 }
 _encode = msgspec.msgpack.Encoder(order="sorted").encode
 _decode = msgspec.msgpack.Decoder(Scene).decode
+_decode_choices = msgspec.msgpack.Decoder(list[Choice]).decode
 
 
 class BadScene(Exception):
@@ -47,45 +51,67 @@ def checked(scene: object, legal: Sequence[Any]) -> Scene:
     except (msgspec.MsgspecError, TypeError, ValueError, OverflowError, RecursionError) as error:
         advice = "".join(hint for sign, hint in _HINTS.items() if re.search(sign, str(error)))
         raise BadScene(f"It is malformed: {excerpt(str(error))}.{advice}") from None
-    grids = [node for node in leaves(scene) if isinstance(node, Grid)]
-    if sum(any(cell.action is not None for cell in pieces(grid)) for grid in grids) > 1:
-        raise BadScene("Moves may lie on one grid only. Offer these as choices, with `fields`.")
-    picks = []
+    picks = _picks_in(scene)
+    scene = replace(scene, choices=_reaching_all(scene.choices, picks, legal))
+    return completed(scene, tuple([piece.key for piece in picks if piece.key]))
+
+
+def completed(scene: Scene, picking_keys: tuple[str, ...] = ()) -> Scene:
+    """With a number for each piece of news, and words and a key for each choice."""
+    choices = scene.choices
+    if choices or picking_keys:
+        choices = _with_words_and_keys(msgspec.msgpack.encode(choices), picking_keys)
+    return replace(scene, news=scene.news and _numbered(scene.news), choices=choices)
+
+
+def _picks_in(scene: Scene) -> list[Piece]:
+    """The pieces that make a move."""
+    picks: list[Piece] = []
+    grids_with_moves = 0
     for node in leaves(scene):
-        if isinstance(node, Grid):
-            _check_grid(node)
-        picks += [piece for piece in pieces(node) if piece.action is not None]
-    choices = _reaching_all(scene.choices, picks, {_encode(action): action for action in legal})
-    news = scene.news and _numbered(scene.news)
-    return replace(scene, news=news, choices=_with_words_and_keys(choices, picks))
+        if type(node) is Grid:
+            own = _picks_on(node)
+            grids_with_moves += bool(own)
+            picks += own
+        else:
+            picks += [piece for piece in pieces(node) if piece.action is not None]
+    if grids_with_moves > 1:
+        raise BadScene("Moves may lie on one grid only. Offer these as choices, with `fields`.")
+    return picks
+
+
+def _picks_on(grid: Grid) -> Collection[Cell]:
+    widths = set(map(len, grid.rows))
+    if len(widths) > 1 or not 1 <= (width := widths.pop()) <= MAX_GRID_SIDE:
+        raise BadScene(f"A grid's rows must all have the same 1 to {MAX_GRID_SIDE} cells.")
+    cells = enumerate(chain.from_iterable(grid.rows))
+    picks = {place: cell for place, cell in cells if cell.action is not None}
+    if grid.drop and len({place % width for place in picks}) < len(picks):
+        raise BadScene("With `drop`, only one cell in each column may have an action.")
+    return picks.values()
 
 
 def _numbered(news: Sequence[News | str]) -> list[News]:
     first = max(0, len(news) - MAX_NEWS)
     return [
-        each if isinstance(each, News) else News(place, each)
+        News(place, each) if isinstance(each, str) else each
         for place, each in enumerate(news[first:], start=first + 1)
     ]
 
 
-def _check_grid(grid: Grid) -> None:
-    widths = set(map(len, grid.rows))
-    if len(widths) > 1 or not 1 <= widths.pop() <= MAX_GRID_SIDE:
-        raise BadScene(f"A grid's rows must all have the same 1 to {MAX_GRID_SIDE} cells.")
-    for column in zip(*grid.rows, strict=True) if grid.drop else ():
-        if len([cell for cell in column if cell.action is not None]) > 1:
-            raise BadScene("With `drop`, only one cell in each column may have an action.")
-
-
 def _reaching_all(
-    choices: Sequence[Choice], picks: Sequence[Piece], legal: dict[bytes, Any]
+    choices: Sequence[Choice], picks: Sequence[Piece], actions: Sequence[Any]
 ) -> Sequence[Choice]:
     """A scene without any choices gets them for the moves that its pieces do not make."""
     for choice in choices:
         if (choice.action is None) != bool(choice.refusal):
             raise BadScene(f"The choice {choice.label!r} needs either an action or a refusal.")
     offers: list[Choice | Piece] = [*picks, *choices]
-    offered = {_encode(each.action): each.action for each in offers if each.action is not None}
+    made = [each.action for each in offers if each.action is not None]
+    offered = dict(zip(map(_encode, made), made, strict=True))
+    legal = dict(zip(map(_encode, actions), actions, strict=True))
+    if offered.keys() == legal.keys():
+        return choices
     for key in offered.keys() - legal.keys():
         raise BadScene(f"It offers {excerpt(repr(offered[key]))}, which is not a legal move now.")
     missing = [action for key, action in legal.items() if key not in offered]
@@ -94,9 +120,12 @@ def _reaching_all(
     return choices or choices_for(missing)
 
 
-def _with_words_and_keys(choices: Sequence[Choice], picks: Sequence[Piece]) -> list[Choice]:
+@lru_cache(maxsize=64)
+def _with_words_and_keys(encoded: bytes, picking_keys: tuple[str, ...]) -> Sequence[Choice]:
+    """A game offers the same choices again and again."""
+    choices = _decode_choices(encoded)
     buttons = [choice for choice in choices if not choice.fields]
-    keys = [piece.key for piece in picks if piece.key] + [k for each in buttons for k in each.keys]
+    keys = [*picking_keys, *(key for each in buttons for key in each.keys)]
     for key in set(keys) - _KEYS:
         allowed = f"a digit, a direction, or a small letter other than {', '.join(RESERVED_KEYS)}"
         raise BadScene(f"The key {key!r} cannot be used. A key is {allowed}.")
@@ -105,7 +134,7 @@ def _with_words_and_keys(choices: Sequence[Choice], picks: Sequence[Piece]) -> l
     free = set(_KEYS).difference(keys)
     done = [choice if choice.fields else _completed(choice, free) for choice in choices]
     _check_distinct("the word", (word for each in done if not each.fields for word in each.words))
-    return done
+    return tuple(done)
 
 
 def _completed(choice: Choice, free_keys: set[str]) -> Choice:

@@ -1,5 +1,7 @@
 """Connect 4 on the table: a grid into which discs drop."""
 
+from functools import cache
+
 from msgspec.structs import replace
 
 from gamenight_protocol.games.connect4 import COLOURS, COLUMNS, ROWS, Action, View
@@ -11,6 +13,10 @@ MOVES_TOLD = 6
 _HOLE = Cell()
 _CHIPS = (Cell(colour="red"), Cell(colour="black"))
 _RED, _BLACK = _CHIPS
+_DROPS = [
+    [f" drops a chip in column {column + 1}, row {ROWS - height}." for height in range(ROWS)]
+    for column in range(COLUMNS)
+]
 
 COVER = Grid([[_HOLE, _HOLE, _RED], [_HOLE, _RED, _BLACK], [_RED, _BLACK, _BLACK]], "discs")
 
@@ -31,16 +37,22 @@ def scene(view: View, facts: Facts[Action]) -> Scene:
 
 
 def _grid(view: View, facts: Facts[Action]) -> Grid:
-    rows = [[_HOLE] * COLUMNS for _ in range(ROWS)]
-    for column, chips in enumerate(view.columns):
-        for height, seat in enumerate(chips, start=1):
-            rows[ROWS - height][column] = _CHIPS[seat]
+    columns = list(map(_column, view.columns))
     for action in facts.legal:
-        rows[ROWS - 1 - len(view.columns[action.column])][action.column] = Cell(action=action)
+        columns[action.column] = _column(view.columns[action.column], action.column)
+    rows = list(map(list, zip(*columns, strict=True)))
     for cell in view.line or filter(None, [view.last]):
         row = rows[cell.row]
         row[cell.column] = replace(row[cell.column], emphasis="win" if view.line else "last")
     return Grid(rows, "discs", drop=True)
+
+
+@cache
+def _column(chips: tuple[Seat, ...], to_drop_in: int | None = None) -> tuple[Cell, ...]:
+    """From the top. There are only a few hundred."""
+    landing = [] if to_drop_in is None else [Cell(action=Action(to_drop_in))]
+    cells = [*landing, *(_CHIPS[seat] for seat in reversed(chips))]
+    return (*[_HOLE] * (ROWS - len(cells)), *cells)
 
 
 def _legend(view: View, facts: Facts[Action]) -> list[Figure | Text]:
@@ -55,13 +67,13 @@ def _legend(view: View, facts: Facts[Action]) -> list[Figure | Text]:
 
 def _news(view: View, facts: Facts[Action]) -> list[News]:
     """Worked out backwards, by taking the latest chips out again."""
-    heights, news = [len(chips) for chips in view.columns], []
-    for number in range(len(facts.history), 0, -1)[:MOVES_TOLD]:
-        move = facts.history[number - 1]
+    heights, news, number = list(map(len, view.columns)), [], len(facts.history)
+    players = _coloured(facts, 0), _coloured(facts, 1)
+    for move in reversed(facts.history[-MOVES_TOLD:]):
         column = move.action.column
         heights[column] -= 1
-        place = f"column {column + 1}, row {ROWS - heights[column]}"
-        news.append(News(number, f"{_coloured(facts, move.seat)} drops a chip in {place}."))
+        news.append(News(number, players[move.seat] + _DROPS[column][heights[column]]))
+        number -= 1
     return news[::-1]
 
 

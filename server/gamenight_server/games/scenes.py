@@ -6,13 +6,14 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from gamenight_protocol.scenes.checked import BadScene, checked
+from gamenight_protocol.scenes.checked import BadScene, checked, completed
 from gamenight_protocol.scenes.derived import derived_scene
 from gamenight_protocol.scenes.facts import Facts
 from gamenight_protocol.scenes.scene import Scene
 from gamenight_server.games.guard import Guard
 from gamenight_server.games.rules import AnyRules
 
+_BUILT_IN = f"{__package__}."
 _FAULT_HINT = "This game's own drawing failed; `gamenight check` tells its author why."
 
 
@@ -24,6 +25,12 @@ def own_scene(rules: AnyRules, view: Any, facts: Facts[Any]) -> Scene | None:
     return scene and checked(scene, facts.legal)
 
 
+def built_in_scene(rules: AnyRules, view: Any, facts: Facts[Any]) -> Scene | None:
+    """The same without the check, which costs more than the scene, and which the tests make."""
+    scene = rules.scene(view, facts)
+    return scene and completed(scene)
+
+
 def scene_for(
     rules: AnyRules,
     view: Any,
@@ -33,8 +40,9 @@ def scene_for(
 ) -> Scene:
     """The view is None for a match that was called off during its deal."""
     run: Callable[..., Scene | None] = guard.run if guard else call
+    make = built_in_scene if type(rules).__module__.startswith(_BUILT_IN) else own_scene
     try:
-        scene = None if view is None else run(own_scene, rules, view, facts)
+        scene = None if view is None else run(make, rules, view, facts)
     except Exception as fault:
         scene = replace(derived_scene(view, facts), hint=_FAULT_HINT)
         on_fault(fault)

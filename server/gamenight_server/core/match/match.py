@@ -183,11 +183,14 @@ class Match:
             options=self.options,
             outcomes=decided.outcomes if decided else (),
             scores=decided.scores if decided else (),
-            withdrawn=why_withdrawn(self.withdrawn),
-            history=[m for m in self.moves if not m.withdrew] if self.spec.hides_nothing else (),
+            withdrawn=why_withdrawn(self.withdrawn) if self.withdrawn else {},
+            history=self._actions() if self.spec.hides_nothing else (),
         )
         view = self.view_of(seat)
         return scene_for(self.rules, view, facts, self._log_scene_fault, self.guards.scene)
+
+    def _actions(self) -> list[Move]:
+        return [m for m in self.moves if not m.withdrew] if self.withdrawn else self.moves.copy()
 
     def _log_scene_fault(self, fault: Exception) -> None:
         if not self._scene_failed:
