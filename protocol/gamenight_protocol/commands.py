@@ -1,6 +1,6 @@
 """What a client may send. The server refuses any other type or field."""
 
-from typing import Annotated, Any, TypeAlias
+from typing import Annotated, Any, TypeAlias, final
 
 from msgspec import Meta, Struct
 
@@ -19,6 +19,7 @@ class Command(
     """Asks for exactly one `ok` or `error` with this id."""
 
 
+@final
 class Hello(Command, tag="hello"):
     name: str
     token: str | None = None
@@ -193,6 +194,7 @@ TournamentCommand: TypeAlias = (
 )
 
 
+@final
 class Admin(Command, tag="admin"):
     """An order from the host. It needs no `hello`: the key is the authority."""
 

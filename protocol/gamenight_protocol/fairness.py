@@ -6,6 +6,7 @@ checked in any language. Changing a single draw would break every stored match.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from hashlib import blake2b, sha256
 from typing import Final, TypeVar
 
@@ -42,19 +43,26 @@ class Seed:
         return int.from_bytes(self._hash(b"draw", labels).digest()) % bound
 
     def choice(self, items: Sequence[T], *labels: str | int) -> T:
-        return items[self.below(len(items), *labels)]
+        return items[int.from_bytes(self._hash(b"draw", labels).digest()) % len(items)]
 
     def shuffled(self, items: Iterable[T], *labels: str | int) -> list[T]:
         """Fisher and Yates's shuffle, from the last place down."""
         deck, common = list(items), self._hash(b"draw", labels)
-        for place in range(len(deck) - 1, 0, -1):
+        begin_draw, as_number = common.copy, int.from_bytes
+        for place, label in _places_in(len(deck)):
             # This is `self.below(place + 1, *labels, place)`, with the labels hashed only once.
-            draw = common.copy()
-            draw.update(b"/%d" % place)
-            other = int.from_bytes(draw.digest()) % (place + 1)
+            draw = begin_draw()
+            draw.update(label)
+            other = as_number(draw.digest()) % (place + 1)
             deck[place], deck[other] = deck[other], deck[place]
         return deck
 
     def _hash(self, purpose: bytes, labels: tuple[str | int, ...]) -> blake2b:
-        path = "".join([f"/{label}" for label in labels]).encode()
-        return blake2b(purpose + path, key=self.key, digest_size=32)
+        path = "/%s" * len(labels) % labels
+        return blake2b(purpose + path.encode(), key=self.key, digest_size=32)
+
+
+@lru_cache(maxsize=16)
+def _places_in(size: int) -> Sequence[tuple[int, bytes]]:
+    """Those that a shuffle draws for, each with its label."""
+    return [(place, b"/%d" % place) for place in range(size - 1, 0, -1)]

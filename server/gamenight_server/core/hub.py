@@ -91,10 +91,10 @@ class Hub:
         self.world.outbox.deliver()
 
     def _dispatch(self, session: Session, command: AnyCommand) -> None:
-        if isinstance(command, Hello):
+        if type(command) is Hello:  # `isinstance` is several times slower with a `Struct`
             greet(self.lobby, session, command, self._games)
             self.evening.welcome_back(session)
-        elif isinstance(command, Admin):
+        elif type(command) is Admin:
             uptime_seconds = self.world.clock() - self._started_at
             obey_host(self.evening, session, command, uptime_seconds, self.connections)
         elif session.player:

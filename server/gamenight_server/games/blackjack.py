@@ -1,6 +1,7 @@
 """Blackjack against the dealer, from one deck and without bets."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Final
 
 from msgspec import Struct
@@ -31,6 +32,8 @@ POINTS: Final = {card: min(RANKS.index(card[0]) + 1, 10) for card in DECK}
 PROMOTION: Final = 10
 """What an ace gains by counting 11."""
 
+_HIT_OR_STAND, _STAND_ONLY = (HIT, STAND), (STAND,)
+
 OUTCOMES: Final[dict[Reason, Outcome]] = {
     "over": "loss",
     "dealer_over": "win",
@@ -51,12 +54,19 @@ class State(Struct, frozen=True):
 
     @property
     def turn(self) -> Seat | None:
-        return next((seat for seat, count in enumerate(self.counts) if count.stage != "done"), None)
+        for seat, count in enumerate(self.counts):
+            if count.stage != "done":
+                return seat
+        return None
 
 
 def count_of(cards: Sequence[Card], stage: Stage = "drawing", high: int = 0) -> Count:
-    points = [POINTS[card] for card in cards]
-    low_total, aces = sum(points), points.count(1)
+    points = list(map(POINTS.__getitem__, cards))
+    return _count(sum(points), points.count(1), stage, high)
+
+
+@cache
+def _count(low_total: int, aces: int, stage: Stage, high: int) -> Count:
     best_high = 1 if aces and low_total + PROMOTION <= TARGET else 0  # two would make 22
     total = low_total + high * PROMOTION
     return Count(total, total > TARGET, aces, best_high, low_total + best_high * PROMOTION, stage)
@@ -81,9 +91,8 @@ def reason_for(total: int, dealers: int) -> Reason:
 def deal(deck: Sequence[Card], seats: int, options: Options) -> State:
     """Two cards to each seat in order, then the dealer's: one face up and one hidden."""
     hands = tuple(tuple(deck[2 * seat : 2 * seat + 2]) for seat in range(seats))
-    face_up, *unseen = deck[2 * seats :]
-    counts = tuple(count_of(hand) for hand in hands)
-    return State(tuple(unseen), hands, counts, (face_up,), options.dealer_stands_on)
+    face_up, unseen = deck[2 * seats], tuple(deck[2 * seats + 1 :])
+    return State(unseen, hands, tuple(map(count_of, hands)), (face_up,), options.dealer_stands_on)
 
 
 class Blackjack(Rules[Options, State, Action, View]):
@@ -136,7 +145,7 @@ class Blackjack(Rules[Options, State, Action, View]):
         count = view.counts[view.turn]
         if count.stage == "choosing_aces":
             return [Action("aces", high) for high in range(count.aces + 1)]
-        return (STAND,) if count.over else (HIT, STAND)
+        return _STAND_ONLY if count.over else _HIT_OR_STAND
 
     def redeal(self, state: State, viewer: Seat | None, seed: Seed) -> State:
         return replace(state, unseen=tuple(seed.shuffled(state.unseen, "deck")))
@@ -144,10 +153,10 @@ class Blackjack(Rules[Options, State, Action, View]):
 
 def _hit(state: State, seat: Seat) -> State:
     # The deck holds 340 points. Seven seats can take 31 each and the dealer 27, so it lasts.
-    hidden, card, *deck = state.unseen
+    card, unseen = state.unseen[1], state.unseen[:1] + state.unseen[2:]
     hand = (*state.hands[seat], card)
     count = count_of(hand)
-    state = replace(state, unseen=(hidden, *deck), hands=with_seat(state.hands, seat, hand))
+    state = replace(state, unseen=unseen, hands=with_seat(state.hands, seat, hand))
     return _tell(state, seat, count, Event(seat, "hit", count.total, card))
 
 
@@ -169,16 +178,16 @@ def _tell(state: State, seat: Seat, count: Count, event: Event) -> State:
 
 def _play_dealer(state: State) -> State:
     unseen = iter(state.unseen)
-    cards = [*state.dealer, next(unseen)]
+    cards = (*state.dealer, next(unseen))
     events = [*state.events, Event(None, "reveal", dealer_total(cards), cards[-1])]
     while dealer_draws(cards, state.dealer_stands_on):
-        cards.append(next(unseen))
+        cards = (*cards, next(unseen))
         events.append(Event(None, "hit", dealer_total(cards), cards[-1]))
     if (total := dealer_total(cards)) <= TARGET:
         events.append(Event(None, "stand", total))
-    return replace(state, unseen=tuple(unseen), dealer=tuple(cards), events=tuple(events))
+    return replace(state, unseen=tuple(unseen), dealer=cards, events=tuple(events))
 
 
 def _reasons(state: State) -> tuple[Reason, ...]:
     dealers = dealer_total(state.dealer)
-    return tuple(reason_for(count.total, dealers) for count in state.counts)
+    return tuple([reason_for(count.total, dealers) for count in state.counts])

@@ -10,7 +10,9 @@ T = TypeVar("T")
 
 def with_seat(values: tuple[T, ...], seat: Seat, value: T) -> tuple[T, ...]:
     """The values, with one seat's replaced."""
-    return (*values[:seat], value, *values[seat + 1 :])
+    changed = list(values)
+    changed[seat] = value
+    return tuple(changed)
 
 
 def outcomes_for(scores: Sequence[int], best: int | None) -> list[Outcome]:

@@ -12,6 +12,7 @@ from gamenight_server.games.seats import outcomes_for, with_seat
 from gamenight_server.games.simple21_scene import COVER, scene
 
 CARDS: Final = (1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 10, 10, 10)
+_ALWAYS_LEGAL: Final = (TAKE, PASS)
 
 
 class State(Struct, frozen=True):
@@ -26,7 +27,7 @@ class State(Struct, frozen=True):
         return (self.hidden[seat], *self.face_up[seat])
 
     def hands(self) -> tuple[tuple[int, ...], ...]:
-        return tuple(self.hand(seat) for seat in range(len(self.hidden)))
+        return tuple(map(self.hand, range(len(self.hidden))))
 
 
 def draw(seed: Seed, seat: Seat, cards_held: int) -> int:
@@ -35,7 +36,7 @@ def draw(seed: Seed, seat: Seat, cards_held: int) -> int:
 
 def outcomes(totals: Sequence[int]) -> list[Outcome]:
     """Closest to 21 without going over wins; those who share the best total draw."""
-    best = max((total for total in totals if total <= TARGET), default=None)
+    best = max([total for total in totals if total <= TARGET], default=None)
     return outcomes_for(totals, best)
 
 
@@ -46,8 +47,8 @@ class Simple21(Rules[BaseOptions, State, Action, View]):
     def start(self, options: BaseOptions, seats: int, seed: Seed, round: int) -> State:
         return State(
             seed,
-            hidden=tuple(draw(seed, seat, 0) for seat in range(seats)),
-            face_up=tuple((draw(seed, seat, 1),) for seat in range(seats)),
+            hidden=tuple([draw(seed, seat, 0) for seat in range(seats)]),
+            face_up=tuple([(draw(seed, seat, 1),) for seat in range(seats)]),
             passed=(False,) * seats,
             turn=round % seats,
         )
@@ -70,20 +71,15 @@ class Simple21(Rules[BaseOptions, State, Action, View]):
 
     def view(self, state: State, viewer: Seat | None) -> View:
         hand = () if viewer is None else state.hand(viewer)
-        return View(
-            hand=hand,
-            total=sum(hand) if hand else None,
-            visible_totals=tuple(map(sum, state.face_up)),
-            passed=state.passed,
-            hands=state.hands() if state.turn is None else None,
-            events=state.events,
-        )
+        total, visible_totals = sum(hand) if hand else None, tuple(map(sum, state.face_up))
+        hands = state.hands() if state.turn is None else None
+        return View(hand, total, visible_totals, state.passed, hands, state.events)
 
     def scene(self, view: View, facts: Facts[Action]) -> Scene:
         return scene(view, facts)
 
     def legal_actions(self, view: View) -> Sequence[Action]:
-        return (TAKE, PASS)
+        return _ALWAYS_LEGAL
 
     def redeal(self, state: State, viewer: Seat | None, seed: Seed) -> State:
         hidden = tuple(
@@ -94,7 +90,7 @@ class Simple21(Rules[BaseOptions, State, Action, View]):
 
 
 def _take(state: State, seat: Seat) -> State:
-    cards = (*state.face_up[seat], draw(state.seed, seat, len(state.hand(seat))))
+    cards = (*state.face_up[seat], draw(state.seed, seat, 1 + len(state.face_up[seat])))
     showing = sum(cards)
     state = replace(
         state,
@@ -112,5 +108,7 @@ def _pass(state: State, seat: Seat, *, forced: bool = False) -> State:
 
 def _move_on(state: State, mover: Seat) -> State:
     seats = len(state.passed)
-    clockwise = ((mover + step) % seats for step in range(1, seats + 1))
-    return replace(state, turn=next((seat for seat in clockwise if not state.passed[seat]), None))
+    for step in range(1, seats + 1):
+        if not state.passed[seat := (mover + step) % seats]:
+            return replace(state, turn=seat)
+    return replace(state, turn=None)

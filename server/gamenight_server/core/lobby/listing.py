@@ -34,9 +34,9 @@ class Listing(RoomListener):
         if (filed_under := self._listed.get(room, game)) != game:
             self.inviting[filed_under].pop(room, None)
         self._listed[room], inviting = game, self.inviting[game]
-        waiting = seating.attended and not room.rounds.running and room.pause.by is None
+        waiting = not room.rounds.running and room.pause.by is None
         private = room.settings.practice or room.settings.tournament
-        if waiting and seating.has_space and not private:
+        if waiting and not private and seating.has_space and seating.attended:
             inviting[room] = None
         else:
             inviting.pop(room, None)

@@ -35,21 +35,26 @@ class Broadcast:
             self._outbox.send_once(newcomer.session, self._placeholder[0])
 
     def match(self, turns: Turns) -> None:
-        self._fill_in()
-        seating, outbox, match, now = self._seating, self._outbox, turns.match, self._clock()
+        if self._placeholder:
+            self._fill_in()
+        seating, match, now = self._seating, turns.match, self._clock()
         seconds_left, racing = turns.seconds_left(None, now), len(match.to_act) > 1
         for player, member in seating.clients.items():
             if session := player.session:
-                own_seconds = turns.seconds_left(member.seat, now) if racing else seconds_left
-                outbox.send(session, match.state_for(member.seat, own_seconds, session.scenes))
-        public: dict[bool, bytes] = {}
-        for player, member in seating.spectators.items():
+                own = turns.seconds_left(member.seat, now) if racing else seconds_left
+                self._outbox.send(session, match.state_for(member.seat, own, session.scenes))
+        if seating.spectators:
+            self._match_to_spectators(turns, seconds_left)
+
+    def _match_to_spectators(self, turns: Turns, seconds_left: float | None) -> None:
+        match, public = turns.match, dict[bool, bytes]()
+        for player, member in self._seating.spectators.items():
             if member.seat is not None:  # played in this match, and then lost their seat
                 self.match_to(player, turns)
             elif session := player.session:
                 if session.scenes not in public:
                     public[session.scenes] = match.state_for(None, seconds_left, session.scenes)
-                outbox.send(session, public[session.scenes])
+                self._outbox.send(session, public[session.scenes])
 
     def match_to(self, player: Player, turns: Turns) -> None:
         self._fill_in()

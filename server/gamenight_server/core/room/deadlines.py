@@ -30,26 +30,28 @@ class Deadlines:
 
     def update(self, settings: RoomSettings, waiting: bool, now: float) -> None:
         """Start the waits that have become due, keep those under way, and drop the rest."""
-
-        def wait(due: bool, deadline: float, seconds: float) -> float:
-            return min(deadline, now + seconds) if due else inf
-
         seating, pause = self.seating, self.pause
-        attended, practice, ticking = seating.attended, settings.practice, not pause.active
+        attended, ticking = seating.attended, not pause.active
         held_up = waiting and seating.held_up
         ownerless = attended and seating.owner_away
         if settings.tournament:  # others wait for this table, even if nobody at it does
             attended, held_up = True, waiting and seating.filled and not seating.all_ready
-        patience = limits.ABANDONED_PRACTICE_SECONDS if practice else limits.ABANDONED_SECONDS
-        if self.for_company <= now or not seating.has_space:
-            self.for_company = inf
-        self.for_ready = wait(ticking and held_up, self.for_ready, limits.READY_SECONDS)
-        self.for_resuming = wait(pause.limited, self.for_resuming, limits.PAUSE_SECONDS)
-        self.for_owner = wait(ticking and ownerless, self.for_owner, limits.OWNER_AWAY_SECONDS)
-        self.for_anyone = wait(not (attended or pause.by_host), self.for_anyone, patience)
-        self.first = min(
-            self.for_company, self.for_ready, self.for_resuming, self.for_owner, self.for_anyone
-        )
+        company, ready, resuming, owner, anyone = inf, inf, inf, inf, inf
+        if now < self.for_company < inf and seating.has_space:
+            company = self.for_company
+        if ticking and held_up:
+            ready = min(self.for_ready, now + limits.READY_SECONDS)
+        if not ticking and pause.limited:
+            resuming = min(self.for_resuming, now + limits.PAUSE_SECONDS)
+        if ticking and ownerless:
+            owner = min(self.for_owner, now + limits.OWNER_AWAY_SECONDS)
+        if not (attended or pause.by_host):
+            practice = settings.practice
+            patience = limits.ABANDONED_PRACTICE_SECONDS if practice else limits.ABANDONED_SECONDS
+            anyone = min(self.for_anyone, now + patience)
+        self.for_company, self.for_ready, self.for_resuming = company, ready, resuming
+        self.for_owner, self.for_anyone = owner, anyone
+        self.first = min(company, ready, resuming, owner, anyone)
 
     def gather(self, now: float) -> None:
         self.for_company = now + limits.GATHERING_SECONDS

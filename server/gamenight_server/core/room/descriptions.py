@@ -27,30 +27,30 @@ class Described(Protocol):
 
 
 def description_of(room: Described, deadlines: Deadlines, world: World) -> messages.Room:
-    pause, now = room.pause, world.clock()
-    settings, seating, turns = room.settings, room.seating, room.rounds.running
-    return messages.Room(
-        room=room.code,
-        game=settings.game,
-        options=settings.options,
-        variant=room.variant,
-        phase=room.phase,
-        owner=seating.owner.name if seating.owner else "",
-        seats=[member.info() for member in seating.seats],
-        commitment=room.rounds.commitment,
-        min_seats=settings.min_seats,
-        max_seats=settings.max_seats,
-        spectators=len(seating.spectators),
-        round=room.rounds.finished,
-        turn_seconds=settings.turn_seconds,
+    settings, seating, rounds, pause = room.settings, room.seating, room.rounds, room.pause
+    now, by_host = world.clock(), pause.by_host
+    return messages.Room(  # Python passes more than fifteen keywords by way of a dict
+        room.code,
+        settings.game,
+        settings.options,
+        room.variant,
+        room.phase,
+        seating.owner.name if seating.owner else "",
+        [member.info() for member in seating.seats],
+        rounds.commitment,
+        settings.min_seats,
+        settings.max_seats,
+        len(seating.spectators),
+        rounds.finished,
+        settings.turn_seconds,
         ready_seconds_left=seconds_until(deadlines.for_ready, now),
         tournament=settings.tournament,
-        random_bots=(turns or world.games[settings.game]).random_bots,
-        queue=[member.info() for member in seating.queue.values()],
+        random_bots=(rounds.running or world.games[settings.game]).random_bots,
+        queue=[member.info() for member in seating.queue.values()] if seating.queue else (),
         gathering_seconds_left=seconds_until(deadlines.for_company, now),
         paused=pause.active,
-        paused_by=None if pause.by_host else pause.by,
-        pause_seconds_left=None if pause.by_host else seconds_until(deadlines.for_resuming, now),
+        paused_by=None if by_host else pause.by,
+        pause_seconds_left=None if by_host else seconds_until(deadlines.for_resuming, now),
     )
 
 
@@ -80,13 +80,13 @@ def stored_form_of(room: Described) -> StoredRoom:
         room.code,
         room.settings,
         [member.stored() for member in seating.seats],
-        [member.stored() for member in seating.spectators.values()],
+        [member.stored() for member in seating.spectators.values()] if seating.spectators else (),
         seating.owner.id if seating.owner else None,
         room.rounds.finished,
         room.rounds.secret,
         turns.lineup if turns else None,
         turns.match.result if turns else None,
-        [player.id for player in seating.queue],
+        [player.id for player in seating.queue] if seating.queue else (),
         room.pause.stored(),
         seating.barred,
         turns.match.last_views() if turns else (),
