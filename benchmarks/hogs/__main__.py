@@ -42,7 +42,7 @@ NEWER_CASES: dict[str, Case] = {
     f"{HOGS} loops of show_scenes": partial(beside, floods.scenes),
     f"{HOGS} loops of scoreboard and records": partial(beside, floods.results),
     f"{HOGS} loops of tournaments": partial(beside, floods.tournaments),
-    f"{HOGS} tournaments of 64 house bots": partial(beside, floods.house_bots),
+    f"{HOGS} tournaments of 256 house bots": partial(beside, floods.house_bots),
 }
 
 

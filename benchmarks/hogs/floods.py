@@ -98,8 +98,8 @@ async def results(port: int, name: str) -> AsyncIterator[None]:
         yield
 
 
-async def _hold_a_tournament(line: Line, entrants: int) -> int:
-    await line.ask("create_tournament", game="connect4", format="round_robin")
+async def _hold_a_tournament(line: Line, entrants: int, **terms: Any) -> int:
+    await line.ask("create_tournament", format="round_robin", **terms)
     number: int = line.last["tournament"]["tournament"]
     await line.ask("add_entrant", times=entrants, tournament=number, level="easy")
     await line.ask("start_tournament", tournament=number)
@@ -109,7 +109,7 @@ async def _hold_a_tournament(line: Line, entrants: int) -> int:
 async def tournaments(port: int, name: str) -> AsyncIterator[None]:
     line = await Line.open(port, name)
     while True:
-        number = await _hold_a_tournament(line, entrants=16)
+        number = await _hold_a_tournament(line, 16, game="connect4")
         await line.ask("get_tournament", times=10, tournament=number)
         await line.ask("cancel_tournament", tournament=number)
         yield
@@ -117,7 +117,8 @@ async def tournaments(port: int, name: str) -> AsyncIterator[None]:
 
 async def house_bots(port: int, name: str) -> AsyncIterator[None]:
     """Nothing more is sent: the bots' tables keep the server busy by themselves."""
-    await _hold_a_tournament(await Line.open(port, name), entrants=64)
+    costly = {"size": 8, "spawn": "hard"}
+    await _hold_a_tournament(await Line.open(port, name), 256, game="2048", options=costly)
     yield
     await asyncio.Event().wait()
 

@@ -8,6 +8,7 @@ from gamenight_protocol.errors import ErrorCode, Refused
 from gamenight_protocol.options import variant_of
 from gamenight_protocol.terms import Level
 from gamenight_server.core.evening.audience import Audience
+from gamenight_server.core.evening.errands import Errands
 from gamenight_server.core.evening.scoreboard import Scoreboard
 from gamenight_server.core.evening.tables import Tables
 from gamenight_server.core.evening.tournament import Tournament
@@ -19,16 +20,18 @@ from gamenight_server.core.world.sessions import Player, Session
 
 
 class Director:
-    def __init__(self, lobby: Lobby, tournament: Tournament) -> None:
+    def __init__(self, lobby: Lobby, tournament: Tournament, errands: Errands) -> None:
         self.tournament = tournament
         self.stored = stored = tournament.stored
         self.id = stored.id
         self.players: dict[int | None, Player] = {}
         """The organiser and the entrants, by id. The roster keeps them, and their names."""
         self.audience = Audience(lobby.world, self.describe, self._sessions)
-        self.tables = Tables(lobby, tournament, self.players, self.changed)
+        self.tables = Tables(lobby, tournament, self.players, errands, self.changed)
         self.due = True
         """Whether `advance` may have something to do."""
+        self.has_errands = False
+        """Whether it had tables left to open or close, the last time that it advanced."""
         self._lobby = lobby
         self._world = world = lobby.world
         spec = world.games[stored.settings.game].rules.spec
@@ -153,7 +156,7 @@ class Director:
         self.due = True
 
     def advance(self) -> None:
-        """One step, short enough to hold no table up. If there is more to do, it stays due."""
+        """One step, short enough to hold no table up."""
         now, self.due = self._world.clock(), False
         if self._resumes_at <= now:
             self._set_paused(False)
@@ -165,9 +168,8 @@ class Director:
             self._end_round()
             seating = self.stored.phase == "playing" and not self.paused
             when = min(self.tables.tend(now, seating=seating), self._resumes_at)
-        if when <= now:
-            self.due = True
-        elif when < inf:
+        self.has_errands = when <= now
+        if now < when < inf:
             self._world.alarms.set(self, when)
 
     def save(self) -> None:

@@ -5,6 +5,7 @@ from math import inf
 
 from gamenight_protocol.errors import Refused
 from gamenight_protocol.records import Result
+from gamenight_server.core.evening.errands import Errands
 from gamenight_server.core.evening.tournament import Tournament
 from gamenight_server.core.lobby.lobby import Lobby
 from gamenight_server.core.match.turns import Turns
@@ -25,17 +26,17 @@ class Tables:
         lobby: Lobby,
         tournament: Tournament,
         players: Mapping[int | None, Player],
+        errands: Errands,
         on_change: Callable[[], None],
     ) -> None:
         self.rooms: dict[Room, StoredPairing] = {}
         self._lobby = lobby
         self._tournament = tournament
         self._players = players
+        self._errands = errands
         self._on_change = on_change
         self._since: dict[tuple[int, ...], float] = {}
         """By a pair's seeds: when they were called, or when their latest match ended."""
-        self._errands = 0
-        """How many more rooms may be opened or closed before other players have had a turn."""
 
     def adopt(self, room: Room) -> bool:
         """After a restart: whether the room is one of these."""
@@ -71,7 +72,7 @@ class Tables:
 
     def tend(self, now: float, *, seating: bool) -> float:
         """Do what is due, and return when more will be."""
-        self._errands, soonest = limits.TABLES_AT_ONCE, inf
+        soonest = inf
         for room, pairing in list(self.rooms.items()):
             soonest = min(soonest, self._tend(room, pairing, now))
         seated = {pairing.seeds for pairing in self.rooms.values()}
@@ -113,9 +114,9 @@ class Tables:
         if not pairing.decided:
             self._since.pop(pairing.seeds, None)
             room.proceed()
-        elif self._errands:
-            self._errands -= 1
-            room.close()
+        elif self._errands.allowed:
+            with self._errands.running_one():
+                room.close()
         else:
             return now
         return inf
@@ -125,7 +126,7 @@ class Tables:
         if gone := [seed for seed in pairing.seeds if entrants[seed].left]:
             self._forfeit(pairing, gone)
             return now
-        if not self._errands:
+        if not self._errands.allowed:
             return now
         busy = [seed for seed, player in self._called(pairing).items() if self._is_busy(player)]
         if not busy:
@@ -155,7 +156,6 @@ class Tables:
         for player in self._called(pairing).values():
             if watched := self._lobby.room_of.get(player):
                 watched.put_out(watched.seating.member(player), "left")
-        self._errands -= 1
         self._since.pop(pairing.seeds, None)
         self.rooms[room] = pairing
         pairing.room, pairing.seated = room.code, True
@@ -166,7 +166,8 @@ class Tables:
             else:
                 room.seat(self._players[entrant.player])
         self._on_change()
-        room.proceed()
+        with self._errands.running_one():
+            room.proceed()
         return inf
 
     def _forfeit(self, pairing: StoredPairing, seeds: list[int]) -> None:

@@ -12,6 +12,7 @@ from gamenight_protocol.errors import ErrorCode, GamenightError, Refused
 from gamenight_protocol.limits import MAX_BEST_OF, MAX_SWISS_ROUNDS
 from gamenight_protocol.records import Result
 from gamenight_server.core.evening.director import Director
+from gamenight_server.core.evening.errands import Errands
 from gamenight_server.core.evening.scoreboard import Scoreboard
 from gamenight_server.core.evening.tournament import Tournament
 from gamenight_server.core.lobby.lobby import Lobby
@@ -34,6 +35,7 @@ class Tournaments(RoomListener):
         self._world = lobby.world
         self._stored = lobby.world.journal.tournaments
         self._scoreboard = scoreboard
+        self._errands = Errands(lobby.world.clock)
         self._strays: dict[Room, None] = {}
         """Tables that came back from the journal without their tournament."""
         self._restoring = True
@@ -47,7 +49,7 @@ class Tournaments(RoomListener):
         stored, rounds = self._stored.load(id)
         if stored.settings.game not in self._world.games:
             raise GamenightError(f"Its game, {stored.settings.game}, is not loaded.")
-        director = self.open[id] = Director(self._lobby, Tournament(stored, rounds))
+        director = self.open[id] = Director(self._lobby, Tournament(stored, rounds), self._errands)
         for each in [stored.organiser, *(entrant.player for entrant in stored.entrants)]:
             if each is not None and (player := self._lobby.roster.recall(each)):
                 director.keep(player)
@@ -79,7 +81,7 @@ class Tournaments(RoomListener):
             best_of=best_of,
             rounds=command.rounds,
         )
-        director = self.open[id] = Director(self._lobby, Tournament(stored, []))
+        director = self.open[id] = Director(self._lobby, Tournament(stored, []), self._errands)
         director.keep(organiser)
         director.changed()
         return director
@@ -146,8 +148,8 @@ class Tournaments(RoomListener):
         self._restoring = False
         while self._strays:
             next(iter(self._strays)).close()
-        for director in self.open.values():
-            if director.due:
+        for director in self._errands.share_out(list(self.open.values())) if self.open else ():
+            if director.due or (director.has_errands and self._errands.allowed):
                 try:
                     director.advance()
                 except Exception:  # it must not keep everybody else's moves from being sent

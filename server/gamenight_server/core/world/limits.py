@@ -29,6 +29,7 @@ RESULT_SECONDS: Final = 5
 PROGRAMS_RESULT_SECONDS: Final = 0.5
 MAX_PAST_ROUNDS_BYTES: Final = 512 * 1024
 TABLES_AT_ONCE: Final = 8
+TABLES_SPELL_SECONDS: Final = 0.003
 UPDATE_BYTES_PER_SECOND: Final = 4_000_000
 
 CHAT: Final = Rate("chat lines", burst=20, per_second=2)
