@@ -150,7 +150,7 @@ class Withdrawal(Struct, frozen=True):
     reason: str
 
 
-class State(Message, tag="state", frozen=True):
+class State(Message, tag="state", frozen=True, gc=False):
     """All that the receiver may know of a match. `view` and `legal` are plain maps and lists."""
 
     match: int

@@ -80,7 +80,8 @@ class Server:
             self.max_connections = max(1, min(self.max_connections, room))
         self._connections: set[Connection] = set()
         self._strangers: dict[Connection, None] = {}
-        self._reading = ReadingOrder(settings.stopwatch)
+        self._reading = ReadingOrder(settings.stopwatch, self.flush_soon)
+        self.give_turn: Callable[[Connection], None] = self._reading.ask
         self._counters = Counters()
         self._draw_secret = _secrets_from(settings.seed)
         self._flush_due = False
@@ -155,10 +156,6 @@ class Server:
     def forget(self, connection: Connection) -> None:
         self._connections.discard(connection)
         self._strangers.pop(connection, None)
-        self.flush_soon()
-
-    def give_turn(self, connection: Connection) -> None:
-        self._reading.ask(connection)
         self.flush_soon()
 
     def flush_soon(self) -> None:

@@ -19,8 +19,8 @@ from gamenight_server.core.match.match import Match
 from gamenight_server.core.match.turns import Turns
 from gamenight_server.core.room import queue
 from gamenight_server.core.room.pause import Pause
-from gamenight_server.core.world.budgets import Budget
 from gamenight_server.core.world.game import Game
+from gamenight_server.core.world.reading_order import ReadingOrder
 from gamenight_server.games.simple21 import Simple21
 from gamenight_server.storage.evenings import SqliteEvenings
 from gamenight_server.storage.log import SqliteLog
@@ -104,7 +104,7 @@ def do_nothing(*_):
         (Pause, "active", False, "during a pause"),
         (SqliteLog, "set_paused", do_nothing, "host's pause"),
         (SqlitePlayers, "forget_code", do_nothing, "used code came back"),
-        (Budget, "spend", do_nothing, "waited behind a flood"),
+        (ReadingOrder, "charge", do_nothing, "waited behind a flood"),
         (Roster, "named", None, "the server logged"),
     ],
 )

@@ -30,7 +30,7 @@ class Cell(Struct, frozen=True):
     column: int
 
 
-class View(BaseView, frozen=True):
+class View(BaseView, frozen=True, gc=False):
     columns: tuple[tuple[Seat, ...], ...]
     """Whose chips lie in each column, bottom first."""
     turns_left: int

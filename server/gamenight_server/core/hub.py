@@ -5,13 +5,13 @@ import logging
 from msgspec import Raw
 
 from gamenight_protocol.codec import BadCommand, Bytes, decode_command, encode
-from gamenight_protocol.commands import Admin, AnyCommand, Hello, Join, Watch
+from gamenight_protocol.commands import Act, Admin, AnyCommand, Hello, Join, Watch
 from gamenight_protocol.errors import ErrorCode, Refused
 from gamenight_protocol.messages import Error, Ok
 from gamenight_server.core.commands.admin import obey_host
 from gamenight_server.core.commands.guesses import Guesses
 from gamenight_server.core.commands.hello import greet
-from gamenight_server.core.commands.player import obey_player
+from gamenight_server.core.commands.player import obey_player, play
 from gamenight_server.core.evening.evening import Evening
 from gamenight_server.core.world.sessions import Peer, Session
 from gamenight_server.core.world.world import World
@@ -53,7 +53,9 @@ class Hub:
         try:
             command = decode_command(data)
             id = command.id
-            if type(command) in _GUESSABLE:
+            if type(command) is Act and session.player:  # nearly all are, so they go straight there
+                play(self.lobby, session.player, command)
+            elif type(command) in _GUESSABLE:
                 with self._guesses.attempt(session, self.world.clock()):
                     self._dispatch(session, command)
             else:

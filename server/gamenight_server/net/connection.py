@@ -51,13 +51,12 @@ class ConnectionOwner(Protocol):
     alarms: Alarms
     budgets: Budgets
     unsent: Unsent
+    give_turn: Callable[["Connection"], None]
+    """It has bytes to read: call `take_turn`."""
 
     def respond(self, websocket: ServerProtocol, request: Request) -> Response: ...
     def recognise(self, connection: "Connection") -> Hub:
         """It has become a WebSocket, and is to talk to this hub."""
-
-    def give_turn(self, connection: "Connection") -> None:
-        """It has bytes to read: call `take_turn`."""
 
     def forget(self, connection: "Connection") -> None: ...
 

@@ -26,12 +26,10 @@ def obey_player(
     """Raises `Refused`, having changed nothing."""
     lobby = evening.lobby
     match command:
-        case commands.Act():
-            _room_to_play_in(lobby, player).act(player, command)
         case commands.Ready():
             _room_of(lobby, player).ready(player, command)
-        case commands.Resign():
-            _room_to_play_in(lobby, player).resign(player, command.match)
+        case commands.Act() | commands.Resign():
+            play(lobby, player, command)
         case commands.Create():
             _check_roomless(lobby, player)
             lobby.open(player, command)
@@ -86,10 +84,10 @@ def obey_player(
             assert_never(command)
 
 
-def _room_to_play_in(lobby: Lobby, player: Player) -> Room:
-    if room := lobby.room_of.get(player):
-        return room
-    raise Refused(*NOT_PLAYING)
+def play(lobby: Lobby, player: Player, command: commands.Act | commands.Resign) -> None:
+    if (room := lobby.room_of.get(player)) is None:
+        raise Refused(*NOT_PLAYING)
+    room.play(player, command)
 
 
 def _room_of(lobby: Lobby, player: Player) -> Room:

@@ -7,12 +7,12 @@ from typing import Self
 from msgspec.structs import replace
 
 from gamenight_protocol import messages
-from gamenight_protocol.commands import Act, Ready
+from gamenight_protocol.commands import Act, Ready, Resign
 from gamenight_protocol.errors import ErrorCode, Refused
 from gamenight_protocol.fairness import NO_ENTROPY
 from gamenight_protocol.options import variant_of
 from gamenight_protocol.records import Move, Result
-from gamenight_protocol.terms import LeavingReason, Level, Phase, Seat
+from gamenight_protocol.terms import LeavingReason, Level, Phase
 from gamenight_server.core.match.turns import Effect, Turns
 from gamenight_server.core.room import queue
 from gamenight_server.core.room.broadcast import Broadcast
@@ -273,19 +273,14 @@ class Room:
             not self.held if self.settings.tournament else seating.attended and not self.gathering
         )
 
-    def act(self, player: Player, command: Act) -> None:
-        turns, seat = self._seat_in_match(player)
-        self._follow_up(turns, turns.act(seat, command))
-
-    def resign(self, player: Player, match: int) -> None:
-        turns, seat = self._seat_in_match(player)
-        self._follow_up(turns, turns.resign(seat, match))
-
-    def _seat_in_match(self, player: Player) -> tuple[Turns, Seat]:
+    def play(self, player: Player, command: Act | Resign) -> None:
         turns, member = self.rounds.running, self.seating.clients.get(player)
         if turns is None or member is None or member.seat is None:
             raise Refused(*NOT_PLAYING)
-        return turns, member.seat
+        if isinstance(command, Act):
+            self._follow_up(turns, turns.act(member.seat, command))
+        else:
+            self._follow_up(turns, turns.resign(member.seat, command.match))
 
     def _start_match(self) -> None:
         turns = self.rounds.start(self, self.settings, self.seating.seats)

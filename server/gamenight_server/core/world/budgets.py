@@ -1,5 +1,6 @@
 """What each player may cost the server before others go ahead of them."""
 
+from collections.abc import Iterable
 from typing import Final
 
 SHARE_OF_SERVER: Final = 0.01
@@ -17,15 +18,18 @@ class Budget:
         self.even_at = now
         """When its share will have paid for all. It starts empty, so a new name gains nothing."""
 
-    def spend(self, seconds: float, now: float) -> None:
-        # Not `max` and `min`, which would double what this costs each move.
-        saved_from, cap = now - SAVING_SECONDS, now + MAX_DEBT_SECONDS
-        even_at = self.even_at if self.even_at > saved_from else saved_from
-        even_at += seconds / SHARE_OF_SERVER
-        self.even_at = even_at if even_at < cap else cap
-
     def share_debt_of(self, other: "Budget") -> None:
         self.even_at = max(self.even_at, other.even_at)
+
+
+def spend(turns: Iterable[tuple[Budget, float]], start: float, scale: float, now: float) -> None:
+    """Charge for turns that ended at these times, one after another, and cost `scale` times that."""
+    saved_from, cap, price = now - SAVING_SECONDS, now + MAX_DEBT_SECONDS, scale / SHARE_OF_SERVER
+    for budget, end in turns:
+        # Not `max` and `min`, which would double what this costs each move.
+        even_at = budget.even_at if budget.even_at > saved_from else saved_from
+        even_at += (end - start) * price
+        budget.even_at, start = even_at if even_at < cap else cap, end
 
 
 class Budgets:

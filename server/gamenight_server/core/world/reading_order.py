@@ -5,7 +5,7 @@ from heapq import heappop, heappush
 from itertools import count
 from typing import Final, Protocol
 
-from gamenight_server.core.world.budgets import Budget
+from gamenight_server.core.world.budgets import Budget, spend
 
 SLICE_SECONDS: Final = 0.001
 """How long debtors are read before the server looks whether anyone else has spoken."""
@@ -24,10 +24,12 @@ class Reader(Protocol):
 class ReadingOrder:
     """Debt delays a reader only while others want the server, which never idles because of it."""
 
-    def __init__(self, stopwatch: Callable[[], float]) -> None:
+    def __init__(
+        self, stopwatch: Callable[[], float], read_soon: Callable[[], None] = lambda: None
+    ) -> None:
         self.debtors: dict[Reader, None] = {}
         """Those who wait in line."""
-        self._stopwatch = stopwatch
+        self._stopwatch, self._read_soon = stopwatch, read_soon
         self._asking: dict[Reader, None] = {}
         self._line: list[tuple[float, int, Reader]] = []
         self._tickets = count()
@@ -38,6 +40,8 @@ class ReadingOrder:
         """With the time at which each ended."""
 
     def ask(self, reader: Reader) -> None:
+        if not self._asking:
+            self._read_soon()
         self._asking[reader] = None
 
     def read(self, now: float) -> int:
@@ -67,10 +71,7 @@ class ReadingOrder:
         """Committing and writing are shared out in proportion to the commands' own times."""
         start = self._began
         if self._turns and (own_seconds := self._turns[-1][1] - start) > 0:
-            scale = (self._stopwatch() - start) / own_seconds
-            for budget, end in self._turns:
-                budget.spend((end - start) * scale, now)
-                start = end
+            spend(self._turns, start, (self._stopwatch() - start) / own_seconds, now)
 
     def _read_debtors(self, now: float, *, others_wait: bool) -> None:
         """The least in debt first. Beside others, debtors together get as much time as they."""

@@ -80,6 +80,6 @@ def test_a_debtor_is_served_even_when_the_others_fill_the_server():
 
 def test_a_debt_outlasts_its_connection_and_is_paid_off_in_time():
     kept = Budgets()
-    kept.of(7, now=0).spend(60, now=0)
+    budgets.spend([(kept.of(7, now=0), 60)], start=0, scale=1, now=0)
     assert kept.of(7, now=1).even_at == budgets.MAX_DEBT_SECONDS
     assert kept.of(8, now=1).even_at == 1
