@@ -186,7 +186,7 @@ class Server:
 
     def wake_up(self) -> None:
         """Time nobody out for the time that the computer spent asleep."""
-        log.info("The computer was asleep, so all timers start afresh.")
+        log.info("The computer was asleep, or the server stood still, so all timers start afresh.")
         for connection in self._connections:
             connection.restart_clock(self.clock())
         if not self.trouble:
@@ -222,7 +222,7 @@ class Server:
         try:
             self.hub.flush()
         except JournalError as error:
-            log.error("%s Play is paused until it can be written: is the disk full?", error)
+            log.critical("%s Play is paused until it can be written: is the disk full?", error)
             self._stop_serving(str(error))
         reading.charge(now)
         if self.settings.dedicated and readers >= BUSY_READERS and not reading.debtors:
@@ -234,9 +234,9 @@ class Server:
         try:
             self.store.check()
         except JournalError as error:
-            log.error(
-                "%s Play is paused. Leave the server running: it writes the journal afresh as soon "
-                "as the folder %s exists and can be written.",
+            log.critical(
+                "%s Play is paused. Leave the server running, and make the folder %s again if it "
+                "is gone. Play goes on as soon as the journal can be written there.",
                 *(error, self.settings.data),
             )
             self._stop_serving(str(error))
@@ -252,13 +252,18 @@ class Server:
 
     def _repair(self) -> None:
         self._repair_at = self.clock() + REPAIR_INTERVAL_SECONDS
-        with suppress(JournalError):
+        try:
             self.store.repair()
             self.hub = self._new_hub(self.addresses)
-            self.trouble = None
-            log.warning("The journal can be written again, and play goes on.")
-            self.flush_soon()
-            gc.collect()  # the old hub
+        except JournalError as error:
+            if self.trouble != str(error):
+                self.trouble = str(error)
+                log.critical("Play is still paused. %s", error)
+            return
+        self.trouble = None
+        log.critical("The journal can be written again, and play goes on.")
+        self.flush_soon()
+        gc.collect()  # the old hub
 
     def _new_hub(self, addresses: Sequence[str]) -> Hub:
         settings = self.settings

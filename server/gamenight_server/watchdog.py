@@ -1,6 +1,7 @@
 """Stopping a game's code that does not return, from a thread that looks at the loop's stack."""
 
 import _thread
+import logging
 import signal
 import sys
 import threading
@@ -12,6 +13,7 @@ from typing import Any, Final
 from gamenight_server.games.guard import Guard, Overdue
 
 LOOK_SECONDS: Final = 0.1
+SLOW_LOOKS: Final = 4
 PATIENCE_LOOKS: Final = 15
 """Looks are counted, and not seconds, so that a computer's sleep is not held against a game."""
 
@@ -20,8 +22,10 @@ if sys.platform == "win32":
 else:
     _SIGNAL = signal.SIGURG
 
-_overdue: set[FrameType] = set()
-"""The calls to be stopped. Like the signal's handler, this belongs to the whole process."""
+log = logging.getLogger("gamenight")
+
+_looks_at: dict[FrameType | None, int] = {}
+"""By call, for the signal's handler. Like that, it belongs to the whole process."""
 
 
 @contextmanager
@@ -44,8 +48,8 @@ def _watch(done: threading.Event) -> None:
     while not done.wait(LOOK_SECONDS):
         call = _guarded_call(sys._current_frames().get(main))
         watched, looks = call, looks + 1 if call is watched else 1
-        if call and looks >= PATIENCE_LOOKS:
-            _overdue.add(call)
+        if call and (looks == SLOW_LOOKS or looks >= PATIENCE_LOOKS):
+            _looks_at[call] = looks
             if sys.platform == "win32":
                 _thread.interrupt_main(_SIGNAL)
             else:
@@ -61,9 +65,12 @@ def _guarded_call(frame: FrameType | None) -> FrameType | None:
 def _interrupt(_: int, frame: FrameType | None) -> None:
     """This runs between two steps of the main thread, so it knows for sure where that is."""
     call = _guarded_call(frame)
-    stuck = call in _overdue and frame is not call
-    _overdue.clear()
-    if not stuck:
+    looks = 0 if frame is call else _looks_at.get(call, 0)
+    _looks_at.clear()
+    if frame and looks == SLOW_LOOKS:
+        problem = "A game's code is slow, and every table waits for it. It is at %s, line %s."
+        log.warning(problem, frame.f_code.co_filename, frame.f_lineno)
+    if looks < PATIENCE_LOOKS:
         return
 
     def refuse_to_go_on(frame: FrameType, event: str, _: object) -> Any:

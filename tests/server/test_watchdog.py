@@ -85,6 +85,17 @@ def test_a_sleep_is_ended():
 
 
 @pytest.mark.usefixtures("_impatient")
+def test_a_slow_call_is_named_in_the_log(caplog):
+    def dawdle():
+        while not caplog.records:
+            pass
+
+    with watchdog.watching():
+        Guard().run(dawdle)
+    assert "A game's code is slow, and every table waits for it. It is at" in caplog.text
+
+
+@pytest.mark.usefixtures("_impatient")
 def test_many_short_calls_are_not_taken_for_one_long_one():
     guard = Guard()
     with watchdog.watching():

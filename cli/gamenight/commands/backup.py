@@ -36,10 +36,11 @@ def restore(file: Backup, data: Data = None) -> None:
     from gamenight.home import expanded
     from gamenight.hosting.admin_key import data_folder
     from gamenight_server.storage import backup
+    from gamenight_server.storage.errors import for_a_shell
 
     folder = data_folder(data)
     holdings = backup.restore(expanded(file), folder)
-    host = f'gamenight host --data "{folder}"' if data else "gamenight host"
+    host = f"gamenight host --data {for_a_shell(folder)}" if data else "gamenight host"
     print(f"Restored {_in_words(holdings)} into {folder}. To carry on: {host}")
 
 

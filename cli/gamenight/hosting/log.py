@@ -28,7 +28,7 @@ class QuietLog(logging.Handler):
     def __init__(self, stream: TextIO) -> None:
         super().__init__()
         self.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%H:%M:%S"))
-        # One for each level, so that a crowd arriving cannot push out a warning.
+        # One for each level, so that arrivals push out no warning, and a game no word of the disk.
         self._windows: dict[int, _Window] = {}
         self._left_out = 0
         self._lines: queue.SimpleQueue[str | None] = queue.SimpleQueue()

@@ -7,7 +7,7 @@ import tempfile
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
-from typing import ClassVar, TypeVar
+from typing import Annotated, ClassVar, TypeVar
 
 import msgspec
 
@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 
 class Stored(msgspec.Struct, kw_only=True):
     if_lost: ClassVar[str] = "A new one is begun."
-    format: int = FORMAT
+    format: Annotated[int, msgspec.Meta(ge=1)] = FORMAT
 
 
 S = TypeVar("S", bound=Stored)
@@ -26,9 +26,13 @@ _DAMAGE = (ValueError, RecursionError, msgspec.ValidationError)
 
 
 def load(path: Path, kind: type[S]) -> S | None:
-    """None if the file is missing, of another format, or damaged: then it is set aside, aloud."""
+    """None if the file is missing, or, with a warning, newer or damaged. The last is set aside."""
     try:
-        return _read(path, kind) if _read(path, Stored).format == FORMAT else None
+        if _read(path, Stored).format == FORMAT:
+            return _read(path, kind)
+        problem = "%s is damaged, or is from a newer gamenight. It is left alone, and not used."
+        log.warning(problem, path)
+        return None
     except OSError:
         return None
     except _DAMAGE as error:

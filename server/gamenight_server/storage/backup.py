@@ -18,7 +18,7 @@ from filelock import FileLock
 
 from gamenight_server.storage import files, wal
 from gamenight_server.storage.database import explaining_failures
-from gamenight_server.storage.errors import Damaged, JournalError
+from gamenight_server.storage.errors import Damaged, JournalError, reason_for
 from gamenight_server.storage.files import BACKUP_LOCK_NAME, FILE_NAME, LOG_NAME, MARK_NAME
 from gamenight_server.storage.inspection import commits_in, inspect
 from gamenight_server.storage.journal import SqliteJournal
@@ -45,7 +45,9 @@ def back_up(folder: Path, file: Path, *, salvaging: bool = False) -> tuple[Holdi
         raise JournalError(f"There is no journal in {folder}. Name the data folder with --data.")
     if os.path.lexists(file):
         raise JournalError(f"{file} exists already. Name a new file.")
-    with _scratch(file.parent, f"Cannot back up to {file}") as scratch:
+    if file.name.startswith((FILE_NAME, MARK_NAME, BACKUP_LOCK_NAME)):
+        raise JournalError(f"A server would take {file} for a file of its own. Pick another name.")
+    with _scratch(file.parent, f"Cannot back up {folder} to {file}") as scratch:
         _snapshot(folder, scratch)
         draft, lost = _salvaged(scratch) if salvaging else (_checked(scratch, folder), [])
         holdings = _finish(draft)
@@ -61,8 +63,8 @@ def restore(file: Path, folder: Path) -> Holdings:
         raise JournalError(
             f"{folder} holds a journal already. Move that folder away, or pick another with --data."
         )
-    if not file.is_file():
-        raise JournalError(f"There is no file {file}.")
+    if not os.path.isfile(file):  # noqa: PTH113 (`Path.is_file` can raise)
+        raise JournalError(f"There is no file {file}, or it cannot be reached.")
     with explaining_failures(folder):
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     with _scratch(folder, f"Cannot restore {file}") as scratch:
@@ -96,7 +98,7 @@ def _scratch(parent: Path, failure: str) -> Iterator[Path]:
         with TemporaryDirectory(prefix="draft-", dir=parent) as scratch:
             yield Path(scratch)
     except (OSError, sqlite3.Error) as error:
-        raise JournalError(f"{failure}: {getattr(error, 'strerror', None) or error}.") from error
+        raise JournalError(f"{failure}: {reason_for(error)}.") from error
 
 
 def _snapshot(folder: Path, to: Path) -> None:
@@ -142,11 +144,7 @@ def _salvaged(copy: Path) -> tuple[Path, list[str]]:
     for past_faults in (False, True):
         (folder := copy / str(past_faults)).mkdir()
         files.copy_journal(copy, folder)
-        if past_faults and (log := folder / LOG_NAME).exists():
-            log.write_bytes(wal.rechained(log.read_bytes()))
-        if past_faults and (path := folder / FILE_NAME).exists():
-            with path.open("r+b") as file:
-                file.write(_SQLITE_BEGINNING)
+        doubts = _get_past_faults(folder) if past_faults else []
         draft = folder / "salvaged"
         with (
             suppress(sqlite3.DatabaseError, UnicodeError, ValueError),
@@ -155,7 +153,7 @@ def _salvaged(copy: Path) -> tuple[Path, list[str]]:
         ):
             damaged.execute("PRAGMA writable_schema = ON")  # or a short file would not be read
             if version := min(version_of(damaged), len(MIGRATIONS)):
-                lost = salvage(damaged, sound, version)
+                lost = salvage(damaged, sound, version) + doubts
                 commits = commits_in(sound) - 1  # the salvage's own
                 if commits < expected:
                     lost.append(f"the last {expected - commits} commits")
@@ -166,6 +164,19 @@ def _salvaged(copy: Path) -> tuple[Path, list[str]]:
             "backup, or try the `.recover` command of the `sqlite3` program on a copy."
         )
     return max(readings)[2:]
+
+
+def _get_past_faults(folder: Path) -> list[str]:
+    """Make SQLite read these files whatever they hold, and return what may be lost unnoticed."""
+    (folder / FILE_NAME).touch()
+    with (folder / FILE_NAME).open("r+b") as file:
+        file.write(_SQLITE_BEGINNING)
+    if not (log := folder / LOG_NAME).exists():
+        return []
+    mended, damaged = wal.rechained(log.read_bytes())
+    log.write_bytes(mended)
+    doubt = f"perhaps recent results, which a fault within {LOG_NAME} can undo unseen: check them"
+    return [doubt] if damaged else []
 
 
 def _finish(draft: Path) -> Holdings:
@@ -187,5 +198,6 @@ def _trailer_for(database: Path) -> bytes:
 def _put_in_place(draft: Path, path: Path) -> None:
     draft.chmod(0o600)
     files.sync_file(draft)
+    path.touch(mode=0o600, exist_ok=False)  # another command may have got there first
     draft.replace(path)
     files.sync_names(path.parent)

@@ -8,7 +8,7 @@ just as the log begins anew can lose commits, which is known as the WAL-reset bu
 """
 
 import sqlite3
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Final
 
@@ -18,10 +18,14 @@ from gamenight_server.storage import files, wal
 from gamenight_server.storage.database import SHARED_BY_THREADS, connect_to_journal
 
 LONG_LOG_PAGES: Final = 4000
+LONGS_A_BACKUP_MAY_WAIT: Final = 16
+"""So that a backup that has been suspended cannot let the log fill the disk."""
 
 
 class Checkpoints:
     def __init__(self, folder: Path, database: sqlite3.Connection) -> None:
+        self.failure: Exception | None = None
+        """It is final, like that of a sync."""
         self._folder, self._database = folder, database
         self._log = folder / files.LOG_NAME
         self._begun = False
@@ -40,24 +44,31 @@ class Checkpoints:
         """The thread's part. It may raise `OSError`."""
         if self._begun or wal.header_of(self._log) == self._finished_log:
             return
-        if wal.reaches(self._log, LONG_LOG_PAGES) and not is_being_copied(self._folder):
+        longs = LONGS_A_BACKUP_MAY_WAIT if is_being_copied(self._folder) else 1
+        if wal.reaches(self._log, longs * LONG_LOG_PAGES):
             if self._second:
-                with suppress(sqlite3.Error):  # the loop's part tries again
-                    self._second.execute("PRAGMA wal_checkpoint").fetchall()
+                self._fold_in(self._second)
                 files.sync(self._file.fileno())  # SQLite does not, if the log has grown meanwhile
             self._begun = True
 
     def finish_if_begun(self) -> None:
-        """The loop's part, after a commit. If it fails, as on a full disk, the log goes on."""
-        if self._begun:
-            with suppress(sqlite3.Error, OSError):
-                ((_, pages, folded),) = self._database.execute("PRAGMA wal_checkpoint").fetchall()
-                self._finished_log = wal.header_of(self._log)
-                self._begun = folded < pages
+        """The loop's part, after a commit."""
+        if self._begun and not self.failure and (header := self._fold_in(self._database)):
+            self._finished_log, self._begun = header, False
 
     def close(self) -> None:
         """This closes the journal too."""
         self._held.close()
+
+    def _fold_in(self, database: sqlite3.Connection) -> bytes | None:
+        """The log's header, if all of it is in. On a full disk the log goes on while it can."""
+        try:
+            ((busy, pages, folded),) = database.execute("PRAGMA wal_checkpoint").fetchall()
+            return None if busy or folded < pages else wal.header_of(self._log)
+        except (sqlite3.Error, OSError) as error:
+            if getattr(error, "sqlite_errorcode", None) != sqlite3.SQLITE_FULL:
+                self.failure = error
+            return None
 
 
 def is_being_copied(folder: Path) -> bool:

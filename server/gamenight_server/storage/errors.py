@@ -1,5 +1,7 @@
 """What can be wrong with a data folder."""
 
+import shlex
+import sys
 from pathlib import Path
 
 from gamenight_protocol.errors import GamenightError
@@ -28,6 +30,14 @@ class Damaged(JournalError):
 def salvage_advice(folder: Path) -> str:
     return (
         "To get back what can be saved, run these, and then host with --data NEW_FOLDER:\n"
-        f'  gamenight backup saved.backup --salvage --data "{folder}"\n'
+        f"  gamenight backup saved.backup --salvage --data {for_a_shell(folder)}\n"
         "  gamenight restore saved.backup --data NEW_FOLDER"
     )
+
+
+def for_a_shell(path: Path) -> str:
+    return f'"{path}"' if sys.platform == "win32" else shlex.quote(str(path))
+
+
+def reason_for(error: Exception) -> str:
+    return str(getattr(error, "strerror", None) or error)

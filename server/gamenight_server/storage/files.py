@@ -57,9 +57,13 @@ def copy_journal(folder: Path, to: Path) -> None:
             (to / name).chmod(0o600)
 
 
+def dated_folder(parent: Path, label: str) -> Path:
+    return Path(tempfile.mkdtemp(prefix=f"{label}-{time.strftime('%Y-%m-%d')}-", dir=parent))
+
+
 def keep_copy(folder: Path, label: str) -> Path:
     """Copy the journal into a new folder inside its own, which is a data folder in its turn."""
-    kept = Path(tempfile.mkdtemp(prefix=f"{label}-{time.strftime('%Y-%m-%d')}-", dir=folder))
+    kept = dated_folder(folder, label)
     try:
         copy_journal(folder, kept)
         for file in kept.iterdir():

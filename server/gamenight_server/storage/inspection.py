@@ -41,9 +41,13 @@ def inspect(folder: Path, migrations: Sequence[str]) -> Findings:
     if not wal.is_sound_header(header := wal.header_of(log)):
         raise Damaged(folder, f"the header of {LOG_NAME} fails its checksum")
     if not (path.exists() and path.stat().st_size):
-        if header or expected.synced:
-            witness = LOG_NAME if header else MARK_NAME
-            raise Damaged(folder, f"{FILE_NAME} is missing or empty, yet {witness} tells of it")
+        if header:
+            raise Damaged(folder, f"{FILE_NAME} is missing or empty, yet {LOG_NAME} tells of it")
+        if expected.synced:
+            raise JournalError(
+                f"{path} is missing or empty, yet {MARK_NAME} tells of it. Put it back, or use "
+                "`gamenight restore` with a backup. To start afresh, move the folder away."
+            )
         return Findings()
     # Read-only, since closing a writable connection would fold the write-ahead log into the file.
     uri = f"{sqlite_uri(path.resolve())}?{'mode=ro' if log.exists() else 'immutable=1'}"

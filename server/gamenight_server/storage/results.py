@@ -56,10 +56,14 @@ class SqliteResults:
         return "voided" in decode(self._encoded_summary(match))
 
     def void(self, summary: MatchSummary, outcomes: Mapping[int, Outcome]) -> None:
-        sql, match, voided = self._sql, summary.match, encode(replace(summary, voided=True))
-        sql.put("summaries", match, voided)
+        self._sql.put("summaries", summary.match, encode(replace(summary, voided=True)))
+        self.take_back(summary.match, summary.game, outcomes)
+
+    def take_back(self, match: int, game: str, outcomes: Mapping[int, Outcome]) -> None:
+        """Out of the standings and the best scores."""
+        sql = self._sql
         for player, outcome in outcomes.items():
-            self._count(-1, player, summary.game, outcome)
+            self._count(-1, player, game, outcome)
         scorers = [player for _, player, *_ in sql.rows("scores", "WHERE match = ?", match)]
         sql.write("DELETE FROM scores WHERE match = ?", match)
         for player in scorers:

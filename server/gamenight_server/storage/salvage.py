@@ -4,9 +4,12 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing
 
+from gamenight_server.core.world.journal import StoredRoom
 from gamenight_server.storage.backlog import Backlog
 from gamenight_server.storage.checksums import Row, contents, is_sound, sealed, stand_in
+from gamenight_server.storage.evenings import SqliteEvenings
 from gamenight_server.storage.log import SqliteLog
+from gamenight_server.storage.results import SqliteResults
 from gamenight_server.storage.schema import (
     FIRST_WITH_CHECKSUMS,
     MIGRATIONS,
@@ -41,7 +44,11 @@ def salvage(damaged: sqlite3.Connection, empty: sqlite3.Connection, version: int
         empty.executemany(f"INSERT OR IGNORE INTO {table} VALUES ({places})", rows)
     empty.commit()
     migrate(empty, MIGRATIONS)
-    _restore_counts(Transaction(empty))
+    backlog = Backlog(sql := Transaction(empty))
+    rooms = [room for _, room in SqliteLog(backlog).rooms() if room]
+    _restore_counts(sql, backlog, rooms)
+    _take_back_lost_endings(sql, backlog, rooms)
+    backlog.commit()
     return lost
 
 
@@ -76,10 +83,8 @@ def _sound_rows(table: str, rows: Iterator[Row], lost: list[str]) -> Iterator[Ro
     yield from map(sealed, filter(None, stand_ins))  # last, so that none displaces a sound row
 
 
-def _restore_counts(sql: Transaction) -> None:
+def _restore_counts(sql: Transaction, backlog: Backlog, rooms: list[StoredRoom]) -> None:
     """A count that was lost must not give out a number that is in use."""
-    backlog = Backlog(sql)
-    rooms = [room for _, room in SqliteLog(backlog).rooms() if room]
 
     def highest(column: str, *tables: str) -> int:
         return max(sql.read(f"SELECT max({column}) FROM {table}")[0][0] or 0 for table in tables)
@@ -94,4 +99,12 @@ def _restore_counts(sql: Transaction) -> None:
     for name, number in in_use.items():
         if number > backlog.facts.get(name, 0):
             backlog.set_fact(name, number)
-    backlog.commit()
+
+
+def _take_back_lost_endings(sql: Transaction, backlog: Backlog, rooms: list[StoredRoom]) -> None:
+    """A match whose end was lost goes on, and must not count twice when it ends again."""
+    evenings, results = SqliteEvenings(sql, backlog), SqliteResults(sql, backlog)
+    for room in rooms:
+        if room.lineup and not room.result:
+            setup = room.lineup.setup
+            results.take_back(setup.match, setup.game, evenings.take_back(setup.match))

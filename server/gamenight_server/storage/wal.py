@@ -37,13 +37,13 @@ def is_sound_header(header: bytes) -> bool:
     if len(header) < HEADER_BYTES or magic not in (_LITTLE_ENDIAN, _BIG_ENDIAN):
         return False
     sums = _add(header[:24], (0, 0), ">" if magic == _BIG_ENDIAN else "<")
-    return sums == struct.unpack(">2I", header[24:])
+    return sums == _sums_in(header[24:])
 
 
-def rechained(log: bytes) -> bytes:
-    """The log with new checksums, so that SQLite reads past a fault instead of stopping there.
+def rechained(log: bytes) -> tuple[bytes, bool]:
+    """The log with new checksums, so that SQLite reads past a fault; and whether a frame had one.
 
-    What the fault has spoiled is then for the rows' own checksums to find.
+    The rows' own checksums then find what it spoiled in a page, but not a page in the wrong place.
     """
     size = _FRAME_HEADER_BYTES + PAGE_BYTES
     frames = [log[at : at + size] for at in range(HEADER_BYTES, len(log) - size + 1, size)]
@@ -54,11 +54,19 @@ def rechained(log: bytes) -> bytes:
     header = struct.pack(">4I8s", _LITTLE_ENDIAN, _VERSION, PAGE_BYTES, 0, salt)
     sums = _add(header, (0, 0))
     parts = [header, struct.pack(">2I", *sums)]
+    # Either the header or its checksum may be what is damaged.
+    damaged, before = False, {_add(log[:24].ljust(24), (0, 0)), _sums_in(log[24:32].ljust(8))}
     for frame in frames[:count]:
-        place, page = frame[:8], frame[_FRAME_HEADER_BYTES:]
+        place, page, stored = frame[:8], frame[_FRAME_HEADER_BYTES:], _sums_in(frame[16:24])
         sums = _add(place + page, sums)
         parts += place, salt, struct.pack(">2I", *sums), page
-    return b"".join(parts)
+        damaged = damaged or all(_add(place + page, each) != stored for each in before)
+        before = {stored}
+    return b"".join(parts), damaged
+
+
+def _sums_in(stored: bytes) -> tuple[int, int]:
+    return int.from_bytes(stored[:4]), int.from_bytes(stored[4:])
 
 
 def _add(data: bytes, sums: tuple[int, int], order: str = "<") -> tuple[int, int]:

@@ -69,11 +69,20 @@ def test_a_file_saved_again_by_an_editor_still_works(tmp_path, encoding):
     assert token_of(tmp_path) == "secret"
 
 
-def test_a_file_of_a_newer_format_is_left_alone(tmp_path):
+def test_a_file_of_a_newer_format_is_named_and_left_alone(tmp_path, caplog):
     path = keep(tmp_path)
     path.write_text('{"format": 2}')
+    assert token_of(tmp_path) is None
+    assert "from a newer gamenight" in caplog.text
     keep(tmp_path, token="new")
     assert path.read_text() == '{"format": 2}'
+
+
+def test_a_format_that_never_was_is_damage(tmp_path, caplog):
+    path = keep(tmp_path)
+    path.write_text(path.read_text().replace('"format":1', '"format":0'))
+    assert token_of(tmp_path) is None
+    assert f"It is kept as {path}.damaged-1" in caplog.text
 
 
 def test_a_folder_that_cannot_be_made_does_not_stop_play(tmp_path):

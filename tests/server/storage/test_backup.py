@@ -60,3 +60,17 @@ def test_nothing_is_overwritten(copy_of, tmp_path):
         back_up(folder, tmp_path / "night")
     with pytest.raises(JournalError, match="holds a journal already"):
         restore(tmp_path / "night", folder)
+    with pytest.raises(JournalError, match="a file of its own"):
+        back_up(folder, folder / files.LOG_NAME)
+
+
+def test_a_file_that_appears_meanwhile_is_not_overwritten(copy_of, tmp_path, monkeypatch):
+    monkeypatch.setattr(files, "sync_file", lambda _: (tmp_path / "night").write_text("another's"))
+    with pytest.raises(JournalError, match="exists"):
+        back_up(copy_of("stopped"), tmp_path / "night")
+    assert (tmp_path / "night").read_text() == "another's"
+
+
+def test_a_name_that_cannot_be_looked_up_gets_a_sentence(tmp_path):
+    with pytest.raises(JournalError, match="There is no file"):
+        restore(tmp_path / ("long" * 100), tmp_path / "new")

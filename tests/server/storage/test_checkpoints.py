@@ -67,12 +67,13 @@ def test_the_thread_folds_each_log_in_once_and_a_short_one_never(journal, monkey
     assert len(syncs) == checkpoints.SHARED_BY_THREADS
 
 
-def test_a_backup_can_put_a_checkpoint_off(journal):
-    journal.commit(LONG)
+def test_a_backup_can_put_a_checkpoint_off_but_not_for_ever(journal):
     with FileLock(journal.folder / files.BACKUP_LOCK_NAME):
-        journal.checkpoints.begin_if_due()
-        journal.commit(2)
-    assert journal.log_is_long
+        for commits, put_off in (LONG, True), (LONG * checkpoints.LONGS_A_BACKUP_MAY_WAIT, False):
+            journal.commit(commits)
+            journal.checkpoints.begin_if_due()
+            journal.commit(2)
+            assert journal.log_is_long == put_off
 
 
 def test_other_processes_stay_locked_out_after_a_checkpoint(journal):

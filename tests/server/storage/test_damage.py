@@ -13,6 +13,7 @@ from gamenight_server.storage.journal import SqliteJournal
 from gamenight_server.storage.mark import Counter
 from gamenight_server.storage.schema import layout_of
 from gamenight_server.storage.store import Store
+from tests.support.party import Party
 
 
 def flip(path, at, bit=0):
@@ -52,16 +53,45 @@ def test_any_byte_of_the_logs_header_is_refused_with_advice(copy_of):
         flip(folder / LOG_NAME, at)
 
 
-@pytest.mark.parametrize("at", [17, 30, 100_000])
-def test_a_salvage_reads_past_a_fault_in_the_log(copy_of, tmp_path, at):
+@pytest.mark.parametrize(("at", "doubts"), [(17, 0), (30, 0), (100_000, 1)])
+def test_a_salvage_reads_past_a_fault_in_the_log(copy_of, tmp_path, at, doubts):
     flip((folder := copy_of("killed")) / LOG_NAME, at)
     with pytest.raises(Damaged):
         back_up(folder, tmp_path / "saved")
-    assert back_up(folder, tmp_path / "saved", salvaging=True)[1] == []
+    lost = back_up(folder, tmp_path / "saved", salvaging=True)[1]
+    assert [each.split()[0] for each in lost] == ["perhaps"] * doubts
     restore(tmp_path / "saved", tmp_path / "new")
     whole = held_in(copy_of("killed"))
     whole["facts"] = (held := held_in(tmp_path / "new"))["facts"]
     assert held == whole
+
+
+@pytest.mark.parametrize("frames_from_the_end", range(1, 9))
+def test_a_page_in_the_wrong_place_is_never_salvaged_in_silence(
+    copy_of, tmp_path, frames_from_the_end
+):
+    flip((folder := copy_of("killed")) / LOG_NAME, 3 - 4120 * frames_from_the_end)
+    assert back_up(folder, tmp_path / "saved", salvaging=True)[1]
+
+
+def test_a_salvage_does_with_the_log_alone(copy_of, tmp_path):
+    ((folder := copy_of("killed")) / FILE_NAME).unlink()
+    assert back_up(folder, tmp_path / "saved", salvaging=True) == ((20, 1, 0), [])
+
+
+def test_a_match_whose_end_was_lost_does_not_count_twice(tmp_path):
+    party = Party("Ann", "Bob", folder=tmp_path)
+    party.sit_down("Ann", "Bob")
+    match = party.beat("Ann", "Bob")
+    party.server.database.execute(
+        "UPDATE backlog SET checksum = 0 WHERE number = (SELECT max(number) FROM backlog)"
+    )
+    party.crash()
+    assert party["Ann"].ask("resign", match=match) == "ok"
+    assert [(row.name, row.wins, row.losses) for row in party.scoreboard().rows] == [
+        ("Bob", 1, 0),
+        ("Ann", 0, 1),
+    ]
 
 
 @pytest.mark.parametrize("at", [0, 16, 18, 21])
@@ -113,7 +143,7 @@ def test_a_deleted_file_is_no_fresh_start(copy_of, gone):
     folder = copy_of("killed")
     for name in gone:
         (folder / name).unlink()
-    with pytest.raises(Damaged, match=gone[0]):
+    with pytest.raises(JournalError, match=gone[0]):
         open_database(folder)
 
 

@@ -2,13 +2,19 @@ import asyncio
 import errno
 import os
 import shutil
+import sqlite3
 import sys
+import threading
 from types import SimpleNamespace
 
 import pytest
 
-from gamenight_server.storage import files
+from gamenight_server.storage import checkpoints, files, syncing
+from gamenight_server.storage.backup import back_up, restore
+from gamenight_server.storage.errors import JournalError
 from gamenight_server.storage.mark import read_counts
+from gamenight_server.storage.store import Store
+from tests.server.storage.test_damage import held_in
 from tests.support.http import fetch
 
 posix = pytest.mark.skipif(os.name == "nt", reason="Windows keeps open files from being deleted")
@@ -76,6 +82,66 @@ async def test_a_deleted_file_is_named_and_written_again(server, wire, caplog, n
     await server.advance(1)
     assert f"{name} has been deleted" in caplog.text
     await assert_known_after_a_restart(server, wire)
+
+
+async def test_a_checkpoint_that_fails_is_not_passed_over(server, wire, monkeypatch, caplog):
+    def fail(statement):
+        raise sqlite3.OperationalError("disk I/O error")
+
+    server.server.store._checkpoints._database = SimpleNamespace(execute=fail)
+    with monkeypatch.context() as short:
+        short.setattr(checkpoints, "LONG_LOG_PAGES", 1)
+        ann = await wire("Ann")
+        async with asyncio.timeout(10):
+            while not server.server.store._checkpoints.failure:
+                await ann.ask("create", game="2048")
+                await ann.ask("leave")
+    await server.advance(1)
+    assert "disk I/O error. Play is paused" in caplog.text
+    await assert_known_after_a_restart(server, wire)
+
+
+async def test_a_disk_that_does_not_answer_stops_play_until_it_does(server, wire, monkeypatch):
+    answers = threading.Event()
+    with monkeypatch.context() as disk:
+        disk.setattr(files, "sync", lambda descriptor: answers.wait(10))
+        disk.setattr(syncing, "STUCK_SECONDS", 0)
+        await wire("Ann")
+        assert "has confirmed no write" in await until_health_is(server, 503)
+    answers.set()
+    await assert_known_after_a_restart(server, wire)
+
+
+@posix
+async def test_a_journal_restored_under_a_running_server_is_named(server, wire, tmp_path_factory):
+    back_up(folder := server.settings.data, old := tmp_path_factory.mktemp("safe") / "old")
+    await wire("Ann")
+    shutil.rmtree(folder)
+    restore(old, folder)
+    await server.advance(1)
+    await server.advance(3)
+    assert "holds another journal now" in await until_health_is(server, 503)
+    await server.restart()
+    assert server.hub.world.journal.players.with_id(1) is None
+    assert len(held_in(next(folder.glob("rescued-*")))["players"]) == 1
+
+
+@posix
+def test_stopping_saves_a_journal_whose_folder_was_deleted(copy_of, caplog):
+    store = Store(folder := copy_of("stopped"), lambda seconds: None)
+    shutil.rmtree(folder)
+    store.close()
+    assert "has been saved afresh" in caplog.text
+    assert held_in(folder) == held_in(copy_of("stopped"))
+
+
+@posix
+def test_stopping_says_so_if_that_cannot_be_done(copy_of):
+    store = Store(folder := copy_of("stopped"), lambda seconds: None)
+    shutil.rmtree(folder)
+    folder.write_text("in the way")
+    with pytest.raises(JournalError, match="play may have been lost"):
+        store.close()
 
 
 async def test_sqlite_empties_the_drives_cache_on_macos(server):

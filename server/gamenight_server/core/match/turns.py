@@ -68,6 +68,10 @@ class Turns:
     def deal(self, turn_seconds: float) -> Effect:
         try:
             self.match.guards.check_on_offer()
+        except Refused as refusal:
+            self.match.call_off(refusal.message)
+            return self._start_turns()
+        try:
             self._guard.run(self.match.deal)
         except Exception as fault:
             return self._call_off(fault)

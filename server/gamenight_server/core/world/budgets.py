@@ -23,7 +23,7 @@ class Budget:
 
 
 def spend(turns: Iterable[tuple[Budget, float]], start: float, scale: float, now: float) -> None:
-    """Charge for turns that ended at these times, one after another, and cost `scale` times that."""
+    """Charge `scale` times the length of each turn. They ended at these times, in order."""
     saved_from, cap, price = now - SAVING_SECONDS, now + MAX_DEBT_SECONDS, scale / SHARE_OF_SERVER
     for budget, end in turns:
         # Not `max` and `min`, which would double what this costs each move.
