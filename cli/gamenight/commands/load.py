@@ -19,7 +19,8 @@ Seconds = Annotated[
     float, number("SECONDS", "S", "How long to measure, once all are in.", 0.1, MAX_SECONDS)
 ]
 Rate = Annotated[
-    float | None, number("RATE", "N", "Moves a second in all. Without it, flat out.", 0.001)
+    float | None,
+    number("RATE", "N", "Moves a second in all, or a search's first rate. Else flat out.", 0.001),
 ]
 Ramp = Annotated[
     float, number("RAMP", "S", "Bring the clients in over this many seconds.", 0, MAX_SECONDS)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from gamenight.load.reports import wording
 from gamenight.load.reports.comparison import Comparison
-from gamenight.load.reports.saved import Saved, read_report
+from gamenight.load.reports.saved import SavedReport, read_report
 from gamenight.load.reports.terminal import WIDTH
 from gamenight_client.load.findings import Status
 from gamenight_protocol.text import excerpt, printable
@@ -29,7 +29,7 @@ def compare_reports(first: Path, second: Path, max_slowdown_percent: float | Non
     return status.value
 
 
-def _heading(letter: str, path: Path, run: Saved) -> str:
+def _heading(letter: str, path: Path, run: SavedReport) -> str:
     about = [run.status.replace("_", " ")]
     if run.started_at:
         about.append(wording.date(run.started_at))

@@ -83,8 +83,7 @@ def run_load_test(
     """Returns the exit code."""
     test, failure = FindLimit(workload) if find_limit else OneRun(workload), None
     files.check()
-    # So that no older report passes for ours.
-    files.write(workload, test.report(address, GamenightError("The run has not finished.")))
+    files.hold_places(workload, test.report(address, GamenightError("The run has not finished.")))
     try:
         with on_stop_signals(signal.default_int_handler), ExitStack() as stack:
             _prepare(workload, address, plugins)

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from itertools import filterfalse
 from pathlib import Path
 
 from gamenight_protocol.errors import GamenightError
@@ -14,7 +15,7 @@ def check_paths(paths: Sequence[Path], flags: Sequence[str]) -> None:
     *others, last = flags
     if len(set(map(os.path.realpath, paths))) < len(paths):
         raise GamenightError(f"Give {', '.join(others)} and {last} a file each.")
-    for path in paths:
+    for path in filterfalse(is_stream, paths):
         if path.suffix.lower() == ".py":
             raise GamenightError(
                 f"{printable(str(path))} looks like a strategy, so no report is written over "
@@ -29,6 +30,13 @@ def check_paths(paths: Sequence[Path], flags: Sequence[str]) -> None:
                 path.unlink()
         except OSError as error:
             raise GamenightError(_cannot_write(path, error)) from None
+
+
+def is_stream(path: Path) -> bool:
+    """A pipe or a terminal, whose reader would take a trial for the report."""
+    with suppress(OSError):
+        return path.is_fifo() or path.is_char_device()
+    return False
 
 
 def write_files(texts: Mapping[Path, str]) -> None:

@@ -28,7 +28,7 @@ class Axis(NamedTuple):
 
 
 def report_template(package: str, filters: Mapping[str, Callable[..., Any]]) -> Template:
-    """The package's `templates/report.html`. It may include `common.css`."""
+    """The package's `templates/report.html`. It may include `page.css`."""
     environment = Environment(
         loader=ChoiceLoader([PackageLoader(package), PackageLoader(__package__)]),
         autoescape=True,

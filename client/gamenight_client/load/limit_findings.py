@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from enum import Enum
+from enum import Enum, auto
 from typing import Literal
 
 from msgspec import structs
@@ -26,27 +26,36 @@ from gamenight_client.load.limit_search import (
 )
 from gamenight_client.load.report import Report, make_report
 from gamenight_client.load.server_watch import ServerFigures
+from gamenight_client.load.stats import three_figures
 from gamenight_client.load.workload import Workload
 from gamenight_protocol.errors import GamenightError
 from gamenight_protocol.text import printable
 
 QUEUEING_SHARE = 0.7
 CLEARLY_BUSIER_SHARE = 0.05
-OCCUPIED_TABLES_SHARE = 0.5
-SECONDS_A_PERSONS_MOVE = 2
+OCCUPIED_TABLES_SHARE = 0.25
+"""By the quickest move, which a table's usual one and its waits between matches far exceed."""
+IDLE_SHARE = 0.5
 
 
 class Culprit(Enum):
-    """With what to do about it."""
-
-    SERVER = ""
-    BUSY_GENERATOR = "give it more --workers on idle cores"
-    LATE_GENERATOR = "it ran late with time to spare, so run it where nothing else wants its cores"
-    FEW_CLIENTS = "its tables can move no faster, so add --clients"
+    SERVER = auto()
+    BUSY_GENERATOR = auto()
+    LATE_GENERATOR = auto()
+    FEW_CLIENTS = auto()
 
     @property
     def side(self) -> Literal["server", "generator"]:
         return "server" if self is Culprit.SERVER else "generator"
+
+
+_ADVICE = {
+    Culprit.BUSY_GENERATOR: "give it more --workers on idle cores",
+    Culprit.LATE_GENERATOR: (
+        "it ran late with time to spare, so run it where nothing else wants its cores"
+    ),
+    Culprit.FEW_CLIENTS: "its tables can move no faster, so add --clients",
+}
 
 
 @dataclass
@@ -58,11 +67,12 @@ class Search:
     steps: list[LimitStep] = field(default_factory=list)
     _runs: dict[float, Run] = field(default_factory=dict)
     """By rate: the last that held, or failing that the last."""
-    _spoilt: Run | None = None
+    _broken_run: Run | None = None
+    _last_rate: float | None = None
     interrupted: bool = False
 
     def next_workload(self) -> Workload | None:
-        if self._spoilt:
+        if self._broken_run:
             return None
         first = self.workload.rate or self.workload.clients
         rate = next_rate(self.steps, first, lowest_rate(self.workload.seconds))
@@ -70,8 +80,9 @@ class Search:
 
     def add(self, workload: Workload, run: Run) -> LimitStep | None:
         """None for a run that was cut short, or that no lower rate would mend. That is the end."""
+        self._last_rate = workload.rate
         if run.interrupted or spoils_any_rate(workload, run):
-            self._spoilt, self.interrupted = run, run.interrupted
+            self._broken_run, self.interrupted = run, run.interrupted
             return None
         step = _judge(workload, run)
         if step.held or not any(each.held for each in self.steps if each.rate == step.rate):
@@ -87,8 +98,9 @@ class Search:
             status, findings = Status(report.exit_code), report.findings
         elif self.interrupted:
             status, findings = Status.INTERRUPTED, [_unfinished(bracket)]
-        elif self._spoilt:
-            status, findings = Status(report.exit_code), [*report.findings, _unfinished(bracket)]
+        elif self._broken_run:
+            stopped = _unfinished(bracket, f" at {self._last_rate:,.10g} moves a second,")
+            status, findings = Status(report.exit_code), [*report.findings, stopped]
         else:
             culprit = self._culprit(bracket)
             status, sentence = self._conclusion(bracket, culprit, ", ".join(report.games))
@@ -103,8 +115,8 @@ class Search:
 
     def _shown(self, bracket: Bracket) -> Run:
         rate = bracket.holds or bracket.fails
-        if self._spoilt and not (self.interrupted and rate):
-            return self._spoilt
+        if self._broken_run and not (self.interrupted and rate):
+            return self._broken_run
         return self._runs[rate] if rate else Run()
 
     def _failures(self, bracket: Bracket) -> list[LimitStep]:
@@ -122,7 +134,8 @@ class Search:
             return Culprit.SERVER
         # A table has one move under way at a time, so even an idle server leaves it no time.
         occupied = last.rate * _quickest_seconds(self.steps) / self.tables
-        few = bracket.holds and occupied >= OCCUPIED_TABLES_SHARE
+        starved = last.shortfall == "rate" and (last.server_busy or 1) < IDLE_SHARE
+        few = bracket.holds and (starved or occupied >= OCCUPIED_TABLES_SHARE)
         return Culprit.FEW_CLIENTS if few else Culprit.SERVER
 
     def _conclusion(self, bracket: Bracket, culprit: Culprit | None, games: str) -> Finding:
@@ -142,11 +155,9 @@ class Search:
             f"({printable(games)}) with {terms}"
         )
         if culprit is Culprit.SERVER:
-            tables = f"{bracket.holds * SECONDS_A_PERSONS_MOVE:,.0f} tables"
-            pace = f"the pace of {tables} that each move every {SECONDS_A_PERSONS_MOVE} s"
             unsure = "" if bracket.is_narrow else ", and between the two it was too unsteady to say"
-            return Status.PASSED, f"This server holds {load}, {pace}; {above}{unsure}."
-        owning_up = f"but the generator gave out first: {culprit.value}"
+            return Status.PASSED, f"This server holds {load}; {above}{unsure}."
+        owning_up = f"but the generator gave out first: {_ADVICE[culprit]}"
         return Status.PASSED, f"This server holds at least {load}, {owning_up}."
 
 
@@ -156,7 +167,7 @@ def _shortfall_words(step: LimitStep) -> str:
         return f"there were errors ({sum(causes.values()):,}, such as {next(iter(causes))})"
     if step.shortfall == "rate":
         return f"only {step.moves_per_second:,.0f} were made"
-    return f"p99 was {float(f'{step.latency_ms.p99:.3g}'):,g} ms"
+    return f"p99 was {three_figures(step.latency_ms.p99 or 0):,g} ms"
 
 
 def _judge(workload: Workload, run: Run) -> LimitStep:
@@ -177,7 +188,7 @@ def _judge(workload: Workload, run: Run) -> LimitStep:
         moves_per_second=report.moves_per_second,
         latency_ms=report.latency_ms,
         errors_by_cause=report.errors_by_cause,
-        generator_is_limit=_generator_is_limit(report, most_ms),
+        generator_is_limit=_generator_gave_out(report, most_ms),
         generator_busy=generator.busy,
         generator_lag_p99_ms=generator.lag_ms.p99,
         server_busy=server.busy,
@@ -185,7 +196,7 @@ def _judge(workload: Workload, run: Run) -> LimitStep:
     )
 
 
-def _generator_is_limit(report: Report, most_ms: float) -> bool:
+def _generator_gave_out(report: Report, most_ms: float) -> bool:
     """Stricter than for one run: at the very edge, a little of its own queueing tips the scale."""
     generator, server_busy = report.generator, (report.server or ServerFigures()).busy or 0
     if server_busy >= max(SATURATED_SHARE, generator.busy + CLEARLY_BUSIER_SHARE):
@@ -200,8 +211,8 @@ def _quickest_seconds(steps: Sequence[LimitStep]) -> float:
     return min(filter(None, (step.latency_ms.p50 for step in steps)), default=0) / 1000
 
 
-def _unfinished(bracket: Bracket) -> str:
-    return f"The search was stopped before it found the limit, {_known(bracket)}."
+def _unfinished(bracket: Bracket, where: str = "") -> str:
+    return f"The search was stopped{where} before it found the limit, {_known(bracket)}."
 
 
 def _known(bracket: Bracket) -> str:

@@ -9,7 +9,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from gamenight_client.load.stats import Percentiles
+from gamenight_client.load.stats import Percentiles, three_figures
 
 MOST_STEPS = 24
 PRECISION = 0.05
@@ -65,7 +65,7 @@ class Bracket:
 
 
 def lowest_rate(step_seconds: float) -> float:
-    return _rounded(max(1, LEAST_MOVES_A_STEP / step_seconds))
+    return three_figures(max(1, LEAST_MOVES_A_STEP / step_seconds))
 
 
 def next_rate(steps: Sequence[LimitStep], first: float, lowest: float) -> float | None:
@@ -94,8 +94,10 @@ def next_rate(steps: Sequence[LimitStep], first: float, lowest: float) -> float 
     if closed:
         return holds if len(passes) == 1 else None
     if holds is None:
-        return max(lowest, _rounded(min(fails / MOST_GROWTH, failures[-1].moves_per_second / 2)))
-    return _rounded(math.sqrt(holds * fails))
+        return max(
+            lowest, three_figures(min(fails / MOST_GROWTH, failures[-1].moves_per_second / 2))
+        )
+    return three_figures(math.sqrt(holds * fails))
 
 
 def _lead(steps: Sequence[LimitStep]) -> Counter[float]:
@@ -116,12 +118,8 @@ def _failed_since(steps: Sequence[LimitStep], fails: float, holds: float) -> boo
 def _grown(step: LimitStep) -> float:
     """Faster while both sides are mostly idle."""
     busy = max(step.generator_busy, step.server_busy or 0, 1 / MOST_GROWTH)
-    return _rounded(step.rate * max(LEAST_GROWTH, 1 / busy))
+    return three_figures(step.rate * max(LEAST_GROWTH, 1 / busy))
 
 
 def _swamped(step: LimitStep) -> bool:
     return step.moves_per_second < SWAMPED_SHARE * step.rate
-
-
-def _rounded(rate: float) -> float:
-    return float(f"{rate:.3g}")

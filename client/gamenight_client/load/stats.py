@@ -94,3 +94,7 @@ class Stats:
     def clear(self) -> None:
         for part in fields(self):
             getattr(self, part.name).clear()
+
+
+def three_figures(value: float) -> float:
+    return float(f"{value:.3g}")

@@ -105,10 +105,37 @@ def test_two_searches_are_judged_by_their_limits(compare):
     assert "only A is a search" in compare(strong, saved())[1]
 
 
+@pytest.mark.parametrize(
+    ("a_gave_out", "b_gave_out", "b_capacity", "code"),
+    [
+        ("server_busy", "busy", 5000, 1),
+        ("server_busy", "busy", 20_000, 0),
+        ("busy", "server_busy", 5000, 3),
+        ("busy", "server_busy", 20_000, 1),
+        ("busy", "busy", 10_000, 1),
+    ],
+)
+def test_a_limit_that_the_generator_set_counts_only_as_a_lower_bound(
+    compare, a_gave_out, b_gave_out, b_capacity, code
+):
+    a = searched(queueing(10_000, side=a_gave_out))
+    b = searched(queueing(b_capacity, side=b_gave_out))
+    assert compare(a, b, "--max-slowdown=20")[0] == code
+
+
+def test_errors_and_another_server_are_pointed_out(compare):
+    there = saved(error="connection_dropped", max_errors=0) | {"address": "wss://there/games"}
+    printed = compare(saved() | {"address": "here:1"}, there)[1]
+    assert "errors 0 1 worse" in printed
+    assert "Warning: B had errors (1)" in printed
+    assert "A was run against here and B against there" in printed
+    assert "Warning" not in compare(saved(), saved() | {"address": "here:2"})[1]
+
+
 @pytest.mark.parametrize("outputs", RELEASES, ids=lambda path: path.parent.name)
 def test_it_reads_the_reports_of_every_release(compare, outputs):
     old = json.loads(outputs.read_bytes())["load_report"]
-    today = saved(1000, 2 * old["latency_ms"]["p99"])
+    today = saved(1000, 2 * old["latency_ms"]["p99"]) | {"address": old["address"]}
     today["workload"] |= old["workload"]
     code, printed = compare(old, today, "--max-slowdown=50")
     assert (code, "B's p99 is 100.0% worse" in printed) == (3, True)

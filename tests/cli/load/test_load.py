@@ -5,6 +5,7 @@ import json
 import os
 import signal
 import socket
+import subprocess
 import sys
 import time
 from subprocess import PIPE
@@ -130,10 +131,19 @@ async def test_a_search_finds_the_limit_and_ends_on_one_sentence(server, start, 
     report, printed = await finish(process)
     assert report["exit_code"] == 0, printed
     assert 50 <= report["limit"]["moves_per_second"] < 260
+    assert report["limit"]["bound_by"] == "generator"
     assert report["limit"]["steps"][0]["rate"] == 110
     assert [printed.splitlines()[-1]] == report["findings"]
     assert report["findings"][0] in (tmp_path / "page.html").read_text("utf-8")
     assert not rooms_of(server)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no /dev/stdout")
+def test_a_pipe_gets_one_report_even_if_an_argument_is_no_text():
+    command = [sys.executable, "-m", "gamenight", "load", "--bot", b"\xff.py"]
+    ran = subprocess.run([*command, "--json=/dev/stdout"], capture_output=True)
+    assert json.loads(ran.stdout)["workload"]["bot"] == "?.py"
+    assert (ran.returncode, b"Traceback" in ran.stderr) == (1, False)
 
 
 def test_a_search_needs_a_latency_to_hold():

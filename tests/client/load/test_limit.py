@@ -29,8 +29,7 @@ def test_the_report_has_the_figures_at_the_limit_and_one_sentence():
     assert report.moves_per_second == report.limit.moves_per_second == 8800
     assert report.findings == [
         "This server holds 8,800 moves a second from 100 clients (connect4) with p99 within 20 ms "
-        "and no errors, the pace of 17,600 tables that each move every 2 s; "
-        "at 9,180 a second p99 was 24.4 ms."
+        "and no errors; at 9,180 a second p99 was 24.4 ms."
     ]
 
 
@@ -100,11 +99,17 @@ def test_a_generator_that_is_kept_waiting_is_not_taken_for_a_slow_server():
 
 @pytest.mark.parametrize(
     ("tables", "server_busy", "side"),
-    [(1, 0.3, "generator"), (1, None, "generator"), (1, 0.95, "server"), (50, 0.3, "server")],
+    [
+        (1, 0.3, "generator"),
+        (1, None, "generator"),
+        (50, 0.3, "generator"),
+        (1, 0.95, "server"),
+        (50, None, "server"),
+    ],
 )
 def test_tables_that_can_move_no_faster_are_not_the_servers_limit(tables, server_busy, side):
     def serve(rate):
-        return run_of(min(rate, 1000), missed=max(rate - 1000, 0), server_busy=server_busy)
+        return run_of(min(rate, 1000), p50=0.3, missed=max(rate - 1000, 0), server_busy=server_busy)
 
     report = searched(serve, tables)
     assert report.limit.bound_by == side
@@ -139,7 +144,10 @@ def test_a_fault_that_no_lower_rate_would_mend_ends_the_search(error, counts, ex
     report = searched(except_step(2, lambda rate: broken, run_of))
     assert (report.exit_code, report.errors_by_cause) == (exit_code, {error: 1})
     assert (len(report.limit.steps), report.limit.bound_by) == (1, None)
-    assert "before it found the limit, when 100 moves a second had held." in report.findings[-1]
+    assert report.findings[-1] == (
+        "The search was stopped at 333 moves a second, before it found the limit, "
+        "when 100 moves a second had held."
+    )
 
 
 def test_ctrl_c_keeps_what_was_known_and_not_the_step_that_it_cut_short():

@@ -1,11 +1,13 @@
 """Two saved reports side by side, and whether the second is too much worse."""
 
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import MISSING, dataclass, fields
 from typing import Any, NamedTuple
+from urllib.parse import urlsplit
 
 from gamenight.load.reports import wording
-from gamenight.load.reports.saved import Saved, Server
+from gamenight.load.reports.saved import SavedReport, Server
 from gamenight_client.load.findings import Finding, Status
 from gamenight_client.load.workload import Workload
 from gamenight_protocol.text import excerpt
@@ -19,10 +21,10 @@ _MEASURED = ("passed", "threshold_breached")
 
 class Measure(NamedTuple):
     name: str
-    of: Callable[[Saved], float | None]
+    of: Callable[[SavedReport], float | None]
     more_is_better: bool = False
 
-    def worsening(self, a: Saved, b: Saved) -> float | None:
+    def worsening(self, a: SavedReport, b: SavedReport) -> float | None:
         """In per cent of A's figure."""
         before, after = self.of(a), self.of(b)
         if not before or after is None:
@@ -30,7 +32,7 @@ class Measure(NamedTuple):
         return round((before - after if self.more_is_better else after - before) / before * 100, 6)
 
 
-def _server(read: Callable[[Server], float | None]) -> Callable[[Saved], float | None]:
+def _server(read: Callable[[Server], float | None]) -> Callable[[SavedReport], float | None]:
     return lambda run: read(run.server) if run.server else None
 
 
@@ -62,11 +64,11 @@ MEASURES = (
 
 @dataclass(frozen=True)
 class Comparison:
-    a: Saved
-    b: Saved
+    a: SavedReport
+    b: SavedReport
 
     @property
-    def _runs(self) -> dict[str, Saved]:
+    def _runs(self) -> dict[str, SavedReport]:
         return {"A": self.a, "B": self.b}
 
     @property
@@ -90,10 +92,15 @@ class Comparison:
         machines = _machine(self.a), _machine(self.b)
         if all(machines) and (differences := _differences(*machines)):
             yield f"The generators' machines differ: {differences}."
+        hosts = _host(self.a), _host(self.b)
+        if all(hosts) and hosts[0] != hosts[1]:
+            yield f"The servers differ: A was run against {hosts[0]} and B against {hosts[1]}."
         for name, run in self._runs.items():
+            if run.errors and not _unsound(run):
+                yield f"{name} had errors ({run.errors:,.0f}), which --max-slowdown does not judge."
             if problem := _unsound(run):
                 yield f"{name} {problem}"
-            elif run.limit.bound_by == "generator" if run.limit else run.generator.is_limit:
+            elif _is_lower_bound(run) if run.limit else run.generator.is_limit:
                 yield f"In {name} the generator was the limit, so the server may be faster."
             if 0 < run.latency_ms.samples < LEAST_SAMPLES_FOR_P99:
                 moves = f"{run.latency_ms.samples:.0f} moves"
@@ -117,6 +124,10 @@ class Comparison:
         breaches = [
             f"{name} is {by:,.1f}% worse" for name, by in worse.items() if by and by >= most_percent
         ]
+        # A limit that the generator set says only that the server's is no lower.
+        name, unknown = ("B", self.b) if breaches else ("A", self.a)
+        if self._of_limits and _is_lower_bound(unknown):
+            return Status.FAILED, f"B cannot be judged, because {name}'s limit is its generator's."
         if breaches:
             return Status.THRESHOLD_BREACHED, f"B's {' and its '.join(breaches)} than A's ({flag})."
         if _unsound(self.b) or None in worse.values():
@@ -126,13 +137,14 @@ class Comparison:
     def _change(self, measure: Measure) -> tuple[str, str]:
         worse = measure.worsening(self.a, self.b)
         if worse is None:
-            return "", ""
+            from_none = measure.of(self.a) == 0 and measure.of(self.b)
+            return "", ("better" if measure.more_is_better else "worse") if from_none else ""
         if abs(worse) < 0.05:
             return "0.0%", ""
         change = -worse if measure.more_is_better else worse
         return f"{change:+,.1f}%", "worse" if worse > 0 else "better"
 
-    def _asked(self, run: Saved) -> dict[str, Any]:
+    def _asked(self, run: SavedReport) -> dict[str, Any]:
         """What shapes the load: in a search the thresholds, and otherwise the rate."""
         asked = {name: value or None for name, value in (_USUAL | run.workload).items()}
         ignored = ("rate",) if self._of_limits else ("max_p99_ms", "max_errors")
@@ -142,13 +154,24 @@ class Comparison:
         return {name: value for name, value in asked.items() if name not in ignored}
 
 
-def _machine(run: Saved) -> dict[str, Any]:
+def _machine(run: SavedReport) -> dict[str, Any]:
     """Without its memory, which differs by a few pages between one boot and the next."""
     machine = run.generator.machine or {}
     return {name: value for name, value in machine.items() if name != "memory_bytes"}
 
 
-def _unsound(run: Saved) -> str | None:
+def _host(run: SavedReport) -> str:
+    """Without the port, which a server of the run's own picks afresh."""
+    with suppress(ValueError):
+        return excerpt(urlsplit("//" + (run.address or "").rpartition("://")[2]).hostname or "")
+    return ""
+
+
+def _is_lower_bound(run: SavedReport) -> bool:
+    return run.limit is not None and run.limit.bound_by == "generator"
+
+
+def _unsound(run: SavedReport) -> str | None:
     if run.status in _MEASURED:
         return None if run.moves_per_second else "made no moves."
     reason = f": {excerpt(run.findings[0])}" if run.findings else "."
@@ -166,8 +189,12 @@ def _differences(a: Mapping[str, Any], b: Mapping[str, Any]) -> str:
 def _value(value: object) -> str:
     if value is None:
         return "not set"
+    if value is True:
+        return "set"
     return f"{value:,.10g}" if isinstance(value, float) else excerpt(str(value))
 
 
 def _figure(value: float | None) -> str:
+    if value is not None and 100 <= value < 1000 and value != int(value):
+        return f"{value:.1f}"  # or two figures that look alike would be shown to differ
     return f"{value:,.0f}" if value is not None and value == int(value) else wording.ms(value)

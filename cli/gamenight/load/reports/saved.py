@@ -48,13 +48,14 @@ class Limit(Struct, frozen=True):
     bound_by: str | None = None
 
 
-class Saved(Struct, frozen=True):
+class SavedReport(Struct, frozen=True):
     format: Annotated[int, Meta(ge=1)]
     status: str
     workload: dict[str, Any]
     moves_per_second: Figure
     latency_ms: Timing
     findings: list[str] = []
+    address: str | None = None
     started_at: Annotated[float, Meta(ge=0, le=1e11)] | None = None
     matches_per_second: Figure | None = None
     errors: Figure | None = None
@@ -65,7 +66,7 @@ class Saved(Struct, frozen=True):
     limit: Limit | None = None
 
 
-def read_report(path: Path) -> Saved:
+def read_report(path: Path) -> SavedReport:
     name = printable(str(path))
     try:
         with expanded(path).open("rb") as file:
@@ -80,7 +81,7 @@ def read_report(path: Path) -> Saved:
         ) from None
 
 
-def _parse(data: bytes, name: str) -> Saved:
+def _parse(data: bytes, name: str) -> SavedReport:
     if len(data) > MAX_BYTES:
         raise ValueError(f"it is over {MAX_BYTES // 1024**2} MiB, and none is nearly that long")
     if not data.strip():
@@ -97,13 +98,13 @@ def _parse(data: bytes, name: str) -> Saved:
     except RecursionError:
         raise ValueError("it is nested too deeply") from None
     if not isinstance(document, dict) or not {"format", "latency_ms"} <= document.keys():
-        raise ValueError("it is JSON of another kind, without `format` and `latency_ms`")
+        raise ValueError("it is JSON of another kind, since a report has `format` and `latency_ms`")
     if isinstance(document["format"], int) and document["format"] > FORMAT:
         raise GamenightError(
             f"{name} has format {excerpt(repr(document['format']))}, and this gamenight reads "
             f"format {FORMAT}. Upgrade gamenight."
         )
-    saved = msgspec.convert(document, Saved)
+    saved = msgspec.convert(document, SavedReport)
     if saved.status not in (status.name.lower() for status in Status):
         raise ValueError(f"no run ends with the status {saved.status!r}")
     return saved

@@ -17,7 +17,7 @@ CHART_COLUMNS = 60
 CHART_ROWS = 4
 BLOCKS = " ▁▂▃▄▅▆▇█"
 ASCII_BLOCKS = " ___===##"
-STEP_ROW = "{:>4}{:>10}{:>9}{:>9}{:>9}{:>8}{:>11}  {}"
+STEP_ROW = "{:>4}{:>9}{:>8}{:>8}{:>8}{:>13}{:>16}  {}"
 
 
 def progress(workload: Workload, run: Run) -> str:
@@ -46,7 +46,7 @@ def step_row(number: int, step: LimitStep) -> str:
         wording.share(step.generator_busy),
         wording.outcome(step),
     )
-    head = ("step", "asked/s", "made/s", "p50 ms", "p99 ms", "server", "generator", "")
+    head = ("step", "asked/s", "made/s", "p50 ms", "p99 ms", "server busy", "generator busy", "")
     rows = [head, cells] if number == 1 else [cells]
     return "\n".join(STEP_ROW.format(*row).rstrip() for row in rows)
 
