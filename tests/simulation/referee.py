@@ -1,11 +1,12 @@
 """Keeps its own account of the scoreboard and the tournaments, and holds the server to it."""
 
+import re
 from collections import Counter
 
 from msgspec.msgpack import decode
 
 from gamenight_protocol.codec import encode
-from gamenight_protocol.messages import Tournament
+from gamenight_protocol.messages import Report, Tournament
 
 WORTH = {"win": 2, "draw": 1, "loss": 0}
 
@@ -23,6 +24,11 @@ class Referee:
         self._evening = 1
         self._scoreboard = self._scoreboard_read_at = None
         self._committed = self._look()
+
+    def note_report(self, message):
+        if type(message) is Report and (void := re.match(r"Match (\d+),", message.done or "")):
+            self.voided.add(int(void[1]))
+            self._tally["voided"] += 1
 
     def after_flush(self, histories):
         evening = self._server.hub.evening

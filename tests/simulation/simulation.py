@@ -59,7 +59,7 @@ class Simulation:
         self.actors = []
         competitive = luck.random() < 0.5
         self.actors += [Actor(luck, self.actors, competitive) for _ in range(luck.randint(2, 7))]
-        self.lines = []
+        self.lines, self._hung_up = [], []
         self._disk_luck = Random(f"disk {seed}") if folder else None
         self._hogs = Hogs(self.server, self.lines, self._send, self._flush)
         self._ids = count()
@@ -154,6 +154,8 @@ class Simulation:
 
     def _hang_up(self, line):
         self.lines.remove(line)
+        self._hung_up.append(line)
+        line.deaf = True
         if line.actor.line is line:
             line.actor.line = None
         line.hang_up()
@@ -212,6 +214,9 @@ class Simulation:
             self.witness.tally["failed commits"] += 1
             self._crash()
             return
+        while self._hung_up:  # an order stands even if its answer reaches nobody
+            for _, message in self._hung_up.pop().take_letters():
+                self.witness.referee.note_report(message)
         self.witness.after_flush(self.lines)
         for line in [line for line in self.lines if line.close_code]:
             self._hang_up(line)

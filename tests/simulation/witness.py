@@ -1,7 +1,6 @@
 """Sees all that goes into and out of a simulated server, and asserts what must hold."""
 
 import logging
-import re
 from collections import Counter
 from functools import cache
 from hashlib import sha256
@@ -163,9 +162,8 @@ class Witness(logging.Handler):
                     self._check_room(line, message)
                 case messages.Left():
                     line.room = line.state = None
-                case messages.Report(done=str(done)) if void := re.match(r"Match (\d+),", done):
-                    self.referee.voided.add(int(void[1]))
-                    self.tally["voided"] += 1
+                case messages.Report():
+                    self.referee.note_report(message)
                 case messages.Ok() | messages.Error():
                     self._check_answer(line, message)
         assert not line.unanswered, f"never answered: {line.unanswered}"
