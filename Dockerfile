@@ -1,4 +1,4 @@
-FROM python:3.13-slim AS build
+FROM python:3.14-slim AS build
 RUN pip install --no-cache-dir "uv>=0.9,<1"
 ENV UV_PROJECT_ENVIRONMENT=/opt/gamenight UV_COMPILE_BYTECODE=1 UV_PYTHON_DOWNLOADS=never
 WORKDIR /src
@@ -8,7 +8,7 @@ RUN uv sync --frozen --no-dev --no-install-project
 COPY . .
 RUN uv sync --frozen --no-dev --no-editable
 
-FROM python:3.13-slim
+FROM python:3.14-slim
 RUN useradd --uid 1000 --create-home gamenight && install -d -o gamenight -g gamenight /data
 COPY --from=build /opt/gamenight /opt/gamenight
 # `container` tells the server not to offer friends the container's own address.
