@@ -12,7 +12,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.harness import CLIENT_CORE, ROOT, Host, host, load
-from benchmarks.peers import tell
+from benchmarks.rounds import Figures, tell_medians
 
 
 def measure_k6(server: Host, options: argparse.Namespace) -> dict[str, float]:
@@ -41,6 +41,12 @@ def _figures(tool: str, moves: int, p50_ms: float, p99_ms: float) -> dict[str, f
     return {f"{tool} moves": moves, f"{tool} p50 us": p50_ms * 1e3, f"{tool} p99 us": p99_ms * 1e3}
 
 
+def one_round(options: argparse.Namespace) -> Figures:
+    with host() as server:
+        figures = measure_load(server, options) | measure_k6(server, options)
+    return figures | {"k6 p50 less load's, us": figures["k6 p50 us"] - figures["load p50 us"]}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=5)
@@ -51,15 +57,7 @@ def main() -> None:
     options = parser.parse_args()
     if not shutil.which(options.k6):
         parser.error(f"there is no program {options.k6}. Put k6 on PATH, or give --k6 PATH.")
-
-    runs = []
-    for _ in range(options.runs):
-        with host() as server:
-            figures = measure_load(server, options) | measure_k6(server, options)
-        figures["k6 p50 less load's, us"] = figures["k6 p50 us"] - figures["load p50 us"]
-        runs.append(figures)
-    for name in runs[0]:
-        tell(name, [run[name] for run in runs])
+    tell_medians(options.runs, lambda: one_round(options))
 
 
 if __name__ == "__main__":

@@ -4,13 +4,12 @@ python -m benchmarks.load_worker [--runs 15] [--measure PEERS/measure]
 """
 
 import argparse
-import json
-import subprocess
 import sys
 from pathlib import Path
 
-from benchmarks.harness import ROOT, host, load
-from benchmarks.peers import tell
+from benchmarks.harness import host, load
+from benchmarks.peers import GAMENIGHT, MEASURE, measure
+from benchmarks.rounds import Figures, tell_medians
 
 WARM_UP_SECONDS = 4  # as long as the Node loop's
 
@@ -29,33 +28,25 @@ def measure_worker(rooms: int, seconds: float) -> dict[str, float]:
     }
 
 
-def measure_node(measure: Path, rooms: int, seconds: float) -> float:
-    gamenight = Path(sys.executable).with_name("gamenight")
-    flags = [f"--command={gamenight}", f"--rooms={rooms}", f"--seconds={seconds}", "--idle=0"]
-    return float(json.loads(subprocess.check_output([measure, "gamenight", *flags]))["moves_per_s"])
+def one_round(harness: Path, rooms: int, seconds: float) -> Figures:
+    figures = measure_worker(rooms, seconds)
+    if harness.exists():
+        asked = {"command": GAMENIGHT, "rooms": rooms, "seconds": seconds, "idle": 0}
+        node = measure(harness, "gamenight", **asked)["moves_per_s"]
+        figures |= {"Node, moves/s": node, "worker / Node": figures["worker, moves/s"] / node}
+    return figures
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=15)
-    parser.add_argument("--measure", type=Path, default=ROOT.parent / "shared/peers/measure")
+    parser.add_argument("--measure", type=Path, default=MEASURE)
     parser.add_argument("--rooms", type=int, default=200)
     parser.add_argument("--seconds", type=float, default=8)
     options = parser.parse_args()
-    if not (beside_node := options.measure.exists()):
+    if not options.measure.exists():
         print(f"No peers' harness at {options.measure}: measuring the worker alone.")
-
-    runs = []
-    for _ in range(options.runs):
-        figures = measure_worker(options.rooms, options.seconds)
-        if beside_node:
-            node = measure_node(options.measure, options.rooms, options.seconds)
-            # Round by round, so that a machine whose speed drifts weighs on both alike.
-            share = 100 * figures["worker, moves/s"] / node
-            figures |= {"Node, moves/s": node, "worker, % of Node": share}
-        runs.append(figures)
-    for name in runs[0]:
-        tell(name, [run[name] for run in runs])
+    tell_medians(options.runs, lambda: one_round(options.measure, options.rooms, options.seconds))
 
 
 if __name__ == "__main__":
