@@ -15,7 +15,7 @@ class History:
     def __init__(self, room):
         self.match = room.rounds.latest.match
         self.setup = setup = self.match.setup
-        self.practice = room.settings.practice
+        self.code, self.practice = room.code, room.settings.practice
         self.tournament = room.settings.tournament
         self.players = {member.seat: member.player for member in room.seating.clients.values()}
         self.moves = []

@@ -7,6 +7,7 @@ from msgspec.msgpack import decode
 
 from gamenight_protocol.codec import encode
 from gamenight_protocol.messages import Report, Tournament
+from gamenight_protocol.records import MatchRecord
 
 WORTH = {"win": 2, "draw": 1, "loss": 0}
 
@@ -34,7 +35,7 @@ class Referee:
         evening = self._server.hub.evening
         for match, history in histories.items():
             if history.match.result and match not in self._results:
-                self._note_result(history)
+                self._note_result(history, history.moves, history.match.result)
         if evening.scoreboard.evening != self._evening:
             self._evening = evening.scoreboard.evening
             self._before_tonight = set(self._results) - self._counted_tonight()
@@ -44,8 +45,16 @@ class Referee:
             self._check_rounds(tournament, before["tournaments"].get(id))
             self._check_matches(id)
 
-    def after_crash(self):
+    def after_crash(self, unattended):
+        """Those matches had nobody left but programs that watched, so a restart ends them."""
         self._scoreboard_read_at = None
+        for history in unattended:
+            results = self._server.hub.world.journal.results
+            if encoded := results.encoded_record(history.setup.match):
+                record = decode(encoded, type=MatchRecord)
+                self._note_result(history, record.moves, record.result)
+                self._committed["scoreboard"] = self._look()["scoreboard"]
+                self._check_scoreboard()
         assert self._look() == self._committed, "a tournament or the scoreboard came back changed"
         self._tally["tournaments recovered"] += any(
             each.phase == "playing" for each in self._committed["tournaments"].values()
@@ -63,10 +72,10 @@ class Referee:
             self._scoreboard, self._scoreboard_read_at = evening.scoreboard.describe(), now
         return {"tournaments": tournaments, "scoreboard": self._scoreboard}
 
-    def _note_result(self, history):
-        result, match = history.match.result, history.setup.match
+    def _note_result(self, history, moves, result):
+        match = history.setup.match
         people = {seat: player for seat, player in history.players.items() if not player.bot}
-        withdrawn = {(move.seat in people, move.withdrew) for move in history.moves}
+        withdrawn = {(move.seat in people, move.withdrew) for move in moves}
         spoiled = history.practice or result.aborted or len(people) < 2
         spoiled = spoiled or withdrawn & {(True, "removed"), (True, "closed")}
         outcomes = {player.id: result.outcomes[seat] for seat, player in people.items()}

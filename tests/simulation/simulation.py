@@ -250,8 +250,8 @@ class Simulation:
         raise AssertionError(f"a match cannot end, in {[room.code for room in self._running()]}")
 
     def _finish_every_tournament(self):
-        """With nobody left but house bots."""
-        for _ in range(MOST_ROUNDS_TO_FINISH):
+        """With nobody left but house bots, who may have a round robin to play, a move at a time."""
+        for _ in range(20 * MOST_ROUNDS_TO_FINISH):
             if not self.server.hub.evening.tournaments.open:
                 return
             while self.server.thoughts:

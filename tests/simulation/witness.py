@@ -117,7 +117,8 @@ class Witness(logging.Handler):
                 assert _essence(rooms[code]) == committed, f"room {code} came back changed"
         self.doorkeeper.after_crash()
         self._fairness.after_crash()
-        self.referee.after_crash()
+        closed = self._committed_rooms.keys() - rooms.keys()
+        self.referee.after_crash([each for each in self.histories.values() if each.code in closed])
         earlier, self.histories = self.histories, {}
         for room in rooms.values():
             if room.rounds.latest:
