@@ -46,6 +46,13 @@ def _place(column: int, height: int) -> Place:
 
 # Whatever a move would otherwise have to build is built once, and shared by every match.
 _PLACES: Final = [[_place(column, height) for height in range(ROWS)] for column in range(COLUMNS)]
+_STACKS: Final = {
+    stack: ((*stack, 0), (*stack, 1))
+    for height in range(ROWS)
+    for stack in product((0, 1), repeat=height)
+}
+"""What a column becomes with one more chip, by seat."""
+_FULL_STACKS: Final = frozenset(product((0, 1), repeat=ROWS))
 _DROPS: Final = tuple(Action(column) for column in range(COLUMNS))
 _LEGAL: Final = {
     has_room: tuple(compress(_DROPS, has_room))
@@ -96,11 +103,11 @@ class Connect4(Rules[Options, State, Action, View]):
         return state.to_act
 
     def apply(self, state: State, seat: Seat, action: Action) -> State:
-        columns = list(state.view.columns)
-        stack = columns[action.column]
-        columns[action.column] = (*stack, seat)
-        place = _PLACES[action.column][len(stack)]
-        chips, turns_left = state.own_chips | place.chip, state.view.turns_left - 1
+        view, column = state.view, action.column
+        columns = [*view.columns]
+        stack = columns[column]
+        columns[column], place = _STACKS[stack][seat], _PLACES[column][len(stack)]
+        chips, turns_left = state.own_chips | place.chip, view.turns_left - 1
         if (chips & place.within_reach).bit_count() >= 4 and (won := in_lines(chips)):
             view = View(tuple(columns), turns_left, place.cell, _cells_of(won))
             return State(view, (), state.rival_chips, chips, winner=seat)
@@ -120,7 +127,7 @@ class Connect4(Rules[Options, State, Action, View]):
         return scene(view, facts)
 
     def legal_actions(self, view: View) -> Sequence[Action]:
-        if ROWS not in map(len, view.columns):
+        if _FULL_STACKS.isdisjoint(view.columns):
             return _DROPS
         return _LEGAL[tuple([len(column) < ROWS for column in view.columns])]
 

@@ -57,6 +57,30 @@ class Match:
     On a server, the caller runs `deal`, `play` and `situation_for` under one of the guards.
     """
 
+    __slots__ = (
+        "_last_legal",
+        "_names",
+        "_private",
+        "_public",
+        "_scene_failed",
+        "_seats",
+        "_state",
+        "guards",
+        "id",
+        "legal",
+        "moves",
+        "next_options",
+        "options",
+        "result",
+        "rules",
+        "seed",
+        "setup",
+        "spec",
+        "to_act",
+        "turns",
+        "withdrawn",
+    )
+
     def __init__(self, rules: AnyRules, setup: Setup, guards: Guards | None = None) -> None:
         seats = len(setup.players)
         self.id = setup.match
@@ -78,6 +102,7 @@ class Match:
         self._last_legal = _NO_ACTIONS
         """A game that hands out the same tuple again has it encoded only once."""
         self._seats = range(seats)
+        self._names: Any = Raw(encode(setup.players))
         self._public: Encoded[Any] = _NO_VIEW
         self._private: Sequence[Encoded[Any]] = ()
         """By seat, unless all are shown the public view."""
@@ -148,7 +173,7 @@ class Match:
         """The encoded `state` message for a seat or, with None, for spectators."""
         message = State(
             self.id,
-            self.setup.players,
+            self._names,
             seat,
             (self._private[seat] if self._private and seat is not None else self._public).raw,
             self.to_act,

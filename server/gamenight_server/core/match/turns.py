@@ -25,6 +25,20 @@ log = logging.getLogger("gamenight")
 class Turns:
     """It wakes the sleeper when a move may be due, who then calls `play_due`."""
 
+    __slots__ = (
+        "_bots",
+        "_deadlines",
+        "_guard",
+        "_sleeper",
+        "_soonest",
+        "_turn_seconds",
+        "_world",
+        "lineup",
+        "match",
+        "random_bots",
+        "waiting_since",
+    )
+
     def __init__(self, world: World, sleeper: Sleeper, lineup: Lineup, *, practice: bool) -> None:
         self.lineup = lineup
         game = world.games[lineup.setup.game]
@@ -154,11 +168,12 @@ class Turns:
 
     def _legal_move(self, seat: Seat, command: Act) -> Move:
         """Reading and comparing an action may run the game's own code."""
-        action = self.match.spec.read_action(command.action)
-        if action not in self.match.legal[seat].value:
+        action, legal = self.match.spec.read_action(command.action), self.match.legal[seat].value
+        try:
+            return Move(seat, legal[legal.index(action)])  # the game's own, which matches share
+        except ValueError:
             problem = "That move is not possible now. Choose one of those in `legal`."
-            raise Refused(ErrorCode.ILLEGAL_ACTION, problem)
-        return Move(seat, action)
+            raise Refused(ErrorCode.ILLEGAL_ACTION, problem) from None
 
     def _check_match(self, match: int) -> None:
         if match != self.match.id:
@@ -179,7 +194,7 @@ class Turns:
         if self._turn_seconds:
             fresh = self._world.clock() + self._turn_seconds
             for seat in self.match.to_act:
-                if not self.lineup.levels[seat]:
+                if not (self._bots and self.lineup.levels[seat]):
                     deadline = deadlines[seat] = earlier.get(seat, fresh)
                     if deadline < soonest:
                         soonest = deadline

@@ -45,6 +45,22 @@ class RoomListener:
 
 
 class Room:
+    __slots__ = (
+        "_allowances",
+        "_broadcast",
+        "_deadlines",
+        "_listeners",
+        "_world",
+        "code",
+        "held",
+        "pause",
+        "rounds",
+        "seating",
+        "settings",
+        "spec",
+        "variant",
+    )
+
     def __init__(
         self,
         world: World,

@@ -14,6 +14,8 @@ from gamenight_server.core.world.world import World
 
 
 class Rounds:
+    __slots__ = ("_code", "_world", "commitment", "finished", "latest", "running", "secret")
+
     def __init__(self, world: World, code: str, secret: bytes) -> None:
         self.finished = 0
         self.latest: Turns | None = None
