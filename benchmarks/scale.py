@@ -10,6 +10,8 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 from urllib.request import ProxyHandler, build_opener
 
+import psutil
+
 from benchmarks.harness import Host, host, load
 
 CONNECT4 = ("--game", "connect4")
@@ -39,9 +41,15 @@ def wait_for_play(server: Host, clients: int) -> None:
 
 
 def crowd() -> None:
-    """10,000 players at 2,500 moves a second."""
+    """10,000 players at 2,500 moves a second, and how long the journal held them up."""
     with host() as server:
+        psutil.cpu_times_percent()
         tell("10,000 players", load(server, 30, *CONNECT4, "--clients", 10_000, "--rate", 2500))
+        print(f"Other virtual machines took {psutil.cpu_times_percent().steal}% of the cores.")
+        commits = metric(server, "commit_seconds_count")
+        for seconds in (0.005, 0.01, 0.02):
+            longer = commits - metric(server, f'commit_seconds_bucket{{le="{seconds}"}}')
+            print(f"{longer:.0f} of {commits:,.0f} commits took over {seconds * 1000:.0f} ms.")
 
 
 def growth() -> None:

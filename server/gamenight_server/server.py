@@ -7,7 +7,7 @@ import secrets
 import socket
 import time
 from collections.abc import Callable, Sequence
-from contextlib import AsyncExitStack, suppress
+from contextlib import AsyncExitStack, closing, suppress
 from functools import partial
 from http import HTTPStatus
 from itertools import count
@@ -39,7 +39,7 @@ from gamenight_server.net.web import Web
 from gamenight_server.settings import Settings
 from gamenight_server.storage.errors import JournalError
 from gamenight_server.storage.store import Store
-from gamenight_server.tuning import BUSY_READERS, calm_the_collector, gathering_seconds
+from gamenight_server.tuning import BUSY_READERS, Collector, gathering_seconds
 from gamenight_server.watchdog import watching
 
 ASLEEP_SECONDS: Final = 2
@@ -84,6 +84,7 @@ class Server:
         self.give_turn: Callable[[Connection], None] = self._reading.ask
         self._counters = Counters()
         self._draw_secret = _secrets_from(settings.seed)
+        self._collector: Collector | None = None
         self._flush_due = False
         self._check_at = self._repair_at = 0.0
         self._hub_number = 0
@@ -123,7 +124,7 @@ class Server:
                 await stack.enter_async_context(accepting(listener, self._welcome))
             stack.callback(asyncio.create_task(self._keep_time()).cancel)
             if self.settings.dedicated:
-                calm_the_collector()
+                self._collector = stack.enter_context(closing(Collector()))
             self._stack = stack.pop_all()
         return self
 
@@ -174,6 +175,8 @@ class Server:
         self._bots.drop(match)
 
     def tick(self) -> None:
+        if self._collector:
+            self._collector.tick()
         now = self.clock()
         self.alarms.ring(now)
         if not self.trouble and now >= self._check_at:

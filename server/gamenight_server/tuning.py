@@ -6,6 +6,7 @@ from typing import Final
 BUSY_READERS: Final = 3
 """A flush that serves this many connections shows that the next is worth waiting for."""
 LONGEST_CYCLE_SECONDS: Final = 0.005
+OBJECTS_A_FULL_COLLECTION: Final = 5_000_000
 
 
 def gathering_seconds(*, worked: float) -> float:
@@ -16,8 +17,26 @@ def gathering_seconds(*, worked: float) -> float:
     return max(0, min(worked, LONGEST_CYCLE_SECONDS - worked))
 
 
-def calm_the_collector() -> None:
-    """Play stops during a collection: keep them small, and those that walk every player rare."""
-    gc.collect()
-    gc.freeze()
-    gc.set_threshold(1_000, 3, 3_000)
+class Collector:
+    """Play stops during a collection: keep them small, and those that walk every player rare.
+
+    Python's own goes by how many objects have been gained. Play replaces as many as it makes, so
+    by then every table would have young ones, and a collection would take 10 ms.
+    """
+
+    def __init__(self) -> None:
+        self._gained = 0
+        gc.collect()
+        gc.freeze()
+        gc.disable()
+
+    def tick(self) -> None:
+        self._gained += gc.get_count()[0]
+        if self._gained < OBJECTS_A_FULL_COLLECTION:
+            gc.collect(0)
+        else:
+            self._gained = 0
+            gc.collect()
+
+    def close(self) -> None:
+        gc.enable()
