@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import lru_cache
 from typing import Final
 
 from websockets.frames import Frame, Opcode
@@ -21,10 +20,17 @@ LAGGING_BYTES: Final = 8 * 1024
 MAX_HELD_BYTES: Final = 64 * 1024
 
 
-@lru_cache(maxsize=4096)
-def _frame_header(length: int) -> bytes:
-    """What the library puts before a message this long. For a server it depends on no more."""
-    return Frame(Opcode.BINARY, bytes(length)).serialize(mask=False)[:-length]
+class _FrameHeaders(dict[int, bytes]):
+    """What the library puts before a message, by its length. For a server that is all it takes."""
+
+    def __missing__(self, length: int) -> bytes:
+        header = Frame(Opcode.BINARY, bytes(length)).serialize(mask=False)[:-length]
+        if length <= LAGGING_BYTES:
+            self[length] = header
+        return header
+
+
+_HEADERS: Final = _FrameHeaders()
 
 
 class Writer:
@@ -73,9 +79,9 @@ class Writer:
             frames = (Frame(Opcode.TEXT, message_as_json(letter)) for letter in letters)
             data = b"".join([frame.serialize(mask=False) for frame in frames])
         elif len(letters) == 1:
-            data = _frame_header(len(letters[0])) + letters[0]
+            data = _HEADERS[len(letters[0])] + letters[0]
         else:
-            data = b"".join([_frame_header(len(each)) + each for each in letters])
+            data = b"".join([_HEADERS[len(each)] + each for each in letters])
         if self._backlog is None:
             self._transport.write(data)
         else:

@@ -2,14 +2,14 @@
 
 import logging
 from collections.abc import Iterable, Sequence
-from functools import partial
+from functools import cache, partial
 from typing import Any, Generic, TypeVar
 
 from msgspec import UNSET, Raw, Struct
 from msgspec.msgpack import decode
 
 from gamenight_protocol.codec import as_sent, encode, validate
-from gamenight_protocol.errors import Refused
+from gamenight_protocol.errors import ErrorCode, Refused
 from gamenight_protocol.fairness import Seed
 from gamenight_protocol.messages import State, Withdrawal
 from gamenight_protocol.records import Move, Result, Setup
@@ -54,7 +54,7 @@ class _CheckedVerdict(Struct, array_like=True):
 class Match:
     """Whatever calls the game's code may raise anything, and then leaves the match as it was.
 
-    On a server, the caller runs `deal`, `play` and `situation_for` under one of the guards.
+    On a server, the caller runs `deal`, `act`, `play` and `situation_for` under one of the guards.
     """
 
     __slots__ = (
@@ -101,7 +101,7 @@ class Match:
         self._state: Any = None
         self._last_legal = _NO_ACTIONS
         """A game that hands out the same tuple again has it encoded only once."""
-        self._seats = range(seats)
+        self._seats = _seats_up_to(seats)
         self._names: Any = Raw(encode(setup.players))
         self._public: Encoded[Any] = _NO_VIEW
         self._private: Sequence[Encoded[Any]] = ()
@@ -141,6 +141,20 @@ class Match:
         if self.result and len(self.moves) >= LONG_MATCH_MOVES:
             return [bytes(view.raw) for view in (self._public, *self._private)]
         return ()
+
+    def act(self, seat: Seat, given: object) -> Move:
+        """Play an action as a client sent it. What goes wrong once it is legal is `BrokenRules`."""
+        action, legal = self.spec.read_action(given), self.legal[seat].value
+        try:
+            move = Move(seat, legal[legal.index(action)])  # the game's own, which matches share
+        except ValueError:
+            problem = "That move is not possible now. Choose one of those in `legal`."
+            raise Refused(ErrorCode.ILLEGAL_ACTION, problem) from None
+        try:
+            self.play(move)
+        except Exception as fault:
+            raise BrokenRules("a legal move failed") from fault
+        return move
 
     def play(self, move: Move) -> bool:
         """Make a legal move or a withdrawal, and tell whether that changed anything."""
@@ -273,6 +287,11 @@ class Match:
         if not len(outcomes) == len(scores) == len(self.turns) or max(map(abs, scores)) >= 2**63:
             raise BrokenRules("`result` must give each seat one outcome and one 64-bit score")
         return Result(outcomes, scores, self.setup.secret, self.setup.entropies)
+
+
+@cache
+def _seats_up_to(count: int) -> range:
+    return range(count)
 
 
 def _seats_of(withdrawn: Iterable[Withdrawal]) -> set[Seat]:

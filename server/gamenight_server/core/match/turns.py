@@ -10,7 +10,7 @@ from gamenight_protocol.errors import ErrorCode, GamenightError, Refused
 from gamenight_protocol.records import Move
 from gamenight_protocol.terms import Seat
 from gamenight_server.core.match.bot_turns import BotTurns
-from gamenight_server.core.match.match import Match
+from gamenight_server.core.match.match import BrokenRules, Match
 from gamenight_server.core.world.alarms import Sleeper
 from gamenight_server.core.world.journal import Lineup, StoredRoom, TurnTime
 from gamenight_server.core.world.world import World
@@ -100,28 +100,21 @@ class Turns:
         if seat not in match.legal:
             raise Refused(ErrorCode.NOT_YOUR_TURN, "It is not your turn.")
         try:
-            move = self._guard.run(self._legal_move, seat, command)
-        except GameFault as fault:
+            move = self._guard.run(Match.act, match, seat, command.action)
+        except (GameFault, BrokenRules) as fault:
             return self._call_off(fault)
-        return self.play(move)
+        return self._record(move)
 
     def resign(self, seat: Seat, match: int) -> Effect:
         self._check_match(match)
         return self.play(Move(seat, withdrew="resigned"))
 
     def play(self, move: Move) -> Effect:
-        match, world = self.match, self._world
         try:
-            if not self._guard.run(match.play, move):
-                return None
+            changed = self._guard.run(self.match.play, move)
         except Exception as fault:
             return self._call_off(fault)
-        world.journal.log.add_move(match.id, len(match.moves), move)
-        world.counters.moves += 1
-        self._deadlines.pop(move.seat, None)
-        if self._bots:
-            self._bots.end_turn(move.seat)
-        return self._start_turns()
+        return self._record(move) if changed else None
 
     def play_due(self, now: float) -> Effect:
         """Make one move that time has brought: a time-out, or a house bot's. None if none is."""
@@ -166,14 +159,14 @@ class Turns:
         left = self._deadlines.get(seat, self._soonest) - now
         return int(left * 10.0 + 0.5) / 10 if left > 0.0 else 0.0
 
-    def _legal_move(self, seat: Seat, command: Act) -> Move:
-        """Reading and comparing an action may run the game's own code."""
-        action, legal = self.match.spec.read_action(command.action), self.match.legal[seat].value
-        try:
-            return Move(seat, legal[legal.index(action)])  # the game's own, which matches share
-        except ValueError:
-            problem = "That move is not possible now. Choose one of those in `legal`."
-            raise Refused(ErrorCode.ILLEGAL_ACTION, problem) from None
+    def _record(self, move: Move) -> Effect:
+        match, world = self.match, self._world
+        world.journal.log.add_move(match.id, len(match.moves), move)
+        world.counters.moves += 1
+        self._deadlines.pop(move.seat, None)
+        if self._bots:
+            self._bots.end_turn(move.seat)
+        return self._start_turns()
 
     def _check_match(self, match: int) -> None:
         if match != self.match.id:
