@@ -118,8 +118,9 @@ class Connection(asyncio.Protocol):
             self.connection_lost(error)
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        self._opening, self._transport = None, cast(asyncio.Transport, transport)
-        self._writer.attach(self._transport)
+        self._transport = cast(asyncio.Transport, transport)
+        self._writer.attach(self._transport, self._opening)
+        self._opening = None
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._unread, self._events = b"", []

@@ -1,6 +1,7 @@
 """The sending half of a connection: what is written now, what waits, and how much may wait."""
 
 import asyncio
+import socket
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Final
@@ -36,8 +37,10 @@ _HEADERS: Final = _FrameHeaders()
 class Writer:
     __slots__ = (
         "_backlog",
+        "_clear_way",
         "_held",
         "_held_bytes",
+        "_socket",
         "_transport",
         "_unsent",
         "_websocket",
@@ -64,34 +67,35 @@ class Writer:
         self._held: list[Letter] | None = None
         """What waits for the client to show, by a pong, that it has read all before it."""
         self._held_bytes = 0
+        self._clear_way: socket.socket | None = None
+        """The socket, if the last that happened was a send that left nothing waiting."""
 
-    def attach(self, transport: asyncio.Transport) -> None:
-        self._transport = transport
+    def attach(self, transport: asyncio.Transport, its_socket: socket.socket | None) -> None:
+        encrypted = transport.get_extra_info("sslcontext") is not None
+        self._transport, self._socket = transport, None if encrypted else its_socket
+        if self._socket:
+            self._socket.setblocking(False)
         transport.set_write_buffer_limits(high=LAGGING_BYTES, low=LAGGING_BYTES)
 
     def send(self, letters: Sequence[Letter]) -> None:
-        if not self.open:
+        """Most go straight to the socket, which spares the system the route of a file's writes."""
+        if self._clear_way is None or len(letters) != 1:
+            self._send_by_transport(letters)
             return
-        if self._held is not None:
-            self._hold(self._held, letters)
-            return
-        if self.json:
-            frames = (Frame(Opcode.TEXT, message_as_json(letter)) for letter in letters)
-            data = b"".join([frame.serialize(mask=False) for frame in frames])
-        elif len(letters) == 1:
-            data = _HEADERS[len(letters[0])] + letters[0]
-        else:
-            data = b"".join([_HEADERS[len(each)] + each for each in letters])
-        if self._backlog is None:
-            self._transport.write(data)
-        else:
-            self._write_late(self._backlog, data)
+        data = _HEADERS[len(letters[0])] + letters[0]
+        try:
+            sent = self._clear_way.send(data)
+        except OSError:  # it is full or has failed, and the transport knows what to do
+            sent = 0
+        if sent < len(data):
+            self._clear_way = None
+            self._transport.write(data[sent:])
 
     def hold(self, until: float) -> bool:
         """Keep messages back until `send_held`, and tell whether that begins now."""
         if not self.open or self._held is not None:
             return False
-        self._held, self._held_bytes, self.held_until = [], 0, until
+        self._held, self._held_bytes, self.held_until, self._clear_way = [], 0, until, None
         return True
 
     def send_held(self) -> None:
@@ -100,7 +104,7 @@ class Writer:
             self.send(held)
 
     def write_controls(self) -> None:
-        transport = self._transport
+        transport, self._clear_way = self._transport, None
         data = b"".join(self._websocket.data_to_send())
         if transport.is_closing():
             self.open = False
@@ -135,7 +139,7 @@ class Writer:
             self._transport.close()
 
     def stop(self) -> None:
-        self.open, self._backlog = False, None
+        self.open, self._backlog, self._clear_way = False, None, None
 
     def cut_off(self, reason: str) -> None:
         self.give_up(CloseCode.TOO_SLOW, reason)
@@ -147,6 +151,25 @@ class Writer:
             self._transport.write(b"".join(self._websocket.data_to_send()))
         self.stop()
         self._transport.abort()
+
+    def _send_by_transport(self, letters: Sequence[Letter]) -> None:
+        self._clear_way = None
+        if not self.open:
+            return
+        if self._held is not None:
+            self._hold(self._held, letters)
+            return
+        if self.json:
+            frames = (Frame(Opcode.TEXT, message_as_json(letter)) for letter in letters)
+            data = b"".join([frame.serialize(mask=False) for frame in frames])
+        else:
+            data = b"".join([_HEADERS[len(each)] + each for each in letters])
+        if self._backlog is not None:
+            self._write_late(self._backlog, data)
+            return
+        self._transport.write(data)
+        if not (self.json or self._transport.get_write_buffer_size()):
+            self._clear_way = self._socket
 
     def _hold(self, held: list[Letter], letters: Sequence[Letter]) -> None:
         held += letters
