@@ -6,7 +6,7 @@ from itertools import count
 import pytest
 
 from gamenight_client.bots.autoplay import should_get_ready
-from gamenight_server.core.world.budgets import MAX_DEBT_SECONDS
+from gamenight_server.core.world.budgets import MAX_DEBT_SECONDS, MAX_INHERITED_SECONDS
 from tests.support.http import fetch
 from tests.support.wire import Wire
 
@@ -81,8 +81,16 @@ async def test_new_players_take_on_the_debt_of_their_address_and_old_ones_do_not
     for _ in range(20):
         assert (await fetch(server.port, "/metrics")).status == 200
     newcomer, bob = await wire("Newcomer"), await wire("Bob", token=bob.token)
-    await server.advance(1)  # which pays for a hello, but not for those requests
+    await server.advance(0.3)  # which pays for a hello, but not for those requests
     assert await speakers_in_order(ann, newcomer, bob) == ["Bob", "Newcomer"]
+
+
+async def test_a_class_does_not_each_pay_off_the_whole_debt_of_their_address(ann, server, wire):
+    for _ in range(20):
+        assert (await fetch(server.port, "/metrics")).status == 200
+    newcomer = await wire("Newcomer")
+    await server.advance(0.3 + MAX_INHERITED_SECONDS)
+    assert await speakers_in_order(ann, newcomer, ann) == ["Newcomer", "Ann"]
 
 
 async def test_a_classroom_in_debt_gets_through_a_tournament_beside_a_flood(server, wire, connect):

@@ -25,7 +25,7 @@ def greet(lobby: Lobby, session: Session, hello: Hello, encoded_games: Raw) -> N
     address_budget = session.peer.budget
     session.peer.bill_to(player.id)
     if not (hello.token or hello.code):  # or a new name each time would shed all debt
-        session.peer.budget.share_debt_of(address_budget)
+        session.peer.budget.share_debt_of(address_budget, world.clock())
     room, results = lobby.room_of.get(player), world.journal.results
     welcome = Welcome(
         name=player.name,

@@ -8,6 +8,8 @@ SAVING_SECONDS: Final = 2
 """Of the share, which may be saved up and spent at once."""
 MAX_DEBT_SECONDS: Final = 3
 """Until it is paid off. So nobody is passed over for longer, whatever they have cost."""
+MAX_INHERITED_SECONDS: Final = 0.25
+"""Enough to put a new name's first commands in line. A whole class may be inheriting the same."""
 MAX_BUDGETS: Final = 10_000
 
 
@@ -18,8 +20,8 @@ class Budget:
         self.even_at = now
         """When its share will have paid for all. It starts empty, so a new name gains nothing."""
 
-    def share_debt_of(self, other: "Budget") -> None:
-        self.even_at = max(self.even_at, other.even_at)
+    def share_debt_of(self, other: "Budget", now: float) -> None:
+        self.even_at = max(self.even_at, min(other.even_at, now + MAX_INHERITED_SECONDS))
 
 
 def spend(turns: Iterable[tuple[Budget, float]], start: float, scale: float, now: float) -> None:

@@ -50,6 +50,8 @@ class ReadingOrder:
         if not (self._asking or self._line):
             return 0
         asking, self._asking = self._asking, {}
+        while self._line and self._line[0][2].budget.even_at <= now:  # it has paid off meanwhile
+            asking[self._next_in_line()] = None
         turns, stopwatch = self._turns, self._stopwatch
         self._began = stopwatch()
         alone = len(asking) == 1 and not self._line
@@ -78,8 +80,7 @@ class ReadingOrder:
         time = self._stopwatch()
         until = time + (time - self._began - self._overrun if others_wait else SLICE_SECONDS)
         while self._line and time <= until:
-            reader = heappop(self._line)[2]
-            del self.debtors[reader]
+            reader = self._next_in_line()
             try:
                 reader.take_turn(now)
             except Exception:
@@ -87,3 +88,8 @@ class ReadingOrder:
             time = self._stopwatch()
             self._turns.append((reader.budget, time))
         self._overrun = max(time - until, 0)
+
+    def _next_in_line(self) -> Reader:
+        reader = heappop(self._line)[2]
+        del self.debtors[reader]
+        return reader

@@ -78,6 +78,19 @@ def test_a_debtor_is_served_even_when_the_others_fill_the_server():
     assert max(debtor.wait_for_a_move() for _ in range(5)) < 0.3
 
 
+def test_whoever_has_paid_off_a_debt_in_line_is_read_at_once():
+    loop = Loop()
+    crowd = [Client(loop, MOVE_SECONDS) for _ in range(200)]
+    for each in crowd:
+        each.budget.even_at = 1
+        loop.order.ask(each)
+    loop.turn()
+    assert len(loop.order.debtors) > 150
+    loop.now = 1
+    loop.turn()
+    assert [each.served for each in crowd] == [1] * 200
+
+
 def test_a_debt_outlasts_its_connection_and_is_paid_off_in_time():
     kept = Budgets()
     budgets.spend([(kept.of(7, now=0), 60)], start=0, scale=1, now=0)
