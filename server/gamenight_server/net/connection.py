@@ -22,7 +22,7 @@ from gamenight_server.core.hub import Hub
 from gamenight_server.core.world.alarms import Alarms
 from gamenight_server.core.world.budgets import Budgets
 from gamenight_server.core.world.sessions import Session
-from gamenight_server.net.framing import Framing
+from gamenight_server.net.framing import Framing, lone_message
 from gamenight_server.net.unsent import Unsent
 from gamenight_server.net.writer import Writer
 
@@ -77,6 +77,7 @@ class Connection(asyncio.Protocol):
         "_paused",
         "_resting_until",
         "_session",
+        "_short_cut",
         "_transport",
         "_unread",
         "_websocket",
@@ -100,6 +101,8 @@ class Connection(asyncio.Protocol):
         self.send = self._writer.send
         """The writer's own method, which spares each move a call."""
         self._json = False
+        self._short_cut = False
+        """Whether a lone message may go past the parser."""
         self._handshake_bytes = 0
         self._fragments: tuple[Opcode, bytearray] | None = None
         self._unread = b""
@@ -156,10 +159,10 @@ class Connection(asyncio.Protocol):
 
     def take_turn(self, now: float) -> None:
         """One frame, so that each command meets the budget anew."""
-        session, websocket, resting = self._session, self._websocket, self._resting_until > now
+        session, resting = self._session, self._resting_until > now
         hindered = resting or self._paused or self._writer.backed_up
         data, self._unread = self._unread, b""
-        if not (hindered or self._json) and session and (lone := websocket.lone_message(data)):
+        if self._short_cut and session and not hindered and (lone := lone_message(data)):
             self._heard_at = now
             self._hub.receive(session, lone)
             return
@@ -248,6 +251,7 @@ class Connection(asyncio.Protocol):
             self._heard_at = now
             self._websocket.receive_data(data)
             self._events = self._websocket.events_received()
+            self._short_cut = self._websocket.between_messages and not self._json
             if self._session is None:
                 self._count_handshake(data)
 

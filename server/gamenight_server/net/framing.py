@@ -14,25 +14,26 @@ _HEADERS: Final = {
 """How a client's whole binary message begins, by its size with the header, while that is short."""
 
 
+def lone_message(data: bytes) -> bytes | None:
+    """If the bytes are exactly one short binary message, that. Ask only `between_messages`.
+
+    The parser need not hear of such a message, since it would be left just as it was.
+    """
+    if data[:_MASK_START] == _HEADERS.get(len(data)):
+        return apply_mask(data[_PAYLOAD_START:], data[_MASK_START:_PAYLOAD_START])
+    return None
+
+
 class Framing(ServerProtocol):
-    _between_messages = False
+    between_messages = False
     """Whether the parser is known to have finished a message, and to hold no byte of the next."""
 
-    def lone_message(self, data: bytes) -> bytes | None:
-        """If the bytes are exactly one short binary message, that. Otherwise, `receive_data` them.
-
-        The parser need not hear of such a message, since it would be left just as it was.
-        """
-        if self._between_messages and data[:_MASK_START] == _HEADERS.get(len(data)):
-            return apply_mask(data[_PAYLOAD_START:], data[_MASK_START:_PAYLOAD_START])
-        return None
-
     def receive_data(self, data: bytes | bytearray) -> None:
-        self._between_messages = False
+        self.between_messages = False
         super().receive_data(data)
 
     def recv_frame(self, frame: Frame) -> None:
         super().recv_frame(frame)
-        self._between_messages = (
+        self.between_messages = (
             self.state is State.OPEN and self.current_size is None and not self.reader.buffer
         )

@@ -34,6 +34,10 @@ class _FrameHeaders(dict[int, bytes]):
 _HEADERS: Final = _FrameHeaders()
 
 
+def _framed(letters: Sequence[Letter]) -> bytes:
+    return b"".join([_HEADERS[len(each)] + each for each in letters])
+
+
 class Writer:
     __slots__ = (
         "_backlog",
@@ -79,10 +83,10 @@ class Writer:
 
     def send(self, letters: Sequence[Letter]) -> None:
         """Most go straight to the socket, which spares the system the route of a file's writes."""
-        if self._clear_way is None or len(letters) != 1:
+        if self._clear_way is None:
             self._send_by_transport(letters)
             return
-        data = _HEADERS[len(letters[0])] + letters[0]
+        data = _HEADERS[len(letters[0])] + letters[0] if len(letters) == 1 else _framed(letters)
         try:
             sent = self._clear_way.send(data)
         except OSError:  # it is full or has failed, and the transport knows what to do
@@ -163,7 +167,7 @@ class Writer:
             frames = (Frame(Opcode.TEXT, message_as_json(letter)) for letter in letters)
             data = b"".join([frame.serialize(mask=False) for frame in frames])
         else:
-            data = b"".join([_HEADERS[len(each)] + each for each in letters])
+            data = _framed(letters)
         if self._backlog is not None:
             self._write_late(self._backlog, data)
             return

@@ -7,7 +7,7 @@ from websockets.frames import Frame, Opcode
 from websockets.server import ServerProtocol
 from websockets.uri import parse_uri
 
-from gamenight_server.net.framing import Framing
+from gamenight_server.net.framing import Framing, lone_message
 
 HANDSHAKE = ClientProtocol(parse_uri("ws://127.0.0.1")).connect().serialize()
 
@@ -28,7 +28,7 @@ def read(protocol, chunks):
     """All that comes of the chunks, and how many took the short cut."""
     frames, short_cuts = [], 0
     for chunk in chunks:
-        if isinstance(protocol, Framing) and (message := protocol.lone_message(chunk)):
+        if getattr(protocol, "between_messages", False) and (message := lone_message(chunk)):
             frames.append(Frame(Opcode.BINARY, message))
             short_cuts += 1
         else:
