@@ -10,7 +10,6 @@ from collections.abc import Callable, Sequence
 from contextlib import AsyncExitStack, closing, suppress
 from functools import partial
 from http import HTTPStatus
-from itertools import count
 from operator import sub
 from typing import Any, Final, Self
 
@@ -18,7 +17,6 @@ from websockets.http11 import Request, Response
 from websockets.server import ServerProtocol
 
 from gamenight_protocol.errors import CloseCode
-from gamenight_protocol.fairness import SECRET_BYTES, Seed, commitment_to
 from gamenight_server.bots.pool import BotPool
 from gamenight_server.bots.strategy import Situation, Strategy
 from gamenight_server.bots.thinker import Answer
@@ -36,6 +34,7 @@ from gamenight_server.net.page import Page
 from gamenight_server.net.proving import prove_identity
 from gamenight_server.net.unsent import Unsent
 from gamenight_server.net.web import Web
+from gamenight_server.secret_source import secret_source
 from gamenight_server.settings import Settings
 from gamenight_server.storage.errors import JournalError
 from gamenight_server.storage.store import Store
@@ -83,7 +82,7 @@ class Server:
         self._reading = ReadingOrder(settings.stopwatch, self.flush_soon)
         self.give_turn: Callable[[Connection], None] = self._reading.ask
         self._counters = Counters()
-        self._draw_secret = _secrets_from(settings.seed)
+        self._draw_secret = secret_source(settings.seed)
         self._collector: Collector | None = None
         self._flush_due = False
         self._check_at = self._repair_at = 0.0
@@ -305,10 +304,3 @@ def _seconds_idle() -> tuple[float, float]:
     """By two clocks: Linux's monotonic one stops during sleep, and the calendar can be set back."""
     busy = time.thread_time()
     return time.monotonic() - busy, time.time() - busy
-
-
-def _secrets_from(seed: int | None) -> Callable[[], bytes]:
-    if seed is None:
-        return partial(secrets.token_bytes, SECRET_BYTES)
-    root, drawn = Seed(commitment_to(str(seed).encode())), count()
-    return lambda: root.derive("secret", next(drawn)).key
