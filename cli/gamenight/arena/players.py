@@ -11,7 +11,8 @@ from gamenight.arena.isolation.supervisor import StrategyProcess, Supervisor
 from gamenight_protocol.terms import Seat
 from gamenight_server.bots.strategy import Strategy
 from gamenight_server.bots.worker import Worker, decide
-from gamenight_server.core.match.match import BrokenRules, Match
+from gamenight_server.core.match.match import Match
+from gamenight_server.games.guard import BrokenRules
 
 
 class Choice(NamedTuple):
@@ -39,7 +40,7 @@ class FilePlayer:
         assert self._process
         reply = failure or self._process.choose(match.state_for(seat, seconds), luck, seconds)
         if not isinstance(reply, Failure):
-            return Choice(match.legal[seat].value[reply.choice], reply.seconds)
+            return Choice(match.legal[seat].actions[reply.choice], reply.seconds)
         if not self._process.alive:
             self.close()
         return reply

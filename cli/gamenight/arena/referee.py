@@ -98,7 +98,7 @@ class Referee:
             if seat in match.to_act:
                 return self._take_turn(match, seat, deal)
             rival = match.to_act[0]
-            match.play(Move(rival, match.legal[rival].value[0]))
+            match.play(Move(rival, match.legal[rival].actions[0]))
         return None
 
     def _absentees(self) -> dict[Seat, Cause]:

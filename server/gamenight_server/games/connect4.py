@@ -52,7 +52,6 @@ _STACKS: Final = {
     for stack in product((0, 1), repeat=height)
 }
 """What a column becomes with one more chip, by seat."""
-_FULL_STACKS: Final = frozenset(product((0, 1), repeat=ROWS))
 _DROPS: Final = tuple(Action(column) for column in range(COLUMNS))
 _LEGAL: Final = {
     has_room: tuple(compress(_DROPS, has_room))
@@ -127,9 +126,10 @@ class Connect4(Rules[Options, State, Action, View]):
         return scene(view, facts)
 
     def legal_actions(self, view: View) -> Sequence[Action]:
-        if _FULL_STACKS.isdisjoint(view.columns):
-            return _DROPS
-        return _LEGAL[tuple([len(column) < ROWS for column in view.columns])]
+        for stack in view.columns:
+            if len(stack) == ROWS:
+                return _LEGAL[tuple([len(column) < ROWS for column in view.columns])]
+        return _DROPS
 
 
 @lru_cache(MAX_REMEMBERED_LINES)

@@ -21,6 +21,10 @@ class GameFault(Exception):
     """A game's code was stuck, or raised what would end the process. The cause has the line."""
 
 
+class BrokenRules(Exception):
+    """A game's code did what the server cannot work with."""
+
+
 class Guard:
     """It keeps no time. The watchdog finds `run` on the stack, so a call costs next to nothing."""
 

@@ -31,7 +31,7 @@ def test_a_built_in_games_scenes_are_as_they_would_be_if_the_server_checked_them
             if twins[0].result:
                 break
             seat = luck.choice(twins[0].to_act)
-            move = Move(seat, luck.choice(twins[0].legal[seat].value))
+            move = Move(seat, luck.choice(twins[0].legal[seat].actions))
             move = Move(seat, withdrew="closed") if luck.random() < 0.02 else move
             for match in twins:
                 match.play(move)

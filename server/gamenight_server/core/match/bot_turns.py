@@ -8,10 +8,11 @@ from typing import Any
 from gamenight_protocol.records import Move
 from gamenight_protocol.terms import Level, Seat
 from gamenight_server.bots.strategy import RANDOM, Situation, Strategy
-from gamenight_server.core.match.match import BrokenRules, Match
+from gamenight_server.core.match.match import Match
 from gamenight_server.core.world.alarms import Sleeper
 from gamenight_server.core.world.journal import Lineup
 from gamenight_server.core.world.world import World
+from gamenight_server.games.guard import BrokenRules
 
 log = logging.getLogger("gamenight")
 
@@ -55,6 +56,9 @@ class BotTurns:
     def at_random(self) -> bool:
         return self._strategies is RANDOM
 
+    def others_among(self, seats: tuple[Seat, ...]) -> tuple[Seat, ...]:
+        return tuple([seat for seat in seats if not self._levels[seat]])
+
     def start_turns(self) -> None:
         """Set each bot that is to act thinking, unless it already is, and stop the others."""
         if self._match.result:
@@ -77,7 +81,7 @@ class BotTurns:
             return thought.answer
         if thought.due > self._world.clock():
             self._world.alarms.set(self._sleeper, thought.due)
-        elif thought.answer in self._match.legal[seat].value:
+        elif thought.answer in self._match.legal[seat].actions:
             return Move(seat, thought.answer)
         else:  # in a race, a rival's move has since ruled it out
             self.end_turn(seat)

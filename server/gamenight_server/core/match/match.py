@@ -3,13 +3,13 @@
 import logging
 from collections.abc import Iterable, Sequence
 from functools import cache, partial
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from msgspec import UNSET, Raw, Struct
 from msgspec.msgpack import decode
 
 from gamenight_protocol.codec import as_sent, encode, validate
-from gamenight_protocol.errors import ErrorCode, Refused
+from gamenight_protocol.errors import Refused
 from gamenight_protocol.fairness import Seed
 from gamenight_protocol.messages import State, Withdrawal
 from gamenight_protocol.records import Move, Result, Setup
@@ -18,12 +18,11 @@ from gamenight_protocol.scenes.scene import Scene
 from gamenight_protocol.terms import Outcome, Seat
 from gamenight_server.bots.search.guess import guess_for
 from gamenight_server.bots.strategy import Situation, Strategy
-from gamenight_server.games.guard import Guards
+from gamenight_server.core.match.choices import NO_CHOICES, SHARED_BY_ACTION_TYPE, Legal
+from gamenight_server.games.guard import BrokenRules, Guards
 from gamenight_server.games.replay import replay
 from gamenight_server.games.rules import AnyRules
 from gamenight_server.games.scenes import scene_for
-
-T = TypeVar("T")
 
 LONG_MATCH_MOVES = 100
 """A shorter one is quickly played again, which spares every room the bytes of its last views."""
@@ -31,19 +30,7 @@ LONG_MATCH_MOVES = 100
 log = logging.getLogger("gamenight")
 
 
-class Encoded(Struct, Generic[T], frozen=True, gc=False):
-    """Encoding at once saves doing so for each viewer, and catches what cannot be sent."""
-
-    value: T
-    raw: Raw
-
-
-_NO_ACTIONS: Encoded[Sequence[Any]] = Encoded((), Raw(encode(())))
-_NO_VIEW = Encoded(None, Raw(encode(None)))
-
-
-class BrokenRules(Exception):
-    """A game's code did what the server cannot work with."""
+_NO_VIEW = Raw(encode(None))
 
 
 class _CheckedVerdict(Struct, array_like=True):
@@ -58,10 +45,12 @@ class Match:
     """
 
     __slots__ = (
-        "_last_legal",
+        "_choices",
         "_names",
         "_private",
+        "_private_raw",
         "_public",
+        "_public_raw",
         "_scene_failed",
         "_seats",
         "_state",
@@ -95,17 +84,18 @@ class Match:
         self.turns = [0] * seats
         self.withdrawn: tuple[Withdrawal, ...] = ()
         self.to_act: tuple[Seat, ...] = ()
-        self.legal: dict[Seat | None, Encoded[Sequence[Any]]] = {}
+        self.legal: Legal = {}
         """For each seat that is to act."""
         self.result: Result | None = None
         self._state: Any = None
-        self._last_legal = _NO_ACTIONS
-        """A game that hands out the same tuple again has it encoded only once."""
+        self._choices = SHARED_BY_ACTION_TYPE[rules.spec.action]
         self._seats = _seats_up_to(seats)
         self._names: Any = Raw(encode(setup.players))
-        self._public: Encoded[Any] = _NO_VIEW
-        self._private: Sequence[Encoded[Any]] = ()
+        self._public: Any = None
+        self._private: Sequence[Any] = ()
         """By seat, unless all are shown the public view."""
+        self._public_raw = _NO_VIEW
+        self._private_raw: Sequence[Raw] = ()
         self._scene_failed = False
 
     @property
@@ -123,7 +113,8 @@ class Match:
         withdrawn = tuple(Withdrawal(m.seat, m.withdrew) for m in moves if m.withdrew)
         if last_views and self.setup.rules_version == self.spec.version:
             read = partial(decode, type=self.spec.view)
-            self._public, *self._private = (Encoded(run(read, v), Raw(v)) for v in last_views)
+            self._public, *self._private = (run(read, view) for view in last_views)
+            self._public_raw, *self._private_raw = map(Raw, last_views)
             self.withdrawn = withdrawn
         else:
             # Step by step, or a long match would be taken for a loop.
@@ -139,17 +130,12 @@ class Match:
     def last_views(self) -> Sequence[bytes]:
         """What spares `resume` a long match that is over: the public view, and then each seat's."""
         if self.result and len(self.moves) >= LONG_MATCH_MOVES:
-            return [bytes(view.raw) for view in (self._public, *self._private)]
+            return [bytes(raw) for raw in (self._public_raw, *self._private_raw)]
         return ()
 
     def act(self, seat: Seat, given: object) -> Move:
         """Play an action as a client sent it. What goes wrong once it is legal is `BrokenRules`."""
-        action, legal = self.spec.read_action(given), self.legal[seat].value
-        try:
-            move = Move(seat, legal[legal.index(action)])  # the game's own, which matches share
-        except ValueError:
-            problem = "That move is not possible now. Choose one of those in `legal`."
-            raise Refused(ErrorCode.ILLEGAL_ACTION, problem) from None
+        move = self.legal[seat].move(self.spec, seat, given)
         try:
             self.play(move)
         except Exception as fault:
@@ -189,10 +175,10 @@ class Match:
             self.id,
             self._names,
             seat,
-            (self._private[seat] if self._private and seat is not None else self._public).raw,
+            self._private_raw[seat] if self._private and seat is not None else self._public_raw,
             self.to_act,
             0 if seat is None else self.turns[seat],
-            self.legal.get(seat, _NO_ACTIONS).raw,
+            self.legal.get(seat, NO_CHOICES).raw,
             seconds_left,
             self.result,
             self.withdrawn,
@@ -201,11 +187,11 @@ class Match:
         return encode(message)
 
     def view_of(self, seat: Seat | None) -> Any:
-        return (self._private[seat] if self._private and seat is not None else self._public).value
+        return self._private[seat] if self._private and seat is not None else self._public
 
     def situation_for(self, seat: Seat, strategy: Strategy) -> Situation[Any, Any, Any]:
         """All that a house bot is given on its turn. For one that searches, this calls `redeal`."""
-        view, legal, turn = self.view_of(seat), self.legal[seat].value, self.turns[seat]
+        view, legal, turn = self.view_of(seat), self.legal[seat].actions, self.turns[seat]
         luck, guess = self.seed.derive("bot", seat, turn), None
         if strategy.searches:
             guess = guess_for(self.rules, self._state, seat, self.seed, turn)
@@ -217,7 +203,7 @@ class Match:
             seat=seat,
             names=self.setup.players,
             to_act=self.to_act,
-            legal=self.legal.get(seat, _NO_ACTIONS).value,
+            legal=self.legal.get(seat, NO_CHOICES).actions,
             turn=0 if seat is None else self.turns[seat],
             options=self.options,
             outcomes=decided.outcomes if decided else (),
@@ -239,19 +225,15 @@ class Match:
 
     def _enter(self, state: Any, withdrawn: tuple[Withdrawal, ...]) -> None:
         rules = self.rules
-        to_act = rules.to_act(state)
-        public = self._look(state, None)
-        private = () if self.spec.one_view else self._look_from_each_seat(state)
-        legal: dict[Seat | None, Encoded[Sequence[Any]]] = {}
+        to_act, public = rules.to_act(state), rules.view(state, None)
+        public_raw = self._encoded(public)
+        private, private_raw = ((), ()) if self.spec.one_view else self._look_from_each_seat(state)
+        legal: Legal = {}
         for seat in to_act:
             if seat not in self._seats:
                 raise BrokenRules(f"seat {seat} is to act, but there is no such seat")
-            actions = tuple(rules.legal_actions((private[seat] if private else public).value))
-            if not actions:
-                raise BrokenRules(f"seat {seat} is to act, but has no legal action")
-            if actions is not self._last_legal.value:
-                self._last_legal = Encoded(actions, Raw(encode(actions)))
-            legal[seat] = self._last_legal
+            own = self._choices.of(seat, rules.legal_actions(private[seat] if private else public))
+            legal = {**legal, **own} if legal else own
         if withdrawn and not _seats_of(withdrawn).isdisjoint(to_act):
             raise BrokenRules("a seat that has withdrawn is still to act")
         if not to_act:
@@ -259,15 +241,20 @@ class Match:
             self.result, self.next_options = self._judge(state), next_options
         self._state, self.to_act, self.withdrawn = state, to_act, withdrawn
         self._public, self._private, self.legal = public, private, legal
+        self._public_raw, self._private_raw = public_raw, private_raw
 
-    def _look_from_each_seat(self, state: Any) -> list[Encoded[Any]]:
-        return [self._look(state, seat) for seat in self._seats]
+    def _look_from_each_seat(self, state: Any) -> tuple[Sequence[Any], Sequence[Raw]]:
+        views, encoded = [], []
+        for seat in self._seats:
+            views.append(view := self.rules.view(state, seat))
+            encoded.append(self._encoded(view))
+        return views, encoded
 
-    def _look(self, state: Any, viewer: Seat | None) -> Encoded[Any]:
-        view = self.rules.view(state, viewer)
+    def _encoded(self, view: object) -> Raw:
+        """Encoding at once saves doing so for each viewer, and catches what cannot be sent."""
         if type(view) is not self.spec.view:
             raise BrokenRules(f"`view` returned a {type(view).__name__}, not the spec's view")
-        return Encoded(view, Raw(encode(view)))
+        return Raw(encode(view))
 
     def _rematch_options(self) -> dict[str, Any]:
         options = self.rules.rematch_options(self.options, self.seed)

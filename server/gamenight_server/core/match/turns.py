@@ -1,7 +1,7 @@
 """A match as it is played: checking moves, recording them, and timing turns."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from math import inf
 from typing import Literal, Self, TypeAlias
 
@@ -10,14 +10,16 @@ from gamenight_protocol.errors import ErrorCode, GamenightError, Refused
 from gamenight_protocol.records import Move
 from gamenight_protocol.terms import Seat
 from gamenight_server.core.match.bot_turns import BotTurns
-from gamenight_server.core.match.match import BrokenRules, Match
+from gamenight_server.core.match.match import Match
 from gamenight_server.core.world.alarms import Sleeper
 from gamenight_server.core.world.journal import Lineup, StoredRoom, TurnTime
 from gamenight_server.core.world.world import World
-from gamenight_server.games.guard import GameFault
+from gamenight_server.games.guard import BrokenRules, GameFault
 
 Effect: TypeAlias = Literal["changed", "ended", "bots_changed"] | None
 """What a call did to the match. The caller tells those who look on."""
+
+_NONE_KEPT: Mapping[Seat, float] = {}
 
 log = logging.getLogger("gamenight")
 
@@ -27,10 +29,12 @@ class Turns:
 
     __slots__ = (
         "_bots",
-        "_deadlines",
+        "_fresh",
         "_guard",
+        "_kept",
         "_sleeper",
         "_soonest",
+        "_timed",
         "_turn_seconds",
         "_world",
         "lineup",
@@ -54,7 +58,12 @@ class Turns:
             BotTurns(world, sleeper, match, lineup, practice=practice) if with_bots else None
         )
         self._turn_seconds: float = 0
-        self._deadlines: dict[Seat | None, float] = {}
+        self._timed: tuple[Seat, ...] = ()
+        """The seats that have a deadline."""
+        self._fresh = inf
+        """The deadline of the turns that began last."""
+        self._kept = _NONE_KEPT
+        """Those of the turns that were already under way then."""
         self._soonest = inf
         """Of the deadlines. An alarm is set for then, or for earlier."""
 
@@ -122,11 +131,11 @@ class Turns:
             self.random_bots = True
             return "bots_changed"
         for seat in self.match.to_act:
-            if self._deadlines.get(seat, inf) <= now:
+            if seat in self._timed and self._deadline_of(seat) <= now:
                 return self.play(Move(seat, withdrew="timeout"))
             if self._bots and (due := self._bots.due(seat)) is not None:
                 return self.play(due) if isinstance(due, Move) else self._call_off(due)
-        if self._deadlines:
+        if self._timed:
             self._world.alarms.set(self._sleeper, self._soonest)
         return None
 
@@ -134,39 +143,44 @@ class Turns:
         """Each turn has this long, those under way too unless they `kept` less. 0 is no limit."""
         now, turns = self._world.clock(), self.match.turns
         self._turn_seconds = turn_seconds
-        self._deadlines = {t.seat: now + t.seconds for t in kept if t.turn == turns[t.seat]}
-        return self._start_turns()
+        return self._start_turns({t.seat: now + t.seconds for t in kept if t.turn == turns[t.seat]})
 
     def limit_turns(self, turn_seconds: float, kept: Sequence[TurnTime] = ()) -> Effect:
         """Start or stop the timer, unless it is so already."""
         if turn_seconds == self._turn_seconds:
             return None
-        timed = bool(self._deadlines)
+        timed = self._timed
         self.restart_clocks(turn_seconds, kept)
-        return "changed" if timed or self._deadlines else None
+        return "changed" if timed or self._timed else None
 
     def times_left(self, now: float) -> list[TurnTime]:
-        return [
-            TurnTime(seat, self.match.turns[seat], self._deadlines[seat] - now)
-            for seat in self.match.to_act
-            if seat in self._deadlines
-        ]
+        turns = self.match.turns
+        return [TurnTime(seat, turns[seat], self._deadline_of(seat) - now) for seat in self._timed]
 
     def seconds_left(self, seat: Seat | None, now: float) -> float | None:
         """To a tenth: the seat's own, or else that of whoever must act first."""
-        if not self._deadlines:
+        if not self._timed:
             return None
-        left = self._deadlines.get(seat, self._soonest) - now
+        left = self._soonest - now
+        if seat is not None and seat in self._timed:
+            left = self._deadline_of(seat) - now
         return int(left * 10.0 + 0.5) / 10 if left > 0.0 else 0.0
+
+    def _deadline_of(self, seat: Seat) -> float:
+        return self._kept.get(seat, self._fresh)
 
     def _record(self, move: Move) -> Effect:
         match, world = self.match, self._world
         world.journal.log.add_move(match.id, len(match.moves), move)
         world.counters.moves += 1
-        self._deadlines.pop(move.seat, None)
         if self._bots:
             self._bots.end_turn(move.seat)
-        return self._start_turns()
+        if self._timed == (move.seat,):
+            return self._start_turns()
+        return self._start_turns(self._deadlines_but_for(move.seat))
+
+    def _deadlines_but_for(self, mover: Seat) -> Mapping[Seat, float]:
+        return {seat: self._deadline_of(seat) for seat in self._timed if seat != mover}
 
     def _check_match(self, match: int) -> None:
         if match != self.match.id:
@@ -180,19 +194,17 @@ class Turns:
         self.match.call_off("The game's code failed. The host's log has the details.")
         return self._start_turns()
 
-    def _start_turns(self) -> Effect:
-        """Give each client that is to act a deadline, unless it has one, and take the others'."""
-        earlier, soonest = self._deadlines, inf
-        self._deadlines = deadlines = {}
-        if self._turn_seconds:
-            fresh = self._world.clock() + self._turn_seconds
-            for seat in self.match.to_act:
-                if not (self._bots and self.lineup.levels[seat]):
-                    deadline = deadlines[seat] = earlier.get(seat, fresh)
-                    if deadline < soonest:
-                        soonest = deadline
-        else:
-            self.waiting_since = self._world.clock()
+    def _start_turns(self, kept: Mapping[Seat, float] = _NONE_KEPT) -> Effect:
+        """Give each client that is to act a deadline, unless it has kept one."""
+        timed, now = self.match.to_act, self._world.clock()
+        if not self._turn_seconds:
+            timed, self.waiting_since = (), now
+        elif self._bots:
+            timed = self._bots.others_among(timed)
+        self._timed, self._kept, self._fresh = timed, kept, now + self._turn_seconds
+        soonest = self._fresh if timed else inf
+        if kept and timed:
+            soonest = min(map(self._deadline_of, timed))
         if soonest < self._soonest:
             self._world.alarms.set(self._sleeper, soonest)
         self._soonest = soonest

@@ -1,9 +1,10 @@
 """Who is in a room: who plays next, who waits, who watches, and who owns it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+# ruff: noqa: SIM110  # over so few seats, a plain loop costs less than `any` and `all`
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
-from operator import attrgetter
 
 from msgspec.structs import astuple
 
@@ -17,8 +18,6 @@ from gamenight_server.core.world.limits import MAX_BARRED
 from gamenight_server.core.world.sessions import Player
 
 BOT_NAMES = ("Manny", "Moe", "Jack", "Ada", "Otto", "Pixel", "Rusty", "Vera", "Ziggy")
-
-_session_of, _readiness_of = attrgetter("session"), attrgetter("ready")
 
 
 @dataclass(slots=True, eq=False)
@@ -126,7 +125,7 @@ class Seating:
 
     @property
     def attended(self) -> bool:
-        return any(map(_session_of, self.clients))
+        return _any_connected(self.clients)
 
     @property
     def owner_away(self) -> bool:
@@ -134,14 +133,19 @@ class Seating:
 
     @property
     def all_ready(self) -> bool:
-        return all(map(_readiness_of, self.clients.values())) and self.filled
+        for member in self.clients.values():
+            if not member.ready:
+                return False
+        return self.filled
 
     @property
     def held_up(self) -> bool:
         """Whether there are enough players, and some are not ready while others are, or queue."""
-        readiness = set(map(_readiness_of, self.clients.values()))
-        somebody_waits = True in readiness or any(map(_session_of, self.queue))
-        return False in readiness and somebody_waits and self.filled
+        ready = 0
+        for member in self.clients.values():
+            ready += member.ready
+        somebody_waits = ready > 0 or _any_connected(self.queue)
+        return somebody_waits and ready < len(self.clients) and self.filled
 
     def plays(self, player: Player | None) -> bool:
         """Whether they have a seat, or wait for one."""
@@ -262,3 +266,10 @@ class Seating:
         taken = {name_key(member.name) for member in self.seats}
         spares = (f"Bot {number}" for number in range(1, len(taken) + 2))
         return next(name for name in chain(BOT_NAMES, spares) if name_key(name) not in taken)
+
+
+def _any_connected(players: Iterable[Player]) -> bool:
+    for player in players:
+        if player.session:
+            return True
+    return False
