@@ -15,9 +15,10 @@ _HEADERS: Final = {
 
 
 def lone_message(data: bytes) -> bytes | None:
-    """If the bytes are exactly one short binary message, that. Ask only `between_messages`.
+    """If the bytes are exactly one short binary message, that message.
 
-    The parser need not hear of such a message, since it would be left just as it was.
+    Call this only while `Framing.between_messages` is true. The parser then need not hear of the
+    message, since it would be left just as it was.
     """
     if data[:_MASK_START] == _HEADERS.get(len(data)):
         return apply_mask(data[_PAYLOAD_START:], data[_MASK_START:_PAYLOAD_START])

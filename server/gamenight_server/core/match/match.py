@@ -18,7 +18,7 @@ from gamenight_protocol.scenes.scene import Scene
 from gamenight_protocol.terms import Outcome, Seat
 from gamenight_server.bots.search.guess import guess_for
 from gamenight_server.bots.strategy import Situation, Strategy
-from gamenight_server.core.match.choices import NO_CHOICES, SHARED_BY_ACTION_TYPE, Legal
+from gamenight_server.games.choices import NO_CHOICES, Legal, SharedChoices
 from gamenight_server.games.guard import BrokenRules, Guards
 from gamenight_server.games.replay import replay
 from gamenight_server.games.rules import AnyRules
@@ -70,7 +70,13 @@ class Match:
         "withdrawn",
     )
 
-    def __init__(self, rules: AnyRules, setup: Setup, guards: Guards | None = None) -> None:
+    def __init__(
+        self,
+        rules: AnyRules,
+        setup: Setup,
+        guards: Guards | None = None,
+        choices: SharedChoices | None = None,
+    ) -> None:
         seats = len(setup.players)
         self.id = setup.match
         self.rules = rules
@@ -88,7 +94,7 @@ class Match:
         """For each seat that is to act."""
         self.result: Result | None = None
         self._state: Any = None
-        self._choices = SHARED_BY_ACTION_TYPE[rules.spec.action]
+        self._choices = choices or SharedChoices()
         self._seats = _seats_up_to(seats)
         self._names: Any = Raw(encode(setup.players))
         self._public: Any = None
@@ -135,7 +141,7 @@ class Match:
 
     def act(self, seat: Seat, given: object) -> Move:
         """Play an action as a client sent it. What goes wrong once it is legal is `BrokenRules`."""
-        move = self.legal[seat].move(self.spec, seat, given)
+        move = self.legal[seat].move(self.spec, given)
         try:
             self.play(move)
         except Exception as fault:

@@ -46,7 +46,7 @@ class Turns:
     def __init__(self, world: World, sleeper: Sleeper, lineup: Lineup, *, practice: bool) -> None:
         self.lineup = lineup
         game = world.games[lineup.setup.game]
-        self.match = match = Match(game.rules, lineup.setup, world.guards[game.name])
+        self.match = match = Match(game.rules, lineup.setup, world.guards[game.name], game.choices)
         self.random_bots = game.random_bots
         self._guard = match.guards.rules
         self.waiting_since = world.clock()
@@ -175,7 +175,7 @@ class Turns:
         world.counters.moves += 1
         if self._bots:
             self._bots.end_turn(move.seat)
-        if self._timed == (move.seat,):
+        if self._timed == (move.seat,):  # as is usual, nobody else has a deadline to keep
             return self._start_turns()
         return self._start_turns(self._deadlines_but_for(move.seat))
 
@@ -202,9 +202,9 @@ class Turns:
         elif self._bots:
             timed = self._bots.others_among(timed)
         self._timed, self._kept, self._fresh = timed, kept, now + self._turn_seconds
-        soonest = self._fresh if timed else inf
-        if kept and timed:
-            soonest = min(map(self._deadline_of, timed))
+        soonest = inf
+        if timed:
+            soonest = min(map(self._deadline_of, timed)) if kept else self._fresh
         if soonest < self._soonest:
             self._world.alarms.set(self._sleeper, soonest)
         self._soonest = soonest

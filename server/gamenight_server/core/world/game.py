@@ -8,6 +8,7 @@ from gamenight_protocol.messages import GameInfo
 from gamenight_protocol.scenes.checked import checked
 from gamenight_protocol.scenes.scene import Cards, Dice, Grid, Scene
 from gamenight_server.bots.strategy import RANDOM, Strategies
+from gamenight_server.games.choices import SharedChoices
 from gamenight_server.games.rules import AnyRules
 
 
@@ -15,6 +16,7 @@ from gamenight_server.games.rules import AnyRules
 class Game:
     rules: AnyRules
     strategies: Strategies = field(default_factory=lambda: RANDOM)
+    choices: SharedChoices = field(default_factory=SharedChoices, init=False, compare=False)
 
     @property
     def name(self) -> str:

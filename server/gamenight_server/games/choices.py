@@ -1,6 +1,5 @@
 """A seat's legal actions, and the move that a client makes of them."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any, Final, TypeAlias
 
@@ -14,60 +13,69 @@ from gamenight_protocol.terms import Seat
 from gamenight_server.games.guard import BrokenRules
 
 MAX_SHARED_ACTIONS: Final = 4096
+"""For each seat of a game."""
 
 
 class Choices:
-    __slots__ = ("_moves", "actions", "raw")
+    __slots__ = ("_moves", "_seat", "actions", "raw")
 
-    def __init__(self, actions: tuple[Any, ...]) -> None:
+    def __init__(self, seat: Seat, actions: tuple[Any, ...]) -> None:
         self.actions = actions
         self.raw = Raw(encode(actions))
+        self._seat = seat
         self._moves: dict[bytes, Move] = {}
         """Those that have come just as they were offered, which need not be read a second time."""
 
-    def move(self, spec: Spec[Any, Any, Any], seat: Seat, given: object) -> Move:
-        """Raises `Refused` unless what the seat's client has sent is one of the actions."""
+    def move(self, spec: Spec[Any, Any, Any], given: object) -> Move:
+        """Raises `Refused` unless what the seat's client has sent is one of the actions.
+
+        The move holds the action as it was read, not its equal on offer, as it will in a replay.
+        """
         if move := self._moves.get(sent := encode(given)):
             return move
-        action = spec.read_action(given)
+        move = Move(self._seat, spec.read_action(given))
         try:
-            move = Move(seat, self.actions[self.actions.index(action)])
+            offered = self.actions[self.actions.index(move.action)]
         except ValueError:
             problem = "That move is not possible now. Choose one of those in `legal`."
             raise Refused(ErrorCode.ILLEGAL_ACTION, problem) from None
-        if sent == encode(move.action):
+        if sent == encode(offered) and _is_frozen(move):
             self._moves[sent] = move
         return move
 
 
 Legal: TypeAlias = Mapping[Seat | None, Choices]
-NO_CHOICES: Final = Choices(())
+NO_CHOICES: Final = Choices(0, ())
 
 
 class SharedChoices:
-    """A game that hands out the same tuple again has it worked on once, for all its matches."""
+    """One game's. If it hands out the same tuple again, that is worked on once for all matches."""
 
-    __slots__ = ("_actions", "_known")
+    __slots__ = ("_held", "_known")
 
     def __init__(self) -> None:
         self._known: dict[tuple[Seat, int], Legal] = {}
         """By the tuple's `id`, which stays its own, since each holds on to its tuple."""
-        self._actions = 0
+        self._held: dict[Seat, int] = {}
 
     def of(self, seat: Seat, actions: Sequence[Any]) -> Legal:
         if legal := self._known.get((seat, id(actions))):
             return legal
-        choices = Choices(tuple(actions))
+        choices = Choices(seat, tuple(actions))
         if not choices.actions:
             raise BrokenRules(f"seat {seat} is to act, but has no legal action")
         legal = {seat: choices}
         if choices.actions is actions:
-            if self._actions > MAX_SHARED_ACTIONS:
-                self._known, self._actions = {}, 0
+            if self._held.get(seat, 0) > MAX_SHARED_ACTIONS:
+                self._known, self._held = {}, {}
             self._known[seat, id(actions)] = legal
-            self._actions += len(actions)
+            self._held[seat] = self._held.get(seat, 0) + len(actions)
         return legal
 
 
-SHARED_BY_ACTION_TYPE: Final[Mapping[object, SharedChoices]] = defaultdict(SharedChoices)
-"""Games that read their actions differently must not learn from each other what was sent."""
+def _is_frozen(move: Move) -> bool:
+    try:
+        hash(move)
+    except TypeError:
+        return False
+    return True
