@@ -1,1 +1,1 @@
-"""Writes the folder of frozen data by which tests/releases/ holds a release's promises."""
+"""Has a release write every kind of file that it stores, as fixtures for tests/releases/."""

@@ -1,44 +1,57 @@
 """Run it with the release's own Python: `PYTHON -m scripts.freeze_release NAME CHECKOUT`."""
 
 import json
+import re
 import shutil
 import sys
 from argparse import ArgumentParser
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 from zipfile import ZIP_LZMA, ZipFile
 
 import gamenight
-from scripts.freeze_release import conversation, saved_files, surface
+from scripts.freeze_release.busy_server import kill_a_busy_server
 from scripts.freeze_release.driving import Release
 
 RELEASES = Path(__file__).parents[2] / "tests" / "releases"
+SOLO = ["play", "2048", "--name=Ann", "--option=size=5"]
+LOAD = ["load", "--game=connect4", "--clients=2", "--seconds=0.3", "--rate=100"]
 
 
 def freeze(checkout: Path, out: Path, scratch: Path) -> None:
-    release = Release(scratch / "home")
-    shutil.copytree(checkout / "examples", out / "examples", ignore=shutil.ignore_patterns("__*"))
-    plugins = surface.plugins_in(out / "examples")
-    flags = [f"--plugin={checkout / 'examples' / plugin.name}" for plugin in plugins]
+    server, backup, home = folders = [scratch / name for name in ("server", "backup", "home")]
+    release = Release(home)
+    backup.mkdir()
+    (out / "examples").mkdir(parents=True)
+    plugins = [file for file in checkout.glob("examples/*.py") if b"(Rules[" in file.read_bytes()]
+    flags = [f"--plugin={shutil.copy(file, out / 'examples')}" for file in sorted(plugins)]
     documents = {
-        "killed-server": saved_files.kill_a_busy_server(release, scratch / "server", flags),
-        "solo": saved_files.put_a_solo_game_aside(release),
-        "outputs": saved_files.outputs(release, scratch, flags),
-        "python": surface.python_api(surface.documented_imports(checkout)),
-        "command": surface.command_line(),
-        "conversation": conversation.record(release, scratch / "conversation"),
+        "killed-server": kill_a_busy_server(release, server, backup / "night.backup", flags),
+        "solo": _put_a_solo_game_aside(release),
     }
     for name, document in documents.items():
         # An entry a line keeps the files short, and still fit to search.
         lines = ",\n".join(f"{json.dumps(key)}: {json.dumps(document[key])}" for key in document)
         (out / f"{name}.json").write_text(f"{{\n{lines}\n}}\n")
-    for name in ("server", "home"):
-        with ZipFile(out / f"{name}.zip", "w", ZIP_LZMA) as archive:
-            for file in _files(scratch / name):
-                archive.write(file, file.relative_to(scratch / name))
-    for file in _files(out, scratch / "server", scratch / "home"):
+    with release.host(scratch / "loaded") as host:
+        release.run(*LOAD, host.address, f"--json={out / 'load-report.json'}")
+    for folder in folders:
+        with ZipFile(out / f"{folder.name}.zip", "w", ZIP_LZMA) as archive:
+            for file in _files(folder):
+                archive.write(file, file.relative_to(folder))
+    for file in _files(out, *folders):
         if any(bytes(path) in file.read_bytes() for path in (checkout, scratch)):
             sys.exit(f"{file.name} holds a path of this computer.")
+
+
+def _put_a_solo_game_aside(release: Release) -> dict[str, Any]:
+    release.at_a_terminal(SOLO, [*"asdw" * 8, "leave", "yes"])
+    # This takes over the first game's folder, so only the file of best scores has its score.
+    release.at_a_terminal(["play", "connect4", "--name=Ann"], [])
+    release.at_a_terminal(SOLO, [*"asdwas"])
+    screen = release.at_a_terminal(SOLO, [])
+    return {"arguments": SOLO, "numbers": re.findall(r"\d+", screen), "screen": screen}
 
 
 def _files(*folders: Path) -> list[Path]:

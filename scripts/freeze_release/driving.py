@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import Any
 
 import msgpack
-from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import ClientConnection, connect
 from websockets.typing import Subprotocol
 
@@ -36,36 +35,36 @@ def from_json(value: Any) -> Any:
 class Connection:
     socket: ClientConnection
     latest: dict[str, Any] = field(default_factory=dict)
-    """The last message of each type."""
+    """The last message of each type, except those of a room that has been left."""
     unread: list[Any] = field(default_factory=list)
     last_id: int = 0
 
-    def ask(self, type: str, **fields: Any) -> dict[str, Any]:
-        """Send a command, and wait for its answer or for the close. Returns what was sent."""
-        self.last_id += 1
-        command = {"type": type, "id": self.last_id, **fields}
-        self.socket.send(msgpack.packb(command))
-        with suppress(ConnectionClosed):
-            while self.receive().get("id") != self.last_id:
-                pass
-        return command
-
     def do(self, type: str, **fields: Any) -> None:
-        self.ask(type, **fields)
-        if self.unread[-1]["type"] != "ok":
-            sys.exit(f"The release refused {type}: {self.unread[-1]}")
+        """Send a command, and wait until it has been carried out."""
+        self.last_id += 1
+        self.socket.send(msgpack.packb({"type": type, "id": self.last_id, **fields}))
+        while (answer := self.receive()).get("id") != self.last_id:
+            pass
+        if answer["type"] != "ok":
+            sys.exit(f"The release refused {type}: {answer}")
+
+    def wait_for(self, type: str) -> None:
+        while type not in self.latest:
+            self.receive()
 
     def receive(self, seconds: float = PATIENCE_SECONDS) -> Any:
         message = msgpack.unpackb(self.socket.recv(seconds, decode=False))
+        if message["type"] == "left":
+            self.latest.pop("room", None)
+            self.latest.pop("state", None)
         self.latest[message["type"]] = message
         self.unread.append(message)
         return message
 
     def catch_up(self) -> None:
         """Read all that has been sent so far, which is ahead of the answer to a ping."""
-        with suppress(ConnectionClosed):
-            self.socket.ping(ack_on_close=True).wait(PATIENCE_SECONDS)
-        with suppress(ConnectionClosed, TimeoutError):
+        self.socket.ping().wait(PATIENCE_SECONDS)
+        with suppress(TimeoutError):
             while True:
                 self.receive(0)
 

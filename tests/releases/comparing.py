@@ -1,31 +1,30 @@
 """Whether today's data still holds a release's. It may have gained fields, and nothing else."""
 
+TIMERS = ("seconds_left", "ready_seconds_left", "pause_seconds_left")
 
-def assert_holds(new, old, where, special=None):
-    """`special` maps the name of a field to a check that takes the place of this one."""
+
+def assert_holds(new, old, where):
     if isinstance(old, dict):
         assert isinstance(new, dict), where
         for field, value in old.items():
             assert field in new, f"{where}.{field} is gone"
-            check = (special or {}).get(field, assert_holds)
-            check(new[field], value, f"{where}.{field}", special)
+            if field in TIMERS:
+                assert (new[field] is None) == (value is None), f"{where}.{field}"
+            else:
+                assert_holds(new[field], value, f"{where}.{field}")
     elif isinstance(old, list):
         assert isinstance(new, list), where
         assert len(new) == len(old), where
         for index, pair in enumerate(zip(new, old, strict=True)):
-            assert_holds(*pair, f"{where}[{index}]", special)
+            assert_holds(*pair, f"{where}[{index}]")
     else:
         assert (_kind(new), new) == (_kind(old), old), f"{where} was {old!r}, and is {new!r}"
 
 
-def assert_same_shape(new, old, where, special=None):
-    """The same fields with the same types, whatever their values."""
-    assert _kind(new) == _kind(old), f"{where} was {old!r}, and is {new!r}"
-    if isinstance(old, dict):
-        assert_holds(new, old, where, dict.fromkeys(old, assert_same_shape))
-    elif isinstance(old, list) and old and isinstance(old[0], dict):
-        assert new, f"{where} is empty"
-        assert_same_shape(new[0], old[0], f"{where}[0]")
+async def assert_same_answers(person, history):
+    for question, answer in history:
+        await person.do(**question)
+        assert_holds(person.last(answer["type"]), answer, answer["type"])
 
 
 def _kind(value):

@@ -23,8 +23,9 @@ def move_token(home, old_address, new_address):
 
 
 async def test_join_gets_its_seat_back_by_the_saved_token(release, home, restarted, wire):
-    killed = release.read("killed-server")
-    move_token(home, killed["address"], restarted.address)
+    killed = release.killed
+    if release.folder.name == "0383f46":  # Later releases file a token by the server's id.
+        move_token(home, killed["address"], restarted.address)
     ann = killed["people"]["Ann"]["state"]
     name = ann["players"][1 - ann["seat"]]
     rival = await wire(name, token=killed["people"][name]["token"], to=restarted)

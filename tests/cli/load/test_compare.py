@@ -14,7 +14,7 @@ from gamenight_client.load.report import make_report
 from gamenight_protocol.errors import GamenightError
 from tests.support.load_runs import queueing, run_of, searched, workload
 
-RELEASES = sorted((Path(__file__).parents[2] / "releases").glob("*/outputs.json"))
+RELEASES = sorted((Path(__file__).parents[2] / "releases").glob("*/load-report.json"))
 
 
 def saved(rate=1000, p99=10, error=None, **asked):
@@ -132,9 +132,9 @@ def test_errors_and_another_server_are_pointed_out(compare):
     assert "Warning" not in compare(saved(), saved() | {"address": "here:2"})[1]
 
 
-@pytest.mark.parametrize("outputs", RELEASES, ids=lambda path: path.parent.name)
-def test_it_reads_the_reports_of_every_release(compare, outputs):
-    old = json.loads(outputs.read_bytes())["load_report"]
+@pytest.mark.parametrize("report", RELEASES, ids=lambda path: path.parent.name)
+def test_it_reads_the_reports_of_every_release(compare, report):
+    old = json.loads(report.read_bytes())
     today = saved(1000, 2 * old["latency_ms"]["p99"]) | {"address": old["address"]}
     today["workload"] |= old["workload"]
     code, printed = compare(old, today, "--max-slowdown=50")
