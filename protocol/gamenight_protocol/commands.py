@@ -152,6 +152,8 @@ class CreateTournament(Command, tag="create_tournament"):
 class GetTournament(Command, tag="get_tournament"):
     tournament: TournamentId
     follow: bool = False
+    round: int | None = None
+    """Counted from 1. The answer has this round, whichever others it leaves out."""
 
 
 class EnterTournament(Command, tag="enter_tournament"):

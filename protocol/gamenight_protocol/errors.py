@@ -21,6 +21,7 @@ class ErrorCode(StrEnum):
     NO_SUCH_PLAYER = auto()
     NO_SUCH_MATCH = auto()
     NO_SUCH_TOURNAMENT = auto()
+    NO_SUCH_ROUND = auto()
     ROOM_FULL = auto()
     ALREADY_IN_ROOM = auto()
     NOT_IN_ROOM = auto()

@@ -5,7 +5,7 @@ from typing import Final
 SUBPROTOCOL: Final = "gamenight.v1"
 JSON_SUBPROTOCOL: Final = "gamenight.v1.json"
 PROTOCOL_HEADER: Final = "Gamenight-Protocol"  # in refused handshakes: the versions spoken
-REVISION: Final = 2
+REVISION: Final = 3
 DEFAULT_PORT: Final = 2121
 SERVICE_TYPE: Final = "_gamenight._tcp.local."  # as announced by multicast DNS
 

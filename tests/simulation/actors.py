@@ -155,7 +155,7 @@ class Actor:
                 return self._tournament_terms()
             case _ if kind in ABOUT_TOURNAMENTS and (self.tournament or "_" in kind):
                 more = {
-                    "get_tournament": {"follow": True},
+                    "get_tournament": {"follow": True, "round": pick([None, None, 0, 1, 2])},
                     "remove_entrant": {"name": self._entrant()},
                 }
                 return {"tournament": self._tournament()} | more.get(kind, {})

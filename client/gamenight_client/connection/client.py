@@ -212,15 +212,16 @@ class Client:
         """Accept the rules, or ask for a rematch, adding entropy of our own to the deal."""
         waiting = self.room if self.room and self.room.phase == "waiting" else None
         if waiting and any(seat.ready and seat.name == self.name for seat in waiting.seats):
-            return None  # sent again, it could cross with the start of the match and be refused
+            return  # sent again, it could cross with the start of the match and be refused
         if not entropy or waiting is None:
-            return await self._link.request(commands.Ready())
+            await self._link.request(commands.Ready())
+            return
         # The server keeps the first entropy that it gets for a commitment, so we must as well.
         if self._pledge is None or self._pledge.commitment != waiting.commitment:
             self._pledge = Pledged(waiting.commitment, secrets.token_bytes(32))
         pledge = self._pledge
         self._receive(pledge)
-        return await self._link.request(commands.Ready(pledge.commitment, pledge.entropy))
+        await self._link.request(commands.Ready(pledge.commitment, pledge.entropy))
 
     async def act(self, action: object, state: State | None = None) -> None:
         """Make a move in answer to `state`, by default the latest. It counts at most once."""
@@ -302,9 +303,15 @@ class Client:
         own = (id for id, each in self._tournaments.items() if each.organiser == self.name)
         return self._tournaments[max(own)]
 
-    async def tournament(self, id: int, *, follow: bool = False) -> Tournament:
-        """Entrants and the organiser get changes as events anyway. With `follow`, anyone does."""
-        tournament = await self._ask_about(id, commands.GetTournament(id, follow))
+    async def tournament(
+        self, id: int, *, follow: bool = False, round: int | None = None
+    ) -> Tournament:
+        """Entrants and the organiser get changes as events anyway. With `follow`, anyone does.
+
+        A very large one comes with its oldest rounds empty, but never `round`, counted from 1.
+        """
+        self._check_evenings("hold tournaments")
+        tournament = await self._fetch(commands.GetTournament(id, follow, round), Tournament)
         self._note_following(id, commands.GetTournament(id, True) if follow else None)
         return tournament
 
@@ -345,6 +352,10 @@ class Client:
     async def _ask(self, command: commands.Command, kind: type[M]) -> M:
         await self._link.request(command)
         return cast(M, self._answers[kind])
+
+    async def _fetch(self, command: commands.Command, kind: type[M]) -> M:
+        """The answer to this very command, even if a later message of its kind has arrived."""
+        return cast(M, await self._link.request(command))
 
     async def _ask_about(self, tournament: int, command: commands.Command) -> Tournament:
         self._check_evenings("hold tournaments")

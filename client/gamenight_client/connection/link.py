@@ -49,7 +49,7 @@ def numbered_names(name: str) -> Iterator[str]:
 class _Request:
     command: Command
     data: bytes
-    answer: asyncio.Future[None]
+    answer: asyncio.Future[AnyMessage | None]
     sent: bool = False
     delayed: bool = False
 
@@ -85,6 +85,7 @@ class Link:
         self._socket: WebSocket | None = None
         self._unanswered: dict[int, _Request] = {}
         self._ids = count(1)
+        self._last_heard: AnyMessage | None = None
 
     @property
     def connected(self) -> bool:
@@ -122,17 +123,20 @@ class Link:
         finally:
             self._end(Disconnected(_CLOSED))
 
-    async def request(self, command: Command) -> None:
-        """Send a command and wait for its answer. Raises `Refused` if that is an error."""
+    async def request(self, command: Command) -> AnyMessage | None:
+        """Send a command, and return the message that came just before its `ok`.
+
+        Raises `Refused` if the answer is an error.
+        """
         if self.ended:
             raise self.ended
         command.id = id = next(self._ids)
         data = encode_command(command)
-        answer = asyncio.get_running_loop().create_future()
+        answer: asyncio.Future[AnyMessage | None] = asyncio.get_running_loop().create_future()
         self._unanswered[id] = request = _Request(command, data, answer, delayed=not self.connected)
         try:
             await self._send(request)
-            await answer
+            return await answer
         finally:
             self._unanswered.pop(id, None)
 
@@ -199,6 +203,7 @@ class Link:
         if (type(message) is Ok or type(message) is Error) and message.id is not None:
             self._settle(message.id, message)
         elif message is not None:
+            self._last_heard = message
             self._deliver(message)
 
     def _settle(self, id: int, answer: Ok | Error) -> None:
@@ -207,7 +212,7 @@ class Link:
             return
         overtaken = request.delayed and isinstance(request.command, _SAFE_TO_REPEAT)
         if isinstance(answer, Ok) or (overtaken and answer.code in ALREADY_DONE):
-            request.answer.set_result(None)
+            request.answer.set_result(self._last_heard)
         else:
             request.answer.set_exception(Refused(answer.code, printable(answer.message)))
 

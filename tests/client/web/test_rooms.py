@@ -104,6 +104,27 @@ async def test_a_link_to_no_room_says_so_in_the_lobby_under_a_sub_path(visit, se
     assert ann.page.url == f"http://{server.address}/games/"
 
 
+async def test_an_old_round_that_was_left_out_is_fetched_and_stays(
+    visit, wire, server, monkeypatch
+):
+    monkeypatch.setattr("gamenight_server.core.evening.abridging.MAX_PAST_ROUNDS_BYTES", 0)
+    bob, others = await wire("Bob"), [await wire(name) for name in ("Cy", "Dee", "Eve")]
+    await bob.do("create_tournament", game="connect4", format="round_robin")
+    for entrant in (bob, *others):
+        await entrant.do("enter_tournament", tournament=1)
+    await bob.do("start_tournament", tournament=1)
+    for entrant in others[1:]:
+        await entrant.do("leave_tournament", tournament=1)
+    await server.advance(10)
+    ann = await visit("Ann")
+    await ann.taps("Open Connect 4 · Round robin")
+    await ann.taps("Show round 1")
+    await expect(ann.page.locator(".pairings")).to_have_count(2)
+    await bob.do("pause", tournament=1)
+    await ann.sees("paused")
+    await expect(ann.page.locator(".pairings")).to_have_count(2)
+
+
 async def test_a_tournament_is_held_from_a_phone_and_shown_on_the_television(visit, wire, server):
     ann, bob = await visit("Ann"), await wire("Bob")
     await ann.taps("Hold a tournament")

@@ -65,8 +65,20 @@ function results({ model, actions }, tournament) {
     watch: model.playing ? undefined : actions.watch.bind(actions),
   };
   if (tournament.format === "knockout") return bracket(tournament, viewer);
+  // The oldest rounds of a very large tournament come empty, unless they are asked for.
+  const fetcher = (/** @type {number} */ round) =>
+    button(`Show round ${round}`, () => {
+      model.wantedRound = round;
+      const command = { tournament: tournament.tournament, follow: true, round };
+      return actions.send("get_tournament", command);
+    });
   const rounds = tournament.rounds.map((round, n) =>
-    h("div", { key: n }, h("h3", {}, `Round ${n + 1}`), pairings(round, viewer)),
+    h(
+      "div",
+      { key: n },
+      h("h3", {}, `Round ${n + 1}`),
+      round.length ? pairings(round, viewer) : fetcher(n + 1),
+    ),
   );
   return [ranking(tournament.standings, model.name), ...rounds.reverse()];
 }

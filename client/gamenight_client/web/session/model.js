@@ -33,6 +33,8 @@ export class Model {
   standings = null;
   /** @type {Map<number, Wire.Tournament>} */
   tournaments = new Map();
+  /** The old round that was last asked for, from 1. It stays when an update leaves it out. */
+  wantedRound = 0;
   /** @type {Wire.ReclaimCode?} */
   reclaim = null;
   /** @type {Wire.Room?} */
@@ -171,9 +173,13 @@ export class Model {
       case "standings":
         this.standings = event;
         break;
-      case "tournament":
+      case "tournament": {
+        const index = this.wantedRound - 1;
+        const known = this.tournaments.get(event.tournament)?.rounds[index];
+        if (known && event.rounds[index]?.length === 0) event.rounds[index] = known;
         this.tournaments.set(event.tournament, event);
         break;
+      }
       case "reclaim_code":
         this.reclaim = event;
         break;

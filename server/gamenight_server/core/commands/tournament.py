@@ -14,7 +14,9 @@ def obey_in_tournament(
     tournaments = evening.tournaments
     match command:
         case commands.GetTournament():
-            tournaments.show(session, command.tournament, follow=command.follow)
+            tournaments.show(
+                session, command.tournament, follow=command.follow, round=command.round
+            )
             return
         case commands.CreateTournament():
             director = tournaments.create(player, command)

@@ -54,8 +54,13 @@ class Audience:
             self._told.add(session)
             self._world.outbox.send(session, self._letter)
 
-    def answer(self, session: Session, *, follow: bool) -> None:
-        self.tell(session)
+    def answer(self, session: Session, *, follow: bool, instead: Message | None = None) -> None:
+        """Sends the shared message, or `instead` one that is for this session alone."""
+        if instead is None:
+            self.tell(session)
+        else:
+            self._world.outbox.send(session, encode(instead))
+            self._told.discard(session)  # This answer lacks any change made before the flush.
         if follow:
             self.followers[session] = None
         else:

@@ -7,6 +7,7 @@ from gamenight_protocol import messages
 from gamenight_protocol.errors import ErrorCode, Refused
 from gamenight_protocol.options import variant_of
 from gamenight_protocol.terms import Level
+from gamenight_server.core.evening.abridging import abridged
 from gamenight_server.core.evening.audience import Audience
 from gamenight_server.core.evening.errands import Errands
 from gamenight_server.core.evening.scoreboard import Scoreboard
@@ -26,7 +27,7 @@ class Director:
         self.id = stored.id
         self.players: dict[int | None, Player] = {}
         """The organiser and the entrants, by id. The roster keeps them, and their names."""
-        self.audience = Audience(lobby.world, self.describe, self._sessions)
+        self.audience = Audience(lobby.world, lambda: abridged(self.describe()), self._sessions)
         self.tables = Tables(lobby, tournament, self.players, errands, self.changed)
         self.due = True
         """Whether `advance` may have something to do."""
@@ -221,6 +222,7 @@ class Director:
     # As others see it
 
     def describe(self) -> messages.Tournament:
+        """The whole tournament, which may be too large to send until it is `abridged`."""
         stored, tournament = self.stored, self.tournament
         standings = tournament.standings()
         return messages.Tournament(

@@ -16,9 +16,7 @@ from gamenight_server.core.evening import pairing
 from gamenight_server.core.evening.ranking import Ledger, places
 from gamenight_server.core.room.seating import BOT_NAMES
 from gamenight_server.core.world.journal import StoredEntrant, StoredPairing, StoredTournament
-from gamenight_server.core.world.limits import MAX_PAST_ROUNDS_BYTES, MAX_TIE_BREAK_MATCHES
-
-_LEFT_OUT = Raw(encode([]))
+from gamenight_server.core.world.limits import MAX_TIE_BREAK_MATCHES
 
 
 class Tournament:
@@ -129,11 +127,6 @@ class Tournament:
         """A past round is added up and encoded once, since a round robin may have 255."""
         self._ledger = self._ledger.after(round)
         self._past.append(Raw(encode(self._describe_round(round))))
-        # Or the message would outgrow what a client may leave unread.
-        excess = sum(map(len, self._past)) - MAX_PAST_ROUNDS_BYTES
-        for number, oldest in enumerate(self._past):
-            if excess > 0:
-                self._past[number], excess = _LEFT_OUT, excess - len(oldest) + len(_LEFT_OUT)
 
     def _recount(self) -> None:
         self._ledger = Ledger(self.stored.format, len(self.entrants))

@@ -7,10 +7,12 @@ from msgspec import Raw
 from msgspec.structs import replace
 
 from gamenight_protocol import messages
+from gamenight_protocol.codec import encode
 from gamenight_protocol.commands import CreateTournament, QuickMatch
 from gamenight_protocol.errors import ErrorCode, GamenightError, Refused
 from gamenight_protocol.limits import MAX_BEST_OF, MAX_SWISS_ROUNDS
 from gamenight_protocol.records import Result
+from gamenight_server.core.evening.abridging import abridged, read_archive
 from gamenight_server.core.evening.director import Director
 from gamenight_server.core.evening.errands import Errands
 from gamenight_server.core.evening.scoreboard import Scoreboard
@@ -122,11 +124,13 @@ class Tournaments(RoomListener):
             id = max(ids, default=None)
         return None if id is None else self.organised_by(player, id)
 
-    def show(self, session: Session, id: int, *, follow: bool) -> None:
+    def show(self, session: Session, id: int, *, follow: bool, round: int | None) -> None:
         if id not in self.open and (past := self._stored.encoded_past(id)):
-            self._world.outbox.send(session, past)
-        else:
-            (self.open.get(id) or self.find(id)).audience.answer(session, follow=follow)
+            self._world.outbox.send(session, encode(abridged(read_archive(past), round)))
+            return
+        director = self.open.get(id) or self.find(id)
+        with_round = None if round is None else abridged(director.describe(), round)
+        director.audience.answer(session, follow=follow, instead=with_round)
 
     def summaries(self) -> Sequence[messages.TournamentSummary | Raw]:
         """Those that are open, and then the last few of tonight's."""

@@ -215,14 +215,6 @@ def test_the_field_is_limited_to_256(pair):
     assert pair.tell("Bob", "enter_tournament") == "ok"
 
 
-def test_the_oldest_rounds_make_way_when_the_message_grows_too_large(party, monkeypatch):
-    monkeypatch.setattr("gamenight_server.core.evening.tournament.MAX_PAST_ROUNDS_BYTES", 250)
-    party.start("round_robin")
-    party.play_out()
-    assert [len(round) for round in party.tournament.rounds] == [0, 2, 2]
-    assert party.places()[0] == (1, "Ann", 6)
-
-
 def test_cancelling_clears_the_tables_and_crowns_nobody(pair):
     pair.start("knockout")
     pair.begin("Ann", "Bob")

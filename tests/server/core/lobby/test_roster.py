@@ -12,7 +12,7 @@ async def test_hello_comes_first_and_once(wire):
     assert await ann.ask("list") == "hello_first"
     await ann.do("hello", name="  Ann ")
     welcome = ann.last("welcome")
-    assert (welcome["name"], welcome["revision"], welcome["room"]) == ("Ann", 2, None)
+    assert (welcome["name"], welcome["revision"], welcome["room"]) == ("Ann", 3, None)
     assert len(bytes.fromhex(welcome["token"])) * 8 >= 128
     games = {game["name"] for game in welcome["games"]}
     assert games == {"simple21", "blackjack", "connect4", "2048"}
