@@ -1,21 +1,64 @@
 """A server's standings, laid out as tables."""
 
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Hashable, Iterable, Mapping
+from typing import TypeVar
+
+from msgspec.structs import replace
 
 from gamenight.tables import table
 from gamenight_client import Client
-from gamenight_protocol.messages import Scoreboard, Standings
+from gamenight_protocol.messages import BestScore, Scoreboard, ScoreboardRow, Standing, Standings
 from gamenight_protocol.text import printable
+from gamenight_server.core.world.namesakes import distinct_names
+
+Page = TypeVar("Page", Standings, Scoreboard)
+Row = TypeVar("Row", Standing, BestScore, ScoreboardRow)
 
 
 async def fetch(client: Client, *, tonight: bool) -> tuple[Standings | Scoreboard, str]:
-    """The server's answer, and the same in words."""
+    """Everyone's results as one message, and the same in words."""
     async with client:
         if tonight:
-            scoreboard = await client.scoreboard()
+            scoreboard = await _whole_scoreboard(client)
             return scoreboard, tonight_in_words(scoreboard)
-        standings = await client.standings()
+        standings = await _whole_standings(client)
     return standings, in_words(standings, {game.name: game.title for game in client.welcome.games})
+
+
+async def _whole_scoreboard(client: Client) -> Scoreboard:
+    if not (leaders := await client.scoreboard()).more:
+        return leaders
+    pages = await _all_pages(lambda number: client.scoreboard(page=number))
+    return Scoreboard(
+        _joined((row for page in pages for row in page.rows), lambda _: ()),
+        _joined((row for page in pages for row in page.podium), lambda _: ()),
+    )
+
+
+async def _whole_standings(client: Client) -> Standings:
+    if not (leaders := await client.standings()).more:
+        return leaders
+    pages = await _all_pages(client.standings)
+    by_game = sorted((row for page in pages for row in page.standings), key=lambda row: row.game)
+    scores = (best for page in pages for best in page.best_scores)
+    return Standings(
+        _joined(by_game, lambda row: row.game),
+        _joined(scores, lambda best: (best.game, best.variant)),
+    )
+
+
+async def _all_pages(ask: Callable[[int], Awaitable[Page]]) -> list[Page]:
+    pages = [await ask(1)]
+    while pages[-1].more:
+        pages.append(await ask(len(pages) + 1))
+    return pages
+
+
+def _joined(rows: Iterable[Row], table_of: Callable[[Row], Hashable]) -> list[Row]:
+    """Numbers the namesakes, and drops a row that a new result has pushed onto a second page."""
+    unique = {(row.player or 0, table_of(row)): row for row in rows}
+    names = distinct_names((player, row.name) for (player, _), row in unique.items())
+    return [replace(row, name=names[player], player=None) for (player, _), row in unique.items()]
 
 
 def tonight_in_words(scoreboard: Scoreboard) -> str:

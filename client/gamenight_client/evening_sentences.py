@@ -25,6 +25,7 @@ TIE_BREAKS: Final[dict[Format, tuple[str, ...]]] = {
     "swiss": ("Buchholz", "Sonneborn-Berger"),
 }
 NO_POINTS: Final = "No points yet. A win against a person is worth 2, and a draw 1."
+MORE_TONIGHT: Final = "There are more. `gamenight standings --tonight` lists everyone."
 _LAST_ROUNDS = ("the final", "the semi-finals", "the quarter-finals")
 
 

@@ -14,6 +14,8 @@ from gamenight_protocol.messages import (
 from gamenight_protocol.text import printable
 from gamenight_protocol.wording import counted, listed
 
+MORE_STANDINGS = "There are more. `gamenight standings` lists everyone."
+
 LOST = "lost"
 """The reason for leaving a room that a reconnection did not lead back to."""
 
@@ -195,4 +197,6 @@ def describe_standings(standings: Standings, titles: dict[str, str]) -> list[str
         + f": the best score of {best.name} is {best.score}."
         for best in standings.best_scores
     ]
+    if standings.more:
+        lines.append(MORE_STANDINGS)
     return [printable(line) for line in lines]

@@ -10,6 +10,7 @@ from gamenight_protocol.terms import Order as Order
 Bytes32: TypeAlias = Annotated[bytes, Meta(min_length=32, max_length=32)]
 MatchId: TypeAlias = Annotated[int, Meta(ge=0, le=2**63 - 1)]
 TournamentId: TypeAlias = MatchId
+PageNumber: TypeAlias = Annotated[int, Meta(ge=1, le=2**31 - 1)]
 
 
 class Command(
@@ -129,7 +130,7 @@ class GetRecord(Command, tag="get_record"):
 
 
 class GetStandings(Command, tag="get_standings"):
-    pass
+    page: PageNumber | None = None
 
 
 class GetReclaimCode(Command, tag="get_reclaim_code"):
@@ -138,6 +139,7 @@ class GetReclaimCode(Command, tag="get_reclaim_code"):
 
 class GetScoreboard(Command, tag="get_scoreboard"):
     follow: bool = False
+    page: PageNumber | None = None
 
 
 class CreateTournament(Command, tag="create_tournament"):

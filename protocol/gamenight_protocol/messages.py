@@ -32,11 +32,13 @@ class GameInfo(Struct, frozen=True):
     """One node of a scene, as plain maps and lists, that stands for the game."""
 
 
-class BestScore(Struct, frozen=True):
+class BestScore(Struct, frozen=True, omit_defaults=True):
     name: str
     game: str
     variant: str
     score: int
+    player: int | None = None
+    """On a `page`: their number, since namesakes may be on different pages."""
 
 
 class Welcome(Message, tag="welcome", frozen=True):
@@ -208,32 +210,40 @@ class Record(Message, tag="record", frozen=True):
     record: MatchRecord
 
 
-class Standing(Struct, frozen=True):
+class Standing(Struct, frozen=True, omit_defaults=True):
     name: str
     game: str
     wins: int
     draws: int
     losses: int
+    player: int | None = None
+    """On a `page`: their number, since namesakes may be on different pages."""
 
 
 class Standings(Message, tag="standings", frozen=True):
     standings: Sequence[Standing]
     best_scores: Sequence[BestScore]
+    more: bool = False
+    """Whether rows were left out, which the next `page` has."""
 
 
-class ScoreboardRow(Struct, frozen=True):
+class ScoreboardRow(Struct, frozen=True, omit_defaults=True):
     name: str
     place: int
     points: int
     wins: int
     draws: int
     losses: int
+    player: int | None = None
+    """On a `page`: their number, since namesakes may be on different pages."""
 
 
 class Scoreboard(Message, tag="scoreboard", frozen=True):
     rows: Sequence[ScoreboardRow]
     podium: Sequence[ScoreboardRow] = ()
     """The last evening's, until a match has counted tonight."""
+    more: bool = False
+    """Whether rows were left out, which the next `page` has."""
 
 
 class Podium(Message, tag="podium", frozen=True):

@@ -265,8 +265,9 @@ class Client:
             raise Refused(ErrorCode.NOT_ALLOWED, problem)
         return await self._ask(commands.GetReclaimCode(), ReclaimCode)
 
-    async def standings(self) -> Standings:
-        return await self._ask(commands.GetStandings(), Standings)
+    async def standings(self, page: int | None = None) -> Standings:
+        """The leaders. If there are `more`, pages 1, 2 and so on have everyone."""
+        return await self._fetch(commands.GetStandings(page), Standings)
 
     async def matches(self, before: int | None = None) -> Sequence[MatchSummary]:
         """A page of finished matches, newest first."""
@@ -280,11 +281,11 @@ class Client:
         """Whether the server is new enough for queues, pauses, a scoreboard and tournaments."""
         return self.welcome.revision >= 2
 
-    async def scoreboard(self, *, follow: bool = False) -> Scoreboard:
+    async def scoreboard(self, *, follow: bool = False, page: int | None = None) -> Scoreboard:
         """Tonight's. With `follow`, changes arrive as events until the next call."""
         self._check_evenings("keep a scoreboard")
         self._note_following("scoreboard", commands.GetScoreboard(True) if follow else None)
-        return await self._ask(commands.GetScoreboard(follow), Scoreboard)
+        return await self._fetch(commands.GetScoreboard(follow, page), Scoreboard)
 
     async def create_tournament(
         self,

@@ -34,9 +34,11 @@ _DEEDS = ("new", "enter", "leave", "bot", "remove", "start", "pause", "resume", 
 
 
 async def tonight(context: Context, _: str = "") -> None:
-    rows = (await context.client.scoreboard()).rows
-    lines = (f"  {line}" for line in evening_sentences.scores(rows))
-    context.screen.say("Tonight:" if rows else evening_sentences.NO_POINTS, *lines)
+    board = await context.client.scoreboard()
+    lines = [f"  {line}" for line in evening_sentences.scores(board.rows)]
+    if board.rows and board.more:
+        lines.append(evening_sentences.MORE_TONIGHT)
+    context.screen.say("Tonight:" if board.rows else evening_sentences.NO_POINTS, *lines)
 
 
 async def leaders(context: Context) -> None:

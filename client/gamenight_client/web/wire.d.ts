@@ -176,6 +176,7 @@ declare namespace Wire {
     type: "standings";
     standings: Standing[];
     best_scores: BestScore[];
+    more: boolean;
   }
 
   interface ScoreboardRow {
@@ -191,6 +192,7 @@ declare namespace Wire {
     type: "scoreboard";
     rows: ScoreboardRow[];
     podium: ScoreboardRow[];
+    more: boolean;
   }
 
   interface Podium {

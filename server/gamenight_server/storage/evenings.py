@@ -7,6 +7,8 @@ from gamenight_server.storage.players import names_of
 from gamenight_server.storage.totals import add_to_totals, as_counts
 from gamenight_server.storage.transaction import Transaction
 
+_ORDER = "ORDER BY points DESC, wins DESC, losses, player"
+
 
 class SqliteEvenings:
     def __init__(self, sql: Transaction, backlog: Backlog) -> None:
@@ -31,11 +33,20 @@ class SqliteEvenings:
         self._sql.write("DELETE FROM points WHERE match = ?", match)
         return {player: outcome for _, player, _, outcome, _ in rows}
 
-    def leaders(self, evening: int, limit: int) -> list[Tally]:
-        best = "WHERE evening = ? ORDER BY points DESC, wins DESC, losses, player LIMIT ?"
-        rows = self._sql.rows("scoreboards", best, evening, limit)
+    def leaders(self, evening: int, limit: int, offset: int = 0) -> list[Tally]:
+        best = f"WHERE evening = ? {_ORDER} LIMIT ? OFFSET ?"
+        rows = self._sql.rows("scoreboards", best, evening, limit, offset)
         names = names_of(self._sql, (row[1] for row in rows))
         return [Tally(id, names[id], *totals) for _, id, *totals in rows if id in names]
+
+    def points_at(self, evening: int, offset: int) -> int | None:
+        query = f"SELECT points FROM scoreboards WHERE evening = ? {_ORDER} LIMIT 1 OFFSET ?"
+        rows = self._sql.read(query, evening, offset)
+        return int(rows[0][0]) if rows else None
+
+    def count_above(self, evening: int, points: int) -> int:
+        query = "SELECT count(*) FROM scoreboards WHERE evening = ? AND points > ?"
+        return int(self._sql.read(query, evening, points)[0][0])
 
     def points(self, evening: int, player: int) -> int:
         rows = self._sql.rows("scoreboards", "WHERE evening = ? AND player = ?", evening, player)

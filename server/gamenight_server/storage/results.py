@@ -1,6 +1,6 @@
 """Records, standings and best scores, in SQLite."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
 from msgspec.msgpack import decode
@@ -90,26 +90,46 @@ class SqliteResults:
             if not self._sql.rows("best_scores", as_good, *row):
                 self._sql.put("best_scores", *row)
 
-    def standings(self, limit_per_game: int) -> list[Standing]:
+    def standings(self, limit_per_game: int, page: int | None = None) -> list[Standing]:
         """Each game's leaders come straight off an index, however many have played it."""
-        best = "WHERE game = ? ORDER BY wins DESC, draws DESC, losses, player LIMIT ?"
-        next_game = "SELECT min(game) FROM standings WHERE game > ?"
+        order = "ORDER BY wins DESC, draws DESC, losses, player"
+        # The inner query reads only the index, so the rows that it skips cost little.
+        # The `+` keeps SQLite from walking that whole index again for the outer one.
+        players = f"SELECT player FROM standings WHERE game = ?1 {order} LIMIT ?2 OFFSET ?3"
+        best = f"WHERE +game = ?1 AND player IN ({players}) {order}"
+        offset = limit_per_game * ((page or 1) - 1)
         rows: list[Row] = []
-        game = ""
-        while (later := self._sql.read(next_game, game)[0][0]) and later != game:
-            game = later
-            rows += self._sql.rows("standings", best, game, limit_per_game)
-        return [Standing(*row) for row in self._named(rows)]
+        for game in self._games():
+            rows += self._sql.rows("standings", best, game, limit_per_game, offset)
+        return [Standing(*row) for row in self._named(rows, page)]
 
-    def best_scores(self, limit: int) -> list[BestScore]:
-        best = "ORDER BY variant != '', game, variant, score DESC, player LIMIT ?"
-        return [BestScore(*row) for row in self._named(self._sql.rows("best_scores", best, limit))]
+    def best_scores(self, limit: int, page: int | None = None) -> list[BestScore]:
+        order = "ORDER BY variant != '', game, variant, score DESC, player"
+        keys = f"SELECT player, game, variant FROM best_scores {order} LIMIT ? OFFSET ?"
+        best = f"WHERE (player, game, variant) IN ({keys}) {order}"
+        rows = self._sql.rows("best_scores", best, limit, limit * ((page or 1) - 1))
+        return [BestScore(*row) for row in self._named(rows, page)]
+
+    def has_more_than(self, rows: int) -> bool:
+        standing = "SELECT 1 FROM standings WHERE game = ? LIMIT 1 OFFSET ?"
+        if any(self._sql.read(standing, game, rows) for game in self._games()):
+            return True
+        return bool(self._sql.read("SELECT 1 FROM best_scores LIMIT 1 OFFSET ?", rows))
 
     def best_scores_of(self, player: int, limit: int) -> list[BestScore]:
         rows = self._sql.rows("best_scores", "WHERE player = ? LIMIT ?", player, limit)
         return [BestScore(*row) for row in self._named(rows)]
 
-    def _named(self, rows: Sequence[Row]) -> list[Row]:
-        """With a distinct name in place of the id that each begins with."""
-        names = distinct_names(names_of(self._sql, (row[0] for row in rows)).items())
-        return [(names[id], *rest) for id, *rest in rows if id in names]
+    def _games(self) -> Iterator[str]:
+        """The games that have standings."""
+        next_game, game = "SELECT min(game) FROM standings WHERE game > ?", ""
+        while (later := self._sql.read(next_game, game)[0][0]) and later != game:
+            game = later
+            yield game
+
+    def _named(self, rows: Sequence[Row], page: int | None = None) -> list[Row]:
+        """With a distinct name in place of each one's id. A page has the plain name and the id."""
+        names = names_of(self._sql, (row[0] for row in rows))
+        if not page:
+            names = distinct_names(names.items())
+        return [(names[id], *rest, id if page else None) for id, *rest in rows if id in names]

@@ -1,5 +1,6 @@
 """The scoreboard, the podium and tournaments in the line client."""
 
+from tests.support.crowd import add_crowd, guests
 from tests.support.hosting import ADMIN_KEY
 
 
@@ -32,3 +33,11 @@ async def test_a_script_keeps_its_lines_until_it_is_seated(terminal, connect):
     await bob.start_tournament(id)
     await bob.ready()
     assert "Bob wins the tournament" in await ann.finished()
+
+
+async def test_lists_that_are_cut_say_where_to_find_everyone(server, terminal):
+    add_crowd(server, guests(257))
+    ann = terminal(name="Ann")
+    await ann.answers("Type a game", "standings")
+    await ann.answers("There are more. `gamenight standings` lists everyone", "tonight")
+    await ann.sees("There are more. `gamenight standings --tonight` lists everyone")

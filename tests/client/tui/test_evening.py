@@ -2,8 +2,10 @@
 
 import pytest
 
+from gamenight_client.tui.drawing import lists
 from gamenight_client.tui.drawing.scoreboard import podium, scoreboard
 from gamenight_client.tui.drawing.tournament import tournament
+from tests.support.crowd import add_crowd, guests
 from tests.support.hosting import ADMIN_KEY
 from tests.support.party import Party
 from tests.support.screens import playing
@@ -76,3 +78,12 @@ def test_a_knock_out_with_no_room_for_its_bracket_shows_who_plays_whom():
     party.start("knockout")
     drawn = "".join(line.plain for line in tournament(party.tournament, 47, 8))
     assert all(" v ".join(each.players) in drawn for each in party.tournament.rounds[0])
+
+
+async def test_lists_that_are_cut_end_by_saying_that_there_are_more(server, connect):
+    add_crowd(server, guests(257))
+    ann = await connect("Ann")
+    board, standings = await ann.scoreboard(), await ann.standings()
+    assert "and over 253 more" in scoreboard(board, 30, 5)[-1].plain
+    assert "and more" in scoreboard(board, 30, 258)[-1].plain
+    assert "There are more" in lists.standings(standings, {}, 80, places=None)[-1].plain

@@ -3,6 +3,7 @@ import re
 import pytest
 from playwright.async_api import expect
 
+from tests.support.crowd import add_crowd, guests
 from tests.support.hosting import ADMIN_KEY
 from tests.support.wire import seat_and_start
 
@@ -102,6 +103,14 @@ async def test_a_link_to_no_room_says_so_in_the_lobby_under_a_sub_path(visit, se
     await ann.sees(f"{server.address}/games/#")
     await ann.page.get_by_alt_text("QR code").evaluate("picture => picture.decode()")
     assert ann.page.url == f"http://{server.address}/games/"
+
+
+async def test_standings_that_are_cut_say_where_to_find_everyone(visit, server):
+    add_crowd(server, guests(257))
+    ann = await visit("Ann")
+    await ann.taps("All standings")
+    await ann.sees("“gamenight standings --tonight” lists everyone")
+    await ann.sees("“gamenight standings” lists everyone")
 
 
 async def test_an_old_round_that_was_left_out_is_fetched_and_stays(

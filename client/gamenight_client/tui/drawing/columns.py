@@ -35,19 +35,27 @@ def flowed(
     *,
     heading: Callable[[int], Content] | None = None,
     keep: int | None = None,
+    more: bool = False,
 ) -> list[Content]:
-    """As many as fit, the one at `keep` among them, and then how many do not."""
+    """As many as fit, the one at `keep` among them, and then how many do not.
+
+    With `more`, the items are only the first of a longer list.
+    """
     columns, rows = space
     heading = heading if rows > 2 else None
     depth = max(rows - bool(heading), 1)
     possible = max((columns + len(GAP)) // (fewest_columns + len(GAP)), 1)
     count = min(possible, max(-(-len(items) // depth), 1))
     width = (columns + len(GAP)) // count - len(GAP)
-    shown = list(items if len(items) <= count * depth else items[: count * depth - 1])
+    all_fit = len(items) <= count * depth and not more
+    shown = list(items if all_fit else items[: count * depth - 1])
     if keep is not None and keep >= len(shown) > 1:
         shown[-1] = items[keep]
     lines = [line(item, width) for item in shown]
-    if hidden := len(items) - len(shown):
+    hidden = len(items) - len(shown)
+    if more:
+        lines.append(Content.styled(f"and over {hidden} more" if hidden else "and more", MUTED))
+    elif hidden:
         lines.append(Content.styled(f"and {hidden} more", MUTED))
     depth = max(-(-len(lines) // count), 1)
     top = [heading(width)] if heading else []

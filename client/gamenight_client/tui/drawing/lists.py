@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping
 from itertools import groupby
+from textwrap import wrap
 
 from textual.content import Content
 
-from gamenight_client.sentences import describe_bot
+from gamenight_client.sentences import MORE_STANDINGS, describe_bot
 from gamenight_client.tui.drawing.layout import MUTED, fit, spread
 from gamenight_protocol.messages import Room, RoomSummary, SeatInfo, Standings
 from gamenight_protocol.text import printable
@@ -79,6 +80,8 @@ def standings(
         lines += [
             spread(printable(best.name), str(best.score), columns) for best in list(bests)[:places]
         ]
+    if table.more and places is None:
+        lines += [Content.styled(line, MUTED) for line in wrap(MORE_STANDINGS, max(columns, 1))]
     return lines
 
 

@@ -39,6 +39,7 @@ def scoreboard(board: Scoreboard | None, columns: int, rows: int, me: str = "") 
         FEWEST_COLUMNS,
         heading=_heading,
         keep=own,
+        more=board.more,
     )
 
 

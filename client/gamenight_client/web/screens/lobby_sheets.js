@@ -66,7 +66,7 @@ export const podiumSheet = ({ model }, rows) => ({
 
 /** @param {Player} player */
 export function standingsSheet({ model }) {
-  const { rows, podium: last } = model.scoreboard;
+  const { rows, podium: last, more } = model.scoreboard;
   const { standings = [], best_scores = [] } = model.standings ?? {};
   /** @param {string} title @param {string[]} heads @param {[string, ...(string | number)[]][]} lines */
   const table = (title, heads, lines) =>
@@ -104,12 +104,16 @@ export function standingsSheet({ model }) {
     ),
   ]);
   const nothing = h("p.quiet", {}, "No match between people has ended tonight.");
+  const cut = (/** @type {string} */ command) =>
+    h("p.quiet", {}, `There are more. In a terminal, “${command}” lists everyone.`);
   return {
     title: "Standings",
     body: [
       [h("h3", {}, "Tonight"), rows.length ? ranking(rows, model.name) : nothing],
       last.length > 0 && [h("h3", {}, "Last time"), podium(last)],
+      more && cut("gamenight standings --tonight"),
       allTime,
+      model.standings?.more && cut("gamenight standings"),
     ],
   };
 }

@@ -28,7 +28,7 @@ export class Model {
   /** @type {Wire.Rooms} */
   lobby = { type: "rooms", rooms: [], people: [], tournaments: [] };
   /** @type {Wire.Scoreboard} */
-  scoreboard = { type: "scoreboard", rows: [], podium: [] };
+  scoreboard = { type: "scoreboard", rows: [], podium: [], more: false };
   /** @type {Wire.Standings?} */
   standings = null;
   /** @type {Map<number, Wire.Tournament>} */

@@ -77,7 +77,8 @@ def obey_player(
         case commands.GetReclaimCode():
             lobby.world.outbox.send(session, encode(lobby.roster.codes.issue(player)))
         case commands.GetScoreboard():
-            evening.scoreboard.audience.answer(session, follow=command.follow)
+            page = evening.scoreboard.describe(command.page) if command.page else None
+            evening.scoreboard.audience.answer(session, follow=command.follow, instead=page)
         case _ if isinstance(command, commands.TournamentCommand):
             obey_in_tournament(evening, session, player, command)
         case _:
@@ -183,5 +184,9 @@ def _look_up(
                 problem = f"No finished match has the number {command.match}. List them first."
                 raise Refused(ErrorCode.NO_SUCH_MATCH, problem)
             return messages.Record(Raw(record))  # type: ignore[arg-type]
-        case commands.GetStandings():
-            return messages.Standings(results.standings(most), results.best_scores(most))
+        case commands.GetStandings(page=page):
+            return messages.Standings(
+                results.standings(most, page),
+                results.best_scores(most, page),
+                more=results.has_more_than(most * (page or 1)),
+            )

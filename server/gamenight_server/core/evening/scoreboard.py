@@ -26,9 +26,15 @@ class Scoreboard(RoomListener):
         self.evening, self._last_played = self._stored.current()
         """Evenings are numbered. One in which nothing has been played was last played at 0."""
 
-    def describe(self) -> messages.Scoreboard:
-        rows = self._rows(self.evening)
-        return messages.Scoreboard(rows, () if rows else self._podium(self.evening - 1))
+    def describe(self, page: int | None = None) -> messages.Scoreboard:
+        stored, end = self._stored, limits.MAX_SCOREBOARD_ROWS * (page or 1)
+        if stored.points_at(self.evening, 0) is not None:
+            more = stored.points_at(self.evening, end) is not None
+            return messages.Scoreboard(self._rows(self.evening, page), more=more)
+        last = self.evening - 1
+        next_points = stored.points_at(last, end)
+        more = next_points is not None and stored.count_above(last, next_points) < PODIUM_PLACES
+        return messages.Scoreboard((), self._podium(last, page), more)
 
     def points_of(self, player: Player) -> int:
         return self._stored.points(self.evening, player.id)
@@ -68,16 +74,28 @@ class Scoreboard(RoomListener):
             self._last_played = now
             self._stored.set_current(self.evening, now)
 
-    def _rows(self, evening: int) -> list[messages.ScoreboardRow]:
-        leaders = self._stored.leaders(evening, limits.MAX_SCOREBOARD_ROWS)
-        names = distinct_names((each.player, each.name) for each in leaders)
+    def _rows(self, evening: int, page: int | None) -> list[messages.ScoreboardRow]:
+        offset = limits.MAX_SCOREBOARD_ROWS * ((page or 1) - 1)
+        leaders = self._stored.leaders(evening, limits.MAX_SCOREBOARD_ROWS, offset)
+        if not leaders:
+            return []
+        plain = {each.player: each.name for each in leaders}
+        names = plain if page else distinct_names(plain.items())
+        # The first rows may share their place with some on earlier pages.
+        top = self._stored.count_above(evening, leaders[0].points) + 1
         placed = zip(leaders, places(each.points for each in leaders), strict=True)
         return [
             messages.ScoreboardRow(
-                names[each.player], place, each.points, each.wins, each.draws, each.losses
+                name=names[each.player],
+                place=top if place == 1 else offset + place,
+                points=each.points,
+                wins=each.wins,
+                draws=each.draws,
+                losses=each.losses,
+                player=each.player if page else None,
             )
             for each, place in placed
         ]
 
-    def _podium(self, evening: int) -> list[messages.ScoreboardRow]:
-        return [row for row in self._rows(evening) if row.place <= PODIUM_PLACES]
+    def _podium(self, evening: int, page: int | None = None) -> list[messages.ScoreboardRow]:
+        return [row for row in self._rows(evening, page) if row.place <= PODIUM_PLACES]

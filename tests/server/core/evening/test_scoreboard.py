@@ -26,7 +26,7 @@ def test_a_win_is_two_points_a_draw_one_and_equals_share_a_place(party):
     party.friendly("Cy", "Dee")
     party.friendly("Bob", "Dee", play=party.draw)
     party.crash()
-    assert [astuple(row) for row in party.scoreboard().rows] == [
+    assert [astuple(row)[:6] for row in party.scoreboard().rows] == [
         ("Ann", 1, 2, 1, 0, 0),
         ("Cy", 1, 2, 1, 0, 0),
         ("Bob", 3, 1, 0, 1, 1),

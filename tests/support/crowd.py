@@ -1,0 +1,20 @@
+"""More past players than one message can list."""
+
+from gamenight_server.core.world.journal import StoredPlayer
+
+
+def add_crowd(server, names):
+    """Each has won one match tonight and set a best score, the first of them the highest."""
+    journal = server.hub.world.journal
+    for rank, name in enumerate(names):
+        id = journal.players.new_id()
+        journal.players.save(StoredPlayer(id, id.to_bytes(32, "little"), name, False, False, False))
+        journal.results.add_outcome(id, "connect4", "win")
+        journal.results.add_score(id, id, "2048", "", len(names) - rank)
+        journal.evenings.add(1, id, id, "win", 2)
+    journal.commit()
+    server.hub.evening.scoreboard.audience.changed()
+
+
+def guests(count):
+    return [f"Guest {number}" for number in range(1, count + 1)]
