@@ -15,6 +15,7 @@ import msgspec
 
 from gamenight_protocol.codec import encode
 from gamenight_protocol.errors import GamenightError
+from gamenight_protocol.files.reading import PYTHON_FILE, read_bytes
 from gamenight_protocol.games.spec import Spec
 from gamenight_protocol.scenes.checked import BadScene
 from gamenight_protocol.text import printable
@@ -70,7 +71,10 @@ def _resolved(file: Path) -> Path:
 def _run(path: Path) -> ModuleType:
     if not path.is_file():
         raise _Unfit("it is a folder, not a file" if path.is_dir() else "there is no such file")
-    source = path.read_bytes()
+    try:
+        source = read_bytes(path, PYTHON_FILE)
+    except OSError as error:
+        raise _Unfit(error.strerror) from None
     if b"\0" in source:
         raise _Unfit("it is not UTF-8 text, so save it as UTF-8")
     return PluginFile(path, source).run()

@@ -15,11 +15,11 @@ from typing import Final
 
 from gamenight.home import expanded
 from gamenight_protocol.errors import GamenightError
+from gamenight_protocol.files.reading import PYTHON_FILE
 from gamenight_protocol.text import printable
 
 MAX_PATHS: Final = 3000
 """Folders and Python files together."""
-MAX_READ_CHARACTERS: Final = 2**22
 
 _CLUTTER: Final = frozenset({"__MACOSX", "__pycache__", "node_modules", "site-packages"})
 _WRONG_KINDS: Final = (".ipynb", ".zip", ".py.txt")
@@ -45,9 +45,10 @@ class _Source:
     @classmethod
     def read(cls, path: Path) -> "_Source":
         try:
-            # A file in UTF-16 will not load, but its helpers must not enter in its place.
+            # A file in UTF-16, or over the limit, will not load, but its helpers must not enter in
+            # its place.
             with path.open(encoding="utf-8-sig", errors="ignore") as file:
-                text = file.read(MAX_READ_CHARACTERS).replace("\0", "")
+                text = file.read(PYTHON_FILE.max_bytes).replace("\0", "")
         except OSError:
             text = ""  # loading it will say why
         passes_on = _BORROWS.search(text) and "choose(" not in text

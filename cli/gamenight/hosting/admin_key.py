@@ -3,9 +3,7 @@
 Each run of the server has a new key, so a copy in a backup, or one left by a crash, opens nothing.
 """
 
-import os
 import secrets
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -14,6 +12,8 @@ import msgspec
 
 from gamenight.home import expanded, home
 from gamenight_protocol.errors import GamenightError
+from gamenight_protocol.files.reading import OWN_FILE, BadJson, TooLarge, read_json
+from gamenight_protocol.files.writing import write_private
 
 FILE_NAME = "admin.json"
 FORMAT = 1
@@ -39,14 +39,7 @@ def new_key() -> str:
 @contextmanager
 def published(folder: Path, key: str, address: str) -> Iterator[None]:
     """Keep the key in the folder, readable by its owner only. Raises `OSError`."""
-    # A temporary file is private from its first byte, and nobody reads it half written.
-    descriptor, draft = tempfile.mkstemp(dir=folder, prefix=FILE_NAME)
-    try:
-        with os.fdopen(descriptor, "wb") as file:
-            file.write(msgspec.json.encode(AdminKey(FORMAT, key, address)))
-        Path(draft).replace(folder / FILE_NAME)
-    finally:
-        Path(draft).unlink(missing_ok=True)
+    write_private(folder / FILE_NAME, msgspec.json.encode(AdminKey(FORMAT, key, address)))
     try:
         yield
     finally:
@@ -57,19 +50,20 @@ def published(folder: Path, key: str, address: str) -> Iterator[None]:
 def read(folder: Path) -> AdminKey:
     path = folder / FILE_NAME
     try:
-        content = path.read_text(encoding="utf-8-sig")
-        if msgspec.json.decode(content, type=_Versioned).format > FORMAT:
+        document = read_json(path, OWN_FILE)
+        if msgspec.convert(document, _Versioned).format > FORMAT:
             raise GamenightError(f"{path} is from a newer gamenight. Upgrade this one.")
-        return msgspec.json.decode(content, type=AdminKey)
+        return msgspec.convert(document, AdminKey)
     except (FileNotFoundError, NotADirectoryError):
         raise not_running(folder) from None
+    except (TooLarge, BadJson, msgspec.ValidationError) as error:
+        cause = error.strerror if isinstance(error, TooLarge) else error
+        raise GamenightError(
+            f"{path} is damaged ({cause}). Restart `gamenight host`, which writes a new one."
+        ) from error
     except OSError as error:
         raise GamenightError(
             f"Cannot read {path}: {error.strerror}. Run this as the user who runs the server."
-        ) from error
-    except (UnicodeError, msgspec.DecodeError) as error:
-        raise GamenightError(
-            f"{path} is damaged ({error}). Restart `gamenight host`, which writes a new one."
         ) from error
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from gamenight_protocol.errors import GamenightError
+from gamenight_protocol.files.reading import TLS_FILE, read_bytes
 
 
 def load_certificate(certificate: Path | None, key: Path | None) -> ssl.SSLContext | None:
@@ -47,7 +48,7 @@ def any_certificate() -> ssl.SSLContext:
 def _require(path: Path, marker: bytes, what: str, flag: str) -> None:
     # OpenSSL's own errors name neither the file nor what is wrong with it.
     try:
-        content = path.read_bytes()
+        content = read_bytes(path, TLS_FILE)
     except OSError as error:
         raise GamenightError(f"Cannot read {path}: {error.strerror}. Check {flag}.") from error
     if marker not in content:

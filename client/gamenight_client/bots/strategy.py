@@ -14,6 +14,7 @@ from typing import Any, cast
 
 from gamenight_protocol.codec import as_sent, decode_message, encode
 from gamenight_protocol.errors import GamenightError
+from gamenight_protocol.files.reading import PYTHON_FILE, read_bytes
 from gamenight_protocol.messages import State
 from gamenight_protocol.text import excerpt, printable
 
@@ -69,7 +70,7 @@ def resolved(file: Path) -> Path:
 def _run(file: Path) -> ModuleType:
     path = resolved(file)
     try:
-        source = path.read_bytes()
+        source = read_bytes(path, PYTHON_FILE)
     except OSError as error:
         raise GamenightError(f"Cannot read the strategy {file}: {error.strerror}.") from None
     if b"\0" in source:

@@ -17,6 +17,7 @@ from gamenight_client.connection.address import Address
 from gamenight_client.connection.errors import CannotConnect
 from gamenight_client.connection.websocket import WebSocket
 from gamenight_protocol.errors import GamenightError
+from gamenight_protocol.files.reading import TLS_FILE, read_bytes
 from gamenight_protocol.limits import PROTOCOL_HEADER, SUBPROTOCOL
 from gamenight_protocol.text import excerpt
 
@@ -41,7 +42,7 @@ async def dial(
             address.url,
             subprotocols=[Subprotocol(SUBPROTOCOL)],
             additional_headers=headers,
-            ssl=_trusting(tls_ca) if address.secure else None,
+            ssl=trusting(tls_ca) if address.secure else None,
             proxy=None,  # a LAN is never behind the proxy that https_proxy names
             compression=None,
             open_timeout=CONNECT_SECONDS,
@@ -78,8 +79,14 @@ def timed_out(address: Address) -> CannotConnect:
 
 
 @cache
-def _trusting(tls_ca: Path | None) -> ssl.SSLContext:
+def trusting(tls_ca: Path | None) -> ssl.SSLContext:
+    if tls_ca is None:
+        return ssl.create_default_context()
     try:
+        pem = read_bytes(Path(tls_ca), TLS_FILE).decode("ascii", errors="ignore")
+        # A pipe cannot be read again. Without the line end, an empty one would mean the system's.
+        if not Path(tls_ca).is_file():
+            return ssl.create_default_context(cadata=f"{pem}\n")
         return ssl.create_default_context(cafile=tls_ca)
     except ssl.SSLError as error:
         raise GamenightError(f"{tls_ca} holds no PEM certificate. Ask the host for it.") from error

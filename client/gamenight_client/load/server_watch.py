@@ -14,6 +14,7 @@ from http.client import HTTPConnection, HTTPException, HTTPSConnection
 from msgspec import Struct
 from prometheus_client.parser import text_string_to_metric_families
 
+from gamenight_client.connection.dialling import trusting
 from gamenight_client.load.workload import Target
 from gamenight_protocol.text import excerpt
 
@@ -169,7 +170,7 @@ def _fetch(target: Target) -> str:
     connection = HTTPConnection(address.host, address.port, ANSWER_SECONDS)
     try:
         if address.secure:
-            trust = ssl.create_default_context(cafile=target.tls_ca)
+            trust = trusting(target.tls_ca)
             connection = HTTPSConnection(
                 address.host, address.port, timeout=ANSWER_SECONDS, context=trust
             )

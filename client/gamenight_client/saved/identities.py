@@ -15,6 +15,7 @@ from gamenight_client.connection.keyring import Keyring
 from gamenight_client.connection.link import numbered_names
 from gamenight_client.saved import json_file
 from gamenight_protocol.errors import Refused
+from gamenight_protocol.files.writing import making_folder
 from gamenight_protocol.text import clean_name, name_key
 
 FALLBACK_NAME = "Player"
@@ -101,10 +102,10 @@ class SavedKeyring(Keyring):
     def _lock(self, server: str) -> bool:
         """By address as well, which is all that an older gamenight looks at."""
         try:
-            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            for each in {server, self._place}:
-                lock = FileLock(self._file(each).with_suffix(".lock"), timeout=0, mode=0o600)
-                self._locks.enter_context(lock)
+            with making_folder(self._folder, private=True):
+                for each in {server, self._place}:
+                    lock = FileLock(self._file(each).with_suffix(".lock"), timeout=0, mode=0o600)
+                    self._locks.enter_context(lock)
         except Timeout:
             self._locks.close()
             return False

@@ -1,15 +1,15 @@
 """The small JSON files that a client keeps between runs. Losing one never stops a game."""
 
-import json
 import logging
-import os
-import tempfile
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from typing import Annotated, ClassVar, TypeVar
 
 import msgspec
+
+from gamenight_protocol.files.reading import OWN_FILE, TooLarge, read_json
+from gamenight_protocol.files.writing import write_private
 
 FORMAT = 1
 
@@ -22,7 +22,7 @@ class Stored(msgspec.Struct, kw_only=True):
 
 
 S = TypeVar("S", bound=Stored)
-_DAMAGE = (ValueError, RecursionError, msgspec.ValidationError)
+_DAMAGE = (ValueError, TooLarge, msgspec.ValidationError)
 
 
 def load(path: Path, kind: type[S]) -> S | None:
@@ -33,14 +33,15 @@ def load(path: Path, kind: type[S]) -> S | None:
         problem = "%s is damaged, or is from a newer gamenight. It is left alone, and not used."
         log.warning(problem, path)
         return None
-    except OSError:
-        return None
     except _DAMAGE as error:
         names = (path.with_name(f"{path.name}.damaged-{n}") for n in count(1))
         kept = next(name for name in names if not name.exists())
         with suppress(OSError):
             path = path.replace(kept)
-        log.warning("A saved file is damaged (%s). It is kept as %s. %s", error, path, kind.if_lost)
+        cause = error.strerror if isinstance(error, TooLarge) else error
+        log.warning("A saved file is damaged (%s). It is kept as %s. %s", cause, path, kind.if_lost)
+        return None
+    except OSError:
         return None
 
 
@@ -49,17 +50,11 @@ def save(path: Path, value: Stored) -> None:
     with suppress(OSError, *_DAMAGE):
         if _read(path, Stored).format > FORMAT:
             return
-    with suppress(OSError):
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        handle, draft = tempfile.mkstemp(dir=path.parent, suffix=".tmp")
-        try:
-            with os.fdopen(handle, "wb") as file:
-                file.write(msgspec.json.encode(value))
-            Path(draft).replace(path)
-        finally:
-            Path(draft).unlink(missing_ok=True)
+    try:
+        write_private(path, msgspec.json.encode(value))
+    except OSError as error:
+        log.warning("Cannot save %s: %s. Play goes on without it.", path, error.strerror)
 
 
 def _read(path: Path, kind: type[S]) -> S:
-    # Unlike msgspec, `json` reads the byte order marks and the UTF-16 that editors leave.
-    return msgspec.convert(json.loads(path.read_bytes()), kind)
+    return msgspec.convert(read_json(path, OWN_FILE), kind)

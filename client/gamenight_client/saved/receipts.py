@@ -3,6 +3,7 @@
 A receipt is a file of JSON lines that only grows, so it outlasts a terminal closed in mid-match.
 """
 
+import io
 import logging
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -17,13 +18,16 @@ from msgspec import Struct
 from gamenight_client.connection.client import Client
 from gamenight_client.connection.events import Event, Pledged
 from gamenight_protocol.fairness import commitment_to
+from gamenight_protocol.files.reading import RECEIPT, read_bytes
+from gamenight_protocol.files.writing import write_private, write_synced
 from gamenight_protocol.messages import Left, Room, State
 from gamenight_protocol.records import Result
 from gamenight_protocol.terms import Seat
 
 MAX_RECEIPTS: Final = 50
 MAX_VIEWS_PER_RECEIPT: Final = 5_000
-"""Past this only the last view is added, which in any case follows from all that went before."""
+MAX_VIEWS_BYTES: Final = RECEIPT.max_bytes // 2
+"""Past either, only the last view is added, which follows from all that went before."""
 
 log = logging.getLogger(__name__)
 
@@ -75,16 +79,21 @@ def read_receipts(folder: Path) -> Iterator[Receipt]:
     """The receipts of matches that began, the latest first."""
     decoder = msgspec.json.Decoder(Pledge | Sight)
     for file in _newest_first(folder):
+        try:
+            lines = io.BytesIO(read_bytes(file, RECEIPT))
+        except OSError as error:
+            log.warning("Cannot read %s: %s.", file, error.strerror)
+            continue
         pledges: list[Pledge] = []
         sights: list[Sight] = []
-        with suppress(OSError), file.open("rb") as lines:
-            for line in lines:
-                with suppress(msgspec.DecodeError):  # cut short by a crash, or in a newer format
-                    entry = decoder.decode(line)
-                    if isinstance(entry, Sight):
-                        sights.append(entry)
-                    elif not sights:  # entropy sent after the deal has no claim on it
-                        pledges.append(entry)
+        for line in filter(bytes.strip, lines):
+            # A line may have been cut short by a crash, or be in a newer format.
+            with suppress(msgspec.DecodeError, UnicodeError, RecursionError):
+                entry = decoder.decode(line)
+                if isinstance(entry, Sight):
+                    sights.append(entry)
+                elif not sights:  # entropy sent after the deal has no claim on it
+                    pledges.append(entry)
         if pledges and sights:
             yield Receipt(pledges, sights)
 
@@ -119,7 +128,6 @@ class _Keeper:
             log.info("Could not write a receipt in %s: %s", self._folder, error)
 
     def _pledge(self, pledged: Pledged, room: Room) -> None:
-        self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # it holds hidden cards
         self._pledged = self._file_for(pledged.commitment)
         terms = (str(self._client.address), room.room, room.game, room.options, room.round)
         pledge = Pledge(*terms, pledged.commitment, pledged.entropy, self._client.server_id)
@@ -158,8 +166,15 @@ class _Keeper:
 
 
 def _append(file: Path, entry: Pledge | Sight) -> None:
+    line = b"\n" + msgspec.json.encode(entry)  # the break first, in case the last was torn
+    if not file.exists():
+        write_private(file, line)
+        return
     with file.open("ab") as out:
-        out.write(b"\n" + msgspec.json.encode(entry))  # the break first, in case the last was torn
+        if isinstance(entry, Pledge) or entry.result:
+            write_synced(out, line)
+        elif out.tell() + len(line) <= MAX_VIEWS_BYTES:
+            out.write(line)  # A proof can do without a view, so no move waits for the disk.
 
 
 def _newest_first(folder: Path) -> list[Path]:

@@ -7,6 +7,8 @@ from typing import Any, Final
 import msgspec
 
 from gamenight_protocol.errors import GamenightError
+from gamenight_protocol.files.reading import RECORD, BadJson, read_bytes, read_json
+from gamenight_protocol.files.writing import write_public
 from gamenight_protocol.records import MatchRecord
 from gamenight_protocol.text import excerpt
 
@@ -14,63 +16,48 @@ FORMAT: Final = "gamenight-record"
 VERSION: Final = 1
 
 
-class _Damaged(Exception):
-    pass
+def encode_record(record: MatchRecord) -> bytes:
+    document = {"format": FORMAT, "version": VERSION} | msgspec.to_builtins(record)
+    # All ASCII, so that no editor's choice of encoding can alter a name.
+    return (json.dumps(document, indent=2) + "\n").encode()
 
 
 def save_record(record: MatchRecord, file: Path) -> None:
     """Never replaces a file that holds anything else."""
-    document = {"format": FORMAT, "version": VERSION} | msgspec.to_builtins(record)
-    # All ASCII, so that no editor's choice of encoding can alter a name.
-    content = (json.dumps(document, indent=2) + "\n").encode()
+    content = encode_record(record)
     try:
-        if file.is_file() and file.stat().st_size and file.read_bytes() != content:
+        RECORD.check(len(content))
+        size = file.stat().st_size if file.is_file() else 0
+        if size and (size != len(content) or read_bytes(file, RECORD) != content):
             raise GamenightError(f"{file} already exists. Delete it, or choose another name.")
-        file.write_bytes(content)
+        write_public(file, content)
     except OSError as error:
         raise GamenightError(f"Cannot write {file}: {error.strerror}.") from error
 
 
 def load_record(file: Path) -> MatchRecord:
     try:
-        document = _parse(file.read_bytes())
+        document = read_json(file, RECORD)
         _check_header(document, file)
+        _check_sendable(document)
         return msgspec.convert(document, MatchRecord)
     except OSError as error:
         raise GamenightError(f"Cannot read {file}: {error.strerror}.") from error
-    except (_Damaged, msgspec.ValidationError) as error:
+    except (BadJson, msgspec.ValidationError) as error:
         raise GamenightError(
             f"{file} is damaged: {excerpt(str(error))}. "
             "Save it again with `gamenight replay ADDRESS --match N --save FILE`."
         ) from None
 
 
-def _parse(content: bytes) -> Any:
+def _check_sendable(document: Any) -> None:
+    """JSON can hold what no server can have sent, and no terminal can show."""
     try:
-        text = content.decode(json.detect_encoding(content))
-        if not text.strip():
-            raise _Damaged("it is empty")
-        document = json.loads(text, object_pairs_hook=_without_repeats)
-        msgspec.msgpack.encode(document)  # raises for what no server can have sent
+        msgspec.msgpack.encode(document)
     except UnicodeError:
-        raise _Damaged("it is not text in UTF-8, UTF-16 or UTF-32") from None
-    except json.JSONDecodeError as error:
-        cut_short = not text[error.pos :].strip() or error.msg.startswith("Unterminated")
-        cause = "it is cut short" if cut_short else f"it is not JSON ({error.msg})"
-        raise _Damaged(f"{cause} at line {error.lineno}, column {error.colno}") from None
-    except (RecursionError, OverflowError, ValueError):
-        raise _Damaged("it nests too deeply, or holds a number that is too long") from None
-    return document
-
-
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    # A reader would believe the first of two values, and the program the last.
-    fields: dict[str, Any] = {}
-    for key, value in pairs:
-        if key in fields:
-            raise _Damaged(f"the key {key!r} appears twice in one object")
-        fields[key] = value
-    return fields
+        raise BadJson("it holds an escape that is not text in UTF-8") from None
+    except (RecursionError, OverflowError):
+        raise BadJson("it nests too deeply, or holds a number that is too long") from None
 
 
 def _check_header(document: Any, file: Path) -> None:
@@ -81,7 +68,7 @@ def _check_header(document: Any, file: Path) -> None:
         )
     version = document.get("version")
     if type(version) is not int or version < 1:
-        raise _Damaged('"version" must be a whole number from 1')
+        raise BadJson('"version" must be a whole number from 1')
     if version > VERSION:
         raise GamenightError(
             f"{file} is a record of version {version}, and this gamenight reads up to version "

@@ -8,7 +8,7 @@ import pytest
 from typer.testing import CliRunner
 
 from gamenight.app import app
-from gamenight.load.reports.saved import MAX_BYTES, read_report
+from gamenight.load.reports.saved import read_report
 from gamenight_client.load.coordinator import Run
 from gamenight_client.load.report import make_report
 from gamenight_protocol.errors import GamenightError
@@ -165,11 +165,10 @@ def test_a_report_may_have_been_saved_on_windows(tmp_path, encoding):
         (None, "Cannot read"),
         (b"\n", "empty"),
         (b"<!doctype html>", "a page"),
-        (b'{"format": 1,\n"sta', "cut short or is not JSON, at line 2"),
+        (b'{"format": 1,\n"sta', "cut short at line 2"),
         (b"\x89PNG\r\n", "not text"),
         (b'{"ranking": []}', "another kind"),
-        (b"[" * 500_000, "nested too deeply"),
-        (b" " * (MAX_BYTES + 1), "over 4 MiB"),
+        (b"[" * 500_000, "nests too deeply"),
         (saved() | {"format": 2}, "Upgrade gamenight"),
         (saved() | {"format": "1"}, "Expected `int`"),
         (saved() | {"status": "fine"}, "status 'fine'"),

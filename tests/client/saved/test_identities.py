@@ -85,9 +85,10 @@ def test_a_format_that_never_was_is_damage(tmp_path, caplog):
     assert f"It is kept as {path}.damaged-1" in caplog.text
 
 
-def test_a_folder_that_cannot_be_made_does_not_stop_play(tmp_path):
+def test_a_folder_that_cannot_be_made_does_not_stop_play(tmp_path, caplog):
     (tmp_path / "file").touch()
     assert keep(tmp_path / "file" / "identities") is None
+    assert "Cannot save" in caplog.text
 
 
 def test_the_name_on_offer_is_the_last_one_typed(tmp_path):

@@ -1,6 +1,5 @@
 """A JSON report, read back: as much of it as a comparison needs, and as its release wrote."""
 
-import json
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,9 +10,8 @@ from gamenight.home import expanded
 from gamenight_client.load.findings import Status
 from gamenight_client.load.report import FORMAT
 from gamenight_protocol.errors import GamenightError
+from gamenight_protocol.files.reading import LOAD_REPORT, read_json
 from gamenight_protocol.text import excerpt, printable
-
-MAX_BYTES = 4 * 1024 * 1024  # the longest are about 100 KiB
 
 Figure = Annotated[float, Meta(ge=0, le=1e18)]
 
@@ -69,34 +67,16 @@ class SavedReport(Struct, frozen=True):
 def read_report(path: Path) -> SavedReport:
     name = printable(str(path))
     try:
-        with expanded(path).open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
+        return _convert(read_json(expanded(path), LOAD_REPORT), name)
     except OSError as error:
         raise GamenightError(f"Cannot read {name}: {error.strerror}.") from None
-    try:
-        return _parse(data, name)
     except (ValueError, msgspec.ValidationError) as error:
         raise GamenightError(
             f"{name} is not a report of `gamenight load --json`: {excerpt(str(error))}."
         ) from None
 
 
-def _parse(data: bytes, name: str) -> SavedReport:
-    if len(data) > MAX_BYTES:
-        raise ValueError(f"it is over {MAX_BYTES // 1024**2} MiB, and none is nearly that long")
-    if not data.strip():
-        raise ValueError("it is empty")
-    if data.lstrip().startswith(b"<"):
-        raise ValueError("it is a page, such as --html writes")
-    try:
-        document = json.loads(data)
-    except json.JSONDecodeError as error:
-        where = f"line {error.lineno}, column {error.colno}"
-        raise ValueError(f"it is cut short or is not JSON, at {where}") from None
-    except UnicodeError:
-        raise ValueError("it is not text in UTF-8") from None
-    except RecursionError:
-        raise ValueError("it is nested too deeply") from None
+def _convert(document: Any, name: str) -> SavedReport:
     if not isinstance(document, dict) or not {"format", "latency_ms"} <= document.keys():
         raise ValueError("it is JSON of another kind, since a report has `format` and `latency_ms`")
     if isinstance(document["format"], int) and document["format"] > FORMAT:
