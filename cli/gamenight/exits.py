@@ -13,9 +13,11 @@ from gamenight_protocol.errors import GamenightError
 
 SIGNALLED = 128  # shells report a signal as this plus its number
 INTERRUPTED = SIGNALLED + signal.SIGINT
+NO_RECEIPT = 6  # The codes from 3 to 5 are those of `load`.
 
 # A terminal that hung up gives EIO, and on Windows a closed pipe gives EINVAL.
 _OUTPUT_GONE = {errno.EPIPE, errno.EINVAL if sys.platform == "win32" else errno.EIO}
+_OUTPUT_FULL = {errno.ENOSPC, errno.EDQUOT, errno.EFBIG}
 
 
 @contextmanager
@@ -23,7 +25,8 @@ def tidy_ending() -> Iterator[None]:
     _forgive_encodings()
     received = _end_signals_as_ctrl_c()
     try:
-        yield
+        with _output_delivered():
+            yield
     except BaseException as error:
         code = _exit_code(error)
         if code is None:
@@ -33,6 +36,17 @@ def tidy_ending() -> Iterator[None]:
         _flush_or_discard()
 
 
+@contextmanager
+def _output_delivered() -> Iterator[None]:
+    """A command has not succeeded until what it printed has left the buffer."""
+    try:
+        yield
+    except SystemExit as ending:
+        if not ending.code and sys.stdout:
+            sys.stdout.flush()
+        raise
+
+
 def _exit_code(error: BaseException) -> int | None:
     """None for a bug, whose traceback is wanted."""
     match error:
@@ -40,14 +54,22 @@ def _exit_code(error: BaseException) -> int | None:
             codes = [_exit_code(each) for each in error.exceptions]
             return None if None in codes else codes[0]
         case GamenightError():
-            with suppress(OSError):
-                print(error, file=sys.stderr)
-            return 1
+            return _fail(str(error))
+        case MemoryError():
+            return _fail("There is not enough memory for that.")
         case KeyboardInterrupt() | SystemExit(code=130):
             return INTERRUPTED
         case OSError() if error.errno in _OUTPUT_GONE and error.filename is None:
             return 1
+        case OSError() if error.errno in _OUTPUT_FULL and error.filename is None:
+            return _fail(f"Cannot write the output: {error.strerror}.")
     return None
+
+
+def _fail(problem: str) -> int:
+    with suppress(OSError):
+        print(problem, file=sys.stderr)
+    return 1
 
 
 def _forgive_encodings() -> None:

@@ -4,7 +4,6 @@ import os
 import secrets
 import sys
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Final
@@ -18,6 +17,7 @@ from gamenight.arena.ranking import Ranking, rank
 from gamenight.arena.reports import terminal
 from gamenight.arena.reports.files import ReportFiles
 from gamenight.arena.workers import Workers
+from gamenight.standard_output import is_stdout, keeping_stdout_for
 from gamenight_client.process import on_stop_signals
 from gamenight_protocol.codec import as_sent
 from gamenight_protocol.errors import GamenightError
@@ -43,14 +43,15 @@ class Arena:
     workers: int | None = None
 
     def run(self, files: ReportFiles) -> None:
-        found = find_strategies(self.paths)
-        contest = self.contest(found)
-        files.check()
-        terminal.announce(contest, found.left_out, self.matches)
+        with keeping_stdout_for(*files.paths):
+            found = find_strategies(self.paths)
+            contest = self.contest(found)
+            files.check()
+            terminal.announce(contest, found.left_out, self.matches)
         stops = list[int]()
         # A flag and not an exception, so that a second Ctrl-C cannot cut the tidying short.
         with on_stop_signals(lambda number, _: stops.append(number)):
-            with Supervisor(quickest_launcher()) as supervisor:
+            with keeping_stdout_for(*files.paths), Supervisor(quickest_launcher()) as supervisor:
                 ranking = self.play(contest, supervisor, stop=lambda: bool(stops))
             if not ranking.matches:
                 print("Stopped before any match was finished.", file=sys.stderr)
@@ -58,9 +59,12 @@ class Arena:
             try:
                 files.write(ranking)
             finally:
-                with suppress(OSError):  # the terminal was closed
+                with keeping_stdout_for(*files.paths):
                     terminal.show(ranking)
-        terminal.point_to(files.paths)
+        with keeping_stdout_for(*files.paths):
+            terminal.point_to([path for path in files.paths if not is_stdout(path)])
+        if not ranking.complete:
+            raise KeyboardInterrupt
 
     def contest(self, found: Found) -> Contest:
         game = _game_named(self.game, self.plugins)

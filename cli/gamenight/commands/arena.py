@@ -24,7 +24,7 @@ def move_limit(help: str) -> Any:
 
 
 def _report(kind: str, help: str) -> Any:
-    return flag(f"{kind.upper()}_FILE", "FILE", help, f"--{kind}")
+    return flag(f"{kind.upper()}_FILE", "FILE", f"{help} With -, print it.", f"--{kind}")
 
 
 Paths = Annotated[

@@ -36,8 +36,13 @@ Bots = Annotated[int, number("BOTS", "N", "House bots in each room.", 0)]
 Scenes = Annotated[
     bool, flag("SCENES", None, "Ask for scenes, as people's clients do.", "--scenes")
 ]
-Json = Annotated[Path | None, flag("JSON_FILE", "FILE", "Write the report here.", "--json")]
-Html = Annotated[Path | None, flag("HTML_FILE", "FILE", "Write a page with charts.", "--html")]
+Json = Annotated[
+    Path | None, flag("JSON_FILE", "FILE", "Write the report here, or with - print it.", "--json")
+]
+Html = Annotated[
+    Path | None,
+    flag("HTML_FILE", "FILE", "Write a page with charts, or with - print it.", "--html"),
+]
 FindLimit = Annotated[
     bool,
     flag(

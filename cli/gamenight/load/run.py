@@ -16,11 +16,12 @@ from gamenight.hosting.file_limit import raise_file_limit
 from gamenight.load.reports.files import ReportFiles
 from gamenight.load.reports.terminal import progress, step_row, summary
 from gamenight.load.temporary_server import temporary_server
+from gamenight.standard_output import keeping_stdout_for
 from gamenight_client.bots.strategy import Strategy
 from gamenight_client.connection.address import Address
 from gamenight_client.load.coordinator import Coordinator, Run
 from gamenight_client.load.limit_findings import Search
-from gamenight_client.load.report import Report, make_report
+from gamenight_client.load.report import Report, make_report, with_problem
 from gamenight_client.load.workload import RunPlan, Target, Workload, plan_run
 from gamenight_client.process import on_stop_signals
 from gamenight_protocol.errors import GamenightError
@@ -86,6 +87,7 @@ def run_load_test(
     files.hold_places(workload, test.report(address, GamenightError("The run has not finished.")))
     try:
         with on_stop_signals(signal.default_int_handler), ExitStack() as stack:
+            stack.enter_context(keeping_stdout_for(*files.paths))
             _prepare(workload, address, plugins)
             # A dropped connection may still be counted when its successor arrives.
             capacity = 2 * workload.connections + SPARE_CONNECTIONS
@@ -98,11 +100,28 @@ def run_load_test(
         test.interrupt()
     except GamenightError as error:
         failure = error
-    report = test.report(address, failure)
+    return _deliver(workload, test.report(address, failure), failure, files)
+
+
+def _deliver(
+    workload: Workload, report: Report, failure: GamenightError | None, files: ReportFiles
+) -> int:
+    """The JSON holds the exit code, so it is written after all else that can fail."""
+    problems = []
     try:
-        files.write(workload, report)
-    finally:
-        _tell(workload, report, failure)
+        files.write_page(workload, report)
+    except GamenightError as error:
+        problems.append(str(error))
+    try:
+        with keeping_stdout_for(*files.paths):
+            _tell(workload, report, failure)
+    except OSError as error:
+        problems.append(f"Cannot print the summary: {error.strerror}.")
+    for problem in problems:
+        report = with_problem(report, problem)
+        with suppress(OSError):  # The terminal may have been closed.
+            print(problem, file=sys.stderr)
+    files.write_json(report)
     return report.exit_code
 
 
@@ -120,12 +139,11 @@ def _prepare(workload: Workload, address: str | None, plugins: Sequence[Path]) -
 
 
 def _tell(workload: Workload, report: Report, failure: GamenightError | None) -> None:
-    with suppress(OSError):  # the terminal was closed
-        if failure:
-            print(failure, file=sys.stderr)
-        else:
-            unicode = sys.stdout.encoding.lower().startswith("utf")
-            print(summary(workload, report, unicode=unicode), flush=True)
+    if failure:
+        print(failure, file=sys.stderr)
+    else:
+        unicode = sys.stdout.encoding.lower().startswith("utf")
+        print(summary(workload, report, unicode=unicode), flush=True)
 
 
 @contextmanager

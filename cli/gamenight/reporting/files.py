@@ -2,49 +2,51 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
-from itertools import filterfalse
 from pathlib import Path
+from tempfile import TemporaryFile
 
+from gamenight.standard_output import is_stdout, write_stdout
 from gamenight_protocol.errors import GamenightError
+from gamenight_protocol.files.writing import check_writable, is_stream, making_folder, write_public
 from gamenight_protocol.text import printable
 
 
 def check_paths(paths: Sequence[Path], flags: Sequence[str]) -> None:
     """Without spoiling an earlier report. `flags` are those that name such paths."""
     *others, last = flags
-    if len(set(map(os.path.realpath, paths))) < len(paths):
+    places = {"-" if is_stdout(path) else os.path.realpath(path) for path in paths}
+    if len(places) < len(paths):
         raise GamenightError(f"Give {', '.join(others)} and {last} a file each.")
-    for path in filterfalse(is_stream, paths):
+    for path in filter(is_file, paths):
         if path.suffix.lower() == ".py":
             raise GamenightError(
                 f"{printable(str(path))} looks like a strategy, so no report is written over "
                 f"it. After {', '.join(others)} or {last}, give the name of the report."
             )
         try:
-            with suppress(FileExistsError):  # if it is no folder, opening says so
-                path.parent.mkdir(parents=True)
-            existed = os.path.lexists(path)
-            path.open("ab").close()
-            if not existed:
-                path.unlink()
+            with making_folder(path.parent):
+                if not check_writable(path):
+                    TemporaryFile(dir=Path(os.path.realpath(path)).parent).close()
         except OSError as error:
             raise GamenightError(_cannot_write(path, error)) from None
 
 
-def is_stream(path: Path) -> bool:
-    """A pipe or a terminal, whose reader would take a trial for the report."""
-    with suppress(OSError):
-        return path.is_fifo() or path.is_char_device()
-    return False
+def is_file(path: Path) -> bool:
+    """Anything else has a reader, who would take a trial or a placeholder for the report."""
+    return not (is_stdout(path) or is_stream(path))
 
 
 def write_files(texts: Mapping[Path, str]) -> None:
     """One that cannot be written, being open in a spreadsheet perhaps, costs no other."""
     problems = []
     for path, text in texts.items():
+        content = text.encode(errors="replace")
         try:
-            path.write_bytes(text.encode(errors="replace"))
+            if is_stdout(path):
+                write_stdout(content)
+            else:
+                with making_folder(path.parent):
+                    write_public(path, content)
         except OSError as error:
             problems.append(_cannot_write(path, error))
     if problems:
@@ -52,4 +54,5 @@ def write_files(texts: Mapping[Path, str]) -> None:
 
 
 def _cannot_write(path: Path, error: OSError) -> str:
-    return f"Cannot write the report to {printable(str(path))}: {error.strerror}."
+    name = "standard output" if is_stdout(path) else printable(str(path))
+    return f"Cannot write the report to {name}: {error.strerror}."

@@ -99,6 +99,8 @@ async def play_matches(
                 entry = evening_sentences.entrant(event, client.name)
                 if entry is None:
                     raise GamenightError(f"The organiser has taken {client.name} off the list.")
+                if event.cancelled:
+                    raise GamenightError(evening_sentences.headline(event))
                 if event.phase == "finished" or entry.out:
                     say(evening_sentences.verdict(event, client.name))
                     return

@@ -4,6 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from gamenight_client.load.coordinator import Run
 from gamenight_client.load.findings import Status, generator_is_limit, list_findings
@@ -110,6 +111,13 @@ def make_report(
         server_note=run.server_note,
         timeline=_timeline(run),
     )
+
+
+def with_problem(report: Report, problem: str) -> Report:
+    """The report of a run whose results could not all be delivered, and which so cannot pass."""
+    status = Status(report.exit_code or Status.FAILED)
+    findings = [*report.findings, problem] if report.exit_code else [problem, *report.findings]
+    return replace(report, status=status.name.lower(), exit_code=status.value, findings=findings)
 
 
 def _generator(run: Run) -> Generator:

@@ -16,6 +16,7 @@ from gamenight.arena.reports.terminal import announce
 from gamenight.arena.run import Arena
 from gamenight_protocol.errors import GamenightError
 from tests.support.classroom import FIRST, LAST, hand_in, stops_at, survivors
+from tests.support.computers import this_computer
 
 HOMEWORK = Path(__file__).parents[3] / "examples" / "homework"
 
@@ -61,6 +62,7 @@ def test_a_name_that_does_not_say_whose_it_is_comes_with_its_file(tmp_path, caps
         ([".", "--game=2048", "--option=size=2"], "from 3 to 8"),
         (["--html", "ann.py", "."], "looks like a strategy"),
         ([".", "--json=x", "--csv=./x"], "a file each"),
+        ([".", "--json=-", "--csv=/dev/stdout"], "a file each"),
         ([".", "--csv=bob.py/marks"], "Not a directory|No such file"),
         ([".", "--html=empty"], "Cannot write the report to empty"),
     ],
@@ -70,6 +72,27 @@ def test_what_cannot_work_is_refused_before_any_match(tmp_path, monkeypatch, arg
     with pytest.raises(GamenightError, match=advice):
         arena(*arguments)
     assert (tmp_path / "ann.py").read_text() == FIRST
+
+
+@pytest.mark.parametrize(
+    ("flag", "first", "last"),
+    [("--json", "{", "}"), ("--csv", "\ufeffrank", '.py"'), ("--html", "<!", "</html>")],
+)
+def test_a_dash_prints_the_report_and_nothing_else(tmp_path, flag, first, last):
+    hand_in(tmp_path, {"ann.py": FIRST, "bob.py": LAST})
+    with this_computer(tmp_path / "home") as computer:
+        ran = computer.run("arena", ".", "--matches=2", flag, "-", cwd=tmp_path)
+    assert (ran.returncode, "95% interval" in ran.stderr) == (0, True)
+    assert ran.stdout.startswith(first)
+    assert ran.stdout.rstrip().endswith(last)
+    assert not (tmp_path / "-").exists()
+
+
+def test_an_arena_that_fails_leaves_no_folder_for_its_report(tmp_path):
+    hand_in(tmp_path, {"ann.py": "(", "bob.py": "("})
+    with pytest.raises(GamenightError, match="No strategy loads"):
+        arena(tmp_path, "--json", tmp_path / "new" / "ranking.json")
+    assert not (tmp_path / "new").exists()
 
 
 @pytest.mark.parametrize("flag", ["--matches=0", "--move-seconds=nan", "--workers=0"])
@@ -96,7 +119,7 @@ def test_ctrl_c_ranks_what_is_done_and_leaves_no_process(stuck, tmp_path):
     family = stuck.children(recursive=True)
     stuck.send_signal(signal.SIGINT)
     assert "Stopped early. This ranking rests on the 10 matches" in stuck.communicate()[0]
-    assert stuck.returncode == 0
+    assert stuck.returncode == 130
     assert family
     assert survivors(family, seconds=0) == []
     report = json.loads((tmp_path / "ranking.json").read_text())

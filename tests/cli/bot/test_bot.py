@@ -140,6 +140,16 @@ async def test_a_bot_that_joins_during_a_match_plays_the_next(server, connect):
     assert re.match(r"Match 1: \w+ \(Ann .*strategy.*\n1 match: ", await output_of(process))
 
 
+async def test_a_bot_whose_tournament_is_cancelled_fails(server, connect):
+    ann = await connect("Ann")
+    id = (await ann.create_tournament("simple21", "round_robin")).tournament
+    process = await python("-m", "gamenight", "bot", STRATEGY, server.address, f"--tournament={id}")
+    assert b"Waiting for Ann to start" in await process.stdout.readline()
+    await ann.cancel_tournament(id)
+    await process.communicate()
+    assert process.returncode == 1
+
+
 async def test_a_bot_plays_a_tournament_out_and_says_how_it_went(server, connect):
     ann = await connect("Ann")
     id = (await ann.create_tournament("simple21", "round_robin", best_of=2)).tournament

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import shutil
 import signal
 import socket
 import subprocess
@@ -14,6 +15,9 @@ import pytest
 from typer.testing import CliRunner
 
 from gamenight.app import app
+from gamenight.load import run
+from tests.support.computers import this_computer
+from tests.support.load_runs import run_of
 
 
 @pytest.fixture
@@ -150,3 +154,32 @@ def test_a_search_needs_a_latency_to_hold():
     result = CliRunner().invoke(app, ["load", "127.0.0.1:1", "--find-limit"])
     assert result.exit_code == 2
     assert "--max-p99-ms" in result.output
+
+
+def test_a_dash_prints_the_json_alone_even_if_the_strategy_prints(tmp_path):
+    (tmp_path / "loud.py").write_text("print('hi', flush=True)\nchoose = lambda s: s.legal[0]")
+    flags = ["--clients=2", "--seconds=0.2", "--bot=loud.py", "--json", "-"]
+    with this_computer(tmp_path) as computer:
+        ran = computer.run("load", *flags, cwd=tmp_path)
+    assert json.loads(ran.stdout)["exit_code"] == ran.returncode == 0
+    assert "move latency" in ran.stderr
+    assert not (tmp_path / "-").exists()
+
+
+@pytest.mark.parametrize(("blocked", "code"), [(False, 0), (True, 1)])
+def test_the_json_has_the_true_exit_code_if_the_page_s_folder_goes(
+    tmp_path, monkeypatch, blocked, code
+):
+    def carry_out(test, plan):
+        test._run = run_of(100)
+        shutil.rmtree(tmp_path / "pages")
+        if blocked:
+            (tmp_path / "pages").touch()
+
+    monkeypatch.setattr(run.OneRun, "carry_out", carry_out)
+    monkeypatch.chdir(tmp_path)
+    result = CliRunner().invoke(app, ["load", "--html=pages/a.html", "--json=a.json"])
+    report = json.loads((tmp_path / "a.json").read_bytes())
+    assert (result.exit_code, report["exit_code"], report["moves"]) == (code, code, 1000)
+    assert (tmp_path / "pages" / "a.html").exists() != blocked
+    assert any("pages/a.html" in finding for finding in report["findings"]) == blocked
