@@ -36,7 +36,7 @@ Before = Annotated[
 ]
 Save = Annotated[
     Path | None,
-    flag("SAVE", "FILE", "Save the match as a JSON record: the latest, unless --match is given."),
+    flag("SAVE", "FILE", "Save --match, or else the latest, as JSON. With -, print it."),
 ]
 SeatNumber = Annotated[int | None, flag("SEAT", "N", "Show what this seat saw, from 1.", min=1)]
 
@@ -57,7 +57,8 @@ def replay(
     from gamenight.home import expanded
     from gamenight.replay import archive
     from gamenight.replay.playback import Playback, step_through
-    from gamenight_client.saved.record_file import save_record
+    from gamenight.standard_output import is_stdout, write_stdout
+    from gamenight_client.saved.record_file import encode_record, save_record
 
     if source and (file := archive.as_file(source)):
         record = archive.saved_record(file, match)
@@ -72,9 +73,13 @@ def replay(
                 raise GamenightError(f"{server.address} has no finished match to save.")
             match = matches[0].match
         record = asyncio.run(server.record(match))
-    if save:
+    if save and is_stdout(save):
+        write_stdout(encode_record(record))
+    elif save:
         save_record(record, expanded(save))
         print(f"Saved match {record.setup.match} as {save}.")
     else:
         rules = archive.rules_of(record.setup.game, plugins)
-        step_through(Playback(rules, record, None if seat is None else seat - 1))
+        playback = Playback(rules, record, None if seat is None else seat - 1)
+        archive.check_plugin(playback)
+        step_through(playback)

@@ -1,7 +1,10 @@
 """`gamenight verify`: confirm on this computer that a match was dealt fairly."""
 
+from typer import Exit
+
 from gamenight.commands import flags
 from gamenight.commands.replay import Match, Source
+from gamenight.exits import NO_RECEIPT
 from gamenight_protocol.errors import GamenightError
 
 
@@ -12,8 +15,12 @@ def verify(
     password: flags.Password = None,
     tls_ca: flags.TlsCa = None,
 ) -> None:
-    """Confirm that your last match, or another, was dealt fairly."""
+    """Confirm that your last match, or another, was dealt fairly.
+
+    Exit codes: 0 verified, 1 not verified, 6 this computer has no receipt of the match.
+    """
     import asyncio
+    import sys
 
     from gamenight.home import home
     from gamenight.replay import proof
@@ -40,10 +47,12 @@ def verify(
                     f"{match}. Give the address that that one has now, or a saved record."
                 )
         if not address or match is None:
-            raise GamenightError(
+            print(
                 "This computer has no receipt of such a match: they are kept by `gamenight join`. "
-                "To check any other, give a saved record, or ADDRESS --match N."
+                "To check any other, give a saved record, or ADDRESS --match N.",
+                file=sys.stderr,
             )
+            raise Exit(NO_RECEIPT)
         record = asyncio.run(Archive(address, password, tls_ca).record(match))
     setup = record.setup
     receipts = [each for each in kept if each is expected or proof.is_for(each, setup)]
@@ -51,9 +60,10 @@ def verify(
     print(printable(f"Match {setup.match}, {rules.spec.title}: {', '.join(setup.players)}"))
     for confirmed in proof.verify(rules, record, receipts):
         print(f"  ok  {confirmed}")
-    print(
-        "Verified: the deal was fixed before the first move."
-        if receipts
-        else "The record agrees with the rules, but this computer has no receipt of the match,\n"
-        "so that does not prove a fair deal. Run this on a computer where it was played."
-    )
+    if not receipts:
+        print(
+            "The record agrees with the rules, but this computer has no receipt of the match,\n"
+            "so that does not prove a fair deal. Run this on a computer where it was played."
+        )
+        raise Exit(NO_RECEIPT)
+    print("Verified: the deal was fixed before the first move.")

@@ -1,20 +1,25 @@
 """Where `replay` and `verify` get a finished match from, and the rules to go with it."""
 
 import os
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from time import localtime, strftime
 
 from gamenight.home import expanded, home
+from gamenight.replay.playback import OtherMatch, Playback
+from gamenight.replay.proof import unlike_what_was_shown
 from gamenight.tables import table
 from gamenight.visit import visitor
 from gamenight_client.saved.receipts import read_receipts
 from gamenight_client.saved.record_file import load_record
 from gamenight_protocol.errors import GamenightError
+from gamenight_protocol.fairness import commitment_to
 from gamenight_protocol.messages import MatchSummary
 from gamenight_protocol.records import MatchRecord
 from gamenight_protocol.text import excerpt
+from gamenight_server.catalog import BUILT_IN
 from gamenight_server.games.rules import AnyRules
 from gamenight_server.plugins import load_games
 
@@ -84,6 +89,24 @@ def rules_of(game: str, plugins: Sequence[Path] | None) -> AnyRules:
         f"This computer does not have the rules of {excerpt(game)!r}. "
         "Get the game's file from the host, and pass it as --plugin FILE."
     )
+
+
+def check_plugin(playback: Playback) -> None:
+    """An edit can change the deal and keep the result, which only a player's receipt shows."""
+    record = playback.record
+    if any(game.name == record.setup.game for game in BUILT_IN):
+        return
+    commitment = commitment_to(record.setup.secret)
+    kept = read_receipts(home() / "receipts")
+    if receipt := next((each for each in kept if each.terms.commitment == commitment), None):
+        if problem := unlike_what_was_shown(record, playback.states, receipt):
+            raise OtherMatch(problem)
+    elif record.result.aborted is not None:
+        print(
+            "Warning: this match was called off, so there is no result to check the replay "
+            "against. If the game's file has been edited since, this is not what was played.",
+            file=sys.stderr,
+        )
 
 
 def _how(match: MatchSummary) -> str:

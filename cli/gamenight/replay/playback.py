@@ -1,13 +1,14 @@
 """A finished match, shown one position at a time."""
 
 import sys
-from dataclasses import dataclass, field
+from bisect import bisect_left
+from collections import defaultdict
 from typing import Any
 
 from rich.console import Console
 from rich.text import Text
 
-from gamenight.replay.progress import states_of
+from gamenight.replay.states import OTHER_RULES, States
 from gamenight_client.scenes.pictures import picture
 from gamenight_client.scenes.position import Position
 from gamenight_protocol.codec import as_sent
@@ -23,31 +24,34 @@ from gamenight_server.games.scenes import scene_for
 PROMPT = "Enter: next, b: back, a move's number, e: end, q: quit > "
 
 
-@dataclass
+class OtherMatch(GamenightError):
+    def __init__(self, problem: str) -> None:
+        super().__init__(f"This would not be the match that was played: {problem}\n{OTHER_RULES}")
+
+
 class Playback:
-    """Position 0 is the deal, and position n follows move n."""
+    """The match as `seat` saw it, or else as a spectator did. Position n follows move n."""
 
-    rules: AnyRules
-    record: MatchRecord
-    seat: Seat | None = None
-    """Whose eyes to see it through, if not a spectator's."""
-    _states: list[Any] = field(init=False)
-
-    def __post_init__(self) -> None:
-        setup, result = self.record.setup, self.record.result
-        seats = len(setup.players)
-        if self.seat is not None and self.seat >= seats:
+    def __init__(self, rules: AnyRules, record: MatchRecord, seat: Seat | None = None) -> None:
+        seats = len(record.setup.players)
+        if seat is not None and seat >= seats:
             raise GamenightError(f"--seat must be from 1 to {seats} for this match.")
-        self._states = states_of(self.rules, self.record)
-        over = not self.rules.to_act(self._states[-1])
-        if result.aborted is None and not (over and self._result_follows()):
-            raise GamenightError(
-                "The record is damaged: its result does not follow from its moves."
-            )
-
-    @property
-    def last(self) -> int:
-        return len(self.record.moves)
+        self.rules, self.record, self.seat = rules, record, seat
+        self.states = States(rules, record)
+        self.last = self.states.last
+        if problem := self.states.wrong_result():
+            raise OtherMatch(problem)
+        # These are sorted out once, so that a position costs no pass over all the moves before it.
+        self._withdrawals: dict[int, Withdrawal] = {}
+        self._made_by: dict[Seat | None, list[int]] = defaultdict(list)
+        self._history: list[Move] = []
+        for index, move in enumerate(record.moves):
+            if move.withdrew:
+                self._withdrawals[index] = Withdrawal(move.seat, move.withdrew)
+                continue
+            self._made_by[move.seat].append(index)
+            if rules.spec.hides_nothing:
+                self._history.append(Move(move.seat, rules.spec.read_action(move.action)))
 
     def screen(self, position: int, *, unicode: bool = True, width: int = 80) -> Text:
         viewer = self._viewer(position)
@@ -63,10 +67,6 @@ class Playback:
         ]
         return Text("\n").join(part for part in parts if part)
 
-    def _result_follows(self) -> bool:
-        verdict, result = self.rules.result(self._states[-1]), self.record.result
-        return [*verdict.outcomes, *verdict.scores] == [*result.outcomes, *result.scores]
-
     def _heading(self, position: int) -> str:
         setup = self.record.setup
         if not position:
@@ -77,30 +77,29 @@ class Playback:
 
     def _viewer(self, position: int) -> Seat | None:
         # Of a race a spectator sees next to nothing, so follow whoever has just moved.
-        if self.seat is None and position and len(self.rules.to_act(self._states[0])) > 1:
+        if self.seat is None and position and len(self.states.to_act(0)) > 1:
             return self.record.moves[position - 1].seat
         return self.seat
 
     def _position(self, position: int, viewer: Seat | None) -> Position:
-        record, rules, state = self.record, self.rules, self._states[position]
-        setup, spec, moves = record.setup, rules.spec, record.moves[:position]
+        record, rules = self.record, self.rules
+        setup, spec = record.setup, rules.spec
         result = record.result if position == self.last else None
         decided = result if result and result.aborted is None else None
-        made = [move for move in moves if not move.withdrew]
-        withdrawn = [Withdrawal(move.seat, move.withdrew) for move in moves if move.withdrew]
+        withdrawn = [each for index, each in self._withdrawals.items() if index < position]
         facts: Facts[Any] = Facts(
             seat=viewer,
             names=setup.players,
-            to_act=rules.to_act(state),
+            to_act=self.states.to_act(position),
             legal=(),
-            turn=sum(move.seat == viewer for move in made),
+            turn=bisect_left(self._made_by[viewer], position),
             options=spec.read_options(setup.options),
             outcomes=decided.outcomes if decided else (),
             scores=decided.scores if decided else (),
             withdrawn=why_withdrawn(withdrawn),
-            history=[Move(m.seat, spec.read_action(m.action)) for m in made if spec.hides_nothing],
+            history=self._history[: position - len(withdrawn)],
         )
-        view = rules.view(state, viewer)
+        view = self.states.view(position, viewer)
         message = State(
             match=setup.match,
             players=setup.players,

@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from gamenight.replay.progress import states_of
+from gamenight.replay.states import States
 from gamenight_client.saved.receipts import Pledge, Receipt
 from gamenight_protocol.codec import as_sent
 from gamenight_protocol.errors import GamenightError, Refused
@@ -18,7 +18,8 @@ from gamenight_server.games.rules import AnyRules
 class NotVerified(GamenightError):
     def __init__(self, problem: str) -> None:
         super().__init__(
-            f"NOT VERIFIED: {problem}\nThe record was altered, or the server did not play fair."
+            f"NOT VERIFIED: {problem}\nThe record was altered, the server did not play fair or was "
+            "restored from a backup, or the game's file has been edited since."
         )
 
 
@@ -50,10 +51,30 @@ def verify(rules: AnyRules, record: MatchRecord, receipts: Sequence[Receipt]) ->
     """Yields a sentence for each thing confirmed, and raises at the first that is not."""
     for receipt in receipts:
         yield from _check_pledge(rules, record.setup, receipt)
-    states = states_of(rules, record)
+    states = States(rules, record)
     for receipt in receipts:
-        yield _check_sights(rules, record, states, receipt)
-    yield _check_result(rules, record, states[-1])
+        yield _check_sights(record, states, receipt)
+    yield _check_result(record, states)
+
+
+def unlike_what_was_shown(record: MatchRecord, states: States, receipt: Receipt) -> str | None:
+    """The first of the receipt's views that the record does not give, if there is one."""
+    called_off = record.result.aborted is not None
+    # A client misses the positions that pass while it is away, but sees the rest in order.
+    position, seen_the_last = 0, False
+    for sight in receipt.sights:
+        if called_off and (sight.result or seen_the_last):
+            break  # The record of a restored match ends where the backup was made.
+        nearest: list[str] = []
+        for at in range(states.last if sight.result else position, states.last + 1):
+            differences = _differences(sight.view, _as_kept(states.view(at, sight.seat)))
+            if not differences:
+                position, seen_the_last = at, at == states.last
+                break
+            nearest = min(nearest or differences, differences, key=len)
+        else:
+            return f"{_name(receipt)} was shown {nearest[0]}."
+    return None
 
 
 def _check_pledge(rules: AnyRules, setup: Setup, receipt: Receipt) -> Iterator[str]:
@@ -71,39 +92,28 @@ def _check_pledge(rules: AnyRules, setup: Setup, receipt: Receipt) -> Iterator[s
         raise NotVerified(f"the game, its options or the round are not those that {name} accepted.")
 
 
-def _check_sights(
-    rules: AnyRules, record: MatchRecord, states: Sequence[Any], receipt: Receipt
-) -> str:
+def _check_sights(record: MatchRecord, states: States, receipt: Receipt) -> str:
     setup, name, seat = record.setup, _name(receipt), receipt.sights[0].seat
-    views = [_as_kept(rules.view(state, seat)) for state in states]
-    # A client misses the positions that pass while it is away, but sees the rest in order.
-    position = 0
     for sight in receipt.sights:
         if (sight.match, sight.seat, [*sight.players]) != (setup.match, seat, [*setup.players]):
             raise NotVerified(f"the match's number or players are not those that {name} was shown.")
-        later = range(len(views) - 1 if sight.result else position, len(views))
-        found = next((at for at in later if not _differences(sight.view, views[at])), None)
-        if found is None:
-            nearest = min((_differences(sight.view, views[at]) for at in later), key=len)
-            raise NotVerified(f"{name} was shown {nearest[0]}.")
-        if sight.result and as_sent(sight.result) != as_sent(record.result):
-            raise NotVerified(f"the result is not the one that {name} was shown.")
-        position = found
-    return f"Every position that {name} was shown follows from that deal."
+    if problem := unlike_what_was_shown(record, states, receipt):
+        raise NotVerified(problem)
+    results = (as_sent(sight.result) for sight in receipt.sights if sight.result)
+    if any(result != as_sent(record.result) for result in results):
+        raise NotVerified(f"the result is not the one that {name} was shown.")
+    until = "" if record.result.aborted is None else ", as far as the record goes"
+    return f"Every position that {name} was shown follows from that deal{until}."
 
 
-def _check_result(rules: AnyRules, record: MatchRecord, last: Any) -> str:
+def _check_result(record: MatchRecord, states: States) -> str:
     setup, result = record.setup, record.result
     if (result.secret, [*result.entropies]) != (setup.secret, [*setup.entropies]):
         raise NotVerified("the result reveals another secret or entropy than the deal used.")
+    if problem := states.wrong_result():
+        raise NotVerified(problem)
     if result.aborted is not None:
         return f"Every move was legal until the match was called off: {excerpt(result.aborted)}"
-    if rules.to_act(last):
-        raise NotVerified("the moves stop before the match is over.")
-    verdict = rules.result(last)
-    due, given = ([[*each.outcomes], [*each.scores]] for each in (verdict, result))
-    if due != given:
-        raise NotVerified(f"the rules give the result {due}, but the record says {given}.")
     return "Every move was legal, and the result follows from the moves."
 
 

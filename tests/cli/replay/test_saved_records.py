@@ -3,7 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
-from gamenight.replay import playback
+from gamenight.replay import playback, states
 from gamenight_client.saved.record_file import save_record
 from gamenight_protocol.records import Move
 from gamenight_server.catalog import BUILT_IN
@@ -14,6 +14,7 @@ from tests.support.records import record_of, run_command
 from tests.support.rules import REPOSITORY
 
 CONNECT4 = record_of(Connect4())
+SPOOF = REPOSITORY / "examples" / "spoof.py"
 
 
 @pytest.fixture
@@ -66,16 +67,17 @@ def test_at_a_terminal_the_reader_steps_about(monkeypatch, capsys):
 
 
 def test_a_plugin_s_match_needs_its_file(saved):
-    plugin = REPOSITORY / "examples" / "spoof.py"
-    file = saved(record_of(load_file(plugin)[0]))
+    file = saved(record_of(load_file(SPOOF)[0]))
     assert "pass it as --plugin FILE" in run_command("replay", file)[1]
-    assert "coins in all" in run_command("replay", file, "--plugin", plugin)[1]
-    assert run_command("verify", file, "--plugin", plugin)[0] == 0
+    assert "coins in all" in run_command("replay", file, "--plugin", SPOOF)[1]
+    assert run_command("verify", file, "--plugin", SPOOF)[0] == 6
 
 
-def test_without_a_receipt_verify_claims_no_fair_deal(saved):
-    code, output = run_command("verify", saved(CONNECT4))
-    assert code == 0
+@pytest.mark.parametrize("secret", [CONNECT4.setup.secret, bytes(32)], ids=["true", "forged"])
+def test_without_a_receipt_verify_claims_no_fair_deal(saved, secret):
+    record = replace(with_setup(secret=secret), result=replace(CONNECT4.result, secret=secret))
+    code, output = run_command("verify", saved(record))
+    assert code == 6
     assert "does not prove a fair deal" in output
     assert "Verified" not in output
 
@@ -114,7 +116,63 @@ def test_a_record_that_breaks_the_rules_is_refused_with_the_cause(saved, command
 
 @pytest.mark.parametrize("command", ["replay", "verify"])
 def test_a_record_does_not_pass_for_another_match(saved, command):
-    assert run_command(command, saved(CONNECT4), "--match", 7)[0] == 0
+    assert run_command(command, saved(CONNECT4), "--match", 7)[0] == (
+        6 if command == "verify" else 0
+    )
     code, output = run_command(command, saved(CONNECT4), "--match", 8)
     assert code == 1
     assert "holds match 7 only" in output
+
+
+def edited_spoof(folder, old, new):
+    (folder / "spoof.py").write_text(SPOOF.read_text().replace(old, new))
+    return folder / "spoof.py"
+
+
+def called_off(record, moves):
+    result = replace(
+        record.result, outcomes=["draw"] * 2, scores=[0, 0], aborted="The lights went."
+    )
+    return replace(record, moves=record.moves[:moves], result=result)
+
+
+def test_a_plugin_edited_without_a_new_version_is_not_replayed(saved, tmp_path):
+    file = saved(record_of(load_file(SPOOF)[0]))
+    plugin = edited_spoof(tmp_path, 'Outcome = "win"', 'Outcome = "loss"')
+    code, output = run_command("replay", file, "--plugin", plugin)
+    assert (code, "Move 1" in output) == (1, False)
+    assert "edited without a new `version`" in output
+
+
+@pytest.mark.parametrize("moves", [0, 1])
+@pytest.mark.parametrize("game", BUILT_IN, ids=lambda game: game.name)
+def test_a_match_that_was_called_off_is_replayed_as_far_as_it_went(saved, game, moves):
+    file = saved(called_off(record_of(game.rules), moves))
+    for command, expected in [("replay", 0), ("verify", 6)]:
+        code, output = run_command(command, file)
+        assert (code, "The lights went." in output) == (expected, True)
+
+
+def test_a_plugin_s_match_without_a_result_is_replayed_with_a_warning(saved):
+    file = saved(called_off(record_of(load_file(SPOOF)[0]), 1))
+    code, output = run_command("replay", file, "--plugin", SPOOF)
+    assert (code, "no result to check the replay against" in output) == (0, True)
+
+
+def test_the_fault_for_which_a_match_was_called_off_is_told_in_a_sentence(saved, tmp_path):
+    file = saved(called_off(record_of(load_file(SPOOF)[0]), 0))
+    plugin = edited_spoof(tmp_path, "return state.waiting[:1]", "return 1 / 0")
+    code, output = run_command("replay", file, "--plugin", plugin)
+    assert (code, "code failed after the deal: ZeroDivisionError" in output) == (1, True)
+
+
+def test_a_long_match_is_shown_alike_from_a_few_of_its_states(saved, monkeypatch):
+    file = saved(CONNECT4)
+    from_all = run_command("replay", file)
+    monkeypatch.setattr(states, "MAX_KEPT_STATES", 3)
+    assert run_command("replay", file) == from_all
+
+
+def test_a_dash_prints_the_record(saved):
+    file = saved(CONNECT4)
+    assert run_command("replay", file, "--save", "-") == (0, file.read_text())

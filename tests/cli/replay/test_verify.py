@@ -1,6 +1,7 @@
 """Matches on a real server, which cheats by way of a go-between that alters its messages."""
 
 import asyncio
+import json
 from contextlib import AsyncExitStack, suppress
 
 import msgpack
@@ -14,7 +15,9 @@ from gamenight_client import Address, Client, State
 from gamenight_client.saved import receipts
 from gamenight_protocol.fairness import commitment_to
 from gamenight_protocol.limits import SUBPROTOCOL
+from gamenight_server.plugins import load_games
 from tests.support.records import run_command
+from tests.support.rules import REPOSITORY
 
 FALSE_COMMITMENT = commitment_to(b"another secret")
 
@@ -225,7 +228,7 @@ async def test_a_folder_that_cannot_be_written_costs_only_the_receipt(server):
     (home() / "receipts").write_text("in the way")
     assert (await two_play(server.address)).result
     code, output = await gamenight("verify")
-    assert (code, "no receipt" in output) == (1, True)
+    assert (code, "no receipt" in output) == (6, True)
 
 
 async def test_replay_lists_matches_newest_first_and_in_pages(server):
@@ -245,3 +248,39 @@ async def test_a_running_match_is_not_replayed(server, connect):
     await ann.ready()
     code, output = await gamenight("replay", server.address, "--match", ann.state.match)
     assert (code, "dealer" in output) == (1, False)
+
+
+async def test_a_receipt_of_large_views_stays_short_enough_to_be_read(server, monkeypatch):
+    monkeypatch.setattr(receipts, "MAX_VIEWS_BYTES", 2000)
+    await two_play(server.address, "2048", move_limit=50)
+    for file in (home() / "receipts").iterdir():
+        assert len(file.read_bytes().rpartition(b"\n")[0]) <= 2000
+    assert "Verified" in (await gamenight("verify"))[1]
+
+
+async def test_a_receipt_shows_that_a_plugin_was_edited_though_the_result_holds(
+    start_server, tmp_path
+):
+    spoof, edited = REPOSITORY / "examples" / "spoof.py", tmp_path / "spoof.py"
+    edited.write_text(spoof.read_text().replace("State(options.most_coins,", "State(9,"))
+    server = await start_server(games=load_games([spoof]))
+    replay = ["replay", "--match", (await two_play(server.address, "spoof")).match, "--plugin"]
+    assert (await gamenight(*replay, spoof))[0] == 0
+    code, output = await gamenight(*replay, edited)
+    assert (code, "was shown `highest_possible` as 6" in output) == (1, True)
+
+
+async def test_a_record_may_be_called_off_short_of_what_was_shown_but_not_of_a_result(
+    server, tmp_path
+):
+    await two_play(server.address, "connect4")
+    document = json.loads((await gamenight("replay", "--save", "-"))[1])
+    del document["moves"][2:]
+    document["result"]["aborted"] = "It was restored from a backup."
+    (file := tmp_path / "match.json").write_text(json.dumps(document))
+    code, output = await gamenight("verify", file)
+    assert (code, "the result is not the one" in output) == (1, True)
+    for receipt in (home() / "receipts").iterdir():
+        receipt.write_bytes(receipt.read_bytes().rpartition(b"\n")[0])
+    code, output = await gamenight("verify", file)
+    assert (code, "as far as the record goes" in output) == (0, True)

@@ -1,6 +1,6 @@
 from itertools import count
 
-from gamenight.replay.progress import states_of
+from gamenight.replay.states import States
 from gamenight_protocol.messages import Record, State, Welcome
 from gamenight_server.catalog import BUILT_IN
 from gamenight_server.core.match import match
@@ -32,5 +32,5 @@ def test_a_long_match_that_is_over_comes_back_without_being_played_again(monkeyp
 def test_a_slow_replay_says_how_far_it_is(capsys):
     ann = play(OfflineServer(), 8)
     assert ann.ask("get_record", match=1) == "ok"
-    assert len(states_of(RULES, ann.last(Record).record, count(step=0.25).__next__)) == 10
+    assert States(RULES, ann.last(Record).record, count(step=0.25).__next__).last == 9
     assert capsys.readouterr().err == "Checked 3 of 9 moves.\nChecked 7 of 9 moves.\n"

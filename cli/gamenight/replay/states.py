@@ -1,0 +1,92 @@
+"""A record played through the rules: the state at each position, and whether the result follows."""
+
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from time import monotonic
+from typing import Any, Final
+
+from gamenight_protocol.errors import GamenightError
+from gamenight_protocol.records import MatchRecord
+from gamenight_protocol.terms import Seat
+from gamenight_protocol.text import excerpt
+from gamenight_server.games.replay import BrokenRecord, replay
+from gamenight_server.games.rules import AnyRules
+
+QUIET_SECONDS: Final = 1
+MAX_KEPT_STATES: Final = 50_000
+"""Of a longer match every second or third is kept, and so on. The rest are worked out again."""
+
+OTHER_RULES: Final = (
+    "Either the game's file has been edited without a new `version`, or the record was altered. "
+    "Use the file that the match was played with."
+)
+
+
+class States:
+    """Position 0 is the deal, and position n follows move n. It tells how far it is, if slow."""
+
+    def __init__(
+        self, rules: AnyRules, record: MatchRecord, clock: Callable[[], float] = monotonic
+    ) -> None:
+        self._rules, self._record = rules, record
+        self.last = len(record.moves)
+        self._stride = 1 + self.last // MAX_KEPT_STATES
+        self._kept: list[Any] = []
+        spoke_at = clock()
+        try:
+            for position, state in enumerate(replay(rules, record.setup, record.moves)):
+                if (now := clock()) - spoke_at >= QUIET_SECONDS:
+                    spoke_at = now
+                    print(f"Checked {position:,} of {self.last:,} moves.", file=sys.stderr)
+                if position % self._stride == 0:
+                    self._kept.append(state)
+        except GamenightError as error:
+            lines = [str(error)]
+            if record.result.aborted is not None:
+                lines.append(f"The match was called off: {excerpt(record.result.aborted)}")
+            if isinstance(error, BrokenRecord):
+                lines.append(OTHER_RULES)
+            raise GamenightError("\n".join(lines)) from error
+
+    def view(self, position: int, viewer: Seat | None) -> Any:
+        with _blaming_the_game(position):
+            return self._rules.view(self._at(position), viewer)
+
+    def to_act(self, position: int) -> Sequence[Seat]:
+        with _blaming_the_game(position):
+            return self._rules.to_act(self._at(position))
+
+    def wrong_result(self) -> str | None:
+        """How the record's result differs from that of the rules, if it does."""
+        result = self._record.result
+        if result.aborted is not None:  # Its moves may stop anywhere.
+            return None
+        if self.to_act(self.last):
+            return "the moves stop before the match is over."
+        with _blaming_the_game(self.last):
+            verdict = self._rules.result(self._at(self.last))
+        due, given = ([[*each.outcomes], [*each.scores]] for each in (verdict, result))
+        if due != given:
+            return f"the rules give the result {due}, but the record says {excerpt(str(given))}."
+        return None
+
+    def _at(self, position: int) -> Any:
+        index, behind = divmod(position, self._stride)
+        rules, state = self._rules, self._kept[index]
+        for move in self._record.moves[position - behind : position]:
+            if move.withdrew:
+                state = rules.withdraw(state, move.seat)
+            else:
+                state = rules.apply(state, move.seat, rules.spec.read_action(move.action))
+        return state
+
+
+@contextmanager
+def _blaming_the_game(position: int) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        step = f"move {position}" if position else "the deal"
+        problem = excerpt(f"{type(error).__name__}: {error}")
+        raise GamenightError(f"The game's own code failed after {step}: {problem}.") from error
