@@ -36,6 +36,9 @@ SUMMED_UP = {
     "commands": ("commands",),
     "moves": ("moves",),
     "crashes": ("crashes",),
+    "power cuts": ("power cuts",),
+    "  commits that they took": ("commits lost",),
+    "flushes during a sync": ("flushes during a sync",),
     "failed commits": ("failed commits",),
     "damaged bytes": DAMAGE,
     **{f"  {fate}": (fate,) for fate in DAMAGE},
@@ -57,7 +60,7 @@ def prepare_worker() -> None:
     def give_up(number: int, frame: FrameType | None) -> None:
         raise SystemExit(f"no end in {LONGEST_SEED_SECONDS} s")  # the hub would catch an Exception
 
-    signal.signal(signal.SIGALRM, give_up)
+    signal.signal(signal.SIGPROF, give_up)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.freeze()
     gc.set_threshold(50_000)
@@ -65,13 +68,15 @@ def prepare_worker() -> None:
 
 def run_one(seed: int, steps: int) -> Outcome:
     began, counts, failure = time.process_time(), {}, None
-    signal.alarm(LONGEST_SEED_SECONDS)
+    signal.setitimer(
+        signal.ITIMER_PROF, LONGEST_SEED_SECONDS
+    )  # of CPU time, so a run can be paused
     try:
         tally = run_seed(seed, steps)
         counts = {title: sum(tally[key] for key in keys) for title, keys in SUMMED_UP.items()}
     except BaseException:
         failure = traceback.format_exc()
-    signal.alarm(0)
+    signal.setitimer(signal.ITIMER_PROF, 0)
     return Outcome(seed, steps, round(time.process_time() - began, 4), counts, failure)
 
 
@@ -107,7 +112,7 @@ def sum_up(outcomes: list[Outcome], seeds: range, steps: int) -> int:
         times.update(each.counts)
         met.update(title for title, count in each.counts.items() if count)
     for title in SUMMED_UP:
-        print(f"{title:20}{times[title]:12,} in {met[title]:7,} seeds")
+        print(f"{title:26}{times[title]:12,} in {met[title]:7,} seeds")
     rate = len(outcomes) / (sum(each.cpu_seconds for each in outcomes) or 1)
     print(
         f"{len(outcomes):,} of {len(seeds):,} seeds of {steps} steps run, {len(failed):,} failed; "

@@ -38,11 +38,13 @@ from gamenight_server.secret_source import secret_source
 from gamenight_server.settings import Settings
 from gamenight_server.storage.errors import JournalError
 from gamenight_server.storage.store import Store
-from gamenight_server.tuning import BUSY_READERS, Collector, gathering_seconds
+from gamenight_server.tuning import Collector, Pacer
 from gamenight_server.watchdog import watching
 
 ASLEEP_SECONDS: Final = 2
 """A gap between ticks that only a suspended computer or process explains."""
+STALL_SECONDS: Final = 1
+"""A disk that takes longer stops the clocks, since players cannot see whose turn it is."""
 CHECK_INTERVAL_SECONDS: Final = 0.5
 REPAIR_INTERVAL_SECONDS: Final = 2
 GOODBYE_SECONDS: Final = 1
@@ -71,7 +73,7 @@ class Server:
         self._origins = Origins(settings.origins)
         self._page = Page(settings.page)
         self._web = Web(self.metrics, self._origins, self._page, settings.admin_key)
-        self.trouble: str | None = None
+        self.trouble: str | None = "The server is starting."
         """Why nobody can be served just now."""
         self.max_connections = settings.max_connections
         if settings.file_limit is not None:
@@ -84,8 +86,11 @@ class Server:
         self._counters = Counters()
         self._draw_secret = secret_source(settings.seed)
         self._collector: Collector | None = None
-        self._flush_due = False
+        self.on_repair: Callable[[], None] = lambda: None
+        """The data folder may have been made anew."""
+        self._flush_due = self._stalled = False
         self._check_at = self._repair_at = 0.0
+        self._pacer = Pacer()
         self._hub_number = 0
         """Tells a bot's answer to this hub from one to a hub that has been discarded."""
 
@@ -111,13 +116,16 @@ class Server:
             for listener in listeners:
                 stack.enter_context(listener)
             self.port = listeners[0].getsockname()[1]
-            self.store = Store(self.settings.data, self.metrics.commit_time.observe)
+            wake = partial(self.loop.call_soon_threadsafe, self.flush_soon)
+            self.store = Store(self.settings.data, wake, self.metrics.commit_time.observe)
             stack.callback(self.store.close)
             stack.enter_context(watching())
             self._bots = BotPool()
             stack.callback(self._bots.close)
             self.hub = self._new_hub(addresses=())
             self.hub.flush()
+            self.store.wait()  # a handshake tells the server's id
+            self.trouble = None
             stack.push_async_callback(self._say_goodbye)
             for listener in listeners:
                 await stack.enter_async_context(accepting(listener, self._welcome))
@@ -176,15 +184,17 @@ class Server:
     def tick(self) -> None:
         if self._collector:
             self._collector.tick()
+            self._pacer.tick(self.hub.connections)
         now = self.clock()
         self.alarms.ring(now)
         if not self.trouble and now >= self._check_at:
             self._check_store()
-        if not self.trouble:
-            self.hub.tick()
-            self.flush_soon()
-        elif now >= self._repair_at:
+        self._stalled |= self.store.seconds_at_work > STALL_SECONDS
+        if self.trouble and now >= self._repair_at:
             self._repair()
+        elif not (self.trouble or self._stalled or self.store.checkpointing):
+            self.hub.tick()
+        self.flush_soon()
 
     def wake_up(self) -> None:
         """Time nobody out for the time that the computer spent asleep."""
@@ -214,34 +224,53 @@ class Server:
             self.flush_soon()
 
     def _flush(self) -> None:
+        """Answer what the disk has confirmed, read and play, and commit if the disk is free."""
         self._flush_due = False
         began, now, reading = time.perf_counter(), self.clock(), self._reading
-        readers = reading.read(now)
+        if self.trouble:
+            reading.read(now)
+            reading.commit(lambda: None)  # only HTTP is served, and that leaves nothing to record
+        else:
+            if confirmed := self.hub.world.journal.confirmed:
+                reading.answer(self.hub.deliver, now)
+            # A command may need the tables, which a checkpoint holds. Plain HTTP is still served.
+            only = self._strangers if self.store.checkpointing else None
+            disk_busy = only is not None or not confirmed
+            self._pacer.turns += reading.read(now, disk_busy=disk_busy, only=only)
+            if disk_busy:
+                return
+            self._commit(now)
         if reading.debtors:
             self.flush_soon()
-        if self.trouble:
-            return
+        elif not (self.trouble or self.hub.world.journal.confirmed):
+            self._pacer.let_moves_gather(worked=time.perf_counter() - began)
+
+    def _commit(self, now: float) -> None:
         try:
-            self.hub.flush()
+            if self._stalled:
+                self._stalled = False
+                log.warning("The disk has kept everyone waiting, so all timers start afresh.")
+                self.hub.restart_clocks()
+            self._reading.commit(self.hub.flush)
+            self.store.checkpoint_if_due(now)
         except JournalError as error:
-            log.critical("%s Play is paused until it can be written: is the disk full?", error)
-            self._stop_serving(str(error))
-        reading.charge(now)
-        if self.settings.dedicated and readers >= BUSY_READERS and not reading.debtors:
-            # It blocks on purpose: a loop that kept running would wake for each move that came.
-            time.sleep(gathering_seconds(worked=time.perf_counter() - began))
+            self._pause_for(error)
 
     def _check_store(self) -> None:
         self._check_at = self.clock() + CHECK_INTERVAL_SECONDS
         try:
             self.store.check()
         except JournalError as error:
-            log.critical(
-                "%s Play is paused. Leave the server running, and make the folder %s again if it "
-                "is gone. Play goes on as soon as the journal can be written there.",
-                *(error, self.settings.data),
-            )
-            self._stop_serving(str(error))
+            self._pause_for(error)
+            self._repair()  # what only the open files hold must be saved at once
+
+    def _pause_for(self, error: JournalError) -> None:
+        log.critical(
+            "%s Play is paused. Leave the server running, and check that the disk has room: "
+            "play goes on as soon as the journal can be written.",
+            error,
+        )
+        self._stop_serving(str(error))
 
     def _stop_serving(self, why: str) -> None:
         """Drop all that was not recorded, unsaid. The clients keep trying to come back."""
@@ -263,6 +292,7 @@ class Server:
                 log.critical("Play is still paused. %s", error)
             return
         self.trouble = None
+        self.on_repair()
         log.critical("The journal can be written again, and play goes on.")
         self.flush_soon()
         gc.collect()  # the old hub
@@ -289,7 +319,11 @@ class Server:
         return Hub(world)
 
     async def _say_goodbye(self) -> None:
+        self.store.wait()
         self._flush()
+        self.store.wait()
+        if not self.trouble:
+            self.hub.deliver()
         self._stop_serving("The server is stopping.")
         with suppress(TimeoutError):
             async with asyncio.timeout(GOODBYE_SECONDS):

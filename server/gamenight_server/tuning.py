@@ -1,20 +1,34 @@
 """What a process may do for speed if it does nothing but serve."""
 
 import gc
+import time
 from typing import Final
 
-BUSY_READERS: Final = 3
-"""A flush that serves this many connections shows that the next is worth waiting for."""
-LONGEST_CYCLE_SECONDS: Final = 0.005
+BUSY_CONNECTIONS: Final = 50
+"""Fewer cannot fill a commit, and programs that play each other would only be slowed down."""
+BUSY_TURNS_A_TICK: Final = 15
+COMMIT_INTERVAL_SECONDS: Final = 0.003
+LEAST_SLEEP_SECONDS: Final = 0.0005
+"""About a fast disk's sync. Its thread would otherwise vie with the loop for the interpreter."""
 OBJECTS_A_FULL_COLLECTION: Final = 5_000_000
 
 
-def gathering_seconds(*, worked: float) -> float:
-    """How long a busy server sleeps after a flush, so that more moves share the next commit.
+class Pacer:
+    """A sync costs as much CPU as several moves, so a busy server lets moves gather for each."""
 
-    The wait is never longer than the work, and a server that is falling behind does not wait.
-    """
-    return max(0, min(worked, LONGEST_CYCLE_SECONDS - worked))
+    def __init__(self) -> None:
+        self.turns = 0
+        """How many connections have been read since the last tick."""
+        self._busy = False
+
+    def tick(self, connections: int) -> None:
+        self._busy = connections >= BUSY_CONNECTIONS and self.turns >= BUSY_TURNS_A_TICK
+        self.turns = 0
+
+    def let_moves_gather(self, *, worked: float) -> None:
+        """It blocks on purpose: a loop that kept running would wake for each move that came."""
+        if self._busy:
+            time.sleep(max(LEAST_SLEEP_SECONDS, COMMIT_INTERVAL_SECONDS - worked))
 
 
 class Collector:

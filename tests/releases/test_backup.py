@@ -2,6 +2,7 @@
 
 import pytest
 
+from gamenight_server.core.match.turns import SECRETS_SHOWN
 from tests.releases.comparing import assert_holds, assert_same_answers
 from tests.releases.conftest import since_format_2
 from tests.support.computers import printed_by
@@ -30,6 +31,22 @@ async def test_records_standings_scoreboard_and_tournaments_are_all_there(releas
     today = {each["match"]: each for each in ann.last("matches")["matches"]}
     assert_holds(today, {each["match"]: each for each in listed["matches"]}, "matches")
     await assert_same_answers(ann, others)
+
+
+async def test_a_match_that_hid_anything_is_called_off_and_stays_as_a_record(
+    release, people, restarted
+):
+    called_off = set()
+    for name, last in release.killed["people"].items():
+        if last["state"] and not last["state"]["result"]:
+            game, result = last["room"]["game"], (await people[name].sync()).state["result"]
+            hides_nothing = restarted.hub.world.games[game].rules.spec.hides_nothing
+            assert result is None if hides_nothing else result["aborted"] == SECRETS_SHOWN
+            if result:
+                called_off.add(game)
+                await people[name].do("get_record", match=last["state"]["match"])
+                assert people[name].last("record")["record"]["result"] == result
+    assert called_off >= {"simple21", "blackjack", "2048"}
 
 
 async def test_the_running_connect_4_match_goes_on(release, people):

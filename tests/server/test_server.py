@@ -111,7 +111,7 @@ async def test_on_a_full_disk_nothing_unrecorded_is_shown_and_play_resumes(serve
             for racer in (ann, bob):
                 if (await racer.sync()).state["legal"]:
                     await racer.move(racer.state["legal"][0])
-    assert "is the disk full?" in caplog.text
+    assert "check that the disk has room" in caplog.text
     await server.advance(5)
     assert await get(server, "/healthz") == (
         503,

@@ -5,14 +5,21 @@ from contextlib import closing
 import pytest
 
 from gamenight_server import tuning
-from gamenight_server.tuning import gathering_seconds
 
 
 @pytest.mark.parametrize(
-    ("worked_ms", "waits_ms"), [(0.5, 0.5), (2.5, 2.5), (4, 1), (5, 0), (80, 0)]
+    ("connections", "turns", "worked_ms", "sleeps_ms"),
+    [(1000, 50, 1, [2]), (1000, 50, 80, [0.5]), (1000, 3, 1, []), (2, 500, 1, [])],
 )
-def test_a_busy_server_waits_briefly_and_one_that_is_behind_not_at_all(worked_ms, waits_ms):
-    assert gathering_seconds(worked=worked_ms / 1000) == pytest.approx(waits_ms / 1000)
+def test_only_a_server_that_many_keep_busy_lets_moves_gather(
+    connections, turns, worked_ms, sleeps_ms, monkeypatch
+):
+    pacer, slept = tuning.Pacer(), []
+    monkeypatch.setattr(tuning.time, "sleep", lambda seconds: slept.append(seconds * 1000))
+    pacer.turns = turns
+    pacer.tick(connections)
+    pacer.let_moves_gather(worked=worked_ms / 1000)
+    assert slept == pytest.approx(sleeps_ms)
 
 
 class Circle:

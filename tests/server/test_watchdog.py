@@ -178,13 +178,11 @@ def test_a_stuck_redeal_leaves_the_bots_to_move_at_random():
     assert (ann.last(messages.State).result, len(server.thoughts)) == (None, 1)
 
 
-def test_a_loop_in_recovery_shelves_its_room_and_the_server_starts(monkeypatch, caplog):
+def test_a_loop_in_recovery_calls_its_match_off_and_the_server_starts(monkeypatch, caplog):
     server = OfflineServer(games=[Game(Simple21())])
     play_a_match(server, moves=1)
     with monkeypatch.context() as broken:
         broken.setattr(Simple21, "apply", be_stopped)
         server.crash()
-    assert not server.hub.lobby.rooms
+    assert (len(server.hub.lobby.rooms), server.hub.lobby.matches_running) == (1, 0)
     assert "in be_stopped" in caplog.text
-    server.crash()
-    assert server.hub.lobby.matches_running == 1

@@ -7,11 +7,11 @@ from contextlib import closing, contextmanager
 from logging.handlers import BufferingHandler
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from threading import Event
 from unittest.mock import patch
 
 import pytest
 
+from gamenight_protocol.files import writing
 from gamenight_server.storage import files
 from gamenight_server.storage.errors import JournalError
 from gamenight_server.storage.schema import layout_of
@@ -38,21 +38,19 @@ def damage_a_copy(database, luck):
 
 def fail_a_sync(database):
     """The evening goes on from the journal that is written afresh after the failure."""
-    failed = Event()
 
     def fail(descriptor):
-        failed.set()
         raise OSError(errno.EIO, "Input/output error")
 
-    with _copy_of(database) as (folder, _), closing(Store(folder, lambda seconds: None)) as store:
-        with patch.object(files, "sync", fail):
+    with _copy_of(database) as (folder, _), closing(Store(folder)) as store:
+        with patch.object(writing, "sync", fail):
             store.journal().prove_writable()
-            assert failed.wait(10)
-            with pytest.raises(JournalError):  # noqa: PT012
-                for _ in range(10_000):  # until the thread has made its report
-                    store.repair()
+            with pytest.raises(JournalError):
+                store.repair()
         store.repair()
+        store.wait()
         store.check()
+        store.journal().tidy_up()
         store.database.backup(database)
 
 

@@ -63,5 +63,5 @@ class Hogs:
 
     def _read(self):
         self.order.read(self.server.now)
-        self._flush()
-        self.order.charge(self.server.now)
+        self.order.commit(self._flush)
+        self.order.answer(lambda: None, self.server.now)

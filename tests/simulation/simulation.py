@@ -5,13 +5,14 @@ import sqlite3
 from itertools import count
 from random import Random
 
-from gamenight_protocol.codec import decode_message
 from gamenight_protocol.limits import DEFAULT_TURN_SECONDS
 from gamenight_server.core.world import limits
 from gamenight_server.storage.errors import JournalError
 from tests.simulation import bad_disk
 from tests.simulation.actors import Actor
 from tests.simulation.hogs import Hogs
+from tests.simulation.slow_disk import SlowDisk
+from tests.simulation.watched_peer import WatchedPeer, watch_outbox
 from tests.simulation.witness import BotFault, Witness
 from tests.support.hosting import ADMIN_KEY
 from tests.support.offline_server import OfflinePeer, OfflineServer
@@ -21,41 +22,14 @@ MOST_ROUNDS_TO_FINISH = 500
 PAUSES_SECONDS = (0.05, 0.5, 1, 1, 1, 2, 10, 30, 61)
 
 
-class WatchedPeer(OfflinePeer):
-    """Keeps the letters for the witness, and hands them on to an actor unless they get lost."""
-
-    def __init__(self, server, actor):
-        super().__init__(server.hub)
-        self.actor = actor
-        self.welcomed = self.deaf = self.changes_games = False
-        self.unanswered, self.places = {}, {}
-        self.name = self.player_id = self.greeted_as = self.room = self.state = None
-        self.greeted_with = None
-        self._database = server.database
-        self._letters = []
-
-    def send(self, letters):
-        uncommitted = self._database.in_transaction or self.hub.world.journal.has_changes
-        assert not uncommitted, "something was told before it was committed"
-        assert self.close_code is None, "something was sent after the close"
-        self._letters += map(bytes, letters)
-
-    def take_letters(self):
-        letters, self._letters = self._letters, []
-        for letter in letters:
-            message = decode_message(letter)
-            yield letter, message
-            if self.actor.line is self and not self.deaf:
-                self.welcomed = self.name is not None
-                self.actor.hear(message)
-
-
 class Simulation:
     def __init__(self, seed, folder=None, **settings):
         self.luck = luck = Random(seed)
         small = {"max_rooms": luck.choice([2, 9]), "max_spectators": luck.choice([1, 9])}
-        self.server = OfflineServer(seed, folder, **small | settings)
+        self.disk = SlowDisk(folder)
+        self.server = OfflineServer(seed, folder, disk=self.disk, **small | settings)
         self.witness = Witness(self.server)
+        watch_outbox(self.server.hub.world.outbox)
         self.actors = []
         competitive = luck.random() < 0.5
         self.actors += [Actor(luck, self.actors, competitive) for _ in range(luck.randint(2, 7))]
@@ -64,6 +38,7 @@ class Simulation:
         self._hogs = Hogs(self.server, self.lines, self._send, self._flush)
         self._ids = count()
         self._flush_chance = luck.choice([0.3, 0.7, 1])
+        self._slow_sync_chance = luck.choice([0, 0.2, 0.6])
         mishaps = luck.choice([0.3, 1, 2])
         self._weights = {
             self._command: 100,
@@ -74,7 +49,8 @@ class Simulation:
             self._stop_hearing: mishaps,
             self._sleep: mishaps,
             self._flood: mishaps,
-            self._crash: 0.7 * mishaps,
+            self._crash: 0.5 * mishaps,
+            self._cut_the_power: 0.7 * mishaps,
             self._fail_the_disk: 0.5 * mishaps,
         }
 
@@ -85,10 +61,11 @@ class Simulation:
         log.setLevel(logging.INFO)
         log.propagate, log.handlers = False, [self.witness]
         try:
+            self._flush()
             for step in self.luck.choices(*zip(*self._weights.items(), strict=True), k=steps):
                 step()
                 if self.luck.random() < self._flush_chance:
-                    self._flush()
+                    self._flush(sync=self.luck.random() >= self._slow_sync_chance)
             self._mend_the_disk()
             self._flush()
             self._end_the_hosts_pause()
@@ -180,18 +157,47 @@ class Simulation:
         assert self.witness.tally["timeout"] == timeouts, "the host's sleep timed somebody out"
 
     def _crash(self):
+        """The system still writes out a commit that it had been handed, but nobody hears of it."""
         self.witness.tally["crashes"] += 1
         self._mend_the_disk()
-        self.lines.clear()
-        for actor in self.actors:
-            actor.line = None
         if self._disk_luck:
             tally = self.witness.tally
             tally[bad_disk.damage_a_copy(self.server.database, self._disk_luck)] += 1
             if self._disk_luck.random() < 0.3:
                 bad_disk.fail_a_sync(self.server.database)
                 tally["failed syncs"] += 1
-        self.server.crash()
+        self._restart(self.disk.confirm)
+
+    def _cut_the_power(self):
+        """It goes during a sync, while play goes on. The witness knows the commit before that."""
+        self._mend_the_disk()
+        self._flush()
+        hub, database = self.server.hub, self.server.database
+        synced = self.disk.image(database)
+        self._play_a_little()
+        hub.flush()
+        self.witness.after_step()
+        written = self.disk.image(database)
+        self.witness.tally.update({"power cuts": 1, "commits lost": not self.disk.confirmed})
+        if self.disk.confirmed:
+            self._tell_the_witness()
+        else:
+            self._play_a_little()
+            hub.flush()
+        self._restart(lambda: self.disk.lose_power(database, synced, written, self.luck))
+
+    def _play_a_little(self):
+        steps = self._command, self._let_a_bot_answer, self._wait, self._drop
+        for step in self.luck.choices(steps, (12, 2, 1, 1), k=self.luck.randint(1, 4)):
+            step()
+
+    def _restart(self, meanwhile):
+        self.lines.clear()
+        self._hung_up.clear()
+        for actor in self.actors:
+            actor.line = None
+        self.server.crash(meanwhile)
+        watch_outbox(self.server.hub.world.outbox)
         self.witness.after_crash()
         self._flush()
 
@@ -206,20 +212,37 @@ class Simulation:
         self.server.database.set_authorizer(None)
         self.server.database.execute("PRAGMA query_only = OFF")
 
-    def _flush(self):
+    def _flush(self, *, sync=True):
+        """Without `sync`, the disk stays busy with this commit, or with the one before."""
+        if sync:
+            self._sync()
+        disk_was_free = self.disk.confirmed
         try:
             self.server.hub.flush()
         except JournalError:
-            assert not any(any(line.take_letters()) for line in self.lines), "told, not recorded"
             self.witness.tally["failed commits"] += 1
             self._crash()
             return
+        if disk_was_free:
+            self._tell_the_witness()
+        else:
+            self.witness.tally["flushes during a sync"] += 1
+        if sync or self.disk.confirmed:
+            self._sync()
+
+    def _tell_the_witness(self):
         while self._hung_up:  # an order stands even if its answer reaches nobody
             for _, message in self._hung_up.pop().take_letters():
                 self.witness.referee.note_report(message)
         self.witness.after_flush(self.lines)
-        for line in [line for line in self.lines if line.close_code]:
-            self._hang_up(line)
+
+    def _sync(self):
+        self.disk.confirm()
+        self.server.hub.deliver()
+        for line in list(self.lines):
+            line.let_the_actor_hear()
+            if line.close_code:
+                self._hang_up(line)
 
     def _end_the_hosts_pause(self):
         host = OfflinePeer(self.server.hub)

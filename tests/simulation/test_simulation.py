@@ -19,8 +19,8 @@ from gamenight_server.core.match.match import Match
 from gamenight_server.core.match.turns import Turns
 from gamenight_server.core.room import queue
 from gamenight_server.core.room.pause import Pause
+from gamenight_server.core.world import reading_order
 from gamenight_server.core.world.game import Game
-from gamenight_server.core.world.reading_order import ReadingOrder
 from gamenight_server.games.simple21 import Simple21
 from gamenight_server.storage.evenings import SqliteEvenings
 from gamenight_server.storage.log import SqliteLog
@@ -52,7 +52,7 @@ def test_the_simulation_reaches_every_command_game_and_mishap():
     expected += [f"{format} finished" for format in get_args(Format)]
     expected += ["tournaments recovered", "tournament matches", "scoreboard rows", "voided"]
     expected += ["waited through a match", "paused by the host", "went ahead of a flood"]
-    expected += ["damage mended", "failed syncs"]
+    expected += ["damage mended", "failed syncs", "commits lost", "flushes during a sync"]
     missing, seeds = set(expected), iter(range(200))
     while missing and (seed := next(seeds, None)) is not None:
         missing -= simulate([seed]).keys()
@@ -66,8 +66,18 @@ def test_a_seed_gives_the_same_evening_every_time():
 def tell_before_committing(hub):
     hub.evening.catch_up()
     hub.lobby.save_changes()
-    hub.world.outbox.deliver()
+    hub.world.outbox.seal()
     hub.world.journal.commit()
+
+
+def tell_before_the_sync(hub):
+    hub.world.outbox.deliver()
+    return hub.world.journal.confirmed
+
+
+def commit_during_a_sync(hub, deliver=Hub.deliver):
+    deliver(hub)
+    return True
 
 
 def act_whatever_the_turn(turns, seat, command, act=Turns.act):
@@ -90,6 +100,8 @@ def do_nothing(*_):
     ("part", "name", "broken", "complaint"),
     [
         (Hub, "flush", tell_before_committing, "told before it was committed"),
+        (Hub, "deliver", tell_before_the_sync, "a power cut could still undo"),
+        (Hub, "deliver", commit_during_a_sync, "before the last one was confirmed"),
         (Turns, "act", act_whatever_the_turn, "applied twice"),
         (Match, "state_for", show_the_first_seat, "another seat's view"),
         (Turns, "play_due", do_nothing, "cannot end"),
@@ -104,7 +116,7 @@ def do_nothing(*_):
         (Pause, "active", False, "during a pause"),
         (SqliteLog, "set_paused", do_nothing, "host's pause"),
         (SqlitePlayers, "forget_code", do_nothing, "used code came back"),
-        (ReadingOrder, "charge", do_nothing, "waited behind a flood"),
+        (reading_order, "spend", do_nothing, "waited behind a flood"),
         (Roster, "named", None, "the server logged"),
     ],
 )

@@ -18,6 +18,7 @@ class Hosted:
         defaults["games"] = settings.pop("games", None) or load_games([])
         self.settings = Settings(**defaults | settings, clock=lambda: self.now)
         self.server = None
+        self.waits_for_the_disk = True
 
     @property
     def port(self):
@@ -58,3 +59,5 @@ class Hosted:
         """Let what is already in the loopback sockets be read and answered."""
         for _ in range(12):
             await asyncio.sleep(0)
+            if self.server and self.waits_for_the_disk:
+                self.server.store.wait()

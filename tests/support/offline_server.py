@@ -5,6 +5,7 @@ from collections import Counter
 from random import Random
 
 import msgpack
+from msgspec import convert
 from msgspec.msgpack import decode
 
 from gamenight_protocol.codec import decode_message
@@ -65,8 +66,9 @@ class OfflinePeer:
 
 
 class OfflineServer:
-    def __init__(self, seed=0, folder=None, games=BUILT_IN, **settings):
+    def __init__(self, seed=0, folder=None, games=BUILT_IN, disk=None, **settings):
         self.now = 1000.0
+        self.disk = disk
         self.database = open_database(folder)
         self._folder = folder
         self._games = {game.name: game for game in games}
@@ -89,20 +91,22 @@ class OfflineServer:
         self.now += seconds
         self.hub.tick()
 
-    def crash(self):
+    def crash(self, meanwhile=lambda: None):
         """Lose all that is not committed, and start again."""
         if self._folder:
             self.database.close()
+            meanwhile()
             self.database = open_database(self._folder)
         else:
             self.database.rollback()
+            meanwhile()
         self._boot()
 
     def _boot(self):
         self.thoughts = []
         world = World(
             games=self._games,
-            journal=SqliteJournal(self.database),
+            journal=SqliteJournal(self.database, self.disk),
             thinker=self,
             clock=lambda: self.now,
             calendar=lambda: self.now,
@@ -150,7 +154,7 @@ class Disk:
             entries, rooms, records, _ = decode(changes)
             for match, number, move in entries:
                 if move:
-                    self.moves.setdefault(match, [])[number - 1 :] = [Move(**move)]
+                    self.moves.setdefault(match, [])[number - 1 :] = [convert(move, Move)]
                 else:
                     self.moves.pop(match, None)
             self.rooms = {code: room for code, room in (self.rooms | dict(rooms)).items() if room}

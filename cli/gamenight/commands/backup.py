@@ -8,6 +8,7 @@ from typer import Argument
 
 from gamenight.commands.flags import flag
 from gamenight.commands.host import Data
+from gamenight_protocol.wording import counted, listed
 
 NewFile = Annotated[Path, Argument(metavar="FILE", help="The file to write.", show_default=False)]
 Backup = Annotated[
@@ -39,12 +40,16 @@ def restore(file: Backup, data: Data = None) -> None:
     from gamenight_server.storage.errors import for_a_shell
 
     folder = data_folder(data)
-    holdings = backup.restore(expanded(file), folder)
+    holdings, outdated = backup.restore(expanded(file), folder)
     host = f"gamenight host --data {for_a_shell(folder)}" if data else "gamenight host"
     print(f"Restored {_in_words(holdings)} into {folder}. To carry on: {host}")
+    if outdated:
+        print(
+            f"It has {counted(outdated, 'running match', 'running matches')} that may have gone on "
+            "since the backup. The server will call off any that hid something, such as cards, "
+            "and keep it as a record."
+        )
 
 
 def _in_words(holdings: Sequence[int]) -> str:
-    from gamenight_protocol.wording import counted, listed
-
     return listed(map(counted, holdings, ("player", "open room", "match record")))

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import sys
 from contextlib import AsyncExitStack
+from functools import partial
 
 from gamenight.hosting import admin_key
 from gamenight.hosting.invitation import Invitation, qr_lines
@@ -39,7 +40,8 @@ async def _serve(
         )
         server.addresses = invitation.addresses
         server.publish(invitation.link, advertised=advertised is not None)
-        _admit_admin(stack, settings, invitation.local)
+        server.on_repair = partial(_admit_admin, stack, settings, invitation.local)
+        server.on_repair()
         if server.max_connections < min(settings.max_connections, FEW_CONNECTIONS):
             log.warning(
                 "The limit on open files allows only %d connections. Raise it with `ulimit -n`.",

@@ -5,7 +5,7 @@ import logging
 from msgspec import Raw
 
 from gamenight_protocol.codec import BadCommand, Bytes, decode_command, encode
-from gamenight_protocol.commands import Act, Admin, AnyCommand, Hello, Join, Watch
+from gamenight_protocol.commands import Act, Admin, AnyCommand, Hello
 from gamenight_protocol.errors import ErrorCode, Refused
 from gamenight_protocol.messages import Error, Ok
 from gamenight_server.core.commands.admin import obey_host
@@ -17,8 +17,6 @@ from gamenight_server.core.world.sessions import Peer, Session
 from gamenight_server.core.world.world import World
 
 log = logging.getLogger("gamenight")
-
-_GUESSABLE = frozenset({Hello, Admin, Join, Watch})
 
 
 class Hub:
@@ -55,14 +53,12 @@ class Hub:
             id = command.id
             if type(command) is Act and session.player:  # nearly all are, so they go straight there
                 play(self.lobby, session.player, command)
-            elif type(command) in _GUESSABLE:
-                with self._guesses.attempt(session, self.world.clock()):
-                    self._dispatch(session, command)
             else:
                 self._dispatch(session, command)
         except BadCommand as refusal:
             self.refuse(session, refusal, refusal.id)
         except Refused as refusal:
+            self._guesses.note(session, refusal, self.world.clock())
             self.refuse(session, refusal, id)
         except Exception:
             log.exception("A command failed.")
@@ -86,11 +82,22 @@ class Hub:
         self.evening.restart_clocks()
 
     def flush(self) -> None:
-        """Record, and only then tell. If the journal raises, discard this hub: it is ahead."""
-        self.evening.catch_up()
-        self.lobby.save_changes()
-        self.world.journal.commit()
-        self.world.outbox.deliver()
+        """Commit all that has happened, unless the disk is still busy with the last commit.
+
+        If the journal raises, discard this hub: it is ahead.
+        """
+        if self.deliver():
+            self.evening.catch_up()
+            self.lobby.save_changes()
+            self.world.journal.commit()
+            self.world.outbox.seal()
+            self.deliver()
+
+    def deliver(self) -> bool:
+        """Send what was said before the last commit, if the disk has confirmed it. Has it?"""
+        if confirmed := self.world.journal.confirmed:
+            self.world.outbox.deliver()
+        return confirmed
 
     def _dispatch(self, session: Session, command: AnyCommand) -> None:
         if type(command) is Hello:  # `isinstance` is several times slower with a `Struct`

@@ -39,7 +39,7 @@ class Choices:
         except ValueError:
             problem = "That move is not possible now. Choose one of those in `legal`."
             raise Refused(ErrorCode.ILLEGAL_ACTION, problem) from None
-        if sent == encode(offered) and _is_frozen(move):
+        if sent == encode(offered):
             self._moves[sent] = move
         return move
 
@@ -71,11 +71,3 @@ class SharedChoices:
             self._known[seat, id(actions)] = legal
             self._held[seat] = self._held.get(seat, 0) + len(actions)
         return legal
-
-
-def _is_frozen(move: Move) -> bool:
-    try:
-        hash(move)
-    except TypeError:
-        return False
-    return True

@@ -13,6 +13,8 @@ from gamenight_protocol.terms import Level, Outcome, Seat
 
 StateT = TypeVar("StateT")
 
+_BUILT_IN = f"{__package__}."
+
 
 class Verdict(NamedTuple):
     outcomes: Sequence[Outcome]
@@ -102,6 +104,11 @@ class Rules(ABC, Generic[OptionsT, StateT, ActionT, ViewT]):
 
 
 AnyRules: TypeAlias = Rules[Any, Any, Any, Any]
+
+
+def is_built_in(rules: AnyRules) -> bool:
+    """The tests hold these games to their promises, so a server need not check them as it plays."""
+    return type(rules).__module__.startswith(_BUILT_IN)
 
 
 def defines(rules: AnyRules, method: str) -> bool:

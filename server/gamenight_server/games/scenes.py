@@ -11,9 +11,8 @@ from gamenight_protocol.scenes.derived import derived_scene
 from gamenight_protocol.scenes.facts import Facts
 from gamenight_protocol.scenes.scene import Scene
 from gamenight_server.games.guard import Guard
-from gamenight_server.games.rules import AnyRules
+from gamenight_server.games.rules import AnyRules, is_built_in
 
-_BUILT_IN = f"{__package__}."
 _FAULT_HINT = "This game's own drawing failed; `gamenight check` tells its author why."
 
 
@@ -40,7 +39,7 @@ def scene_for(
 ) -> Scene:
     """The view is None for a match that was called off during its deal."""
     run: Callable[..., Scene | None] = guard.run if guard else call
-    make = built_in_scene if type(rules).__module__.startswith(_BUILT_IN) else own_scene
+    make = built_in_scene if is_built_in(rules) else own_scene
     try:
         scene = None if view is None else run(make, rules, view, facts)
     except Exception as fault:

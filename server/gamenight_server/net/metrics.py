@@ -61,7 +61,7 @@ class Metrics:
         build = Info("gamenight_build", "What the server runs.", registry=self._registry)
         build.info({"version": version("gamenight"), "python": platform.python_version()})
         self.loop_lag = self._histogram("event_loop_lag", "How late the event loop runs a timer.")
-        self.commit_time = self._histogram("commit", "How long a commit of the journal takes.")
+        self.commit_time = self._histogram("commit", "From a commit's start until it is synced.")
 
     def render(self, status: Status) -> str:
         return (generate_latest(status) + generate_latest(self._registry)).decode()

@@ -7,7 +7,7 @@ from typing import Final, TypeVar
 from msgspec import Struct
 
 from gamenight_protocol.codec import encode
-from gamenight_protocol.records import Move
+from gamenight_server.core.world.journal import StoredMove
 from gamenight_server.storage.transaction import Transaction
 
 ROWS_A_STEP: Final = 32
@@ -18,7 +18,7 @@ T = TypeVar("T")
 class Entry(Struct, frozen=True, array_like=True, gc=False):
     match: int
     number: int
-    move: Move | None
+    move: StoredMove | None
     """None forgets all of the match's moves. It is the match's last entry."""
 
 

@@ -1,22 +1,21 @@
-"""Opening the journal's SQLite file: alone, checked, and in today's format."""
+"""Opening the journal's SQLite file: alone, sound, and in today's format."""
 
 import logging
 import sqlite3
-import sys
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Sequence
+from contextlib import ExitStack
 from pathlib import Path
-from typing import Final
 
-from gamenight_protocol.text import excerpt
-from gamenight_server.storage.errors import Damaged, FolderInUse, JournalError, salvage_advice
-from gamenight_server.storage.files import FILE_NAME, LOG_NAME, MARK_NAME, keep_copy
-from gamenight_server.storage.inspection import Findings, inspect, sqlite_uri
-from gamenight_server.storage.salvage import mend
-from gamenight_server.storage.schema import MIGRATIONS, connect, migrate, version_of
+from filelock import FileLock
 
-SHARED_BY_THREADS: Final = sys.platform != "win32"
-"""Whether SQLite can keep a file to one process, and yet let that have two connections."""
+from gamenight_protocol.files.writing import making_folder
+from gamenight_server.storage import files
+from gamenight_server.storage.errors import Damaged, explaining_failures
+from gamenight_server.storage.files import FILE_NAME
+from gamenight_server.storage.inspection import Findings, inspect
+from gamenight_server.storage.outdated import outdate_every_room
+from gamenight_server.storage.salvage import salvage
+from gamenight_server.storage.schema import MIGRATIONS, connect, migrate
 
 log = logging.getLogger("gamenight")
 
@@ -26,109 +25,77 @@ def open_database(
 ) -> sqlite3.Connection:
     """With no folder it lives in memory.
 
-    A journal that is refused is left as it was. One to be migrated or mended is copied first.
+    A journal that is refused is left as it was. One to be migrated or salvaged is copied first.
     """
     if folder is None:
         database = connect(":memory:")
         migrate(database, migrations)
         return database
-    with explaining_failures(folder), ExitStack() as on_failure:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        found = inspect(folder, migrations)
-        kept = _keep_copy(folder, found, len(migrations))
-        if not (path := folder / FILE_NAME).exists():
+    path = folder / FILE_NAME
+    with (
+        explaining_failures(folder),
+        making_folder(folder, private=True),
+        ExitStack() as on_failure,
+    ):
+        files.finish_installing(folder)
+        try:
+            found = inspect(folder, migrations)
+        except Damaged:
+            found = _salvage_in_place(folder)
+        if 0 < found.version < (newest := len(migrations)):
+            kept = files.keep_copy(folder, f"format-{found.version}")
+            log.info("Migrating the journal to format %d. The old one is kept in %s.", newest, kept)
+        if not path.exists():
             path.touch(mode=0o600)  # it holds the secrets of running matches
-        database = connect_to_journal(folder)
+        database = connect(path)
         on_failure.callback(database.close)
         _take_over(database)
         migrate(database, migrations)
-        if found.commits_missing:
-            (folder / MARK_NAME).unlink()  # it has told what it knew
-        if found.rows_damaged:
-            lost = "; ".join(mend(database)) or "nothing"
-            problem = "%s was damaged. Lost: %s. The rest is served. The old file is in %s."
-            log.error(problem, path, lost, kept)
+        if found.taken_in_play:
+            outdate_every_room(database)
+            log.warning(
+                "%s was copied alone from a running server. It lacks whatever was played since, "
+                "and perhaps in the few seconds before. `gamenight backup` makes a whole copy.",
+                path,
+            )
         on_failure.pop_all()
     return database
 
 
-def connect_to_journal(folder: Path) -> sqlite3.Connection:
-    """Its lock keeps other processes out, ends with this one, and costs a commit nothing."""
-    uri = sqlite_uri((folder / FILE_NAME).resolve())
-    database = connect(f"{uri}?vfs=unix-excl" if SHARED_BY_THREADS else uri)
-    with ExitStack() as on_failure:
-        on_failure.callback(database.close)
-        if not SHARED_BY_THREADS:
-            database.execute("PRAGMA locking_mode = EXCLUSIVE")
-        # Without these, macOS leaves what is synced in the drive's cache.
-        database.execute("PRAGMA fullfsync = ON")
-        database.execute("PRAGMA checkpoint_fullfsync = ON")
-        database.execute("PRAGMA journal_mode = WAL")
-        database.execute("PRAGMA synchronous = NORMAL")
-        database.execute("PRAGMA wal_autocheckpoint = 0")  # see checkpoints.py
-        on_failure.pop_all()
-    return database
-
-
-@contextmanager
-def explaining_failures(folder: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        problem = (
-            f"Cannot use {folder} as the data folder: {error.strerror}. Pick another with --data."
-        )
-        raise JournalError(problem) from error
-    except (sqlite3.Error, UnicodeError) as error:  # the latter, if SQLite quotes damaged text
-        raise _explain(error, folder) from error
-
-
-def _keep_copy(folder: Path, found: Findings, newest: int) -> Path | None:
-    if found.log_damaged:
-        kept = keep_copy(folder, "damaged")
-        log.error(
-            "The last %d commits are missing, though the disk had confirmed them: %s is damaged, "
-            "cut short or gone. Play goes on from before them. The old files are in %s.\n%s",
-            *(found.commits_missing, folder / LOG_NAME, kept, salvage_advice(kept)),
-        )
-    elif found.commits_missing:
-        kept = keep_copy(folder, "cut-short")
-        log.warning(
-            "The last %d commits are not in %s, as happens in a power cut. Play goes on from "
-            "before them. The files as they were are in %s.",
-            *(found.commits_missing, folder / LOG_NAME, kept),
-        )
-    elif found.rows_damaged:
-        kept = keep_copy(folder, "damaged")
-    elif 0 < found.version < newest:
-        kept = keep_copy(folder, f"format-{found.version}")
-        log.info("Migrating the journal to format %d. The old one is kept in %s.", newest, kept)
-    else:
-        return None
-    return kept
+def _salvage_in_place(folder: Path) -> Findings:
+    with FileLock(folder / files.SALVAGE_LOCK_NAME, mode=0o600):
+        try:
+            return inspect(folder)  # another start may have got there first
+        except Damaged as damage:
+            with files.scratch_folder(folder) as scratch:
+                draft, lost = salvage(folder, scratch)
+                kept = files.keep_copy(folder, "damaged")
+                files.install_journal(draft, folder)
+            log.error(
+                "The journal in %s was damaged: %s. %s The damaged files are kept in %s.",
+                folder,
+                damage,
+                f"Lost: {'; '.join(lost)}. The rest is served." if lost else "Nothing is lost.",
+                kept,
+            )
+    return Findings(len(MIGRATIONS))
 
 
 def _take_over(database: sqlite3.Connection) -> None:
-    # Some builds would write zeros over every page that is freed.
-    database.execute("PRAGMA secure_delete = FAST")
-    version_of(database)  # a first read, while the log's index can still be made for sharing
-    # This fails even if the other server is in this process.
+    # This lock keeps other processes out, ends with this one, and costs a commit nothing.
     database.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT")
-    if SHARED_BY_THREADS:
-        database.executescript("PRAGMA locking_mode = NORMAL; PRAGMA busy_timeout = 1000")
-        version_of(database)
-
-
-def _explain(error: Exception, folder: Path) -> JournalError:
-    name = getattr(error, "sqlite_errorname", "")
-    if name.startswith("SQLITE_BUSY"):
-        return FolderInUse(
-            f"Another gamenight server is using {folder}. "
-            "Stop it, or pick another folder with --data."
-        )
-    if isinstance(error, sqlite3.OperationalError) and name != "SQLITE_ERROR":
-        return JournalError(
-            f"Cannot open {folder / FILE_NAME}: {error}. "
-            "Check that the disk has room, and the permissions."
-        )
-    return Damaged(folder, f"{FILE_NAME} cannot be read ({excerpt(str(error))})")
+    for pragma in (
+        # Without these two, macOS leaves what is synced in the drive's cache.
+        "fullfsync = ON",
+        "checkpoint_fullfsync = ON",
+        "journal_mode = WAL",
+        # A thread syncs each commit and makes the checkpoints: see syncing.py.
+        "synchronous = NORMAL",
+        "wal_autocheckpoint = 0",
+        # Some builds would shorten the log each time, or write zeros over each page that is freed.
+        "journal_size_limit = -1",
+        "secure_delete = FAST",
+        # What a power cut left of a commit must not linger beyond the log's end.
+        "wal_checkpoint(TRUNCATE)",
+    ):
+        database.execute(f"PRAGMA {pragma}").fetchall()

@@ -1,10 +1,15 @@
 """What can be wrong with a data folder."""
 
 import shlex
+import sqlite3
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from gamenight_protocol.errors import GamenightError
+from gamenight_protocol.text import excerpt
+from gamenight_server.storage.files import FILE_NAME
 
 
 class JournalError(GamenightError):
@@ -14,25 +19,37 @@ class JournalError(GamenightError):
 class FolderInUse(JournalError):
     """Another server has the journal open."""
 
-
-class Damaged(JournalError):
-    """The journal cannot be opened as it is. Some of it may yet be salvaged."""
-
-    def __init__(self, folder: Path, cause: object) -> None:
-        self.cause = str(cause)
+    def __init__(self, folder: Path) -> None:
         super().__init__(
-            f"The journal in {folder} is damaged, and has been left untouched: {cause}.\n"
-            f"{salvage_advice(folder)}\n"
-            "If you have a backup, restore that instead. To start afresh, move the folder away."
+            f"Another gamenight server is using {folder}. "
+            "Stop it, or pick another folder with --data."
         )
 
 
-def salvage_advice(folder: Path) -> str:
-    return (
-        "To get back what can be saved, run these, and then host with --data NEW_FOLDER:\n"
-        f"  gamenight backup saved.backup --salvage --data {for_a_shell(folder)}\n"
-        "  gamenight restore saved.backup --data NEW_FOLDER"
-    )
+class Damaged(JournalError):
+    """The journal is not all that it was. The text is the cause, as a clause."""
+
+
+@contextmanager
+def explaining_failures(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        problem = f"Cannot use {folder} as the data folder: {reason_for(error)}."
+        raise JournalError(f"{problem} Pick another with --data.") from error
+    except (sqlite3.Error, UnicodeError) as error:  # the latter, if SQLite quotes damaged text
+        if is_locked(error):
+            raise FolderInUse(folder) from error
+        name = getattr(error, "sqlite_errorname", "")
+        if isinstance(error, sqlite3.OperationalError) and name != "SQLITE_ERROR":
+            problem = f"Cannot open {folder / FILE_NAME}: {error}."
+            advice = "Check that the disk has room, and the permissions."
+            raise JournalError(f"{problem} {advice}") from error
+        raise Damaged(f"{FILE_NAME} cannot be read ({excerpt(str(error))})") from error
+
+
+def is_locked(error: Exception) -> bool:
+    return getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY")
 
 
 def for_a_shell(path: Path) -> str:

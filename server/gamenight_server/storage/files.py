@@ -1,48 +1,34 @@
 """The files in a data folder, and getting them onto the disk."""
 
-import errno
-import os
+import secrets
 import shutil
-import sys
 import tempfile
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Final
+
+from gamenight_protocol.files import writing
+from gamenight_protocol.files.writing import sync_names
 
 FILE_NAME: Final = "journal.sqlite3"
 LOG_NAME: Final = f"{FILE_NAME}-wal"
 MARK_NAME: Final = "journal.mark"
+NEW_FILE_NAME: Final = f"{FILE_NAME}-new"
 BACKUP_LOCK_NAME: Final = "backup.lock"
-
-
-def sync(descriptor: int) -> None:
-    if sys.platform == "darwin":
-        import fcntl
-
-        # There `fsync` stops at the drive's cache. Network volumes offer nothing better.
-        try:
-            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
-        except OSError as error:
-            if error.errno not in (errno.ENOTSUP, errno.ENOTTY, errno.EINVAL):
-                raise
-        else:
-            return
-    getattr(os, "fdatasync", os.fsync)(descriptor)
+SALVAGE_LOCK_NAME: Final = "salvage.lock"
 
 
 def sync_file(path: Path) -> None:
     with path.open("r+b", buffering=0) as file:
-        sync(file.fileno())
+        writing.sync(file.fileno())
 
 
-def sync_names(folder: Path) -> None:
-    with suppress(OSError):  # Windows, and some file systems, cannot sync a folder
-        descriptor = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)
+def copy_privately(source: Path, target: Path) -> None:
+    """The copy is made private, and not changed to be so, since some shares refuse `chmod`."""
+    target.touch(mode=0o600)
+    shutil.copyfile(source, target)
 
 
 def copy_journal(folder: Path, to: Path) -> None:
@@ -52,25 +38,49 @@ def copy_journal(folder: Path, to: Path) -> None:
     """
     for name in (MARK_NAME, FILE_NAME, LOG_NAME):
         (to / name).unlink(missing_ok=True)
-        with suppress(FileNotFoundError):
-            shutil.copyfile(folder / name, to / name)
-            (to / name).chmod(0o600)
+        try:
+            copy_privately(folder / name, to / name)
+        except FileNotFoundError:
+            (to / name).unlink()
 
 
-def dated_folder(parent: Path, label: str) -> Path:
-    return Path(tempfile.mkdtemp(prefix=f"{label}-{time.strftime('%Y-%m-%d')}-", dir=parent))
+@contextmanager
+def scratch_folder(parent: Path) -> Iterator[Path]:
+    """A private folder for drafts, on the disk that the result is for."""
+    with tempfile.TemporaryDirectory(
+        prefix="draft-", dir=parent, ignore_cleanup_errors=True
+    ) as name:
+        yield Path(name)
+
+
+def dated_name(label: str) -> str:
+    return f"{label}-{time.strftime('%Y-%m-%d')}-{secrets.token_hex(4)}"
 
 
 def keep_copy(folder: Path, label: str) -> Path:
     """Copy the journal into a new folder inside its own, which is a data folder in its turn."""
-    kept = dated_folder(folder, label)
-    try:
-        copy_journal(folder, kept)
-        for file in kept.iterdir():
+    with scratch_folder(folder) as draft:
+        copy_journal(folder, draft)
+        for file in draft.iterdir():
             sync_file(file)
-    except BaseException:
-        shutil.rmtree(kept, ignore_errors=True)
-        raise
-    sync_names(kept)
+        sync_names(draft)
+        kept = draft.rename(folder / dated_name(label))
     sync_names(folder)
     return kept
+
+
+def install_journal(draft: Path, folder: Path) -> None:
+    """Put the draft in place of the folder's journal. A crash leaves the old one or the new."""
+    sync_file(draft)
+    draft.replace(folder / NEW_FILE_NAME)
+    sync_names(folder)
+    finish_installing(folder)
+
+
+def finish_installing(folder: Path) -> None:
+    if (new := folder / NEW_FILE_NAME).exists():
+        for name in (LOG_NAME, f"{FILE_NAME}-shm", MARK_NAME):
+            (folder / name).unlink(missing_ok=True)
+        sync_names(folder)  # the old log must never meet the new file
+        new.replace(folder / FILE_NAME)
+        sync_names(folder)

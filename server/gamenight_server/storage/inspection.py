@@ -9,12 +9,20 @@ from typing import NamedTuple
 
 from gamenight_server.storage import wal
 from gamenight_server.storage.checksums import is_sound
-from gamenight_server.storage.errors import Damaged, JournalError
-from gamenight_server.storage.files import FILE_NAME, LOG_NAME, MARK_NAME
-from gamenight_server.storage.mark import read_counts
+from gamenight_server.storage.errors import (
+    Damaged,
+    FolderInUse,
+    JournalError,
+    explaining_failures,
+    is_locked,
+)
+from gamenight_server.storage.files import FILE_NAME, LOG_NAME
+from gamenight_server.storage.journal import SERVING
+from gamenight_server.storage.mark import read_mark
 from gamenight_server.storage.schema import (
     APPLICATION_ID,
     FIRST_WITH_CHECKSUMS,
+    MIGRATIONS,
     connect,
     layout_of,
     migrate,
@@ -28,55 +36,76 @@ _WRITER_OFFSET = 18
 class Findings(NamedTuple):
     version: int = 0
     """0 if there is no journal yet."""
-    rows_damaged: bool = False
-    commits_missing: int = 0
-    log_damaged: bool = False
-    """Whether any of those had been on the disk, out of a power cut's reach."""
+    taken_in_play: bool = False
 
 
-def inspect(folder: Path, migrations: Sequence[str]) -> Findings:
-    """Raises `JournalError` or `sqlite3.Error` for one that cannot be opened."""
-    path, log, expected = folder / FILE_NAME, folder / LOG_NAME, read_counts(folder)
+def inspect(folder: Path, migrations: Sequence[str] = MIGRATIONS) -> Findings:
+    """Raises `Damaged`, or another `JournalError` for a journal that is not to be salvaged."""
+    try:
+        with explaining_failures(folder):
+            return _inspect(folder, migrations)
+    except Damaged:
+        check_unused(folder)  # files that are being written may look like anything
+        raise
+
+
+def check_unused(folder: Path) -> None:
+    """Raises `FolderInUse` if a server has the journal open."""
+    if _has_content(path := folder / FILE_NAME) and (folder / LOG_NAME).exists():
+        try:
+            with closing(_reader(path)) as database:
+                version_of(database)
+        except (sqlite3.Error, UnicodeError) as error:
+            if is_locked(error):
+                raise FolderInUse(folder) from error
+
+
+def was_taken_in_play(folder: Path, database: sqlite3.Connection) -> bool:
+    """Whether the file is here alone, without what its running server had beside it."""
+    alone = not (read_mark(folder) or wal.header_of(folder / LOG_NAME))
+    query = "SELECT * FROM facts WHERE name = ?"
+    return alone and bool(database.execute(query, [SERVING]).fetchall())
+
+
+def _inspect(folder: Path, migrations: Sequence[str]) -> Findings:
+    path, log, expected = folder / FILE_NAME, folder / LOG_NAME, read_mark(folder)
     # SQLite would silently delete a log that it cannot use.
     if not wal.is_sound_header(header := wal.header_of(log)):
-        raise Damaged(folder, f"the header of {LOG_NAME} fails its checksum")
-    if not (path.exists() and path.stat().st_size):
-        if header:
-            raise Damaged(folder, f"{FILE_NAME} is missing or empty, yet {LOG_NAME} tells of it")
-        if expected.synced:
-            raise JournalError(
-                f"{path} is missing or empty, yet {MARK_NAME} tells of it. Put it back, or use "
-                "`gamenight restore` with a backup. To start afresh, move the folder away."
-            )
+        raise Damaged(f"the header of {LOG_NAME} fails its checksum")
+    if not _has_content(path):
+        if header or expected:
+            raise Damaged(f"{FILE_NAME} is missing or empty")
         return Findings()
-    # Read-only, since closing a writable connection would fold the write-ahead log into the file.
-    uri = f"{sqlite_uri(path.resolve())}?{'mode=ro' if log.exists() else 'immutable=1'}"
-    with closing(connect(uri)) as database:
+    with closing(_reader(path)) as database:
         version = _check_format(database, path, migrations)
         with path.open("rb") as file:
             if file.read(_WRITER_OFFSET + 1)[_WRITER_OFFSET:] > b"\x02":
-                raise Damaged(folder, f"the header of {FILE_NAME} forbids writing")
-        if not version and expected.synced:
-            raise Damaged(folder, f"all its commits were in {LOG_NAME}, and none can be read")
-        indexes_agree = _passes(database, "integrity_check")
-        if not indexes_agree and not _passes(database, "quick_check"):
-            raise Damaged(folder, f"{FILE_NAME} fails SQLite's integrity check")
-        if version < FIRST_WITH_CHECKSUMS:
-            return Findings(version, not indexes_agree)
-        commits = commits_in(database)
-        return Findings(
-            version,
-            rows_damaged=not (indexes_agree and rows_are_sound(database)),
-            commits_missing=max(0, max(expected) - commits),
-            log_damaged=commits < expected.synced,
-        )
+                raise Damaged(f"the header of {FILE_NAME} forbids writing")
+        commits = commits_in(database) if version >= FIRST_WITH_CHECKSUMS else 0
+        if commits < expected or wal.hides_commits(log):
+            raise Damaged(f"{LOG_NAME} is damaged, cut short or gone")
+        if database.execute("PRAGMA integrity_check(1)").fetchone()[0] != "ok":
+            raise Damaged(f"{FILE_NAME} fails SQLite's integrity check")
+        if version >= FIRST_WITH_CHECKSUMS and not _rows_are_sound(database):
+            raise Damaged(f"rows of {FILE_NAME} fail their checksums")
+        return Findings(version, version > 0 and was_taken_in_play(folder, database))
+
+
+def _has_content(path: Path) -> bool:
+    return path.exists() and path.stat().st_size > 0
+
+
+def _reader(path: Path) -> sqlite3.Connection:
+    """Read-only, since closing a writable connection would copy the log into the file."""
+    mode = "mode=ro" if path.with_name(LOG_NAME).exists() else "immutable=1"
+    return connect(f"{sqlite_uri(path.resolve())}?{mode}")
 
 
 def commits_in(database: sqlite3.Connection) -> int:
     return int(database.execute("SELECT max(number) FROM backlog").fetchone()[0] or 0)
 
 
-def rows_are_sound(database: sqlite3.Connection) -> bool:
+def _rows_are_sound(database: sqlite3.Connection) -> bool:
     return all(
         all(map(is_sound, database.execute(f"SELECT * FROM {table}")))
         for table in layout_of(database)
@@ -97,11 +126,7 @@ def _check_format(database: sqlite3.Connection, path: Path, migrations: Sequence
             f"{len(migrations)}). Upgrade gamenight, or pick another folder with --data. "
             "If no newer one has used it, it is damaged: see `gamenight backup --salvage`."
         )
-    raise Damaged(path.parent, f"{FILE_NAME} does not have the tables of format {version}")
-
-
-def _passes(database: sqlite3.Connection, check: str) -> bool:
-    return bool(database.execute(f"PRAGMA {check}(1)").fetchone()[0] == "ok")
+    raise Damaged(f"{FILE_NAME} does not have the tables of format {version}")
 
 
 def sqlite_uri(path: PurePath) -> str:

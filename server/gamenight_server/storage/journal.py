@@ -1,8 +1,8 @@
 """The core's journal, kept in SQLite."""
 
 import sqlite3
-from collections.abc import Callable
 from time import perf_counter
+from typing import Final
 
 from gamenight_server.core.world.journal import Journal
 from gamenight_server.storage.backlog import Backlog
@@ -13,18 +13,30 @@ from gamenight_server.storage.results import SqliteResults
 from gamenight_server.storage.tournaments import SqliteTournaments
 from gamenight_server.storage.transaction import Transaction
 
+SERVING: Final = "serving"
+
+
+class Disk:
+    """What a journal knows of the disk under it. This one confirms each commit at once."""
+
+    @property
+    def confirmed(self) -> bool:
+        return True
+
+    def note_commit(self, number: int, began: float) -> None:
+        """The commit has been handed to the system. It began at this `perf_counter`."""
+
+    def wait_for_connection(self) -> None:
+        """Block while a checkpoint is using the connection."""
+
 
 class SqliteJournal(Journal):
     """After a failed commit, make a new one on the same connection, which keeps its lock."""
 
-    def __init__(
-        self,
-        database: sqlite3.Connection,
-        on_commit: Callable[[int, float], None] = lambda number, began: None,
-    ) -> None:
-        self._sql = sql = Transaction(database)
+    def __init__(self, database: sqlite3.Connection, disk: Disk | None = None) -> None:
+        self._disk = disk or Disk()
+        self._sql = sql = Transaction(database, self._disk.wait_for_connection)
         self._backlog = backlog = Backlog(sql)
-        self._on_commit = on_commit
         self.log = SqliteLog(backlog)
         self.players = SqlitePlayers(sql, backlog)
         self.results = SqliteResults(sql, backlog)
@@ -35,14 +47,24 @@ class SqliteJournal(Journal):
     def has_changes(self) -> bool:
         return bool(self._backlog.news) or self._sql.begun
 
+    @property
+    def confirmed(self) -> bool:
+        return self._disk.confirmed
+
     def commit(self) -> None:
         if self.has_changes:
             began = perf_counter()
             self._backlog.commit()
-            self._on_commit(self._backlog.commits, began)
+            self._disk.note_commit(self._backlog.commits, began)
+
+    def begin_serving(self) -> None:
+        """A copy of the file that is taken from now on can tell that play went on without it."""
+        self._sql.put("facts", SERVING, 1)
+        self.commit()
 
     def tidy_up(self) -> None:
-        """Sort the backlog, in which one damaged row could touch many matches."""
+        """End the serving, and sort the backlog, in which a damaged row can touch many matches."""
+        self._sql.write("DELETE FROM facts WHERE name = ?", SERVING)
         self._backlog.sort()
         self.commit()
 

@@ -6,8 +6,7 @@ from msgspec import DecodeError
 from msgspec.msgpack import decode
 
 from gamenight_protocol.codec import encode
-from gamenight_protocol.records import Move
-from gamenight_server.core.world.journal import StoredRoom
+from gamenight_server.core.world.journal import StoredMove, StoredRoom
 from gamenight_server.storage.backlog import Backlog
 from gamenight_server.storage.changes import Entry
 from gamenight_server.storage.errors import JournalError
@@ -33,18 +32,18 @@ class SqliteLog:
     def new_match_id(self) -> int:
         return self._backlog.count("last_match")
 
-    def add_move(self, match: int, number: int, move: Move) -> None:
+    def add_move(self, match: int, number: int, move: StoredMove) -> None:
         self._backlog.news.moves.append(Entry(match, number, move))
 
     def forget_moves(self, match: int) -> None:
         self._backlog.news.moves.append(Entry(match, 0, None))
 
-    def moves(self, match: int) -> list[Move]:
-        moves: list[Move] = []
+    def moves(self, match: int) -> list[StoredMove]:
+        moves: list[StoredMove] = []
         for _, first, run in self._backlog.rows("moves", "WHERE match = ? ORDER BY first", match):
             if not run or first > len(moves) + 1:
                 raise JournalError(f"Moves of match {match} were lost to damage.")
-            moves[first - 1 :] = decode(run, type=list[Move])  # a crash can make runs overlap
+            moves[first - 1 :] = decode(run, type=list[StoredMove])  # a crash can make runs overlap
         return moves
 
     def is_paused(self) -> bool:

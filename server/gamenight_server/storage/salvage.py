@@ -1,110 +1,133 @@
-"""Building a sound journal from the sound rows of a damaged one."""
+"""Getting all that can be read out of a damaged data folder, for a start or for a backup."""
 
+import shutil
 import sqlite3
-from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Final, NamedTuple
 
-from gamenight_server.core.world.journal import StoredRoom
-from gamenight_server.storage.backlog import Backlog
-from gamenight_server.storage.checksums import Row, contents, is_sound, sealed, stand_in
-from gamenight_server.storage.evenings import SqliteEvenings
-from gamenight_server.storage.log import SqliteLog
-from gamenight_server.storage.results import SqliteResults
-from gamenight_server.storage.schema import (
-    FIRST_WITH_CHECKSUMS,
-    MIGRATIONS,
-    connect,
-    layout_of,
-    migrate,
-)
-from gamenight_server.storage.transaction import Transaction
+from gamenight_protocol.wording import counted
+from gamenight_server.storage import files, wal
+from gamenight_server.storage.errors import JournalError
+from gamenight_server.storage.files import FILE_NAME, LOG_NAME
+from gamenight_server.storage.inspection import commits_in, was_taken_in_play
+from gamenight_server.storage.journal import SqliteJournal
+from gamenight_server.storage.mark import read_mark
+from gamenight_server.storage.rebuilding import copy_sound_rows, reconcile
+from gamenight_server.storage.schema import MIGRATIONS, connect, migrate, version_of
 
-
-def mend(database: sqlite3.Connection) -> list[str]:
-    """In place, and in one transaction. Returns what was lost.
-
-    Deleting the damaged rows would not do: a damaged key misleads the search for its neighbours.
-    """
-    with closing(connect("")) as rebuilt:
-        lost = salvage(database, rebuilt, len(MIGRATIONS))
-        rebuilt.backup(database)
-    return lost
+SQLITE_BEGINNING: Final = b"SQLite format 3\0" + bytes([16, 0])
+"""The same in every journal, whose pages are of 4 KiB."""
+_HEADER_BEGINNING: Final = SQLITE_BEGINNING + bytes([2, 2, 0, 64, 32, 32])
 
 
-def salvage(damaged: sqlite3.Connection, empty: sqlite3.Connection, version: int) -> list[str]:
-    """Fill the empty database, in today's format, and return what was lost."""
-    migrate(empty, MIGRATIONS[:version])
-    lost: list[str] = []
-    empty.execute("BEGIN")
-    for table, columns in layout_of(empty).items():
-        rows = _readable_rows(damaged, table, len(columns), lost)
-        if version >= FIRST_WITH_CHECKSUMS:
-            rows = _sound_rows(table, rows, lost)
-        places = ", ".join("?" * len(columns))
-        empty.executemany(f"INSERT OR IGNORE INTO {table} VALUES ({places})", rows)
-    empty.commit()
-    migrate(empty, MIGRATIONS)
-    backlog = Backlog(sql := Transaction(empty))
-    rooms = [room for _, room in SqliteLog(backlog).rooms() if room]
-    _restore_counts(sql, backlog, rooms)
-    _take_back_lost_endings(sql, backlog, rooms)
-    backlog.commit()
-    return lost
+class Salvaged(NamedTuple):
+    draft: Path
+    """A sound journal of one file, in today's format."""
+    lost: list[str]
 
 
-def _readable_rows(
-    database: sqlite3.Connection, table: str, width: int, lost: list[str]
-) -> Iterator[Row]:
-    """From the start up to a page that cannot be read, and then from the end back to one."""
-    try:
-        for row in database.execute(f"SELECT * FROM {table}"):
-            if len(row) != width:
-                raise sqlite3.DatabaseError
-            yield row
-    except (sqlite3.Error, UnicodeError):
-        lost.append(f"part or all of the table {table}")
+class _Reading(NamedTuple):
+    commits: int
+    salvaged: Salvaged
+
+
+class Holdings(NamedTuple):
+    players: int
+    rooms: int
+    records: int
+
+
+def salvage(folder: Path, scratch: Path) -> Salvaged:
+    """The better of two readings: as SQLite takes the files, and past the faults that stop it."""
+    readings: list[_Reading] = []
+    for past_faults in (False, True):
+        (copy := scratch / "copy").mkdir()
+        files.copy_journal(folder, copy)
+        (draft := scratch / f"reading-{len(readings)}").unlink(missing_ok=True)
         try:
-            query = "SELECT name FROM pragma_table_info(?) WHERE pk ORDER BY pk"
-            key = [f"{name} DESC" for (name,) in database.execute(query, [table])] or ["rowid DESC"]
-            rows = database.execute(f"SELECT * FROM {table} ORDER BY {', '.join(key)}")
-            yield from (row for row in rows if len(row) == width)
-        except (sqlite3.Error, UnicodeError):
-            return
+            readings.append(_read(folder, copy, draft, past_faults=past_faults))
+        except (sqlite3.DatabaseError, UnicodeError, ValueError) as error:
+            if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL:
+                raise
+        shutil.rmtree(copy)
+    if readings:
+        best = max(readings, key=lambda each: (each.commits, -len(each.salvaged.lost))).salvaged
+        if any(finish_draft(best.draft)) or not best.lost:
+            return best
+    raise JournalError(
+        f"Nothing can be salvaged: {FILE_NAME} is missing or unreadable, and the folder has been "
+        "left as it was. Put the file back, or use `gamenight restore` with a backup, or try the "
+        "`.recover` command of the `sqlite3` program on a copy. To start afresh, move the folder "
+        "away."
+    )
 
 
-def _sound_rows(table: str, rows: Iterator[Row], lost: list[str]) -> Iterator[Row]:
-    stand_ins = []
-    for row in rows:
-        if is_sound(row):
-            yield row
+def finish_draft(draft: Path) -> Holdings:
+    """Make it one file, in today's format."""
+    with closing(connect(draft)) as database:
+        database.execute("PRAGMA journal_mode = DELETE")
+        migrate(database, MIGRATIONS)
+        SqliteJournal(database).tidy_up()
+        tables = ("players WHERE NOT bot", "rooms", "records")
+        counts = [database.execute(f"SELECT count(*) FROM {t}").fetchone()[0] for t in tables]
+    return Holdings(*counts)
+
+
+def _read(folder: Path, copy: Path, draft: Path, *, past_faults: bool) -> _Reading:
+    stops_early = not past_faults and wal.hides_commits(copy / LOG_NAME)
+    pages_in_doubt = past_faults and _get_past_faults(copy)
+    draft.touch(mode=0o600)
+    with closing(_connect_leniently(copy)) as damaged, closing(connect(draft)) as sound:
+        sound.execute("PRAGMA synchronous = OFF")  # a draft is synced when it is put in place
+        losses = copy_sound_rows(damaged, sound, _format_of(damaged))
+        commits, lost = commits_in(sound), losses.descriptions
+        lost_the_end = True
+        if (missing := read_mark(folder) - commits) > 0:
+            lost.append(f"the last {counted(missing, 'commit')}")
+        elif stops_early or was_taken_in_play(folder, sound):
+            lost.append("the last commits, of which there is no count")
         else:
-            lost.append(contents(table, row))
-            stand_ins.append(stand_in(table, row))
-    yield from map(sealed, filter(None, stand_ins))  # last, so that none displaces a sound row
+            lost_the_end = False
+        if pages_in_doubt:
+            lost.append(
+                f"perhaps recent results, which a fault within {LOG_NAME} can undo unseen: "
+                "check them"
+            )
+        reconcile(sound, losses, lost_the_end=lost_the_end, pages_in_doubt=pages_in_doubt)
+    return _Reading(commits, Salvaged(draft, lost))
 
 
-def _restore_counts(sql: Transaction, backlog: Backlog, rooms: list[StoredRoom]) -> None:
-    """A count that was lost must not give out a number that is in use."""
-
-    def highest(column: str, *tables: str) -> int:
-        return max(sql.read(f"SELECT max({column}) FROM {table}")[0][0] or 0 for table in tables)
-
-    running = (room.lineup.setup.match for room in rooms if room.lineup)
-    in_use = {
-        "last_match": max([highest("match", "records", "summaries", "points"), *running]),
-        "last_player": max(highest("id", "players"), highest("player", "standings", "scores")),
-        "last_tournament": highest("id", "tournaments", "past_tournaments"),
-        "evening": highest("evening", "scoreboards"),
-    }
-    for name, number in in_use.items():
-        if number > backlog.facts.get(name, 0):
-            backlog.set_fact(name, number)
+def _connect_leniently(folder: Path) -> sqlite3.Connection:
+    database = connect(folder / FILE_NAME)
+    database.execute("PRAGMA writable_schema = ON")  # or a short file would not be read
+    return database
 
 
-def _take_back_lost_endings(sql: Transaction, backlog: Backlog, rooms: list[StoredRoom]) -> None:
-    """A match whose end was lost goes on, and must not count twice when it ends again."""
-    evenings, results = SqliteEvenings(sql, backlog), SqliteResults(sql, backlog)
-    for room in rooms:
-        if room.lineup and not room.result:
-            setup = room.lineup.setup
-            results.take_back(setup.match, setup.game, evenings.take_back(setup.match))
+def _format_of(damaged: sqlite3.Connection) -> int:
+    version = version_of(damaged)
+    return version if 0 < version <= len(MIGRATIONS) else len(MIGRATIONS)
+
+
+def _get_past_faults(folder: Path) -> bool:
+    """Make SQLite read these files whatever they hold, and tell whether the log had a fault."""
+    (folder / FILE_NAME).touch()
+    with (folder / FILE_NAME).open("r+b") as file:
+        file.write(_HEADER_BEGINNING)
+    faulty = False
+    if (log := folder / LOG_NAME).exists():
+        faulty = wal.rechain(log, mended := folder / "mended")
+        mended.replace(log)
+    with suppress(sqlite3.DatabaseError, UnicodeError):
+        _restore_definitions(folder)
+    return faulty
+
+
+def _restore_definitions(folder: Path) -> None:
+    """One wrong letter in a table's definition would cost all its rows."""
+    with closing(_connect_leniently(folder)) as damaged, closing(connect(":memory:")) as model:
+        migrate(model, MIGRATIONS[: _format_of(damaged)])
+        damaged.executemany(
+            "UPDATE sqlite_master SET type = ?, name = ?, tbl_name = ?, sql = ? WHERE rowid = ?",
+            model.execute("SELECT type, name, tbl_name, sql, rowid FROM sqlite_master"),
+        )

@@ -5,19 +5,27 @@ import os
 import sqlite3
 from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
+from math import inf
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from time import perf_counter
+from typing import Final
 
+from gamenight_protocol.files.writing import making_folder
 from gamenight_server.storage import files
-from gamenight_server.storage.checkpoints import Checkpoints
-from gamenight_server.storage.database import explaining_failures, open_database
-from gamenight_server.storage.errors import JournalError, reason_for
+from gamenight_server.storage.backup import is_being_copied
+from gamenight_server.storage.database import open_database
+from gamenight_server.storage.errors import JournalError, explaining_failures, reason_for
 from gamenight_server.storage.files import FILE_NAME, LOG_NAME
-from gamenight_server.storage.inspection import commits_in, inspect
 from gamenight_server.storage.journal import SqliteJournal
-from gamenight_server.storage.schema import MIGRATIONS, connect
-from gamenight_server.storage.syncing import STUCK_SECONDS, Syncer
+from gamenight_server.storage.salvage import finish_draft
+from gamenight_server.storage.schema import connect
+from gamenight_server.storage.syncing import Syncer
+
+CHECKPOINT_SECONDS: Final = 3
+"""How long a commit may be in the log alone. It also bounds the log's size."""
+BACKUP_PATIENCE_SECONDS: Final = 300
+"""So that a backup that has been suspended cannot let the log fill the disk."""
+STUCK_SECONDS: Final = 20
+"""A memory card or a busy disk can take several."""
 
 log = logging.getLogger("gamenight")
 
@@ -25,15 +33,52 @@ log = logging.getLogger("gamenight")
 class Store:
     """With no folder, the journal lives in memory. Every method may raise `JournalError`."""
 
-    def __init__(self, folder: Path | None, on_commit: Callable[[float], None]) -> None:
+    def __init__(
+        self,
+        folder: Path | None,
+        on_progress: Callable[[], object] = lambda: None,
+        on_confirmed: Callable[[float], None] = lambda seconds: None,
+    ) -> None:
+        """Both functions are called from another thread, as `Syncer` says."""
         self._folder = folder
-        self._on_commit = on_commit
+        self._callbacks = on_progress, on_confirmed
         self._syncer: Syncer | None = None
         self._seen: dict[Path, os.stat_result] = {}
+        self._sizes: dict[Path, int] = {}
+        """Between two checkpoints, SQLite shortens neither file."""
+        self._checkpoint_due = inf
         self._open()
 
     def journal(self) -> SqliteJournal:
-        return SqliteJournal(self.database, self._note_commit)
+        return SqliteJournal(self.database, self._syncer)
+
+    @property
+    def checkpointing(self) -> bool:
+        """Whatever uses the journal's tables now is blocked until that is over."""
+        return self._syncer is not None and self._syncer.checkpointing
+
+    @property
+    def seconds_at_work(self) -> float:
+        return self._syncer.seconds_at_work if self._syncer else 0
+
+    def checkpoint_if_due(self, now: float) -> None:
+        """Call this straight after a commit, or a flush that had none to make."""
+        if not (self._folder and self._syncer and self._syncer.needs_checkpoint):
+            self._checkpoint_due = inf
+        elif self._checkpoint_due == inf:
+            self._checkpoint_due = now + CHECKPOINT_SECONDS
+        elif now >= self._checkpoint_due and not self._harm():
+            patient = now < self._checkpoint_due + BACKUP_PATIENCE_SECONDS
+            if patient and is_being_copied(self._folder):
+                return
+            self._checkpoint_due = inf
+            self._sizes.clear()  # some builds of SQLite shorten the log as it begins anew
+            self._syncer.begin_checkpoint()
+
+    def wait(self) -> None:
+        """Block until the disk has done all that it was asked to, or has failed."""
+        if self._syncer:
+            self._syncer.wait()
 
     def check(self) -> None:
         """Call this often. Writes go on succeeding when their file is deleted, or never synced."""
@@ -46,16 +91,19 @@ class Store:
         if self._folder and not self._syncer:
             self._open()
         self._check_the_disk_answers()
+        self.wait()
         if self._folder and self._harm():
             if self._is_displaced(self._folder):
                 raise JournalError(f"{self._folder} holds another journal now. Move that away.")
             self._write_afresh(self._folder)
             self._open()
+        self.database.rollback()
         self.journal().prove_writable()
 
     def close(self) -> None:
         """If the files have come to harm, this is the last chance to save what they held."""
         try:
+            self.wait()
             if self._folder and (harm := self._harm()):
                 self._rescue(self._folder, harm)
             else:
@@ -66,7 +114,7 @@ class Store:
             self._let_go()
 
     def _check_the_disk_answers(self) -> None:
-        if self._syncer and self._syncer.stuck:
+        if self.seconds_at_work > STUCK_SECONDS:
             raise JournalError(f"The disk has confirmed no write for over {STUCK_SECONDS} seconds.")
 
     def _harm(self) -> str | None:
@@ -75,18 +123,17 @@ class Store:
         for path in self._seen:
             if not self._is_in_place(path):
                 return f"{path.name} has been deleted, moved or cut short."
-        if failure := self._syncer.failure or self._checkpoints.failure:
+        if failure := self._syncer.failure:
             return f"Cannot sync the journal to the disk: {reason_for(failure)}."
         return None
 
     def _rescue(self, folder: Path, harm: str) -> None:
+        to = folder / files.dated_name("rescued") if self._is_displaced(folder) else folder
         try:
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            to = files.dated_folder(folder, "rescued") if self._is_displaced(folder) else folder
             self._write_afresh(to)
-        except (JournalError, OSError) as error:
+        except JournalError as error:
             problem = f"{harm} Nor could it be saved afresh, so play may have been lost."
-            raise JournalError(f"{problem} {reason_for(error)}") from error
+            raise JournalError(f"{problem} {error}") from error
         log.critical("%s The whole journal has been saved afresh, in the data folder %s.", harm, to)
 
     def _let_go(self) -> None:
@@ -97,27 +144,24 @@ class Store:
         with ExitStack() as stack:
             self.database = stack.enter_context(closing(open_database(self._folder)))
             if folder := self._folder:
+                SqliteJournal(self.database).begin_serving()
                 with explaining_failures(folder):
+                    syncer = stack.enter_context(
+                        closing(Syncer(folder, self.database, *self._callbacks))
+                    )
                     paths = folder / FILE_NAME, folder / LOG_NAME
                     self._seen = {path: path.stat() for path in paths}
-                    checkpoints = Checkpoints(folder, self.database)
-                    self._checkpoints = stack.enter_context(closing(checkpoints))
-                    syncer = Syncer(folder, commits_in(self.database), checkpoints.begin_if_due)
-                self._syncer = stack.enter_context(closing(syncer))
+                self._sizes = {path: seen.st_size for path, seen in self._seen.items()}
+                self._syncer = syncer
             self._held = stack.pop_all()
 
-    def _note_commit(self, number: int, began: float) -> None:
-        if self._syncer:
-            self._syncer.note_commit(number)
-            self._checkpoints.finish_if_begun()
-        self._on_commit(perf_counter() - began)
-
     def _is_in_place(self, path: Path) -> bool:
-        """SQLite never shortens either file while it has them open."""
         with suppress(OSError):
-            now, before = path.stat(), self._seen[path]
-            if os.path.samestat(now, before) and now.st_size >= before.st_size:
-                self._seen[path] = now
+            settled = not self.checkpointing
+            now = path.stat()
+            if os.path.samestat(now, self._seen[path]) and now.st_size >= self._sizes.get(path, 0):
+                if settled:
+                    self._sizes[path] = now.st_size
                 return True
         return False
 
@@ -129,18 +173,16 @@ class Store:
     def _write_afresh(self, folder: Path) -> None:
         """From the files that are still open. A second sync of the old ones would prove nothing."""
         try:
-            with TemporaryDirectory(prefix="draft-", dir=folder) as scratch:
-                draft = Path(scratch, FILE_NAME)
+            with making_folder(folder, private=True), files.scratch_folder(folder) as scratch:
+                draft = scratch / FILE_NAME
                 draft.touch(mode=0o600)
                 files.sync_file(draft)  # before the work of copying, as this is tried often
                 self.database.rollback()
                 with closing(connect(draft)) as copy:
                     self.database.backup(copy)
+                finish_draft(draft)
                 files.sync_file(draft)
-                inspect(draft.parent, MIGRATIONS)
                 self._let_go()
-                draft.replace(folder / FILE_NAME)
-            files.sync_names(folder)
-            (folder / LOG_NAME).unlink(missing_ok=True)
+                files.install_journal(draft, folder)
         except (OSError, sqlite3.Error) as error:
             raise JournalError(f"Cannot write to {folder}: {reason_for(error)}.") from error

@@ -1,79 +1,125 @@
-"""Pushing the write-ahead log to the disk, in a thread, so that play need not wait for it.
+"""The thread that waits for the disk, so that the event loop need not.
 
-SQLite itself does so only at a checkpoint. Doing it early and often leaves a power cut little to
-take.
+It syncs the write-ahead log after each commit. Every few seconds it also borrows the connection
+for a checkpoint, which copies the log into the journal's file.
 """
 
+import sqlite3
 from collections.abc import Callable
 from contextlib import ExitStack, closing
+from functools import partial
 from math import inf
 from pathlib import Path
+from queue import SimpleQueue
 from threading import Event, Thread
-from time import monotonic
-from typing import Final
+from time import monotonic, perf_counter
 
+from gamenight_protocol.files import writing
 from gamenight_server.storage import files
-from gamenight_server.storage.mark import Counter
+from gamenight_server.storage.inspection import commits_in
+from gamenight_server.storage.journal import Disk
+from gamenight_server.storage.mark import Mark
+from gamenight_server.storage.schema import version_of
 
-SYNC_INTERVAL_SECONDS: Final = 0.1
-STUCK_SECONDS: Final = 20
-"""A memory card or a busy disk can take several."""
 
+class Syncer(Disk):
+    """Making one brings the files up to date, and may raise `OSError` or `sqlite3.Error`."""
 
-class Syncer:
-    """It keeps the mark. Making one syncs the commits so far, and may raise `OSError`."""
-
-    def __init__(self, folder: Path, commits: int, after_sync: Callable[[], None]) -> None:
-        self._after_sync = after_sync
-        self.failure: OSError | None = None
+    def __init__(
+        self,
+        folder: Path,
+        database: sqlite3.Connection,
+        on_progress: Callable[[], object],
+        on_confirmed: Callable[[float], None],
+    ) -> None:
+        """The thread calls `on_progress` after any job, and `on_confirmed` with a commit's time."""
+        self.failure: Exception | None = None
         """It is final: the system may drop what it could not write, and say so only once."""
-        self._behind, self._closed = Event(), Event()
+        self._database = database
+        self._on_progress, self._on_confirmed = on_progress, on_confirmed
+        self._jobs: SimpleQueue[tuple[Callable[[], None], Event | None] | None] = SimpleQueue()
+        """Each with an event that is set after it, even if it fails. None ends the thread."""
         self._working_since = inf
+        self._connection_free = Event()
+        self._written = self._synced = self._checkpointed = commits_in(database)
         with ExitStack() as stack:
             # Closing a file drops this process's locks on it, but SQLite has none on the log.
             self._log = stack.enter_context((folder / files.LOG_NAME).open("r+b", buffering=0))
-            self._written = stack.enter_context(closing(Counter(folder, "written")))
-            self._synced = stack.enter_context(closing(Counter(folder, "synced")))
-            self._commits = commits
-            self._written.set(commits)
-            self._sync()
+            self._mark = stack.enter_context(closing(Mark(folder)))
+            writing.sync(self._log.fileno())
+            writing.sync_names(folder)
+            self._mark.set(self._synced)
+            self._checkpoint()
             self._files = stack.pop_all()
+        self._connection_free.set()
         self._thread = Thread(target=self._run, name="journal sync", daemon=True)
         self._thread.start()
 
     @property
-    def stuck(self) -> bool:
-        return monotonic() - self._working_since > STUCK_SECONDS
+    def confirmed(self) -> bool:
+        return self._synced == self._written
 
-    def note_commit(self, number: int) -> None:
-        self._commits = number
-        try:
-            self._written.set(number)
-        except OSError as error:
-            self.failure = error
-        if not self._behind.is_set():
-            self._behind.set()
+    @property
+    def checkpointing(self) -> bool:
+        return not self._connection_free.is_set()
+
+    @property
+    def needs_checkpoint(self) -> bool:
+        return self._checkpointed < self._written
+
+    @property
+    def seconds_at_work(self) -> float:
+        """How long the disk has been at its present job."""
+        return max(0, monotonic() - self._working_since)
+
+    def note_commit(self, number: int, began: float) -> None:
+        self._written = number
+        self._jobs.put((partial(self._sync, number, began), None))
+
+    def begin_checkpoint(self) -> None:
+        """No transaction may be open."""
+        self._connection_free.clear()
+        self._jobs.put((self._checkpoint, self._connection_free))
+
+    def wait_for_connection(self) -> None:
+        self._connection_free.wait()
+
+    def wait(self) -> None:
+        """Block until every job has been done, or has failed."""
+        self._jobs.put((lambda: None, done := Event()))
+        done.wait()
 
     def close(self) -> None:
-        self._closed.set()
-        self._behind.set()
+        self._jobs.put(None)
         self._thread.join()
         self._files.close()
 
     def _run(self) -> None:
-        while not (self._closed.is_set() or self.failure):
-            self._behind.wait()
-            self._behind.clear()
+        for job, done in iter(self._jobs.get, None):
             self._working_since = monotonic()
             try:
-                self._sync()
-                self._after_sync()
-            except OSError as error:
+                if not self.failure:
+                    job()
+            except Exception as error:
                 self.failure = error
             self._working_since = inf
-            self._closed.wait(SYNC_INTERVAL_SECONDS)
+            if done:
+                done.set()
+            self._on_progress()
 
-    def _sync(self) -> None:
-        commits = self._commits
-        files.sync(self._log.fileno())
-        self._synced.set(commits)
+    def _sync(self, number: int, began: float) -> None:
+        writing.sync(self._log.fileno())
+        self._mark.set(number)
+        self._synced = number
+        self._on_confirmed(perf_counter() - began)
+
+    def _checkpoint(self) -> None:
+        try:
+            self._database.execute("PRAGMA wal_checkpoint").fetchall()
+            # The next write begins the log anew, which takes a sync. So that write is made here.
+            self._database.execute(f"PRAGMA user_version = {version_of(self._database)}")
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_FULL:  # the log goes on while it can
+                raise
+        else:
+            self._checkpointed = self._synced

@@ -2,7 +2,7 @@
 
 import logging
 import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from gamenight_server.storage.checksums import Row, contents, is_sound, sealed, stand_in
@@ -14,8 +14,11 @@ log = logging.getLogger("gamenight")
 class Transaction:
     """Begins by itself. A write that fails is reported by `commit`, then and ever after."""
 
-    def __init__(self, database: sqlite3.Connection) -> None:
+    def __init__(
+        self, database: sqlite3.Connection, wait_for_connection: Callable[[], None] = lambda: None
+    ) -> None:
         self._database = database
+        self._wait_for_connection = wait_for_connection
         self._failure: sqlite3.Error | None = None
         self._named: set[str] = set()
 
@@ -42,6 +45,7 @@ class Transaction:
             self.write_rows(statement, map(sealed, rows))
 
     def read(self, query: str, *values: object) -> list[Any]:
+        self._wait_for_connection()
         try:
             return self._database.execute(query, values).fetchall()
         except sqlite3.Error as error:
@@ -54,6 +58,7 @@ class Transaction:
     def write_rows(self, statement: str, rows: Iterable[Any]) -> None:
         if self._failure:
             return
+        self._wait_for_connection()
         try:
             if not self._database.in_transaction:
                 self._database.execute("BEGIN")
@@ -63,6 +68,7 @@ class Transaction:
 
     def commit_with(self, statement: str, *values: object) -> None:
         """A last write. If it is also the first, it needs no BEGIN and COMMIT around it."""
+        self._wait_for_connection()
         if self._database.in_transaction:
             self.write(statement, *values)
             self._finish("COMMIT")

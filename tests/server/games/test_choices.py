@@ -71,12 +71,6 @@ def test_the_game_gets_an_action_as_a_replay_will_read_it(kind, offered, given, 
     assert [repr(choices.move(spec, given).action) for _ in range(2)] == [repr(played)] * 2
 
 
-def test_a_game_that_changes_an_action_does_not_spoil_it_for_other_matches():
-    choices, spec = Choices(0, ([4, 5],)), replace(SPEC, action=list[int])
-    choices.move(spec, [4, 5]).action.pop()
-    assert choices.move(spec, [4, 5]) == Move(0, [4, 5])
-
-
 def test_a_great_many_actions_are_encoded_once_a_seat():
     shared, offered = SharedChoices(), tuple(range(MAX_SHARED_ACTIONS + 1))
     first = [shared.of(seat, offered) for seat in range(8)]

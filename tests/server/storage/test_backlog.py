@@ -3,8 +3,8 @@ from contextlib import closing
 import pytest
 from msgspec.structs import replace
 
-from gamenight_protocol.records import MatchRecord, Move, Result, Setup
-from gamenight_server.core.world.journal import RoomSettings, StoredRoom
+from gamenight_protocol.records import MatchRecord, Result, Setup
+from gamenight_server.core.world.journal import RoomSettings, StoredMove, StoredRoom
 from gamenight_server.storage import backlog, changes
 from gamenight_server.storage.database import open_database
 from gamenight_server.storage.errors import JournalError
@@ -30,12 +30,12 @@ def test_a_commit_is_one_statement_whatever_it_touches(database):
     database.set_trace_callback(statements.append)
     for code in ("CFGH", "JKMN"):
         journal.log.save_room(replace(ROOM, code=code))
-        journal.log.add_move(journal.log.new_match_id(), 1, Move(0, "left"))
+        journal.log.add_move(journal.log.new_match_id(), 1, StoredMove(0, "left"))
     journal.commit()
     assert len(statements) == 1
     restarted = SqliteJournal(database)
     assert [code for code, _ in restarted.log.rooms()] == ["JKMN", "CFGH"]
-    assert restarted.log.moves(2) == [Move(0, "left")]
+    assert restarted.log.moves(2) == [StoredMove(0, "left")]
     assert restarted.log.new_match_id() == 3
 
 
@@ -46,7 +46,7 @@ def test_the_backlog_stays_short_and_no_commit_sorts_much(
     monkeypatch.setattr(backlog, "SORT_AFTER_BYTES", 20_000)
     journal, longest, most_rows = SqliteJournal(database), 0, 0
     for number in range(8000):
-        journal.log.add_move(number % matches, number // matches + 1, Move(0, number))
+        journal.log.add_move(number % matches, number // matches + 1, StoredMove(0, number))
         if number % moves_a_commit == 0:
             before = database.total_changes
             journal.commit()
@@ -64,7 +64,7 @@ def test_a_crash_at_any_step_of_a_sort_loses_and_doubles_nothing(database, monke
     monkeypatch.setattr(changes, "ROWS_A_STEP", 1)
     journal = SqliteJournal(database)
     for number in range(60):
-        journal.log.add_move(number % 3, number // 3 + 1, Move(0, number))
+        journal.log.add_move(number % 3, number // 3 + 1, StoredMove(0, number))
         journal.log.save_room(replace(ROOM, code=f"R{number % 4}", round=number))
         journal.commit()
         with closing(open_database(None)) as copy:
@@ -99,22 +99,22 @@ def test_a_code_that_is_used_again_belongs_to_the_newest_room(database):
 
 def test_a_sort_that_is_never_committed_loses_only_the_news(database):
     journal = SqliteJournal(database)
-    journal.log.add_move(1, 1, Move(0, "seen"))
+    journal.log.add_move(1, 1, StoredMove(0, "seen"))
     journal.commit()
-    journal.log.add_move(1, 2, Move(1, "unseen"))
+    journal.log.add_move(1, 2, StoredMove(1, "unseen"))
     assert len(journal.log.moves(1)) == 2
     database.rollback()
-    assert SqliteJournal(database).log.moves(1) == [Move(0, "seen")]
+    assert SqliteJournal(database).log.moves(1) == [StoredMove(0, "seen")]
 
 
 def test_a_damaged_commit_leaves_a_gap_in_its_own_matches_alone(database, caplog):
     journal = SqliteJournal(database)
     for match, number in [(1, 1), (1, 2), (2, 1), (1, 3)]:
-        journal.log.add_move(match, number, Move(0, "left"))
+        journal.log.add_move(match, number, StoredMove(0, "left"))
         journal.commit()
     database.execute("UPDATE backlog SET checksum = checksum + 1 WHERE number = 2")
     log = SqliteJournal(database).log
     assert "the changes of commit 2, to match 1" in caplog.text
-    assert log.moves(2) == [Move(0, "left")]
+    assert log.moves(2) == [StoredMove(0, "left")]
     with pytest.raises(JournalError, match="Moves of match 1 were lost"):
         log.moves(1)

@@ -7,13 +7,12 @@ import pytest
 
 from gamenight_server.storage.backup import back_up, restore
 from gamenight_server.storage.database import open_database
-from gamenight_server.storage.errors import Damaged, JournalError
+from gamenight_server.storage.errors import JournalError
 from gamenight_server.storage.files import FILE_NAME, LOG_NAME, MARK_NAME
 from gamenight_server.storage.journal import SqliteJournal
-from gamenight_server.storage.mark import Counter
+from gamenight_server.storage.mark import Mark, read_mark
 from gamenight_server.storage.schema import layout_of
 from gamenight_server.storage.store import Store
-from tests.support.party import Party
 
 
 def flip(path, at, bit=0):
@@ -38,32 +37,51 @@ def test_no_flipped_bit_changes_anything_in_silence(copy_of, how, name, caplog):
         flip((folder := copy_of(how)) / name, at, luck.randrange(8))
         try:
             held = held_in(folder)
-        except JournalError:
+        except JournalError as error:
+            assert "newer gamenight" in str(error), at  # noqa: PT017
             continue
         assert held == whole or list(folder.glob(f"damaged-*/{name}")), at
         assert held == whole or "damaged" in caplog.text, at
 
 
-def test_any_byte_of_the_logs_header_is_refused_with_advice(copy_of):
-    folder = copy_of("killed")
-    for at in range(32):
-        flip(folder / LOG_NAME, at)
-        with pytest.raises(Damaged, match=rf"(?s){LOG_NAME}.*--salvage"):
-            open_database(folder)
-        flip(folder / LOG_NAME, at)
-
-
-@pytest.mark.parametrize(("at", "doubts"), [(17, 0), (30, 0), (100_000, 1)])
-def test_a_salvage_reads_past_a_fault_in_the_log(copy_of, tmp_path, at, doubts):
+@pytest.mark.parametrize("at", [0, 10, 17, 30, 60, 100_000])
+@pytest.mark.parametrize("with_mark", [True, False])
+def test_a_start_reads_past_a_fault_in_the_log_and_keeps_the_files(copy_of, at, with_mark, caplog):
     flip((folder := copy_of("killed")) / LOG_NAME, at)
-    with pytest.raises(Damaged):
+    if not with_mark:
+        (folder / MARK_NAME).unlink()
+    damaged, held = (folder / LOG_NAME).read_bytes(), held_in(folder)
+    assert held | {"rooms": None} == held_in(copy_of("killed")) | {"rooms": None}
+    assert [kept.read_bytes() for kept in folder.glob(f"damaged-*/{LOG_NAME}")] == [damaged]
+    assert ("Nothing is lost" if at < 32 else "perhaps recent results") in caplog.text
+    caplog.clear()
+    assert (held_in(folder), caplog.text) == (held, "")
+
+
+def test_a_salvage_into_a_backup_saves_what_a_start_does(copy_of, tmp_path):
+    flip((folder := copy_of("killed")) / LOG_NAME, 100_000)
+    with pytest.raises(JournalError, match="--salvage"):
         back_up(folder, tmp_path / "saved")
-    lost = back_up(folder, tmp_path / "saved", salvaging=True)[1]
-    assert [each.split()[0] for each in lost] == ["perhaps"] * doubts
+    back_up(folder, tmp_path / "saved", salvaging=True)
     restore(tmp_path / "saved", tmp_path / "new")
-    whole = held_in(copy_of("killed"))
-    whole["facts"] = (held := held_in(tmp_path / "new"))["facts"]
-    assert held == whole
+    assert held_in(tmp_path / "new") == held_in(folder)
+
+
+def test_a_salvage_that_saves_nothing_fails_and_writes_nothing(copy_of, tmp_path):
+    path = (folder := copy_of("stopped")) / FILE_NAME
+    path.write_bytes(path.read_bytes()[:100].ljust(path.stat().st_size, b"\xff"))
+    with pytest.raises(JournalError, match="Nothing can be salvaged"):
+        back_up(folder, tmp_path / "saved", salvaging=True)
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_folder_in_use_is_not_salvaged_from_under_its_server(tmp_path):
+    with closing(Store(tmp_path)):
+        with closing(Mark(tmp_path)) as mark:
+            mark.set(99)
+        flip(tmp_path / LOG_NAME, 17)
+        with pytest.raises(JournalError, match="Another gamenight server"):
+            open_database(tmp_path)
 
 
 @pytest.mark.parametrize("frames_from_the_end", range(1, 9))
@@ -74,42 +92,18 @@ def test_a_page_in_the_wrong_place_is_never_salvaged_in_silence(
     assert back_up(folder, tmp_path / "saved", salvaging=True)[1]
 
 
-def test_a_salvage_does_with_the_log_alone(copy_of, tmp_path):
-    ((folder := copy_of("killed")) / FILE_NAME).unlink()
-    assert back_up(folder, tmp_path / "saved", salvaging=True) == ((20, 1, 0), [])
-
-
-def test_a_match_whose_end_was_lost_does_not_count_twice(tmp_path):
-    party = Party("Ann", "Bob", folder=tmp_path)
-    party.sit_down("Ann", "Bob")
-    match = party.beat("Ann", "Bob")
-    party.server.database.execute(
-        "UPDATE backlog SET checksum = 0 WHERE number = (SELECT max(number) FROM backlog)"
-    )
-    party.crash()
-    assert party["Ann"].ask("resign", match=match) == "ok"
-    assert [(row.name, row.wins, row.losses) for row in party.scoreboard().rows] == [
-        ("Bob", 1, 0),
-        ("Ann", 0, 1),
-    ]
-
-
-@pytest.mark.parametrize("at", [0, 16, 18, 21])
-def test_a_salvage_reads_past_a_fault_in_the_files_header(copy_of, tmp_path, at):
+@pytest.mark.parametrize("at", [0, 16, 18, 21, b"CREATE TABLE players", b"token_hash BLOB"])
+def test_a_fault_in_the_files_header_or_definitions_costs_nothing(copy_of, at, caplog):
     flip((folder := copy_of("stopped")) / FILE_NAME, at, 2)
-    with pytest.raises(Damaged):
-        open_database(folder)
-    assert back_up(folder, tmp_path / "saved", salvaging=True) == ((20, 1, 0), [])
+    assert held_in(folder) == held_in(copy_of("stopped"))
+    assert "Nothing is lost" in caplog.text
 
 
-def test_a_salvage_keeps_the_tables_that_a_short_file_still_has(copy_of, tmp_path):
+def test_a_start_keeps_the_tables_that_a_short_file_still_has(copy_of, caplog):
     path = (folder := copy_of("stopped")) / FILE_NAME
     os.truncate(path, path.stat().st_size - 4096)
-    with pytest.raises(Damaged):
-        open_database(folder)
-    holdings, lost = back_up(folder, tmp_path / "saved", salvaging=True)
-    assert holdings.players == 20
-    assert lost
+    assert len(held_in(folder)["players"]) == 20
+    assert "Lost: part or all of the table" in caplog.text
 
 
 def test_a_damaged_move_costs_its_own_match_alone(copy_of, caplog):
@@ -143,21 +137,18 @@ def test_a_deleted_file_is_no_fresh_start(copy_of, gone):
     folder = copy_of("killed")
     for name in gone:
         (folder / name).unlink()
-    with pytest.raises(JournalError, match=gone[0]):
+    with pytest.raises(JournalError, match="Nothing can be salvaged"):
         open_database(folder)
 
 
-@pytest.mark.parametrize(("synced", "told"), [(20, "is damaged"), (19, "in a power cut")])
-def test_a_log_cut_short_is_damage_only_if_the_disk_had_confirmed_it(copy_of, synced, told, caplog):
+@pytest.mark.parametrize("confirmed", [True, False])
+def test_a_log_cut_short_is_damage_only_if_the_disk_had_confirmed_it(copy_of, confirmed, caplog):
     log = (folder := copy_of("killed")) / LOG_NAME
     os.truncate(log, log.stat().st_size - 100)
-    with closing(Counter(folder, "synced")) as counter:
-        counter.set(synced)
-    cut = log.read_bytes()
+    with closing(Mark(folder)) as mark:
+        mark.set(read_mark(folder) - (not confirmed))
     assert len(held_in(folder)["players"]) == 19
-    assert told in caplog.text
-    assert ("damaged" in caplog.text.replace(str(folder), "")) == (synced == 20)
-    assert [kept.read_bytes() for kept in folder.glob(f"*/{LOG_NAME}")] == [cut]
+    assert "Lost: the last 1 commit." in caplog.text if confirmed else not caplog.text
 
 
 @pytest.mark.parametrize("mark", [None, b"", bytes(24), b"\xff" * 9])
@@ -166,6 +157,6 @@ def test_a_kill_or_a_torn_mark_is_no_damage(copy_of, mark, caplog):
     if mark is not None:
         (folder / MARK_NAME).write_bytes(mark)
     for _ in range(2):
-        Store(folder, lambda seconds: None).close()
+        Store(folder).close()
     assert len(held_in(folder)["players"]) == 20
     assert not caplog.text

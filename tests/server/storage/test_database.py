@@ -8,7 +8,7 @@ import pytest
 
 from gamenight_server.storage.database import open_database
 from gamenight_server.storage.errors import FolderInUse, JournalError
-from gamenight_server.storage.files import FILE_NAME
+from gamenight_server.storage.files import FILE_NAME, NEW_FILE_NAME
 from gamenight_server.storage.inspection import sqlite_uri
 from gamenight_server.storage.schema import MIGRATIONS
 
@@ -23,7 +23,11 @@ def folder(tmp_path):
 def assert_refused_untouched(folder, cause):
     def contents():
         # The -shm file is SQLite's index of the log, which any reader rebuilds.
-        return {f: f.read_bytes() for f in folder.rglob("*.*") if not f.name.endswith("-shm")}
+        return {
+            f: f.read_bytes()
+            for f in folder.rglob("*.*")
+            if f.suffix not in (".sqlite3-shm", ".lock")
+        }
 
     before = contents()
     with pytest.raises(JournalError, match=cause):
@@ -48,18 +52,10 @@ def test_a_newer_file_is_refused_even_if_its_server_was_killed(folder, tmp_path)
     assert_refused_untouched(tmp_path / "killed", "newer gamenight")
 
 
-@pytest.mark.parametrize(
-    "damage",
-    [
-        lambda data: b"not a database" * 100,
-        lambda data: data[: len(data) // 2],
-        lambda data: data[:4096] + b"\xff" * 4096 + data[8192:],
-    ],
-)
-def test_a_damaged_file_is_refused(folder, damage):
-    file = folder / FILE_NAME
-    file.write_bytes(damage(file.read_bytes()))
-    assert_refused_untouched(folder, "damaged")
+@pytest.mark.parametrize("left", [b"not a database" * 100, b"SQLite format 3"])
+def test_a_file_of_which_nothing_can_be_saved_is_refused(folder, left):
+    (folder / FILE_NAME).write_bytes(left)
+    assert_refused_untouched(folder, "Nothing can be salvaged")
 
 
 def test_another_programs_database_is_refused(tmp_path):
@@ -94,20 +90,15 @@ def test_only_the_owner_can_read_the_secrets(folder):
         assert {file.stat().st_mode & 0o777 for file in folder.iterdir()} == {0o600}
 
 
-@pytest.mark.parametrize(
-    "damage",
-    [
-        lambda file, log: file.unlink(),
-        lambda file, log: file.write_bytes(b""),
-        lambda file, log: log.write_bytes(b"garbage" + log.read_bytes()[7:]),
-    ],
-)
-def test_a_killed_servers_log_is_not_thrown_away(folder, tmp_path, damage):
-    with closing(open_database(folder)) as database:
-        database.execute("UPDATE facts SET value = 8")
-        killed = shutil.copytree(folder, tmp_path / "killed")
-    damage(killed / FILE_NAME, killed / f"{FILE_NAME}-wal")
-    assert_refused_untouched(killed, "damaged")
+def test_a_start_that_is_killed_as_it_replaces_the_journal_is_finished_by_the_next(
+    folder, tmp_path
+):
+    with closing(open_database(tmp_path / "old")) as database:
+        database.execute("INSERT INTO facts VALUES ('last_match', 1, checksum('last_match', 1))")
+        killed = shutil.copytree(tmp_path / "old", tmp_path / "killed")
+    shutil.copy(folder / FILE_NAME, killed / NEW_FILE_NAME)
+    with closing(open_database(killed)) as database:
+        assert database.execute("SELECT name, value FROM facts").fetchall() == [("last_match", 7)]
 
 
 @pytest.mark.parametrize("log", [b"", bytes(4096)])

@@ -3,16 +3,17 @@ import errno
 import os
 import shutil
 import sqlite3
-import sys
 import threading
 from types import SimpleNamespace
 
 import pytest
+from websockets.exceptions import ConnectionClosed
 
-from gamenight_server.storage import checkpoints, files, syncing
+from gamenight_protocol.files import writing
+from gamenight_server.storage import files
+from gamenight_server.storage import store as store_module
 from gamenight_server.storage.backup import back_up, restore
 from gamenight_server.storage.errors import JournalError
-from gamenight_server.storage.mark import read_counts
 from gamenight_server.storage.store import Store
 from tests.server.storage.test_damage import held_in
 from tests.support.http import fetch
@@ -35,14 +36,6 @@ async def assert_known_after_a_restart(server, wire):
     assert [players.with_id(id).name for id in (1, 2)] == ["Ann", "Bob"]
 
 
-async def test_commits_are_synced_and_counted(server, wire):
-    await wire("Ann")
-    async with asyncio.timeout(10):
-        while len(set(counts := read_counts(server.settings.data))) > 1:
-            await asyncio.sleep(0.01)
-    assert counts.synced == 2
-
-
 async def test_a_failed_sync_stops_play_until_the_journal_is_written_afresh(
     server, wire, monkeypatch, caplog
 ):
@@ -52,10 +45,13 @@ async def test_a_failed_sync_stops_play_until_the_journal_is_written_afresh(
     path = server.settings.data / files.FILE_NAME
     before = path.stat()
     with monkeypatch.context() as disk:
-        disk.setattr(files, "sync", fail)
-        await wire("Ann")
+        disk.setattr(writing, "sync", fail)
+        ann = await wire()
+        await ann.send("hello", name="Ann")
         assert "Input/output error" in await until_health_is(server, 503)
         assert "Cannot sync the journal" in caplog.text
+        with pytest.raises(ConnectionClosed, match="1012"):
+            await ann.receive()
         await server.advance(10)
         assert (await fetch(server.port, "/healthz")).status == 503
     await assert_known_after_a_restart(server, wire)
@@ -63,14 +59,13 @@ async def test_a_failed_sync_stops_play_until_the_journal_is_written_afresh(
 
 
 @posix
-async def test_a_deleted_folder_stops_play_until_it_is_made_again(server, wire, caplog):
+async def test_a_deleted_folder_is_written_afresh_at_once(server, wire, caplog, tmp_path):
     await wire("Ann")
     shutil.rmtree(server.settings.data)
     await server.advance(1)
     assert "has been deleted" in caplog.text
-    await server.advance(10)
-    assert (await fetch(server.port, "/healthz")).status == 503
-    server.settings.data.mkdir()
+    killed = shutil.copytree(server.settings.data, tmp_path / "killed")
+    assert len(held_in(killed)["players"]) == 1
     await assert_known_after_a_restart(server, wire)
 
 
@@ -84,19 +79,16 @@ async def test_a_deleted_file_is_named_and_written_again(server, wire, caplog, n
     await assert_known_after_a_restart(server, wire)
 
 
-async def test_a_checkpoint_that_fails_is_not_passed_over(server, wire, monkeypatch, caplog):
+async def test_a_checkpoint_that_fails_is_not_passed_over(server, wire, caplog):
     def fail(statement):
-        raise sqlite3.OperationalError("disk I/O error")
+        error = sqlite3.OperationalError("disk I/O error")
+        error.sqlite_errorcode = sqlite3.SQLITE_IOERR
+        raise error
 
-    server.server.store._checkpoints._database = SimpleNamespace(execute=fail)
-    with monkeypatch.context() as short:
-        short.setattr(checkpoints, "LONG_LOG_PAGES", 1)
-        ann = await wire("Ann")
-        async with asyncio.timeout(10):
-            while not server.server.store._checkpoints.failure:
-                await ann.ask("create", game="2048")
-                await ann.ask("leave")
-    await server.advance(1)
+    await wire("Ann")
+    server.server.store._syncer._database = SimpleNamespace(execute=fail)
+    for _ in range(2):
+        await server.advance(store_module.CHECKPOINT_SECONDS)
     assert "disk I/O error. Play is paused" in caplog.text
     await assert_known_after_a_restart(server, wire)
 
@@ -104,9 +96,10 @@ async def test_a_checkpoint_that_fails_is_not_passed_over(server, wire, monkeypa
 async def test_a_disk_that_does_not_answer_stops_play_until_it_does(server, wire, monkeypatch):
     answers = threading.Event()
     with monkeypatch.context() as disk:
-        disk.setattr(files, "sync", lambda descriptor: answers.wait(10))
-        disk.setattr(syncing, "STUCK_SECONDS", 0)
-        await wire("Ann")
+        disk.setattr(writing, "sync", lambda descriptor: answers.wait(10))
+        disk.setattr(store_module, "STUCK_SECONDS", 0)
+        disk.setattr(server, "waits_for_the_disk", False)
+        await (await wire()).send("hello", name="Ann")
         assert "has confirmed no write" in await until_health_is(server, 503)
     answers.set()
     await assert_known_after_a_restart(server, wire)
@@ -128,7 +121,7 @@ async def test_a_journal_restored_under_a_running_server_is_named(server, wire, 
 
 @posix
 def test_stopping_saves_a_journal_whose_folder_was_deleted(copy_of, caplog):
-    store = Store(folder := copy_of("stopped"), lambda seconds: None)
+    store = Store(folder := copy_of("stopped"))
     shutil.rmtree(folder)
     store.close()
     assert "has been saved afresh" in caplog.text
@@ -137,7 +130,7 @@ def test_stopping_saves_a_journal_whose_folder_was_deleted(copy_of, caplog):
 
 @posix
 def test_stopping_says_so_if_that_cannot_be_done(copy_of):
-    store = Store(folder := copy_of("stopped"), lambda seconds: None)
+    store = Store(folder := copy_of("stopped"))
     shutil.rmtree(folder)
     folder.write_text("in the way")
     with pytest.raises(JournalError, match="play may have been lost"):
@@ -147,12 +140,3 @@ def test_stopping_says_so_if_that_cannot_be_done(copy_of):
 async def test_sqlite_empties_the_drives_cache_on_macos(server):
     for pragma in ("fullfsync", "checkpoint_fullfsync"):
         assert server.server.store.database.execute(f"PRAGMA {pragma}").fetchone() == (1,)
-
-
-def test_a_sync_empties_the_drives_cache_on_macos(monkeypatch):
-    calls = []
-    fcntl = SimpleNamespace(F_FULLFSYNC=51, fcntl=lambda *call: calls.append(call))
-    monkeypatch.setitem(sys.modules, "fcntl", fcntl)
-    monkeypatch.setattr(files, "sys", SimpleNamespace(platform="darwin"))
-    files.sync(7)
-    assert calls == [(7, 51)]

@@ -28,14 +28,18 @@ def obey_host(
     evening: Evening, session: Session, command: Admin, uptime_seconds: float, connections: int
 ) -> None:
     world = evening.lobby.world
+    session.check_may_guess(world.clock())
     if not (world.admin_key and same_secret(command.key, world.admin_key)):
         problem = "That is not this server's key. Use the data folder that `gamenight host` uses."
         raise Refused(ErrorCode.BAD_PASSWORD, problem)
     session.is_host = True
-    world.outbox.send(session, encode(_carry_out(evening, command, uptime_seconds, connections)))
+    report = _carry_out(evening, session, command, uptime_seconds, connections)
+    world.outbox.send(session, encode(report))
 
 
-def _carry_out(evening: Evening, command: Admin, uptime_seconds: float, connections: int) -> Report:
+def _carry_out(
+    evening: Evening, session: Session, command: Admin, uptime_seconds: float, connections: int
+) -> Report:
     lobby = evening.lobby
     match command.order:
         case "status":
@@ -58,7 +62,7 @@ def _carry_out(evening: Evening, command: Admin, uptime_seconds: float, connecti
         case "kick":
             done = _kick(evening, lobby.roster.named(command.subject))
         case "close":
-            room = lobby.find(command.subject)
+            room = lobby.find(command.subject, session)
             room.close()
             done = f"Room {room.code} is closed."
         case "lock" | "unlock":

@@ -1,7 +1,5 @@
 """Slowing down whoever guesses at passwords, keys or codes, without locking anyone out."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from hmac import compare_digest
 
 from gamenight_protocol.errors import ErrorCode, Refused
@@ -31,18 +29,10 @@ class Guesses:
         if allowances and allowances.exhausted(limits.WRONG_GUESSES_PER_ADDRESS, now):
             session.peer.rest(limits.GUESSING_REST_SECONDS)
 
-    @contextmanager
-    def attempt(self, session: Session, now: float) -> Iterator[None]:
-        if session.allowances.exhausted(limits.WRONG_GUESSES, now):
-            raise limits.WRONG_GUESSES.refusal()
-        try:
-            yield
-        except Refused as refusal:
-            if refusal.code in _WRONG_GUESSES:
-                self._count(session, now)
-            raise
-
-    def _count(self, session: Session, now: float) -> None:
+    def note(self, session: Session, refusal: Refused, now: float) -> None:
+        """Every refusal comes by here, so no command's wrong guess goes uncounted."""
+        if refusal.code not in _WRONG_GUESSES:
+            return
         session.allowances.spend(limits.WRONG_GUESSES, now)
         address = session.peer.address
         allowances = self._by_address[address] = self._by_address.pop(address, Allowances())

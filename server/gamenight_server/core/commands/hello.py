@@ -15,6 +15,7 @@ from gamenight_server.core.world.sessions import Session
 
 def greet(lobby: Lobby, session: Session, hello: Hello, encoded_games: Raw) -> None:
     world = lobby.world
+    session.check_may_guess(world.clock())
     if session.player:
         raise Refused(ErrorCode.NOT_ALLOWED, "This connection has already said hello.")
     if world.password and not same_secret(hello.password or "", world.password):

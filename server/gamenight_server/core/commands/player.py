@@ -39,11 +39,11 @@ def obey_player(
         case commands.ChangeGame():
             change_game(lobby.world, _own_room(lobby, player), player, command)
         case commands.Join():
-            _join(lobby, player, command.room)
+            _join(lobby, player, lobby.find(command.room, session))
         case commands.Queue():
-            _join(lobby, player, command.room, or_queue=True)
+            _join(lobby, player, lobby.find(command.room, session), or_queue=True)
         case commands.Watch():
-            _watch(evening, player, command.room)
+            _watch(evening, session, player, command.room)
         case commands.Pause() | commands.Resume() if director := evening.tournaments.to_pause(
             player, command.tournament
         ):
@@ -112,16 +112,14 @@ def _check_roomless(lobby: Lobby, player: Player) -> None:
         raise Refused(ErrorCode.ALREADY_IN_ROOM, problem)
 
 
-def _room_to_enter(lobby: Lobby, player: Player, code: str) -> Room:
-    room = lobby.find(code)
+def _check_not_barred(room: Room, player: Player) -> None:
     if room.seating.bars(player):
         problem = f"The owner has removed you from room {room.code}. Pick another, or open one."
         raise Refused(ErrorCode.NOT_ALLOWED, problem)
-    return room
 
 
-def _join(lobby: Lobby, player: Player, code: str, *, or_queue: bool = False) -> None:
-    room = _room_to_enter(lobby, player, code)
+def _join(lobby: Lobby, player: Player, room: Room, *, or_queue: bool = False) -> None:
+    _check_not_barred(room, player)
     _check_not_a_table(room)
     if player not in room.seating.spectators:
         _check_roomless(lobby, player)
@@ -137,13 +135,14 @@ def _check_not_a_table(room: Room) -> None:
         raise Refused(ErrorCode.NOT_ALLOWED, f"{problem} Anyone can watch.")
 
 
-def _watch(evening: Evening, player: Player, code: str) -> None:
+def _watch(evening: Evening, session: Session, player: Player, code: str) -> None:
     """From a tournament's table at which they have nothing to play, they go straight there."""
     lobby = evening.lobby
     here = lobby.room_of.get(player)
     if here is None or not evening.tournaments.is_idle_at(here, player):
         _check_roomless(lobby, player)
-    room = _room_to_enter(lobby, player, code)
+    room = lobby.find(code, session)
+    _check_not_barred(room, player)
     if room is here:
         _check_roomless(lobby, player)
     room.make_space_to_watch()

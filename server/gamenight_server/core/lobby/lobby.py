@@ -15,7 +15,7 @@ from gamenight_server.core.room.descriptions import stored_form_of
 from gamenight_server.core.room.room import Room, RoomListener
 from gamenight_server.core.room.settings import settings_from
 from gamenight_server.core.world.journal import RoomSettings
-from gamenight_server.core.world.sessions import Player
+from gamenight_server.core.world.sessions import Player, Session
 from gamenight_server.core.world.world import World
 
 # With half the codes free, drawing an unused one takes two tries on average.
@@ -67,7 +67,8 @@ class Lobby(RoomListener):
         code, secret = self._unused_code(), self.world.draw_secret()
         return Room(self.world, self._listeners, code, settings, secret)
 
-    def find(self, code: str) -> Room:
+    def find(self, code: str, guesser: Session) -> Room:
+        guesser.check_may_guess(self.world.clock())
         if room := self.rooms.get(code.strip().upper()):
             return room
         problem = f"There is no room {excerpt(code)!r}. Check the code, or list the rooms."

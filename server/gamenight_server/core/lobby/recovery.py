@@ -47,7 +47,7 @@ def _returning(
 ) -> dict[str, dict[int | None, Player]]:
     """By room and id. While a player's room was shelved, they may have gone into another."""
     claims = [
-        *((room, room.seats) for room in newest_first if room.lineup and not room.result),
+        *((room, room.seats) for room in newest_first if room.running),
         *((room, room.seats) for room in newest_first),
         *((room, room.spectators) for room in newest_first),
     ]

@@ -9,7 +9,7 @@ from msgspec import UNSET, Raw, Struct
 from msgspec.msgpack import decode
 
 from gamenight_protocol.codec import as_sent, encode, validate
-from gamenight_protocol.errors import Refused
+from gamenight_protocol.errors import GamenightError, Refused
 from gamenight_protocol.fairness import Seed
 from gamenight_protocol.messages import State, Withdrawal
 from gamenight_protocol.records import Move, Result, Setup
@@ -18,10 +18,11 @@ from gamenight_protocol.scenes.scene import Scene
 from gamenight_protocol.terms import Outcome, Seat
 from gamenight_server.bots.search.guess import guess_for
 from gamenight_server.bots.strategy import Situation, Strategy
+from gamenight_server.core.match.digest import digest_of
 from gamenight_server.games.choices import NO_CHOICES, Legal, SharedChoices
 from gamenight_server.games.guard import BrokenRules, Guards
 from gamenight_server.games.replay import replay
-from gamenight_server.games.rules import AnyRules
+from gamenight_server.games.rules import AnyRules, is_built_in
 from gamenight_server.games.scenes import scene_for
 
 LONG_MATCH_MOVES = 100
@@ -46,6 +47,8 @@ class Match:
 
     __slots__ = (
         "_choices",
+        "_history",
+        "_is_plug_in",
         "_names",
         "_private",
         "_private_raw",
@@ -83,7 +86,7 @@ class Match:
         self.guards = guards or Guards()
         self.spec = rules.spec
         self.setup = setup
-        self.options = validate(setup.options, rules.spec.options)
+        self.options: Any = None
         self.next_options = setup.options
         self.seed = Seed.of_match(setup.secret, setup.entropies)
         self.moves: list[Move] = []
@@ -94,6 +97,9 @@ class Match:
         """For each seat that is to act."""
         self.result: Result | None = None
         self._state: Any = None
+        self._is_plug_in = not is_built_in(rules)
+        self._history: list[Move] = []
+        """The actions so far, if the game hides nothing. Its scene is handed them."""
         self._choices = choices or SharedChoices()
         self._seats = _seats_up_to(seats)
         self._names: Any = Raw(encode(setup.players))
@@ -109,29 +115,45 @@ class Match:
         """Whether the owner has removed one of its players."""
         return any(each.reason == "removed" for each in self.withdrawn)
 
+    def digest(self) -> int | None:
+        """Of all that a plug-in is showing. None for a built-in game, whose views may grow."""
+        return digest_of(self.to_act, self._public, self._private) if self._is_plug_in else None
+
     def deal(self) -> None:
         seats, round = len(self.turns), self.setup.round
+        self.options = validate(self.setup.options, self.spec.options)
         self._enter(self.rules.start(self.options, seats, self.seed, round), ())
 
-    def resume(self, moves: Sequence[Move], last_views: Sequence[bytes] = ()) -> None:
-        """In place of `deal`. Raises `GamenightError` if today's rules do not allow the moves."""
+    def recall(self, moves: Iterable[Move]) -> None:
+        """In place of `deal`, take these as the moves so far. `resume` then plays them."""
+        for move in moves:
+            self.moves.append(Move(move.seat, move.action, move.withdrew))
+            if move.withdrew:
+                self.withdrawn += (Withdrawal(move.seat, move.withdrew),)
+            else:
+                self.turns[move.seat] += 1
+
+    def resume(self, digests: Sequence[int | None], last_views: Sequence[bytes] = ()) -> None:
+        """Raises unless the deal and each move show what the digests say that they showed."""
         run = self.guards.rules.run
-        withdrawn = tuple(Withdrawal(m.seat, m.withdrew) for m in moves if m.withdrew)
+        self.options = run(validate, self.setup.options, self.spec.options)
         if last_views and self.setup.rules_version == self.spec.version:
             read = partial(decode, type=self.spec.view)
             self._public, *self._private = (run(read, view) for view in last_views)
             self._public_raw, *self._private_raw = map(Raw, last_views)
-            self.withdrawn = withdrawn
         else:
             # Step by step, or a long match would be taken for a loop.
-            states = replay(self.rules, self.setup, moves)
-            for _ in range(len(moves) + 1):
-                state = run(states.__next__)
-            run(self._enter, state, withdrawn)
-        for move in moves:
-            self.turns[move.seat] += not move.withdrew
-            action = None if move.withdrew else run(self.spec.read_action, move.action)
-            self.moves.append(Move(move.seat, action, move.withdrew))
+            states, withdrawn = replay(self.rules, self.setup, self.moves), self.withdrawn
+            for number, digest in enumerate(digests):
+                state, is_last = run(states.__next__), number == len(self.moves)
+                if is_last or digest is not None:
+                    run(self._enter, state, withdrawn if is_last else ())
+                if digest is not None and digest != run(self.digest):
+                    step = f"Move {number}" if number else "The deal"
+                    raise GamenightError(f"{step} no longer shows what its players saw.")
+        if self.spec.hides_nothing:
+            actions = (move for move in self.moves if not move.withdrew)
+            self._history = [Move(m.seat, run(self.spec.read_action, m.action)) for m in actions]
 
     def last_views(self) -> Sequence[bytes]:
         """What spares `resume` a long match that is over: the public view, and then each seat's."""
@@ -139,14 +161,13 @@ class Match:
             return [bytes(raw) for raw in (self._public_raw, *self._private_raw)]
         return ()
 
-    def act(self, seat: Seat, given: object) -> Move:
+    def act(self, seat: Seat, given: object) -> None:
         """Play an action as a client sent it. What goes wrong once it is legal is `BrokenRules`."""
         move = self.legal[seat].move(self.spec, given)
         try:
             self.play(move)
         except Exception as fault:
             raise BrokenRules("a legal move failed") from fault
-        return move
 
     def play(self, move: Move) -> bool:
         """Make a legal move or a withdrawal, and tell whether that changed anything."""
@@ -158,8 +179,15 @@ class Match:
                 return False
             self._enter(state, (*self.withdrawn, Withdrawal(move.seat, move.withdrew)))
         else:
-            self._enter(self.rules.apply(self._state, move.seat, move.action), self.withdrawn)
+            played = move
+            if self._is_plug_in:
+                # It may change the action that it is handed, so the one that is kept is encoded.
+                move = Move(move.seat, Raw(encode(move.action)))
+                played = Move(move.seat, self.spec.read_action(move.action))
+            self._enter(self.rules.apply(self._state, move.seat, played.action), self.withdrawn)
             self.turns[move.seat] += 1
+            if self.spec.hides_nothing:
+                self._history.append(played)
         self.moves.append(move)
         return True
 
@@ -207,7 +235,7 @@ class Match:
         decided = self.result if self.result and self.result.aborted is None else None
         facts = Facts(
             seat=seat,
-            names=self.setup.players,
+            names=list(self.setup.players),
             to_act=self.to_act,
             legal=self.legal.get(seat, NO_CHOICES).actions,
             turn=0 if seat is None else self.turns[seat],
@@ -215,13 +243,10 @@ class Match:
             outcomes=decided.outcomes if decided else (),
             scores=decided.scores if decided else (),
             withdrawn=why_withdrawn(self.withdrawn) if self.withdrawn else {},
-            history=self._actions() if self.spec.hides_nothing else (),
+            history=self._history.copy(),
         )
         view = self.view_of(seat)
         return scene_for(self.rules, view, facts, self._log_scene_fault, self.guards.scene)
-
-    def _actions(self) -> list[Move]:
-        return [m for m in self.moves if not m.withdrew] if self.withdrawn else self.moves.copy()
 
     def _log_scene_fault(self, fault: Exception) -> None:
         if not self._scene_failed:

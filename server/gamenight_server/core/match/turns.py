@@ -2,8 +2,9 @@
 
 import logging
 from collections.abc import Mapping, Sequence
+from functools import partial
 from math import inf
-from typing import Literal, Self, TypeAlias
+from typing import Final, Literal, Self, TypeAlias
 
 from gamenight_protocol.commands import Act
 from gamenight_protocol.errors import ErrorCode, GamenightError, Refused
@@ -12,12 +13,18 @@ from gamenight_protocol.terms import Seat
 from gamenight_server.core.match.bot_turns import BotTurns
 from gamenight_server.core.match.match import Match
 from gamenight_server.core.world.alarms import Sleeper
-from gamenight_server.core.world.journal import Lineup, StoredRoom, TurnTime
+from gamenight_server.core.world.journal import Lineup, StoredMove, StoredRoom, TurnTime
 from gamenight_server.core.world.world import World
 from gamenight_server.games.guard import BrokenRules, GameFault
 
 Effect: TypeAlias = Literal["changed", "ended", "bots_changed"] | None
 """What a call did to the match. The caller tells those who look on."""
+
+GAME_CHANGED: Final = "After a restart, the game's code no longer gave the match that was played."
+MOVES_LOST: Final = "Some of its moves were lost to damage on the host's disk."
+SECRETS_SHOWN: Final = (
+    "The server has gone back to an earlier moment, and what was hidden may have been shown since."
+)
 
 _NONE_KEPT: Mapping[Seat, float] = {}
 
@@ -37,6 +44,8 @@ class Turns:
         "_timed",
         "_turn_seconds",
         "_world",
+        "deal_digest",
+        "interruption",
         "lineup",
         "match",
         "random_bots",
@@ -47,6 +56,9 @@ class Turns:
         self.lineup = lineup
         game = world.games[lineup.setup.game]
         self.match = match = Match(game.rules, lineup.setup, world.guards[game.name], game.choices)
+        self.deal_digest: int | None = None
+        self.interruption: str | None = None
+        """Why a restored match cannot go on, in words for its players."""
         self.random_bots = game.random_bots
         self._guard = match.guards.rules
         self.waiting_since = world.clock()
@@ -72,21 +84,44 @@ class Turns:
         """The room's running match, or else its last. No clock runs until `restart_clocks`."""
         if room.lineup is None:
             return None
-        setup = room.lineup.setup
+        fresh = partial(cls, world, sleeper, room.lineup, practice=room.settings.practice)
+        turns, setup, log_of_moves = fresh(), room.lineup.setup, world.journal.log
+        moves: list[StoredMove] | None = None
         try:
-            turns = cls(world, sleeper, room.lineup, practice=room.settings.practice)
-            turns.match.resume(world.journal.log.moves(setup.match), room.last_views)
-        except Exception:
-            if room.result is None:
-                raise
-            # It is over, and its record stands. Only its last view is lost to those who return.
-            world.journal.log.forget_moves(setup.match)
-            return None
-        if room.result:
-            turns.match.end(room.result)
-        elif turns.match.result:
-            raise GamenightError(f"Its match was under way, but today's {setup.game} has it over.")
+            moves = log_of_moves.moves(setup.match)
+            turns._resume(room, moves)
+        except Exception as fault:
+            if room.result:
+                # Its record stands. Only its last view is lost to those who return.
+                log_of_moves.forget_moves(setup.match)
+                return None
+            if setup.rules_version != turns.match.spec.version:
+                raise  # it can come back with the version that it was played under
+            trace = fault.__cause__ if isinstance(fault, GamenightError) else fault
+            log.warning("Match %d cannot be played again. %s", setup.match, fault, exc_info=trace)
+            turns = fresh()  # so that nobody is shown what it has now come to
+            turns.match.recall(moves or ())
+            turns.interruption = MOVES_LOST if moves is None else GAME_CHANGED
         return turns
+
+    def _resume(self, room: StoredRoom, moves: Sequence[StoredMove]) -> None:
+        match, self.deal_digest = self.match, room.deal_digest
+        match.recall(moves)
+        match.resume([room.deal_digest, *(move.digest for move in moves)], room.last_views)
+        if room.result:
+            match.end(room.result)
+        elif match.result:
+            raise GamenightError("It was under way, but the game now has it over.")
+        elif room.outdated and not match.spec.hides_nothing:
+            self.interruption = SECRETS_SHOWN
+
+    def call_off_if_interrupted(self) -> Effect:
+        if self.interruption is None:
+            return None
+        setup = self.match.setup
+        log.warning("Match %d of %s is called off. %s", setup.match, setup.game, self.interruption)
+        self.match.call_off(self.interruption)
+        return self._start_turns()
 
     def deal(self, turn_seconds: float) -> Effect:
         try:
@@ -96,6 +131,7 @@ class Turns:
             return self._start_turns()
         try:
             self._guard.run(self.match.deal)
+            self.deal_digest = self.match.digest()
         except Exception as fault:
             return self._call_off(fault)
         return self.restart_clocks(turn_seconds)
@@ -109,10 +145,10 @@ class Turns:
         if seat not in match.legal:
             raise Refused(ErrorCode.NOT_YOUR_TURN, "It is not your turn.")
         try:
-            move = self._guard.run(Match.act, match, seat, command.action)
+            self._guard.run(Match.act, match, seat, command.action)
         except (GameFault, BrokenRules) as fault:
             return self._call_off(fault)
-        return self._record(move)
+        return self._record()
 
     def resign(self, seat: Seat, match: int) -> Effect:
         self._check_match(match)
@@ -123,7 +159,7 @@ class Turns:
             changed = self._guard.run(self.match.play, move)
         except Exception as fault:
             return self._call_off(fault)
-        return self._record(move) if changed else None
+        return self._record() if changed else None
 
     def play_due(self, now: float) -> Effect:
         """Make one move that time has brought: a time-out, or a house bot's. None if none is."""
@@ -169,9 +205,11 @@ class Turns:
     def _deadline_of(self, seat: Seat) -> float:
         return self._kept.get(seat, self._fresh)
 
-    def _record(self, move: Move) -> Effect:
+    def _record(self) -> Effect:
         match, world = self.match, self._world
-        world.journal.log.add_move(match.id, len(match.moves), move)
+        move = match.moves[-1]
+        stored = StoredMove(move.seat, move.action, move.withdrew, match.digest())
+        world.journal.log.add_move(match.id, len(match.moves), stored)
         world.counters.moves += 1
         if self._bots:
             self._bots.end_turn(move.seat)

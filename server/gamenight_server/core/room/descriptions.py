@@ -90,4 +90,5 @@ def stored_form_of(room: Described) -> StoredRoom:
         room.pause.stored(),
         seating.barred,
         turns.match.last_views() if turns else (),
+        turns.deal_digest if turns else None,
     )

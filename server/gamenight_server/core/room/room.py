@@ -86,8 +86,9 @@ class Room:
     def restore(cls, world: World, listeners: Sequence[RoomListener], stored: StoredRoom) -> Self:
         """All that can fail. Nobody is in the room or hears of it until `reopen`."""
         room = cls(world, listeners, stored.code, stored.settings, stored.secret)
-        world.guards[room.spec.name].rules.run(room.spec.read_options, stored.settings.options)
         room.rounds.restore(room, stored)
+        if not room.rounds.running:
+            world.guards[room.spec.name].rules.run(room.spec.read_options, stored.settings.options)
         room.pause.restore(stored.pause)
         return room
 
@@ -97,6 +98,12 @@ class Room:
         queue.fill_seats(self.seating)
         for player in self.seating.everyone():
             self._report_entry(player)
+        if turns := self.rounds.running:
+            # No tournament has adopted the room yet, so its pairing is played again, and not drawn.
+            self._follow_up(turns, turns.call_off_if_interrupted())
+        elif stored.outdated:
+            self.rounds.renew_secret()
+            self.seating.unready()
         here = {member.seat for member in self.seating.seats}
         for seat in [member.seat for member in stored.seats if member.seat not in here]:
             if (turns := self.rounds.running) and seat is not None:

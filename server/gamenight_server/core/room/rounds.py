@@ -61,12 +61,15 @@ class Rounds:
     def finish(self) -> None:
         self.running = None
         self.finished += 1
+        self.renew_secret()
+
+    def renew_secret(self) -> None:
         self._commit_to(self._world.draw_secret())
 
     def start_over(self, *, from_round_one: bool) -> None:
         """The settings have changed. Entropy that was sent for the old ones is known by now."""
         self.forget_latest()
-        self._commit_to(self._world.draw_secret())
+        self.renew_secret()
         if from_round_one:
             self.finished = 0
 

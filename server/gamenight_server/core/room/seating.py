@@ -233,6 +233,10 @@ class Seating:
     def mark_ready(self, member: Member, entropy: bytes) -> None:
         member.ready, member.entropy, member.saw_another_game = True, entropy, False
 
+    def unready(self) -> None:
+        for member in self.seats:
+            member.ready, member.entropy = False, NO_ENTROPY
+
     def start_match(self) -> None:
         for member in self.spectators.values():
             member.seat = None
@@ -244,8 +248,8 @@ class Seating:
         for member in chain(self.seats, self.queue.values()):
             if member.seat is None:
                 member.sat_out = match
+        self.unready()
         for member in self.seats:
-            member.ready, member.entropy = False, NO_ENTROPY
             if outcomes and member.seat is not None and outcomes[member.seat] == "win":
                 member.wins += 1
 

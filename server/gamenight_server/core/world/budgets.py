@@ -1,7 +1,7 @@
 """What each player may cost the server before others go ahead of them."""
 
 from collections.abc import Iterable
-from typing import Final
+from typing import Final, TypeAlias
 
 SHARE_OF_SERVER: Final = 0.01
 SAVING_SECONDS: Final = 2
@@ -24,14 +24,18 @@ class Budget:
         self.even_at = max(self.even_at, min(other.even_at, now + MAX_INHERITED_SECONDS))
 
 
-def spend(turns: Iterable[tuple[Budget, float]], start: float, scale: float, now: float) -> None:
-    """Charge `scale` times the length of each turn. They ended at these times, in order."""
+Turn: TypeAlias = tuple[Budget, float]
+"""Whose it was, and how many seconds it took."""
+
+
+def spend(turns: Iterable[Turn], scale: float, now: float) -> None:
+    """Charge `scale` times the length of each turn."""
     saved_from, cap, price = now - SAVING_SECONDS, now + MAX_DEBT_SECONDS, scale / SHARE_OF_SERVER
-    for budget, end in turns:
+    for budget, seconds in turns:
         # Not `max` and `min`, which would double what this costs each move.
         even_at = budget.even_at if budget.even_at > saved_from else saved_from
-        even_at += (end - start) * price
-        budget.even_at, start = even_at if even_at < cap else cap, end
+        even_at += seconds * price
+        budget.even_at = even_at if even_at < cap else cap
 
 
 class Budgets:

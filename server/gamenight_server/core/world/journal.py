@@ -32,6 +32,11 @@ class StoredCode(Struct, frozen=True):
     """Seconds since 1970."""
 
 
+class StoredMove(Move, frozen=True, omit_defaults=True, gc=False):
+    digest: int | None = None
+    """Of what a plug-in showed after it."""
+
+
 class RoomSettings(Struct, frozen=True):
     """What a room was opened with, or has changed to."""
 
@@ -85,7 +90,7 @@ class Lineup(Struct, frozen=True):
     """The ids of the players who have standings."""
 
 
-class StoredRoom(Struct, frozen=True):
+class StoredRoom(Struct, frozen=True, omit_defaults=True):
     code: str
     settings: RoomSettings = field(name="terms")
     seats: Sequence[StoredMember]
@@ -103,6 +108,14 @@ class StoredRoom(Struct, frozen=True):
     """The id and the name of each whom the owner has removed."""
     last_views: Sequence[bytes] = ()
     """Of a long match that is over, so that a restart need not play it again."""
+    deal_digest: int | None = None
+    """Of what a plug-in showed before the first move."""
+    outdated: bool = False
+    """Play may have gone on since, in commits that were lost or that came after a backup."""
+
+    @property
+    def running(self) -> Setup | None:
+        return self.lineup.setup if self.lineup and not self.result else None
 
 
 class StoredEntrant(Struct, array_like=True, eq=False):
@@ -162,9 +175,9 @@ class Log(Protocol):
         """Each room by its code, the newest first; None for one that cannot be read."""
 
     def new_match_id(self) -> int: ...
-    def add_move(self, match: int, number: int, move: Move) -> None: ...
+    def add_move(self, match: int, number: int, move: StoredMove) -> None: ...
     def forget_moves(self, match: int) -> None: ...
-    def moves(self, match: int) -> list[Move]: ...
+    def moves(self, match: int) -> list[StoredMove]: ...
     def is_paused(self) -> bool: ...
     def set_paused(self, paused: bool) -> None: ...
 
@@ -255,3 +268,7 @@ class Journal(Protocol):
     tournaments: Tournaments
 
     def commit(self) -> None: ...
+
+    @property
+    def confirmed(self) -> bool:
+        """Whether the disk has confirmed every commit so far, so that a power cut takes none."""

@@ -1,14 +1,24 @@
-"""The messages that wait for the next flush."""
+"""The messages that wait for the next commit, and then for the disk to confirm it."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import NamedTuple
 
 from gamenight_protocol.errors import CloseCode
 from gamenight_server.core.world.sessions import Letter, Peer, Session
 
 
+class Batch(NamedTuple):
+    """What was said between two commits."""
+
+    ahead: dict[Session, list[Letter]]
+    queues: dict[Session, list[Letter]]
+    dismissed: list[tuple[Peer, CloseCode, str]]
+
+
 class Outbox:
     def __init__(self) -> None:
+        self.sealed: Batch | None = None
         self._queues: dict[Session, list[Letter]] = {}
         self._ahead: dict[Session, list[Letter]] = {}
         self._dismissed: list[tuple[Peer, CloseCode, str]] = []
@@ -44,16 +54,22 @@ class Outbox:
         session.dismissed = True
         self._dismissed.append((session.peer, code, reason))
 
-    def deliver(self) -> None:
+    def seal(self) -> None:
+        """Set aside all that has been said. What is said from now on waits for another commit."""
         while self._last_touches:
             self._last_touches.pop()()
-        while self._ahead:
-            session, letters = self._ahead.popitem()
+        self.sealed = Batch(self._ahead, self._queues, self._dismissed)
+        self._ahead, self._queues, self._dismissed = {}, {}, []
+
+    def deliver(self) -> None:
+        """Send what has been sealed."""
+        batch, self.sealed = self.sealed, None
+        if batch is None:
+            return
+        for session, letters in batch.ahead.items():
             session.peer.send(letters)
             session.peer.wait_until_read()
-        queues, self._queues = self._queues, {}
-        for session, letters in queues.items():
+        for session, letters in batch.queues.items():
             session.peer.send(letters)
-        while self._dismissed:
-            peer, code, reason = self._dismissed.pop()
+        for peer, code, reason in batch.dismissed:
             peer.close(code, reason)

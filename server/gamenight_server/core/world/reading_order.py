@@ -1,11 +1,11 @@
 """Who is read next: all who are within their budget, and then a few of the others."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from heapq import heappop, heappush
 from itertools import count
 from typing import Final, Protocol
 
-from gamenight_server.core.world.budgets import Budget, spend
+from gamenight_server.core.world.budgets import Budget, Turn, spend
 
 SLICE_SECONDS: Final = 0.001
 """How long debtors are read before the server looks whether anyone else has spoken."""
@@ -35,59 +35,83 @@ class ReadingOrder:
         self._tickets = count()
         self._overrun = 0.0
         """How much longer debtors have been read than was their due."""
-        self._began = 0.0
-        self._turns: list[tuple[Budget, float]] = []
-        """With the time at which each ended."""
+        self._uncommitted: list[Turn] = []
+        self._unanswered: list[Turn] = []
+        """The turns of the last commit."""
+        self._commit_seconds = 0.0
 
     def ask(self, reader: Reader) -> None:
         if not self._asking:
             self._read_soon()
         self._asking[reader] = None
 
-    def read(self, now: float) -> int:
-        """Give one round of turns, and return how many. Call `charge` once they are answered."""
-        self._turns = []
+    def read(
+        self, now: float, *, disk_busy: bool = False, only: Container[object] | None = None
+    ) -> int:
+        """Give one round of turns, and return how many.
+
+        While the disk is busy no answer can leave, so debtors wait, lest theirs pile up.
+        """
         if not (self._asking or self._line):
             return 0
         asking, self._asking = self._asking, {}
         while self._line and self._line[0][2].budget.even_at <= now:  # it has paid off meanwhile
             asking[self._next_in_line()] = None
-        turns, stopwatch = self._turns, self._stopwatch
-        self._began = stopwatch()
-        alone = len(asking) == 1 and not self._line
+        if only is not None:
+            self._asking = {reader: None for reader in asking if reader not in only}
+            asking = {reader: None for reader in asking if reader in only}
+        turns: list[Turn] = []
+        stopwatch, alone = self._stopwatch, len(asking) == 1 and not (self._line or disk_busy)
+        began = time = stopwatch()
         for reader in asking:
             if reader.budget.even_at <= now or alone:
                 try:
                     reader.take_turn(now)
                 except Exception:
                     reader.fail()
-                turns.append((reader.budget, stopwatch()))
+                start, time = time, stopwatch()
+                turns.append((reader.budget, time - start))
             elif reader not in self.debtors:
                 self.debtors[reader] = None
                 heappush(self._line, (reader.budget.even_at, next(self._tickets), reader))
-        if self._line:
-            self._read_debtors(now, others_wait=bool(turns))
+        if self._line and not disk_busy:
+            # Beside others, debtors together get as much time as they.
+            turns += self._read_debtors(
+                now, time - began - self._overrun if turns else SLICE_SECONDS
+            )
+        spend(turns, 1, now)
+        self._uncommitted += turns
         return len(turns)
 
-    def charge(self, now: float) -> None:
-        """Committing and writing are shared out in proportion to the commands' own times."""
-        start = self._began
-        if self._turns and (own_seconds := self._turns[-1][1] - start) > 0:
-            spend(self._turns, start, (self._stopwatch() - start) / own_seconds, now)
+    def commit(self, commit: Callable[[], object]) -> None:
+        """Make and time the commit of the turns so far."""
+        self._unanswered, self._uncommitted = self._uncommitted, []
+        began = self._stopwatch()
+        commit()
+        self._commit_seconds = self._stopwatch() - began
 
-    def _read_debtors(self, now: float, *, others_wait: bool) -> None:
-        """The least in debt first. Beside others, debtors together get as much time as they."""
-        time = self._stopwatch()
-        until = time + (time - self._began - self._overrun if others_wait else SLICE_SECONDS)
+    def answer(self, deliver: Callable[[], object], now: float) -> None:
+        """Send that commit's answers. Its turns share the time of both, by their own times."""
+        began = self._stopwatch()
+        deliver()
+        turns, self._unanswered = self._unanswered, []
+        if own_seconds := sum([seconds for _, seconds in turns]):
+            spend(turns, (self._commit_seconds + self._stopwatch() - began) / own_seconds, now)
+
+    def _read_debtors(self, now: float, seconds: float) -> list[Turn]:
+        """The least in debt go first."""
+        turns, time = [], self._stopwatch()
+        until = time + seconds
         while self._line and time <= until:
             reader = self._next_in_line()
             try:
                 reader.take_turn(now)
             except Exception:
                 reader.fail()
-            time = self._stopwatch()
-            self._turns.append((reader.budget, time))
+            start, time = time, self._stopwatch()
+            turns.append((reader.budget, time - start))
         self._overrun = max(time - until, 0)
+        return turns
 
     def _next_in_line(self) -> Reader:
         reader = heappop(self._line)[2]

@@ -9,6 +9,7 @@ from msgspec.structs import astuple
 from gamenight_protocol.errors import CloseCode
 from gamenight_server.core.world.budgets import Budget
 from gamenight_server.core.world.journal import StoredPlayer
+from gamenight_server.core.world.limits import WRONG_GUESSES
 from gamenight_server.core.world.rates import Allowances
 
 Letter: TypeAlias = bytes | bytearray
@@ -46,6 +47,11 @@ class Session:
     dismissed: bool = False
     """The core no longer listens to it, and closes it at the next flush."""
     allowances: Allowances = field(default_factory=Allowances)
+
+    def check_may_guess(self, now: float) -> None:
+        """Whatever compares a password, key or code with the true one asks this first."""
+        if self.allowances.exhausted(WRONG_GUESSES, now):
+            raise WRONG_GUESSES.refusal()
 
 
 @dataclass(slots=True, eq=False)

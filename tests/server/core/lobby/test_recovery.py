@@ -30,7 +30,7 @@ async def test_a_match_outranks_what_its_player_did_while_its_game_was_gone(serv
         ([Move(n % 2, {"column": 0}) for n in range(7)], "move 7 is impossible"),
     ],
 )
-def test_a_stored_move_that_was_never_legal_shelves_its_room_alone(moves, complaint, caplog):
+def test_a_stored_move_that_was_never_legal_calls_off_its_match_alone(moves, complaint, caplog):
     server, codes = OfflineServer(), []
     for name in ("Ann", "Bob"):
         line = server.enter(name)
@@ -40,6 +40,6 @@ def test_a_stored_move_that_was_never_legal_shelves_its_room_alone(moves, compla
         server.hub.world.journal.log.add_move(1, number, move)
     server.hub.flush()
     server.crash()
-    assert list(server.hub.lobby.rooms) == codes[1:]
-    assert f"Room {codes[0]} is kept, but cannot be opened" in caplog.text
+    assert [server.hub.lobby.rooms[code].phase for code in codes] == ["waiting", "playing"]
+    assert "Match 1 of connect4 is called off" in caplog.text
     assert complaint in caplog.text

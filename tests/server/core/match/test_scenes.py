@@ -34,7 +34,7 @@ async def test_no_scene_is_made_unless_somebody_asks(start_server, wire):
     assert asked == []
     await ann.do("show_scenes")
     ((_, view, facts),) = asked
-    assert (type(view), facts.history) == (Simple21.spec.view, ())
+    assert (type(view), facts.history) == (Simple21.spec.view, [])
 
 
 @pytest.mark.parametrize(

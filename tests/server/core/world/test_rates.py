@@ -1,16 +1,25 @@
+from typing import get_args
+
 import pytest
 
 from gamenight_protocol import messages
+from gamenight_protocol.commands import AnyCommand
 from gamenight_server.core.world import limits
 from tests.support.offline_server import OfflinePeer, OfflineServer
+
+NAME_A_ROOM = [
+    each.__struct_config__.tag for each in get_args(AnyCommand) if "room" in each.__struct_fields__
+]
 
 
 @pytest.mark.parametrize(
     ("rate", "command", "answer"),
     [
         (limits.CHAT, {"type": "chat", "text": "hi"}, "ok"),
-        (limits.WRONG_GUESSES, {"type": "join", "room": "0000"}, "no_such_room"),
-        (limits.WRONG_GUESSES, {"type": "watch", "room": "0000"}, "no_such_room"),
+        *[
+            (limits.WRONG_GUESSES, {"type": tag, "room": "0000"}, "no_such_room")
+            for tag in NAME_A_ROOM
+        ],
         (limits.WRONG_GUESSES, {"type": "admin", "key": "?", "order": "status"}, "bad_password"),
     ],
 )

@@ -21,7 +21,8 @@ class Loop:
         now = self.now
         if not self.order.read(now):
             self.now += 0.001
-        self.order.charge(now)
+        self.order.commit(lambda: None)
+        self.order.answer(lambda: None, now)
 
     def run(self, seconds):
         end = self.now + seconds
@@ -91,8 +92,33 @@ def test_whoever_has_paid_off_a_debt_in_line_is_read_at_once():
     assert [each.served for each in crowd] == [1] * 200
 
 
+def test_while_the_disk_is_busy_a_flood_waits_and_a_move_is_read():
+    loop = Loop()
+    ann, hog = Client(loop, MOVE_SECONDS), Client(loop, 0.01, floods=True)
+    for _ in range(100):
+        loop.order.read(loop.now, disk_busy=True)
+    loop.order.ask(ann)
+    loop.order.read(loop.now, disk_busy=True)
+    assert (ann.served, hog.served) == (1, 1)
+
+
+def test_a_command_pays_for_its_answers_though_they_leave_after_others_are_read():
+    def deliver():
+        loop.now += 0.02
+
+    loop = Loop()
+    ann, hog = Client(loop, MOVE_SECONDS), Client(loop, MOVE_SECONDS)
+    loop.order.ask(hog)
+    loop.order.read(loop.now)
+    loop.order.commit(lambda: None)
+    loop.order.ask(ann)
+    loop.order.read(loop.now, disk_busy=True)
+    loop.order.answer(deliver, loop.now)
+    assert [round(each.budget.even_at) for each in (ann, hog)] == [0, 2]
+
+
 def test_a_debt_outlasts_its_connection_and_is_paid_off_in_time():
     kept = Budgets()
-    budgets.spend([(kept.of(7, now=0), 60)], start=0, scale=1, now=0)
+    budgets.spend([(kept.of(7, now=0), 60)], scale=1, now=0)
     assert kept.of(7, now=1).even_at == budgets.MAX_DEBT_SECONDS
     assert kept.of(8, now=1).even_at == 1
