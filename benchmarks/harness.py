@@ -7,7 +7,7 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,13 +17,16 @@ from gamenight.hosting.file_limit import raise_file_limit
 
 ROOT = Path(__file__).resolve().parent.parent
 SERVER_CORE, CLIENT_CORE = 0, -1
+OURS = (sys.executable,)
 
 
 @contextmanager
-def python(core: int, *arguments: object, limit_seconds: float) -> Iterator[subprocess.Popen[str]]:
+def python(
+    core: int, *arguments: object, limit_seconds: float, interpreter: Sequence[str] = OURS
+) -> Iterator[subprocess.Popen[str]]:
     """Run Python on one core for at most this long, and kill it on the way out."""
     raise_file_limit()
-    pinned = ["taskset", "-c", str(sorted(os.sched_getaffinity(0))[core]), sys.executable]
+    pinned = ["taskset", "-c", str(sorted(os.sched_getaffinity(0))[core]), *interpreter]
     command = [*pinned, *map(str, arguments)]
     with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, text=True) as process:
         watchdog = threading.Timer(limit_seconds, process.kill)
@@ -62,7 +65,12 @@ class Host:
 
 
 @contextmanager
-def host(data: Path | None = None, port: int = 0, limit_seconds: float = 180) -> Iterator[Host]:
+def host(
+    data: Path | None = None,
+    port: int = 0,
+    limit_seconds: float = 180,
+    interpreter: Sequence[str] = OURS,
+) -> Iterator[Host]:
     """A server with default settings and its journal on disk. It ends by `kill -9`."""
     with tempfile.TemporaryDirectory() as scratch:
         folder = data or Path(scratch)
@@ -77,7 +85,9 @@ def host(data: Path | None = None, port: int = 0, limit_seconds: float = 180) ->
             "--data",
             folder,
         ]
-        with python(SERVER_CORE, *command, limit_seconds=limit_seconds) as process:
+        with python(
+            SERVER_CORE, *command, limit_seconds=limit_seconds, interpreter=interpreter
+        ) as process:
             yield Host(process, expect(process, r"gamenight join (\S+)"), folder)
 
 
