@@ -10,7 +10,6 @@ from collections.abc import Callable, Sequence
 from contextlib import AsyncExitStack, closing, suppress
 from functools import partial
 from http import HTTPStatus
-from operator import sub
 from typing import Any, Final, Self
 
 from websockets.http11 import Request, Response
@@ -21,7 +20,7 @@ from gamenight_server.bots.pool import BotPool
 from gamenight_server.bots.strategy import Situation, Strategy
 from gamenight_server.bots.thinker import Answer
 from gamenight_server.core.hub import Hub
-from gamenight_server.core.world.alarms import RESOLUTION_SECONDS, Alarms
+from gamenight_server.core.world.alarms import Alarms
 from gamenight_server.core.world.budgets import Budgets
 from gamenight_server.core.world.reading_order import ReadingOrder
 from gamenight_server.core.world.world import Counters, World
@@ -38,11 +37,10 @@ from gamenight_server.secret_source import secret_source
 from gamenight_server.settings import Settings
 from gamenight_server.storage.errors import JournalError
 from gamenight_server.storage.store import Store
+from gamenight_server.ticking import keep_time
 from gamenight_server.tuning import Collector, Pacer
 from gamenight_server.watchdog import watching
 
-ASLEEP_SECONDS: Final = 2
-"""A gap between ticks that only a suspended computer or process explains."""
 STALL_SECONDS: Final = 1
 """A disk that takes longer stops the clocks, since players cannot see whose turn it is."""
 CHECK_INTERVAL_SECONDS: Final = 0.5
@@ -129,7 +127,8 @@ class Server:
             stack.push_async_callback(self._say_goodbye)
             for listener in listeners:
                 await stack.enter_async_context(accepting(listener, self._welcome))
-            stack.callback(asyncio.create_task(self._keep_time()).cancel)
+            ticking = keep_time(self.tick, self.wake_up, self.metrics.loop_lag.observe)
+            stack.callback(asyncio.create_task(ticking).cancel)
             if self.settings.dedicated:
                 self._collector = stack.enter_context(closing(Collector()))
             self._stack = stack.pop_all()
@@ -203,20 +202,6 @@ class Server:
             connection.restart_clock(self.clock())
         if not self.trouble:
             self.hub.restart_clocks()
-
-    async def _keep_time(self) -> None:
-        idle = _seconds_idle()
-        while True:
-            due = time.monotonic() + RESOLUTION_SECONDS
-            await asyncio.sleep(RESOLUTION_SECONDS)
-            self.metrics.loop_lag.observe(max(time.monotonic() - due, 0))
-            idle_before, idle = idle, _seconds_idle()
-            try:
-                if max(map(sub, idle, idle_before)) > ASLEEP_SECONDS:
-                    self.wake_up()
-                self.tick()
-            except Exception:
-                log.exception("A timer failed.")
 
     def _hear_bot(self, hub_number: int, answer: Answer, action: object) -> None:
         if hub_number == self._hub_number:
@@ -332,9 +317,3 @@ class Server:
         for connection in list(self._connections):
             connection.abort()
         await asyncio.sleep(0)
-
-
-def _seconds_idle() -> tuple[float, float]:
-    """By two clocks: Linux's monotonic one stops during sleep, and the calendar can be set back."""
-    busy = time.thread_time()
-    return time.monotonic() - busy, time.time() - busy

@@ -1,0 +1,38 @@
+"""The server's tick, and noticing when its computer has been asleep."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable
+from operator import sub
+from typing import Final
+
+from gamenight_server.core.world.alarms import RESOLUTION_SECONDS
+
+ASLEEP_SECONDS: Final = 2
+"""A gap between ticks that only a suspended computer or process explains."""
+
+log = logging.getLogger("gamenight")
+
+
+async def keep_time(
+    tick: Callable[[], None], wake_up: Callable[[], None], note_lag: Callable[[float], None]
+) -> None:
+    idle = _seconds_idle()
+    while True:
+        due = time.monotonic() + RESOLUTION_SECONDS
+        await asyncio.sleep(RESOLUTION_SECONDS)
+        note_lag(max(time.monotonic() - due, 0))
+        idle_before, idle = idle, _seconds_idle()
+        try:
+            if max(map(sub, idle, idle_before)) > ASLEEP_SECONDS:
+                wake_up()
+            tick()
+        except Exception:
+            log.exception("A timer failed.")
+
+
+def _seconds_idle() -> tuple[float, float]:
+    """By two clocks: Linux's monotonic one stops during sleep, and the calendar can be set back."""
+    busy = time.thread_time()
+    return time.monotonic() - busy, time.time() - busy
