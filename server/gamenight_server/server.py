@@ -22,7 +22,7 @@ from gamenight_server.bots.thinker import Answer
 from gamenight_server.core.hub import Hub
 from gamenight_server.core.world.alarms import Alarms
 from gamenight_server.core.world.budgets import Budgets
-from gamenight_server.core.world.reading_order import ReadingOrder
+from gamenight_server.core.world.reading_order import DiskState, ReadingOrder
 from gamenight_server.core.world.world import Counters, World
 from gamenight_server.net import listening
 from gamenight_server.net.accepting import accepting
@@ -216,13 +216,13 @@ class Server:
             reading.read(now)
             reading.commit(lambda: None)  # only HTTP is served, and that leaves nothing to record
         else:
-            if confirmed := self.hub.world.journal.confirmed:
+            disk: DiskState = "free" if self.hub.world.journal.confirmed else "syncing"
+            if disk == "free":
                 reading.answer(self.hub.deliver, now)
-            # A command may need the tables, which a checkpoint holds. Plain HTTP is still served.
-            only = self._strangers if self.store.checkpointing else None
-            disk_busy = only is not None or not confirmed
-            self._pacer.turns += reading.read(now, disk_busy=disk_busy, only=only)
-            if disk_busy:
+            if self.store.checkpointing:
+                disk = "checkpointing"
+            self._pacer.turns += reading.read(now, disk=disk, plain_http=self._strangers)
+            if disk != "free":
                 return
             self._commit(now)
         if reading.debtors:

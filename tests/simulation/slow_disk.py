@@ -1,7 +1,10 @@
 """A disk that confirms a commit when the simulation says so, unless the power goes first."""
 
+from contextlib import closing
+
 from gamenight_server.storage import files
 from gamenight_server.storage.journal import Disk
+from gamenight_server.storage.mark import Mark
 
 
 class SlowDisk(Disk):
@@ -30,6 +33,8 @@ class SlowDisk(Disk):
         if not self._folder:
             database.deserialize(synced)
             return
+        with closing(Mark(self._folder)) as mark:
+            mark.set(0)  # it is not synced, so it may be as old as this
         for path in synced:
             path.write_bytes(_torn(synced[path], written[path], luck))
 

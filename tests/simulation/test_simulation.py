@@ -72,12 +72,12 @@ def tell_before_committing(hub):
 
 def tell_before_the_sync(hub):
     hub.world.outbox.deliver()
-    return hub.world.journal.confirmed
 
 
-def commit_during_a_sync(hub, deliver=Hub.deliver):
-    deliver(hub)
-    return True
+def commit_during_a_sync(hub, flush=Hub.flush):
+    if not hub.world.journal.confirmed:
+        hub.world.journal.commit()
+    flush(hub)
 
 
 def act_whatever_the_turn(turns, seat, command, act=Turns.act):
@@ -101,7 +101,7 @@ def do_nothing(*_):
     [
         (Hub, "flush", tell_before_committing, "told before it was committed"),
         (Hub, "deliver", tell_before_the_sync, "a power cut could still undo"),
-        (Hub, "deliver", commit_during_a_sync, "before the last one was confirmed"),
+        (Hub, "flush", commit_during_a_sync, "before the last one was confirmed"),
         (Turns, "act", act_whatever_the_turn, "applied twice"),
         (Match, "state_for", show_the_first_seat, "another seat's view"),
         (Turns, "play_due", do_nothing, "cannot end"),

@@ -8,6 +8,7 @@ from typer import Argument
 
 from gamenight.commands.flags import flag
 from gamenight.commands.host import Data
+from gamenight_protocol.errors import GamenightError
 from gamenight_protocol.wording import counted, listed
 
 NewFile = Annotated[Path, Argument(metavar="FILE", help="The file to write.", show_default=False)]
@@ -26,6 +27,8 @@ def backup(file: NewFile, data: Data = None, salvage: Salvage = False) -> None:
     from gamenight.hosting.admin_key import data_folder
     from gamenight_server.storage.backup import back_up
 
+    if str(file) == "-":
+        raise GamenightError("A backup cannot go to standard output. Name a file.")
     holdings, lost = back_up(data_folder(data), expanded(file), salvaging=salvage)
     for each in lost:
         print(f"Lost: {each}.")
@@ -40,12 +43,12 @@ def restore(file: Backup, data: Data = None) -> None:
     from gamenight_server.storage.errors import for_a_shell
 
     folder = data_folder(data)
-    holdings, outdated = backup.restore(expanded(file), folder)
+    holdings, in_doubt = backup.restore(expanded(file), folder)
     host = f"gamenight host --data {for_a_shell(folder)}" if data else "gamenight host"
     print(f"Restored {_in_words(holdings)} into {folder}. To carry on: {host}")
-    if outdated:
+    if in_doubt:
         print(
-            f"It has {counted(outdated, 'running match', 'running matches')} that may have gone on "
+            f"It has {counted(in_doubt, 'running match', 'running matches')} that may have gone on "
             "since the backup. The server will call off any that hid something, such as cards, "
             "and keep it as a record."
         )

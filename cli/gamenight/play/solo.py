@@ -4,6 +4,7 @@ A player has one seat on a server, and a folder serves one server at a time. So 
 is put aside, and each `play` that runs beside another, has a numbered folder to itself.
 """
 
+import logging
 import time
 from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
@@ -24,9 +25,12 @@ from gamenight_protocol.options import parse_options, variant_of
 from gamenight_protocol.text import excerpt, name_key
 from gamenight_protocol.wording import counted, folded, listed
 from gamenight_server.core.world.game import Game
-from gamenight_server.storage.errors import FolderInUse
+from gamenight_server.storage.errors import FolderInUse, Unsalvageable
+from gamenight_server.storage.files import dated_name
 
 NOTE_FILE = "unfinished.json"
+
+log = logging.getLogger(__name__)
 
 
 class Unfinished(Struct):
@@ -57,11 +61,24 @@ async def served(
                 address, password = await stack.enter_async_context(server)
             except FolderInUse:
                 continue
+            except Unsalvageable as error:
+                _set_aside(error.folder)
+                continue
             if folder:
                 noting = partial(_keep_note, folder / NOTE_FILE, launch.people)
                 launch = replace(launch, server_key=f"solo/{folder.name}", on_client=[noting])
             yield replace(launch, address=address, password=password)
             return
+
+
+def _set_aside(folder: Path) -> None:
+    kept = folder.with_name(dated_name("damaged"))
+    try:
+        (folder / NOTE_FILE).unlink(missing_ok=True)
+        folder.rename(kept)
+    except OSError:
+        kept = folder
+    log.warning("A saved game cannot be read. It is kept in %s. A new one is begun.", kept)
 
 
 def _checked(launch: Launch, games: Sequence[Game]) -> tuple[Launch, str]:

@@ -118,6 +118,8 @@ class Position:
     def _changes(self, before: "Position") -> list[str]:
         """For a scene without news: who has moved, and what now reads differently."""
         earlier, now = before.state, self.state
+        if now.result and now.result.aborted is not None:
+            return []
         # In a race, the rivals' every move would bury all else.
         if earlier.view == now.view or (len(earlier.to_act) > 1 and earlier.turn == now.turn):
             return []

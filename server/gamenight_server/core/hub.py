@@ -86,18 +86,18 @@ class Hub:
 
         If the journal raises, discard this hub: it is ahead.
         """
-        if self.deliver():
+        if self.world.journal.confirmed:
+            self.deliver()
             self.evening.catch_up()
             self.lobby.save_changes()
             self.world.journal.commit()
             self.world.outbox.seal()
-            self.deliver()
+            self.deliver()  # at once, if there was nothing to commit
 
-    def deliver(self) -> bool:
-        """Send what was said before the last commit, if the disk has confirmed it. Has it?"""
-        if confirmed := self.world.journal.confirmed:
+    def deliver(self) -> None:
+        """Send what was said before the last commit, if the disk has confirmed it."""
+        if self.world.journal.confirmed:
             self.world.outbox.deliver()
-        return confirmed
 
     def _dispatch(self, session: Session, command: AnyCommand) -> None:
         if type(command) is Hello:  # `isinstance` is several times slower with a `Struct`

@@ -18,6 +18,7 @@ from filelock import FileLock, Timeout
 from gamenight_protocol.files.reading import MIB, Limit
 from gamenight_protocol.files.writing import making_folder, sync_names
 from gamenight_server.storage import files, wal
+from gamenight_server.storage.doubt import doubt_every_room
 from gamenight_server.storage.errors import (
     Damaged,
     FolderInUse,
@@ -28,14 +29,14 @@ from gamenight_server.storage.errors import (
 from gamenight_server.storage.files import BACKUP_LOCK_NAME, FILE_NAME, LOG_NAME, MARK_NAME
 from gamenight_server.storage.inspection import check_unused, inspect
 from gamenight_server.storage.journal import SqliteJournal
-from gamenight_server.storage.outdated import outdate_every_room
-from gamenight_server.storage.salvage import SQLITE_BEGINNING, Holdings, finish_draft, salvage
+from gamenight_server.storage.salvage import Holdings, finish_draft, salvage
 from gamenight_server.storage.schema import MIGRATIONS, connect, version_of
 
 VERSION: Final = 2
 """Version 1 did not say whether it was made during play, so it is taken to have been."""
 BACKUP: Final = Limit("a backup", 65_536 * MIB)
 COPY_ATTEMPTS: Final = 20
+_BEGINNING: Final = b"SQLite format 3\0"
 _LINE: Final = b"gamenight backup %d\n"
 _TRAILER: Final = re.compile(rb"gamenight backup (\d)\n(.{32})", re.DOTALL)
 _TRAILER_BYTES: Final = len(_LINE % VERSION) + hashlib.sha256().digest_size
@@ -43,7 +44,7 @@ _TRAILER_BYTES: Final = len(_LINE % VERSION) + hashlib.sha256().digest_size
 
 class Restored(NamedTuple):
     holdings: Holdings
-    outdated_matches: int
+    matches_in_doubt: int
     """How many are running, and may have gone on since. Those that hid anything are called off."""
 
 
@@ -51,6 +52,10 @@ def back_up(folder: Path, file: Path, *, salvaging: bool = False) -> tuple[Holdi
     """Returns what the file holds, and what a salvage had to leave out."""
     if not _holds_journal(folder):
         raise JournalError(f"There is no journal in {folder}. Name the data folder with --data.")
+    if os.path.lexists(folder / files.NEW_FILE_NAME):
+        raise JournalError(
+            f"The journal in {folder} is being replaced. Start the server on it first."
+        )
     _check_unwritten(file)
     if file.name.startswith((FILE_NAME, MARK_NAME, BACKUP_LOCK_NAME, files.SALVAGE_LOCK_NAME)):
         raise JournalError(f"A server would take {file} for a file of its own. Pick another name.")
@@ -58,15 +63,22 @@ def back_up(folder: Path, file: Path, *, salvaging: bool = False) -> tuple[Holdi
         _explaining(f"Cannot back up {folder} to {file}"),
         files.scratch_folder(file.parent) as scratch,
     ):
-        files.finish_installing(folder)
         in_play = _is_served(folder)
         _snapshot(folder, scratch)
-        if salvaging:
-            draft, lost = salvage(scratch, scratch)
-        else:
-            draft, lost = scratch / FILE_NAME, []
-            in_play |= _check_copy(scratch, folder)
-        holdings = _finish(draft, outdated=in_play or _is_served(folder))
+        draft, lost = scratch / FILE_NAME, list[str]()
+        try:
+            if salvaging:
+                draft, lost = salvage(scratch, scratch)
+            else:
+                in_play |= inspect(scratch).lacks_its_mark
+        except Damaged as damage:
+            raise JournalError(
+                f"The journal in {folder} is damaged: {damage}. To save what can be read:\n"
+                f"  gamenight backup saved.backup --salvage --data {for_a_shell(folder)}"
+            ) from damage
+        except JournalError as error:
+            raise JournalError(str(error).replace(str(scratch), str(folder))) from error
+        holdings = _finish(draft, in_doubt=in_play or _is_served(folder))
         digest = _digest_of(draft)
         with draft.open("ab") as out:
             out.write(_LINE % VERSION + digest)
@@ -87,12 +99,12 @@ def restore(file: Path, folder: Path) -> Restored:
         files.scratch_folder(folder) as scratch,
     ):
         version = _unpack(file, draft := scratch / FILE_NAME)
-        holdings = _finish(draft, outdated=version == 1)
+        holdings = _finish(draft, in_doubt=version == 1)
         with closing(connect(draft)) as database:
             rooms = [room for _, room in SqliteJournal(database).log.rooms() if room]
         _check_no_journal(folder)
         files.install_journal(draft, folder)
-    return Restored(holdings, len([room for room in rooms if room.running and room.outdated]))
+    return Restored(holdings, len([room for room in rooms if room.running and room.in_doubt]))
 
 
 def is_being_copied(folder: Path) -> bool:
@@ -161,24 +173,11 @@ def _generation(folder: Path) -> object:
     return wal.header_of(folder / LOG_NAME) or (path.exists() and path.stat().st_mtime_ns)
 
 
-def _check_copy(copy: Path, original: Path) -> bool:
-    """Refuse a copy that is not sound, and tell whether the original was itself taken in play."""
-    try:
-        return inspect(copy).taken_in_play
-    except Damaged as damage:
-        raise JournalError(
-            f"The journal in {original} is damaged: {damage}. To save what can be read:\n"
-            f"  gamenight backup saved.backup --salvage --data {for_a_shell(original)}"
-        ) from damage
-    except JournalError as error:
-        raise JournalError(str(error).replace(str(copy), str(original))) from error
-
-
-def _finish(draft: Path, *, outdated: bool) -> Holdings:
+def _finish(draft: Path, *, in_doubt: bool) -> Holdings:
     holdings = finish_draft(draft)
-    if outdated:
+    if in_doubt:
         with closing(connect(draft)) as database:
-            outdate_every_room(database)
+            doubt_every_room(database)
             SqliteJournal(database).tidy_up()
     return holdings
 
@@ -192,10 +191,10 @@ def _unpack(file: Path, draft: Path) -> int:
     )
     newer = JournalError(f"{file} was written by a newer gamenight. Upgrade this one.")
     with file.open("rb") as backup:
-        beginning = backup.read(len(SQLITE_BEGINNING))
+        beginning = backup.read(len(_BEGINNING))
         backup.seek(max(0, size - _TRAILER_BYTES))
         trailer = _TRAILER.fullmatch(backup.read(_TRAILER_BYTES))
-    if beginning != SQLITE_BEGINNING or not trailer or trailer[1] == b"0":
+    if beginning != _BEGINNING or not trailer or trailer[1] == b"0":
         raise unsound
     if (version := int(trailer[1])) > VERSION:
         raise newer

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
-from filelock import FileLock
+from filelock import BaseFileLock, FileLock
 
 from gamenight_protocol.files.writing import making_folder
 from gamenight_server.storage import files
+from gamenight_server.storage.doubt import doubt_every_room
 from gamenight_server.storage.errors import Damaged, explaining_failures
 from gamenight_server.storage.files import FILE_NAME
 from gamenight_server.storage.inspection import Findings, inspect
-from gamenight_server.storage.outdated import outdate_every_room
 from gamenight_server.storage.salvage import salvage
 from gamenight_server.storage.schema import MIGRATIONS, connect, migrate
 
@@ -37,7 +37,9 @@ def open_database(
         making_folder(folder, private=True),
         ExitStack() as on_failure,
     ):
-        files.finish_installing(folder)
+        if (folder / files.NEW_FILE_NAME).exists():
+            with _salvage_lock(folder):
+                files.finish_installing(folder)
         try:
             found = inspect(folder, migrations)
         except Damaged:
@@ -50,12 +52,13 @@ def open_database(
         database = connect(path)
         on_failure.callback(database.close)
         _take_over(database)
+        files.remove_drafts(folder)
         migrate(database, migrations)
-        if found.taken_in_play:
-            outdate_every_room(database)
+        if found.lacks_its_mark:
+            doubt_every_room(database)
             log.warning(
-                "%s was copied alone from a running server. It lacks whatever was played since, "
-                "and perhaps in the few seconds before. `gamenight backup` makes a whole copy.",
+                "%s has no sound mark beside it, though its server never stopped. If it was copied "
+                "during play, it lacks the last few seconds before that, and all play since.",
                 path,
             )
         on_failure.pop_all()
@@ -63,22 +66,26 @@ def open_database(
 
 
 def _salvage_in_place(folder: Path) -> Findings:
-    with FileLock(folder / files.SALVAGE_LOCK_NAME, mode=0o600):
+    with _salvage_lock(folder):
         try:
             return inspect(folder)  # another start may have got there first
         except Damaged as damage:
             with files.scratch_folder(folder) as scratch:
                 draft, lost = salvage(folder, scratch)
                 kept = files.keep_copy(folder, "damaged")
+                log.error(  # first, since once the files are replaced no start could tell of it
+                    "The journal in %s was damaged: %s. %s The damaged files are kept in %s.",
+                    folder,
+                    damage,
+                    f"Lost: {'; '.join(lost)}. The rest is served." if lost else "Nothing is lost.",
+                    kept,
+                )
                 files.install_journal(draft, folder)
-            log.error(
-                "The journal in %s was damaged: %s. %s The damaged files are kept in %s.",
-                folder,
-                damage,
-                f"Lost: {'; '.join(lost)}. The rest is served." if lost else "Nothing is lost.",
-                kept,
-            )
     return Findings(len(MIGRATIONS))
+
+
+def _salvage_lock(folder: Path) -> BaseFileLock:
+    return FileLock(folder / files.SALVAGE_LOCK_NAME, mode=0o600)
 
 
 def _take_over(database: sqlite3.Connection) -> None:

@@ -30,6 +30,16 @@ class Damaged(JournalError):
     """The journal is not all that it was. The text is the cause, as a clause."""
 
 
+class Unsalvageable(JournalError):
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        super().__init__(
+            f"Nothing can be salvaged of the journal in {folder}: its files are missing or "
+            "unreadable, and have been left as they were. Put them back, or use "
+            "`gamenight restore` with a backup. To start afresh, move the folder away."
+        )
+
+
 @contextmanager
 def explaining_failures(folder: Path) -> Iterator[None]:
     try:

@@ -18,6 +18,7 @@ MARK_NAME: Final = "journal.mark"
 NEW_FILE_NAME: Final = f"{FILE_NAME}-new"
 BACKUP_LOCK_NAME: Final = "backup.lock"
 SALVAGE_LOCK_NAME: Final = "salvage.lock"
+_DRAFT: Final = ".gamenight-draft-"
 
 
 def sync_file(path: Path) -> None:
@@ -47,10 +48,14 @@ def copy_journal(folder: Path, to: Path) -> None:
 @contextmanager
 def scratch_folder(parent: Path) -> Iterator[Path]:
     """A private folder for drafts, on the disk that the result is for."""
-    with tempfile.TemporaryDirectory(
-        prefix="draft-", dir=parent, ignore_cleanup_errors=True
-    ) as name:
+    with tempfile.TemporaryDirectory(prefix=_DRAFT, dir=parent, ignore_cleanup_errors=True) as name:
         yield Path(name)
+
+
+def remove_drafts(folder: Path) -> None:
+    """Those that a command has left in the data folder when it was killed."""
+    for draft in folder.glob(f"{_DRAFT}*"):
+        shutil.rmtree(draft, ignore_errors=True)
 
 
 def dated_name(label: str) -> str:

@@ -16,7 +16,7 @@ from gamenight_server.storage.errors import (
     explaining_failures,
     is_locked,
 )
-from gamenight_server.storage.files import FILE_NAME, LOG_NAME
+from gamenight_server.storage.files import FILE_NAME, LOG_NAME, MARK_NAME
 from gamenight_server.storage.journal import SERVING
 from gamenight_server.storage.mark import read_mark
 from gamenight_server.storage.schema import (
@@ -36,7 +36,7 @@ _WRITER_OFFSET = 18
 class Findings(NamedTuple):
     version: int = 0
     """0 if there is no journal yet."""
-    taken_in_play: bool = False
+    lacks_its_mark: bool = False
 
 
 def inspect(folder: Path, migrations: Sequence[str] = MIGRATIONS) -> Findings:
@@ -60,35 +60,39 @@ def check_unused(folder: Path) -> None:
                 raise FolderInUse(folder) from error
 
 
-def was_taken_in_play(folder: Path, database: sqlite3.Connection) -> bool:
-    """Whether the file is here alone, without what its running server had beside it."""
-    alone = not (read_mark(folder) or wal.header_of(folder / LOG_NAME))
-    query = "SELECT * FROM facts WHERE name = ?"
-    return alone and bool(database.execute(query, [SERVING]).fetchall())
+def lacks_its_mark(folder: Path, database: sqlite3.Connection) -> bool:
+    """Whether its server never stopped, and yet nothing tells how far that got."""
+    if version_of(database) < FIRST_WITH_CHECKSUMS or read_mark(folder) is not None:
+        return False
+    serving = database.execute("SELECT * FROM facts WHERE name = ?", [SERVING]).fetchall()
+    return bool(serving or wal.header_of(folder / LOG_NAME))
 
 
 def _inspect(folder: Path, migrations: Sequence[str]) -> Findings:
-    path, log, expected = folder / FILE_NAME, folder / LOG_NAME, read_mark(folder)
+    path, log, expected = folder / FILE_NAME, folder / LOG_NAME, read_mark(folder) or 0
+    marked = (folder / MARK_NAME).exists()
     # SQLite would silently delete a log that it cannot use.
-    if not wal.is_sound_header(header := wal.header_of(log)):
+    if not wal.has_sound_header(log):
         raise Damaged(f"the header of {LOG_NAME} fails its checksum")
     if not _has_content(path):
-        if header or expected:
+        if wal.header_of(log) or marked:
             raise Damaged(f"{FILE_NAME} is missing or empty")
         return Findings()
+    if path.stat().st_size < wal.PAGE_BYTES:
+        raise Damaged(f"{FILE_NAME} is cut short")
     with closing(_reader(path)) as database:
         version = _check_format(database, path, migrations)
         with path.open("rb") as file:
             if file.read(_WRITER_OFFSET + 1)[_WRITER_OFFSET:] > b"\x02":
                 raise Damaged(f"the header of {FILE_NAME} forbids writing")
         commits = commits_in(database) if version >= FIRST_WITH_CHECKSUMS else 0
-        if commits < expected or wal.hides_commits(log):
+        if commits < expected or (marked and not version) or wal.hides_commits(log):
             raise Damaged(f"{LOG_NAME} is damaged, cut short or gone")
         if database.execute("PRAGMA integrity_check(1)").fetchone()[0] != "ok":
             raise Damaged(f"{FILE_NAME} fails SQLite's integrity check")
         if version >= FIRST_WITH_CHECKSUMS and not _rows_are_sound(database):
             raise Damaged(f"rows of {FILE_NAME} fail their checksums")
-        return Findings(version, version > 0 and was_taken_in_play(folder, database))
+        return Findings(version, lacks_its_mark(folder, database))
 
 
 def _has_content(path: Path) -> bool:

@@ -58,7 +58,7 @@ class SqliteJournal(Journal):
             self._disk.note_commit(self._backlog.commits, began)
 
     def begin_serving(self) -> None:
-        """A copy of the file that is taken from now on can tell that play went on without it."""
+        """From now on, a copy of the file that has no mark beside it may be out of date."""
         self._sql.put("facts", SERVING, 1)
         self.commit()
 

@@ -10,21 +10,22 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Final
 
+from gamenight_protocol.files import writing
 from gamenight_server.storage.checksums import is_sound, sealed
 from gamenight_server.storage.files import MARK_NAME
 
 _COUNT: Final = struct.Struct(">QI")
-_MOST_COUNTS: Final = 2
-"""Version 0.2 wrote two, and its players may have seen as many commits as the higher one says."""
+_COPIES: Final = 2
+"""One may be damaged. Version 0.2 wrote two different counts, and showed as many as the higher."""
 
 
-def read_mark(folder: Path) -> int:
-    """A count that cannot be read is 0, and so claims nothing."""
-    size, data = _MOST_COUNTS * _COUNT.size, b""
+def read_mark(folder: Path) -> int | None:
+    """None if the file is missing or cannot be read."""
+    size, data = _COPIES * _COUNT.size, b""
     with suppress(FileNotFoundError), (folder / MARK_NAME).open("rb") as file:
         data = file.read(size)
     counts = _COUNT.iter_unpack(data.ljust(size))
-    return max((each[0] for each in counts if is_sound(each)), default=0)
+    return max((each[0] for each in counts if is_sound(each)), default=None)
 
 
 class Mark:
@@ -34,7 +35,13 @@ class Mark:
 
     def set(self, commits: int) -> None:
         self._file.seek(0)
-        self._file.write(_COUNT.pack(*sealed((commits,))))
+        self._file.write(_COUNT.pack(*sealed((commits,))) * _COPIES)
+
+    def sync(self) -> None:
+        writing.sync(self._file.fileno())
+
+    def erase(self) -> None:
+        self._file.truncate(0)
 
     def close(self) -> None:
         self._file.close()

@@ -11,9 +11,9 @@ from msgspec.structs import replace
 from gamenight_server.core.world.journal import StoredRoom
 from gamenight_server.storage.backlog import Backlog
 from gamenight_server.storage.checksums import Row, contents, is_sound, sealed, stand_in
+from gamenight_server.storage.doubt import LatestCommits, doubt_rooms
 from gamenight_server.storage.evenings import SqliteEvenings
 from gamenight_server.storage.log import SqliteLog
-from gamenight_server.storage.outdated import LatestCommits, outdate_rooms
 from gamenight_server.storage.results import SqliteResults
 from gamenight_server.storage.schema import (
     FIRST_WITH_CHECKSUMS,
@@ -71,12 +71,12 @@ def reconcile(
     any_room = pages_in_doubt or None in owners or bool(losses.rows["backlog"])
     any_room = any_room or not _TABLES_OF_PLAY.isdisjoint(losses.tables)
 
-    def in_doubt(room: StoredRoom) -> bool:
-        return lost_the_end or (any_room and not latest.touch(room))
+    def is_in_doubt(room: StoredRoom) -> bool:
+        return lost_the_end or (any_room and not latest.concern(room))
 
     for match in set(owners) - {None}:
         sql.put("moves", match, 0, b"")  # the gap is marked under its true key
-    outdate_rooms(log, in_doubt)
+    doubt_rooms(log, is_in_doubt)
     backlog.commit()
 
 
@@ -146,6 +146,6 @@ def _settle_lost_endings(sql: Transaction, backlog: Backlog, rooms: list[StoredR
             continue
         if results.encoded_record(setup.match):
             log.forget_moves(setup.match)
-            log.save_room(replace(room, lineup=None, round=room.round + 1, outdated=True))
+            log.save_room(replace(room, lineup=None, round=room.round + 1, in_doubt=True))
         else:  # it goes on or is called off, and must not count twice
             results.take_back(setup.match, setup.game, evenings.take_back(setup.match))

@@ -1,24 +1,22 @@
 """Getting all that can be read out of a damaged data folder, for a start or for a backup."""
 
-import shutil
 import sqlite3
 from contextlib import closing, suppress
 from pathlib import Path
-from typing import Final, NamedTuple
+from typing import NamedTuple
+
+from msgspec import DecodeError
 
 from gamenight_protocol.wording import counted
 from gamenight_server.storage import files, wal
-from gamenight_server.storage.errors import JournalError
+from gamenight_server.storage.errors import Unsalvageable
 from gamenight_server.storage.files import FILE_NAME, LOG_NAME
-from gamenight_server.storage.inspection import commits_in, was_taken_in_play
+from gamenight_server.storage.first_page import renew_first_page
+from gamenight_server.storage.inspection import commits_in, lacks_its_mark
 from gamenight_server.storage.journal import SqliteJournal
 from gamenight_server.storage.mark import read_mark
 from gamenight_server.storage.rebuilding import copy_sound_rows, reconcile
-from gamenight_server.storage.schema import MIGRATIONS, connect, migrate, version_of
-
-SQLITE_BEGINNING: Final = b"SQLite format 3\0" + bytes([16, 0])
-"""The same in every journal, whose pages are of 4 KiB."""
-_HEADER_BEGINNING: Final = SQLITE_BEGINNING + bytes([2, 2, 0, 64, 32, 32])
+from gamenight_server.storage.schema import MIGRATIONS, connect, migrate
 
 
 class Salvaged(NamedTuple):
@@ -28,7 +26,7 @@ class Salvaged(NamedTuple):
 
 
 class _Reading(NamedTuple):
-    commits: int
+    merit: tuple[int, ...]
     salvaged: Salvaged
 
 
@@ -39,28 +37,22 @@ class Holdings(NamedTuple):
 
 
 def salvage(folder: Path, scratch: Path) -> Salvaged:
-    """The better of two readings: as SQLite takes the files, and past the faults that stop it."""
-    readings: list[_Reading] = []
-    for past_faults in (False, True):
-        (copy := scratch / "copy").mkdir()
-        files.copy_journal(folder, copy)
-        (draft := scratch / f"reading-{len(readings)}").unlink(missing_ok=True)
+    """Read the files in each way that a fault in the log can be taken, and keep the best.
+
+    Raises `Unsalvageable`.
+    """
+    readings = []
+    for at_fault in ("stop", "keep", "skip"):
         try:
-            readings.append(_read(folder, copy, draft, past_faults=past_faults))
-        except (sqlite3.DatabaseError, UnicodeError, ValueError) as error:
+            readings.append(_read(folder, scratch, at_fault))
+        except (sqlite3.DatabaseError, DecodeError, ValueError) as error:
             if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL:
                 raise
-        shutil.rmtree(copy)
     if readings:
-        best = max(readings, key=lambda each: (each.commits, -len(each.salvaged.lost))).salvaged
+        best = max(readings, key=lambda reading: reading.merit).salvaged
         if any(finish_draft(best.draft)) or not best.lost:
             return best
-    raise JournalError(
-        f"Nothing can be salvaged: {FILE_NAME} is missing or unreadable, and the folder has been "
-        "left as it was. Put the file back, or use `gamenight restore` with a backup, or try the "
-        "`.recover` command of the `sqlite3` program on a copy. To start afresh, move the folder "
-        "away."
-    )
+    raise Unsalvageable(folder)
 
 
 def finish_draft(draft: Path) -> Holdings:
@@ -74,60 +66,30 @@ def finish_draft(draft: Path) -> Holdings:
     return Holdings(*counts)
 
 
-def _read(folder: Path, copy: Path, draft: Path, *, past_faults: bool) -> _Reading:
-    stops_early = not past_faults and wal.hides_commits(copy / LOG_NAME)
-    pages_in_doubt = past_faults and _get_past_faults(copy)
-    draft.touch(mode=0o600)
-    with closing(_connect_leniently(copy)) as damaged, closing(connect(draft)) as sound:
+def _read(folder: Path, scratch: Path, at_fault: wal.AtFault) -> _Reading:
+    (copy := scratch / "copy").unlink(missing_ok=True)
+    with suppress(FileNotFoundError):
+        files.copy_privately(folder / FILE_NAME, copy)
+    pages_in_doubt = wal.apply(folder / LOG_NAME, copy, at_fault)
+    version = renew_first_page(copy)
+    (draft := scratch / at_fault).touch(mode=0o600)
+    with closing(connect(copy)) as damaged, closing(connect(draft)) as sound:
         sound.execute("PRAGMA synchronous = OFF")  # a draft is synced when it is put in place
-        losses = copy_sound_rows(damaged, sound, _format_of(damaged))
+        losses = copy_sound_rows(damaged, sound, version)
         commits, lost = commits_in(sound), losses.descriptions
-        lost_the_end = True
-        if (missing := read_mark(folder) - commits) > 0:
-            lost.append(f"the last {counted(missing, 'commit')}")
-        elif stops_early or was_taken_in_play(folder, sound):
-            lost.append("the last commits, of which there is no count")
-        else:
-            lost_the_end = False
+        stopped_early = at_fault == "stop" and wal.hides_commits(folder / LOG_NAME)
+        missing = (read_mark(folder) or 0) - commits
+        lost_the_end = missing > 0 or stopped_early or lacks_its_mark(folder, sound)
+        if missing > 0:
+            lost.append(f"the latest play ({counted(missing, 'commit')})")
+        elif lost_the_end:
+            lost.append("perhaps the latest play, of which there is no count")
         if pages_in_doubt:
             lost.append(
                 f"perhaps recent results, which a fault within {LOG_NAME} can undo unseen: "
                 "check them"
             )
         reconcile(sound, losses, lost_the_end=lost_the_end, pages_in_doubt=pages_in_doubt)
-    return _Reading(commits, Salvaged(draft, lost))
-
-
-def _connect_leniently(folder: Path) -> sqlite3.Connection:
-    database = connect(folder / FILE_NAME)
-    database.execute("PRAGMA writable_schema = ON")  # or a short file would not be read
-    return database
-
-
-def _format_of(damaged: sqlite3.Connection) -> int:
-    version = version_of(damaged)
-    return version if 0 < version <= len(MIGRATIONS) else len(MIGRATIONS)
-
-
-def _get_past_faults(folder: Path) -> bool:
-    """Make SQLite read these files whatever they hold, and tell whether the log had a fault."""
-    (folder / FILE_NAME).touch()
-    with (folder / FILE_NAME).open("r+b") as file:
-        file.write(_HEADER_BEGINNING)
-    faulty = False
-    if (log := folder / LOG_NAME).exists():
-        faulty = wal.rechain(log, mended := folder / "mended")
-        mended.replace(log)
-    with suppress(sqlite3.DatabaseError, UnicodeError):
-        _restore_definitions(folder)
-    return faulty
-
-
-def _restore_definitions(folder: Path) -> None:
-    """One wrong letter in a table's definition would cost all its rows."""
-    with closing(_connect_leniently(folder)) as damaged, closing(connect(":memory:")) as model:
-        migrate(model, MIGRATIONS[: _format_of(damaged)])
-        damaged.executemany(
-            "UPDATE sqlite_master SET type = ?, name = ?, tbl_name = ?, sql = ? WHERE rowid = ?",
-            model.execute("SELECT type, name, tbl_name, sql, rowid FROM sqlite_master"),
-        )
+    # A frame that is skipped hides what it held, so a row that is named as lost is the lesser evil.
+    merit = commits, -len(losses.tables), at_fault != "skip", -len(lost)
+    return _Reading(merit, Salvaged(draft, list(dict.fromkeys(lost))))

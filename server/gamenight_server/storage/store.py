@@ -14,7 +14,7 @@ from gamenight_server.storage import files
 from gamenight_server.storage.backup import is_being_copied
 from gamenight_server.storage.database import open_database
 from gamenight_server.storage.errors import JournalError, explaining_failures, reason_for
-from gamenight_server.storage.files import FILE_NAME, LOG_NAME
+from gamenight_server.storage.files import FILE_NAME, LOG_NAME, MARK_NAME
 from gamenight_server.storage.journal import SqliteJournal
 from gamenight_server.storage.salvage import finish_draft
 from gamenight_server.storage.schema import connect
@@ -43,9 +43,9 @@ class Store:
         self._folder = folder
         self._callbacks = on_progress, on_confirmed
         self._syncer: Syncer | None = None
-        self._seen: dict[Path, os.stat_result] = {}
+        self._opened: dict[Path, os.stat_result] = {}
         self._sizes: dict[Path, int] = {}
-        """Between two checkpoints, SQLite shortens neither file."""
+        """Between two checkpoints, none of the files gets shorter."""
         self._checkpoint_due = inf
         self._open()
 
@@ -67,7 +67,7 @@ class Store:
             self._checkpoint_due = inf
         elif self._checkpoint_due == inf:
             self._checkpoint_due = now + CHECKPOINT_SECONDS
-        elif now >= self._checkpoint_due and not self._harm():
+        elif now >= self._checkpoint_due and not self._fault():
             patient = now < self._checkpoint_due + BACKUP_PATIENCE_SECONDS
             if patient and is_being_copied(self._folder):
                 return
@@ -83,8 +83,8 @@ class Store:
     def check(self) -> None:
         """Call this often. Writes go on succeeding when their file is deleted, or never synced."""
         self._check_the_disk_answers()
-        if harm := self._harm():
-            raise JournalError(harm)
+        if fault := self._fault():
+            raise JournalError(fault)
 
     def repair(self) -> None:
         """Make the journal safe to write again. Those made earlier are void."""
@@ -92,7 +92,7 @@ class Store:
             self._open()
         self._check_the_disk_answers()
         self.wait()
-        if self._folder and self._harm():
+        if self._folder and self._fault():
             if self._is_displaced(self._folder):
                 raise JournalError(f"{self._folder} holds another journal now. Move that away.")
             self._write_afresh(self._folder)
@@ -104,8 +104,8 @@ class Store:
         """If the files have come to harm, this is the last chance to save what they held."""
         try:
             self.wait()
-            if self._folder and (harm := self._harm()):
-                self._rescue(self._folder, harm)
+            if self._folder and (fault := self._fault()):
+                self._rescue(self._folder, fault)
             else:
                 with suppress(JournalError, sqlite3.Error):  # the next start does it otherwise
                     self.database.rollback()
@@ -117,24 +117,26 @@ class Store:
         if self.seconds_at_work > STUCK_SECONDS:
             raise JournalError(f"The disk has confirmed no write for over {STUCK_SECONDS} seconds.")
 
-    def _harm(self) -> str | None:
+    def _fault(self) -> str | None:
         if not self._syncer:
             return None
-        for path in self._seen:
+        for path in self._opened:
             if not self._is_in_place(path):
                 return f"{path.name} has been deleted, moved or cut short."
         if failure := self._syncer.failure:
             return f"Cannot sync the journal to the disk: {reason_for(failure)}."
         return None
 
-    def _rescue(self, folder: Path, harm: str) -> None:
+    def _rescue(self, folder: Path, fault: str) -> None:
         to = folder / files.dated_name("rescued") if self._is_displaced(folder) else folder
         try:
             self._write_afresh(to)
         except JournalError as error:
-            problem = f"{harm} Nor could it be saved afresh, so play may have been lost."
+            problem = f"{fault} Nor could it be saved afresh, so play may have been lost."
             raise JournalError(f"{problem} {error}") from error
-        log.critical("%s The whole journal has been saved afresh, in the data folder %s.", harm, to)
+        log.critical(
+            "%s The whole journal has been saved afresh, in the data folder %s.", fault, to
+        )
 
     def _let_go(self) -> None:
         self._syncer = None
@@ -144,14 +146,17 @@ class Store:
         with ExitStack() as stack:
             self.database = stack.enter_context(closing(open_database(self._folder)))
             if folder := self._folder:
-                SqliteJournal(self.database).begin_serving()
                 with explaining_failures(folder):
-                    syncer = stack.enter_context(
-                        closing(Syncer(folder, self.database, *self._callbacks))
-                    )
-                    paths = folder / FILE_NAME, folder / LOG_NAME
-                    self._seen = {path: path.stat() for path in paths}
-                self._sizes = {path: seen.st_size for path, seen in self._seen.items()}
+                    syncer = Syncer(folder, self.database, *self._callbacks)
+                    stack.callback(syncer.close)
+                    SqliteJournal(self.database, syncer).begin_serving()
+                    syncer.begin_checkpoint()
+                    syncer.wait()
+                    if syncer.failure:
+                        raise syncer.failure
+                    paths = (folder / name for name in (FILE_NAME, LOG_NAME, MARK_NAME))
+                    self._opened = {path: path.stat() for path in paths}
+                self._sizes = {path: opened.st_size for path, opened in self._opened.items()}
                 self._syncer = syncer
             self._held = stack.pop_all()
 
@@ -159,7 +164,9 @@ class Store:
         with suppress(OSError):
             settled = not self.checkpointing
             now = path.stat()
-            if os.path.samestat(now, self._seen[path]) and now.st_size >= self._sizes.get(path, 0):
+            if os.path.samestat(now, self._opened[path]) and now.st_size >= self._sizes.get(
+                path, 0
+            ):
                 if settled:
                     self._sizes[path] = now.st_size
                 return True
@@ -167,7 +174,7 @@ class Store:
 
     def _is_displaced(self, folder: Path) -> bool:
         with suppress(OSError):
-            return not os.path.samestat((path := folder / FILE_NAME).stat(), self._seen[path])
+            return not os.path.samestat((path := folder / FILE_NAME).stat(), self._opened[path])
         return False
 
     def _write_afresh(self, folder: Path) -> None:
@@ -182,6 +189,8 @@ class Store:
                     self.database.backup(copy)
                 finish_draft(draft)
                 files.sync_file(draft)
+                if self._syncer:
+                    self._syncer.disown()
                 self._let_go()
                 files.install_journal(draft, folder)
         except (OSError, sqlite3.Error) as error:

@@ -6,7 +6,7 @@ for a checkpoint, which copies the log into the journal's file.
 
 import sqlite3
 from collections.abc import Callable
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from functools import partial
 from math import inf
 from pathlib import Path
@@ -23,7 +23,7 @@ from gamenight_server.storage.schema import version_of
 
 
 class Syncer(Disk):
-    """Making one brings the files up to date, and may raise `OSError` or `sqlite3.Error`."""
+    """Making one syncs the commits so far and the mark, and may raise `OSError`."""
 
     def __init__(
         self,
@@ -47,9 +47,9 @@ class Syncer(Disk):
             self._log = stack.enter_context((folder / files.LOG_NAME).open("r+b", buffering=0))
             self._mark = stack.enter_context(closing(Mark(folder)))
             writing.sync(self._log.fileno())
-            writing.sync_names(folder)
             self._mark.set(self._synced)
-            self._checkpoint()
+            self._mark.sync()
+            writing.sync_names(folder)
             self._files = stack.pop_all()
         self._connection_free.set()
         self._thread = Thread(target=self._run, name="journal sync", daemon=True)
@@ -88,6 +88,11 @@ class Syncer(Disk):
         """Block until every job has been done, or has failed."""
         self._jobs.put((lambda: None, done := Event()))
         done.wait()
+
+    def disown(self) -> None:
+        """Play is to go on in other files. If these were only moved, a start must doubt them."""
+        with suppress(OSError):
+            self._mark.erase()
 
     def close(self) -> None:
         self._jobs.put(None)

@@ -1,28 +1,28 @@
 """SQLite's write-ahead log, read without SQLite: https://sqlite.org/fileformat2.html#walformat"""
 
 import struct
-from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import Path
-from typing import Final, NamedTuple
+from typing import Final, Literal, NamedTuple, TypeAlias
 
 HEADER_BYTES: Final = 32
 PAGE_BYTES: Final = 4096
-_FRAME_HEADER_BYTES: Final = 24
-_LITTLE_ENDIAN, _BIG_ENDIAN, _VERSION = 0x377F0682, 0x377F0683, 3007000
+_FRAME_HEADER: Final = struct.Struct(">II8sII")
+_LITTLE_ENDIAN, _BIG_ENDIAN = 0x377F0682, 0x377F0683
+
+AtFault: TypeAlias = Literal["stop", "keep", "skip"]
+"""What to do with a frame that fails its checksum. SQLite stops."""
 
 
 class _Frame(NamedTuple):
-    place: bytes
-    """The page's number and, at the end of a commit, the number of pages in the database."""
+    page_number: int
+    ends_a_commit: bool
     salt: bytes
-    sums: tuple[int, int]
+    """The same throughout one log, which overwrites the log before it."""
     page: bytes
-
-    @property
-    def ends_a_commit(self) -> bool:
-        return any(self.place[4:])
+    intact: bool
+    """Whether its checksum follows from the one that is stored before it."""
 
 
 def header_of(log: Path) -> bytes:
@@ -34,14 +34,10 @@ def header_of(log: Path) -> bytes:
         return b""
 
 
-def is_sound_header(header: bytes) -> bool:
-    """A crash can leave a new log blank. It cannot tear a header, which lies in one sector."""
-    if not any(header):
-        return True
-    magic = int.from_bytes(header[:4])
-    if len(header) < HEADER_BYTES or magic not in (_LITTLE_ENDIAN, _BIG_ENDIAN):
-        return False
-    return _add(header[:24], (0, 0), _byte_order(header)) == _sums_in(header[24:])
+def has_sound_header(log: Path) -> bool:
+    """A crash can leave a new log blank. It cannot tear a header, or write frames before one."""
+    header = header_of(log)
+    return _is_sound(header) if any(header) else not any(each.intact for each in _frames(log))
 
 
 def hides_commits(log: Path) -> bool:
@@ -50,61 +46,93 @@ def hides_commits(log: Path) -> bool:
     A power cut can spoil only the last commit, since none begins until the one before is synced.
     The exception is the first frame, which a checkpoint writes and which holds nothing new.
     """
-    header, after_fault, commits = header_of(log), False, 0
-    if not any(header):
-        return False
-    sums, order = _sums_in(header[24:]), _byte_order(header)
-    for number, frame in enumerate(_frames(log)):
-        if not after_fault:
-            sums = _add(frame.place + frame.page, sums, order)
-            after_fault = (frame.salt, frame.sums) != (header[16:24], sums)
-        if after_fault and number and frame.ends_a_commit and frame.salt == header[16:24]:
+    salt, frames = _own_frames(log)
+    after_fault, commits = False, 0
+    for number, frame in enumerate(frames):
+        after_fault = after_fault or not frame.intact or frame.salt != salt
+        if after_fault and number and frame.ends_a_commit and frame.salt == salt:
             commits += 1
     return commits > 1
 
 
-def rechain(log: Path, mended: Path) -> bool:
-    """Write the log with new checksums, so that SQLite reads past a fault. Did a frame have one?
+def apply(log: Path, database: Path, at_fault: AtFault) -> bool:
+    """Copy the log's commits into the database's file, and tell whether a fault was passed.
 
-    The rows' own checksums then find what it spoiled in a page, but not a page in the wrong place.
+    The rows' own checksums then find what it spoiled in a page, but not a page that is out of date.
     """
-    old = header_of(log).ljust(HEADER_BYTES)
-    # Frames of an earlier round, with another salt, may lie beyond those of this one.
-    salts = [frame.salt for frame in _frames(log)]
-    salt = Counter([old[16:24], *salts[:2]]).most_common(1)[0][0]
+    salt, frames = _own_frames(log)
+    if at_fault == "stop":
+        frames = takewhile(lambda frame: frame.intact and frame.salt == salt, frames)
+    most_pages = sum(path.stat().st_size for path in (log, database) if path.exists()) // PAGE_BYTES
+    uncommitted: list[_Frame] = []
+    passed_a_fault, follows_its_own = False, True
+    with database.open("r+b") as file:
+        for frame in frames:
+            if frame.salt == salt:  # after a garbled frame, it has nothing to be checked against
+                usable = frame.intact or at_fault == "keep" or not follows_its_own
+            else:
+                usable = frame.intact and follows_its_own
+            passed_a_fault = passed_a_fault or not (usable and frame.intact)
+            follows_its_own = frame.salt == salt
+            if usable and 0 < frame.page_number <= most_pages:
+                uncommitted.append(frame)
+            if usable and frame.ends_a_commit:
+                for each in uncommitted:
+                    file.seek((each.page_number - 1) * PAGE_BYTES)
+                    file.write(each.page)
+                uncommitted.clear()
+    return passed_a_fault
+
+
+def _own_frames(log: Path) -> tuple[bytes, Iterator[_Frame]]:
+    """The log's salt, and its frames up to the last that has it. Earlier logs' may lie beyond."""
+    if _is_sound(header := header_of(log)):
+        salt = header[16:24]
+    else:
+        salt = next((frame.salt for frame in _frames(log) if frame.intact), b"")
+    salts = (_FRAME_HEADER.unpack_from(stored)[2] for stored in _stored_frames(log))
     count = max((n for n, each in enumerate(salts, start=1) if each == salt), default=0)
-    header = struct.pack(">4I8s", _LITTLE_ENDIAN, _VERSION, PAGE_BYTES, 0, salt)
-    sums = _add(header, (0, 0))
-    # Either the header or its checksum may be what is damaged.
-    damaged, before = False, {_add(old[:24], (0, 0)), _sums_in(old[24:])}
-    with mended.open("wb") as out:
-        out.write(header + struct.pack(">2I", *sums))
-        for frame in islice(_frames(log), count):
-            content = frame.place + frame.page
-            sums = _add(content, sums)
-            out.write(frame.place + salt + struct.pack(">2I", *sums) + frame.page)
-            damaged = damaged or all(_add(content, each) != frame.sums for each in before)
-            before = {frame.sums}
-    return damaged
+    return salt, islice(_frames(log), count)
 
 
 def _frames(log: Path) -> Iterator[_Frame]:
-    size = _FRAME_HEADER_BYTES + PAGE_BYTES
-    with log.open("rb") as file:
-        file.seek(HEADER_BYTES)
-        while len(frame := file.read(size)) == size:
-            yield _Frame(frame[:8], frame[8:16], _sums_in(frame[16:24]), frame[24:])
+    header = header_of(log).ljust(HEADER_BYTES)
+    order = _byte_order(header)
+    # Either the header or its checksum may be what is damaged.
+    before = {_add(header[:24], (0, 0), order), struct.unpack(">II", header[24:])}
+    for stored in _stored_frames(log):
+        number, size, salt, first, second = _FRAME_HEADER.unpack_from(stored)
+        page, sums = stored[_FRAME_HEADER.size :], (first, second)
+        intact = number > 0 and any(_add(stored[:8] + page, each, order) == sums for each in before)
+        yield _Frame(number, size > 0, salt, page, intact)
+        before = {sums}
+
+
+def _stored_frames(log: Path) -> Iterator[bytes]:
+    if log.exists():
+        with log.open("rb") as file:
+            file.seek(HEADER_BYTES)
+            size = _FRAME_HEADER.size + PAGE_BYTES
+            while len(stored := file.read(size)) == size:
+                yield stored
+
+
+def _is_sound(header: bytes) -> bool:
+    if len(header) < HEADER_BYTES or int.from_bytes(header[:4]) not in (
+        _LITTLE_ENDIAN,
+        _BIG_ENDIAN,
+    ):
+        return False
+    return _add(header[:24], (0, 0), _byte_order(header)) == struct.unpack(">II", header[24:])
 
 
 def _byte_order(header: bytes) -> str:
-    return ">" if int.from_bytes(header[:4]) == _BIG_ENDIAN else "<"
+    """The first word is trusted only if the header's checksum agrees with it."""
+    sums = struct.unpack(">II", header[24:])
+    return ">" if any(sums) and _add(header[:24], (0, 0), ">") == sums else "<"
 
 
-def _sums_in(stored: bytes) -> tuple[int, int]:
-    return int.from_bytes(stored[:4]), int.from_bytes(stored[4:])
-
-
-def _add(data: bytes, sums: tuple[int, int], order: str = "<") -> tuple[int, int]:
+def _add(data: bytes, sums: tuple[int, ...], order: str) -> tuple[int, int]:
     first, second = sums
     for even, odd in struct.iter_unpack(f"{order}2I", data):
         first = (first + even + second) & 0xFFFFFFFF

@@ -50,6 +50,17 @@ async def test_a_game_waits_while_others_are_played(play):
         assert (actions.arrival, actions.model.state.view) == ("resumed", view)
 
 
+async def test_a_saved_game_that_cannot_be_read_is_set_aside(play, tmp_path, caplog):
+    async with play("2048") as actions:
+        await score_something(actions)
+    (tmp_path / "solo" / "1" / "journal.sqlite3").write_text("not a journal")
+    for arrival in ("solo", "resumed"):
+        async with play("2048") as actions:
+            assert actions.arrival == arrival
+    (kept,) = tmp_path.glob("solo/damaged-*")
+    assert caplog.text.count(f"It is kept in {kept}") == 1
+
+
 async def test_with_no_game_named_the_latest_is_taken_up(play):
     for game in ("2048", "Connect 4"):
         async with play(game):

@@ -1,4 +1,5 @@
 import os
+import re
 import sqlite3
 from contextlib import closing
 from random import Random
@@ -53,7 +54,7 @@ def test_a_start_reads_past_a_fault_in_the_log_and_keeps_the_files(copy_of, at, 
     damaged, held = (folder / LOG_NAME).read_bytes(), held_in(folder)
     assert held | {"rooms": None} == held_in(copy_of("killed")) | {"rooms": None}
     assert [kept.read_bytes() for kept in folder.glob(f"damaged-*/{LOG_NAME}")] == [damaged]
-    assert ("Nothing is lost" if at < 32 else "perhaps recent results") in caplog.text
+    assert ("perhaps recent results" in caplog.text) == (at > 32)
     caplog.clear()
     assert (held_in(folder), caplog.text) == (held, "")
 
@@ -99,6 +100,11 @@ def test_a_fault_in_the_files_header_or_definitions_costs_nothing(copy_of, at, c
     assert "Nothing is lost" in caplog.text
 
 
+def test_a_start_does_with_the_log_alone(copy_of):
+    ((folder := copy_of("killed")) / FILE_NAME).unlink()
+    assert len(held_in(folder)["players"]) == 20
+
+
 def test_a_start_keeps_the_tables_that_a_short_file_still_has(copy_of, caplog):
     path = (folder := copy_of("stopped")) / FILE_NAME
     os.truncate(path, path.stat().st_size - 4096)
@@ -132,7 +138,7 @@ def test_a_row_that_goes_bad_while_the_server_runs_is_named_and_passed_over(copy
     assert "the standing of player 3 in connect4" in caplog.text
 
 
-@pytest.mark.parametrize("gone", [[FILE_NAME], [LOG_NAME], [FILE_NAME, LOG_NAME]])
+@pytest.mark.parametrize("gone", [[LOG_NAME], [FILE_NAME, LOG_NAME]])
 def test_a_deleted_file_is_no_fresh_start(copy_of, gone):
     folder = copy_of("killed")
     for name in gone:
@@ -148,15 +154,43 @@ def test_a_log_cut_short_is_damage_only_if_the_disk_had_confirmed_it(copy_of, co
     with closing(Mark(folder)) as mark:
         mark.set(read_mark(folder) - (not confirmed))
     assert len(held_in(folder)["players"]) == 19
-    assert "Lost: the last 1 commit." in caplog.text if confirmed else not caplog.text
+    assert "Lost: the latest play (1 commit)." in caplog.text if confirmed else not caplog.text
+
+
+def test_a_kill_and_a_flipped_bit_in_the_mark_are_no_damage(copy_of, caplog):
+    flip((folder := copy_of("killed")) / MARK_NAME, 7)
+    for _ in range(2):
+        Store(folder).close()
+    assert (held_in(folder), caplog.text) == (held_in(copy_of("killed")), "")
 
 
 @pytest.mark.parametrize("mark", [None, b"", bytes(24), b"\xff" * 9])
-def test_a_kill_or_a_torn_mark_is_no_damage(copy_of, mark, caplog):
+def test_a_short_log_without_a_mark_leaves_every_room_in_doubt(copy_of, mark, caplog):
+    os.truncate((folder := copy_of("killed")) / LOG_NAME, 300_000)
+    (folder / MARK_NAME).unlink() if mark is None else (folder / MARK_NAME).write_bytes(mark)
+    with closing(open_database(folder)) as database:
+        assert [room.in_doubt for _, room in SqliteJournal(database).log.rooms()] == [True]
+    assert "has no sound mark" in caplog.text
+
+
+@pytest.mark.parametrize("with_mark", [True, False])
+@pytest.mark.parametrize(("frame", "size"), [(0, 512), (0, 16_384), (30, 512), (30, 4096)])
+def test_zeroed_sectors_in_the_log_cost_no_later_commit(copy_of, frame, size, with_mark):
     folder = copy_of("killed")
-    if mark is not None:
-        (folder / MARK_NAME).write_bytes(mark)
-    for _ in range(2):
-        Store(folder).close()
+    with (folder / LOG_NAME).open("r+b") as log:
+        log.seek((32 + 4120 * frame) // size * size)
+        log.write(bytes(size))
+    if not with_mark:
+        (folder / MARK_NAME).unlink()
     assert len(held_in(folder)["players"]) == 20
-    assert not caplog.text
+    assert list(folder.glob("damaged-*"))
+
+
+def test_any_page_of_definitions_can_be_lost_at_no_cost(copy_of):
+    data, whole = (copy_of("stopped") / FILE_NAME).read_bytes(), held_in(copy_of("stopped"))
+    pages = {0} | {found.start() // 4096 for found in re.finditer(b"CREATE TABLE", data)}
+    for page in pages:
+        blanked = data[: 4096 * page] + bytes(4096) + data[4096 * (page + 1) :]
+        ((folder := copy_of("stopped")) / FILE_NAME).write_bytes(blanked)
+        assert held_in(folder) == whole
+    assert len(pages) > 2

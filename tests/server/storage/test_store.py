@@ -17,6 +17,7 @@ from gamenight_server.storage.errors import JournalError
 from gamenight_server.storage.store import Store
 from tests.server.storage.test_damage import held_in
 from tests.support.http import fetch
+from tests.support.wire import seat_and_start
 
 posix = pytest.mark.skipif(os.name == "nt", reason="Windows keeps open files from being deleted")
 
@@ -70,13 +71,24 @@ async def test_a_deleted_folder_is_written_afresh_at_once(server, wire, caplog, 
 
 
 @posix
-@pytest.mark.parametrize("name", [files.FILE_NAME, files.LOG_NAME])
+@pytest.mark.parametrize("name", [files.FILE_NAME, files.LOG_NAME, files.MARK_NAME])
 async def test_a_deleted_file_is_named_and_written_again(server, wire, caplog, name):
     await wire("Ann")
     (server.settings.data / name).unlink()
     await server.advance(1)
     assert f"{name} has been deleted" in caplog.text
     await assert_known_after_a_restart(server, wire)
+
+
+@posix
+async def test_a_folder_that_was_moved_during_play_reopens_no_hidden_match(server, wire, tmp_path):
+    ann, bob = await wire("Ann"), await wire("Bob")
+    await seat_and_start([ann, bob], "simple21")
+    moved = server.settings.data.rename(tmp_path / "moved")
+    await server.advance(1)
+    assert (await wire("Ann", token=ann.token)).state["result"] is None
+    await server.restart(data=moved)
+    assert (await wire("Ann", token=ann.token)).state["result"]["aborted"]
 
 
 async def test_a_checkpoint_that_fails_is_not_passed_over(server, wire, caplog):

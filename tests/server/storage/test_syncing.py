@@ -154,7 +154,7 @@ async def test_the_file_alone_has_all_within_seconds_and_knows_that_it_is_a_copy
     await back.do("list_matches")
     assert [each["match"] for each in back.last("matches")["matches"]] == [2, 1]
     assert back.state["result"]["aborted"] == SECRETS_SHOWN
-    assert "was copied alone from a running server" in caplog.text
+    assert "If it was copied during play" in caplog.text
 
 
 async def test_the_file_of_a_stopped_server_is_whole_by_itself(server, wire, tmp_path_factory):

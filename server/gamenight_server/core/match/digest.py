@@ -12,8 +12,8 @@ from gamenight_protocol.terms import Seat
 _encode_in_order = Encoder(order="deterministic").encode
 
 
-def digest_of(to_act: Sequence[Seat], public: object, private: Sequence[object]) -> int:
-    shown = to_act, public, private
+def digest_of(to_act: Sequence[Seat], views: Sequence[object], legal: Sequence[object]) -> int:
+    shown = to_act, views, legal
     try:
         return crc32(_encode_in_order(shown))
     except TypeError:  # a set or a map in it cannot be put in order

@@ -117,7 +117,10 @@ class Match:
 
     def digest(self) -> int | None:
         """Of all that a plug-in is showing. None for a built-in game, whose views may grow."""
-        return digest_of(self.to_act, self._public, self._private) if self._is_plug_in else None
+        if not self._is_plug_in:
+            return None
+        legal = [choices.raw for choices in self.legal.values()]
+        return digest_of(self.to_act, (self._public, *self._private), legal)
 
     def deal(self) -> None:
         seats, round = len(self.turns), self.setup.round
@@ -148,7 +151,7 @@ class Match:
                 state, is_last = run(states.__next__), number == len(self.moves)
                 if is_last or digest is not None:
                     run(self._enter, state, withdrawn if is_last else ())
-                if digest is not None and digest != run(self.digest):
+                if digest is not None and digest != self.digest():
                     step = f"Move {number}" if number else "The deal"
                     raise GamenightError(f"{step} no longer shows what its players saw.")
         if self.spec.hides_nothing:

@@ -112,7 +112,7 @@ class Turns:
             match.end(room.result)
         elif match.result:
             raise GamenightError("It was under way, but the game now has it over.")
-        elif room.outdated and not match.spec.hides_nothing:
+        elif room.in_doubt and not match.spec.hides_nothing:
             self.interruption = SECRETS_SHOWN
 
     def call_off_if_interrupted(self) -> Effect:

@@ -101,7 +101,7 @@ class Room:
         if turns := self.rounds.running:
             # No tournament has adopted the room yet, so its pairing is played again, and not drawn.
             self._follow_up(turns, turns.call_off_if_interrupted())
-        elif stored.outdated:
+        elif stored.in_doubt:
             self.rounds.renew_secret()
             self.seating.unready()
         here = {member.seat for member in self.seating.seats}

@@ -110,7 +110,7 @@ class StoredRoom(Struct, frozen=True, omit_defaults=True):
     """Of a long match that is over, so that a restart need not play it again."""
     deal_digest: int | None = None
     """Of what a plug-in showed before the first move."""
-    outdated: bool = False
+    in_doubt: bool = False
     """Play may have gone on since, in commits that were lost or that came after a backup."""
 
     @property

@@ -3,12 +3,14 @@
 from collections.abc import Callable, Container
 from heapq import heappop, heappush
 from itertools import count
-from typing import Final, Protocol
+from typing import Final, Literal, Protocol, TypeAlias
 
 from gamenight_server.core.world.budgets import Budget, Turn, spend
 
 SLICE_SECONDS: Final = 0.001
 """How long debtors are read before the server looks whether anyone else has spoken."""
+
+DiskState: TypeAlias = Literal["free", "syncing", "checkpointing"]
 
 
 class Reader(Protocol):
@@ -46,22 +48,25 @@ class ReadingOrder:
         self._asking[reader] = None
 
     def read(
-        self, now: float, *, disk_busy: bool = False, only: Container[object] | None = None
+        self, now: float, *, disk: DiskState = "free", plain_http: Container[object] = ()
     ) -> int:
         """Give one round of turns, and return how many.
 
-        While the disk is busy no answer can leave, so debtors wait, lest theirs pile up.
+        Until the disk is free no answer can leave, so debtors wait, lest theirs pile up. During a
+        checkpoint every command waits, since it may need the tables. Plain HTTP needs neither.
         """
         if not (self._asking or self._line):
             return 0
         asking, self._asking = self._asking, {}
         while self._line and self._line[0][2].budget.even_at <= now:  # it has paid off meanwhile
             asking[self._next_in_line()] = None
-        if only is not None:
-            self._asking = {reader: None for reader in asking if reader not in only}
-            asking = {reader: None for reader in asking if reader in only}
+        if disk == "checkpointing":
+            self._asking = {reader: None for reader in asking if reader not in plain_http}
+            asking = {reader: None for reader in asking if reader in plain_http}
+        alone = len(asking) == 1 and not self._line
+        alone = alone and (disk == "free" or next(iter(asking)) in plain_http)
         turns: list[Turn] = []
-        stopwatch, alone = self._stopwatch, len(asking) == 1 and not (self._line or disk_busy)
+        stopwatch = self._stopwatch
         began = time = stopwatch()
         for reader in asking:
             if reader.budget.even_at <= now or alone:
@@ -74,7 +79,7 @@ class ReadingOrder:
             elif reader not in self.debtors:
                 self.debtors[reader] = None
                 heappush(self._line, (reader.budget.even_at, next(self._tickets), reader))
-        if self._line and not disk_busy:
+        if self._line and disk == "free":
             # Beside others, debtors together get as much time as they.
             turns += self._read_debtors(
                 now, time - began - self._overrun if turns else SLICE_SECONDS

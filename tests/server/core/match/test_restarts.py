@@ -99,6 +99,7 @@ EDITS = {
     "chance of its own": ("roll", lambda *_: next(ROLLS)),
     "an earlier position": ("view", all_at_the_end),
     "the move is illegal": ("legal_actions", lambda *_: ([1, 9],)),
+    "other moves on offer": ("legal_actions", lambda *_: ([9, 1], [5, 5])),
     "it is over": ("to_act", lambda rules, state: (0,) if len(state["picks"]) < 2 else ()),
     "it raises": ("apply", lambda *_: 1 / 0),
     "it exits": ("start", lambda *_: exit()),
@@ -147,5 +148,5 @@ def test_a_match_waits_for_the_version_that_it_was_played_under(party, monkeypat
 def test_the_order_of_a_set_is_no_part_of_what_was_shown():
     one, other = {0, 8}, {8, 0}
     assert encode(one) != encode(other)
-    assert digest_of((), one, ()) == digest_of((), other, ())
-    assert digest_of((), {1: "a"}, ()) != digest_of((), {1: "b"}, ())
+    assert digest_of((), [one], ()) == digest_of((), [other], ())
+    assert digest_of((), [{1: "a"}], ()) != digest_of((), [{1: "b"}], ())

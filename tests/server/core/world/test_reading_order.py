@@ -96,9 +96,9 @@ def test_while_the_disk_is_busy_a_flood_waits_and_a_move_is_read():
     loop = Loop()
     ann, hog = Client(loop, MOVE_SECONDS), Client(loop, 0.01, floods=True)
     for _ in range(100):
-        loop.order.read(loop.now, disk_busy=True)
+        loop.order.read(loop.now, disk="syncing")
     loop.order.ask(ann)
-    loop.order.read(loop.now, disk_busy=True)
+    loop.order.read(loop.now, disk="syncing")
     assert (ann.served, hog.served) == (1, 1)
 
 
@@ -112,7 +112,7 @@ def test_a_command_pays_for_its_answers_though_they_leave_after_others_are_read(
     loop.order.read(loop.now)
     loop.order.commit(lambda: None)
     loop.order.ask(ann)
-    loop.order.read(loop.now, disk_busy=True)
+    loop.order.read(loop.now, disk="syncing")
     loop.order.answer(deliver, loop.now)
     assert [round(each.budget.even_at) for each in (ann, hog)] == [0, 2]
 

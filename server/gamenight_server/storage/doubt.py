@@ -16,20 +16,20 @@ from gamenight_server.storage.log import SqliteLog
 from gamenight_server.storage.transaction import Transaction
 
 
-def outdate_every_room(database: sqlite3.Connection) -> None:
+def doubt_every_room(database: sqlite3.Connection) -> None:
     backlog = Backlog(Transaction(database))
-    outdate_rooms(SqliteLog(backlog), lambda room: True)
+    doubt_rooms(SqliteLog(backlog), lambda room: True)
     backlog.commit()
 
 
-def outdate_rooms(log: SqliteLog, in_doubt: Callable[[StoredRoom], bool]) -> None:
+def doubt_rooms(log: SqliteLog, is_in_doubt: Callable[[StoredRoom], bool]) -> None:
     for _, room in list(log.rooms()):
-        if room and in_doubt(room):
-            log.save_room(replace(room, outdated=True))
+        if room and is_in_doubt(room):
+            log.save_room(replace(room, in_doubt=True))
 
 
 class LatestCommits:
-    """The unbroken run of commits at the backlog's end. What they touch is up to date."""
+    """The unbroken run of commits at the backlog's end. What they concern is up to date."""
 
     def __init__(self, sql: Transaction) -> None:
         self._codes: set[str] = set()
@@ -42,6 +42,6 @@ class LatestCommits:
             self._codes.update(code for code, _ in changes.rooms)
             self._matches.update(entry.match for entry in changes.moves if entry.move)
 
-    def touch(self, room: StoredRoom) -> bool:
+    def concern(self, room: StoredRoom) -> bool:
         moved = room.running is not None and room.running.match in self._matches
         return moved or room.code in self._codes
