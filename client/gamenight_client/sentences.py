@@ -168,8 +168,6 @@ def room_changes(before: Room, after: Room) -> list[str]:
 
 
 def leaving(left: Left) -> str:
-    if left.staying:
-        return f"Room {printable(left.room)} has changed to another game."
     return _LEAVINGS.get(left.reason, "You are out of room {}.").format(printable(left.room))
 
 

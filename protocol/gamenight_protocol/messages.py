@@ -172,8 +172,8 @@ class State(Message, tag="state", frozen=True, gc=False):
 class Left(Message, tag="left", frozen=True, omit_defaults=True):
     room: str
     reason: str
-    staying: bool = False
-    """Only the game is left behind. A `room` with the same code and the new game follows."""
+    by_host: bool = False
+    """The host has removed the player from the server, and the connection closes next."""
 
 
 class Chat(Message, tag="chat", frozen=True):

@@ -10,7 +10,7 @@ class WatchedPeer(OfflinePeer):
     def __init__(self, server, actor):
         super().__init__(server.hub)
         self.actor = actor
-        self.welcomed = self.deaf = self.changes_games = False
+        self.welcomed = self.deaf = False
         self.unanswered, self.places = {}, {}
         self.name = self.player_id = self.greeted_as = self.room = self.state = None
         self.greeted_with = None
@@ -51,7 +51,7 @@ class WatchedPeer(OfflinePeer):
 def watch_outbox(outbox):
     def seal_and_show(seal=outbox.seal):
         seal()
-        for session, letters in (*outbox.sealed.ahead.items(), *outbox.sealed.queues.items()):
+        for session, letters in outbox.sealed.queues.items():
             if type(session.peer) is WatchedPeer:
                 session.peer.note_sealed(letters)
 

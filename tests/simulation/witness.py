@@ -55,7 +55,6 @@ class Witness(logging.Handler):
             self._acts_sent.add(
                 (player.id, command["match"], command["turn"], str(command["action"]))
             )
-        line.changes_games |= command["type"] == "change_game"
         if "id" in command and not line.session.dismissed:
             line.unanswered[command["id"]] = command
 
@@ -160,7 +159,7 @@ class Witness(logging.Handler):
                 case messages.State():
                     self._check_state(line, message)
                 case messages.Room():
-                    self._check_room(line, message)
+                    line.room = message
                 case messages.Left():
                     line.room = line.state = None
                 case messages.Report():
@@ -175,11 +174,6 @@ class Witness(logging.Handler):
         line.name, line.player_id = welcome.name, line.greeted_as.id
         assert sha256(welcome.token.encode()).digest() == line.greeted_with
         assert self._tokens.setdefault(welcome.token, line.player_id) == line.player_id
-
-    def _check_room(self, line, room):
-        if line.room and line.room.game != room.game:
-            assert line.changes_games or line.session.scenes, "the game changed without `left`"
-        line.room = room
 
     def _check_state(self, line, state):
         history = self.histories[state.match]

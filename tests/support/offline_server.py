@@ -36,9 +36,6 @@ class OfflinePeer:
     def send(self, letters):
         self.heard += map(decode_message, letters)
 
-    def wait_until_read(self):
-        pass
-
     def close(self, code, reason):
         self.close_code = code
 

@@ -84,8 +84,11 @@ async def play_matches(
     """Play on in the client's room, and yield the final state of each of its matches.
 
     In a `tournament`, play wherever the server seats the client, until it is out or all is over.
+    Otherwise it raises `GamenightError` if the room changes to another game, since `choose` is
+    written for one.
     """
     scored = told = None
+    game = client.room.game if client.room and tournament is None else None
     async for event in _events(client, say):
         match event:
             case State() if event.result and event.seat is not None and event.match != scored:
@@ -106,6 +109,10 @@ async def play_matches(
                     return
             case Left() if tournament is None:
                 raise GamenightError(leaving(event))
+            case Room() if game and event.game != game:
+                raise GamenightError(f"Room {printable(event.room)} has changed to another game.")
+        if game and client.room and client.room.game != game:
+            continue  # The change is still in the queue, perhaps behind a result to count.
         state = client.state
         if state and client.my_turn:
             await _move(client, choose, state)

@@ -378,8 +378,6 @@ class Client:
                 if self.room and self.room.game != event.game:
                     self.state = self._moved = None
                 self.room = event
-            case Left(staying=True):
-                self.state = self._moved = None
             case Tournament():
                 self._tournaments[event.tournament] = event
             case Left():

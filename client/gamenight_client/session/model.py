@@ -230,8 +230,8 @@ class Model:
                         self.note(Left(self.room.room, sentences.LOST))
             case Announcement(paused=bool(paused)):
                 self.host_paused = paused
-            case Left(staying=True):
-                return  # the `room` that follows says what has changed
+            case Left(by_host=True):
+                return  # The close that follows gives the reason, so it is told only once.
             case Left():
                 if self.room and self.room.tournament and event.reason == "closed":
                     event = Left(event.room, sentences.CLEARED)

@@ -148,7 +148,7 @@ declare namespace Wire {
     type: "left";
     room: string;
     reason: string;
-    staying?: boolean;
+    by_host?: boolean;
   }
 
   interface Chat {

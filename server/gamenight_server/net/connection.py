@@ -30,14 +30,12 @@ HELLO_DEADLINE_SECONDS: Final = 10
 PING_AFTER_SECONDS: Final = 20
 SILENCE_SECONDS: Final = 50
 CLOSING_SECONDS: Final = 2
-READING_SECONDS: Final = 10
 DOWNLOAD_SECONDS: Final = 30
 MAX_HANDSHAKE_BYTES: Final = 32 * 1024
 # What one connection may have parsed before the others get their turn.
 BYTES_PER_TURN: Final = 512
 
 _SUBPROTOCOLS: Final = [Subprotocol(SUBPROTOCOL), Subprotocol(JSON_SUBPROTOCOL)]
-_HAVE_YOU_READ: Final = b"read?"
 _BINARY, _OPEN = Opcode.BINARY, State.OPEN
 log = logging.getLogger("gamenight")
 _quiet = logging.getLogger("gamenight.websockets")
@@ -178,15 +176,7 @@ class Connection(asyncio.Protocol):
     def bill_to(self, player: int) -> None:
         self.budget = self._owner.budgets.of(player, self._clock())
 
-    def wait_until_read(self) -> None:
-        until = self._clock() + READING_SECONDS
-        if self._writer.hold(until):
-            self._alarms.set(self, until)
-            self._websocket.send_ping(_HAVE_YOU_READ)
-            self._write_controls()
-
     def close(self, code: int, reason: str) -> None:
-        self._writer.send_held()
         if self._websocket.state is _OPEN:
             self._websocket.send_close(code, reason)
             self._write_controls()
@@ -216,11 +206,7 @@ class Connection(asyncio.Protocol):
         self._alarms.set(self, self._deadline)
 
     def ring(self, now: float) -> None:
-        session, held_until = self._session, self._writer.held_until
-        if held_until is not None and now < held_until:
-            self._alarms.set(self, held_until)
-        else:
-            self._writer.send_held()
+        session = self._session
         if self._unread:
             self._owner.give_turn(self)
         if self._websocket.state is _OPEN and session and (session.player or session.is_host):
@@ -297,8 +283,6 @@ class Connection(asyncio.Protocol):
             self.abort()
 
     def _read(self, session: Session, frame: Frame) -> None:
-        if frame.opcode is Opcode.PONG and frame.data == _HAVE_YOU_READ:
-            self._writer.send_held()
         if frame.opcode in (Opcode.TEXT, Opcode.BINARY):
             self._fragments = (frame.opcode, bytearray())
         elif frame.opcode is not Opcode.CONT or self._fragments is None:

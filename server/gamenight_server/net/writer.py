@@ -18,7 +18,6 @@ from gamenight_server.net.unsent import Unsent
 MAX_UNSENT_BYTES: Final = 1024 * 1024
 LAGGING_BYTES: Final = 8 * 1024
 """With more than this unsent, a connection counts towards the limit for all together."""
-MAX_HELD_BYTES: Final = 64 * 1024
 
 
 class _FrameHeaders(dict[int, bytes]):
@@ -42,14 +41,11 @@ class Writer:
     __slots__ = (
         "_backlog",
         "_clear_way",
-        "_held",
-        "_held_bytes",
         "_socket",
         "_transport",
         "_unsent",
         "_websocket",
         "backed_up",
-        "held_until",
         "json",
         "open",
     )
@@ -64,13 +60,9 @@ class Writer:
         self.json = False
         self.backed_up = False
         """The client has had too much written to it, and is not read until it has caught up."""
-        self.held_until: float | None = None
         self._websocket, self._unsent = websocket, unsent
         self._backlog: bytearray | None = None
         """While the client lags. A transport would spend more on each short write than it holds."""
-        self._held: list[Letter] | None = None
-        """What waits for the client to show, by a pong, that it has read all before it."""
-        self._held_bytes = 0
         self._clear_way: socket.socket | None = None
         """The socket, if the last that happened was a send that left nothing waiting."""
 
@@ -94,18 +86,6 @@ class Writer:
         if sent < len(data):
             self._clear_way = None
             self._transport.write(data[sent:])
-
-    def hold(self, until: float) -> bool:
-        """Keep messages back until `send_held`, and tell whether that begins now."""
-        if not self.open or self._held is not None:
-            return False
-        self._held, self._held_bytes, self.held_until, self._clear_way = [], 0, until, None
-        return True
-
-    def send_held(self) -> None:
-        held, self._held, self.held_until = self._held, None, None
-        if held and self._websocket.state is State.OPEN:
-            self.send(held)
 
     def write_controls(self) -> None:
         transport, self._clear_way = self._transport, None
@@ -160,9 +140,6 @@ class Writer:
         self._clear_way = None
         if not self.open:
             return
-        if self._held is not None:
-            self._hold(self._held, letters)
-            return
         if self.json:
             frames = (Frame(Opcode.TEXT, message_as_json(letter)) for letter in letters)
             data = b"".join([frame.serialize(mask=False) for frame in frames])
@@ -174,12 +151,6 @@ class Writer:
         self._transport.write(data)
         if not (self.json or self._transport.get_write_buffer_size()):
             self._clear_way = self._socket
-
-    def _hold(self, held: list[Letter], letters: Sequence[Letter]) -> None:
-        held += letters
-        self._held_bytes += sum(map(len, letters))
-        if self._held_bytes > MAX_HELD_BYTES:
-            self.send_held()
 
     def _write_late(self, backlog: bytearray, data: bytes) -> None:
         """The limit is for what went before, so one long record may pass where a pile-up fails."""

@@ -161,8 +161,8 @@ export class Model {
         if (event.scene && this.room) this.#noteState(this.room, event);
         break;
       case "left":
-        if (event.staying) this.position = null;
-        else this.#depart(event.reason);
+        if (event.by_host) return; // The close that follows gives the reason.
+        this.#depart(event.reason);
         break;
       case "rooms":
         this.lobby = event;

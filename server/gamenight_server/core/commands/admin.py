@@ -151,11 +151,9 @@ def _tell_everyone(lobby: Lobby, announcement: Announcement) -> None:
 def _kick(evening: Evening, player: Player) -> str:
     lobby, outbox, session = evening.lobby, evening.lobby.world.outbox, player.session
     lobby.roster.mark_kicked(player)
-    # The close says it all, but a program of revision 1 may wait for `left`.
-    with outbox.withholding(session if session and session.scenes else None):
-        if room := lobby.room_of.get(player):
-            room.put_out(room.seating.member(player), "removed")
-        evening.withdraw(player)
+    if room := lobby.room_of.get(player):
+        room.put_out(room.seating.member(player), "removed")
+    evening.withdraw(player)
     if session:
         outbox.dismiss(session, CloseCode.REMOVED, "The host has removed you.")
         lobby.sign_out(player)

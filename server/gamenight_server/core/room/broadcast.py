@@ -68,12 +68,6 @@ class Broadcast:
         self._fill_in()
         self._outbox.send(player.session, encode(left))
 
-    def leave_game(self, player: Player, code: str) -> None:
-        """A released client must see the room go, and act on that, before it sees the new game."""
-        if player.session and not player.session.scenes:
-            self.goodbye(player, messages.Left(code, "left", staying=True))
-            self._outbox.let_sink_in(player.session)
-
     def chat(self, line: messages.Chat) -> None:
         self._to_everyone(encode(line))
 

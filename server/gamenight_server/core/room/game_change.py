@@ -19,12 +19,8 @@ def change_game(world: World, room: Room, owner: Player, request: ChangeGame) ->
     if len(seating.clients) + len(seating.spectators) - new.max_seats > most:
         problem = f"With so few seats, more would wait than the limit of {most} spectators."
         raise Refused(ErrorCode.ROOM_FULL, problem)
-    if new_game := new.game != old.game:
-        for player in seating.everyone():
-            if player is not owner:  # whose client has just shown that it knows of such changes
-                room.warn_of_new_game(player)
-    from_round_one = new_game or new.options != old.options
+    from_round_one = new.game != old.game or new.options != old.options
     room.rounds.start_over(from_round_one=from_round_one)
-    seating.start_over(from_round_one=from_round_one, new_game=new_game)
+    seating.start_over(from_round_one=from_round_one)
     queue.reseat(seating, new.min_seats, new.max_seats)
     room.adopt(owner, new, request.bots)

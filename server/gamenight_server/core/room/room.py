@@ -159,8 +159,6 @@ class Room:
         self._changed()
 
     def welcome_back(self, player: Player) -> None:
-        if self.seating.member(player).saw_another_game:
-            self.warn_of_new_game(player)
         self._show(player, self.rounds.latest)
         self._limit_turns()
         self._review()
@@ -231,7 +229,7 @@ class Room:
 
     def _see_off(self, member: Member, reason: LeavingReason) -> None:
         if player := member.player:
-            self._broadcast.goodbye(player, messages.Left(self.code, reason))
+            self._broadcast.goodbye(player, messages.Left(self.code, reason, by_host=player.kicked))
         self.seating.remove(member)
         if player:
             for listener in self._listeners:
@@ -257,9 +255,6 @@ class Room:
         """Hold the start for a few seconds, unless the table fills."""
         self._deadlines.gather(self._world.clock())
         self._changed()
-
-    def warn_of_new_game(self, player: Player) -> None:
-        self._broadcast.leave_game(player, self.code)
 
     def adopt(self, owner: Player, settings: RoomSettings, bots: int) -> None:
         """The last step of a change of game."""

@@ -5,8 +5,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
-
-from msgspec.structs import astuple
+from typing import Self
 
 from gamenight_protocol.errors import ErrorCode, Refused
 from gamenight_protocol.fairness import NO_ENTROPY
@@ -34,8 +33,19 @@ class Member:
     """In the running match, or else in the last one."""
     sat_out: int = 0
     """The id of the last match that they had to wait through."""
-    saw_another_game: bool = False
-    """The game has changed, and their client has yet to show that it knows."""
+
+    @classmethod
+    def restored(cls, stored: StoredMember, player: Player | None) -> Self:
+        return cls(
+            player,
+            stored.bot_name,
+            stored.level,
+            stored.ready,
+            stored.entropy,
+            stored.wins,
+            stored.seat,
+            stored.sat_out,
+        )
 
     @property
     def name(self) -> str:
@@ -68,7 +78,6 @@ class Member:
             self.wins,
             self.seat,
             self.sat_out,
-            self.saw_another_game,
         )
 
 
@@ -100,11 +109,11 @@ class Seating:
     def restore(self, stored: StoredRoom, returning: Mapping[int | None, Player]) -> None:
         for each in stored.seats:
             if each.level or each.player in returning:
-                self._add(Member(returning.get(each.player), *astuple(each)[1:]))
+                self._add(Member.restored(each, returning.get(each.player)))
         queue = set(stored.queue)
         for each in stored.spectators:
             if (player := returning.get(each.player)) and (player.id in queue or not player.bot):
-                self.spectators[player] = Member(player, *astuple(each)[1:])
+                self.spectators[player] = Member.restored(each, player)
         for player in (returning[id] for id in stored.queue if id in returning):
             self.queue[player] = self.spectators[player]
         self.owner, self.barred = returning.get(stored.owner), stored.barred
@@ -204,12 +213,11 @@ class Seating:
     def resize(self, min_seats: int, max_seats: int) -> None:
         self._min_seats, self._max_seats = min_seats, max_seats
 
-    def start_over(self, *, from_round_one: bool, new_game: bool) -> None:
+    def start_over(self, *, from_round_one: bool) -> None:
         """The settings have changed, so the house bots go, and everyone must accept them anew."""
         self.seats = list(self.clients.values())
         for member in chain(self.seats, self.spectators.values()):
             member.ready, member.entropy, member.seat = False, NO_ENTROPY, None
-            member.saw_another_game |= new_game
             if from_round_one:
                 member.wins = 0
 
@@ -231,7 +239,7 @@ class Seating:
         return list(unready)
 
     def mark_ready(self, member: Member, entropy: bytes) -> None:
-        member.ready, member.entropy, member.saw_another_game = True, entropy, False
+        member.ready, member.entropy = True, entropy
 
     def unready(self) -> None:
         for member in self.seats:

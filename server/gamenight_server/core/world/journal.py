@@ -62,6 +62,7 @@ class StoredMember(Struct, frozen=True, array_like=True):
     seat: Seat | None
     sat_out: int = 0
     saw_another_game: bool = False
+    """Nothing reads this. Stored arrays have the slot, so a new field must come after it."""
 
 
 class TurnTime(Struct, frozen=True, array_like=True):

@@ -1,7 +1,6 @@
 """The messages that wait for the next commit, and then for the disk to confirm it."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import NamedTuple
 
 from gamenight_protocol.errors import CloseCode
@@ -11,7 +10,6 @@ from gamenight_server.core.world.sessions import Letter, Peer, Session
 class Batch(NamedTuple):
     """What was said between two commits."""
 
-    ahead: dict[Session, list[Letter]]
     queues: dict[Session, list[Letter]]
     dismissed: list[tuple[Peer, CloseCode, str]]
 
@@ -20,7 +18,6 @@ class Outbox:
     def __init__(self) -> None:
         self.sealed: Batch | None = None
         self._queues: dict[Session, list[Letter]] = {}
-        self._ahead: dict[Session, list[Letter]] = {}
         self._dismissed: list[tuple[Peer, CloseCode, str]] = []
         self._last_touches: list[Callable[[], None]] = []
 
@@ -38,18 +35,6 @@ class Outbox:
         if session and not any(queued is letter for queued in self._queues.get(session, ())):
             self.send(session, letter)
 
-    def let_sink_in(self, session: Session) -> None:
-        """The client is to read what is waiting for it by itself, before it gets any more."""
-        self._ahead.setdefault(session, []).extend(self._queues.pop(session, ()))
-
-    @contextmanager
-    def withholding(self, session: Session | None) -> Iterator[None]:
-        """What is sent to the session meanwhile is dropped."""
-        letters = self._queues.setdefault(session, []) if session else []
-        earlier = len(letters)
-        yield
-        del letters[earlier:]
-
     def dismiss(self, session: Session, code: CloseCode, reason: str) -> None:
         session.dismissed = True
         self._dismissed.append((session.peer, code, reason))
@@ -58,17 +43,14 @@ class Outbox:
         """Set aside all that has been said. What is said from now on waits for another commit."""
         while self._last_touches:
             self._last_touches.pop()()
-        self.sealed = Batch(self._ahead, self._queues, self._dismissed)
-        self._ahead, self._queues, self._dismissed = {}, {}, []
+        self.sealed = Batch(self._queues, self._dismissed)
+        self._queues, self._dismissed = {}, []
 
     def deliver(self) -> None:
         """Send what has been sealed."""
         batch, self.sealed = self.sealed, None
         if batch is None:
             return
-        for session, letters in batch.ahead.items():
-            session.peer.send(letters)
-            session.peer.wait_until_read()
         for session, letters in batch.queues.items():
             session.peer.send(letters)
         for peer, code, reason in batch.dismissed:

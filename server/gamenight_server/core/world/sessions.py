@@ -25,9 +25,6 @@ class Peer(Protocol):
 
     def send(self, letters: Sequence[Letter]) -> None: ...
 
-    def wait_until_read(self) -> None:
-        """Hold back what is sent from now on, until the client has read what went before."""
-
     def close(self, code: CloseCode, reason: str) -> None: ...
 
     def rest(self, seconds: float) -> None:

@@ -162,8 +162,8 @@ async def test_the_host_can_remove_a_spectator_who_is_away(server, wire):
     assert ann.room["spectators"] == 0
 
 
-@pytest.mark.parametrize(("scenes", "told"), [(False, ["left"]), (True, [])])
-async def test_only_a_program_of_revision_1_gets_left_ahead_of_a_kick(wire, scenes, told):
+@pytest.mark.parametrize("scenes", [False, True])
+async def test_whoever_is_kicked_from_a_room_gets_left_and_then_the_close(wire, scenes):
     ann, bob = await wire("Ann"), await wire("Bob")
     if scenes:
         await bob.do("show_scenes")
@@ -172,4 +172,6 @@ async def test_only_a_program_of_revision_1_gets_left_ahead_of_a_kick(wire, scen
     await ann.do("admin", key=ADMIN_KEY, order="kick", subject="Bob")
     with pytest.raises(ConnectionClosed, match="4002"):
         await bob.until("nothing")
-    assert [message["type"] for message in bob.heard] == told
+    assert bob.heard == [
+        {"type": "left", "room": ann.room["room"], "reason": "removed", "by_host": True}
+    ]

@@ -1,5 +1,3 @@
-import asyncio
-
 import pytest
 
 from gamenight_protocol import messages
@@ -60,26 +58,16 @@ def test_nobody_is_held_to_a_game_or_a_deal_that_they_did_not_accept():
     assert "Left" not in kinds(company["Bob"])
 
 
-def test_another_game_is_announced_by_left_also_to_whoever_was_away():
+def test_another_game_is_announced_by_the_room_alone_also_to_whoever_was_away():
     company = Company(3, "simple21")
     company.play()
     company.drop("Cy")
     del company["Bob"].heard[1:]
     company.do("Ann", "change_game", game="2048")
-    assert kinds(company["Bob"]) == ["Welcome", "Left", "Room"]
-    assert company["Bob"].heard[1] == messages.Left(company.code, "left", staying=True)
-    company.do("Bob", "ready")
+    assert kinds(company["Bob"]) == ["Welcome", "Room"]
     company.crash()
-    assert kinds(company["Cy"]) == ["Welcome", "Left", "Room", "Ok"]
-    assert "Left" not in kinds(company["Bob"])
-    assert company.room.game == "2048"
-
-
-def test_a_client_that_has_asked_for_scenes_needs_no_left():
-    company = Company(2)
-    company.do("Bob", "show_scenes")
-    company.do("Ann", "change_game", game="2048")
-    assert kinds(company["Bob"])[-2:] == ["Ok", "Room"]
+    assert kinds(company["Cy"]) == ["Welcome", "Room", "Ok"]
+    assert company["Cy"].last(messages.Room).game == "2048"
 
 
 def test_a_room_is_found_under_its_new_game_and_an_unlisted_one_stays_so():
@@ -93,20 +81,3 @@ def test_a_room_is_found_under_its_new_game_and_an_unlisted_one_stays_so():
         (line := company.server.enter(name)).ask("quick_match", game=game)
         owners.append(line.last(messages.Room).owner)
     assert owners == ["Bob", "Ann"]
-
-
-@pytest.mark.parametrize("answers_pings", [True, False])
-async def test_the_new_game_is_sent_once_left_has_been_read(server, friends, answers_pings):
-    ann, bob, _ = friends
-    await ann.do("create", game="simple21")
-    await bob.do("join", room=ann.room["room"])
-    send_pong, pings = bob.socket.protocol.send_frame, []
-    bob.socket.protocol.send_frame = pings.append
-    await ann.do("change_game", game="connect4")
-    await bob.until("left")
-    following = asyncio.create_task(bob.receive())
-    await server.settle()
-    assert not following.done()
-    bob.socket.protocol.send_frame = send_pong
-    await (bob.socket.pong(pings[0].data) if answers_pings else server.advance(10))
-    assert (await following)["game"] == "connect4"
