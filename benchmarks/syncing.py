@@ -2,7 +2,8 @@
 
     python -m benchmarks.syncing OTHER_PYTHON [--runs 15] [--seconds 4] [WORKLOAD ...]
 
-`OTHER_PYTHON` has the other gamenight installed. The slow disk needs a C compiler.
+`OTHER_PYTHON` has the other gamenight installed. This one's load tester drives both, so the other's
+protocol revision must not be lower. The slow disk needs a C compiler.
 """
 
 import argparse

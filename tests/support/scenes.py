@@ -29,8 +29,8 @@ class Table:
             self.match.play(Move(self.match.to_act[0], self.match.spec.read_action(action)))
         return self
 
-    def seen_by(self, seat, *, scenes=True):
-        return Position(decode_message(self.match.state_for(seat, None, scenes)))
+    def seen_by(self, seat):
+        return Position(decode_message(self.match.state_for(seat, None, True)))
 
     @property
     def now(self):

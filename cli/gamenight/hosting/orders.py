@@ -13,20 +13,14 @@ from gamenight.hosting.tls import any_certificate
 from gamenight.tables import table
 from gamenight_client.connection.address import Address
 from gamenight_protocol.codec import decode_message, encode
-from gamenight_protocol.commands import Admin, Order
+from gamenight_protocol.commands import Admin
 from gamenight_protocol.errors import GamenightError, Refused
 from gamenight_protocol.limits import SUBPROTOCOL
 from gamenight_protocol.messages import Error, PlayerStatus, Report, RoomSummary, ServerStatus
-from gamenight_protocol.recognition import SERVER_HEADER
+from gamenight_protocol.terms import Order
 from gamenight_protocol.text import excerpt, printable
 
 ANSWER_SECONDS = 10
-
-_FIRST_ORDERS = {
-    *("status", "rooms", "players", "announce", "mute", "unmute"),
-    *("kick", "close", "lock", "unlock"),
-}
-"""All that a server of revision 1 knows."""
 
 
 def give(folder: Path, order: Order, subject: str = "") -> Report:
@@ -59,10 +53,6 @@ def _exchange(address: Address, command: Admin) -> Report:
         open_timeout=ANSWER_SECONDS,
         max_size=None,
     ) as connection:
-        assert connection.response is not None
-        if SERVER_HEADER not in connection.response.headers and command.order not in _FIRST_ORDERS:
-            problem = f"The running server is too old for `{command.order}`."
-            raise GamenightError(f"{problem} Stop it, and start `gamenight host` again.")
         connection.send(encode(command))
         while True:
             match decode_message(connection.recv(ANSWER_SECONDS, decode=False)):

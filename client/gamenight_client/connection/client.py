@@ -42,7 +42,7 @@ class Client:
     Each command returns once the server has carried it out, and raises `Refused` if it would not.
     A dropped connection is restored by itself, for up to `patience_seconds` (None: for ever).
     A name that is taken gets a number, and a token that the server has forgotten is replaced:
-    `welcome` has the ones in force. With `scenes`, each state has one, if the server can make them.
+    `welcome` has the ones in force. With `scenes`, each state has one.
     """
 
     welcome: Welcome
@@ -120,7 +120,7 @@ class Client:
 
     @property
     def server_id(self) -> str | None:
-        """The same at any address, and None for a server of revision 1. Keep it with the token."""
+        """The same at any address, and None until connected. Keep it with the token."""
         return self._link.server_id
 
     @property
@@ -179,7 +179,7 @@ class Client:
         With `gather` the match waits a few seconds for other people who pick the same game.
         """
         command = commands.QuickMatch(game, options, seats, bots, level, turn_seconds)
-        command.gather = gather if self.has_evenings else None
+        command.gather = gather
         return await self._ask(command, Room)
 
     async def change_game(
@@ -193,7 +193,6 @@ class Client:
         turn_seconds: float | None = None,
     ) -> Room:
         """As the room's owner, between matches. Whoever then has no seat waits in the queue."""
-        self._check_evenings("change a room's game")
         command = commands.ChangeGame(game, options, seats, bots, level, turn_seconds)
         return await self._ask(command, Room)
 
@@ -202,7 +201,6 @@ class Client:
 
     async def queue(self, room: str) -> Room:
         """Take a seat, or else wait in line for one, watching meanwhile."""
-        self._check_evenings("keep a queue")
         return await self._ask(commands.Queue(room), Room)
 
     async def watch(self, room: str) -> Room:
@@ -238,11 +236,9 @@ class Client:
 
     async def pause(self, *, tournament: int | None = None) -> None:
         """Stop the timers and house bots of the room, or as its organiser, of a tournament."""
-        self._check_evenings("pause")
         await self._link.request(commands.Pause(tournament))
 
     async def resume(self, *, tournament: int | None = None) -> None:
-        self._check_evenings("pause")
         await self._link.request(commands.Resume(tournament))
 
     async def leave(self) -> None:
@@ -260,9 +256,6 @@ class Client:
 
     async def reclaim_code(self) -> ReclaimCode:
         """A code with which another device takes over as this player."""
-        if self.welcome.revision < 2:
-            problem = "This server is too old for codes. Ask the host to upgrade gamenight."
-            raise Refused(ErrorCode.NOT_ALLOWED, problem)
         return await self._ask(commands.GetReclaimCode(), ReclaimCode)
 
     async def standings(self, page: int | None = None) -> Standings:
@@ -276,14 +269,8 @@ class Client:
     async def record(self, match: int) -> MatchRecord:
         return (await self._ask(commands.GetRecord(match), Record)).record
 
-    @property
-    def has_evenings(self) -> bool:
-        """Whether the server is new enough for queues, pauses, a scoreboard and tournaments."""
-        return self.welcome.revision >= 2
-
     async def scoreboard(self, *, follow: bool = False, page: int | None = None) -> Scoreboard:
         """Tonight's. With `follow`, changes arrive as events until the next call."""
-        self._check_evenings("keep a scoreboard")
         self._note_following("scoreboard", commands.GetScoreboard(True) if follow else None)
         return await self._fetch(commands.GetScoreboard(follow, page), Scoreboard)
 
@@ -298,7 +285,6 @@ class Client:
         turn_seconds: float | None = None,
     ) -> Tournament:
         """Organise one. To play in it, enter it too."""
-        self._check_evenings("hold tournaments")
         command = commands.CreateTournament(game, format, options, best_of, rounds, turn_seconds)
         await self._link.request(command)
         own = (id for id, each in self._tournaments.items() if each.organiser == self.name)
@@ -311,7 +297,6 @@ class Client:
 
         A very large one comes with its oldest rounds empty, but never `round`, counted from 1.
         """
-        self._check_evenings("hold tournaments")
         tournament = await self._fetch(commands.GetTournament(id, follow, round), Tournament)
         self._note_following(id, commands.GetTournament(id, True) if follow else None)
         return tournament
@@ -340,11 +325,6 @@ class Client:
         """Cut the connection as a failing network would, to test what follows."""
         self._link.drop()
 
-    def _check_evenings(self, deed: str) -> None:
-        if not self.has_evenings:
-            problem = f"This server is too old to {deed}. Its host can upgrade gamenight."
-            raise Refused(ErrorCode.NOT_ALLOWED, problem)
-
     def _playing(self) -> State:
         if self.state is None:
             raise Refused(ErrorCode.NOT_PLAYING, "You are not playing in a match.")
@@ -359,7 +339,6 @@ class Client:
         return cast(M, await self._link.request(command))
 
     async def _ask_about(self, tournament: int, command: commands.Command) -> Tournament:
-        self._check_evenings("hold tournaments")
         await self._link.request(command)
         return self._tournaments[tournament]
 
@@ -394,9 +373,8 @@ class Client:
 
     async def _follow_again(self) -> None:
         for request in list(self._following.values()):
-            if self.has_evenings or isinstance(request, commands.ListRooms):
-                with suppress(GamenightError):  # dropped again: the next reconnection tries again
-                    await self._link.request(copy(request))
+            with suppress(GamenightError):  # dropped again: the next reconnection tries again
+                await self._link.request(copy(request))
 
     def _start(self, task: asyncio.Task[None]) -> None:
         self._tasks.add(task)

@@ -69,6 +69,13 @@ def not_gamenight(address: Address) -> CannotConnect:
     )
 
 
+def too_old(address: Address) -> CannotConnect:
+    return CannotConnect(
+        "version",
+        f"The server at {address} is too old for this client. Ask the host to upgrade gamenight.",
+    )
+
+
 def timed_out(address: Address) -> CannotConnect:
     return CannotConnect(
         "timeout",
@@ -141,8 +148,8 @@ def _explain_refusal(error: InvalidStatus, address: Address) -> CannotConnect:
     if spoken and SUBPROTOCOL not in spoken:
         return CannotConnect(
             "version",
-            f"The server at {address} speaks protocol version {spoken[0]}, and this client "
-            f"{SUBPROTOCOL}. Upgrade gamenight on whichever computer has the older one.",
+            f"The server at {address} is too new for this client: it speaks {spoken[0]}. "
+            "Upgrade gamenight on this computer.",
         )
     if not spoken or response.status_code != HTTPStatus.SERVICE_UNAVAILABLE:
         return not_gamenight(address)

@@ -6,7 +6,7 @@ from gamenight_protocol.recognition import MAX_HINTS
 
 
 class Keyring:
-    """A server is known by its id, or as None if it is too old to have one."""
+    """Tokens are filed by the server's id. Under None is one whose server's id is not known."""
 
     def __init__(self, name: str, token: str | None = None, server_id: str | None = None) -> None:
         self.name = name
@@ -16,7 +16,7 @@ class Keyring:
         self._replaceable: dict[str | None, str] = {}
 
     def tokens_for(self, server_id: str | None) -> Sequence[str]:
-        """The likeliest first. A server that had no id may have been upgraded since."""
+        """The likeliest first. Any server may prove that it issued the one under None."""
         tokens = [*self._tokens.get(None, ()), *self._tokens.get(server_id, ())]
         return list(dict.fromkeys(tokens))[:MAX_HINTS]
 
@@ -35,6 +35,6 @@ class Keyring:
         self._visited.add(server_id)
         self._tokens[server_id] = list(dict.fromkeys([token, *earlier]))[:MAX_HINTS]
 
-    def become(self, server_id: str | None, name: str) -> None:
+    def become(self, server_id: str, name: str) -> None:
         """A code has made this the keyring of another player."""
         self.name = name

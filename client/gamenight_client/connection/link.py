@@ -22,7 +22,7 @@ from gamenight_client.connection.websocket import WebSocket
 from gamenight_protocol.codec import BadMessage, decode_message, encode_command
 from gamenight_protocol.commands import Act, Command, Hello, Ready, Resign, ShowScenes
 from gamenight_protocol.errors import FINAL_CLOSE_CODES, ErrorCode, GamenightError, Refused
-from gamenight_protocol.limits import MAX_NAME_CHARACTERS
+from gamenight_protocol.limits import MAX_NAME_CHARACTERS, REVISION
 from gamenight_protocol.messages import AnyMessage, Error, Ok, State, Welcome
 from gamenight_protocol.text import printable
 
@@ -93,7 +93,8 @@ class Link:
 
     async def open(self) -> None:
         """Connect and say hello. By the time this returns, any room and state have arrived."""
-        meeting = await meet(self._dial, self._keyring, [self._token] if self._token else [])
+        likely = [self._token] if self._token else []
+        meeting = await meet(self._address, self._dial, self._keyring, likely)
         socket = meeting.socket
         try:
             async with asyncio.timeout(dialling.CONNECT_SECONDS):
@@ -157,9 +158,6 @@ class Link:
 
     async def _introduce(self, meeting: Meeting) -> None:
         socket, hello = meeting.socket, self._hello
-        if hello.code is not None and meeting.server_id is None:
-            problem = f"The server at {self._address} is too old for codes."
-            raise Refused(ErrorCode.NOT_ALLOWED, f"{problem} Ask the host to upgrade gamenight.")
         if not self._welcomed or meeting.server_id != self.server_id:
             hello.name = self._keyring.name
         names = numbered_names(hello.name)
@@ -184,14 +182,17 @@ class Link:
                     raise Refused(message.code, printable(message.message))
                 case Welcome():
                     self._note_welcome(meeting.server_id, message)
+                    # The token is kept first, since it will be good once the host has upgraded.
+                    if message.revision < REVISION:
+                        raise dialling.too_old(self._address)
                     self._deliver(message)
-                    if self._scenes and message.revision >= 2:
+                    if self._scenes:
                         last_id = -1
                         await socket.send(encode_command(ShowScenes(id=last_id)))
                 case _:
                     self._deliver(message)
 
-    def _note_welcome(self, server_id: str | None, welcome: Welcome) -> None:
+    def _note_welcome(self, server_id: str, welcome: Welcome) -> None:
         if self._hello.code is not None:
             self._keyring.become(server_id, welcome.name)
         self._keyring.keep(server_id, welcome.token)
@@ -247,8 +248,11 @@ class Link:
                     # The jitter keeps a restarted server from being met by everyone at once.
                     await asyncio.sleep(pause * random.uniform(0.5, 1))
                     pause = min(2 * pause, LONGEST_RETRY_SECONDS)
-                    with suppress(CannotConnect):
+                    try:
                         await self.open()
+                    except CannotConnect as error:
+                        if error.obstacle == "version":  # Trying again would not help.
+                            raise Disconnected(str(error)) from None
         except TimeoutError:
             raise Disconnected(f"The server at {self._address} did not come back.") from None
 

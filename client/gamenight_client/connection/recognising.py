@@ -4,6 +4,8 @@ import secrets
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
+from gamenight_client.connection.address import Address
+from gamenight_client.connection.dialling import too_old
 from gamenight_client.connection.keyring import Keyring
 from gamenight_client.connection.websocket import WebSocket
 from gamenight_protocol import recognition
@@ -14,30 +16,29 @@ Dial: TypeAlias = Callable[[Mapping[str, str]], Awaitable[WebSocket]]
 
 class Meeting(NamedTuple):
     socket: WebSocket
-    server_id: str | None
+    server_id: str
     token: str | None
 
 
-async def meet(dial: Dial, keyring: Keyring, likely: Sequence[str]) -> Meeting:
+async def meet(address: Address, dial: Dial, keyring: Keyring, likely: Sequence[str]) -> Meeting:
     """A server hears of no tokens but `likely` and those filed under the id that it gives."""
-    first = await _challenge(dial, likely)
+    first = await _challenge(address, dial, likely)
     tokens = keyring.tokens_for(first.server_id)
-    if first.server_id is None:
-        return first._replace(token=next(iter(tokens), None))
     if first.token or set(tokens) <= set(likely):
         return first
     await first.socket.close()
-    return await _challenge(dial, tokens)
+    return await _challenge(address, dial, tokens)
 
 
-async def _challenge(dial: Dial, tokens: Sequence[str]) -> Meeting:
+async def _challenge(address: Address, dial: Dial, tokens: Sequence[str]) -> Meeting:
     challenge = Challenge.about(tokens, secrets.token_bytes(recognition.NONCE_BYTES))
     socket = await dial({recognition.CHALLENGE_HEADER: str(challenge)} if tokens else {})
     assert socket.response is not None
     headers = socket.response.headers
     server_id = ",".join(headers.get_all(recognition.SERVER_HEADER))
     if not recognition.SERVER_ID.fullmatch(server_id):
-        return Meeting(socket, None, None)
+        await socket.close()
+        raise too_old(address)
     proofs = " ".join(headers.get_all(recognition.PROOF_HEADER)).split()
     proven = (each for each in tokens if challenge.proof(server_id, hash_token(each)) in proofs)
     return Meeting(socket, server_id, next(proven, None))

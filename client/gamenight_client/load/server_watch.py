@@ -143,10 +143,7 @@ def account(first: Reading, last: Reading) -> Account:
         memory_bytes=None if memory is None else int(memory),
         loop_lag_ms=_loop_lag(first, last, gain.get(f"{_LAG}_sum", 0)),
     )
-    if version:
-        return figures, None
-    missing = "version" if memory else "version, CPU time or memory"
-    return figures, f"The server is too old to tell its {missing}."
+    return figures, None
 
 
 def _loop_lag(first: Reading, last: Reading, total_seconds: float) -> LoopLag | None:

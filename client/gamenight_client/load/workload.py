@@ -114,9 +114,6 @@ async def plan_run(workload: Workload, target: Target) -> RunPlan:
 
 async def _try_rooms(workload: Workload, target: Target) -> list[RoomPlan]:
     async with target.client("load") as client:
-        if workload.scenes and client.welcome.revision < 2:
-            problem = f"The server at {target.address} is too old to send scenes."
-            raise GamenightError(f"{problem} Upgrade it, or leave out --scenes.")
         every = workload.game.strip().lower() == "all"
         games = client.welcome.games if every else [client.game(workload.game)]
         rooms = plan_rooms(workload, games)

@@ -32,8 +32,6 @@ class Command:
     aliases: tuple[str, ...] = ()
     solo: bool = True
     """Whether it makes sense when nobody else can come."""
-    evenings: bool = False
-    """Whether it needs a server of revision 2."""
 
     @property
     def words(self) -> tuple[str, ...]:
@@ -59,14 +57,14 @@ COMMANDS = (
     Command("games", "List the games.", lobby.games, _LOBBY),
     Command("list", "List the rooms.", lobby.list_rooms, Place.ANYWHERE, ("rooms", "ls"), False),
     Command("join CODE", "Take a seat in a room.", lobby.join, Place.ANYWHERE, ("sit",), False),
-    Command("queue CODE", "Wait for a seat.", lobby.queue, Place.ANYWHERE, (), False, True),
+    Command("queue CODE", "Wait for a seat.", lobby.queue, Place.ANYWHERE, (), False),
     Command("watch CODE", "Watch a room.", lobby.watch, _LOBBY, ("spectate",), False),
     Command("ready", "Start a match.", room.ready, _ROOM, ("r", "start", "rematch", "again")),
     Command("bot [LEVEL]", "Add an easy, normal or hard bot.", room.add_bot, _ROOM, ("add",)),
     Command("remove NAME", "Put a bot or a player out.", room.remove, _TABLE, ("kick", "unbot")),
-    Command("change GAME", "Switch game or settings.", lobby.change, _ROOM, ("game",), False, True),
-    Command("pause", "Stop the timers and house bots.", room.pause, _TABLE, evenings=True),
-    Command("resume", "End a pause.", room.resume, _TABLE, ("unpause",), evenings=True),
+    Command("change GAME", "Switch game or settings.", lobby.change, _ROOM, ("game",), False),
+    Command("pause", "Stop the timers and house bots.", room.pause, _TABLE),
+    Command("resume", "End a pause.", room.resume, _TABLE, ("unpause",)),
     Command("look", "Show the table again.", room.look, _TABLE, ("board", "status")),
     Command("new", "Start a new game, if you play alone.", room.new_game, _TABLE),
     Command("resign", "Withdraw, and stay for the result.", room.resign, _MATCH, ("withdraw",)),
@@ -75,8 +73,8 @@ COMMANDS = (
     Command("say TEXT", "Chat.", room.say, Place.ANYWHERE, ("chat",), False),
     Command("standings", "Show wins and best scores.", lobby.standings, Place.ANYWHERE, (), False),
     Command("device", "Get a code to go on elsewhere.", room.device, Place.ANYWHERE, (), False),
-    Command("tonight", "Show the scoreboard.", evening.tonight, Place.ANYWHERE, (), False, True),
-    Command("tournament", _TOURNAMENT, evening.tournament, Place.ANYWHERE, ("t",), False, True),
+    Command("tonight", "Show the scoreboard.", evening.tonight, Place.ANYWHERE, (), False),
+    Command("tournament", _TOURNAMENT, evening.tournament, Place.ANYWHERE, ("t",), False),
     Command("rules [GAME]", "Show the rules.", lobby.rules, Place.ANYWHERE),
     Command("help", "Show this list.", show_help, Place.ANYWHERE, ("?",)),
     Command("quit", "Stop playing.", room.quit_, Place.ANYWHERE, ("q", "exit", "bye")),
@@ -118,9 +116,8 @@ async def obey(context: Context, line: str) -> bool:
 
 def _offered(context: Context) -> list[Command]:
     place = place_of(context)
-    known = [each for each in COMMANDS if context.client.has_evenings or not each.evenings]
     return [
-        each for each in known if place in each.places and (each.solo or not context.launch.solo)
+        each for each in COMMANDS if place in each.places and (each.solo or not context.launch.solo)
     ]
 
 
@@ -128,8 +125,6 @@ def _out_of_place(context: Context, command: Command) -> str:
     word = command.words[0]
     if word == "ready" and context.model.in_match:
         return "No need: the match is under way."
-    if command.evenings and not context.client.has_evenings:
-        return f"This server is too old for {word}. Its host can upgrade gamenight."
     if context.launch.solo and not command.solo:
         return f"Nobody else is here, so {word} is for `gamenight join`."
     return f"You can use {word} {listed((_WHERE[place] for place in command.places), 'or')}."

@@ -43,7 +43,7 @@ async def tonight(context: Context, _: str = "") -> None:
 
 async def leaders(context: Context) -> None:
     """In one line, if there are any."""
-    if context.client.has_evenings and (rows := (await context.client.scoreboard()).rows):
+    if rows := (await context.client.scoreboard()).rows:
         best = ", ".join(f"{row.name} {row.points}" for row in rows[:LEADERS_TOLD])
         context.screen.say(
             f"Tonight: {best}.{' Type tonight for all.' * (len(rows) > LEADERS_TOLD)}"

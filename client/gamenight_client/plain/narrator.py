@@ -12,7 +12,7 @@ from gamenight_client import evening_sentences, sentences
 from gamenight_client.connection.events import Reconnected, Reconnecting
 from gamenight_client.plain.screen import Screen
 from gamenight_client.scenes.pictures import picture
-from gamenight_client.scenes.position import OLD_SERVER, Position
+from gamenight_client.scenes.position import Position
 from gamenight_client.session.model import Model
 from gamenight_client.session.news import (
     LobbyChanged,
@@ -178,7 +178,6 @@ class Narrator:
             heading = f"{lead}{self._title(room)}, with {listed(state.players)}."
             self._screen.paragraph()
             self._screen.say(heading, style="bold")
-            self._screen.say(OLD_SERVER * (state.scene is None), style="dim")
         told = position.news_since(before)
         self._screen.say(*told)
         if state.result:

@@ -9,7 +9,6 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
-from msgspec.structs import replace
 
 from gamenight_client.connection.keyring import Keyring
 from gamenight_client.connection.link import numbered_names
@@ -24,13 +23,13 @@ FALLBACK_NAME = "Player"
 class _Kept(json_file.Stored):
     if_lost = "It held a player's token: the host can give you a code to be that player again."
     server: str
-    """Its id; or its address, for a server that had none."""
+    """Its id. A solo server has a fixed key here, and a file from before ids has an address."""
     name: str
     """As it was typed, without any number that was added."""
     token: str
     earlier: tuple[str, ...] = ()
     upgraded_to: str | None = None
-    """The id that the server at this address has shown since. Nobody else gets the token now."""
+    """Release 0.2.0 wrote this in a file by address: the id of the server that proved its token."""
     checksum: int | None = None
     """Of the token, which would otherwise pass for a stranger's with one digit changed."""
 
@@ -71,14 +70,14 @@ class SavedKeyring(Keyring):
         kept = _Kept(server, self._wanted, token, tuple(self._tokens[server_id][1:]))
         if kept != self._load(server):
             json_file.save(self._file(server), kept)
-        # The file by address stays, so that an older gamenight on this computer still finds it.
-        old = self._load(self._place)
-        if server_id and old and old.token == token and old.upgraded_to != server_id:
-            json_file.save(self._file(self._place), replace(old, upgraded_to=server_id))
+        by_address = self._load(self._place) if server_id else None
+        if by_address and by_address.token == token and self._load(server) == kept:
+            with suppress(OSError):  # The token is safely filed under the id now.
+                self._file(self._place).unlink()
 
-    def become(self, server_id: str | None, name: str) -> None:
+    def become(self, server_id: str, name: str) -> None:
         self._locks.close()
-        self._server, self._wanted, self.name = server_id or self._place, name, name
+        self._server, self._wanted, self.name = server_id, name, name
         self._lock(self._server)  # if a terminal here has it, that is the one being replaced
         self._tokens.clear()
         self._read(server_id)
@@ -100,14 +99,12 @@ class SavedKeyring(Keyring):
             self._read(server_id)
 
     def _lock(self, server: str) -> bool:
-        """By address as well, which is all that an older gamenight looks at."""
+        """False if another terminal is using this name on that server."""
         try:
             with making_folder(self._folder, private=True):
-                for each in {server, self._place}:
-                    lock = FileLock(self._file(each).with_suffix(".lock"), timeout=0, mode=0o600)
-                    self._locks.enter_context(lock)
+                lock = FileLock(self._file(server).with_suffix(".lock"), timeout=0, mode=0o600)
+                self._locks.enter_context(lock)
         except Timeout:
-            self._locks.close()
             return False
         except OSError:
             pass  # nowhere to keep a token: play without coming back

@@ -1,14 +1,12 @@
 """One state of a match with its scene, in words. Every string is plain text, never markup."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from string import ascii_lowercase
 from typing import Any
 
 from gamenight_protocol.messages import State
 from gamenight_protocol.scenes.checked import BadScene, checked
-from gamenight_protocol.scenes.derived import derived_scene
-from gamenight_protocol.scenes.facts import Facts, why_withdrawn
+from gamenight_protocol.scenes.facts import why_withdrawn
 from gamenight_protocol.scenes.scene import (
     Card,
     Cards,
@@ -28,7 +26,7 @@ from gamenight_protocol.text import printable
 from gamenight_protocol.wording import listed
 
 _OUTCOMES = {"win": "You win!", "loss": "You lose.", "draw": "You draw."}
-OLD_SERVER = "This server is an older gamenight, so the game looks plain. Its host can upgrade."
+_TOO_NEW = "The server is too new for this client to draw its game. Upgrade gamenight here."
 MOST_CELLS_TOLD = 4
 _RANKS = {"A": "ace", "J": "jack", "Q": "queen", "K": "king"}
 
@@ -37,7 +35,12 @@ class Position:
     def __init__(self, state: State) -> None:
         self.state = state
         self.names = [printable(name) for name in state.players]
-        self.scene = self._read_scene()
+        self._unreadable = False
+        try:
+            self.scene = checked(_as_text(state.scene), state.legal)
+        except (BadScene, RecursionError):
+            # An empty scene is given a choice for each legal move, so the match can go on.
+            self.scene, self._unreadable = checked(Scene([]), state.legal), True
 
     @property
     def is_puzzle(self) -> bool:
@@ -46,6 +49,8 @@ class Position:
 
     def news_since(self, before: "Position | None", *, minor: bool = True) -> list[str]:
         """What has happened, in sentences. The result is not among them."""
+        if self._unreadable and not (before and before._unreadable):
+            return [_TOO_NEW]
         withdrawals = self._withdrawals(since=len(before.state.withdrawn) if before else 0)
         if self.scene.news is None and self.scene.rapid and not minor:
             return withdrawals
@@ -102,15 +107,6 @@ class Position:
         if result is None or result.aborted is not None or seat is None or self.is_puzzle:
             return ""
         return _OUTCOMES[result.outcomes[seat]]
-
-    def _read_scene(self) -> Scene:
-        """An older server sends none, and a newer one might send what cannot be read here."""
-        state = self.state
-        if state.scene is not None:
-            with suppress(BadScene, RecursionError):
-                return checked(_as_text(state.scene), state.legal)
-        facts = Facts(seat=state.seat, names=self.names, to_act=state.to_act, legal=state.legal)
-        return derived_scene(state.view, facts)
 
     def _news(self) -> Iterator[News]:
         return (each for each in self.scene.news or () if isinstance(each, News))

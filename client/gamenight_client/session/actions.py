@@ -95,7 +95,7 @@ class Actions:
 
     async def join(self, code: str, *, or_queue: bool = True) -> None:
         client = self._client
-        enter = client.queue if or_queue and client.has_evenings else client.join
+        enter = client.queue if or_queue else client.join
         await self._travel(lambda: enter(code.strip()))
 
     async def watch(self, code: str) -> None:

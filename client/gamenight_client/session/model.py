@@ -31,7 +31,6 @@ from gamenight_protocol.messages import (
     Rooms,
     Scoreboard,
     SeatInfo,
-    Standings,
     State,
     Tournament,
     Welcome,
@@ -56,7 +55,6 @@ class Model:
         self.position: Position | None = None
         """As seen by whichever of those at this keyboard is to move."""
         self.lobby = Rooms((), ())
-        self.standings: Standings | None = None
         self.scoreboard: Scoreboard | None = None
         self.podium: Podium | None = None
         """Of the evening that the host last ended, until a match counts in the next."""
@@ -143,7 +141,7 @@ class Model:
     def may_change_game(self) -> bool:
         room = self.room
         ours = room is not None and room.owner == self.client.name and room.tournament is None
-        return ours and self.client.has_evenings and not self.in_match
+        return ours and not self.in_match
 
     @property
     def may_pause(self) -> bool:
@@ -154,7 +152,7 @@ class Model:
             return bool(organising) and not self.host_paused
         if self.room is None or self.seat is None:
             return False
-        return self.client.has_evenings and not self.host_paused
+        return not self.host_paused
 
     @property
     def paused(self) -> str:
@@ -236,8 +234,6 @@ class Model:
                 if self.room and self.room.tournament and event.reason == "closed":
                     event = Left(event.room, sentences.CLEARED)
                 self.room, self.position, self._listed = None, None, None
-            case Standings():
-                self.standings = event
             case Scoreboard():
                 self.scoreboard, self.podium = event, None if event.rows else self.podium
             case Podium():

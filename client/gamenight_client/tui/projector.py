@@ -10,7 +10,6 @@ from gamenight_client.session.model import Model
 from gamenight_client.session.news import LobbyChanged, News
 from gamenight_client.tui.base_app import BaseApp
 from gamenight_client.tui.pages.projector import ProjectorPage
-from gamenight_client.tui.widgets import STANDINGS_SECONDS
 
 
 class Projector(BaseApp):
@@ -28,11 +27,7 @@ class Projector(BaseApp):
         async with self.model.connect():
             client = self.model.client
             page.attempt(client.list_rooms(follow=True))
-            if client.has_evenings:
-                page.attempt(client.scoreboard(follow=True))
-            else:
-                self._ask_for_standings()
-                self.set_interval(STANDINGS_SECONDS, self._ask_for_standings)
+            page.attempt(client.scoreboard(follow=True))
             page.attempt(self.tables.run())
             self.push_screen(page)
             await self.follow()
@@ -42,7 +37,3 @@ class Projector(BaseApp):
             for id in {each.tournament for each in self.model.lobby.tournaments} - self._asked_for:
                 self._asked_for.add(id)
                 self._page.attempt(self.model.client.tournament(id, follow=True))
-
-    def _ask_for_standings(self) -> None:
-        if self.model.client.connected:
-            self._page.attempt(self.model.client.standings())

@@ -4,7 +4,6 @@ from collections import deque
 from dataclasses import dataclass
 from typing import Literal
 
-from gamenight_client.scenes.position import OLD_SERVER
 from gamenight_client.session.news import MatchChanged, News, RoomChanged
 from gamenight_protocol.messages import Announcement, Chat
 from gamenight_protocol.text import printable
@@ -43,8 +42,6 @@ class Transcript:
         position = news.position
         if news.rematch:
             self.room.append(Line("A new match begins.", "result"))
-        elif news.before is None and news.state.scene is None:
-            self.room.append(Line(OLD_SERVER))
         told = position.news_since(news.before, minor=False)  # or it would bury the chat
         told += [line for line in position.summary() if line not in told]
         self.room.extend(map(Line, told))

@@ -30,7 +30,6 @@ from gamenight_protocol.limits import MAX_CHAT_CHARACTERS
 TICK_SECONDS = 0.25
 HURRY_SECONDS = 10
 TIMER_COLUMNS = 10
-STANDINGS_SECONDS = 5
 
 Say = Callable[[str], Awaitable[None]]
 

@@ -44,6 +44,7 @@ declare namespace Wire {
     type: "welcome";
     name: string;
     token: string;
+    revision: number;
     room: string | null;
     games: GameInfo[];
     best_scores: BestScore[];

@@ -1,6 +1,7 @@
 """Who gets to see a token."""
 
 import hmac
+import json
 from contextlib import asynccontextmanager, closing
 from hashlib import sha256
 from itertools import count
@@ -9,15 +10,15 @@ import msgpack
 import pytest
 from websockets.asyncio.server import serve
 
-from gamenight_client import Address, Client, GamenightError, Reconnected
-from gamenight_client.saved import json_file
+from gamenight_client import Address, CannotConnect, Client, Reconnected
 from gamenight_client.saved.identities import SavedKeyring
+from gamenight_protocol.limits import REVISION
 from tests.support.http import UPGRADE, fetch
 
 
 @asynccontextmanager
-async def pretender(port=0, server_id=None, proof=None):
-    """Welcomes anyone, and keeps what it is told. With no id it is a server of revision 1."""
+async def pretender(port=0, server_id="0123456789abcdef", proof=None):
+    """Welcomes anyone, and keeps what it is told."""
     numbers, hellos, challenges = count(), [], []
 
     def claim(_, request, response):
@@ -30,7 +31,7 @@ async def pretender(port=0, server_id=None, proof=None):
         async for data in socket:
             hellos.append(hello := msgpack.unpackb(data))
             token = hello.get("token") or f"pretended {next(numbers)}"
-            fields = {"name": hello["name"], "token": token, "revision": 1, "room": None}
+            fields = {"name": hello["name"], "token": token, "revision": REVISION, "room": None}
             await socket.send(msgpack.packb({"type": "welcome", "games": [], **fields}))
             await socket.send(msgpack.packb({"type": "ok", "id": 0}))
 
@@ -62,18 +63,16 @@ def token_at(join):
 
 
 @pytest.fixture
-def save_as_released(tmp_path):
-    class Released(json_file.Stored):
-        server: str
-        name: str
-        token: str
+def save_by_address(tmp_path):
+    """Writes a token file as the releases did for a server that had no id."""
 
-    def save(address, token):
+    def save(address, token, **more):
         digest = sha256(f"{address}\nann".encode()).hexdigest()[:32]
-        json_file.save(
-            file := tmp_path / "tokens" / f"{digest}.json", Released(address, "Ann", token)
-        )
-        return lambda: json_file.load(file, Released).token
+        file = tmp_path / "tokens" / f"{digest}.json"
+        file.parent.mkdir(exist_ok=True)
+        fields = {"format": 1, "server": address, "name": "Ann", "token": token}
+        file.write_text(json.dumps(fields | more))
+        return file
 
     return save
 
@@ -105,11 +104,10 @@ async def test_two_servers_that_take_turns_at_one_address_each_know_their_own(
     assert await token_at(server.address) == first
 
 
-@pytest.mark.parametrize("claimed", [None, "0123456789abcdef", "../no id"])
-async def test_a_stranger_at_the_old_address_learns_nothing(server, token_at, claimed):
+async def test_a_stranger_at_the_old_address_learns_nothing(server, token_at):
     token = await token_at(server.address)
     await server.stop()
-    async with pretender(server.port, claimed) as stranger:
+    async with pretender(server.port) as stranger:
         await token_at(stranger.address)
     assert (stranger.hellos, stranger.challenges) == (
         [{"type": "hello", "id": 0, "name": "Ann"}],
@@ -156,28 +154,41 @@ async def test_a_program_that_names_the_server_gives_its_token_to_no_other(serve
     assert (await connect("Ann", **known)).welcome.token == known["token"]
 
 
-async def test_a_released_token_is_upgraded_at_its_address_and_then_guarded(
-    server, wire, token_at, save_as_released
+async def test_a_token_filed_by_address_moves_to_the_server_that_proves_it(
+    server, wire, token_at, save_by_address
 ):
     token = (await wire("Ann")).token
-    as_the_release_reads_it = save_as_released(server.address, token)
-    assert await token_at(f"localhost:{server.port}") != token
-    assert await token_at(server.address) == token == as_the_release_reads_it()
-    assert await token_at(f"localhost:{server.port}") == token
+    file = save_by_address(server.address, token)
     await server.stop()
     async with pretender(server.port) as stranger:
         assert await token_at(stranger.address) != token
+    await server.start()
+    assert await token_at(server.address) == token
+    assert not file.exists()
+    assert await token_at(f"localhost:{server.port}") == token
 
 
-async def test_a_server_of_revision_1_gets_its_token_by_address_and_no_code(join, token_at):
-    async with pretender() as old:
-        assert await token_at(old.address) == await token_at(old.address)
-        with pytest.raises(GamenightError, match="too old"):
-            await Client(old.address, name="Ann", code="3333-3333").__aenter__()
-        async with join(old.address) as ann:
-            with pytest.raises(GamenightError):
-                await ann.reclaim_code()
-    assert {key for hello in old.hellos for key in hello} == {"type", "id", "name", "token"}
+async def test_a_token_that_a_release_tied_to_an_id_is_mentioned_to_that_server_alone(
+    server, connect, token_at, save_by_address
+):
+    ann = await connect("Ann")
+    async with pretender() as stranger:
+        save_by_address(stranger.address, ann.welcome.token, upgraded_to=ann.server_id)
+        await token_at(stranger.address)
+    assert stranger.challenges == []
+    save_by_address(server.address, ann.welcome.token, upgraded_to=ann.server_id)
+    assert await token_at(server.address) == ann.welcome.token
+
+
+@pytest.mark.parametrize("claimed", [None, "../no id"])
+async def test_a_server_without_an_id_is_too_old_and_is_told_nothing(
+    token_at, save_by_address, claimed
+):
+    async with pretender(server_id=claimed) as old:
+        save_by_address(old.address, "secret")
+        with pytest.raises(CannotConnect, match=r"too old.*Ask the host to upgrade"):
+            await token_at(old.address)
+    assert old.hellos == old.challenges == []
 
 
 async def test_a_code_moves_a_player_to_this_computer_for_good(server, connect, join, token_at):

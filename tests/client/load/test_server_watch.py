@@ -41,12 +41,6 @@ def test_the_figures_are_those_of_the_window_alone():
     assert server.loop_lag_ms == LoopLag(samples=200, mean=2, p99_at_most=10, max_at_most=None)
 
 
-def test_an_old_server_tells_what_it_can():
-    server, note = account(reading(0, 0, 0), reading(1, 1000, 0.5))
-    assert (server.version, server.cpu_us_per_move, server.memory_bytes) == (None, 500, None)
-    assert "too old" in note
-
-
 @pytest.mark.parametrize(("moves", "created"), [(5, 1), (5000, 2)])
 def test_a_restart_gives_no_figures_rather_than_wrong_ones(moves, created):
     first = reading(0, 100, 1, f"{LAG}_created 1")

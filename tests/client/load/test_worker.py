@@ -10,7 +10,6 @@ import trustme
 from msgspec.structs import replace
 
 from gamenight_client import Address, State
-from gamenight_client.connection import link
 from gamenight_client.connection.link import Link
 from gamenight_client.load import worker as worker_module
 from gamenight_client.load import worker_state
@@ -20,8 +19,6 @@ from gamenight_client.load.worker import Worker
 from gamenight_client.load.workload import Target, Workload, plan_run
 from gamenight_protocol.codec import decode_message
 from gamenight_protocol.commands import Act, Ready
-from gamenight_protocol.errors import GamenightError
-from gamenight_protocol.messages import Welcome
 from gamenight_server.plugins import load_games
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
@@ -111,16 +108,6 @@ async def test_states_have_scenes_only_if_asked_and_also_after_a_cut(server, tmp
 
     report = await load(server, enough, game="connect4", clients=8, churn=8, bot=bot, scenes=scenes)
     assert (report.exit_code, report.errors, report.workload["scenes"]) == (0, 0, scenes)
-
-
-async def test_scenes_cannot_be_asked_of_a_server_that_has_none(server, monkeypatch):
-    def decode(data):
-        message = decode_message(data)
-        return replace(message, revision=1) if isinstance(message, Welcome) else message
-
-    monkeypatch.setattr(link, "decode_message", decode)
-    with pytest.raises(GamenightError, match=r"too old to send scenes.*leave out --scenes"):
-        await load(server, a_match, game="connect4", clients=2, scenes=True)
 
 
 async def test_spectators_watch_again_after_a_restart(start_server, tmp_path):

@@ -132,12 +132,6 @@ async def test_a_plug_in_is_played_by_its_scene(terminal, start_server):
     assert re.search(r"(?s)Which guess, 0 to 6\?.*Ann guesses 1.*coins in all", text)
 
 
-async def test_on_an_older_server_a_game_is_played_plainly(terminal, monkeypatch):
-    monkeypatch.setattr("gamenight_server.core.commands.hello.REVISION", 1)
-    text = await terminal("Ann\npass\n", game="simple21", solo=True).finished()
-    assert re.search(r"(?s)host can upgrade.*Visible totals: Ann .*Take or pass.*a score of", text)
-
-
 async def test_the_questions_about_a_new_room_can_be_explained_and_left(terminal):
     text = await terminal("Ann\ncreate\n2048\nHelp\ncancel\nlist\ncreate\nquit\nwho\n").finished()
     assert re.search(r"(?s)cancel to go back.*size: .*Cancelled.*No room is open", text)

@@ -54,12 +54,3 @@ async def test_a_pause_is_typed_in_place_of_a_move_and_told(terminal, connect, w
     await (await wire()).do("admin", key=ADMIN_KEY, order="pause")
     await ann.sees(r"\[host\] Play is paused")
     await terminal(name="Late").sees(r"\[host\] Play is paused")
-
-
-async def test_a_server_of_revision_1_is_sent_nothing_new(terminal, server, monkeypatch):
-    monkeypatch.setattr("gamenight_server.core.commands.hello.REVISION", 1)
-    ann = terminal(name="Ann", game="connect4")
-    await ann.answers("Ann is ready", "help")
-    await ann.answers("Stop playing", "pause")
-    await ann.sees("too old for pause")
-    assert "change GAME" not in ann.text

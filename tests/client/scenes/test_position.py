@@ -11,6 +11,7 @@ from gamenight_client.scenes.position import Position
 from gamenight_client.scenes.typed_moves import question, read_move
 from gamenight_protocol.messages import State
 from gamenight_protocol.records import Move
+from gamenight_server.core.match.match import Match
 from gamenight_server.games import Seed, blackjack, game2048, simple21
 from tests.support.scenes import NAMES, RULES, Table, connect4
 
@@ -24,25 +25,24 @@ def typeable(scene):
         yield from (" ".join(map(str, [c.label, *c.fields.values()])) for c in form.choices)
 
 
-@pytest.mark.parametrize("scenes", [True, False], ids=["its own scene", "from an older server"])
 @pytest.mark.parametrize("game", RULES)
-def test_every_state_of_a_match_can_be_told_drawn_and_answered(game, scenes):
+def test_every_state_of_a_match_can_be_told_drawn_and_answered(game):
     options = {"2048": {"size": 3, "move_limit": 20}, "liars-dice": {"dice": 2}}.get(game, {})
     for seed in range(3):
         table, luck = Table(game, seed=seed, **options), random.Random(seed)
         while table.match.to_act:
             seat = table.match.to_act[0]
-            before = table.seen_by(seat, scenes=scenes)
+            before = table.seen_by(seat)
             typed = [read_move(before.scene, words) for words in typeable(before.scene)]
             assert sorted(typed, key=repr) == sorted(before.state.legal, key=repr)
             assert question(before.scene)
             table.play(luck.choice(typed))
-            assert table.seen_by(seat, scenes=scenes).news_since(before)
+            assert table.seen_by(seat).news_since(before)
             for viewer in (0, None):
-                seen = table.seen_by(viewer, scenes=scenes)
+                seen = table.seen_by(viewer)
                 assert seen.status()
                 assert picture(seen.scene, unicode=False).plain.isascii()
-        assert table.seen_by(0, scenes=scenes).headline().endswith(".")
+        assert table.seen_by(0).headline().endswith(".")
 
 
 @pytest.mark.parametrize("game", ["simple21", "blackjack", "connect4", "tictactoe", "liars-dice"])
@@ -170,11 +170,20 @@ def test_no_scene_or_view_can_control_the_terminal_or_keep_a_move_from_being_mad
         picture(seen.scene).plain,
     ]
     assert "\x1b" not in "".join(shown)
-    assert "[bold]" in "".join(shown)
+    assert "[bold]" in "".join(shown) or scene is not HOSTILE
     assert [read_move(seen.scene, words) for words in typeable(seen.scene)] == legal
+
+
+def test_a_scene_from_a_newer_server_is_said_once_to_need_an_upgrade():
+    state = replace(Table("simple21").now.state, scene={"table": [{"node": "hologram"}]})
+    first, second = Position(state), Position(state)
+    assert "Upgrade gamenight" in "".join(first.news_since(None))
+    assert second.news_since(first) == second.status() == []
 
 
 def test_a_match_that_was_called_off_during_its_deal_has_an_empty_table():
     table = Table("simple21")
+    table.match = Match(RULES["simple21"], table.match.setup)
     table.match.call_off("Broken.")
-    assert Position(replace(table.now.state, view=None, scene=None)).status() == []
+    assert table.now.state.result.aborted
+    assert table.now.status() == table.now.news_since(None) == []

@@ -86,4 +86,4 @@ async def test_lists_that_are_cut_end_by_saying_that_there_are_more(server, conn
     board, standings = await ann.scoreboard(), await ann.standings()
     assert "and over 253 more" in scoreboard(board, 30, 5)[-1].plain
     assert "and more" in scoreboard(board, 30, 258)[-1].plain
-    assert "There are more" in lists.standings(standings, {}, 80, places=None)[-1].plain
+    assert "There are more" in lists.standings(standings, {}, 80)[-1].plain

@@ -255,9 +255,8 @@ async def test_one_of_ninety_bids_is_picked_field_by_field(with_examples):
         await ann.sees("Ann bids 14 fours.")
 
 
-async def test_on_an_older_server_a_game_is_played_plainly(server, monkeypatch):
-    monkeypatch.setattr("gamenight_server.core.commands.hello.REVISION", 1)
-    async with playing(server, game="simple21", solo=True) as ann:
-        await ann.sees("Visible totals", "T take", "is an older")
-        await ann.move("p")
-        await ann.sees("Enter play again")
+async def test_a_server_that_is_too_old_is_named_once_and_nothing_is_played(server, monkeypatch):
+    monkeypatch.setattr("gamenight_server.core.commands.hello.REVISION", 2)
+    async with playing(server, game="simple21") as ann:
+        await ann.until(lambda: ann.app.failure)
+    assert "too old for this client. Ask the host to upgrade" in str(ann.app.failure)

@@ -91,11 +91,3 @@ async def test_a_quick_match_says_that_it_waits_for_company(server, connect):
         await ann.sees("Starting in a few seconds")
         await server.advance(5)
         await ann.sees("Your turn")
-
-
-async def test_a_server_of_revision_1_is_offered_none_of_it(server, monkeypatch):
-    monkeypatch.setattr("gamenight_server.core.commands.hello.REVISION", 1)
-    async with playing(server, game="connect4") as ann:
-        await ann.sees("B add bot")
-        assert "G game" not in ann.text
-        assert "Z pause" not in ann.text

@@ -7,6 +7,7 @@ import msgspec
 
 from gamenight.hosting.page_files import FOLDER, read_page
 from gamenight_protocol import messages, records
+from gamenight_protocol.limits import REVISION
 from gamenight_protocol.scenes import scene
 from gamenight_server.catalog import BUILT_IN
 
@@ -17,6 +18,10 @@ def imported_by(name):
     paths = re.findall(r'^(?!/).*from "(\.[^"]+)";$', FILES[name], re.MULTILINE)
     direct = {posixpath.normpath(posixpath.join(name, "..", path)) for path in paths}
     return direct.union(*map(imported_by, direct))
+
+
+def test_the_page_expects_the_revision_of_the_server_that_serves_it():
+    assert f"const REVISION = {REVISION};" in FILES["session/link.js"]
 
 
 def test_just_what_the_lobby_needs_is_preloaded():

@@ -3,6 +3,7 @@
 import pytest
 from playwright.async_api import expect
 
+from gamenight_protocol.limits import REVISION
 from tests.support.browser import Relay
 from tests.support.hosting import ADMIN_KEY
 
@@ -80,6 +81,20 @@ async def test_being_kicked_is_told_once(duel):
     await bob.do("admin", key=ADMIN_KEY, order="kick", subject="Ann")
     await ann.sees("The host has removed you.")
     assert await ann.page.get_by_text("removed").filter(visible=True).count() == 1
+
+
+@pytest.mark.parametrize(("step", "age"), [(-1, "older"), (1, "newer")])
+async def test_a_page_that_outlives_its_server_says_once_to_reload_and_keeps_the_seat(
+    duel, server, monkeypatch, step, age
+):
+    ann, _ = await duel(options=ANN_FIRST)
+    with monkeypatch.context() as replaced:
+        replaced.setattr("gamenight_server.core.commands.hello.REVISION", REVISION + step)
+        await server.restart()
+        await ann.sees(f"The server is now {age} than this page. Reload the page.")
+    assert await ann.page.get_by_text("Reload the page").filter(visible=True).count() == 1
+    await ann.taps("Reload")
+    await ann.has_turn()
 
 
 async def test_a_code_moves_the_seat_to_another_device(duel, visit):

@@ -61,10 +61,8 @@ def room_line(room: RoomSummary, title: str, columns: int, *, names: bool = True
     return spread(Content(" ").join([code, game, people] if names else [code, game]), note, columns)
 
 
-def standings(
-    table: Standings | None, titles: Mapping[str, str], columns: int, places: int | None = 3
-) -> list[Content]:
-    if table is None or not (table.standings or table.best_scores):
+def standings(table: Standings, titles: Mapping[str, str], columns: int) -> list[Content]:
+    if not (table.standings or table.best_scores):
         return [Content.styled("No results yet.", MUTED)]
     lines: list[Content] = []
     records = sorted(table.standings, key=lambda row: (row.game, -row.wins, -row.draws, row.losses))
@@ -72,15 +70,13 @@ def standings(
         lines.append(_heading(titles.get(game, game), "W  D  L", columns))
         lines += [
             spread(printable(row.name), f"{row.wins} {row.draws:>2} {row.losses:>2}", columns)
-            for row in list(rows)[:places]
+            for row in rows
         ]
     scores = sorted(table.best_scores, key=lambda best: (best.game, best.variant, -best.score))
     for (game, variant), bests in groupby(scores, lambda best: (best.game, best.variant)):
         lines.append(_heading(f"{titles.get(game, game)} {variant}", "best", columns))
-        lines += [
-            spread(printable(best.name), str(best.score), columns) for best in list(bests)[:places]
-        ]
-    if table.more and places is None:
+        lines += [spread(printable(best.name), str(best.score), columns) for best in bests]
+    if table.more:
         lines += [Content.styled(line, MUTED) for line in wrap(MORE_STANDINGS, max(columns, 1))]
     return lines
 

@@ -22,7 +22,7 @@ from gamenight_client.tui.pages.dialogs import Ask, Rules, TextDialog
 from gamenight_client.tui.pages.new_room import NewRoom
 from gamenight_client.tui.pages.new_tournament import NewTournament
 from gamenight_client.tui.transcript import Line
-from gamenight_client.tui.widgets import STANDINGS_SECONDS, Log, TopBar
+from gamenight_client.tui.widgets import Log, TopBar
 from gamenight_protocol.messages import GameInfo, RoomSummary, TournamentSummary
 from gamenight_protocol.text import printable
 
@@ -49,10 +49,7 @@ class LobbyPage(Page):
             with Horizontal(id="main"):
                 yield Vertical(Canvas(self._paint_rooms, "rooms", "Open rooms"), self._talk)
                 with Vertical(id="side"):
-                    if self._model.client.has_evenings:
-                        yield Canvas(self._paint_scoreboard, "standings", "Tonight")
-                    else:
-                        yield Canvas(self._paint_standings, "standings", "Standings")
+                    yield Canvas(self._paint_scoreboard, "standings", "Tonight")
                     yield Canvas(self._paint_people, "people", "Here")
         yield Static(id="keys")
 
@@ -60,15 +57,7 @@ class LobbyPage(Page):
         if self._solo:
             return
         self.attempt(self._model.client.list_rooms(follow=True))
-        if self._model.client.has_evenings:
-            self.attempt(self._model.client.scoreboard(follow=True))
-        else:
-            self._ask_for_standings()
-            self.set_interval(STANDINGS_SECONDS, self._ask_for_standings)
-
-    def _ask_for_standings(self) -> None:
-        if self._model.client.connected:
-            self.attempt(self._model.client.standings())
+        self.attempt(self._model.client.scoreboard(follow=True))
 
     def draw(self) -> None:
         model = self._model
@@ -135,11 +124,6 @@ class LobbyPage(Page):
         more = pressing("s", Content.styled("S shows the standings", MUTED))
         return [*lines, *[BLANK] * (rows - len(lines) - 1), more][:rows]
 
-    def _paint_standings(self, columns: int, rows: int) -> list[Content]:
-        lines = lists.standings(self._model.standings, self._model.titles, columns)
-        more = pressing("s", Content.styled("S shows more", MUTED))
-        return lines if len(lines) <= rows else [*lines[: rows - 1], more]
-
     def _people(self) -> Content:
         return Content(printable(", ".join(self._model.lobby.people)))
 
@@ -184,7 +168,7 @@ class LobbyPage(Page):
         ]
 
     def _tournament_keys(self, game: GameInfo) -> list[Key]:
-        if not (self._model.client.has_evenings and game.min_seats <= 2 <= game.max_seats):
+        if not game.min_seats <= 2 <= game.max_seats:
             return []
         return [
             Key("t", lambda: self.app.push_screen(NewTournament(game, self._model)), "tournament")
@@ -197,7 +181,7 @@ class LobbyPage(Page):
         if isinstance(entry, RoomSummary) and entry.tournament:
             return [Key("enter w", partial(actions.watch, entry.room), "watch", once=True)]
         if isinstance(entry, RoomSummary):
-            full = not (entry.free_seats or entry.bots) and self._model.client.has_evenings
+            full = not (entry.free_seats or entry.bots)
             return [
                 Key(
                     "enter",
@@ -235,7 +219,7 @@ class LobbyPage(Page):
         standings, board = await model.client.standings(), model.scoreboard
 
         def paint(columns: int) -> list[Content]:
-            all_time = lists.standings(standings, model.titles, columns, places=None)
+            all_time = lists.standings(standings, model.titles, columns)
             if not (board and board.rows):
                 return all_time
             tonight = scoreboard(board, columns, len(board.rows) + 2, model.client.name)

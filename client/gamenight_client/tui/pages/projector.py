@@ -78,8 +78,7 @@ class ProjectorPage(Page):
         with Horizontal(id="main"):
             yield Vertical(self._stage, self._grid)
             with Vertical(id="side"):
-                title = "Tonight" if self._model.client.has_evenings else "Standings"
-                yield Canvas(self._paint_scores, "standings", title)
+                yield Canvas(self._paint_scores, "standings", "Tonight")
                 yield self._rooms
                 yield self._code
         yield Static(id="keys")
@@ -182,7 +181,4 @@ class ProjectorPage(Page):
         return [*name, *code, *[BLANK] * bool(code), *ways]
 
     def _paint_scores(self, columns: int, rows: int) -> list[Content]:
-        model = self._model
-        if model.client.has_evenings:
-            return scoreboard(model.scoreboard, columns, rows)
-        return lists.standings(model.standings, model.titles, columns)
+        return scoreboard(self._model.scoreboard, columns, rows)

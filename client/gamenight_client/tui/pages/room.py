@@ -182,7 +182,7 @@ class RoomPage(Page):
     def _way_in(self, room: Room) -> tuple[str, str]:
         """For a spectator: the key's label, and what it does."""
         full = sum(not seat.level for seat in room.seats) >= room.max_seats
-        if full and self._model.client.has_evenings:
+        if full:
             return "queue", "joins the queue"
         return "take a seat", "takes a seat"
 

@@ -10,10 +10,10 @@ const CLOSED_OUT = ["replaced", "removed", "too_large"];
 
 /** @param {Model} model @param {Partial<Wire.Hello>} who @param {SignIn} signIn */
 export function door({ ended }, who, signIn) {
+  if (ended?.code === "version") return closedOut(ended.message, "Reload", () => location.reload());
   if (ended && CLOSED_OUT.includes(ended.code)) {
     const label = ended.code === "replaced" ? "Play here instead" : "Come back in";
-    const again = mainButton(label, () => signIn({}));
-    return frame("out", h("div.card-form", {}, h("p", { role: "alert" }, ended.message), again));
+    return closedOut(ended.message, label, () => signIn({}));
   }
   const locked = ended?.code === "bad_password";
   // The server's own sentence for that speaks of a flag.
@@ -50,6 +50,12 @@ export function door({ ended }, who, signIn) {
         ),
     ),
   );
+}
+
+/** @param {string} reason @param {string} label @param {() => void} wayBack */
+function closedOut(reason, label, wayBack) {
+  const button = mainButton(label, wayBack);
+  return frame("out", h("div.card-form", {}, h("p", { role: "alert" }, reason), button));
 }
 
 export const waiting = () => frame("waiting", h("p.lead", {}, "Connecting…"));

@@ -1,5 +1,7 @@
 // A line to the server. It outlives dropped connections, and pairs answers with commands.
 
+const REVISION = 3;
+
 const FIRST_RETRY_MS = 200;
 const LONGEST_RETRY_MS = 2000;
 const ANSWER_MS = 5000;
@@ -112,6 +114,14 @@ export class Link {
   /** @param {Wire.Message} message */
   #receive(message) {
     this.#after(QUIET_MS, () => this.#ask(SHOW_SCENES));
+    if (message.type === "welcome" && message.revision !== REVISION) {
+      // The server has been replaced since this page was loaded, and has a page that suits it.
+      const age = message.revision < REVISION ? "older" : "newer";
+      this.#end(
+        new Refused("version", `The server is now ${age} than this page. Reload the page.`),
+      );
+      return;
+    }
     if (message.type === "welcome") this.#settleIn(message);
     if ((message.type !== "ok" && message.type !== "error") || message.id === undefined) {
       this.#deliver(message);
