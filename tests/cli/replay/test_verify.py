@@ -73,7 +73,12 @@ async def cheating(server):
                 async with dial(url, subprotocols=[SUBPROTOCOL], proxy=None) as far:
                     await asyncio.gather(relay(near, far), relay(far, near))
 
-            front = serve(go_between, "127.0.0.1", 0, subprotocols=[SUBPROTOCOL])
+            def give_id(connection, request, response):
+                response.headers["Gamenight-Server"] = "0123456789abcdef"
+
+            front = serve(
+                go_between, "127.0.0.1", 0, subprotocols=[SUBPROTOCOL], process_response=give_id
+            )
             return (
                 f"127.0.0.1:{(await stack.enter_async_context(front)).sockets[0].getsockname()[1]}"
             )

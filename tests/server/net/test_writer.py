@@ -52,8 +52,6 @@ async def write_to_a_fitful_reader(luck):
             while len(read) < len(expected):
                 read += await loop.sock_recv(far, 100_000)
         line.writer.send([b"one"])
-        line.writer.hold(until=0)
-        line.writer.send([b"held"])
         transport.close()
         async with asyncio.timeout(10):
             while more := await loop.sock_recv(far, 100):
