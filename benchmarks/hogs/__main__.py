@@ -1,6 +1,6 @@
 """What greedy clients, and a long past, cost everybody else. Linux only.
 
-    python -m benchmarks.hogs [GAMENIGHT ...] [--newer] [--only TEXT]
+    python -m benchmarks.hogs [GAMENIGHT ...] [--only TEXT]
 
 Each case is run on each `gamenight` command in turn, so that two versions can be compared.
 """
@@ -35,8 +35,6 @@ CASES: dict[str, Case] = {
     "100 spectators who stop reading": neglect.deaf_spectators,
     **{f"standings of {n:,} players": partial(growth.standings, n) for n in (200, 5000, 50_000)},
     "a long match of 2048": growth.long_match,
-}
-NEWER_CASES: dict[str, Case] = {
     f"{HOGS} loops of JSON frames": partial(beside, floods.json_frames),
     f"{HOGS} loops of HTTP requests": partial(beside, floods.http_requests),
     f"{HOGS} loops of show_scenes": partial(beside, floods.scenes),
@@ -55,12 +53,11 @@ async def measure(gamenight: str, case: Case) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("commands", nargs="*", default=[Path(sys.executable).parent / "gamenight"])
-    parser.add_argument("--newer", action="store_true", help="floods that need revision 2 instead")
     parser.add_argument("--only", default="", help="the cases whose titles hold this")
     options = parser.parse_args()
     for number, gamenight in enumerate(options.commands, start=1):
         print(f"{number}: {gamenight}")
-    for title, case in (NEWER_CASES if options.newer else CASES).items():
+    for title, case in CASES.items():
         for number, gamenight in enumerate(options.commands, start=1):
             if options.only in title:
                 print(f"{title:36}{number}: {asyncio.run(measure(gamenight, case))}", flush=True)

@@ -4,8 +4,7 @@ from typing import Annotated, Any, TypeAlias, final
 
 from msgspec import Meta, Struct
 
-from gamenight_protocol.terms import Format, Level
-from gamenight_protocol.terms import Order as Order
+from gamenight_protocol.terms import Format, Level, Order
 
 Bytes32: TypeAlias = Annotated[bytes, Meta(min_length=32, max_length=32)]
 MatchId: TypeAlias = Annotated[int, Meta(ge=0, le=2**63 - 1)]
@@ -51,7 +50,7 @@ class Create(RoomRequest, tag="create"):
 class QuickMatch(RoomRequest, tag="quick_match"):
     """Take a seat in a waiting room with these seats and options, or else open one."""
 
-    gather: bool | None = None
+    gather: bool = False
     """Whether to hold the start for a few seconds, for others who pick the same game."""
 
 

@@ -60,7 +60,7 @@ def test_a_broken_file_is_named_with_the_reason(tmp_path, old, new, reason):
         load_games([file])
 
 
-def test_a_cover_is_checked_unless_the_name_means_something_else(tmp_path):
+def test_a_cover_is_checked_when_the_plug_in_is_loaded(tmp_path):
     def offered(cover):
         file = tmp_path / f"{len(cover)}.py"
         source = SOURCE.replace("    spec = Spec", f"    cover = {cover}\n    spec = Spec")
@@ -68,7 +68,8 @@ def test_a_cover_is_checked_unless_the_name_means_something_else(tmp_path):
         return load_games([file])[-1].info.cover
 
     assert offered("games.Dice([games.Die(3)])").dice[0].face == 3
-    assert offered("print") is None
+    with pytest.raises(GamenightError, match="its cover cannot be drawn"):
+        offered("print")
     with pytest.raises(GamenightError, match=r"its cover cannot be drawn.*face"):
         offered("games.Dice([games.Die(-1)])")
 

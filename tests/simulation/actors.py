@@ -3,8 +3,7 @@
 from typing import get_args
 
 from gamenight_protocol import messages
-from gamenight_protocol.commands import Order
-from gamenight_protocol.terms import LEVELS, Format
+from gamenight_protocol.terms import LEVELS, Format, Order
 from tests.support.hosting import ADMIN_KEY
 
 NAMES = (
@@ -138,7 +137,7 @@ class Actor:
             case "create":
                 return self._terms() | {"unlisted": self._one_in(5), "practice": self._one_in(5)}
             case "quick_match":
-                return self._terms() | {"gather": pick([None, True, False])}
+                return self._terms() | {"gather": pick([True, False])}
             case "change_game":
                 return self._terms()
             case "join" | "queue" | "watch":

@@ -10,7 +10,8 @@ from msgspec.structs import fields
 
 from gamenight_protocol import messages
 from gamenight_protocol.codec import BadCommand, decode_command, encode
-from gamenight_protocol.commands import AnyCommand, Command, Order
+from gamenight_protocol.commands import AnyCommand, Command
+from gamenight_protocol.terms import Order
 from gamenight_protocol.text import printable
 from gamenight_server.catalog import BUILT_IN
 from tests.support.hosting import ADMIN_KEY

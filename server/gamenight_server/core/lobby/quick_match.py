@@ -17,7 +17,7 @@ def quick_match(lobby: Lobby, player: Player, request: QuickMatch) -> None:
             break
     else:
         room = lobby.open(player, request)
-    if _wants_company(lobby, player, request) and len(lobby.roster.people) > 1:
+    if request.gather and len(lobby.roster.people) > 1:
         room.gather()
 
 
@@ -30,10 +30,3 @@ def _suits(settings: RoomSettings, request: QuickMatch, wanted: RoomSettings) ->
 def _only_gathers(room: Room) -> bool:
     """It needs nobody more, and a program would start sooner at a table of its own."""
     return room.gathering and room.seating.filled
-
-
-def _wants_company(lobby: Lobby, player: Player, request: QuickMatch) -> bool:
-    """Released clients cannot say. A person picks from the lobby's list, and a script does not."""
-    if request.gather is None:
-        return not player.bot and player.session in lobby.listing.followers
-    return request.gather

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from gamenight_protocol.messages import GameInfo
 from gamenight_protocol.scenes.checked import checked
-from gamenight_protocol.scenes.scene import Cards, Dice, Grid, Scene
+from gamenight_protocol.scenes.scene import Scene
 from gamenight_server.bots.strategy import RANDOM, Strategies
 from gamenight_server.games.choices import SharedChoices
 from gamenight_server.games.rules import AnyRules
@@ -29,8 +29,7 @@ class Game:
     @property
     def info(self) -> GameInfo:
         """Raises `BadScene` if the cover is not sound."""
-        # An older plug-in may use the name for something of its own.
-        cover = self.rules.cover if isinstance(self.rules.cover, Cards | Dice | Grid) else None
-        if cover:
+        cover = self.rules.cover
+        if cover is not None:
             checked(Scene([cover]), legal=())
         return replace(self.rules.spec.info, random_bots=self.random_bots, cover=cover)

@@ -21,13 +21,11 @@ def tables(lines):
     ("game", "sizes"),
     [("simple21", [8]), ("2048", [8]), ("blackjack", [1, 7]), ("connect4", [2, 2, 2, 2])],
 )
-@pytest.mark.parametrize("released", [False, True])
-def test_eight_who_pick_a_game_seconds_apart_share_as_few_tables_as_can_be(game, sizes, released):
+def test_eight_who_pick_a_game_seconds_apart_share_as_few_tables_as_can_be(game, sizes):
     server = OfflineServer()
     people = [server.enter(f"Friend {number}") for number in range(8)]
     for line in people:
-        line.ask("list", follow=released)
-        pick(line, game, gather=None if released else True)
+        pick(line, game, gather=True)
         wait(server, 4)
     wait(server, 1.1)
     assert tables(people) == sizes
@@ -40,6 +38,14 @@ def test_a_full_table_starts_at_once():
     assert ann.last(messages.Room).gathering_seconds_left == 5
     pick(bob, "connect4", gather=True)
     assert tables([ann, bob]) == [2]
+
+
+def test_a_match_is_held_only_for_whoever_asks_to_gather():
+    server = OfflineServer()
+    ann, _ = server.enter("Ann"), server.enter("Bob")
+    ann.ask("list", follow=True)
+    pick(ann, "2048")
+    assert tables([ann]) == [1]
 
 
 def test_nobody_waits_when_alone_on_the_server():
