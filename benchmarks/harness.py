@@ -91,13 +91,21 @@ def host(
             yield Host(process, expect(process, r"gamenight join (\S+)"), folder)
 
 
-def load(server: Host, seconds: float, *flags: object) -> dict[str, Any]:
+def load(
+    server: Host, seconds: float, *flags: object, interpreter: Sequence[str] = OURS
+) -> dict[str, Any]:
     """Run `gamenight load` with one worker, and return its report."""
     with tempfile.TemporaryDirectory() as scratch:
         report = Path(scratch, "report.json")
         command = ["-m", "gamenight", "load", server.address, "--workers", 1, "--json", report]
         with python(
-            CLIENT_CORE, *command, "--seconds", seconds, *flags, limit_seconds=seconds + 120
+            CLIENT_CORE,
+            *command,
+            "--seconds",
+            seconds,
+            *flags,
+            limit_seconds=seconds + 120,
+            interpreter=interpreter,
         ) as process:
             process.communicate()
         return dict(json.loads(report.read_text()))

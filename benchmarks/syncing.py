@@ -2,8 +2,8 @@
 
     python -m benchmarks.syncing OTHER_PYTHON [--runs 15] [--seconds 4] [WORKLOAD ...]
 
-`OTHER_PYTHON` has the other gamenight installed. This one's load tester drives both, so the other's
-protocol revision must not be lower. The slow disk needs a C compiler.
+`OTHER_PYTHON` has the other gamenight installed. It is the older one, and its load tester drives
+both. The slow disk needs a C compiler.
 """
 
 import argparse
@@ -16,6 +16,7 @@ from tempfile import TemporaryDirectory
 from benchmarks.harness import host, load
 from benchmarks.rounds import Figures, tell_medians
 
+ALWAYS = ("--game=connect4", "--ramp=1", "--max-errors=0")
 PACED = ("--clients=1000", "--rate=1000")
 WORKLOADS = {
     "flat-out": (("--clients=400",), 0),
@@ -35,9 +36,11 @@ def slowed(microseconds: int, scratch: Path) -> list[str]:
     return ["env", f"LD_PRELOAD={library}"]
 
 
-def measure(interpreter: Sequence[str], seconds: float, flags: Sequence[str]) -> Figures:
+def measure(
+    interpreter: Sequence[str], options: argparse.Namespace, flags: Sequence[str]
+) -> Figures:
     with host(interpreter=interpreter) as server:
-        report = load(server, seconds, "--game=connect4", "--ramp=1", "--max-errors=0", *flags)
+        report = load(server, options.seconds, *ALWAYS, *flags, interpreter=[options.other])
     if report["exit_code"]:
         sys.exit(f"The run failed: {report['findings']}")
     figures = {f"{name} ms": report["latency_ms"][name] for name in ("p50", "p99", "max")}
@@ -51,7 +54,7 @@ def one_round(options: argparse.Namespace, scratch: Path) -> Figures:
         flags, microseconds = WORKLOADS[workload]
         prefix, cpu = slowed(microseconds, scratch), {}
         for side, python in ("this", sys.executable), ("other", options.other):
-            measured = measure([*prefix, python], options.seconds, flags)
+            measured = measure([*prefix, python], options, flags)
             figures |= {f"{workload}, {side}: {name}": value for name, value in measured.items()}
             cpu[side] = measured["CPU us a move"]
         figures[f"{workload}, this / other: CPU"] = cpu["this"] / cpu["other"]

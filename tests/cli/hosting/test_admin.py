@@ -123,6 +123,6 @@ async def test_only_the_host_gets_into_a_full_server(admin, server, connect):
 
 
 async def test_the_host_is_told_why_the_server_takes_no_orders(admin, server):
-    server.server.trouble = "Cannot write the journal."
+    server.server._stop_serving("Cannot write the journal.")
     with pytest.raises(GamenightError, match="Cannot write the journal"):
         await admin("status")
