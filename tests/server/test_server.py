@@ -27,7 +27,7 @@ async def test_health_and_metrics_are_served_on_the_same_port(server, wire):
     assert (await get(server, "/secrets"))[0] == 404
     metrics = (await get(server, "/metrics"))[1].splitlines()
     expected = ["connections 2.0", "rooms 1.0", "moves_total 1.0"]
-    expected += ['errors_total{code="not_your_turn"} 1.0', "commit_seconds_count 8.0"]
+    expected += ['errors_total{code="not_your_turn"} 1.0', "commit_seconds_count 9.0"]
     assert {f"gamenight_{line}" for line in expected} <= set(metrics)
 
 

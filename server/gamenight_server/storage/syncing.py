@@ -115,8 +115,8 @@ class Syncer(Disk):
     def _sync(self, number: int, began: float) -> None:
         writing.sync(self._log.fileno())
         self._mark.set(number)
-        self._synced = number
         self._on_confirmed(perf_counter() - began)
+        self._synced = number
 
     def _checkpoint(self) -> None:
         try:
