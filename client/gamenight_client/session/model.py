@@ -282,7 +282,10 @@ class Model:
         if rematch := before is not None and before.state.match != state.match:
             before = None
         if before and before.state.result:
-            return  # sent again on reconnecting
+            # A result is sent again on reconnecting. Anything else is from a restored server.
+            if before.state.result == state.result:
+                return
+            before = None
         if (score := position.scene.score) is not None and state.seat is not None:
             name = state.players[state.seat]
             self._best_scores.add(BestScore(name, room.game, room.variant, score))

@@ -6,6 +6,7 @@ import pytest
 
 from gamenight_client import Disconnected, Left, Reconnected, Reconnecting, sentences
 from gamenight_client.session.news import LobbyChanged, MatchChanged, RoomChanged
+from gamenight_server.storage.backup import back_up, restore
 
 
 async def waiting(model, kind):
@@ -32,6 +33,17 @@ async def match(sit_down, connect):
     await bob.ready()
     await up_to(ann.model, MatchChanged)
     return ann, bob
+
+
+async def test_a_match_that_had_ended_is_news_again_on_a_restored_server(match, server, tmp_path):
+    ann, bob = match
+    back_up(server.settings.data, tmp_path / "night")
+    await bob.resign()
+    await up_to(ann.model, MatchChanged)
+    restore(tmp_path / "night", tmp_path / "restored")
+    await server.restart(data=tmp_path / "restored")
+    await up_to(ann.model, MatchChanged)
+    assert ann.model.my_turn
 
 
 async def test_the_model_is_ahead_of_the_news_and_each_item_keeps_its_own_moment(sit_down):

@@ -4,6 +4,7 @@ import pytest
 from playwright.async_api import expect
 
 from gamenight_protocol.limits import REVISION
+from gamenight_server.storage.backup import back_up, restore
 from tests.support.browser import Relay
 from tests.support.hosting import ADMIN_KEY
 
@@ -39,6 +40,21 @@ async def test_a_move_made_while_the_server_restarts_counts_once(duel, server):
     await ann.hears("Ann (black) drops a chip in column 4")
     await expect(ann.page.locator("#notices")).to_be_empty()
     assert [cell for cell in await ann.cells() if cell != "empty"] == ["black, latest"]
+
+
+@pytest.mark.parametrize(("game", "shown"), [("connect4", "Your turn"), ("simple21", "Called off")])
+async def test_a_match_that_has_ended_is_shown_as_a_restored_server_has_it(
+    duel, server, tmp_path, game, shown
+):
+    ann, bob = await duel(game, ANN_FIRST if game == "connect4" else None)
+    back_up(server.settings.data, tmp_path / "night")
+    await bob.do("resign", match=1)
+    if game == "simple21":
+        await ann.taps("Pass")
+    await ann.sees("Play again")
+    restore(tmp_path / "night", tmp_path / "restored")
+    await server.restart(data=tmp_path / "restored")
+    await ann.sees(shown)
 
 
 async def test_losing_wifi_is_said_and_what_was_missed_is_told_once(duel):

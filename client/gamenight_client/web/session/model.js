@@ -209,9 +209,12 @@ export class Model {
 
   /** @param {Wire.Room} room @param {Wire.State} state */
   #noteState(room, state) {
-    const before = this.position?.state.match === state.match ? this.position : null;
+    const last = this.position?.state.match === state.match ? this.position : null;
+    const ended = last?.state.result;
     this.#stale = false;
-    if (before?.state.result) return; // sent again on reconnecting
+    // A result is sent again on reconnecting. Anything else is from a server that was restored.
+    if (ended && JSON.stringify(ended) === JSON.stringify(state.result)) return;
+    const before = ended ? null : last;
     const position = new Position(state, before);
     this.position = position;
     this.stateCameAt = Date.now();
