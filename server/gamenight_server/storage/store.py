@@ -15,6 +15,7 @@ from gamenight_server.storage.backup import is_being_copied
 from gamenight_server.storage.database import open_database
 from gamenight_server.storage.errors import JournalError, explaining_failures, reason_for
 from gamenight_server.storage.files import FILE_NAME, LOG_NAME, MARK_NAME
+from gamenight_server.storage.inspection import inspect
 from gamenight_server.storage.journal import SqliteJournal
 from gamenight_server.storage.salvage import finish_draft
 from gamenight_server.storage.schema import connect
@@ -161,15 +162,12 @@ class Store:
             self._held = stack.pop_all()
 
     def _is_in_place(self, path: Path) -> bool:
+        settled = not self.checkpointing
         with suppress(OSError):
-            settled = not self.checkpointing
-            now = path.stat()
-            if os.path.samestat(now, self._opened[path]) and now.st_size >= self._sizes.get(
-                path, 0
-            ):
-                if settled:
-                    self._sizes[path] = now.st_size
-                return True
+            now, least_size = path.stat(), self._sizes.get(path, 0)
+            if settled:
+                self._sizes[path] = max(least_size, now.st_size)
+            return os.path.samestat(now, self._opened[path]) and now.st_size >= least_size
         return False
 
     def _is_displaced(self, folder: Path) -> bool:
@@ -187,6 +185,7 @@ class Store:
                 self.database.rollback()
                 with closing(connect(draft)) as copy:
                     self.database.backup(copy)
+                inspect(scratch)
                 finish_draft(draft)
                 files.sync_file(draft)
                 if self._syncer:
