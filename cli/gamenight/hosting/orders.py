@@ -1,11 +1,12 @@
 """Sending one of the host's orders to the running server, and putting its report into words."""
 
+import asyncio
 from collections.abc import Sequence
 from datetime import timedelta
 from pathlib import Path
 
+from websockets.asyncio.client import connect
 from websockets.exceptions import InvalidStatus, WebSocketException
-from websockets.sync.client import connect
 from websockets.typing import Subprotocol
 
 from gamenight.hosting import admin_key
@@ -29,21 +30,23 @@ def give(folder: Path, order: Order, subject: str = "") -> Report:
     # Bytes that the terminal's encoding cannot explain arrive as surrogates, which cannot be sent.
     command = Admin(access.key, order, subject.encode(errors="replace").decode())
     try:
-        return _exchange(address, command)
+        return asyncio.run(_exchange(address, command))
     except ConnectionRefusedError:
         raise admin_key.not_running(folder) from None
     except InvalidStatus as error:
         why = excerpt(bytes(error.response.body).decode(errors="replace")) or error
         raise GamenightError(f"The server at {address} cannot take orders now. {why}") from error
     except (OSError, EOFError, WebSocketException) as error:
+        why = excerpt(str(error)) or "timed out"
         raise GamenightError(
-            f"The server at {address} did not answer the order ({excerpt(str(error))}). "
+            f"The server at {address} did not answer the order ({why}). "
             "See what its log says, and try again."
         ) from error
 
 
-def _exchange(address: Address, command: Admin) -> Report:
-    with connect(
+async def _exchange(address: Address, command: Admin) -> Report:
+    # The library's threaded client shares a TLS socket between two threads, and now and then hangs.
+    async with connect(
         address.url,
         subprotocols=[Subprotocol(SUBPROTOCOL)],
         additional_headers={"Authorization": f"Bearer {command.key}"},
@@ -53,9 +56,10 @@ def _exchange(address: Address, command: Admin) -> Report:
         open_timeout=ANSWER_SECONDS,
         max_size=None,
     ) as connection:
-        connection.send(encode(command))
+        await connection.send(encode(command))
         while True:
-            match decode_message(connection.recv(ANSWER_SECONDS, decode=False)):
+            answer = await asyncio.wait_for(connection.recv(decode=False), ANSWER_SECONDS)
+            match decode_message(answer):
                 case Report() as report:
                     return report
                 case Error(code, message):
