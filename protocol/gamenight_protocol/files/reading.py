@@ -21,6 +21,7 @@ class Limit(NamedTuple):
 
 # A server's longest message holds under three million moves of 2048, which take 210 MiB as a file.
 RECORD: Final = Limit("a match record", 256 * MIB)
+BACKUP: Final = Limit("a backup", 65_536 * MIB)
 RECEIPT: Final = Limit("a receipt", 32 * MIB)
 LOAD_REPORT: Final = Limit("a load report", 4 * MIB)
 PYTHON_FILE: Final = Limit("a plug-in or a strategy", 4 * MIB)

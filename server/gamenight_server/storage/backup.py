@@ -15,26 +15,24 @@ from typing import Final, NamedTuple
 
 from filelock import FileLock, Timeout
 
-from gamenight_protocol.files.reading import MIB, Limit
+from gamenight_protocol.files.reading import BACKUP
 from gamenight_protocol.files.writing import making_folder, sync_names
 from gamenight_server.storage import files, wal
 from gamenight_server.storage.doubt import doubt_every_room
 from gamenight_server.storage.errors import (
     Damaged,
-    FolderInUse,
     JournalError,
     for_a_shell,
     reason_for,
 )
 from gamenight_server.storage.files import BACKUP_LOCK_NAME, FILE_NAME, LOG_NAME, MARK_NAME
-from gamenight_server.storage.inspection import check_unused, inspect
+from gamenight_server.storage.inspection import inspect, is_served
 from gamenight_server.storage.journal import SqliteJournal
 from gamenight_server.storage.salvage import Holdings, finish_draft, salvage
 from gamenight_server.storage.schema import MIGRATIONS, connect, version_of
 
 VERSION: Final = 2
 """Version 1 did not say whether it was made during play, so it is taken to have been."""
-BACKUP: Final = Limit("a backup", 65_536 * MIB)
 COPY_ATTEMPTS: Final = 20
 _BEGINNING: Final = b"SQLite format 3\0"
 _LINE: Final = b"gamenight backup %d\n"
@@ -63,7 +61,7 @@ def back_up(folder: Path, file: Path, *, salvaging: bool = False) -> tuple[Holdi
         _explaining(f"Cannot back up {folder} to {file}"),
         files.scratch_folder(file.parent) as scratch,
     ):
-        in_play = _is_served(folder)
+        in_play = is_served(folder)
         _snapshot(folder, scratch)
         draft, lost = scratch / FILE_NAME, list[str]()
         try:
@@ -78,7 +76,7 @@ def back_up(folder: Path, file: Path, *, salvaging: bool = False) -> tuple[Holdi
             ) from damage
         except JournalError as error:
             raise JournalError(str(error).replace(str(scratch), str(folder))) from error
-        holdings = _finish(draft, in_doubt=in_play or _is_served(folder))
+        holdings = _finish(draft, in_doubt=in_play or is_served(folder))
         digest = _digest_of(draft)
         with draft.open("ab") as out:
             out.write(_LINE % VERSION + digest)
@@ -133,14 +131,6 @@ def _check_no_journal(folder: Path) -> None:
 def _check_unwritten(file: Path) -> None:
     if os.path.lexists(file):
         raise JournalError(f"{file} exists already. Name a new file.")
-
-
-def _is_served(folder: Path) -> bool:
-    try:
-        check_unused(folder)
-    except FolderInUse:
-        return True
-    return False
 
 
 @contextmanager

@@ -44,20 +44,21 @@ def inspect(folder: Path, migrations: Sequence[str] = MIGRATIONS) -> Findings:
     try:
         with explaining_failures(folder):
             return _inspect(folder, migrations)
-    except Damaged:
-        check_unused(folder)  # files that are being written may look like anything
+    except Damaged as damage:
+        if is_served(folder):  # files that are being written may look like anything
+            raise FolderInUse(folder) from damage
         raise
 
 
-def check_unused(folder: Path) -> None:
-    """Raises `FolderInUse` if a server has the journal open."""
+def is_served(folder: Path) -> bool:
+    """Whether a server has the journal open."""
     if _has_content(path := folder / FILE_NAME) and (folder / LOG_NAME).exists():
         try:
             with closing(_reader(path)) as database:
                 version_of(database)
         except (sqlite3.Error, UnicodeError) as error:
-            if is_locked(error):
-                raise FolderInUse(folder) from error
+            return is_locked(error)
+    return False
 
 
 def lacks_its_mark(folder: Path, database: sqlite3.Connection) -> bool:

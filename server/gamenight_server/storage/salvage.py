@@ -42,7 +42,10 @@ def salvage(folder: Path, scratch: Path) -> Salvaged:
     Raises `Unsalvageable`.
     """
     readings = []
-    for at_fault in ("stop", "keep", "skip"):
+    ways: list[wal.AtFault] = ["stop"]
+    if wal.has_fault(folder / LOG_NAME):
+        ways += "keep", "skip"
+    for at_fault in ways:
         try:
             readings.append(_read(folder, scratch, at_fault))
         except (sqlite3.DatabaseError, DecodeError, ValueError) as error:

@@ -24,6 +24,10 @@ class _Frame(NamedTuple):
     intact: bool
     """Whether its checksum follows from the one that is stored before it."""
 
+    def is_sound_in(self, salt: bytes) -> bool:
+        """Whether SQLite would accept it in the log that has this salt."""
+        return self.intact and self.salt == salt
+
 
 def header_of(log: Path) -> bytes:
     """It changes whenever the log begins anew. Empty if there is no log."""
@@ -40,6 +44,11 @@ def has_sound_header(log: Path) -> bool:
     return _is_sound(header) if any(header) else not any(each.intact for each in _frames(log))
 
 
+def has_fault(log: Path) -> bool:
+    salt, frames = _own_frames(log)
+    return not all(frame.is_sound_in(salt) for frame in frames)
+
+
 def hides_commits(log: Path) -> bool:
     """Whether a fault keeps SQLite from commits that the disk had confirmed.
 
@@ -49,7 +58,7 @@ def hides_commits(log: Path) -> bool:
     salt, frames = _own_frames(log)
     after_fault, commits = False, 0
     for number, frame in enumerate(frames):
-        after_fault = after_fault or not frame.intact or frame.salt != salt
+        after_fault = after_fault or not frame.is_sound_in(salt)
         if after_fault and number and frame.ends_a_commit and frame.salt == salt:
             commits += 1
     return commits > 1
@@ -62,7 +71,7 @@ def apply(log: Path, database: Path, at_fault: AtFault) -> bool:
     """
     salt, frames = _own_frames(log)
     if at_fault == "stop":
-        frames = takewhile(lambda frame: frame.intact and frame.salt == salt, frames)
+        frames = takewhile(lambda frame: frame.is_sound_in(salt), frames)
     most_pages = sum(path.stat().st_size for path in (log, database) if path.exists()) // PAGE_BYTES
     uncommitted: list[_Frame] = []
     passed_a_fault, follows_its_own = False, True
