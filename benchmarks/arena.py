@@ -20,16 +20,16 @@ from itertools import combinations
 from pathlib import Path
 from statistics import fmean
 
-from gamenight.arena.contest import Contest
-from gamenight.arena.finding import find_strategies
-from gamenight.arena.intervals import differ
-from gamenight.arena.isolation.launcher import Spawner, quickest_launcher
-from gamenight.arena.isolation.supervisor import Supervisor
-from gamenight.arena.ranking import Ranking, rank
-from gamenight.arena.run import Arena
-from gamenight.arena.scoresheet import POINTS, Finish, Scoresheet
 from gamenight_protocol.fairness import Seed
 from gamenight_server.games.simple21 import CARDS, draw, outcomes
+from gamenight_tools.arena.contest import Contest
+from gamenight_tools.arena.finding import find_strategies
+from gamenight_tools.arena.intervals import differ
+from gamenight_tools.arena.isolation.launcher import Spawner, quickest_launcher
+from gamenight_tools.arena.isolation.supervisor import Supervisor
+from gamenight_tools.arena.ranking import Ranking, rank
+from gamenight_tools.arena.run import Arena
+from gamenight_tools.arena.scoresheet import POINTS, Finish, Scoresheet
 
 TWELVE = range(9, 21)
 CLASSES: list[tuple[Sequence[int], int]] = [

@@ -1,9 +1,12 @@
-"""Setting up a process that runs for long: its event loop, and the signals that stop it."""
+"""Setting up a long-running process: its event loop, its stop signals and its file limit."""
 
 import asyncio
 import signal
+import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+
+MAX_OPEN_FILES = 1024 * 1024
 
 _STOP_SIGNALS = [
     getattr(signal, name)
@@ -33,3 +36,27 @@ def fastest_loop() -> asyncio.AbstractEventLoop:
     except ImportError:
         return asyncio.new_event_loop()
     return uvloop.new_event_loop()
+
+
+def raise_file_limit() -> int | None:
+    """Raise the limit on open files as far as allowed. Return it, or None if there is none.
+
+    Each connection is an open file, and the usual limit is as low as 256.
+    """
+    if sys.platform == "win32":
+        return None
+    try:
+        import resource
+    except ImportError:
+        return None
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if soft == resource.RLIM_INFINITY:
+        return None
+    wanted = MAX_OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, MAX_OPEN_FILES)
+    # macOS calls its hard limit infinite, and then refuses anything above a limit of its own.
+    while wanted > soft:
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+            return wanted
+        wanted = wanted * 3 // 4
+    return soft

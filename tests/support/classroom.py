@@ -6,8 +6,8 @@ from textwrap import dedent
 
 import psutil
 
-from gamenight.arena.finding import find_strategies
-from gamenight.arena.run import Arena
+from gamenight_tools.arena.finding import find_strategies
+from gamenight_tools.arena.run import Arena
 
 FIRST = "def choose(state): return state.legal[0]"
 LAST = "def choose(state): return state.legal[-1]"

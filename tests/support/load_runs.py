@@ -1,10 +1,10 @@
 """Runs of the load tester that never took place, with the figures that a test asks for."""
 
-from gamenight_client.load.coordinator import Run
-from gamenight_client.load.limit_findings import Search
-from gamenight_client.load.self_monitor import Utilisation
-from gamenight_client.load.server_watch import ServerFigures
-from gamenight_client.load.workload import Workload
+from gamenight_tools.load.coordinator import Run
+from gamenight_tools.load.limit_findings import Search
+from gamenight_tools.load.self_monitor import Utilisation
+from gamenight_tools.load.server_watch import ServerFigures
+from gamenight_tools.load.workload import Workload
 
 
 def workload(**asked):

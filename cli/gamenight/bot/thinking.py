@@ -8,15 +8,15 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, Final
 
-from gamenight.arena.isolation.failures import trace_of
-from gamenight.arena.isolation.launcher import Spawner
-from gamenight.arena.isolation.messages import Failure, Line
-from gamenight.arena.isolation.supervisor import Supervisor
 from gamenight_client.bots.autoplay import Choose
 from gamenight_client.bots.strategy import Strategy, StrategyFailed, resolved
 from gamenight_protocol.codec import encode
 from gamenight_protocol.errors import GamenightError
 from gamenight_protocol.messages import State
+from gamenight_tools.arena.isolation.failures import trace_of
+from gamenight_tools.arena.isolation.launcher import Spawner
+from gamenight_tools.arena.isolation.messages import Failure, Line
+from gamenight_tools.arena.isolation.supervisor import Supervisor
 
 QUIET_SECONDS: Final = 2
 

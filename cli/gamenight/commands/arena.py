@@ -64,8 +64,8 @@ def arena(
     A strategy that fails or hangs forfeits that match and no other. This is not a sandbox: the
     files run with all your rights.
     """
-    from gamenight.arena.reports.files import ReportFiles
-    from gamenight.arena.run import Arena
+    from gamenight_tools.arena.reports.files import ReportFiles
+    from gamenight_tools.arena.run import Arena
 
     Arena(
         paths=paths,

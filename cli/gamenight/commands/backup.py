@@ -23,8 +23,8 @@ Salvage = Annotated[
 
 def backup(file: NewFile, data: Data = None, salvage: Salvage = False) -> None:
     """Save a server's journal as one file, while it runs or not."""
-    from gamenight.home import expanded
     from gamenight.hosting.admin_key import data_folder
+    from gamenight_protocol.files.paths import expanded
     from gamenight_server.storage.backup import back_up
 
     if str(file) == "-":
@@ -37,8 +37,8 @@ def backup(file: NewFile, data: Data = None, salvage: Salvage = False) -> None:
 
 def restore(file: Backup, data: Data = None) -> None:
     """Bring a backup back, into a data folder that holds no journal."""
-    from gamenight.home import expanded
     from gamenight.hosting.admin_key import data_folder
+    from gamenight_protocol.files.paths import expanded
     from gamenight_server.storage import backup
     from gamenight_server.storage.errors import for_a_shell
 

@@ -64,10 +64,10 @@ def host(
 ) -> None:
     """Run a server for friends on this network."""
     from gamenight.hosting import admin_key, serving
-    from gamenight.hosting.file_limit import raise_file_limit
     from gamenight.hosting.invitation import read_advertised
     from gamenight.hosting.page_files import read_page
     from gamenight.hosting.tls import load_certificate
+    from gamenight_client.process import raise_file_limit
     from gamenight_server.plugins import load_games
     from gamenight_server.settings import Settings
 

@@ -89,9 +89,9 @@ def load(
     if find_limit and max_p99_ms is None:
         raise BadParameter("--find-limit needs a latency to hold, such as --max-p99-ms 50.")
 
-    from gamenight.load.reports.files import ReportFiles
-    from gamenight.load.run import run_load_test
-    from gamenight_client.load.workload import Workload
+    from gamenight_tools.load.reports.files import ReportFiles
+    from gamenight_tools.load.run import run_load_test
+    from gamenight_tools.load.workload import Workload
 
     workload = Workload(
         game=game,

@@ -54,11 +54,11 @@ def replay(
     """List a server's finished matches, step through one, or save it."""
     import asyncio
 
-    from gamenight.home import expanded
     from gamenight.replay import archive
-    from gamenight.replay.playback import Playback, step_through
-    from gamenight.standard_output import is_stdout, write_stdout
     from gamenight_client.saved.record_file import encode_record, save_record
+    from gamenight_protocol.files.paths import expanded
+    from gamenight_tools.replay.playback import Playback, step_through
+    from gamenight_tools.reporting.standard_output import is_stdout, write_stdout
 
     if source and (file := archive.as_file(source)):
         record = archive.saved_record(file, match)

@@ -22,6 +22,6 @@ def report(before: Before, after: After, max_slowdown: MaxSlowdown = None) -> No
 
     Exit codes: 0 compared, 1 a file cannot be read or a run cannot be judged, 3 B is too slow.
     """
-    from gamenight.load.compare import compare_reports
+    from gamenight_tools.load.compare import compare_reports
 
     raise Exit(compare_reports(before, after, max_slowdown))

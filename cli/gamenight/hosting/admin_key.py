@@ -10,8 +10,9 @@ from pathlib import Path
 
 import msgspec
 
-from gamenight.home import expanded, home
+from gamenight.home import home
 from gamenight_protocol.errors import GamenightError
+from gamenight_protocol.files.paths import expanded
 from gamenight_protocol.files.reading import OWN_FILE, BadJson, TooLarge, read_json
 from gamenight_protocol.files.writing import write_private
 

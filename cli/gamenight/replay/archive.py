@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from time import localtime, strftime
 
-from gamenight.home import expanded, home
-from gamenight.replay.playback import OtherMatch, Playback
+from gamenight.home import home
 from gamenight.replay.proof import unlike_what_was_shown
 from gamenight.tables import table
 from gamenight.visit import visitor
@@ -16,12 +15,14 @@ from gamenight_client.saved.receipts import read_receipts
 from gamenight_client.saved.record_file import load_record
 from gamenight_protocol.errors import GamenightError
 from gamenight_protocol.fairness import commitment_to
+from gamenight_protocol.files.paths import expanded
 from gamenight_protocol.messages import MatchSummary
 from gamenight_protocol.records import MatchRecord
 from gamenight_protocol.text import excerpt
 from gamenight_server.catalog import BUILT_IN
 from gamenight_server.games.rules import AnyRules
 from gamenight_server.plugins import load_games
+from gamenight_tools.replay.playback import OtherMatch, Playback
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,6 @@ from typing import Any
 
 import msgspec
 
-from gamenight.replay.states import States
 from gamenight_client.saved.receipts import Pledge, Receipt
 from gamenight_protocol.codec import as_sent
 from gamenight_protocol.errors import GamenightError, Refused
@@ -13,6 +12,7 @@ from gamenight_protocol.fairness import commitment_to
 from gamenight_protocol.records import MatchRecord, Setup
 from gamenight_protocol.text import excerpt
 from gamenight_server.games.rules import AnyRules
+from gamenight_tools.replay.states import States
 
 
 class NotVerified(GamenightError):

@@ -3,13 +3,13 @@
 import pytest
 from msgspec.structs import replace
 
-from gamenight.replay import playback, states
 from gamenight_client.saved.record_file import save_record
 from gamenight_protocol.records import Move
 from gamenight_server.catalog import BUILT_IN
 from gamenight_server.games.connect4 import Connect4
 from gamenight_server.games.simple21 import Simple21
 from gamenight_server.plugins import load_file
+from gamenight_tools.replay import playback, states
 from tests.support.records import record_of, run_command
 from tests.support.rules import REPOSITORY
 

@@ -1,9 +1,9 @@
 from itertools import count
 
-from gamenight.replay.states import States
 from gamenight_protocol.messages import Record, State, Welcome
 from gamenight_server.catalog import BUILT_IN
 from gamenight_server.core.match import match
+from gamenight_tools.replay.states import States
 from tests.support.offline_server import OfflineServer
 
 RULES = next(game.rules for game in BUILT_IN if game.name == "2048")

@@ -1,0 +1,95 @@
+"""What is played, on which deals, and in which order."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from hashlib import sha256
+from itertools import chain, permutations, repeat
+from typing import Any, Final, NamedTuple
+
+from gamenight_protocol.fairness import NO_ENTROPY, Seed
+from gamenight_protocol.games.spec import Spec
+from gamenight_protocol.records import Setup
+from gamenight_server.core.world.game import Game
+from gamenight_tools.arena.entrants import Entrant
+
+DEALS_IN_FIRST_ROUNDS: Final = (5, 20)
+"""Short, so that a strategy that must be retired is found before it has met anyone for long."""
+DEALS_IN_A_ROUND: Final = 75
+
+
+class Leg(NamedTuple):
+    """Some deals, from the same seats. Each leg gets new processes, so none sees a deal twice."""
+
+    seats: tuple[Entrant, ...]
+    deals: range
+    first_match: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Contest:
+    game: Game
+    options: dict[str, Any]
+    entrants: Sequence[Entrant]
+    deals: int
+    seed: int
+    move_seconds: float
+
+    @property
+    def spec(self) -> Spec[Any, Any, Any]:
+        return self.game.rules.spec
+
+    @property
+    def solo(self) -> bool:
+        """Whether each plays the deck alone, and results on the same deal are compared."""
+        return self.spec.min_seats == 1
+
+    @property
+    def matches_a_pair(self) -> int:
+        return self.deals * self.spec.min_seats
+
+    @property
+    def plays_a_deal(self) -> int:
+        """How often each deal is played: once for every way to fill the seats."""
+        return len(self._seatings)
+
+    def legs(self) -> Iterator[Leg]:
+        """Round by round, and in each round every seating plays the same deals."""
+        start, match = 0, 1
+        for size in chain(DEALS_IN_FIRST_ROUNDS, repeat(DEALS_IN_A_ROUND)):
+            deals = range(start, min(start + size, self.deals))
+            if not deals:
+                return
+            for seats in self._seatings:
+                yield Leg(seats, deals, match)
+                match += len(deals)
+            start = deals.stop
+
+    def setup(self, leg: Leg, deal: int) -> Setup:
+        return Setup(
+            match=leg.first_match + deal - leg.deals.start,
+            room="",
+            game=self.spec.name,
+            rules_version=self.spec.version,
+            options=self.options,
+            players=[entrant.name for entrant in leg.seats],
+            round=0,
+            secret=self._root.derive("deal", deal).key,
+            entropies=[NO_ENTROPY] * len(leg.seats),
+        )
+
+    def luck(self, *labels: str | int) -> bytes:
+        """A seed for a strategy's `random`, from which no deal can be worked out."""
+        return self._root.derive("luck", *labels).key
+
+    @cached_property
+    def _root(self) -> Seed:
+        return Seed(sha256(b"gamenight.arena/%d" % self.seed).digest())
+
+    @cached_property
+    def _seatings(self) -> list[tuple[Entrant, ...]]:
+        """Neighbours in the list meet first, so that all get on at the same pace."""
+        count = len(self.entrants)
+        places = permutations(range(count), self.spec.min_seats)
+        ordered = sorted(places, key=lambda seats: (seats[-1] - seats[0]) % count)
+        return [tuple(self.entrants[place] for place in seats) for seats in ordered]

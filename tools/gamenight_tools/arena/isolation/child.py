@@ -1,0 +1,125 @@
+"""The inside of a strategy's process: it loads the file, and answers one state after another."""
+
+import os
+import random
+import sys
+import threading
+import time
+from collections.abc import Callable
+from pathlib import Path
+from types import FrameType
+from typing import Final, NoReturn, cast
+
+from gamenight_client.bots.strategy import Strategy
+from gamenight_protocol.codec import decode_message
+from gamenight_protocol.messages import State
+from gamenight_tools.arena.isolation import messages
+from gamenight_tools.arena.isolation.failures import failure_of, trace_of
+from gamenight_tools.arena.isolation.messages import (
+    Busy,
+    Choose,
+    Done,
+    Load,
+    Reply,
+    Request,
+    Started,
+)
+
+BUSY_EVERY_SECONDS: Final = 0.04
+_STDIN, _STDOUT, _STDERR = range(3)
+
+
+def serve() -> NoReturn:
+    """Requests arrive on standard input and replies leave by standard output, until either ends."""
+    try:
+        _Child().serve()
+    finally:
+        os._exit(0)  # without waiting for any thread that the strategy has started
+
+
+class _Child:
+    _strategy: Strategy
+
+    def __init__(self) -> None:
+        self._requests = os.fdopen(os.dup(_STDIN), "rb")
+        self._replies = os.fdopen(os.dup(_STDOUT), "wb")
+        self._file = Path()
+        self._sending = threading.Lock()
+        self._unanswered: Request | None = None
+        self._call: FrameType | None = None
+
+    def serve(self) -> None:
+        self._hide_pipes()
+        sys.dont_write_bytecode = True  # the folder is the user's
+        threading.Thread(target=self._tell_when_busy, daemon=True).start()
+        self._send(Started(os.getpid()))
+        while request := messages.receive(self._requests, messages.as_request):
+            self._unanswered = request
+            reply = self._answer(request)
+            self._unanswered = None
+            self._send(reply)
+
+    def _answer(self, request: Request) -> Reply:
+        if request.seed is not None:
+            random.seed(request.seed)
+        started = time.perf_counter()
+        try:
+            choice = self._choose(request) if isinstance(request, Choose) else self._load(request)
+        except BaseException as error:
+            return failure_of(error, self._file, self._call)
+        finally:
+            self._call = None  # and with it the strategy's local variables
+        return Done(choice, time.perf_counter() - started)
+
+    def _load(self, request: Load) -> int:
+        self._file = Path(os.fsdecode(request.file))
+        os.chdir(self._file.parent)  # so that it finds its data files
+        sys.argv = [self._file.name]
+        loaded = Strategy.load(Path(self._file.name))
+        self._strategy = Strategy(loaded.file, self._keeping_its_frame(loaded.function))
+        return 0
+
+    def _choose(self, request: Choose) -> int:
+        state = cast(State, decode_message(request.state))
+        return state.legal.index(self._strategy.choose(state))
+
+    def _keeping_its_frame(self, function: Callable[[State], object]) -> Callable[[State], object]:
+        """A frame that is kept knows the line by which it returned."""
+
+        def keep(frame: FrameType, event: str, _: object) -> None:
+            if event == "call":
+                self._call = frame
+                sys.setprofile(None)  # so that the strategy runs at full speed
+
+        def call(state: State) -> object:
+            sys.setprofile(keep)
+            return function(state)
+
+        return call
+
+    def _hide_pipes(self) -> None:
+        """From now on, input is empty and all output goes where errors do."""
+        nothing = os.open(os.devnull, os.O_RDONLY)
+        os.dup2(nothing, _STDIN)
+        os.dup2(_STDERR, _STDOUT)
+        sys.stdin = os.fdopen(nothing, encoding="utf-8")
+        sys.stdout = sys.stderr  # which can write any character, in any locale
+        if sys.platform != "win32":  # a fork that held the pipe open would hide this one's end
+            pipe = self._replies.fileno()
+            os.register_at_fork(after_in_child=lambda: os.dup2(nothing, pipe))
+
+    def _tell_when_busy(self) -> NoReturn:
+        """If the arena was killed, sending fails, and that ends even an endless loop."""
+        main = cast(int, threading.main_thread().ident)
+        try:
+            while True:
+                request = self._unanswered
+                time.sleep(BUSY_EVERY_SECONDS)
+                if request is not None and request is self._unanswered:
+                    self._send(Busy(trace_of(sys._current_frames()[main], self._file)))
+        finally:
+            os._exit(0)
+
+    def _send(self, reply: Reply) -> None:
+        with self._sending:
+            messages.send(self._replies, reply)

@@ -1,0 +1,71 @@
+"""What went wrong in a strategy, and on which of its own lines."""
+
+import linecache
+import re
+import traceback
+from collections.abc import Iterable
+from itertools import groupby
+from pathlib import Path
+from types import FrameType
+from typing import Final
+
+from gamenight_client.bots.strategy import IllegalMove
+from gamenight_protocol.errors import GamenightError
+from gamenight_protocol.text import excerpt, printable
+from gamenight_tools.arena.isolation.messages import Cause, Failure, Line
+
+MAX_TRACE_LINES: Final = 6
+_NOT_ITS_OWN: Final = re.compile(r"\..*|site-packages|gamenight(_\w+)?")
+"""Folders of installed code, which may lie below a strategy's own."""
+
+_Place = tuple[str | None, int | None]
+
+
+def failure_of(error: BaseException, file: Path, call: FrameType | None) -> Failure:
+    """Of what loading the file raised, or a `call` of its function did."""
+    if isinstance(error, GamenightError) and error.__cause__:
+        error = error.__cause__
+    elif isinstance(error, IllegalMove):
+        returned = _places([(call, call.f_lineno)] if call else [])
+        return Failure("illegal", f"It {error.deed}.", _own_lines(returned, file))
+    elif isinstance(error, GamenightError):
+        return Failure("load", printable(str(error)))
+    places = _places(traceback.walk_tb(error.__traceback__))
+    cause: Cause = "exception"
+    message = f"{type(error).__name__}: {excerpt(str(error))}".removesuffix(": ")
+    match error:
+        case SystemExit():
+            cause, message = "exit", "It called exit()."
+        case MemoryError():
+            cause, message = "memory", "It ran out of memory."
+        case SyntaxError():
+            places.append((error.filename, error.lineno))
+            message = f"{type(error).__name__}: {excerpt(str(error.msg))}"
+    return Failure(cause, message, _own_lines(places, file))
+
+
+def trace_of(frame: FrameType, file: Path) -> tuple[Line, ...]:
+    """Where a running strategy is."""
+    return _own_lines(reversed(_places(traceback.walk_stack(frame))), file)
+
+
+def _places(frames: Iterable[tuple[FrameType, int | None]]) -> list[_Place]:
+    # A jump back to the top of a loop may have no line of its own.
+    return [(f.f_code.co_filename, number or f.f_code.co_firstlineno) for f, number in frames]
+
+
+def _own_lines(places: Iterable[_Place], file: Path) -> tuple[Line, ...]:
+    """Those in the strategy's file and its helpers, with a run of recursive calls told once."""
+    own = [
+        Line(printable(inside.as_posix()), number, excerpt(linecache.getline(name, number)))
+        for (name, number), _ in groupby(places)
+        if name and number and (inside := _inside(Path(name), file.parent))
+    ]
+    return tuple(own[-MAX_TRACE_LINES:])
+
+
+def _inside(path: Path, folder: Path) -> Path | None:
+    if not path.is_relative_to(folder):
+        return None
+    inside = path.relative_to(folder)
+    return None if any(map(_NOT_ITS_OWN.fullmatch, inside.parent.parts)) else inside

@@ -1,0 +1,142 @@
+"""Starting processes for strategies: by forking where that is safe, and otherwise afresh.
+
+`multiprocessing` will not do: it hands every child the command line, which may hold the seed.
+"""
+
+import ctypes
+import gc
+import os
+import signal
+import socket
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from importlib import import_module
+from typing import IO, Any, Final, NamedTuple, NoReturn
+
+import psutil
+
+from gamenight_tools.arena.isolation import child
+
+CAN_FORK: Final = sys.platform == "linux"  # on macOS, the system's libraries may crash in a fork
+_PRELOADED: Final = ("simple21", "blackjack", "connect4", "game2048")
+_PR_SET_CHILD_SUBREAPER: Final = 36
+_TIDYING_SECONDS: Final = 5
+"""A process that has become another user's cannot be killed, and is not waited for."""
+
+
+class Launched(NamedTuple):
+    requests: IO[bytes]
+    replies: IO[bytes]
+    reap: Callable[[], object] = lambda: None
+
+
+class Spawner:
+    """A new interpreter each time. Unless it is `quiet`, what it prints goes to standard error."""
+
+    def __init__(self, *, quiet: bool = True) -> None:
+        self._quiet = quiet
+
+    def launch(self) -> Launched:
+        process = _python(child.serve, subprocess.PIPE, subprocess.PIPE, quiet=self._quiet)
+        assert process.stdin
+        assert process.stdout
+        return Launched(process.stdin, process.stdout, process.wait)
+
+    def close(self) -> None:
+        pass
+
+
+class Forker:
+    """Forks of one interpreter, which has imported the client and is told nothing but pipes."""
+
+    def __init__(self) -> None:
+        self._socket, theirs = socket.socketpair()
+        self._lock = threading.Lock()
+        with theirs:
+            self._parent = _python(fork_on_request, theirs.fileno(), subprocess.DEVNULL, quiet=True)
+
+    def launch(self) -> Launched:
+        (their_requests, requests), (replies, their_replies) = os.pipe(), os.pipe()
+        launched = Launched(os.fdopen(requests, "wb"), os.fdopen(replies, "rb"))
+        # If the parent has gone, whoever reads the replies finds that nothing started.
+        with self._lock, suppress(OSError):
+            assert sys.platform != "win32"
+            socket.send_fds(self._socket, [b"\0"], [their_requests, their_replies])
+        os.close(their_requests)
+        os.close(their_replies)
+        return launched
+
+    def close(self) -> None:
+        with self._lock:
+            self._socket.close()
+        self._parent.wait()
+
+
+def quickest_launcher() -> Forker | Spawner:
+    return Forker() if CAN_FORK else Spawner()
+
+
+def fork_on_request() -> NoReturn:
+    """The parent's end. However the arena ends, the socket closes, and nothing is left."""
+    assert sys.platform != "win32"
+    for game in _PRELOADED:
+        import_module(f"gamenight_protocol.games.{game}")
+    gc.freeze()  # or each fork's collector would copy every page
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # the system then reaps them
+    ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)  # adopt what forks leave behind
+    arena = socket.socket(fileno=0)
+    while pipes := socket.recv_fds(arena, 1, 2)[1]:
+        if os.fork() == 0:
+            os.setsid()
+            signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+            arena.detach()
+            for standard, pipe in enumerate(pipes):
+                os.dup2(pipe, standard)
+                os.close(pipe)
+            child.serve()
+        for pipe in pipes:
+            os.close(pipe)
+    deadline = time.monotonic() + _TIDYING_SECONDS
+    with suppress(ChildProcessError):
+        while time.monotonic() < deadline:
+            # This raises once no child is left. A listing can miss one that is being adopted.
+            os.waitpid(-1, os.WNOHANG)
+            for process in psutil.Process().children():
+                kill_with_children(process)
+    os._exit(0)
+
+
+def kill_with_children(process: psutil.Process) -> None:
+    family = [process]
+    with suppress(OSError, psutil.Error):
+        if sys.platform == "win32":
+            family += process.children(recursive=True)
+        else:
+            os.killpg(process.pid, signal.SIGKILL)
+    for member in family:
+        with suppress(psutil.Error):
+            member.kill()
+
+
+def _python(
+    main: Callable[[], NoReturn], stdin: int, stdout: int, *, quiet: bool
+) -> subprocess.Popen[bytes]:
+    """An interpreter that Ctrl-C misses, and that is told neither the seed nor any password."""
+    apart: dict[str, Any]
+    if sys.platform == "win32":
+        apart = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+    else:
+        apart = {"start_new_session": True}
+    variables = {key: value for key, value in os.environ.items() if "GAMENIGHT_" not in key}
+    return subprocess.Popen(
+        [sys.executable, "-P", "-c", f"from {main.__module__} import {main.__name__} as m; m()"],
+        stdin=stdin,
+        stdout=stdout,
+        stderr=subprocess.DEVNULL if quiet else None,
+        env=variables | {"PYTHONHASHSEED": "0"},  # so that sets of strings keep one order
+        **apart,
+    )

@@ -1,0 +1,80 @@
+"""Asking an entrant for its move: a strategy in its process, or a house bot."""
+
+import time
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from gamenight_protocol.terms import Seat
+from gamenight_server.bots.strategy import Strategy
+from gamenight_server.bots.worker import Worker, decide
+from gamenight_server.core.match.match import Match
+from gamenight_server.games.guard import BrokenRules
+from gamenight_tools.arena.contest import Contest
+from gamenight_tools.arena.entrants import Entrant
+from gamenight_tools.arena.isolation.messages import Failure
+from gamenight_tools.arena.isolation.supervisor import StrategyProcess, Supervisor
+
+
+class Choice(NamedTuple):
+    action: Any
+    seconds: float
+
+
+class FilePlayer:
+    """Its process starts when first needed, and again after each time that it was killed."""
+
+    def __init__(self, file: Path, contest: Contest, supervisor: Supervisor) -> None:
+        self._file = file
+        self._contest = contest
+        self._supervisor = supervisor
+        self._process: StrategyProcess | None = None
+
+    def load(self) -> Failure | None:
+        self._process = self._supervisor.start()
+        return self._process.load(self._file, self._contest.luck("load"))
+
+    def choose(self, match: Match, seat: Seat, deal: int) -> Choice | Failure:
+        seconds = self._contest.move_seconds
+        luck = None if match.turns[seat] else self._contest.luck(deal, seat)
+        failure = None if self._process else self.load()
+        assert self._process
+        reply = failure or self._process.choose(match.state_for(seat, seconds), luck, seconds)
+        if not isinstance(reply, Failure):
+            return Choice(match.legal[seat].actions[reply.choice], reply.seconds)
+        if not self._process.alive:
+            self.close()
+        return reply
+
+    def close(self) -> None:
+        if self._process:
+            self._supervisor.dismiss(self._process)
+            self._process = None
+
+
+class HousePlayer:
+    """It has no time limit: its searches are limited by work done, so that they repeat."""
+
+    def __init__(self, strategy: Strategy) -> None:
+        self._strategy = strategy
+        self._worker = Worker()
+
+    def choose(self, match: Match, seat: Seat, deal: int) -> Choice:
+        situation = match.situation_for(seat, self._strategy)
+        started = time.perf_counter()
+        action = (self._worker.decide if self._strategy.slow else decide)(self._strategy, situation)
+        if isinstance(action, Exception):
+            raise action
+        if action not in situation.legal:
+            raise BrokenRules("a house bot chose an illegal action")
+        return Choice(action, time.perf_counter() - started)
+
+    def close(self) -> None:
+        self._worker.dismiss()
+
+
+def player_for(
+    entrant: Entrant, contest: Contest, supervisor: Supervisor
+) -> FilePlayer | HousePlayer:
+    if isinstance(entrant.source, Path):
+        return FilePlayer(entrant.source, contest, supervisor)
+    return HousePlayer(contest.game.strategies[entrant.source])

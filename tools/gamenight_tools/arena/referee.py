@@ -1,0 +1,155 @@
+"""Playing one leg under the server's rules, and judging its forfeits."""
+
+import traceback
+from collections.abc import Sequence
+from contextlib import ExitStack, closing
+from pathlib import Path
+from typing import Final, cast
+
+from gamenight_protocol.codec import decode_message, encode
+from gamenight_protocol.errors import GamenightError
+from gamenight_protocol.messages import State
+from gamenight_protocol.records import MatchRecord, Move
+from gamenight_protocol.terms import Outcome, Seat
+from gamenight_protocol.text import excerpt, printable
+from gamenight_server.core.match.match import Match
+from gamenight_tools.arena.contest import Contest, Leg
+from gamenight_tools.arena.isolation.messages import Cause, Failure
+from gamenight_tools.arena.isolation.supervisor import Closed, Supervisor
+from gamenight_tools.arena.players import HousePlayer, player_for
+from gamenight_tools.arena.retirement import Conduct
+from gamenight_tools.arena.scoresheet import Finish, Mishap, Scoresheet
+
+MAX_MOVES: Final = 20_000
+"""In a match. Some games need never end, such as 2048 on a big board."""
+
+
+class Referee:
+    def __init__(
+        self, contest: Contest, supervisor: Supervisor, leg: Leg, conduct: Sequence[Conduct]
+    ) -> None:
+        self.sheet = Scoresheet.of(leg)
+        self._contest = contest
+        self._players = [player_for(entrant, contest, supervisor) for entrant in leg.seats]
+        self._conduct = conduct
+        self._stopped = False
+
+    def play(self) -> None:
+        with ExitStack() as stack:
+            for player in self._players:
+                stack.enter_context(closing(player))
+            for deal in self.sheet.leg.deals:
+                try:
+                    finishes = self._play_match(deal)
+                except (GamenightError, Closed):
+                    raise
+                except (Exception, SystemExit) as error:
+                    raise _blame_the_game(error, self._contest) from error
+                self._conduct = list(map(Conduct.after, self._conduct, finishes))
+                self.sheet.finishes.append(finishes)
+
+    def stop(self) -> None:
+        """From another thread. The strategies' own processes are the supervisor's to end."""
+        self._stopped = True
+        for player in self._players:
+            if isinstance(player, HousePlayer):
+                player.close()
+
+    def _play_match(self, deal: int) -> tuple[Finish, ...]:
+        """After a forfeit the rival plays on, as on a server, and so may forfeit too."""
+        match = self._dealt(deal)
+        forfeits = self._absentees()
+        while match.to_act and len(match.moves) < MAX_MOVES:
+            seat = min(match.to_act, key=match.turns.__getitem__)  # in a race, they alternate
+            if seat not in forfeits and (failure := self._take_turn(match, seat, deal)):
+                forfeits[seat] = failure.cause
+            if seat in forfeits:
+                match.play(
+                    Move(seat, withdrew="timeout" if forfeits[seat] == "timeout" else "left")
+                )
+        for seat, turns in enumerate(match.turns):
+            unproven = forfeits and seat not in forfeits and not turns
+            if unproven and (failure := self._try_first_move(seat, deal)):
+                forfeits[seat] = failure.cause
+        cut_short = bool(match.to_act)
+        while match.to_act:
+            match.play(Move(match.to_act[0], withdrew="closed"))
+        finishes = tuple(
+            self._judge(match, seat, forfeits, cut_short) for seat in range(len(self._players))
+        )
+        self.sheet.cut_short += cut_short
+        self._remember(match, finishes)
+        return finishes
+
+    def _dealt(self, deal: int) -> Match:
+        match = Match(self._contest.game.rules, self._contest.setup(self.sheet.leg, deal))
+        match.deal()
+        return match
+
+    def _try_first_move(self, seat: Seat, deal: int) -> Failure | None:
+        """Where a withdrawal ends the match, one that can never move would win by sitting second.
+
+        So it is asked for the move that it would have had, had its rival made the first legal one.
+        """
+        if self.sheet.leg.seats[seat].is_house:
+            return None
+        match = self._dealt(deal)
+        while match.to_act and len(match.moves) < MAX_MOVES:
+            if seat in match.to_act:
+                return self._take_turn(match, seat, deal)
+            rival = match.to_act[0]
+            match.play(Move(rival, match.legal[rival].actions[0]))
+        return None
+
+    def _absentees(self) -> dict[Seat, Cause]:
+        return {
+            seat: "retired" if conduct.retired else "load"
+            for seat, conduct in enumerate(self._conduct)
+            if conduct.retired or self.sheet.leg.seats[seat].load_failure
+        }
+
+    def _take_turn(self, match: Match, seat: Seat, deal: int) -> Failure | None:
+        if self._stopped:
+            raise Closed
+        choice, notes = self._players[seat].choose(match, seat, deal), self.sheet.notes[seat]
+        if isinstance(choice, Failure):
+            if notes.first_mishap is None:
+                state = decode_message(match.state_for(seat, self._contest.move_seconds))
+                notes.first_mishap = Mishap(choice, cast(State, state))
+            return choice
+        notes.seconds.append(choice.seconds)
+        match.play(Move(seat, choice.action))
+        return None
+
+    def _judge(
+        self, match: Match, seat: Seat, forfeits: dict[Seat, Cause], cut_short: bool
+    ) -> Finish:
+        assert match.result
+        if seat in forfeits:
+            return Finish("loss", 0, forfeits[seat])
+        outcome: Outcome = match.result.outcomes[seat]
+        if forfeits:
+            outcome = "win"
+        elif cut_short and not self._contest.solo:
+            outcome = "draw"
+        return Finish(outcome, match.result.scores[seat] if match.spec.keeps_best_scores else 0)
+
+    def _remember(self, match: Match, finishes: Sequence[Finish]) -> None:
+        assert match.result
+        self.sheet.courses.add(hash(encode((match.moves, match.view_of(0)))))
+        for finish, notes in zip(finishes, self.sheet.notes, strict=True):
+            # Against the deck, even a win is lost to a rival's higher score.
+            lost = finish.outcome == "loss" or self._contest.solo
+            if lost and (notes.lost is None or finish.lesson < notes.lost[0].lesson):
+                notes.lost = finish, MatchRecord(match.setup, match.moves, match.result, 0)
+
+
+def _blame_the_game(error: BaseException, contest: Contest) -> GamenightError:
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    # A house bot's process sends a whole traceback, whose last line says most.
+    problem = excerpt(f"{type(error).__name__}: {error}".strip().rpartition("\n")[2])
+    return GamenightError(
+        f"The game's own code failed, so nobody can be ranked: {problem} "
+        f"({printable(Path(place.filename).name)}, line {place.lineno}). "
+        f"To see it again, use --seed {contest.seed}. `gamenight check` tests a game."
+    )

@@ -1,0 +1,95 @@
+"""The reports that go to files: JSON for programs, CSV for a mark book, and the page."""
+
+import csv
+import io
+import json
+import re
+import unicodedata
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, Final
+
+from gamenight_protocol.files.paths import expanded
+from gamenight_tools.arena.ranking import Ranking, Standing
+from gamenight_tools.arena.reports.page import as_html
+from gamenight_tools.reporting.files import check_paths, write_files
+
+_NOT_TAKEN_AS_TEXT: Final = re.compile(r"[=+\-@].*|[\d.(][\d\s.,:/%()eE+-]*|true|false", re.I)
+"""What a spreadsheet would run as a formula, or turn into a number, a date or a truth."""
+_ADDRESS: Final = re.compile(r" at 0x[\dA-Fa-f]+")
+
+
+class ReportFiles:
+    def __init__(self, *, json: Path | None, csv: Path | None, html: Path | None) -> None:
+        wanted = (json, as_json), (csv, as_csv), (html, as_html)
+        self._writers: list[tuple[Path, Callable[[Ranking], str]]] = [
+            (expanded(path), writer) for path, writer in wanted if path
+        ]
+        self.paths = [path for path, _ in self._writers]
+
+    def check(self) -> None:
+        check_paths(self.paths, ["--json", "--csv", "--html"])
+
+    def write(self, ranking: Ranking) -> None:
+        write_files({path: writer(ranking) for path, writer in self._writers})
+
+
+def as_json(ranking: Ranking) -> str:
+    """It holds no times or addresses, so that the same seed gives the same file."""
+    contest, standings = ranking.contest, ranking.standings
+    report = {
+        "game": contest.spec.name,
+        "options": contest.options,
+        "seed": contest.seed,
+        "matches_a_pair": contest.matches_a_pair,
+        "matches": ranking.matches,
+        "complete": ranking.complete,
+        "ranking": [_row(standing) for standing in standings],
+        "files": {each.name: each.file for each in contest.entrants if each.file},
+        "close_to": {each.name: [other.name for other in each.close_to] for each in standings},
+        "problems": {each.name: problem for each in standings if (problem := _problem(each))},
+    }
+    return json.dumps(report, indent=2) + "\n"
+
+
+def as_csv(ranking: Ranking) -> str:
+    rows = [
+        _row(each) | {"name": _as_text(each.name), "file": _as_text(each.entrant.file)}
+        for each in ranking.standings
+    ]
+    columns = ["rank", *(column for column in rows[0] if column != "rank")]
+    text = io.StringIO()
+    text.write("\N{BYTE ORDER MARK}")  # without which Excel garbles accents
+    # Quoted, since a spreadsheet may split at a semicolon too.
+    writer = csv.DictWriter(text, columns, quoting=csv.QUOTE_NONNUMERIC)
+    text.write(",".join(columns) + "\r\n")
+    writer.writerows(rows)
+    return text.getvalue()
+
+
+def _row(standing: Standing) -> dict[str, Any]:
+    return {
+        "name": standing.name,
+        "rank": standing.rank,
+        "score": standing.score,
+        "low": standing.low,
+        "high": standing.high,
+        "wins": standing.tally["win"],
+        "draws": standing.tally["draw"],
+        "losses": standing.tally["loss"],
+        "forfeits": standing.forfeits.total(),
+    }
+
+
+def _problem(standing: Standing) -> dict[str, Any] | None:
+    mishap = standing.first_mishap
+    failure = standing.entrant.load_failure or (mishap.failure if mishap else None)
+    if failure is None:
+        return None
+    message = _ADDRESS.sub("", failure.message)
+    return {"cause": failure.cause, "message": message, "retired": standing.retired}
+
+
+def _as_text(name: str) -> str:
+    risky = _NOT_TAKEN_AS_TEXT.fullmatch(unicodedata.normalize("NFKC", name))
+    return f"'{name}" if risky else name

@@ -1,0 +1,121 @@
+"""The arena in the terminal: what will be played, a progress bar, and the ranking."""
+
+import shutil
+import sys
+import textwrap
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Final
+
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+from rich.table import Column, Table
+from rich.text import Text
+
+from gamenight_protocol.text import printable
+from gamenight_protocol.wording import listed
+from gamenight_tools.arena.contest import Contest
+from gamenight_tools.arena.ranking import Ranking, Standing
+from gamenight_tools.arena.reports import wording
+
+_HEADINGS: Final = ("Rank", "Name", "Score", "95% interval", "Won", "Drawn", "Lost", "Forfeits")
+_UNLIMITED_COLUMNS: Final = 10_000
+
+
+def announce(contest: Contest, left_out: Sequence[Path], matches_asked: int) -> None:
+    _say(
+        f"{wording.title(contest)}: {len(contest.entrants)} strategies, "
+        f"{wording.matches(contest.matches_a_pair)} a pair, --seed {contest.seed}"
+    )
+    if contest.matches_a_pair != matches_asked:
+        _say("That is one match more than you asked for, so that each deal has both seats.")
+    for entrant in contest.entrants:
+        folder, inside, _ = entrant.file.partition("/")
+        if inside and folder != entrant.name.partition("/")[0]:  # the name does not say whose it is
+            _say(f"{entrant.name} is {entrant.file}.")
+    for path in left_out:
+        _say(f"Left out {_as_typed(path)}, which {_why_left_out(path)}.")
+
+
+@contextmanager
+def progress(doing: str, total: int) -> Iterator[Callable[[int], None]]:
+    console = Console(stderr=True)
+    columns = doing, BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
+    bar = Progress(
+        *columns,
+        console=console,
+        transient=True,
+        redirect_stdout=False,
+        disable=not console.is_interactive,
+    )
+    task = bar.add_task(doing, total=total)
+    bar.start()
+    try:
+        yield lambda done: bar.update(task, completed=done)
+    finally:
+        if console.is_interactive:
+            with suppress(OSError):  # the terminal was closed
+                bar.stop()
+
+
+def show(ranking: Ranking) -> None:
+    columns = [Column(name, justify="left" if name == "Name" else "right") for name in _HEADINGS]
+    table = Table(*columns, box=None, pad_edge=False)
+    for standing in ranking.standings:
+        table.add_row(*map(Text, _row(standing)), style="dim" if standing.entrant.is_house else "")
+    Console(width=_UNLIMITED_COLUMNS).print("", table, "")
+    if groups := ranking.close_groups():
+        _say("These cannot be told apart, so their order may be luck:")
+        for group in groups:
+            _say(wording.names(group), indent=2)
+    else:
+        _say("Each can be told apart from the next.")
+    for standing in ranking.standings:
+        _tell_trouble(standing)
+    for caveat in wording.caveats(ranking):
+        _say(f"\n{caveat}")
+
+
+def point_to(reports: Sequence[Path]) -> None:
+    if reports:
+        _say(f"\nWrote {listed(map(_as_typed, reports))}.")
+
+
+def _why_left_out(path: Path) -> str:
+    if path.is_dir():
+        return "holds no strategy"
+    if path.suffix.lower() != ".py":
+        return "is not a .py file"
+    if path.stem in sys.stdlib_module_names:
+        return f"cannot be imported, since Python has a `{path.stem}` of its own"
+    return "has no `choose`"
+
+
+def _row(standing: Standing) -> Sequence[str]:
+    score, low, high = map(wording.percent, (standing.score, standing.low, standing.high))
+    tally = standing.tally
+    counts = tally["win"], tally["draw"], tally["loss"], standing.forfeits.total()
+    return str(standing.rank), standing.name, score, f"{low[:-1]} to {high:>5}", *map(str, counts)
+
+
+def _tell_trouble(standing: Standing) -> None:
+    if failure := standing.entrant.load_failure:
+        _say(f"\n{standing.name} does not load.")
+        _say(str(failure), indent=2)
+    elif standing.forfeits:
+        _say(f"\n{standing.name} {wording.forfeits(standing)}.")
+        if standing.first_mishap:
+            _say(str(standing.first_mishap.failure), indent=2)
+
+
+def _as_typed(path: Path) -> str:
+    here = Path.cwd()
+    return printable(str(path.relative_to(here) if path.is_relative_to(here) else path))
+
+
+def _say(text: str, indent: int = 0) -> None:
+    """At a terminal, lines break between words. In a pipe they stay whole."""
+    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else _UNLIMITED_COLUMNS
+    wrapper = textwrap.TextWrapper(width, " " * indent, " " * indent * 2, break_on_hyphens=False)
+    print(*map(wrapper.fill, text.split("\n")), sep="\n", flush=True)

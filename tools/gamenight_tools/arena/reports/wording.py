@@ -1,0 +1,74 @@
+"""The sentences that the terminal and the page share."""
+
+from collections.abc import Iterator, Sequence
+from typing import Final
+
+from gamenight_protocol.options import variant_of
+from gamenight_protocol.text import printable
+from gamenight_protocol.wording import listed
+from gamenight_tools.arena.contest import Contest
+from gamenight_tools.arena.isolation.messages import Cause
+from gamenight_tools.arena.ranking import Ranking, Standing
+from gamenight_tools.arena.referee import MAX_MOVES
+
+_CAUSES: Final[dict[Cause, str]] = {
+    "exception": "by an exception",
+    "illegal": "by an illegal move",
+    "exit": "by exiting",
+    "memory": "on memory",
+    "timeout": "on time",
+    "load": "by not loading",
+    "retired": "after it was retired",
+}
+
+
+def title(contest: Contest) -> str:
+    variant = variant_of(contest.spec.info.options, contest.options)
+    return printable(f"{contest.spec.title} ({variant})" if variant else contest.spec.title)
+
+
+def percent(share: float) -> str:
+    return f"{share:.1%}"
+
+
+def matches(count: int) -> str:
+    return f"{count:,} match{'' if count == 1 else 'es'}"
+
+
+def names(standings: Sequence[Standing]) -> str:
+    return listed(standing.name for standing in standings)
+
+
+def forfeits(standing: Standing) -> str:
+    """As in "forfeited 40 matches: 5 on time and 35 after it was retired"."""
+    counts = standing.forfeits
+    causes = [f"{counts[cause]:,} {words}" for cause, words in _CAUSES.items() if counts[cause]]
+    how = f": {listed(causes)}" if causes[1:] else f" {_CAUSES[next(iter(counts))]}"
+    return f"forfeited {matches(counts.total())}{how}"
+
+
+def caveats(ranking: Ranking) -> Iterator[str]:
+    contest = ranking.contest
+    if not ranking.even_deals:
+        yield (
+            f"Stopped after {matches(ranking.matches)}, before everyone had met everyone. "
+            "This order is not yet a fair one."
+        )
+    elif not ranking.complete:
+        yield (
+            f"Stopped early. This ranking rests on the {matches(ranking.matches)} of the deals "
+            f"that every pair had finished: {ranking.even_deals:,} of {contest.deals:,}."
+        )
+    if contest.game.random_bots and any(each.is_house for each in contest.entrants):
+        yield "In this game, all three house bots move at random."
+    if ranking.cut_short:
+        counts = "as it stood" if contest.solo else "as a draw"
+        yield (
+            f"{matches(ranking.cut_short)} had not ended after {MAX_MOVES:,} moves. "
+            f"Each counts {counts}."
+        )
+    if pairs := ranking.repeating_pairs:
+        yield (
+            f"{pairs:,} pair{'' if pairs == 1 else 's'} played the same two matches over and over, "
+            "since neither the game nor the strategies left anything to chance."
+        )

@@ -1,0 +1,1 @@
+"""The simulated clients that run inside one worker process."""

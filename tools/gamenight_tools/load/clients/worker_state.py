@@ -1,0 +1,64 @@
+"""What the clients in one worker process share: the plan, the measured window and the stats."""
+
+import random
+import secrets
+from collections.abc import Callable
+from math import inf
+from time import perf_counter
+from typing import Any
+
+from gamenight_client.bots.strategy import Strategy
+from gamenight_client.connection.events import Event
+from gamenight_client.connection.keyring import Keyring
+from gamenight_client.connection.link import Link
+from gamenight_protocol.commands import Hello
+from gamenight_protocol.messages import State
+from gamenight_tools.load.clients.skimming import skim_message
+from gamenight_tools.load.stats import Stats
+from gamenight_tools.load.workload import PATIENCE_SECONDS, RunPlan
+
+
+class WorkerState:
+    """Times are by `perf_counter`: the event loop's own clock counts whole milliseconds."""
+
+    def __init__(self, plan: RunPlan) -> None:
+        self.plan = plan
+        self.stats = Stats()
+        self.tag = secrets.token_hex(2)
+        """Keeps our clients' names apart from those of other workers and runs."""
+        self.choose = Strategy.load(plan.workload.bot).choose if plan.workload.bot else _any_move
+        self.starts_at = self.ends_at = inf
+        self.last_answer_at = -inf
+        self.thinking_seconds = 0.0
+        self.leaving = False
+
+    @property
+    def over(self) -> bool:
+        return perf_counter() >= self.ends_at
+
+    def link(self, name: str, deliver: Callable[[Event], None]) -> Link:
+        """A client's line to the server, without the queue of events that `Client` adds."""
+        target, workload = self.plan.target, self.plan.workload
+        return Link(
+            target.address,
+            Hello(name, password=target.password, bot=True),
+            Keyring(name),
+            deliver,
+            tls_ca=target.tls_ca,
+            keepalive_seconds=None,
+            patience_seconds=PATIENCE_SECONDS,
+            scenes=workload.scenes,
+            decode=None if workload.bot else skim_message,
+        )
+
+    def start(self) -> None:
+        self.starts_at = perf_counter() + self.plan.lead_seconds
+        self.ends_at = self.starts_at + self.plan.workload.seconds
+        self.thinking_seconds = 0.0
+
+    def stop(self) -> None:
+        self.ends_at = min(self.ends_at, perf_counter())
+
+
+def _any_move(state: State) -> Any:
+    return random.choice(state.legal)

@@ -1,0 +1,162 @@
+"""The worker processes of a run, and the sum of what they report."""
+
+import math
+import multiprocessing
+import signal
+import time
+from collections import defaultdict
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from multiprocessing.connection import wait
+from multiprocessing.process import BaseProcess
+from typing import Any
+
+from gamenight_client.process import on_stop_signals
+from gamenight_tools.load.self_monitor import Utilisation
+from gamenight_tools.load.server_watch import ServerFigures, ServerWatch
+from gamenight_tools.load.stats import Stats, Timings
+from gamenight_tools.load.worker import UPDATE_SECONDS, Order, Step, Update, work
+from gamenight_tools.load.workload import RunPlan
+
+MOST_SLICES = 120
+SILENCE_AFTER_STOP_SECONDS = 10.0
+
+
+@dataclass
+class Slice:
+    """A stretch of the measured window."""
+
+    moves: int = 0
+    errors: int = 0
+    latency: Timings = field(default_factory=Timings)
+
+
+@dataclass
+class Run:
+    """All that is known of a run so far."""
+
+    slice_seconds: float = UPDATE_SECONDS
+    slices: defaultdict[int, Slice] = field(default_factory=lambda: defaultdict(Slice))
+    stats: Stats = field(default_factory=Stats)
+    utilisation: dict[int, Utilisation] = field(default_factory=dict)
+    """By worker."""
+    step: Step = "connecting"
+    started_at: float | None = None
+    seconds: float = 0
+    interrupted: bool = False
+    server: ServerFigures | None = None
+    server_note: str | None = None
+    """Why some or all of the server's figures are missing."""
+
+    def add(self, worker: int, update: Update) -> None:
+        self.stats.add(update.stats)
+        self.utilisation[worker] = update.utilisation
+        self.seconds = max(self.seconds, update.seconds)
+        if update.at_seconds is not None:
+            # What trails in after the end belongs to the last slice.
+            at = min(update.at_seconds, max(0, update.seconds - UPDATE_SECONDS / 2))
+            part = self.slices[int(at / self.slice_seconds)]
+            part.moves += update.stats.moves.total()
+            part.errors += update.stats.errors.total()
+            part.latency.update(update.stats.latency)
+
+
+@dataclass
+class _WorkerProcess:
+    index: int
+    process: BaseProcess
+    pipe: Any
+    step: Step = "connecting"
+
+
+class Coordinator:
+    """Fills in `run` as the workers report. Ctrl-C ends the run early, and in good order."""
+
+    def __init__(self, plan: RunPlan, run: Run, on_progress: Callable[[Run], None]) -> None:
+        self._plan = plan
+        self._run = run
+        self._on_progress = on_progress
+        self._workers: list[_WorkerProcess] = []
+        self._watch = ServerWatch(plan.target)
+        self._heard_at = time.monotonic()
+        updates = plan.workload.seconds / UPDATE_SECONDS
+        run.slice_seconds = UPDATE_SECONDS * math.ceil(updates / MOST_SLICES)
+
+    def run(self) -> None:
+        try:
+            with on_stop_signals(self._interrupt):
+                self._start_workers()
+                while busy := [worker for worker in self._workers if worker.step != "done"]:
+                    self._listen(busy)
+                    self._direct(busy)
+                    self._on_progress(self._run)
+                self._run.server, self._run.server_note = self._watch.result()
+        finally:
+            self._end_workers()
+
+    def _start_workers(self) -> None:
+        context = multiprocessing.get_context("spawn")
+        count = min(self._plan.workload.workers, len(self._plan.rooms))
+        for index in range(count):
+            ours, theirs = context.Pipe()
+            process = context.Process(target=work, args=(self._plan, index, count, theirs))
+            # Inherited, so that a Ctrl-C cannot catch a worker before it has set this itself.
+            with on_stop_signals(signal.SIG_IGN):
+                process.start()
+            theirs.close()
+            self._workers.append(_WorkerProcess(index, process, ours))
+
+    def _listen(self, workers: list[_WorkerProcess]) -> None:
+        ready = wait([worker.pipe for worker in workers], UPDATE_SECONDS)
+        for worker in (worker for worker in workers if worker.pipe in ready):
+            self._heard_at = time.monotonic()
+            try:
+                update: Update = worker.pipe.recv()
+            except (EOFError, OSError):
+                self._lose(worker, "A worker process of the generator died.")
+            else:
+                worker.step = update.step
+                self._run.add(worker.index, update)
+
+    def _direct(self, workers: list[_WorkerProcess]) -> None:
+        run = self._run
+        doomed = run.stats.errors["strategy"] or run.stats.errors["worker_lost"]
+        nobody_got_a_seat = self._all_at("seated") and not run.stats.counts["seated"]
+        if run.step == "leaving":
+            if time.monotonic() - self._heard_at > SILENCE_AFTER_STOP_SECONDS:
+                for worker in workers:
+                    self._lose(worker, "A worker process of the generator did not stop.")
+        elif run.interrupted or doomed or nobody_got_a_seat:
+            self._heard_at, run.step = time.monotonic(), "leaving"
+            self._watch.stop()
+            self._order("stop")
+        elif run.step == "connecting" and self._all_at("seated"):
+            run.step, run.started_at = "playing", time.time() + self._plan.lead_seconds
+            self._watch.start(self._plan.lead_seconds, self._plan.workload.seconds)
+            self._order("start")
+        elif run.started_at and time.time() > run.started_at + self._plan.workload.seconds:
+            self._heard_at, run.step = time.monotonic(), "leaving"
+
+    def _all_at(self, step: Step) -> bool:
+        return all(worker.step == step for worker in self._workers)
+
+    def _order(self, order: Order) -> None:
+        for worker in self._workers:
+            with suppress(OSError):
+                worker.pipe.send(order)
+
+    def _lose(self, worker: _WorkerProcess, why: str) -> None:
+        worker.step = "done"
+        worker.process.kill()
+        self._run.stats.error("worker_lost", why)
+
+    def _interrupt(self, *_: object) -> None:
+        self._run.interrupted = True
+
+    def _end_workers(self) -> None:
+        for worker in self._workers:
+            worker.pipe.close()  # which tells a worker that is still at it to leave its rooms
+        for worker in self._workers:
+            worker.process.join(SILENCE_AFTER_STOP_SECONDS)
+            worker.process.kill()

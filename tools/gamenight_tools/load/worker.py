@@ -1,0 +1,203 @@
+"""One process of the generator: it seats its share of the rooms, plays, and leaves."""
+
+import asyncio
+import gc
+import random
+import signal
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from math import inf
+from time import perf_counter
+from typing import Any, Literal, Protocol, TypeAlias
+
+from gamenight_client.process import fastest_loop, on_stop_signals
+from gamenight_tools.load.clients.room import LoadRoom
+from gamenight_tools.load.clients.worker_state import WorkerState
+from gamenight_tools.load.self_monitor import TICK_SECONDS, SelfMonitor, Utilisation
+from gamenight_tools.load.stats import Stats
+from gamenight_tools.load.workload import SLOWEST_CONNECTS_PER_SECOND, RunPlan
+
+UPDATE_SECONDS = 0.25
+ROOMS_AT_ONCE = 32  # more would time our own queue of handshakes, not the server's
+SEATING_SECONDS = 30.0
+ANSWER_SECONDS = 5.0
+LEAVING_SECONDS = 4.0
+
+Order: TypeAlias = Literal["start", "stop"]
+Step: TypeAlias = Literal["connecting", "seated", "playing", "leaving", "done"]
+
+
+class Pipe(Protocol):
+    """One end of a `multiprocessing.Pipe`, whose class differs on Windows."""
+
+    def send(self, obj: Any) -> None: ...
+    def recv(self) -> Any: ...
+    def poll(self) -> bool: ...
+    def close(self) -> None: ...
+
+
+@dataclass(frozen=True)
+class Update:
+    step: Step
+    stats: Stats
+    """What has happened since the last update."""
+    at_seconds: float | None
+    """When that stretch began, counted from the start of the measured window."""
+    seconds: float
+    """The length of the measured window so far."""
+    utilisation: Utilisation
+
+
+def work(plan: RunPlan, index: int, workers: int, pipe: Pipe) -> None:
+    gc.disable()  # see SelfMonitor
+    # A terminal signals all of its processes, but only the coordinator says when to stop.
+    with on_stop_signals(signal.SIG_IGN), asyncio.Runner(loop_factory=fastest_loop) as runner:
+        runner.run(Worker(plan, index, workers, pipe).run())
+
+
+class Worker:
+    def __init__(self, plan: RunPlan, index: int, workers: int, pipe: Pipe) -> None:
+        self._pipe = pipe
+        self._shared = WorkerState(plan)
+        self._monitor = SelfMonitor(self._shared)
+        self._rooms = [LoadRoom(room, self._shared) for room in plan.rooms[index::workers]]
+        self._drops_per_second = plan.workload.churn / workers
+        self._first_drop_share = (index + 0.5) / workers
+        self._spare_seconds = plan.workload.connections / workers / SLOWEST_CONNECTS_PER_SECOND
+        self._step: Step = "connecting"
+        self._updated_at = perf_counter()
+
+    async def run(self) -> None:
+        shared = self._shared
+        async with asyncio.TaskGroup() as group:
+            watch = group.create_task(self._monitor_and_report())
+            seating = group.create_task(self._seat_everyone())
+            await _until(lambda: shared.starts_at < inf or shared.over)
+            churn = group.create_task(self._churn())
+            await _until(lambda: shared.over)
+            seating.cancel()
+            churn.cancel()
+            await self._finish()
+            await self._leave()
+            watch.cancel()
+        self._report("done")
+
+    async def _seat_everyone(self) -> None:
+        shared, began = self._shared, perf_counter()
+        ramp = shared.plan.workload.ramp
+
+        async def seat(room: LoadRoom) -> None:
+            share = room.plan.number / max(1, len(shared.plan.rooms) - 1)
+            await asyncio.sleep(max(0, began + ramp * share - perf_counter()))
+            await room.seat_clients()
+            if ramp:
+                room.start(perf_counter())
+
+        if not await _each(self._rooms, seat, ramp + SEATING_SECONDS + self._spare_seconds):
+            shared.stats.error("seating:too_slow", "The clients took too long to get their seats.")
+        self._report("seated")
+
+    def _start(self) -> None:
+        self._report("playing")
+        self._monitor.start()
+        self._shared.start()
+        self._updated_at = self._shared.starts_at
+        for room in self._rooms:
+            room.start(self._shared.starts_at)
+
+    async def _churn(self) -> None:
+        players = [player for room in self._rooms for player in room.players]
+        if not players or not self._drops_per_second:
+            return
+        due = self._shared.starts_at + self._first_drop_share / self._drops_per_second
+        while True:
+            await asyncio.sleep(max(0, due - perf_counter()))
+            random.choice(players).drop()
+            due += 1 / self._drops_per_second
+
+    async def _finish(self) -> None:
+        shared, began = self._shared, perf_counter()
+        players = [player for room in self._rooms for player in room.everyone]
+
+        def settled() -> bool:
+            return not any(
+                each.unanswered or each.stopwatch.resuming or each.stopwatch.left_out
+                for each in players
+            )
+
+        await _until(lambda: settled() or perf_counter() > began + ANSWER_SECONDS / 2)
+        for player in players:
+            player.ask_again()
+        await _until(lambda: settled() or perf_counter() > began + ANSWER_SECONDS)
+        online = [player for player in players if player.link.connected]
+        if unanswered := sum(player.unanswered for player in players):
+            problem = f"Commands were still unanswered {ANSWER_SECONDS:g} s after the end."
+            shared.stats.error("unanswered", problem, unanswered)
+        elif left_out := sum(player.stopwatch.left_out for player in online):
+            problem = "A client was never told of a move."
+            shared.stats.error("check:not_delivered", problem, left_out)
+        shared.stats.counts["offline"] = len(players) - len(online)
+        for room in self._rooms:
+            room.stop()
+        shared.leaving = True
+        self._report("leaving")
+
+    async def _leave(self) -> None:
+        if not await _each(self._rooms, LoadRoom.leave, LEAVING_SECONDS + self._spare_seconds):
+            problem = "Some clients could not leave. The server closes abandoned rooms by itself."
+            self._shared.stats.error("not_left", problem)
+
+    async def _monitor_and_report(self) -> None:
+        while True:
+            await self._monitor.tick()
+            self._obey()
+            if self._stretch(perf_counter()) > self._stretch(self._updated_at):
+                self._report(self._step)
+
+    def _obey(self) -> None:
+        try:
+            order: Order | None = self._pipe.recv() if self._pipe.poll() else None
+        except (EOFError, OSError):  # the coordinator was killed
+            order = "stop"
+        if order == "stop":
+            self._shared.stop()
+        elif order == "start" and not self._shared.over:
+            self._start()
+
+    def _stretch(self, moment: float) -> int:
+        origin = self._shared.starts_at if self._shared.starts_at < inf else 0
+        return int((moment - origin) / UPDATE_SECONDS)
+
+    def _report(self, step: Step) -> None:
+        shared, now = self._shared, perf_counter()
+        at = self._updated_at - shared.starts_at if shared.starts_at < inf else None
+        seconds = max(0, max(min(now, shared.ends_at), shared.last_answer_at) - shared.starts_at)
+        with suppress(OSError):
+            self._pipe.send(Update(step, shared.stats, at, seconds, self._monitor.utilisation))
+        shared.stats.clear()
+        self._step, self._updated_at = step, now
+
+
+async def _until(condition: Callable[[], bool]) -> None:
+    while not condition():
+        await asyncio.sleep(TICK_SECONDS)
+
+
+async def _each(
+    rooms: Sequence[LoadRoom], job: Callable[[LoadRoom], Awaitable[None]], seconds: float
+) -> bool:
+    """Do a job for each room, a few at a time. Whether all were done in time."""
+    waiting = iter(rooms)
+
+    async def take_turns() -> None:
+        for room in waiting:
+            await job(room)
+
+    try:
+        async with asyncio.timeout(seconds), asyncio.TaskGroup() as group:
+            for _ in range(ROOMS_AT_ONCE):
+                group.create_task(take_turns())
+    except TimeoutError:
+        return False
+    return True

@@ -1,0 +1,1 @@
+"""Playing a recorded match again, for `gamenight replay`, `verify` and the arena's report."""

@@ -1,0 +1,160 @@
+"""A finished match, shown one position at a time."""
+
+import sys
+from bisect import bisect_left
+from collections import defaultdict
+from typing import Any
+
+from rich.console import Console
+from rich.text import Text
+
+from gamenight_client.scenes.pictures import picture
+from gamenight_client.scenes.position import Position
+from gamenight_protocol.codec import as_sent
+from gamenight_protocol.errors import GamenightError
+from gamenight_protocol.messages import State, Withdrawal
+from gamenight_protocol.records import MatchRecord, Move
+from gamenight_protocol.scenes.facts import Facts, why_withdrawn
+from gamenight_protocol.terms import Seat
+from gamenight_protocol.text import printable
+from gamenight_server.games.rules import AnyRules
+from gamenight_server.games.scenes import scene_for
+from gamenight_tools.replay.states import OTHER_RULES, States
+
+PROMPT = "Enter: next, b: back, a move's number, e: end, q: quit > "
+
+
+class OtherMatch(GamenightError):
+    def __init__(self, problem: str) -> None:
+        super().__init__(f"This would not be the match that was played: {problem}\n{OTHER_RULES}")
+
+
+class Playback:
+    """The match as `seat` saw it, or else as a spectator did. Position n follows move n."""
+
+    def __init__(self, rules: AnyRules, record: MatchRecord, seat: Seat | None = None) -> None:
+        seats = len(record.setup.players)
+        if seat is not None and seat >= seats:
+            raise GamenightError(f"--seat must be from 1 to {seats} for this match.")
+        self.rules, self.record, self.seat = rules, record, seat
+        self.states = States(rules, record)
+        self.last = self.states.last
+        if problem := self.states.wrong_result():
+            raise OtherMatch(problem)
+        # These are sorted out once, so that a position costs no pass over all the moves before it.
+        self._withdrawals: dict[int, Withdrawal] = {}
+        self._made_by: dict[Seat | None, list[int]] = defaultdict(list)
+        self._history: list[Move] = []
+        for index, move in enumerate(record.moves):
+            if move.withdrew:
+                self._withdrawals[index] = Withdrawal(move.seat, move.withdrew)
+                continue
+            self._made_by[move.seat].append(index)
+            if rules.spec.hides_nothing:
+                self._history.append(Move(move.seat, rules.spec.read_action(move.action)))
+
+    def screen(self, position: int, *, unicode: bool = True, width: int = 80) -> Text:
+        viewer = self._viewer(position)
+        now = self._position(position, viewer)
+        before = self._position(position - 1, viewer) if position else None
+        news = now.news_since(before)
+        ending = [line for line in [*now.summary(), now.headline()] if line not in news]
+        parts = [
+            Text(self._heading(position), "bold"),
+            *map(Text, news),
+            picture(now.scene, unicode=unicode, width=width),
+            *map(Text, ending if now.state.result else now.status()),
+        ]
+        return Text("\n").join(part for part in parts if part)
+
+    def _heading(self, position: int) -> str:
+        setup = self.record.setup
+        if not position:
+            players = ", ".join(setup.players)
+            return printable(f"Match {setup.match}, {self.rules.spec.title}: {players}")
+        mover = setup.players[self.record.moves[position - 1].seat]
+        return printable(f"Move {position} of {self.last}: {mover}")
+
+    def _viewer(self, position: int) -> Seat | None:
+        # Of a race a spectator sees next to nothing, so follow whoever has just moved.
+        if self.seat is None and position and len(self.states.to_act(0)) > 1:
+            return self.record.moves[position - 1].seat
+        return self.seat
+
+    def _position(self, position: int, viewer: Seat | None) -> Position:
+        record, rules = self.record, self.rules
+        setup, spec = record.setup, rules.spec
+        result = record.result if position == self.last else None
+        decided = result if result and result.aborted is None else None
+        withdrawn = [each for index, each in self._withdrawals.items() if index < position]
+        facts: Facts[Any] = Facts(
+            seat=viewer,
+            names=setup.players,
+            to_act=self.states.to_act(position),
+            legal=(),
+            turn=bisect_left(self._made_by[viewer], position),
+            options=spec.read_options(setup.options),
+            outcomes=decided.outcomes if decided else (),
+            scores=decided.scores if decided else (),
+            withdrawn=why_withdrawn(withdrawn),
+            history=self._history[: position - len(withdrawn)],
+        )
+        view = self.states.view(position, viewer)
+        message = State(
+            match=setup.match,
+            players=setup.players,
+            seat=viewer,
+            view=as_sent(view),
+            to_act=facts.to_act,
+            turn=facts.turn,
+            legal=(),
+            seconds_left=None,
+            result=result,
+            withdrawn=withdrawn,
+            scene=as_sent(scene_for(rules, view, facts, on_fault=lambda fault: None)),
+        )
+        return Position(message)
+
+
+def step_through(playback: Playback) -> None:
+    """At a terminal, wait after each position. Otherwise print them all."""
+    console = Console()
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        for position in range(playback.last + 1):
+            _draw(console, playback, position)
+        return
+    current: int | None = 0
+    while current is not None:
+        _draw(console, playback, current)
+        current = _ask(current, playback.last)
+
+
+def _draw(console: Console, playback: Playback, position: int) -> None:
+    unicode = console.encoding.startswith("utf")
+    screen = playback.screen(position, unicode=unicode, width=console.width)
+    if unicode:
+        console.print(screen, end="\n\n", soft_wrap=True)
+    else:
+        print(f"{screen.plain}\n", flush=True)
+
+
+def _ask(position: int, last: int) -> int | None:
+    """The position to show next, or None to stop."""
+    while True:
+        try:
+            typed = input(PROMPT.replace("next", "finish") if position == last else PROMPT)
+        except (EOFError, KeyboardInterrupt):
+            print()
+            return None
+        match typed.strip().lower():
+            case "" | "n" | "next":
+                return position + 1 if position < last else None
+            case "b" | "back":
+                return max(position - 1, 0)
+            case "e" | "end":
+                return last
+            case "q" | "quit":
+                return None
+            case number if number.isdecimal() and len(number) < 10 and int(number) <= last:
+                return int(number)
+        print(f"Press Enter, or type b, e, q or a number from 0 to {last}.")
