@@ -1,4 +1,4 @@
 from gamenight.app import main
 
-if __name__ == "__main__":  # the bots' worker processes import this module too
+if __name__ == "__main__":
     main()

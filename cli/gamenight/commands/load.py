@@ -10,7 +10,7 @@ from gamenight.commands.flags import flag, number
 
 MAX_CLIENTS = 1_000_000
 MAX_SECONDS = 10_000_000
-MAX_WORKERS = 60  # Windows cannot wait on many more pipes at once
+MAX_WORKERS = 60
 
 
 Game = Annotated[str, flag("GAME", "G", "One of the server's games, or all.")]

@@ -1,8 +1,6 @@
 """Where house bots think: quick ones on the event loop, slow ones in other processes."""
 
 import asyncio
-import os
-import sys
 import time
 from collections import OrderedDict, deque
 from concurrent.futures import ThreadPoolExecutor
@@ -10,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Final
 
+from gamenight_protocol.processes import usable_cores
 from gamenight_server.bots.strategy import Situation, Strategy
 from gamenight_server.bots.thinker import Answer
 from gamenight_server.bots.worker import Worker, decide
@@ -26,11 +25,6 @@ class _Job:
     situation: Situation[Any, Any, Any]
     answer: Answer
     match: int
-
-
-def _usable_cores() -> int:
-    """A container, or `taskset`, may allow fewer than the machine has."""
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 class _Waiting(OrderedDict[int, deque[_Job]]):
@@ -55,7 +49,7 @@ class BotPool:
 
     def __init__(self, workers: int | None = None) -> None:
         if workers is None:
-            workers = max(1, _usable_cores() - 1)
+            workers = max(1, usable_cores() - 1)
         # A thread only waits on a worker's pipes, which not every event loop can do itself.
         self._threads = ThreadPoolExecutor(workers, thread_name_prefix="bots")
         # Last in, first out, so that a second process starts only while the first is busy.

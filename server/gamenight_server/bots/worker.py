@@ -20,6 +20,7 @@ from io import BufferedReader
 from queue import SimpleQueue
 from typing import IO, Any, Final, NoReturn
 
+from gamenight_protocol.processes import claim_pipes, spawn_python
 from gamenight_server.bots.strategy import Situation, Strategy
 
 NICENESS: Final = 10
@@ -104,20 +105,8 @@ def _reap(process: subprocess.Popen[bytes]) -> None:
 
 
 def _spawn() -> subprocess.Popen[bytes]:
-    """A new interpreter, so it has none of the server's sockets, in a group that Ctrl-C misses."""
-    apart: dict[str, Any]
-    if sys.platform == "win32":
-        flags = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.BELOW_NORMAL_PRIORITY_CLASS
-        apart = {"creationflags": flags}
-    else:
-        apart = {"process_group": 0}
-    return subprocess.Popen(
-        [sys.executable, "-P", "-c", f"import {__name__} as worker; worker.serve()"],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
-        **apart,
-    )
+    env = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+    return spawn_python(serve, env=env, low_priority=True)
 
 
 def serve() -> NoReturn:
@@ -126,15 +115,11 @@ def serve() -> NoReturn:
     if sys.platform != "win32":
         os.nice(NICENESS)
     requests: SimpleQueue[bytes] = SimpleQueue()
-    sys.stderr = sys.stderr or os.fdopen(os.open(os.devnull, os.O_WRONLY), "w")  # if it is closed
-    decisions = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
-    # Nothing that a game prints, by whatever means, may land among the decisions.
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
-    sys.stdout = sys.stderr
+    from_server, decisions = claim_pipes()
     threading.Thread(target=_answer_all, args=[requests, decisions], daemon=True).start()
     try:
         while True:
-            requests.put(pickle.load(sys.stdin.buffer))
+            requests.put(pickle.load(from_server))
     finally:
         os._exit(0)
 

@@ -1,9 +1,9 @@
 """A worker in the test's own process, against a real server."""
 
 import asyncio
-import multiprocessing
 import ssl
 from pathlib import Path
+from queue import SimpleQueue
 
 import pytest
 import trustme
@@ -29,18 +29,16 @@ async def load(server, until, password=None, tls_ca=None, **asked):
     workload = Workload(seconds=30, **asked)
     address = Address("127.0.0.1", server.port, secure=tls_ca is not None)
     plan = await plan_run(workload, Target(address, password, tls_ca))
-    ours, theirs = multiprocessing.Pipe()
-    worker, run = asyncio.create_task(Worker(plan, 0, 1, theirs).run()), Run()
-    with ours, theirs:
-        while not worker.done() or ours.poll():
-            await asyncio.sleep(0.01)
-            if ours.poll():
-                run.add(0, update := ours.recv())
-                if update.step == "seated":
-                    ours.send("start")
-                elif update.step == "playing" and until(run.stats):
-                    ours.send("stop")
-        await worker
+    orders, run = SimpleQueue(), Run()
+
+    def receive(update):
+        run.add(0, update)
+        if update.step == "seated":
+            orders.put("start")
+        elif update.step == "playing" and until(run.stats):
+            orders.put("stop")
+
+    await Worker(plan, 0, 1, orders, receive).run()
     return make_report(workload, server.address, run)
 
 

@@ -1,6 +1,5 @@
 """An arena from end to end: the flags checked, the matches played, and the reports written."""
 
-import os
 import secrets
 import sys
 from collections.abc import Callable, Sequence
@@ -12,6 +11,7 @@ from gamenight_client.process import on_stop_signals
 from gamenight_protocol.codec import as_sent
 from gamenight_protocol.errors import GamenightError
 from gamenight_protocol.options import parse_options
+from gamenight_protocol.processes import usable_cores
 from gamenight_protocol.text import excerpt
 from gamenight_server.core.world.game import Game
 from gamenight_server.plugins import load_games
@@ -82,7 +82,7 @@ class Arena:
     def play(
         self, contest: Contest, supervisor: Supervisor, stop: Callable[[], bool] = lambda: False
     ) -> Ranking:
-        count = self.workers or min(os.cpu_count() or 1, MOST_WORKERS_BY_DEFAULT)
+        count = self.workers or min(usable_cores(), MOST_WORKERS_BY_DEFAULT)
         workers = Workers(count, supervisor, stop)
         with terminal.progress("Loading", len(contest.entrants)) as show:
             contest = workers.check_loading(contest, show)

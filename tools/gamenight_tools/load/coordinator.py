@@ -1,18 +1,19 @@
 """The worker processes of a run, and the sum of what they report."""
 
 import math
-import multiprocessing
-import signal
+import subprocess
 import time
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from multiprocessing.connection import wait
-from multiprocessing.process import BaseProcess
-from typing import Any
+from functools import partial
+from queue import Empty, SimpleQueue
+from typing import IO
 
 from gamenight_client.process import on_stop_signals
+from gamenight_protocol.processes import spawn_python
+from gamenight_tools.load import channel
 from gamenight_tools.load.self_monitor import Utilisation
 from gamenight_tools.load.server_watch import ServerFigures, ServerWatch
 from gamenight_tools.load.stats import Stats, Timings
@@ -65,8 +66,8 @@ class Run:
 @dataclass
 class _WorkerProcess:
     index: int
-    process: BaseProcess
-    pipe: Any
+    process: subprocess.Popen[bytes]
+    pipe: IO[bytes]
     step: Step = "connecting"
 
 
@@ -78,6 +79,7 @@ class Coordinator:
         self._run = run
         self._on_progress = on_progress
         self._workers: list[_WorkerProcess] = []
+        self._inbox = SimpleQueue[tuple[_WorkerProcess, Update | None]]()
         self._watch = ServerWatch(plan.target)
         self._heard_at = time.monotonic()
         updates = plan.workload.seconds / UPDATE_SECONDS
@@ -88,7 +90,7 @@ class Coordinator:
             with on_stop_signals(self._interrupt):
                 self._start_workers()
                 while busy := [worker for worker in self._workers if worker.step != "done"]:
-                    self._listen(busy)
+                    self._listen()
                     self._direct(busy)
                     self._on_progress(self._run)
                 self._run.server, self._run.server_note = self._watch.result()
@@ -96,28 +98,37 @@ class Coordinator:
             self._end_workers()
 
     def _start_workers(self) -> None:
-        context = multiprocessing.get_context("spawn")
         count = min(self._plan.workload.workers, len(self._plan.rooms))
         for index in range(count):
-            ours, theirs = context.Pipe()
-            process = context.Process(target=work, args=(self._plan, index, count, theirs))
-            # Inherited, so that a Ctrl-C cannot catch a worker before it has set this itself.
-            with on_stop_signals(signal.SIG_IGN):
-                process.start()
-            theirs.close()
-            self._workers.append(_WorkerProcess(index, process, ours))
+            process = spawn_python(work)
+            assert process.stdin
+            assert process.stdout
+            worker = _WorkerProcess(index, process, process.stdin)
+            self._workers.append(worker)
+            channel.receive_in_thread(process.stdout, partial(self._enqueue, worker))
+        # A large plan fills the pipe until its worker has started, so all are started first.
+        for worker in self._workers:
+            channel.send(worker.pipe, (self._plan, worker.index, count))
 
-    def _listen(self, workers: list[_WorkerProcess]) -> None:
-        ready = wait([worker.pipe for worker in workers], UPDATE_SECONDS)
-        for worker in (worker for worker in workers if worker.pipe in ready):
-            self._heard_at = time.monotonic()
-            try:
-                update: Update = worker.pipe.recv()
-            except (EOFError, OSError):
-                self._lose(worker, "A worker process of the generator died.")
-            else:
-                worker.step = update.step
-                self._run.add(worker.index, update)
+    def _enqueue(self, worker: _WorkerProcess, update: Update | None) -> None:
+        self._inbox.put((worker, update))
+
+    def _listen(self) -> None:
+        """Wait a moment for an update, and take all those that have arrived."""
+        with suppress(Empty):
+            self._record(*self._inbox.get(timeout=UPDATE_SECONDS))
+        for _ in range(self._inbox.qsize()):
+            self._record(*self._inbox.get())
+
+    def _record(self, worker: _WorkerProcess, update: Update | None) -> None:
+        if worker.step == "done":
+            return
+        self._heard_at = time.monotonic()
+        if update is None:
+            self._lose(worker, "A worker process of the generator died.")
+        else:
+            worker.step = update.step
+            self._run.add(worker.index, update)
 
     def _direct(self, workers: list[_WorkerProcess]) -> None:
         run = self._run
@@ -143,8 +154,7 @@ class Coordinator:
 
     def _order(self, order: Order) -> None:
         for worker in self._workers:
-            with suppress(OSError):
-                worker.pipe.send(order)
+            channel.send(worker.pipe, order)
 
     def _lose(self, worker: _WorkerProcess, why: str) -> None:
         worker.step = "done"
@@ -156,7 +166,10 @@ class Coordinator:
 
     def _end_workers(self) -> None:
         for worker in self._workers:
-            worker.pipe.close()  # which tells a worker that is still at it to leave its rooms
+            with suppress(OSError):
+                worker.pipe.close()  # A worker that is still playing then leaves its rooms.
         for worker in self._workers:
-            worker.process.join(SILENCE_AFTER_STOP_SECONDS)
+            with suppress(subprocess.TimeoutExpired):
+                worker.process.wait(SILENCE_AFTER_STOP_SECONDS)
             worker.process.kill()
+            worker.process.wait()

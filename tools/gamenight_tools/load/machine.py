@@ -1,6 +1,5 @@
 """The computer that makes the load. Reports get passed around, so its name is left out."""
 
-import os
 import platform
 import re
 from contextlib import suppress
@@ -10,6 +9,8 @@ from pathlib import Path
 
 import psutil
 from msgspec import Struct
+
+from gamenight_protocol.processes import usable_cores
 
 
 class Machine(Struct, frozen=True):
@@ -24,11 +25,10 @@ class Machine(Struct, frozen=True):
 
 @cache
 def this_machine() -> Machine:
-    allowed = getattr(os, "sched_getaffinity", None)
     return Machine(
         system=f"{platform.system()} {platform.release()}",
         processor=_processor(),
-        cores=len(allowed(0)) if allowed else os.cpu_count() or 1,
+        cores=usable_cores(),
         memory_bytes=psutil.virtual_memory().total,
         python=platform.python_version(),
         gamenight=version("gamenight"),

@@ -1,10 +1,7 @@
 """A throw-away server in another process, for a load test that was given no address."""
 
-import os
 import re
-import signal
 import subprocess
-import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -12,10 +9,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from gamenight_protocol.errors import GamenightError
+from gamenight_protocol.processes import environment_without_settings, spawn_python
 
 START_SECONDS = 60
 STOP_SECONDS = 10
-_PR_SET_PDEATHSIG = 1
 
 
 @contextmanager
@@ -25,37 +22,25 @@ def temporary_server(
     """Yields its address. Afterwards the process and its data are gone."""
     with TemporaryDirectory(prefix="gamenight-load-", ignore_cleanup_errors=True) as folder:
         log = Path(folder, "host.log")
-        command = [sys.executable, "-m", "gamenight", "host", "--bind", "127.0.0.1", "--port", "0"]
+        command = ["-m", "gamenight", "host", "--bind", "127.0.0.1", "--port", "0"]
         command += ["--data", str(Path(folder, "data")), *(f"--plugin={file}" for file in plugins)]
         command += [f"--max-{limit}={capacity}" for limit in ("connections", "rooms", "spectators")]
+        # The settings of the user's real server, such as its certificate, must not apply.
+        env = environment_without_settings()
+        env |= {"GAMENIGHT_PASSWORD": password or "", "PYTHONIOENCODING": "utf-8"}
         with log.open("wb") as output:
-            process = subprocess.Popen(
+            process = spawn_python(
                 command,
-                env=_environment(password),
+                env=env,
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=subprocess.STDOUT,
-                # Out of the reach of Ctrl-C, for it must outlast the clients that are leaving.
-                start_new_session=True,
-                creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-                preexec_fn=_end_with_parent if sys.platform == "linux" else None,
+                ends_with_parent=True,
             )
         try:
             yield _await_address(process, log)
         finally:
             _stop(process)
-
-
-def _environment(password: str | None) -> dict[str, str]:
-    """Without the settings of the user's real server, such as its certificate."""
-    kept = {name: value for name, value in os.environ.items() if not name.startswith("GAMENIGHT_")}
-    return kept | {"GAMENIGHT_PASSWORD": password or "", "PYTHONIOENCODING": "utf-8"}
-
-
-def _end_with_parent() -> None:
-    import ctypes
-
-    ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, int(signal.SIGTERM))
 
 
 def _await_address(process: subprocess.Popen[bytes], log: Path) -> str:

@@ -7,11 +7,15 @@ import signal
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from math import inf
+from queue import SimpleQueue
 from time import perf_counter
-from typing import Any, Literal, Protocol, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from gamenight_client.process import fastest_loop, on_stop_signals
+from gamenight_protocol.processes import claim_pipes
+from gamenight_tools.load import channel
 from gamenight_tools.load.clients.room import LoadRoom
 from gamenight_tools.load.clients.worker_state import WorkerState
 from gamenight_tools.load.self_monitor import TICK_SECONDS, SelfMonitor, Utilisation
@@ -28,15 +32,6 @@ Order: TypeAlias = Literal["start", "stop"]
 Step: TypeAlias = Literal["connecting", "seated", "playing", "leaving", "done"]
 
 
-class Pipe(Protocol):
-    """One end of a `multiprocessing.Pipe`, whose class differs on Windows."""
-
-    def send(self, obj: Any) -> None: ...
-    def recv(self) -> Any: ...
-    def poll(self) -> bool: ...
-    def close(self) -> None: ...
-
-
 @dataclass(frozen=True)
 class Update:
     step: Step
@@ -49,16 +44,33 @@ class Update:
     utilisation: Utilisation
 
 
-def work(plan: RunPlan, index: int, workers: int, pipe: Pipe) -> None:
-    gc.disable()  # see SelfMonitor
-    # A terminal signals all of its processes, but only the coordinator says when to stop.
+def work() -> None:
+    """Run a worker process. The coordinator sends its assignment first, and then orders."""
+    gc.disable()  # SelfMonitor collects instead.
+    from_coordinator, to_coordinator = claim_pipes()
+    # A service manager may signal every process, but only the coordinator says when to stop.
     with on_stop_signals(signal.SIG_IGN), asyncio.Runner(loop_factory=fastest_loop) as runner:
-        runner.run(Worker(plan, index, workers, pipe).run())
+        inbox = SimpleQueue[Any]()
+        channel.receive_in_thread(from_coordinator, inbox.put)
+        if assignment := inbox.get():
+            plan, index, workers = assignment
+            report = partial(channel.send, to_coordinator)
+            runner.run(Worker(plan, index, workers, inbox, report).run())
+    with suppress(OSError):
+        to_coordinator.close()
 
 
 class Worker:
-    def __init__(self, plan: RunPlan, index: int, workers: int, pipe: Pipe) -> None:
-        self._pipe = pipe
+    def __init__(
+        self,
+        plan: RunPlan,
+        index: int,
+        workers: int,
+        orders: SimpleQueue[Order | None],
+        send: Callable[[Update], None],
+    ) -> None:
+        self._orders = orders
+        self._send = send
         self._shared = WorkerState(plan)
         self._monitor = SelfMonitor(self._shared)
         self._rooms = [LoadRoom(room, self._shared) for room in plan.rooms[index::workers]]
@@ -156,13 +168,12 @@ class Worker:
                 self._report(self._step)
 
     def _obey(self) -> None:
-        try:
-            order: Order | None = self._pipe.recv() if self._pipe.poll() else None
-        except (EOFError, OSError):  # the coordinator was killed
-            order = "stop"
-        if order == "stop":
+        if self._orders.empty():
+            return
+        # None means that the coordinator was killed.
+        if self._orders.get() in ("stop", None):
             self._shared.stop()
-        elif order == "start" and not self._shared.over:
+        elif not self._shared.over:
             self._start()
 
     def _stretch(self, moment: float) -> int:
@@ -173,8 +184,7 @@ class Worker:
         shared, now = self._shared, perf_counter()
         at = self._updated_at - shared.starts_at if shared.starts_at < inf else None
         seconds = max(0, max(min(now, shared.ends_at), shared.last_answer_at) - shared.starts_at)
-        with suppress(OSError):
-            self._pipe.send(Update(step, shared.stats, at, seconds, self._monitor.utilisation))
+        self._send(Update(step, shared.stats, at, seconds, self._monitor.utilisation))
         shared.stats.clear()
         self._step, self._updated_at = step, now
 

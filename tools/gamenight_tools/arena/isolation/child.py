@@ -13,6 +13,7 @@ from typing import Final, NoReturn, cast
 from gamenight_client.bots.strategy import Strategy
 from gamenight_protocol.codec import decode_message
 from gamenight_protocol.messages import State
+from gamenight_protocol.processes import claim_pipes
 from gamenight_tools.arena.isolation import messages
 from gamenight_tools.arena.isolation.failures import failure_of, trace_of
 from gamenight_tools.arena.isolation.messages import (
@@ -26,7 +27,6 @@ from gamenight_tools.arena.isolation.messages import (
 )
 
 BUSY_EVERY_SECONDS: Final = 0.04
-_STDIN, _STDOUT, _STDERR = range(3)
 
 
 def serve() -> NoReturn:
@@ -41,15 +41,13 @@ class _Child:
     _strategy: Strategy
 
     def __init__(self) -> None:
-        self._requests = os.fdopen(os.dup(_STDIN), "rb")
-        self._replies = os.fdopen(os.dup(_STDOUT), "wb")
+        self._requests, self._replies = claim_pipes()
         self._file = Path()
         self._sending = threading.Lock()
         self._unanswered: Request | None = None
         self._call: FrameType | None = None
 
     def serve(self) -> None:
-        self._hide_pipes()
         sys.dont_write_bytecode = True  # the folder is the user's
         threading.Thread(target=self._tell_when_busy, daemon=True).start()
         self._send(Started(os.getpid()))
@@ -96,17 +94,6 @@ class _Child:
             return function(state)
 
         return call
-
-    def _hide_pipes(self) -> None:
-        """From now on, input is empty and all output goes where errors do."""
-        nothing = os.open(os.devnull, os.O_RDONLY)
-        os.dup2(nothing, _STDIN)
-        os.dup2(_STDERR, _STDOUT)
-        sys.stdin = os.fdopen(nothing, encoding="utf-8")
-        sys.stdout = sys.stderr  # which can write any character, in any locale
-        if sys.platform != "win32":  # a fork that held the pipe open would hide this one's end
-            pipe = self._replies.fileno()
-            os.register_at_fork(after_in_child=lambda: os.dup2(nothing, pipe))
 
     def _tell_when_busy(self) -> NoReturn:
         """If the arena was killed, sending fails, and that ends even an endless loop."""

@@ -1,7 +1,4 @@
-"""Starting processes for strategies: by forking where that is safe, and otherwise afresh.
-
-`multiprocessing` will not do: it hands every child the command line, which may hold the seed.
-"""
+"""Starting processes for strategies: by forking where that is safe, and otherwise afresh."""
 
 import ctypes
 import gc
@@ -15,10 +12,11 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
-from typing import IO, Any, Final, NamedTuple, NoReturn
+from typing import IO, Final, NamedTuple, NoReturn
 
 import psutil
 
+from gamenight_protocol.processes import environment_without_settings, spawn_python
 from gamenight_tools.arena.isolation import child
 
 CAN_FORK: Final = sys.platform == "linux"  # on macOS, the system's libraries may crash in a fork
@@ -125,18 +123,8 @@ def kill_with_children(process: psutil.Process) -> None:
 def _python(
     main: Callable[[], NoReturn], stdin: int, stdout: int, *, quiet: bool
 ) -> subprocess.Popen[bytes]:
-    """An interpreter that Ctrl-C misses, and that is told neither the seed nor any password."""
-    apart: dict[str, Any]
-    if sys.platform == "win32":
-        apart = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
-    else:
-        apart = {"start_new_session": True}
-    variables = {key: value for key, value in os.environ.items() if "GAMENIGHT_" not in key}
-    return subprocess.Popen(
-        [sys.executable, "-P", "-c", f"from {main.__module__} import {main.__name__} as m; m()"],
-        stdin=stdin,
-        stdout=stdout,
-        stderr=subprocess.DEVNULL if quiet else None,
-        env=variables | {"PYTHONHASHSEED": "0"},  # so that sets of strings keep one order
-        **apart,
-    )
+    """Start an interpreter that is told neither the seed nor any password."""
+    # A fixed hash seed keeps sets of strings in one order.
+    env = environment_without_settings() | {"PYTHONHASHSEED": "0"}
+    stderr = subprocess.DEVNULL if quiet else None
+    return spawn_python(main, env=env, stdin=stdin, stdout=stdout, stderr=stderr)
