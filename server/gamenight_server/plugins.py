@@ -2,7 +2,6 @@
 
 import inspect
 import logging
-import os
 import re
 import traceback
 from collections.abc import Iterable, Sequence
@@ -15,8 +14,10 @@ import msgspec
 
 from gamenight_protocol.codec import encode
 from gamenight_protocol.errors import GamenightError
+from gamenight_protocol.files.paths import resolved
 from gamenight_protocol.files.reading import PYTHON_FILE, read_bytes
 from gamenight_protocol.games.spec import Spec
+from gamenight_protocol.modules import NotUtf8
 from gamenight_protocol.scenes.checked import BadScene
 from gamenight_protocol.text import printable
 from gamenight_server.bots.plugin_bots import strategies_for
@@ -41,7 +42,7 @@ def load_games(files: Sequence[Path]) -> tuple[Game, ...]:
     A broken file was asked for, so it raises `GamenightError`. A broken package is only logged.
     """
     games = list(BUILT_IN)
-    for file in {_resolved(file): file for file in files}.values():
+    for file in {resolved(file): file for file in files}.values():
         try:
             games += _as_new_games(load_file(file), games)
         except _Unfit as error:
@@ -56,16 +57,11 @@ def load_games(files: Sequence[Path]) -> tuple[Game, ...]:
 
 def load_file(file: Path) -> list[AnyRules]:
     """Every game that a Python file defines. Raises `GamenightError`, naming file and reason."""
-    path = _resolved(file)
+    path = resolved(file)
     try:
         return _rules_in(_run(path))
     except (Exception, SystemExit) as error:
         raise _refusal(file, error) from error
-
-
-def _resolved(file: Path) -> Path:
-    # Unlike pathlib, these raise nothing for an unknown ~user or a loop of links.
-    return Path(os.path.realpath(os.path.expanduser(file)))  # noqa: PTH111
 
 
 def _run(path: Path) -> ModuleType:
@@ -75,9 +71,10 @@ def _run(path: Path) -> ModuleType:
         source = read_bytes(path, PYTHON_FILE)
     except OSError as error:
         raise _Unfit(error.strerror) from None
-    if b"\0" in source:
-        raise _Unfit("it is not UTF-8 text, so save it as UTF-8")
-    return PluginFile(path, source).run()
+    try:
+        return PluginFile(path, source).run()
+    except NotUtf8:
+        raise _Unfit("it is not UTF-8 text, so save it as UTF-8") from None
 
 
 def _load_entry_point(point: EntryPoint) -> list[AnyRules]:
@@ -142,7 +139,7 @@ def _as_new_games(found: Iterable[AnyRules], offered: Iterable[Game]) -> list[Ga
 
 
 def _refusal(file: Path, error: BaseException) -> GamenightError:
-    where = _line_of(error, _resolved(file))
+    where = _line_of(error, resolved(file))
     return GamenightError(f"The plug-in {file} cannot be loaded: {where}{_reason(error)}.")
 
 

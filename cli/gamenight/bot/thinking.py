@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import Any, Final
 
 from gamenight_client.bots.autoplay import Choose
-from gamenight_client.bots.strategy import Strategy, StrategyFailed, resolved
+from gamenight_client.bots.strategy import Strategy, StrategyFailed
 from gamenight_protocol.codec import encode
 from gamenight_protocol.errors import GamenightError
+from gamenight_protocol.files.paths import resolved
 from gamenight_protocol.messages import State
 from gamenight_tools.arena.isolation.failures import trace_of
 from gamenight_tools.arena.isolation.launcher import Spawner

@@ -1,7 +1,6 @@
 """A user's strategy: a Python file with one function from a state to an action."""
 
 import inspect
-import os
 import sys
 import traceback
 from collections.abc import Callable
@@ -14,11 +13,14 @@ from typing import Any, cast
 
 from gamenight_protocol.codec import as_sent, decode_message, encode
 from gamenight_protocol.errors import GamenightError
+from gamenight_protocol.files.paths import resolved
 from gamenight_protocol.files.reading import PYTHON_FILE, read_bytes
 from gamenight_protocol.messages import State
+from gamenight_protocol.modules import NotUtf8, run_as_module
 from gamenight_protocol.text import excerpt, printable
 
 _ADVICE = "Define `def choose(state):`, which returns one of `state.legal`."
+_OUR_MODULES = (__name__, run_as_module.__module__)
 
 
 class StrategyFailed(GamenightError):
@@ -62,29 +64,21 @@ class Strategy:
         raise IllegalMove(self.file, action, state)
 
 
-def resolved(file: Path) -> Path:
-    # Unlike pathlib, these raise nothing for an unknown ~user or a loop of links.
-    return Path(os.path.realpath(os.path.expanduser(file)))  # noqa: PTH111
-
-
 def _run(file: Path) -> ModuleType:
     path = resolved(file)
     try:
         source = read_bytes(path, PYTHON_FILE)
     except OSError as error:
         raise GamenightError(f"Cannot read the strategy {file}: {error.strerror}.") from None
-    if b"\0" in source:
-        raise GamenightError(f"The strategy {file} is not UTF-8 text. Save it as UTF-8.")
     # Its neighbours can be imported, but last, so that a strategy in random.py shadows nothing.
     if str(path.parent) not in sys.path:
         sys.path.append(str(path.parent))
-    module = sys.modules["gamenight_strategy"] = ModuleType("gamenight_strategy")
-    module.__file__ = str(path)
     try:
-        exec(compile(source, path, "exec"), vars(module))
+        return run_as_module("gamenight_strategy", path, source)
+    except NotUtf8:
+        raise GamenightError(f"The strategy {file} is not UTF-8 text. Save it as UTF-8.") from None
     except (Exception, SystemExit) as error:
         raise GamenightError(f"The strategy {file} cannot be loaded.\n{_trace(error)}") from error
-    return module
 
 
 def _function_in(module: ModuleType, file: Path) -> Callable[[State], object]:
@@ -110,8 +104,10 @@ def _function_in(module: ModuleType, file: Path) -> Callable[[State], object]:
 
 
 def _trace(error: BaseException) -> str:
-    """The traceback from the user's own code on."""
-    frames = error.__traceback__ and error.__traceback__.tb_next
+    """Format the traceback, starting at the user's own code."""
+    frames = error.__traceback__
+    while frames and frames.tb_frame.f_globals.get("__name__") in _OUR_MODULES:
+        frames = frames.tb_next
     return _as_text("".join(traceback.format_exception(type(error), error, frames)))
 
 

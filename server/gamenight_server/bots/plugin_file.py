@@ -6,6 +6,8 @@ from hashlib import sha256
 from pathlib import Path
 from types import ModuleType
 
+from gamenight_protocol.modules import run_as_module
+
 
 @dataclass(frozen=True, slots=True)
 class PluginFile:
@@ -23,12 +25,6 @@ class PluginFile:
         # Not named after the file, so that a game in random.py or json.py shadows nothing.
         name = f"gamenight_plugin_{sha256(bytes(self.path) + self.source).hexdigest()[:12]}"
         if name not in sys.modules:
-            # It is listed first, since msgspec looks there for the names in annotations.
-            module = sys.modules[name] = ModuleType(name)
-            vars(module).update(__file__=str(self.path), __plugin_file__=self)
-            try:
-                exec(compile(self.source, self.path, "exec"), vars(module))
-            except BaseException:
-                del sys.modules[name]
-                raise
+            module = run_as_module(name, self.path, self.source)
+            vars(module).update(__plugin_file__=self)
         return sys.modules[name]

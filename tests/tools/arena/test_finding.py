@@ -40,7 +40,7 @@ def entered(*paths, house=False):
         ({"x/ann.py": f"from lib.a import b\n{FIRST}", "x/lib/a.py": FIRST}, ["ann"]),
         ({"x/ann.py": FIRST, "x/old/sums.py": HELPER}, ["ann"]),
         ({"x/ann.py": b"\xef\xbb\xbfimport helper\r\n", "x/helper.py": HELPER}, ["ann"]),
-        ({"x/ann.py": HELPED.encode("utf-16"), "x/helper.py": HELPER}, ["ann"]),
+        ({"x/ann.py": HELPED.encode("utf-16"), "x/helper.py": HELPER}, ["ann", "helper"]),
         (
             dict.fromkeys(
                 ["ann.py", "._ann.py", "__MACOSX/a.py", "__pycache__/b.py", ".git/c.py"], FIRST

@@ -45,10 +45,8 @@ class _Source:
     @classmethod
     def read(cls, path: Path) -> "_Source":
         try:
-            # A file in UTF-16, or over the limit, will not load, but its helpers must not enter in
-            # its place.
             with path.open(encoding="utf-8-sig", errors="ignore") as file:
-                text = file.read(PYTHON_FILE.max_bytes).replace("\0", "")
+                text = file.read(PYTHON_FILE.max_bytes)
         except OSError:
             text = ""  # loading it will say why
         passes_on = _BORROWS.search(text) and "choose(" not in text
