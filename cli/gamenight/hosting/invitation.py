@@ -10,6 +10,7 @@ from rich.console import Console
 
 from gamenight_client.connection.address import Address
 from gamenight_client.qr import qr_rows
+from gamenight_client.terminal import can_draw
 from gamenight_server.net import addresses
 
 PORT_OF_THE_SERVER = 0  # which is not known until it has started
@@ -83,9 +84,7 @@ class Invitation:
 def qr_lines(link: str, out: TextIO) -> list[str]:
     """The link's QR code, or nothing if the stream has no characters for it."""
     rows = qr_rows(link, QR_MARGIN)
-    try:
-        "".join(rows).encode(out.encoding or "utf-8")
-    except UnicodeEncodeError:
+    if not can_draw(out, "".join(rows)):
         return []
     console = Console(file=out)
     coloured = console.color_system and not (console.no_color or console.legacy_windows)

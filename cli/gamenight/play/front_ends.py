@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
-from gamenight_client.plain.screen import can_draw
 from gamenight_client.session.launch import Launch
+from gamenight_client.terminal import can_draw
 
 
 def at_a_terminal() -> bool:

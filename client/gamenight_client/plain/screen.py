@@ -5,6 +5,7 @@ from typing import TextIO
 from rich.console import Console
 from rich.text import Text
 
+from gamenight_client.terminal import can_draw
 from gamenight_protocol.text import printable
 
 PROMPT = "> "
@@ -15,15 +16,6 @@ MIN_COLUMNS = 10
 # same place, so that a half-typed answer stays where it is.
 _OPEN_LINE_ABOVE = "\x1bD\x1b[A\x1b7\x1b[L\r"
 _BACK_TO_PROMPT = "\x1b8\x1b[B"
-
-
-def can_draw(stream: TextIO) -> bool:
-    """Whether the stream's encoding has box lines, suits and chips."""
-    try:
-        "┌░♠●".encode(stream.encoding or "ascii")
-    except (UnicodeError, LookupError):
-        return False
-    return True
 
 
 class Screen:

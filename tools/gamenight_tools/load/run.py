@@ -15,12 +15,13 @@ from rich.text import Text
 from gamenight_client.bots.strategy import Strategy
 from gamenight_client.connection.address import Address
 from gamenight_client.process import on_stop_signals, raise_file_limit
+from gamenight_client.terminal import can_draw
 from gamenight_protocol.errors import GamenightError
 from gamenight_tools.load.coordinator import Coordinator, Run
 from gamenight_tools.load.limit_findings import Search
 from gamenight_tools.load.report import Report, make_report, with_problem
 from gamenight_tools.load.reports.files import ReportFiles
-from gamenight_tools.load.reports.terminal import progress, step_row, summary
+from gamenight_tools.load.reports.terminal import BLOCKS, progress, step_row, summary
 from gamenight_tools.load.temporary_server import temporary_server
 from gamenight_tools.load.workload import RunPlan, Target, Workload, plan_run
 from gamenight_tools.reporting.standard_output import keeping_stdout_for
@@ -141,7 +142,7 @@ def _tell(workload: Workload, report: Report, failure: GamenightError | None) ->
     if failure:
         print(failure, file=sys.stderr)
     else:
-        unicode = sys.stdout.encoding.lower().startswith("utf")
+        unicode = can_draw(sys.stdout, f"{BLOCKS}µ")
         print(summary(workload, report, unicode=unicode), flush=True)
 
 

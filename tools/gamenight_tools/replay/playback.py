@@ -10,6 +10,7 @@ from rich.text import Text
 
 from gamenight_client.scenes.pictures import picture
 from gamenight_client.scenes.position import Position
+from gamenight_client.terminal import can_draw
 from gamenight_protocol.codec import as_sent
 from gamenight_protocol.errors import GamenightError
 from gamenight_protocol.messages import State, Withdrawal
@@ -130,7 +131,7 @@ def step_through(playback: Playback) -> None:
 
 
 def _draw(console: Console, playback: Playback, position: int) -> None:
-    unicode = console.encoding.startswith("utf")
+    unicode = can_draw(sys.stdout)
     screen = playback.screen(position, unicode=unicode, width=console.width)
     if unicode:
         console.print(screen, end="\n\n", soft_wrap=True)
