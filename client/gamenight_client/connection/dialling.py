@@ -7,15 +7,13 @@ from collections.abc import Mapping
 from functools import cache
 from http import HTTPStatus
 from pathlib import Path
-from typing import cast
 
-from websockets.asyncio.client import connect
+from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import InvalidStatus, WebSocketException
 from websockets.typing import Subprotocol
 
 from gamenight_client.connection.address import Address
 from gamenight_client.connection.errors import CannotConnect
-from gamenight_client.connection.websocket import WebSocket
 from gamenight_protocol.errors import GamenightError
 from gamenight_protocol.files.reading import TLS_FILE, read_bytes
 from gamenight_protocol.limits import PROTOCOL_HEADER, SUBPROTOCOL
@@ -33,7 +31,8 @@ async def dial(
     tls_ca: Path | None = None,
     keepalive_seconds: float | None = KEEPALIVE_SECONDS,
     headers: Mapping[str, str] | None = None,
-) -> WebSocket:
+    connection_class: type[ClientConnection] = ClientConnection,
+) -> ClientConnection:
     """Raises `CannotConnect`."""
     if tls_ca and not address.secure:
         raise GamenightError(f"--tls-ca is for a wss:// address. Try wss://{address.authority}.")
@@ -50,14 +49,14 @@ async def dial(
             ping_interval=keepalive_seconds,
             ping_timeout=keepalive_seconds and 2 * keepalive_seconds,
             max_size=MAX_MESSAGE_BYTES,
-            create_connection=WebSocket,
+            create_connection=connection_class,
         )
     except (OSError, EOFError, WebSocketException) as error:
         raise _explain(error, address) from error
     if connection.subprotocol != SUBPROTOCOL:
         await connection.close()
         raise not_gamenight(address)
-    return cast(WebSocket, connection)
+    return connection
 
 
 def not_gamenight(address: Address) -> CannotConnect:

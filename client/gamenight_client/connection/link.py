@@ -10,6 +10,7 @@ from itertools import count
 from pathlib import Path
 from typing import TypeAlias
 
+from websockets.asyncio.client import ClientConnection
 from websockets.exceptions import ConnectionClosed
 
 from gamenight_client.connection import dialling
@@ -18,7 +19,6 @@ from gamenight_client.connection.errors import CannotConnect, Disconnected, Inte
 from gamenight_client.connection.events import Event, Reconnected, Reconnecting
 from gamenight_client.connection.keyring import Keyring
 from gamenight_client.connection.recognising import Meeting, meet
-from gamenight_client.connection.websocket import WebSocket
 from gamenight_protocol.codec import BadMessage, decode_message, encode_command
 from gamenight_protocol.commands import Act, Command, Hello, Ready, Resign, ShowScenes
 from gamenight_protocol.errors import FINAL_CLOSE_CODES, ErrorCode, GamenightError, Refused
@@ -55,6 +55,8 @@ class _Request:
 
 
 class Link:
+    connection_class = ClientConnection
+
     def __init__(
         self,
         address: Address,
@@ -77,12 +79,18 @@ class Link:
         """The one in force. `hello` has it only for a server that has a right to it."""
         self._welcomed = False
         self._deliver = deliver
-        self._dial = partial(dialling.dial, address, tls_ca, keepalive_seconds)
+        self._dial = partial(
+            dialling.dial,
+            address,
+            tls_ca,
+            keepalive_seconds,
+            connection_class=self.connection_class,
+        )
         self._patience_seconds = patience_seconds
         self._scenes = scenes
         self._decode = decode or decode_message
         """For what follows the introduction."""
-        self._socket: WebSocket | None = None
+        self._socket: ClientConnection | None = None
         self._unanswered: dict[int, _Request] = {}
         self._ids = count(1)
         self._last_heard: AnyMessage | None = None
@@ -115,7 +123,7 @@ class Link:
         try:
             while self._socket is not None:
                 try:
-                    await self._socket.listen(self._hear)
+                    await self._listen(self._socket)
                 except ConnectionClosed as closed:
                     self._socket = None
                     await self._recover(closed)
@@ -140,11 +148,6 @@ class Link:
             return await answer
         finally:
             self._unanswered.pop(id, None)
-
-    def post(self, command: Command) -> None:
-        """Send a command with no `id`, once and only if connected. A refusal comes as an event."""
-        if self._socket is not None:
-            self._socket.post(encode_command(command))
 
     def drop(self) -> None:
         if self._socket is not None:
@@ -198,6 +201,16 @@ class Link:
         self._keyring.keep(server_id, welcome.token)
         self._hello.name, self._hello.code = welcome.name, None
         self.server_id, self._token, self._welcomed = server_id, welcome.token, True
+
+    async def _listen(self, socket: ClientConnection) -> None:
+        """Handle each message that arrives, until `ConnectionClosed` is raised."""
+        while True:
+            data = await socket.recv(decode=False)
+            try:
+                self._hear(data)
+            except Exception:
+                socket.transport.abort()  # Nobody will read from it again.
+                raise
 
     def _hear(self, data: bytes) -> None:
         message = self._decode(data)
@@ -262,7 +275,7 @@ class Link:
             _fail(request, self.ended)
 
 
-async def _receive(socket: WebSocket) -> AnyMessage:
+async def _receive(socket: ClientConnection) -> AnyMessage:
     while (message := decode_message(await socket.recv(decode=False))) is None:
         pass
     return message

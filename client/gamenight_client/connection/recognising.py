@@ -4,18 +4,19 @@ import secrets
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
+from websockets.asyncio.client import ClientConnection
+
 from gamenight_client.connection.address import Address
 from gamenight_client.connection.dialling import too_old
 from gamenight_client.connection.keyring import Keyring
-from gamenight_client.connection.websocket import WebSocket
 from gamenight_protocol import recognition
 from gamenight_protocol.recognition import Challenge, hash_token
 
-Dial: TypeAlias = Callable[[Mapping[str, str]], Awaitable[WebSocket]]
+Dial: TypeAlias = Callable[[Mapping[str, str]], Awaitable[ClientConnection]]
 
 
 class Meeting(NamedTuple):
-    socket: WebSocket
+    socket: ClientConnection
     server_id: str
     token: str | None
 

@@ -10,12 +10,12 @@ import trustme
 from msgspec.structs import replace
 
 from gamenight_client import Address, State
-from gamenight_client.connection.link import Link
 from gamenight_protocol.codec import decode_message
 from gamenight_protocol.commands import Act, Ready
 from gamenight_server.plugins import load_games
 from gamenight_tools.load import worker as worker_module
 from gamenight_tools.load.clients import worker_state
+from gamenight_tools.load.clients.websocket import FastLink
 from gamenight_tools.load.coordinator import Run
 from gamenight_tools.load.report import make_report
 from gamenight_tools.load.worker import Worker
@@ -175,7 +175,7 @@ async def test_a_move_that_is_made_but_never_shown_fails_the_run(server, monkeyp
 
 @pytest.mark.parametrize(("kind", "cause"), [(Act, "check:move_lost"), (Ready, "unanswered")])
 async def test_a_command_that_vanishes_fails_the_run(server, monkeypatch, kind, cause):
-    post, vanished = Link.post, []
+    post, vanished = FastLink.post, []
 
     def lose_the_first(self, command):
         if isinstance(command, kind) and not vanished:
@@ -183,21 +183,21 @@ async def test_a_command_that_vanishes_fails_the_run(server, monkeypatch, kind, 
         else:
             post(self, command)
 
-    monkeypatch.setattr(Link, "post", lose_the_first)
+    monkeypatch.setattr(FastLink, "post", lose_the_first)
     monkeypatch.setattr(worker_module, "ANSWER_SECONDS", 0.4)
     report = await load(server, lambda _: vanished, game="connect4", clients=2)
     assert (report.exit_code, report.errors_by_cause) == (1, {cause: 1})
 
 
 async def test_a_refused_move_is_counted_and_the_table_plays_on(server, monkeypatch):
-    post, spoiled = Link.post, []
+    post, spoiled = FastLink.post, []
 
     def spoil_the_first(self, command):
         if not spoiled:
             spoiled.append(command := replace(command, action={"column": "left"}))
         post(self, command)
 
-    monkeypatch.setattr(Link, "post", spoil_the_first)
+    monkeypatch.setattr(FastLink, "post", spoil_the_first)
     report = await load(server, a_match, game="connect4", clients=2)
     assert (report.exit_code, report.errors_by_cause) == (0, {"refused:bad_message": 1})
 

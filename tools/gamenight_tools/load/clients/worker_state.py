@@ -10,10 +10,10 @@ from typing import Any
 from gamenight_client.bots.strategy import Strategy
 from gamenight_client.connection.events import Event
 from gamenight_client.connection.keyring import Keyring
-from gamenight_client.connection.link import Link
 from gamenight_protocol.commands import Hello
 from gamenight_protocol.messages import State
 from gamenight_tools.load.clients.skimming import skim_message
+from gamenight_tools.load.clients.websocket import FastLink
 from gamenight_tools.load.stats import Stats
 from gamenight_tools.load.workload import PATIENCE_SECONDS, RunPlan
 
@@ -36,10 +36,10 @@ class WorkerState:
     def over(self) -> bool:
         return perf_counter() >= self.ends_at
 
-    def link(self, name: str, deliver: Callable[[Event], None]) -> Link:
+    def link(self, name: str, deliver: Callable[[Event], None]) -> FastLink:
         """A client's line to the server, without the queue of events that `Client` adds."""
         target, workload = self.plan.target, self.plan.workload
-        return Link(
+        return FastLink(
             target.address,
             Hello(name, password=target.password, bot=True),
             Keyring(name),

@@ -15,7 +15,7 @@ from websockets.frames import Frame, Opcode
 from websockets.protocol import State
 from websockets.uri import parse_uri
 
-from gamenight_client.connection.websocket import WebSocket
+from gamenight_tools.load.clients.websocket import FastConnection
 
 
 def frame(data, opcode=Opcode.BINARY, fin=True):
@@ -83,13 +83,13 @@ def test_it_hears_what_the_library_does_however_the_bytes_are_split(groups, join
     ends = {end for index, end in enumerate(accumulate(map(len, pieces))) if index not in joins}
     edges = sorted({0, len(stream), *ends, *(cut for cut in cuts if cut < len(stream))})
     reads = [stream[start:end] for start, end in pairwise(edges)]
-    ours = asyncio.run(outcome(WebSocket, WebSocket.listen, reads, pauses))
+    ours = asyncio.run(outcome(FastConnection, FastConnection.listen, reads, pauses))
     assert ours == asyncio.run(outcome(ClientConnection, listen_by_library, reads, pauses))
 
 
 @pytest.mark.parametrize("size", [2, 125, 126, 65535])
 async def test_a_lone_frame_is_heard_at_once_and_without_the_parser(size):
-    socket, heard = opened(WebSocket), []
+    socket, heard = opened(FastConnection), []
     listening = asyncio.create_task(socket.listen(heard.append))
     await asyncio.sleep(0)
     socket.data_received(frame(b"first"))
@@ -100,7 +100,7 @@ async def test_a_lone_frame_is_heard_at_once_and_without_the_parser(size):
 
 
 async def test_a_listener_that_fails_hears_no_more_and_its_error_is_raised():
-    socket, hear = opened(WebSocket), Mock(side_effect=LookupError)
+    socket, hear = opened(FastConnection), Mock(side_effect=LookupError)
     listening = asyncio.create_task(socket.listen(hear))
     await asyncio.sleep(0)
     socket.data_received(frame(b"first") + frame(b"second"))

@@ -1,17 +1,25 @@
-"""The library's WebSocket, with a way to hear and to send messages that wakes no task."""
+"""The load tester's connection, which receives and sends messages without waking a task.
+
+It overrides the internals of the library's client, so that a worker costs less than the server
+that it measures. Every other client uses the library's public API.
+"""
 
 from collections.abc import Callable
-from typing import Final
+from typing import Final, cast
 
 from websockets.asyncio.client import ClientConnection
 from websockets.frames import DATA_OPCODES, Frame, Opcode
 from websockets.protocol import Event, State
 
+from gamenight_client.connection.link import Link
+from gamenight_protocol.codec import encode_command
+from gamenight_protocol.commands import Command
+
 _WHOLE_BINARY: Final = 0x82  # a frame's first byte
 _LONGER: Final = 126  # as its second: the length is in the next two
 
 
-class WebSocket(ClientConnection):
+class FastConnection(ClientConnection):
     _hear: Callable[[bytes], None] | None = None
     """Set only while `listen` waits with nothing queued, so that no message overtakes another."""
     _failure: Exception | None = None
@@ -60,6 +68,18 @@ class WebSocket(ClientConnection):
         except Exception as failure:  # asyncio would only log it, and `listen` is to raise it
             self._hear, self._failure = None, failure
             self.transport.abort()
+
+
+class FastLink(Link):
+    connection_class = FastConnection
+
+    def post(self, command: Command) -> None:
+        """Send a command with no `id`, once and only if connected. A refusal comes as an event."""
+        if isinstance(self._socket, FastConnection):
+            self._socket.post(encode_command(command))
+
+    async def _listen(self, socket: ClientConnection) -> None:
+        await cast(FastConnection, socket).listen(self._hear)
 
 
 def _lone_message(data: bytes) -> bytes | None:
