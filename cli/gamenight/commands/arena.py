@@ -1,26 +1,15 @@
 """`gamenight arena`"""
 
-import math
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument, BadParameter
+from typer import Argument
 
 from gamenight.commands import flags
 from gamenight.commands.flags import flag
 
 MAX_MATCHES = 100_000
 MAX_WORKERS = 32  # each holds up to six files open, and macOS allows 256
-
-
-def _a_number(seconds: float | None) -> float | None:
-    if seconds is not None and math.isnan(seconds):
-        raise BadParameter("give a number.")
-    return seconds
-
-
-def move_limit(help: str) -> Any:
-    return flag("MOVE_SECONDS", "S", help, min=0.01, max=3600, callback=_a_number)
 
 
 def _report(kind: str, help: str) -> Any:
@@ -34,7 +23,7 @@ Paths = Annotated[
 Game = Annotated[str, flag("GAME", "G", "The game to play.")]
 Matches = Annotated[int, flag("MATCHES", "N", "How many each pair plays.", min=1, max=MAX_MATCHES)]
 Seed = Annotated[int | None, flag("SEED", "N", "Repeat the deals, and so the ranking.")]
-MoveSeconds = Annotated[float, move_limit("A slower move forfeits its match.")]
+MoveSeconds = Annotated[float, flags.move_limit("A slower move forfeits its match.")]
 House = Annotated[bool, flag("HOUSE", None, "Add the three house bots.", "--house")]
 Workers = Annotated[
     int | None,

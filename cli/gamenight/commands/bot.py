@@ -7,7 +7,6 @@ from typing import Annotated
 from typer import Argument, Context
 
 from gamenight.commands import flags
-from gamenight.commands.arena import move_limit
 from gamenight.commands.flags import flag
 from gamenight_protocol.errors import GamenightError
 
@@ -27,7 +26,7 @@ Bots = Annotated[
     flags.bots("House bots.  [default: the usual company, or none with an address]"),
 ]
 MoveSeconds = Annotated[
-    float | None, move_limit("Stop at a slower move, as `arena` would.  [default: no limit]")
+    float | None, flags.move_limit("Stop at a slower move, as `arena` would.  [default: no limit]")
 ]
 
 

@@ -65,5 +65,9 @@ def players(help: str) -> Any:
     return flag("PLAYERS", "N", help, min=1, max=MAX_SEATS)
 
 
+def move_limit(help: str) -> Any:
+    return number("MOVE_SECONDS", "S", help, 0.01, 3600)
+
+
 def bots(help: str) -> Any:
     return flag("BOTS", "N", help, min=0, max=MAX_SEATS)

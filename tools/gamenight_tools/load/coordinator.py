@@ -74,7 +74,7 @@ class _WorkerProcess:
 class Coordinator:
     """Fills in `run` as the workers report. Ctrl-C ends the run early, and in good order."""
 
-    def __init__(self, plan: RunPlan, run: Run, on_progress: Callable[[Run], None]) -> None:
+    def __init__(self, plan: RunPlan, run: Run, on_progress: Callable[[], None]) -> None:
         self._plan = plan
         self._run = run
         self._on_progress = on_progress
@@ -92,7 +92,7 @@ class Coordinator:
                 while busy := [worker for worker in self._workers if worker.step != "done"]:
                     self._listen()
                     self._direct(busy)
-                    self._on_progress(self._run)
+                    self._on_progress()
                 self._run.server, self._run.server_note = self._watch.result()
         finally:
             self._end_workers()

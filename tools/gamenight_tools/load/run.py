@@ -3,13 +3,11 @@
 import asyncio
 import signal
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from rich.console import Console
-from rich.live import Live
 from rich.text import Text
 
 from gamenight_client.bots.strategy import Strategy
@@ -24,6 +22,7 @@ from gamenight_tools.load.reports.files import ReportFiles
 from gamenight_tools.load.reports.terminal import BLOCKS, progress, step_row, summary
 from gamenight_tools.load.temporary_server import temporary_server
 from gamenight_tools.load.workload import RunPlan, Target, Workload, plan_run
+from gamenight_tools.reporting.progress import progress_line
 from gamenight_tools.reporting.standard_output import keeping_stdout_for
 
 SPARE_CONNECTIONS = 100
@@ -126,7 +125,7 @@ def _deliver(
 
 
 def _run(plan: RunPlan, run: Run, heading: str = "") -> None:
-    with _progress_line(lambda run: heading + progress(plan.workload, run)) as draw:
+    with progress_line(lambda: Text(heading + progress(plan.workload, run), no_wrap=True)) as draw:
         Coordinator(plan, run, draw).run()
 
 
@@ -144,23 +143,3 @@ def _tell(workload: Workload, report: Report, failure: GamenightError | None) ->
     else:
         unicode = can_draw(sys.stdout, f"{BLOCKS}µ")
         print(summary(workload, report, unicode=unicode), flush=True)
-
-
-@contextmanager
-def _progress_line(describe: Callable[[Run], str]) -> Iterator[Callable[[Run], None]]:
-    console = Console(stderr=True)
-    if not console.is_terminal or console.is_dumb_terminal:
-        yield lambda run: None
-        return
-    live = Live(console=console, auto_refresh=False, transient=True, redirect_stdout=False)
-
-    def draw(run: Run) -> None:
-        with suppress(OSError):
-            live.update(Text(describe(run), no_wrap=True), refresh=True)
-
-    live.start()
-    try:
-        yield draw
-    finally:
-        with suppress(OSError):
-            live.stop()

@@ -8,20 +8,20 @@ from tempfile import TemporaryFile
 from gamenight_protocol.errors import GamenightError
 from gamenight_protocol.files.writing import check_writable, is_stream, making_folder, write_public
 from gamenight_protocol.text import printable
+from gamenight_protocol.wording import listed
 from gamenight_tools.reporting.standard_output import is_stdout, write_stdout
 
 
 def check_paths(paths: Sequence[Path], flags: Sequence[str]) -> None:
     """Without spoiling an earlier report. `flags` are those that name such paths."""
-    *others, last = flags
     places = {"-" if is_stdout(path) else os.path.realpath(path) for path in paths}
     if len(places) < len(paths):
-        raise GamenightError(f"Give {', '.join(others)} and {last} a file each.")
+        raise GamenightError(f"Give {listed(flags)} a file each.")
     for path in filter(is_file, paths):
         if path.suffix.lower() == ".py":
             raise GamenightError(
                 f"{printable(str(path))} looks like a strategy, so no report is written over "
-                f"it. After {', '.join(others)} or {last}, give the name of the report."
+                f"it. After {listed(flags, 'or')}, give the name of the report."
             )
         try:
             with making_folder(path.parent):

@@ -1,7 +1,7 @@
 """Reports as single HTML files, which fetch nothing."""
 
 from collections.abc import Callable, Mapping, Sequence
-from math import log10
+from math import ceil, floor, log10
 from typing import Any, NamedTuple
 
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined, Template
@@ -27,8 +27,15 @@ class Axis(NamedTuple):
         return f"{self.share(value):.2%}"
 
 
+def logarithmic_axis(low: float, high: float) -> Axis:
+    """Return an axis of at least two powers of ten, which holds both values."""
+    first = floor(log10(low))
+    last = max(ceil(log10(high)), first + 1)
+    return Axis([10.0**power for power in range(first, last + 1)], logarithmic=True)
+
+
 def report_template(package: str, filters: Mapping[str, Callable[..., Any]]) -> Template:
-    """The package's `templates/report.html`. It may include `page.css`."""
+    """Load the package's `templates/report.html`, which may include the shared `head.html`."""
     environment = Environment(
         loader=ChoiceLoader([PackageLoader(package), PackageLoader(__package__)]),
         autoescape=True,

@@ -4,7 +4,7 @@ from base64 import b64encode
 from collections.abc import Callable, Sequence
 from hashlib import sha256
 from importlib.resources import files
-from math import ceil, floor, log10
+from math import ceil, floor
 from typing import Final, NamedTuple
 
 from rich.pretty import pretty_repr
@@ -12,7 +12,7 @@ from rich.pretty import pretty_repr
 from gamenight_tools.arena.ranking import Ranking, Standing
 from gamenight_tools.arena.reports import wording
 from gamenight_tools.arena.reports.lost_match import COLUMNS, positions_of
-from gamenight_tools.reporting.pages import Axis, report_template
+from gamenight_tools.reporting.pages import Axis, logarithmic_axis, report_template
 
 SHORTEST_SECONDS: Final = 1e-6
 
@@ -61,8 +61,7 @@ def _score_axis(standings: Sequence[Standing]) -> Axis:
 def _time_axis(limit: float, times: Sequence[Times]) -> Axis:
     low = max(SHORTEST_SECONDS, min([limit / 10, *(each.median for each in times)]))
     high = max([limit, *(each.longest for each in times)])
-    powers = range(floor(log10(low)), ceil(log10(high)) + 1)
-    return Axis([10.0**power for power in powers], logarithmic=True)
+    return logarithmic_axis(low, high)
 
 
 def _times(standing: Standing) -> Times:

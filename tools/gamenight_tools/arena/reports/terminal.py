@@ -4,7 +4,7 @@ import shutil
 import sys
 import textwrap
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Final
 
@@ -18,6 +18,7 @@ from gamenight_protocol.wording import listed
 from gamenight_tools.arena.contest import Contest
 from gamenight_tools.arena.ranking import Ranking, Standing
 from gamenight_tools.arena.reports import wording
+from gamenight_tools.reporting.progress import progress_line
 
 _HEADINGS: Final = ("Rank", "Name", "Score", "95% interval", "Won", "Drawn", "Lost", "Forfeits")
 _UNLIMITED_COLUMNS: Final = 10_000
@@ -40,23 +41,15 @@ def announce(contest: Contest, left_out: Sequence[Path], matches_asked: int) -> 
 
 @contextmanager
 def progress(doing: str, total: int) -> Iterator[Callable[[int], None]]:
-    console = Console(stderr=True)
-    columns = doing, BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
-    bar = Progress(
-        *columns,
-        console=console,
-        transient=True,
-        redirect_stdout=False,
-        disable=not console.is_interactive,
-    )
+    bar = Progress(doing, BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
     task = bar.add_task(doing, total=total)
-    bar.start()
-    try:
-        yield lambda done: bar.update(task, completed=done)
-    finally:
-        if console.is_interactive:
-            with suppress(OSError):  # the terminal was closed
-                bar.stop()
+
+    def show_done(count: int) -> None:
+        bar.update(task, completed=count)
+        redraw()
+
+    with progress_line(bar.get_renderable) as redraw:
+        yield show_done
 
 
 def show(ranking: Ranking) -> None:

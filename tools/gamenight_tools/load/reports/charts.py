@@ -11,7 +11,7 @@ from gamenight_tools.load.report import Moment, Report
 from gamenight_tools.load.reports import wording
 from gamenight_tools.load.reports.wording import ms
 from gamenight_tools.load.stats import Percentiles
-from gamenight_tools.reporting.pages import Axis
+from gamenight_tools.reporting.pages import Axis, logarithmic_axis
 
 MOST_INTERVALS = 5
 SHORTEST_MS = 0.001
@@ -188,7 +188,5 @@ def _steps(first_power: int) -> Iterator[float]:
 
 
 def _logarithmic(values: Sequence[float]) -> Axis:
-    powers = [log10(min(max(value, SHORTEST_MS), 1e12)) for value in values]
-    low = floor(min(powers))
-    high = max(ceil(max(powers)), low + 1)
-    return Axis([10.0**power for power in range(low, high + 1)], logarithmic=True)
+    clamped = [min(max(value, SHORTEST_MS), 1e12) for value in values]
+    return logarithmic_axis(min(clamped), max(clamped))
