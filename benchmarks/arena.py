@@ -23,7 +23,7 @@ from statistics import fmean
 from gamenight_protocol.fairness import Seed
 from gamenight_server.games.simple21 import CARDS, draw, outcomes
 from gamenight_tools.arena.contest import Contest
-from gamenight_tools.arena.finding import find_strategies
+from gamenight_tools.arena.discovery import find_strategies
 from gamenight_tools.arena.intervals import differ
 from gamenight_tools.arena.isolation.launcher import Spawner, quickest_launcher
 from gamenight_tools.arena.isolation.supervisor import Supervisor

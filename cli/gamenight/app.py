@@ -19,7 +19,7 @@ from gamenight.commands.report import report
 from gamenight.commands.standings import standings
 from gamenight.commands.verify import verify
 from gamenight.commands.watch import watch
-from gamenight.exits import tidy_ending
+from gamenight.exits import clean_exit
 
 app = typer.Typer(
     help="Host and play turn-based games on a LAN. With no command, it plays.",
@@ -70,6 +70,6 @@ def main() -> None:
     first = sys.argv[1] if len(sys.argv) > 1 else "-"
     if first.startswith("-") and first not in ("-h", "--help", "--version"):
         sys.argv.insert(1, "play")
-    with tidy_ending():
+    with clean_exit():
         # On Windows, typer would take the `*` of an origin or the `$` of a password for a shell's.
         app(prog_name="gamenight", windows_expand_args=False)

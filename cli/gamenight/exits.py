@@ -21,8 +21,8 @@ _OUTPUT_FULL = {errno.ENOSPC, errno.EDQUOT, errno.EFBIG}
 
 
 @contextmanager
-def tidy_ending() -> Iterator[None]:
-    _forgive_encodings()
+def clean_exit() -> Iterator[None]:
+    _replace_unencodable()
     received = _end_signals_as_ctrl_c()
     try:
         with _output_delivered():
@@ -48,7 +48,7 @@ def _output_delivered() -> Iterator[None]:
 
 
 def _exit_code(error: BaseException) -> int | None:
-    """None for a bug, whose traceback is wanted."""
+    """Return None for a bug, whose traceback is wanted."""
     match error:
         case BaseExceptionGroup():
             codes = [_exit_code(each) for each in error.exceptions]
@@ -72,7 +72,7 @@ def _fail(problem: str) -> int:
     return 1
 
 
-def _forgive_encodings() -> None:
+def _replace_unencodable() -> None:
     """A name that the terminal cannot show becomes question marks."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -80,7 +80,7 @@ def _forgive_encodings() -> None:
 
 
 def _end_signals_as_ctrl_c() -> list[int]:
-    """Then one way of stopping, which asyncio turns into a cancellation, serves for all three."""
+    """Treat SIGTERM and SIGHUP as Ctrl-C, which asyncio turns into a cancellation."""
     received: list[int] = []
 
     def interrupt(number: int, _: FrameType | None) -> None:

@@ -16,7 +16,7 @@ Row = TypeVar("Row", Standing, BestScore, ScoreboardRow)
 
 
 async def fetch(client: Client, *, tonight: bool) -> tuple[Standings | Scoreboard, str]:
-    """Everyone's results as one message, and the same in words."""
+    """Return everyone's results as one message, and the same as text."""
     async with client:
         if tonight:
             scoreboard = await _whole_scoreboard(client)

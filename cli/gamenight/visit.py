@@ -9,6 +9,6 @@ PATIENCE_SECONDS = 10
 
 
 def visitor(address: Address | str, password: str | None, tls_ca: Path | None) -> Client:
-    """A program, so that the server forgets it again and no player loses their seat to it."""
+    """Connect as a program, which the server forgets again and which takes nobody's seat."""
     options: dict[str, Any] = {"password": password, "tls_ca": tls_ca}
     return Client(address, name="Visitor", bot=True, patience_seconds=PATIENCE_SECONDS, **options)

@@ -6,7 +6,7 @@ from textwrap import dedent
 
 import psutil
 
-from gamenight_tools.arena.finding import find_strategies
+from gamenight_tools.arena.discovery import find_strategies
 from gamenight_tools.arena.run import Arena
 
 FIRST = "def choose(state): return state.legal[0]"

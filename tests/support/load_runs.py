@@ -3,7 +3,7 @@
 from gamenight_tools.load.coordinator import Run
 from gamenight_tools.load.limit_findings import Search
 from gamenight_tools.load.self_monitor import Utilisation
-from gamenight_tools.load.server_watch import ServerFigures
+from gamenight_tools.load.server_metrics import ServerFigures
 from gamenight_tools.load.workload import Workload
 
 
@@ -13,11 +13,13 @@ def workload(**asked):
 
 def run_of(rate, *, p50=1, p99=2, missed=0, busy=0.2, lag=0.1, server_busy=0.3, error=None):
     """Ten even seconds of 100 clients, with `rate` moves made in each."""
-    run = Run(slice_seconds=1, started_at=1e9, seconds=10, utilisation={0: Utilisation(busy=busy)})
+    run = Run(
+        interval_seconds=1, started_at=1e9, seconds=10, utilisation={0: Utilisation(busy=busy)}
+    )
     run.stats.counts.update(seated=100, missed_moves=round(10 * missed))
     run.stats.lag.record(lag / 1000)
     for second in range(10 if rate else 0):
-        part = run.slices[second]
+        part = run.intervals[second]
         part.moves = round(rate)
         part.latency.record(p50 / 1000, 90)
         part.latency.record(p99 / 1000, 10)
@@ -25,7 +27,7 @@ def run_of(rate, *, p50=1, p99=2, missed=0, busy=0.2, lag=0.1, server_busy=0.3, 
         run.stats.latency.update(part.latency)
     if error:
         run.stats.error(error, "An example.")
-        run.slices[3].errors = 1
+        run.intervals[3].errors = 1
     if server_busy is not None:
         run.server = ServerFigures("1.0", "3.14.0", cpu_us_per_move=70, busy=server_busy)
     return run

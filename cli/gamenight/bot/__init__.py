@@ -1,1 +1,1 @@
-"""For `bot`."""
+"""Playing a strategy of the user's, for `gamenight bot`."""

@@ -75,14 +75,14 @@ class BotRun:
                 await _compete(client, self.tournament, choose, scorecard)
                 return
             stack.push_async_callback(_leave, client.leave)
-            await self._sit_down(client)
+            await self._join_room(client)
             async for state in play_matches(client, choose, _say, entropy=self.seed is None):
                 _say(scorecard.add(state))
                 if len(scorecard.scores) == self.matches:
                     return
 
     async def _server(self, stack: AsyncExitStack) -> tuple[Address | str, str | None]:
-        """Its address and password."""
+        """Return the server's address and password, starting an embedded one if need be."""
         if self.address:
             return self.address, self.password
         from gamenight.hosting.embedded import embedded_server
@@ -91,7 +91,7 @@ class BotRun:
         server = embedded_server(load_games(self.plugins), seed=self.seed, bot_pace=0)
         return await stack.enter_async_context(server)
 
-    async def _sit_down(self, client: Client) -> None:
+    async def _join_room(self, client: Client) -> None:
         if self.room:
             await client.join(self.room)
             for _ in range(self.bots or 0):
@@ -129,7 +129,7 @@ def _say(line: str) -> None:
 
 
 async def _leave(leave: Callable[[], Awaitable[object]]) -> None:
-    """So that nobody waits for a bot that has gone."""
+    """Leave on the way out, so that nobody waits for a bot that has gone."""
     with suppress(GamenightError, TimeoutError):
         async with asyncio.timeout(LEAVING_SECONDS):
             await leave()

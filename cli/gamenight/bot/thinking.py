@@ -24,7 +24,7 @@ QUIET_SECONDS: Final = 2
 
 @contextmanager
 def without_limits(file: Path, say: Callable[[str], None]) -> Iterator[Choose]:
-    """In this thread, where a debugger works."""
+    """Run the strategy in this thread, where a debugger works."""
 
     def trace() -> Sequence[Line]:
         return trace_of(sys._current_frames()[thread], resolved(file))
@@ -45,7 +45,7 @@ def within_limits(file: Path, say: Callable[[str], None], seconds: float) -> Ite
         with _waiting(f"{file} to choose a move", lambda: process.trace, say):
             reply = process.choose(encode(state), None, seconds)
         if isinstance(reply, Failure):
-            raise StrategyFailed(_told(f"The strategy in {file} made no move.", reply), state)
+            raise StrategyFailed(_describe(f"The strategy in {file} made no move.", reply), state)
         return state.legal[reply.choice]
 
     with Supervisor(Spawner(quiet=False)) as supervisor:
@@ -54,13 +54,13 @@ def within_limits(file: Path, say: Callable[[str], None], seconds: float) -> Ite
             with _waiting(f"{file} to load", lambda: process.trace, say):
                 failure = process.load(resolved(file), None)
             if failure:
-                raise GamenightError(_told(f"The strategy {file} cannot be loaded.", failure))
+                raise GamenightError(_describe(f"The strategy {file} cannot be loaded.", failure))
             yield choose
         finally:
-            supervisor.dismiss(process)
+            supervisor.release(process)
 
 
-def _told(heading: str, failure: Failure) -> str:
+def _describe(heading: str, failure: Failure) -> str:
     lines = [f"  {line}: {line.source}" for line in failure.trace]
     return "\n".join([heading, *lines, failure.message])
 

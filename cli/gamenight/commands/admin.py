@@ -53,7 +53,7 @@ def admin(
         raise BadParameter(f"say `gamenight admin {order} {_SUBJECTS[order]}`.")
     if subject and order not in _SUBJECTS:
         raise BadParameter(f"`gamenight admin {order}` takes nothing after it.")
-    report = orders.give(admin_key.data_folder(data), order, " ".join(subject or []))
+    report = orders.send(admin_key.data_folder(data), order, " ".join(subject or []))
     if as_json:
         show_json(report)
     else:

@@ -9,7 +9,7 @@ from typer import Argument, BadParameter, Option
 from gamenight_protocol import terms
 
 MAX_SEATS = 999
-"""Only what is plainly no table. Each game has its own limits, which the server names."""
+"""This refuses only absurd numbers. Each game has its own limits, which the server names."""
 
 
 def flag(variable: str, metavar: str | None, help: str, *names: str, **more: Any) -> Any:

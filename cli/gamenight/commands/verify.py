@@ -36,7 +36,7 @@ def verify(
     else:
         address = source and str(Address.parse(source))
         there = asyncio.run(Archive(address, password, tls_ca).server_id()) if address else None
-        if expected := proof.receipt_meant(kept, address, there, match):
+        if expected := proof.choose_receipt(kept, address, there, match):
             match = expected.match
         if expected and not address:
             address = last_address(expected, kept)

@@ -13,9 +13,9 @@ from gamenight_client.qr import qr_rows
 from gamenight_client.terminal import can_draw
 from gamenight_server.net import addresses
 
-PORT_OF_THE_SERVER = 0  # which is not known until it has started
+PORT_OF_THE_SERVER = 0  # The real port is not known until the server has started.
 QR_MARGIN = 4
-# From the 256 colours, because a theme may have made the first 16 anything.
+# These are from the 256 colours, because a theme may have made the first 16 anything.
 _WHITE_ON_BLACK, _RESET = "\x1b[38;5;231;48;5;16m", "\x1b[0m"
 
 
@@ -33,11 +33,11 @@ def read_advertised(text: str, *, secure: bool) -> Address:
 @dataclass(frozen=True)
 class Invitation:
     local: Address
-    """How to reach the server from its own computer."""
+    """This address reaches the server from its own computer."""
     public: Sequence[Address]
-    """How to reach it from others, the likeliest first."""
+    """These reach it from other computers. The likeliest comes first."""
     caveat: str | None
-    """Why nobody else can join, if so."""
+    """If nobody else can join, this says why."""
 
     @classmethod
     def to(
@@ -82,7 +82,7 @@ class Invitation:
 
 
 def qr_lines(link: str, out: TextIO) -> list[str]:
-    """The link's QR code, or nothing if the stream has no characters for it."""
+    """Return the link's QR code, or nothing if the stream has no characters for it."""
     rows = qr_rows(link, QR_MARGIN)
     if not can_draw(out, "".join(rows)):
         return []

@@ -13,7 +13,7 @@ from typing import TextIO
 WINDOW_SECONDS = 10
 MAX_LINES_PER_WINDOW = 30
 MAX_WAITING_LINES = 1000
-FAREWELL_SECONDS = 1.0
+FLUSH_SECONDS = 1.0
 
 
 @dataclass
@@ -28,9 +28,9 @@ class QuietLog(logging.Handler):
     def __init__(self, stream: TextIO) -> None:
         super().__init__()
         self.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%H:%M:%S"))
-        # One for each level, so that arrivals push out no warning, and a game no word of the disk.
+        # Each level has its own window, so that many minor lines never push out a serious one.
         self._windows: dict[int, _Window] = {}
-        self._left_out = 0
+        self._dropped = 0
         self._lines: queue.SimpleQueue[str | None] = queue.SimpleQueue()
         self._writer = threading.Thread(target=self._write, args=[stream], daemon=True)
         self._writer.start()
@@ -41,23 +41,23 @@ class QuietLog(logging.Handler):
             window.opened_at, window.lines = record.created, 0
         window.lines += 1
         if window.lines > MAX_LINES_PER_WINDOW or self._lines.qsize() >= MAX_WAITING_LINES:
-            self._left_out += 1
+            self._dropped += 1
             return
-        self._own_up()
+        self._report_dropped()
         try:
             self._lines.put(self.format(record))
         except Exception:
             self.handleError(record)
 
     def finish(self) -> None:
-        self._own_up()
+        self._report_dropped()
         self._lines.put(None)
-        self._writer.join(FAREWELL_SECONDS)
+        self._writer.join(FLUSH_SECONDS)
 
-    def _own_up(self) -> None:
-        if self._left_out:
-            self._lines.put(f"{time.strftime('%H:%M:%S')} ({self._left_out:,} more not shown)")
-            self._left_out = 0
+    def _report_dropped(self) -> None:
+        if self._dropped:
+            self._lines.put(f"{time.strftime('%H:%M:%S')} ({self._dropped:,} more not shown)")
+            self._dropped = 0
 
     def _write(self, stream: TextIO) -> None:
         for line in iter(self._lines.get, None):
@@ -68,7 +68,7 @@ class QuietLog(logging.Handler):
 
 @contextmanager
 def logging_to_stderr() -> Iterator[None]:
-    # A stream of our own: Python aborts at exit if a stuck thread holds the lock of sys.stderr.
+    # We open our own stream: Python aborts at exit if a stuck thread holds sys.stderr's lock.
     stream = open(  # noqa: SIM115
         sys.stderr.fileno(), "w", encoding=sys.stderr.encoding, errors="replace", closefd=False
     )

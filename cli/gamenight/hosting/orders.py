@@ -24,7 +24,7 @@ from gamenight_protocol.text import excerpt, printable
 ANSWER_SECONDS = 10
 
 
-def give(folder: Path, order: Order, subject: str = "") -> Report:
+def send(folder: Path, order: Order, subject: str = "") -> Report:
     access = admin_key.read(folder)
     address = Address.parse(access.address)
     # Bytes that the terminal's encoding cannot explain arrive as surrogates, which cannot be sent.
@@ -73,12 +73,10 @@ def in_words(report: Report) -> str:
         return _rooms(report.rooms)
     if report.players is not None:
         return _players(report.players)
-    use = (
-        f"\nOn the new device: gamenight join --code {printable(report.code)}"
-        if report.code
-        else ""
-    )
-    return printable(report.done or "Done.") + use
+    done = printable(report.done or "Done.")
+    if report.code:
+        return f"{done}\nOn the new device: gamenight join --code {printable(report.code)}"
+    return done
 
 
 def _status(status: ServerStatus) -> str:
@@ -104,11 +102,16 @@ def _rooms(rooms: Sequence[RoomSummary]) -> str:
             f"{r.game} {r.variant}",
             "paused" if r.paused else r.phase,
             r.free_seats,
-            ", ".join(r.players) + f" and {r.queue} in the queue" * bool(r.queue),
+            _people(r),
         )
         for r in rooms
     ]
     return table([heading, *rows]) if rows else "No room is open."
+
+
+def _people(room: RoomSummary) -> str:
+    players = ", ".join(room.players)
+    return f"{players} and {room.queue} in the queue" if room.queue else players
 
 
 def _players(players: Sequence[PlayerStatus]) -> str:

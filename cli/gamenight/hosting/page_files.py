@@ -9,7 +9,7 @@ FOLDER = Path(gamenight_client.__file__).parent / "web"
 
 
 def read_page(folder: Path = FOLDER) -> dict[str, bytes]:
-    """By their paths in a URL. Hidden files, and those of other kinds, are left out."""
+    """Read the page's files, keyed by URL path. Hidden files and unknown types are left out."""
     names = (file.relative_to(folder) for file in folder.rglob("*") if file.suffix in MEDIA_TYPES)
     return {
         name.as_posix(): (folder / name).read_bytes()

@@ -40,7 +40,7 @@ async def _serve(
         )
         server.addresses = invitation.addresses
         server.publish(invitation.link, advertised=advertised is not None)
-        server.on_repair = partial(_admit_admin, stack, settings, invitation.local)
+        server.on_repair = partial(_publish_admin_key, stack, settings, invitation.local)
         server.on_repair()
         if server.max_connections < min(settings.max_connections, FEW_CONNECTIONS):
             log.warning(
@@ -59,7 +59,7 @@ async def _serve(
         await stop.wait()
 
 
-def _admit_admin(stack: AsyncExitStack, settings: Settings, address: Address) -> None:
+def _publish_admin_key(stack: AsyncExitStack, settings: Settings, address: Address) -> None:
     if settings.data and settings.admin_key:
         try:
             published = admin_key.published(settings.data, settings.admin_key, str(address))

@@ -9,7 +9,7 @@ from gamenight_protocol.files.reading import TLS_FILE, read_bytes
 
 
 def load_certificate(certificate: Path | None, key: Path | None) -> ssl.SSLContext | None:
-    """None if TLS was not asked for. The key may be in the certificate's file."""
+    """Return None if TLS was not asked for. The key may be in the certificate's file."""
     if certificate is None:
         if key is not None:
             raise GamenightError("--tls-key needs its certificate too: add --tls-cert FILE.")
@@ -36,7 +36,7 @@ def load_certificate(certificate: Path | None, key: Path | None) -> ssl.SSLConte
 
 
 def any_certificate() -> ssl.SSLContext:
-    """For reaching the server from its own computer, and from nowhere else."""
+    """Trust any certificate. Use this only to reach the server from its own computer."""
     # The certificate names the address that friends use, not this one. Nothing rests on it here:
     # the traffic never leaves this computer, and the admin key dies with the server.
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)

@@ -52,7 +52,7 @@ class Note(json_file.Stored):
 async def served(
     launch: Launch, games: Sequence[Game], *, seed: int | None, bot_pace: float
 ) -> AsyncIterator[Launch]:
-    """The launch, pointed at a server that runs for as long as the context does."""
+    """Yield the launch, pointed at a server that runs for as long as the context does."""
     launch, variant = _checked(launch, games)
     async with AsyncExitStack() as stack:
         for folder in _folders(launch.home / "solo", launch, variant) if launch.home else [None]:
@@ -82,7 +82,7 @@ def _set_aside(folder: Path) -> None:
 
 
 def _checked(launch: Launch, games: Sequence[Game]) -> tuple[Launch, str]:
-    """Refuse bad flags before the player is asked anything. Also gives the options' variant."""
+    """Refuse bad flags before the player is asked anything. Also return the options' variant."""
     if launch.game is None:
         if launch.options:
             raise GamenightError("Name the game that --option is for: gamenight play GAME ...")
@@ -109,7 +109,7 @@ def _check_seats(game: GameInfo, launch: Launch) -> None:
 
 
 def _folders(root: Path, launch: Launch, variant: str) -> Iterator[Path]:
-    """Those that hold the game asked for, the latest first, and then those that hold none."""
+    """Yield the folders that hold the game asked for, latest first, and then the empty ones."""
     notes = {path.parent: _read(path) for path in root.glob(f"*/{NOTE_FILE}")}
     fitting = [
         (each.opened_at, folder)
@@ -122,7 +122,7 @@ def _folders(root: Path, launch: Launch, variant: str) -> Iterator[Path]:
 
 
 def _fits(unfinished: Unfinished, launch: Launch, variant: str) -> bool:
-    """What the flags leave unsaid may be anything."""
+    """A flag that was not given matches anything."""
     return (
         launch.game in (None, unfinished.game)
         and launch.people == unfinished.people

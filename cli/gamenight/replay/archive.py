@@ -8,7 +8,7 @@ from pathlib import Path
 from time import localtime, strftime
 
 from gamenight.home import home
-from gamenight.replay.proof import unlike_what_was_shown
+from gamenight.replay.proof import first_mismatch
 from gamenight.tables import table
 from gamenight.visit import visitor
 from gamenight_client.saved.receipts import read_receipts
@@ -47,7 +47,7 @@ class Archive:
 
 
 def usual_address() -> str:
-    """The server that was last played on from this computer, or else this computer."""
+    """Return the server that was last played on from this computer, or else this computer."""
     latest = next(read_receipts(home() / "receipts"), None)
     return latest.terms.address if latest else "localhost"
 
@@ -56,7 +56,12 @@ def listing(matches: Sequence[MatchSummary], address: str, before: int | None) -
     if not matches:
         return f"{address} has no {'finished' if before is None else 'older'} matches."
     rows = [
-        (each.match, strftime("%Y-%m-%d %H:%M", localtime(each.finished_at)), each.game, _how(each))
+        (
+            each.match,
+            strftime("%Y-%m-%d %H:%M", localtime(each.finished_at)),
+            each.game,
+            _describe_players(each),
+        )
         for each in matches
     ]
     lines = [table([("Match", "Finished", "Game", "Players"), *rows]), ""]
@@ -67,7 +72,7 @@ def listing(matches: Sequence[MatchSummary], address: str, before: int | None) -
 
 
 def as_file(source: str) -> Path | None:
-    """The path, if a file was meant rather than a server."""
+    """Return the path, if a file was meant rather than a server."""
     if "://" in source:
         return None
     path = expanded(source)
@@ -100,7 +105,7 @@ def check_plugin(playback: Playback) -> None:
     commitment = commitment_to(record.setup.secret)
     kept = read_receipts(home() / "receipts")
     if receipt := next((each for each in kept if each.terms.commitment == commitment), None):
-        if problem := unlike_what_was_shown(record, playback.states, receipt):
+        if problem := first_mismatch(record, playback.states, receipt):
             raise OtherMatch(problem)
     elif record.result.aborted is not None:
         print(
@@ -110,7 +115,7 @@ def check_plugin(playback: Playback) -> None:
         )
 
 
-def _how(match: MatchSummary) -> str:
+def _describe_players(match: MatchSummary) -> str:
     if match.aborted:
         return f"{', '.join(match.players)} (called off)"
     seats = zip(match.players, match.outcomes, match.scores, strict=False)

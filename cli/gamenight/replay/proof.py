@@ -1,4 +1,4 @@
-"""Holds a server's record of a match against the rules and the player's own receipt."""
+"""Checks a server's record of a match against the rules and the player's own receipt."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -23,7 +23,7 @@ class NotVerified(GamenightError):
         )
 
 
-def receipt_meant(
+def choose_receipt(
     kept: list[Receipt], address: str | None, server_id: str | None, match: int | None
 ) -> Receipt | None:
     def is_from_there(terms: Pledge) -> bool:
@@ -57,8 +57,8 @@ def verify(rules: AnyRules, record: MatchRecord, receipts: Sequence[Receipt]) ->
     yield _check_result(record, states)
 
 
-def unlike_what_was_shown(record: MatchRecord, states: States, receipt: Receipt) -> str | None:
-    """The first of the receipt's views that the record does not give, if there is one."""
+def first_mismatch(record: MatchRecord, states: States, receipt: Receipt) -> str | None:
+    """Describe the first of the receipt's views that does not follow from the record, if any."""
     called_off = record.result.aborted is not None
     # A client misses the positions that pass while it is away, but sees the rest in order.
     position, seen_the_last = 0, False
@@ -97,7 +97,7 @@ def _check_sights(record: MatchRecord, states: States, receipt: Receipt) -> str:
     for sight in receipt.sights:
         if (sight.match, sight.seat, [*sight.players]) != (setup.match, seat, [*setup.players]):
             raise NotVerified(f"the match's number or players are not those that {name} was shown.")
-    if problem := unlike_what_was_shown(record, states, receipt):
+    if problem := first_mismatch(record, states, receipt):
         raise NotVerified(problem)
     results = (as_sent(sight.result) for sight in receipt.sights if sight.result)
     if any(result != as_sent(record.result) for result in results):

@@ -34,8 +34,10 @@ class StrategyFailed(GamenightError):
 
 class IllegalMove(StrategyFailed):
     def __init__(self, file: Path, action: object, state: State) -> None:
-        self.deed = f"returned {excerpt(repr(action))}, which is not a legal move"
-        super().__init__(f"The strategy in {file} {self.deed}. Return one of `state.legal`.", state)
+        self.description = f"returned {excerpt(repr(action))}, which is not a legal move"
+        super().__init__(
+            f"The strategy in {file} {self.description}. Return one of `state.legal`.", state
+        )
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 
 from gamenight.app import app
 from gamenight_protocol.errors import GamenightError
-from gamenight_tools.arena.finding import find_strategies
+from gamenight_tools.arena.discovery import find_strategies
 from gamenight_tools.arena.reports.terminal import announce
 from gamenight_tools.arena.run import Arena
 from tests.support.classroom import FIRST, LAST, hand_in, stops_at, survivors

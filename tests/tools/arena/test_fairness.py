@@ -7,7 +7,7 @@ import pytest
 
 from gamenight_protocol.errors import GamenightError
 from gamenight_tools.arena import referee
-from gamenight_tools.arena.finding import find_strategies
+from gamenight_tools.arena.discovery import find_strategies
 from gamenight_tools.arena.isolation.launcher import Spawner, quickest_launcher
 from gamenight_tools.arena.isolation.supervisor import Supervisor
 from gamenight_tools.arena.reports.files import as_json

@@ -1,7 +1,7 @@
 import pytest
 
 from gamenight_protocol.errors import GamenightError
-from gamenight_tools.arena.retirement import Conduct
+from gamenight_tools.arena.retirement import Strikes
 from gamenight_tools.arena.scoresheet import Finish
 from tests.support.classroom import CRASHES, FIRST, HANGS, by_name, record, stops_at
 
@@ -14,7 +14,7 @@ def test_a_failure_forfeits_its_own_match_and_no_other(play, tmp_path):
     }
     for standing in play(tmp_path, strategies).standings:
         assert standing.forfeits == {standing.name: 2}
-        assert standing.first_mishap.state.legal == [{"move": "take"}, {"move": "pass"}]
+        assert standing.first_failure.state.legal == [{"move": "take"}, {"move": "pass"}]
         assert standing.tally["win"]
 
 
@@ -51,10 +51,10 @@ def test_one_that_keeps_timing_out_is_retired_after_five_matches(play, tmp_path)
 
 @pytest.mark.parametrize(("every", "retired"), [(1, True), (4, True), (5, False)])
 def test_retirement_takes_five_strikes_in_twenty_matches(every, retired):
-    conduct = Conduct()
+    strikes = Strikes()
     for match in range(200):
-        conduct = conduct.after(Finish("loss", 0, "exception" if match % every else "timeout"))
-    assert conduct.retired == retired
+        strikes = strikes.after(Finish("loss", 0, "exception" if match % every else "timeout"))
+    assert strikes.retired == retired
 
 
 def test_when_nothing_loads_each_reason_is_given(play, tmp_path):

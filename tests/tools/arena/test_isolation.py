@@ -29,7 +29,7 @@ def process(supervisor, afresh):
     with Supervisor(Spawner()) if afresh else nullcontext(supervisor) as starter:
         process = starter.start()
         yield process
-        starter.dismiss(process)
+        starter.release(process)
 
 
 def answer(process, folder, body, seconds=20):
@@ -127,5 +127,5 @@ def test_even_a_daemon_that_a_strategy_starts_ends_with_the_arena(tmp_path):
         process = supervisor.start()
         failure = answer(process, tmp_path, f"raise ValueError({daemon}.pid)")
         started = psutil.Process(int(failure.message.split()[-1]))
-        supervisor.dismiss(process)
+        supervisor.release(process)
     assert survivors([started], seconds=0) == []

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from gamenight_tools.load.limit_search import MOST_STEPS
+from gamenight_tools.load.limit_search import MAX_STEPS
 from tests.support.load_runs import queueing, run_of, searched
 
 
@@ -20,7 +20,7 @@ def test_it_ends_within_five_per_cent_of_the_limit_from_any_start(capacity, firs
     report = searched(queueing(capacity), rate=first)
     assert 0.9 * capacity / 1.06 <= report.limit.moves_per_second <= 0.9 * capacity * 1.001
     assert (report.exit_code, report.limit.bound_by) == (0, "server")
-    assert len(report.limit.steps) < MOST_STEPS
+    assert len(report.limit.steps) < MAX_STEPS
 
 
 def test_the_report_has_the_figures_at_the_limit_and_one_sentence():
@@ -58,7 +58,7 @@ def test_a_busy_spell_that_spoils_two_steps_is_seen_through():
 def test_a_server_that_is_all_noise_cannot_keep_it_going(seed):
     chance = Random(seed)
     report = searched(lambda rate: run_of(rate, p99=chance.choice([2, 200])))
-    assert len(report.limit.steps) <= MOST_STEPS
+    assert len(report.limit.steps) <= MAX_STEPS
 
 
 def test_without_a_rate_that_fails_there_is_no_limit_to_tell():

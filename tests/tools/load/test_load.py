@@ -170,13 +170,13 @@ def test_a_dash_prints_the_json_alone_even_if_the_strategy_prints(tmp_path):
 def test_the_json_has_the_true_exit_code_if_the_page_s_folder_goes(
     tmp_path, monkeypatch, blocked, code
 ):
-    def carry_out(test, plan):
+    def execute(test, plan):
         test._run = run_of(100)
         shutil.rmtree(tmp_path / "pages")
         if blocked:
             (tmp_path / "pages").touch()
 
-    monkeypatch.setattr(run.OneRun, "carry_out", carry_out)
+    monkeypatch.setattr(run.OneRun, "execute", execute)
     monkeypatch.chdir(tmp_path)
     result = CliRunner().invoke(app, ["load", "--html=pages/a.html", "--json=a.json"])
     report = json.loads((tmp_path / "a.json").read_bytes())

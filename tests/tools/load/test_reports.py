@@ -4,13 +4,13 @@ from html.parser import HTMLParser
 import pytest
 
 from gamenight_protocol.errors import GamenightError
-from gamenight_tools.load.coordinator import Run, Slice
-from gamenight_tools.load.report import Moment, make_report
+from gamenight_tools.load.coordinator import Interval, Run
+from gamenight_tools.load.report import TimelineEntry, make_report
 from gamenight_tools.load.reports import charts
 from gamenight_tools.load.reports.files import ReportFiles
 from gamenight_tools.load.reports.page import as_html
 from gamenight_tools.load.reports.terminal import BLOCKS, CHART_ROWS, chart, summary
-from gamenight_tools.load.server_watch import ServerFigures
+from gamenight_tools.load.server_metrics import ServerFigures
 from gamenight_tools.load.stats import Percentiles
 from tests.support.load_runs import queueing, run_of, searched, workload
 
@@ -46,7 +46,9 @@ def test_a_run_without_moves_shows_no_latency():
 @pytest.mark.parametrize("moments", [2, 59, 61, 120])
 def test_the_chart_loses_no_spike(moments):
     for spike in (0, moments // 2, moments - 1):
-        timeline = [Moment(i, 1, Percentiles(p99=900 if i == spike else 1)) for i in range(moments)]
+        timeline = [
+            TimelineEntry(i, 1, Percentiles(p99=900 if i == spike else 1)) for i in range(moments)
+        ]
         rows = chart(timeline, moments, BLOCKS)[1:-1]
         assert rows[0].lstrip().startswith("900 ms")
         assert sum("█" in row for row in rows) == CHART_ROWS
@@ -82,11 +84,11 @@ def test_what_users_and_servers_wrote_stays_text():
 
 def test_the_charts_put_each_figure_where_it_belongs():
     run = run_of(400, p50=1.5, p99=30)
-    run.slices[5] = Slice()
-    stretches = charts.stretches_of(report_of(run))
-    moves = charts.throughput(stretches, 500)
+    run.intervals[5] = Interval()
+    intervals = charts.intervals_of(report_of(run))
+    moves = charts.throughput(intervals, 500)
     assert [moves.y.share(rate) for _, rate in moves.bars] == [0.8] * 5 + [0] + [0.8] * 4
-    latency = charts.percentiles(stretches, 20)
+    latency = charts.percentiles(intervals, 20)
     assert (latency.y.ticks, latency.level.value) == ([1, 10, 100], 20)
     before, after = latency.path(latency.lines[1]).split("M")[1:]  # the outage is a gap
     assert before.startswith("5.00,26.")

@@ -33,9 +33,9 @@ async def load(server, until, password=None, tls_ca=None, **asked):
 
     def receive(update):
         run.add(0, update)
-        if update.step == "seated":
+        if update.phase == "seated":
             orders.put("start")
-        elif update.step == "playing" and until(run.stats):
+        elif update.phase == "playing" and until(run.stats):
             orders.put("stop")
 
     await Worker(plan, 0, 1, orders, receive).run()
@@ -155,7 +155,7 @@ async def test_a_server_that_lies_fails_the_run(server, monkeypatch, lie, cause)
         message = decode_message(data)
         return lie(message) if isinstance(message, State) else message
 
-    monkeypatch.setattr(worker_state, "skim_message", decode)
+    monkeypatch.setattr(worker_state, "decode_partially", decode)
     report = await load(server, lambda stats: stats.errors, game="connect4", clients=2)
     assert report.exit_code == 1
     assert cause in report.findings[0]
@@ -166,7 +166,7 @@ async def test_a_move_that_is_made_but_never_shown_fails_the_run(server, monkeyp
         message = decode_message(data)
         return replace(message, turn=0) if isinstance(message, State) else message
 
-    monkeypatch.setattr(worker_state, "skim_message", decode)
+    monkeypatch.setattr(worker_state, "decode_partially", decode)
     monkeypatch.setattr(worker_module, "ANSWER_SECONDS", 0.4)
     counters = server.hub.world.counters
     report = await load(server, lambda _: counters.moves == 2, game="connect4", clients=2)
@@ -208,7 +208,7 @@ async def test_a_move_that_the_others_never_hear_of_fails_the_run(server, monkey
         withheld = isinstance(message, State) and message.seat == 1 and message.legal
         return None if withheld else message
 
-    monkeypatch.setattr(worker_state, "skim_message", decode)
+    monkeypatch.setattr(worker_state, "decode_partially", decode)
     monkeypatch.setattr(worker_module, "ANSWER_SECONDS", 0.1)
     report = await load(server, lambda stats: stats.moves, game="connect4", clients=2)
     assert (report.exit_code, report.errors_by_cause) == (1, {"check:not_delivered": 1})

@@ -14,12 +14,12 @@ from gamenight_server.core.world.game import Game
 from gamenight_tools.arena.entrants import Entrant
 
 DEALS_IN_FIRST_ROUNDS: Final = (5, 20)
-"""Short, so that a strategy that must be retired is found before it has met anyone for long."""
-DEALS_IN_A_ROUND: Final = 75
+"""The first rounds are short, so that a strategy that hangs is retired early."""
+DEALS_PER_ROUND: Final = 75
 
 
 class Leg(NamedTuple):
-    """Some deals, from the same seats. Each leg gets new processes, so none sees a deal twice."""
+    """A run of deals with one seating. It gets new processes, so that none sees a deal twice."""
 
     seats: tuple[Entrant, ...]
     deals: range
@@ -41,22 +41,22 @@ class Contest:
 
     @property
     def solo(self) -> bool:
-        """Whether each plays the deck alone, and results on the same deal are compared."""
+        """In a solo game each entrant plays alone, and results on the same deal are compared."""
         return self.spec.min_seats == 1
 
     @property
-    def matches_a_pair(self) -> int:
+    def matches_per_pair(self) -> int:
         return self.deals * self.spec.min_seats
 
     @property
-    def plays_a_deal(self) -> int:
-        """How often each deal is played: once for every way to fill the seats."""
+    def plays_per_deal(self) -> int:
+        """Each deal is played once for every way to fill the seats."""
         return len(self._seatings)
 
     def legs(self) -> Iterator[Leg]:
-        """Round by round, and in each round every seating plays the same deals."""
+        """Yield the legs round by round. Within a round, every seating plays the same deals."""
         start, match = 0, 1
-        for size in chain(DEALS_IN_FIRST_ROUNDS, repeat(DEALS_IN_A_ROUND)):
+        for size in chain(DEALS_IN_FIRST_ROUNDS, repeat(DEALS_PER_ROUND)):
             deals = range(start, min(start + size, self.deals))
             if not deals:
                 return
@@ -78,8 +78,8 @@ class Contest:
             entropies=[NO_ENTROPY] * len(leg.seats),
         )
 
-    def luck(self, *labels: str | int) -> bytes:
-        """A seed for a strategy's `random`, from which no deal can be worked out."""
+    def strategy_seed(self, *labels: str | int) -> bytes:
+        """Return a seed for a strategy's `random`, from which no deal can be worked out."""
         return self._root.derive("luck", *labels).key
 
     @cached_property
@@ -88,7 +88,7 @@ class Contest:
 
     @cached_property
     def _seatings(self) -> list[tuple[Entrant, ...]]:
-        """Neighbours in the list meet first, so that all get on at the same pace."""
+        """Neighbours in the list meet first, so that all progress at the same pace."""
         count = len(self.entrants)
         places = permutations(range(count), self.spec.min_seats)
         ordered = sorted(places, key=lambda seats: (seats[-1] - seats[0]) % count)

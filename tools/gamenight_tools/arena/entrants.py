@@ -16,9 +16,9 @@ from gamenight_tools.arena.isolation.messages import Failure
 class Entrant:
     name: str
     source: Path | Level
-    """A strategy's file, or a house bot's level."""
+    """This is a strategy's file, or a house bot's level."""
     file: str = ""
-    """For people: its path from the folder that holds them all."""
+    """Reports show this path, which starts at the folder that holds all the files."""
     load_failure: Failure | None = None
 
     @property
@@ -30,7 +30,7 @@ HOUSE: Final = tuple(Entrant(f"house {level}", level) for level in LEVELS)
 
 
 def entrants_of(files: Sequence[Path], *, house: bool) -> list[Entrant]:
-    """In order of name, so that the order in which paths were typed changes nothing."""
+    """Sort the entrants by name, so that the order of the arguments changes nothing."""
     entrants = list(HOUSE if house else ())
     taken = {name_key(entrant.name) for entrant in entrants}
     shared = _shared_depth(files)
@@ -46,19 +46,22 @@ def entrants_of(files: Sequence[Path], *, house: bool) -> list[Entrant]:
 
 
 def _shared_depth(files: Sequence[Path]) -> int:
-    """Of the folder that holds them all. On two drives there is none, so `commonpath` fails."""
+    """Count the folders that all the paths share. `commonpath` would fail on two drives."""
     levels = zip(*(file.parent.parts for file in files), strict=False)
     return len(list(takewhile(lambda folders: len(set(folders)) == 1, levels)))
 
 
 def _names(files: Sequence[Path]) -> dict[Path, str]:
-    """The stem; where stems collide, the folder's name; where those do too, both."""
+    """Name each file by its stem, by its folder if stems collide, or by both if folders do too."""
     by_stem = defaultdict(list)
     for file in files:
         by_stem[name_key(file.stem)].append(file)
     names: dict[Path, str] = {}
     for namesakes in by_stem.values():
-        names |= _folder_names(namesakes) if namesakes[1:] else {namesakes[0]: namesakes[0].stem}
+        if len(namesakes) > 1:
+            names |= _folder_names(namesakes)
+        else:
+            names[namesakes[0]] = namesakes[0].stem
     uses = Counter(map(name_key, names.values()))
     return {
         file: name if uses[name_key(name)] == 1 or name == file.stem else f"{name}/{file.stem}"
@@ -67,7 +70,7 @@ def _names(files: Sequence[Path]) -> dict[Path, str]:
 
 
 def _folder_names(files: Sequence[Path]) -> dict[Path, str]:
-    """Each one's folder or, if that is a `src` that others have too, the nearest that differs."""
+    """Name each file by the nearest folder that tells it apart, skipping a shared `src`."""
     names = {}
     for file in files:
         upwards = list(reversed(file.parent.parts))

@@ -10,40 +10,44 @@ from statistics import NormalDist, fmean
 from typing import Final
 
 _Z: Final = NormalDist().inv_cdf(0.975)
-LEAST_SQUARES: Final = 0.25
+MIN_SUM_OF_SQUARES: Final = 0.25
 """Deals that hardly differ prove little: the next might. So their spread is taken to be at least
 what it would be had one of them come out half a point from the rest."""
 
 
 def interval(shares: Sequence[float], score: float) -> tuple[float, float]:
-    """A 95% interval for the true score, given the share of points won on each deal.
+    """Return a 95% interval for the true score, given the share of points won on each deal.
 
-    It is Wilson's, which stays within 0 and 1, for as many coin tosses as would vary this much.
+    It is Wilson's, which stays within 0 and 1, for the effective sample size: the number of
+    coin tosses that would vary this much.
     """
     if len(shares) < 2:
         return 0.0, 1.0
-    tosses = max(len(shares), score * (1 - score) / _variance_of_mean(shares))
-    weight = _student(len(shares) - 1) ** 2 / tosses
+    effective_size = max(len(shares), score * (1 - score) / _variance_of_mean(shares))
+    weight = _t_critical(len(shares) - 1) ** 2 / effective_size
     middle = (score + weight / 2) / (1 + weight)
     margin = sqrt(weight * score * (1 - score) + weight**2 / 4) / (1 + weight)
     return max(0.0, min(score, middle - margin)), min(1.0, max(score, middle + margin))
 
 
 def differ(leads: Sequence[float]) -> bool:
-    """Whether one strategy's lead over another, deal by deal, is more than luck, at 95%."""
+    """Run a paired t-test at 95% on one strategy's lead over another on each deal."""
     if len(leads) < 2:
         return False
-    return abs(fmean(leads)) > _student(len(leads) - 1) * sqrt(_variance_of_mean(leads))
+    return abs(fmean(leads)) > _t_critical(len(leads) - 1) * sqrt(_variance_of_mean(leads))
 
 
 def _variance_of_mean(samples: Sequence[float]) -> float:
     count, mean = len(samples), fmean(samples)
     squares = fsum((sample - mean) ** 2 for sample in samples)
-    return max(squares, LEAST_SQUARES) / (count * (count - 1))
+    return max(squares, MIN_SUM_OF_SQUARES) / (count * (count - 1))
 
 
-def _student(freedom: int) -> float:
-    """The 97.5th percentile of Student's t, by the Cornish-Fisher series: within 1% from 2 up."""
+def _t_critical(freedom: int) -> float:
+    """Return the 97.5th percentile of Student's t, by the Cornish-Fisher series.
+
+    It is within 1% from two degrees of freedom up.
+    """
     terms = (
         _Z,
         (_Z**3 + _Z) / 4,

@@ -31,14 +31,14 @@ class FilePlayer:
 
     def load(self) -> Failure | None:
         self._process = self._supervisor.start()
-        return self._process.load(self._file, self._contest.luck("load"))
+        return self._process.load(self._file, self._contest.strategy_seed("load"))
 
     def choose(self, match: Match, seat: Seat, deal: int) -> Choice | Failure:
         seconds = self._contest.move_seconds
-        luck = None if match.turns[seat] else self._contest.luck(deal, seat)
+        seed = None if match.turns[seat] else self._contest.strategy_seed(deal, seat)
         failure = None if self._process else self.load()
         assert self._process
-        reply = failure or self._process.choose(match.state_for(seat, seconds), luck, seconds)
+        reply = failure or self._process.choose(match.state_for(seat, seconds), seed, seconds)
         if not isinstance(reply, Failure):
             return Choice(match.legal[seat].actions[reply.choice], reply.seconds)
         if not self._process.alive:
@@ -47,7 +47,7 @@ class FilePlayer:
 
     def close(self) -> None:
         if self._process:
-            self._supervisor.dismiss(self._process)
+            self._supervisor.release(self._process)
             self._process = None
 
 

@@ -14,7 +14,7 @@ from gamenight_tools.arena.contest import Contest
 from gamenight_tools.arena.entrants import Entrant
 from gamenight_tools.arena.intervals import differ, interval
 from gamenight_tools.arena.isolation.messages import Cause
-from gamenight_tools.arena.scoresheet import POINTS, Finish, Mishap, Scoresheet, SeatNotes
+from gamenight_tools.arena.scoresheet import POINTS, FailedMove, Finish, Scoresheet, SeatStats
 
 
 class Tally(Counter[Outcome]):
@@ -39,11 +39,11 @@ class Standing:
     against: defaultdict[Entrant, Tally] = field(default_factory=lambda: defaultdict(Tally))
     forfeits: Counter[Cause] = field(default_factory=Counter)
     shares: dict[int, float] = field(default_factory=dict)
-    """Of the points at stake on each deal."""
+    """For each deal, this is the share of its points that the entrant won."""
     close_to: list["Standing"] = field(default_factory=list)
-    """Those from whom it cannot be told apart."""
+    """The entrant cannot be told apart from these."""
     seconds: "array[float]" = field(default_factory=lambda: array("f"))
-    first_mishap: Mishap | None = None
+    first_failure: FailedMove | None = None
     loss: Loss | None = None
 
     @property
@@ -63,21 +63,21 @@ class Standing:
 class Ranking:
     contest: Contest
     standings: Sequence[Standing]
-    """Best first."""
+    """The best comes first."""
     matches: int
-    """How many it rests on."""
-    even_deals: int
-    """How many deals every pair has finished."""
+    """The ranking rests on this many matches."""
+    complete_deals: int
+    """Every pair has finished this many deals."""
     cut_short: int
     repeating_pairs: int
-    """Those whose every deal went the same way, for lack of any chance."""
+    """This many pairs played every deal the same way, because nothing was left to chance."""
 
     @property
     def complete(self) -> bool:
-        return self.even_deals == self.contest.deals
+        return self.complete_deals == self.contest.deals
 
     def close_groups(self) -> list[Sequence[Standing]]:
-        """The longest runs of neighbours in which no two can be told apart."""
+        """Return the longest runs of neighbours in which no two can be told apart."""
         standings, end = self.standings, 0
         groups = []
         for start in range(len(standings)):
@@ -99,38 +99,42 @@ _Play = tuple[tuple[Entrant, ...], tuple[Finish, ...]]
 
 
 def rank(contest: Contest, sheets: Sequence[Scoresheet]) -> Ranking:
-    """Of an unfinished contest, only the deals that all have played count, if there are any."""
+    """If the contest is unfinished, only the deals that all have played count, if there are any."""
     deals = defaultdict[int, list[_Play]](list)
     for sheet in sheets:
         for deal, finishes in zip(sheet.leg.deals, sheet.finishes, strict=False):
             deals[deal].append((sheet.leg.seats, finishes))
-    even = {deal: plays for deal, plays in deals.items() if len(plays) == contest.plays_a_deal}
+    complete = {
+        deal: plays for deal, plays in deals.items() if len(plays) == contest.plays_per_deal
+    }
     standings = {entrant: Standing(entrant) for entrant in contest.entrants}
     matches = sum(
-        _count_deal(deal, _compared(plays) if contest.solo else _met(plays), standings)
-        for deal, plays in (even or deals).items()
+        _count_deal(
+            deal, _against_the_deck(plays) if contest.solo else _head_to_head(plays), standings
+        )
+        for deal, plays in (complete or deals).items()
     )
     for sheet in sheets:
         for seat, entrant in enumerate(sheet.leg.seats):
-            _take_notes(standings[entrant], sheet.notes[seat], seat)
+            _add_seat_stats(standings[entrant], sheet.notes[seat], seat)
     return Ranking(
         contest,
-        _placed(standings.values()),
+        _ranked(standings.values()),
         matches,
-        even_deals=len(even),
+        complete_deals=len(complete),
         cut_short=sum(sheet.cut_short for sheet in sheets),
         repeating_pairs=0 if contest.solo else _repeating_pairs(sheets),
     )
 
 
-def _met(plays: Iterable[_Play]) -> Iterator[Sequence[_Side]]:
+def _head_to_head(plays: Iterable[_Play]) -> Iterator[Sequence[_Side]]:
     for seats, finishes in plays:
         yield [
             _Side(who, how.outcome, how.forfeit) for who, how in zip(seats, finishes, strict=True)
         ]
 
 
-def _compared(plays: Iterable[_Play]) -> Iterator[Sequence[_Side]]:
+def _against_the_deck(plays: Iterable[_Play]) -> Iterator[Sequence[_Side]]:
     for ((one,), (first,)), ((other,), (second,)) in combinations(plays, 2):
         yield (
             _Side(one, _outcome(first, second), first.forfeit),
@@ -139,9 +143,9 @@ def _compared(plays: Iterable[_Play]) -> Iterator[Sequence[_Side]]:
 
 
 def _outcome(own: Finish, rival: Finish) -> Outcome:
-    if own.forfeit or own.merit < rival.merit:
+    if own.forfeit or own.ranking_key < rival.ranking_key:
         return "loss"
-    return "win" if own.merit > rival.merit else "draw"
+    return "win" if own.ranking_key > rival.ranking_key else "draw"
 
 
 def _count_deal(
@@ -161,14 +165,16 @@ def _count_deal(
     return sum(map(len, points.values())) // 2
 
 
-def _take_notes(standing: Standing, notes: SeatNotes, seat: Seat) -> None:
+def _add_seat_stats(standing: Standing, notes: SeatStats, seat: Seat) -> None:
     standing.seconds += notes.seconds
-    standing.first_mishap = standing.first_mishap or notes.first_mishap
-    if notes.lost and (not standing.loss or notes.lost[0].lesson < standing.loss.finish.lesson):
-        standing.loss = Loss(*notes.lost, seat)
+    standing.first_failure = standing.first_failure or notes.first_failure
+    if notes.lost:
+        finish, record = notes.lost
+        if not standing.loss or finish.review_order < standing.loss.finish.review_order:
+            standing.loss = Loss(finish, record, seat)
 
 
-def _placed(standings: Iterable[Standing]) -> list[Standing]:
+def _ranked(standings: Iterable[Standing]) -> list[Standing]:
     """Equal scores share a rank, and files that do not load come after all that do."""
 
     def place(standing: Standing) -> tuple[bool, float]:
@@ -197,5 +203,5 @@ def _repeating_pairs(sheets: Iterable[Scoresheet]) -> int:
         if len(sheet.finishes) > 2:
             pair = frozenset(sheet.leg.seats)
             played_out = not any(finish.forfeit for finish in sheet.finishes[0])
-            repeats[pair] = repeats.get(pair, True) and played_out and len(sheet.courses) == 1
+            repeats[pair] = repeats.get(pair, True) and played_out and len(sheet.match_hashes) == 1
     return sum(repeats.values())

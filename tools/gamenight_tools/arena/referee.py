@@ -17,21 +17,21 @@ from gamenight_tools.arena.contest import Contest, Leg
 from gamenight_tools.arena.isolation.messages import Cause, Failure
 from gamenight_tools.arena.isolation.supervisor import Closed, Supervisor
 from gamenight_tools.arena.players import HousePlayer, player_for
-from gamenight_tools.arena.retirement import Conduct
-from gamenight_tools.arena.scoresheet import Finish, Mishap, Scoresheet
+from gamenight_tools.arena.retirement import Strikes
+from gamenight_tools.arena.scoresheet import FailedMove, Finish, Scoresheet
 
 MAX_MOVES: Final = 20_000
-"""In a match. Some games need never end, such as 2048 on a big board."""
+"""A match is stopped here, since some games need never end, such as 2048 on a big board."""
 
 
 class Referee:
     def __init__(
-        self, contest: Contest, supervisor: Supervisor, leg: Leg, conduct: Sequence[Conduct]
+        self, contest: Contest, supervisor: Supervisor, leg: Leg, strikes: Sequence[Strikes]
     ) -> None:
         self.sheet = Scoresheet.of(leg)
         self._contest = contest
         self._players = [player_for(entrant, contest, supervisor) for entrant in leg.seats]
-        self._conduct = conduct
+        self._strikes = strikes
         self._stopped = False
 
     def play(self) -> None:
@@ -44,12 +44,12 @@ class Referee:
                 except (GamenightError, Closed):
                     raise
                 except (Exception, SystemExit) as error:
-                    raise _blame_the_game(error, self._contest) from error
-                self._conduct = list(map(Conduct.after, self._conduct, finishes))
+                    raise _game_failure(error, self._contest) from error
+                self._strikes = list(map(Strikes.after, self._strikes, finishes))
                 self.sheet.finishes.append(finishes)
 
     def stop(self) -> None:
-        """From another thread. The strategies' own processes are the supervisor's to end."""
+        """Stop the leg from another thread. The supervisor ends the strategies' processes."""
         self._stopped = True
         for player in self._players:
             if isinstance(player, HousePlayer):
@@ -57,10 +57,10 @@ class Referee:
 
     def _play_match(self, deal: int) -> tuple[Finish, ...]:
         """After a forfeit the rival plays on, as on a server, and so may forfeit too."""
-        match = self._dealt(deal)
-        forfeits = self._absentees()
+        match = self._new_match(deal)
+        forfeits = self._forfeits_before_play()
         while match.to_act and len(match.moves) < MAX_MOVES:
-            seat = min(match.to_act, key=match.turns.__getitem__)  # in a race, they alternate
+            seat = min(match.to_act, key=match.turns.__getitem__)  # In a race, the seats alternate.
             if seat not in forfeits and (failure := self._take_turn(match, seat, deal)):
                 forfeits[seat] = failure.cause
             if seat in forfeits:
@@ -77,11 +77,12 @@ class Referee:
         finishes = tuple(
             self._judge(match, seat, forfeits, cut_short) for seat in range(len(self._players))
         )
-        self.sheet.cut_short += cut_short
-        self._remember(match, finishes)
+        if cut_short:
+            self.sheet.cut_short += 1
+        self._record(match, finishes)
         return finishes
 
-    def _dealt(self, deal: int) -> Match:
+    def _new_match(self, deal: int) -> Match:
         match = Match(self._contest.game.rules, self._contest.setup(self.sheet.leg, deal))
         match.deal()
         return match
@@ -93,7 +94,7 @@ class Referee:
         """
         if self.sheet.leg.seats[seat].is_house:
             return None
-        match = self._dealt(deal)
+        match = self._new_match(deal)
         while match.to_act and len(match.moves) < MAX_MOVES:
             if seat in match.to_act:
                 return self._take_turn(match, seat, deal)
@@ -101,11 +102,11 @@ class Referee:
             match.play(Move(rival, match.legal[rival].actions[0]))
         return None
 
-    def _absentees(self) -> dict[Seat, Cause]:
+    def _forfeits_before_play(self) -> dict[Seat, Cause]:
         return {
-            seat: "retired" if conduct.retired else "load"
-            for seat, conduct in enumerate(self._conduct)
-            if conduct.retired or self.sheet.leg.seats[seat].load_failure
+            seat: "retired" if strikes.retired else "load"
+            for seat, strikes in enumerate(self._strikes)
+            if strikes.retired or self.sheet.leg.seats[seat].load_failure
         }
 
     def _take_turn(self, match: Match, seat: Seat, deal: int) -> Failure | None:
@@ -113,9 +114,9 @@ class Referee:
             raise Closed
         choice, notes = self._players[seat].choose(match, seat, deal), self.sheet.notes[seat]
         if isinstance(choice, Failure):
-            if notes.first_mishap is None:
+            if notes.first_failure is None:
                 state = decode_message(match.state_for(seat, self._contest.move_seconds))
-                notes.first_mishap = Mishap(choice, cast(State, state))
+                notes.first_failure = FailedMove(choice, cast(State, state))
             return choice
         notes.seconds.append(choice.seconds)
         match.play(Move(seat, choice.action))
@@ -134,17 +135,17 @@ class Referee:
             outcome = "draw"
         return Finish(outcome, match.result.scores[seat] if match.spec.keeps_best_scores else 0)
 
-    def _remember(self, match: Match, finishes: Sequence[Finish]) -> None:
+    def _record(self, match: Match, finishes: Sequence[Finish]) -> None:
         assert match.result
-        self.sheet.courses.add(hash(encode((match.moves, match.view_of(0)))))
+        self.sheet.match_hashes.add(hash(encode((match.moves, match.view_of(0)))))
         for finish, notes in zip(finishes, self.sheet.notes, strict=True):
             # Against the deck, even a win is lost to a rival's higher score.
             lost = finish.outcome == "loss" or self._contest.solo
-            if lost and (notes.lost is None or finish.lesson < notes.lost[0].lesson):
+            if lost and (notes.lost is None or finish.review_order < notes.lost[0].review_order):
                 notes.lost = finish, MatchRecord(match.setup, match.moves, match.result, 0)
 
 
-def _blame_the_game(error: BaseException, contest: Contest) -> GamenightError:
+def _game_failure(error: BaseException, contest: Contest) -> GamenightError:
     place = traceback.extract_tb(error.__traceback__)[-1]
     # A house bot's process sends a whole traceback, whose last line says most.
     problem = excerpt(f"{type(error).__name__}: {error}".strip().rpartition("\n")[2])

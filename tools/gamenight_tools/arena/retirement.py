@@ -9,28 +9,29 @@ from gamenight_tools.arena.scoresheet import Finish
 STRIKES_TO_RETIRE: Final = 5
 REMEMBERED_MATCHES: Final = 20
 _STRIKES: Final = ("timeout", "exit", "memory", "load")
-"""These cost a new process. An exception or an illegal move costs nothing."""
+"""These forfeits cost a new process. An exception or an illegal move costs nothing."""
 
 
 @dataclass(frozen=True)
-class Conduct:
-    strikes: int = 0
-    """A bit for each of its latest matches."""
+class Strikes:
+    recent: tuple[bool, ...] = ()
+    """For each of the strategy's latest matches, this says whether it was a strike."""
 
     @property
     def retired(self) -> bool:
-        return self.strikes.bit_count() >= STRIKES_TO_RETIRE
+        return sum(self.recent) >= STRIKES_TO_RETIRE
 
-    def after(self, finish: Finish) -> "Conduct":
+    def after(self, finish: Finish) -> "Strikes":
         if self.retired:
             return self
-        return Conduct((self.strikes << 1 | (finish.forfeit in _STRIKES)) % 2**REMEMBERED_MATCHES)
+        return Strikes((*self.recent, finish.forfeit in _STRIKES)[-REMEMBERED_MATCHES:])
 
-    def through(self, finishes: Iterable[Finish]) -> "Conduct | None":
-        """None if it played when it should have been retired, or the other way round."""
-        conduct = self
+    def after_all(self, finishes: Iterable[Finish]) -> "Strikes | None":
+        """Return None if the strategy played while retired, or sat out while it was not."""
+        strikes = self
         for finish in finishes:
-            if conduct.retired != (finish.forfeit == "retired"):
+            sat_out = finish.forfeit == "retired"
+            if sat_out != strikes.retired:
                 return None
-            conduct = conduct.after(finish)
-        return conduct
+            strikes = strikes.after(finish)
+        return strikes

@@ -1,5 +1,6 @@
 """An arena from end to end: the flags checked, the matches played, and the reports written."""
 
+import math
 import secrets
 import sys
 from collections.abc import Callable, Sequence
@@ -16,8 +17,8 @@ from gamenight_protocol.text import excerpt
 from gamenight_server.core.world.game import Game
 from gamenight_server.plugins import load_games
 from gamenight_tools.arena.contest import Contest
+from gamenight_tools.arena.discovery import Found, find_strategies
 from gamenight_tools.arena.entrants import Entrant, entrants_of
-from gamenight_tools.arena.finding import Found, find_strategies
 from gamenight_tools.arena.isolation.launcher import quickest_launcher
 from gamenight_tools.arena.isolation.supervisor import Supervisor
 from gamenight_tools.arena.ranking import Ranking, rank
@@ -27,7 +28,7 @@ from gamenight_tools.arena.workers import Workers
 from gamenight_tools.reporting.standard_output import is_stdout, keeping_stdout_for
 
 MAX_ENTRANTS: Final = 200
-MOST_WORKERS_BY_DEFAULT: Final = 8
+MAX_DEFAULT_WORKERS: Final = 8
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,7 +50,7 @@ class Arena:
             files.check()
             terminal.announce(contest, found.left_out, self.matches)
         stops = list[int]()
-        # A flag and not an exception, so that a second Ctrl-C cannot cut the tidying short.
+        # Ctrl-C sets a flag and raises nothing, so that a second one cannot cut the clean-up short.
         with on_stop_signals(lambda number, _: stops.append(number)):
             with keeping_stdout_for(*files.paths), Supervisor(quickest_launcher()) as supervisor:
                 ranking = self.play(contest, supervisor, stop=lambda: bool(stops))
@@ -62,7 +63,7 @@ class Arena:
                 with keeping_stdout_for(*files.paths):
                     terminal.show(ranking)
         with keeping_stdout_for(*files.paths):
-            terminal.point_to([path for path in files.paths if not is_stdout(path)])
+            terminal.list_reports([path for path in files.paths if not is_stdout(path)])
         if not ranking.complete:
             raise KeyboardInterrupt
 
@@ -74,7 +75,7 @@ class Arena:
             game=game,
             options=as_sent(options),
             entrants=_entrants(found, self.house),
-            deals=-(-self.matches // spec.min_seats),
+            deals=math.ceil(self.matches / spec.min_seats),
             seed=secrets.randbelow(10**12) if self.seed is None else self.seed,
             move_seconds=self.move_seconds,
         )
@@ -82,12 +83,12 @@ class Arena:
     def play(
         self, contest: Contest, supervisor: Supervisor, stop: Callable[[], bool] = lambda: False
     ) -> Ranking:
-        count = self.workers or min(usable_cores(), MOST_WORKERS_BY_DEFAULT)
+        count = self.workers or min(usable_cores(), MAX_DEFAULT_WORKERS)
         workers = Workers(count, supervisor, stop)
         with terminal.progress("Loading", len(contest.entrants)) as show:
             contest = workers.check_loading(contest, show)
         _check_somebody_loads(contest.entrants)
-        with terminal.progress("Playing", contest.deals * contest.plays_a_deal) as show:
+        with terminal.progress("Playing", contest.deals * contest.plays_per_deal) as show:
             sheets = workers.play(contest, show)
         return rank(contest, sheets)
 

@@ -20,51 +20,51 @@ class Finish(Struct, frozen=True, gc=False):
 
     outcome: Outcome
     score: int
-    """0, unless the game keeps best scores."""
+    """It is 0, unless the game keeps best scores."""
     forfeit: Cause | None = None
 
     @property
-    def merit(self) -> tuple[bool, float, int]:
+    def ranking_key(self) -> tuple[bool, float, int]:
         """Of two finishes on the same deal against the deck, the greater wins."""
         return self.forfeit is None, POINTS[self.outcome], self.score
 
     @property
-    def lesson(self) -> tuple[bool, float, int]:
-        """The least is the one most worth looking at: the worst that was played to its end."""
+    def review_order(self) -> tuple[bool, float, int]:
+        """The report shows the match that sorts first: the worst that was played to its end."""
         return self.forfeit is not None, POINTS[self.outcome], self.score
 
 
 @dataclass(frozen=True)
-class Mishap:
+class FailedMove:
     failure: Failure
     state: State
-    """The one that it failed to answer."""
+    """The strategy failed to answer this state."""
 
 
 @dataclass
-class SeatNotes:
+class SeatStats:
     seconds: "array[float]" = field(default_factory=lambda: array("f"))
-    """For each move that it made."""
-    first_mishap: Mishap | None = None
+    """Each move that the seat made took this long."""
+    first_failure: FailedMove | None = None
     lost: tuple[Finish, MatchRecord] | None = None
-    """The match that it would learn most from."""
+    """This is the lost match that comes first in `review_order`."""
 
 
 @dataclass
 class Scoresheet:
     leg: Leg
-    notes: list[SeatNotes]
+    notes: list[SeatStats]
     finishes: list[tuple[Finish, ...]] = field(default_factory=list)
-    """For each deal so far, by seat."""
-    courses: set[int] = field(default_factory=set)
-    """A hash of each different way that a match went."""
+    """Each deal so far has a finish for each seat."""
+    match_hashes: set[int] = field(default_factory=set)
+    """Matches that went the same way have the same hash."""
     cut_short: int = 0
-    """How many matches were stopped for their length."""
+    """This many matches were stopped for their length."""
 
     @classmethod
     def of(cls, leg: Leg) -> Self:
-        return cls(leg, [SeatNotes() for _ in leg.seats])
+        return cls(leg, [SeatStats() for _ in leg.seats])
 
-    def as_it_stands(self) -> Self:
-        """A copy to which no further match is added."""
+    def snapshot(self) -> Self:
+        """Return a copy to which no further match is added."""
         return replace(self, finishes=self.finishes.copy())

@@ -19,7 +19,7 @@ from gamenight_tools.arena.entrants import Entrant
 from gamenight_tools.arena.isolation.supervisor import Supervisor
 from gamenight_tools.arena.players import FilePlayer
 from gamenight_tools.arena.referee import Referee
-from gamenight_tools.arena.retirement import Conduct
+from gamenight_tools.arena.retirement import Strikes
 from gamenight_tools.arena.scoresheet import Scoresheet
 
 T = TypeVar("T")
@@ -33,17 +33,17 @@ class _Attempt(NamedTuple):
 
 
 class Workers:
-    """Threads, which mostly wait for strategies' processes. They give up once `stop()` is true."""
+    """Runs jobs on threads, which mostly wait for strategies, until `stop()` is true."""
 
     def __init__(self, count: int, supervisor: Supervisor, stop: Callable[[], bool]) -> None:
         self._count = count
         self._supervisor = supervisor
         self._stop = stop
         self._running: set[Future[Any]] = set()
-        self._conduct: defaultdict[Entrant, Conduct] = defaultdict(Conduct)
+        self._strikes: defaultdict[Entrant, Strikes] = defaultdict(Strikes)
 
     def check_loading(self, contest: Contest, show: Callable[[int], None]) -> Contest:
-        """The contest, in which each file that does not load has the reason."""
+        """Return the contest with a `load_failure` on each entrant whose file does not load."""
         waiting, checks = deque(contest.entrants), list[Future[Entrant]]()
         while (waiting or self._running) and not self._stop():
             while waiting and len(self._running) < self._count:
@@ -55,7 +55,7 @@ class Workers:
         return replace(contest, entrants=[check.result() for check in checks])
 
     def play(self, contest: Contest, show: Callable[[int], None]) -> list[Scoresheet]:
-        """All the legs in their order or, after a stop, as much of them as was played."""
+        """Return every leg's scoresheet in order or, after a stop, as much as was played."""
         legs, accepted, played = contest.legs(), list[Scoresheet](), 0
         ahead = deque[_Attempt]()
         try:
@@ -72,7 +72,7 @@ class Workers:
         finally:
             for referee, _ in ahead:
                 referee.stop()
-        unfinished = [referee.sheet.as_it_stands() for referee, _ in ahead]
+        unfinished = [referee.sheet.snapshot() for referee, _ in ahead]
         return accepted + [sheet for sheet in unfinished if self._accept(sheet)]
 
     def _take_finished(self, ahead: deque[_Attempt], contest: Contest) -> Iterator[Scoresheet]:
@@ -90,18 +90,18 @@ class Workers:
             return replace(entrant, load_failure=player.load())
 
     def _attempt(self, contest: Contest, leg: Leg) -> _Attempt:
-        conduct = [self._conduct[entrant] for entrant in leg.seats]
-        referee = Referee(contest, self._supervisor, leg, conduct)
+        strikes = [self._strikes[entrant] for entrant in leg.seats]
+        referee = Referee(contest, self._supervisor, leg, strikes)
         return _Attempt(referee, self._start(referee.play))
 
     def _accept(self, sheet: Scoresheet) -> bool:
         after = {}
         for seat, entrant in enumerate(sheet.leg.seats):
-            conduct = self._conduct[entrant].through(each[seat] for each in sheet.finishes)
-            if conduct is None:
+            strikes = self._strikes[entrant].after_all(each[seat] for each in sheet.finishes)
+            if strikes is None:
                 return False
-            after[entrant] = conduct
-        self._conduct.update(after)
+            after[entrant] = strikes
+        self._strikes.update(after)
         return True
 
     def _start(self, job: Callable[[], T]) -> Future[T]:

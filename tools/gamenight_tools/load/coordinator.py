@@ -15,18 +15,18 @@ from gamenight_client.process import on_stop_signals
 from gamenight_protocol.processes import spawn_python
 from gamenight_tools.load import channel
 from gamenight_tools.load.self_monitor import Utilisation
-from gamenight_tools.load.server_watch import ServerFigures, ServerWatch
+from gamenight_tools.load.server_metrics import MetricsScraper, ServerFigures
 from gamenight_tools.load.stats import Stats, Timings
-from gamenight_tools.load.worker import UPDATE_SECONDS, Order, Step, Update, work
+from gamenight_tools.load.worker import UPDATE_SECONDS, Order, Phase, Update, work
 from gamenight_tools.load.workload import RunPlan
 
-MOST_SLICES = 120
+MAX_INTERVALS = 120
 SILENCE_AFTER_STOP_SECONDS = 10.0
 
 
 @dataclass
-class Slice:
-    """A stretch of the measured window."""
+class Interval:
+    """An interval of the measured window."""
 
     moves: int = 0
     errors: int = 0
@@ -37,27 +37,27 @@ class Slice:
 class Run:
     """All that is known of a run so far."""
 
-    slice_seconds: float = UPDATE_SECONDS
-    slices: defaultdict[int, Slice] = field(default_factory=lambda: defaultdict(Slice))
+    interval_seconds: float = UPDATE_SECONDS
+    intervals: defaultdict[int, Interval] = field(default_factory=lambda: defaultdict(Interval))
     stats: Stats = field(default_factory=Stats)
     utilisation: dict[int, Utilisation] = field(default_factory=dict)
-    """By worker."""
-    step: Step = "connecting"
+    """The keys are the workers' indexes."""
+    phase: Phase = "connecting"
     started_at: float | None = None
     seconds: float = 0
     interrupted: bool = False
     server: ServerFigures | None = None
     server_note: str | None = None
-    """Why some or all of the server's figures are missing."""
+    """This says why some or all of the server's figures are missing."""
 
     def add(self, worker: int, update: Update) -> None:
         self.stats.add(update.stats)
         self.utilisation[worker] = update.utilisation
         self.seconds = max(self.seconds, update.seconds)
         if update.at_seconds is not None:
-            # What trails in after the end belongs to the last slice.
+            # What trails in after the end belongs to the last interval.
             at = min(update.at_seconds, max(0, update.seconds - UPDATE_SECONDS / 2))
-            part = self.slices[int(at / self.slice_seconds)]
+            part = self.intervals[int(at / self.interval_seconds)]
             part.moves += update.stats.moves.total()
             part.errors += update.stats.errors.total()
             part.latency.update(update.stats.latency)
@@ -68,7 +68,7 @@ class _WorkerProcess:
     index: int
     process: subprocess.Popen[bytes]
     pipe: IO[bytes]
-    step: Step = "connecting"
+    phase: Phase = "connecting"
 
 
 class Coordinator:
@@ -80,20 +80,20 @@ class Coordinator:
         self._on_progress = on_progress
         self._workers: list[_WorkerProcess] = []
         self._inbox = SimpleQueue[tuple[_WorkerProcess, Update | None]]()
-        self._watch = ServerWatch(plan.target)
+        self._scraper = MetricsScraper(plan.target)
         self._heard_at = time.monotonic()
         updates = plan.workload.seconds / UPDATE_SECONDS
-        run.slice_seconds = UPDATE_SECONDS * math.ceil(updates / MOST_SLICES)
+        run.interval_seconds = UPDATE_SECONDS * math.ceil(updates / MAX_INTERVALS)
 
     def run(self) -> None:
         try:
             with on_stop_signals(self._interrupt):
                 self._start_workers()
-                while busy := [worker for worker in self._workers if worker.step != "done"]:
+                while busy := [worker for worker in self._workers if worker.phase != "done"]:
                     self._listen()
-                    self._direct(busy)
+                    self._advance(busy)
                     self._on_progress()
-                self._run.server, self._run.server_note = self._watch.result()
+                self._run.server, self._run.server_note = self._scraper.result()
         finally:
             self._end_workers()
 
@@ -121,43 +121,43 @@ class Coordinator:
             self._record(*self._inbox.get())
 
     def _record(self, worker: _WorkerProcess, update: Update | None) -> None:
-        if worker.step == "done":
+        if worker.phase == "done":
             return
         self._heard_at = time.monotonic()
         if update is None:
             self._lose(worker, "A worker process of the generator died.")
         else:
-            worker.step = update.step
+            worker.phase = update.phase
             self._run.add(worker.index, update)
 
-    def _direct(self, workers: list[_WorkerProcess]) -> None:
+    def _advance(self, workers: list[_WorkerProcess]) -> None:
         run = self._run
-        doomed = run.stats.errors["strategy"] or run.stats.errors["worker_lost"]
+        fatal = run.stats.errors["strategy"] or run.stats.errors["worker_lost"]
         nobody_got_a_seat = self._all_at("seated") and not run.stats.counts["seated"]
-        if run.step == "leaving":
+        if run.phase == "leaving":
             if time.monotonic() - self._heard_at > SILENCE_AFTER_STOP_SECONDS:
                 for worker in workers:
                     self._lose(worker, "A worker process of the generator did not stop.")
-        elif run.interrupted or doomed or nobody_got_a_seat:
-            self._heard_at, run.step = time.monotonic(), "leaving"
-            self._watch.stop()
-            self._order("stop")
-        elif run.step == "connecting" and self._all_at("seated"):
-            run.step, run.started_at = "playing", time.time() + self._plan.lead_seconds
-            self._watch.start(self._plan.lead_seconds, self._plan.workload.seconds)
-            self._order("start")
+        elif run.interrupted or fatal or nobody_got_a_seat:
+            self._heard_at, run.phase = time.monotonic(), "leaving"
+            self._scraper.stop()
+            self._broadcast("stop")
+        elif run.phase == "connecting" and self._all_at("seated"):
+            run.phase, run.started_at = "playing", time.time() + self._plan.lead_seconds
+            self._scraper.start(self._plan.lead_seconds, self._plan.workload.seconds)
+            self._broadcast("start")
         elif run.started_at and time.time() > run.started_at + self._plan.workload.seconds:
-            self._heard_at, run.step = time.monotonic(), "leaving"
+            self._heard_at, run.phase = time.monotonic(), "leaving"
 
-    def _all_at(self, step: Step) -> bool:
-        return all(worker.step == step for worker in self._workers)
+    def _all_at(self, phase: Phase) -> bool:
+        return all(worker.phase == phase for worker in self._workers)
 
-    def _order(self, order: Order) -> None:
+    def _broadcast(self, order: Order) -> None:
         for worker in self._workers:
             channel.send(worker.pipe, order)
 
     def _lose(self, worker: _WorkerProcess, why: str) -> None:
-        worker.step = "done"
+        worker.phase = "done"
         worker.process.kill()
         self._run.stats.error("worker_lost", why)
 

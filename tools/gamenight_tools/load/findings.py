@@ -11,7 +11,7 @@ from gamenight_tools.load.workload import Workload
 
 SATURATED_SHARE = 0.85
 BEHIND_SHARE = 0.5
-NOTICEABLE_LAG_MS = 20  # above the 16 ms steps of Windows' timers
+NOTICEABLE_LAG_MS = 20  # This is above the 16 ms steps of Windows' timers.
 RATE_HELD_SHARE = 0.95
 
 _UNREACHABLE = ("connect:refused", "connect:timeout", "connect:unreachable")
@@ -40,7 +40,7 @@ Finding = tuple[Status, str]
 
 
 def list_findings(workload: Workload, run: Run, failure: GamenightError | None) -> list[Finding]:
-    """All that needs saying. What decides the exit code comes first, and mere notes last."""
+    """List the findings. The first decides the exit code, and mere notes come last."""
     if failure:
         unreachable = isinstance(failure, CannotConnect)
         return [(Status.SERVER_UNREACHABLE if unreachable else Status.FAILED, str(failure))]
@@ -48,7 +48,7 @@ def list_findings(workload: Workload, run: Run, failure: GamenightError | None) 
     if run.interrupted:
         findings.append((Status.INTERRUPTED, f"Stopped early, after {run.seconds:.1f} s."))
     else:
-        findings += _absences(workload, run)
+        findings += _missing_load(workload, run)
     findings += _speed(workload, run)
     return sorted(findings, key=lambda finding: finding[0] == Status.PASSED)
 
@@ -66,8 +66,8 @@ def rate_was_missed(run: Run) -> bool:
     return moves > 0 and missed > 1 and moves < RATE_HELD_SHARE * (moves + missed)
 
 
-def spoils_any_rate(workload: Workload, run: Run) -> bool:
-    """Whether something went wrong that too high a rate does not explain."""
+def failed_at_any_rate(workload: Workload, run: Run) -> bool:
+    """Return whether something went wrong that too high a rate does not explain."""
     stats = run.stats
     broken = any(cause.startswith(("check:", "strategy", "worker_lost")) for cause in stats.errors)
     seated = stats.counts["seated"]
@@ -85,7 +85,7 @@ def _faults(run: Run) -> Iterator[Finding]:
     yield from ((Status.FAILED, sentence) for cause, sentence in _FATAL.items() if errors[cause])
 
 
-def _absences(workload: Workload, run: Run) -> Iterator[Finding]:
+def _missing_load(workload: Workload, run: Run) -> Iterator[Finding]:
     seated = run.stats.counts["seated"]
     if run.stats.errors[OUT_OF_SOCKETS]:
         advice = "Add --workers, or raise the limit on open files (ulimit -n)."
@@ -103,8 +103,8 @@ def _absences(workload: Workload, run: Run) -> Iterator[Finding]:
 
 
 def _speed(workload: Workload, run: Run) -> Iterator[Finding]:
-    p99, most_ms = run.stats.latency.percentiles().p99, workload.max_p99_ms
-    slow = p99 is not None and most_ms is not None and p99 > most_ms
+    p99, max_p99_ms = run.stats.latency.percentiles().p99, workload.max_p99_ms
+    slow = p99 is not None and max_p99_ms is not None and p99 > max_p99_ms
     moves, missed = run.stats.moves.total(), run.stats.counts["missed_moves"]
     short = rate_was_missed(run)
     errors = run.stats.errors.total()
@@ -119,7 +119,7 @@ def _speed(workload: Workload, run: Run) -> Iterator[Finding]:
             "Give it more --workers on idle cores, or ask for a lower --rate.",
         )
     if slow:
-        problem = f"The p99 latency, {p99:,g} ms, is above --max-p99-ms {most_ms:g}."
+        problem = f"The p99 latency, {p99:,g} ms, is above --max-p99-ms {max_p99_ms:g}."
         yield Status.THRESHOLD_BREACHED, problem
     if short:
         problem = f"The rate was not held: {missed:,} of {moves + missed:,} moves were never made."

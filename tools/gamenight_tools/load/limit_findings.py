@@ -14,11 +14,11 @@ from gamenight_tools.load.findings import (
     SATURATED_SHARE,
     Finding,
     Status,
+    failed_at_any_rate,
     rate_was_missed,
-    spoils_any_rate,
 )
 from gamenight_tools.load.limit_search import (
-    MOST_STEPS,
+    MAX_STEPS,
     Bracket,
     Limit,
     LimitStep,
@@ -27,18 +27,19 @@ from gamenight_tools.load.limit_search import (
     next_rate,
 )
 from gamenight_tools.load.report import Report, make_report
-from gamenight_tools.load.server_watch import ServerFigures
-from gamenight_tools.load.stats import three_figures
+from gamenight_tools.load.server_metrics import ServerFigures
+from gamenight_tools.load.stats import round_to_3_digits
 from gamenight_tools.load.workload import Workload
 
 QUEUEING_SHARE = 0.7
 CLEARLY_BUSIER_SHARE = 0.05
 OCCUPIED_TABLES_SHARE = 0.25
-"""By the quickest move, which a table's usual one and its waits between matches far exceed."""
+"""Tables count as fully occupied at this share of their time. It is low because it is measured
+by the quickest move, which a usual move and the waits between matches far exceed."""
 IDLE_SHARE = 0.5
 
 
-class Culprit(Enum):
+class Bottleneck(Enum):
     SERVER = auto()
     BUSY_GENERATOR = auto()
     LATE_GENERATOR = auto()
@@ -46,15 +47,15 @@ class Culprit(Enum):
 
     @property
     def side(self) -> Literal["server", "generator"]:
-        return "server" if self is Culprit.SERVER else "generator"
+        return "server" if self is Bottleneck.SERVER else "generator"
 
 
 _ADVICE = {
-    Culprit.BUSY_GENERATOR: "give it more --workers on idle cores",
-    Culprit.LATE_GENERATOR: (
+    Bottleneck.BUSY_GENERATOR: "give it more --workers on idle cores",
+    Bottleneck.LATE_GENERATOR: (
         "it ran late with time to spare, so run it where nothing else wants its cores"
     ),
-    Culprit.FEW_CLIENTS: "its tables can move no faster, so add --clients",
+    Bottleneck.FEW_CLIENTS: "its tables can move no faster, so add --clients",
 }
 
 
@@ -66,7 +67,7 @@ class Search:
     tables: int = 0
     steps: list[LimitStep] = field(default_factory=list)
     _runs: dict[float, Run] = field(default_factory=dict)
-    """By rate: the last that held, or failing that the last."""
+    """For each rate, this keeps the last run that held, or else the last run."""
     _broken_run: Run | None = None
     _last_rate: float | None = None
     interrupted: bool = False
@@ -79,9 +80,9 @@ class Search:
         return None if rate is None else replace(self.workload, rate=rate)
 
     def add(self, workload: Workload, run: Run) -> LimitStep | None:
-        """None for a run that was cut short, or that no lower rate would mend. That is the end."""
+        """Return None, and end the search, if the run was cut short or no lower rate would help."""
         self._last_rate = workload.rate
-        if run.interrupted or spoils_any_rate(workload, run):
+        if run.interrupted or failed_at_any_rate(workload, run):
             self._broken_run, self.interrupted = run, run.interrupted
             return None
         step = _judge(workload, run)
@@ -91,8 +92,8 @@ class Search:
         return step
 
     def report(self, address: str | None, failure: GamenightError | None = None) -> Report:
-        """Its figures are those of the step at the limit, or else of the step that went wrong."""
-        bracket, culprit = Bracket.of(self.steps), None
+        """The report has the figures of the step at the limit, or else of the one that failed."""
+        bracket, bottleneck = Bracket.of(self.steps), None
         report = make_report(self.workload, address, self._shown(bracket), failure)
         if failure:
             status, findings = Status(report.exit_code), report.findings
@@ -102,15 +103,15 @@ class Search:
             stopped = _unfinished(bracket, f" at {self._last_rate:,.10g} moves a second,")
             status, findings = Status(report.exit_code), [*report.findings, stopped]
         else:
-            culprit = self._culprit(bracket)
-            status, sentence = self._conclusion(bracket, culprit, ", ".join(report.games))
+            bottleneck = self._bottleneck(bracket)
+            status, sentence = self._conclusion(bracket, bottleneck, ", ".join(report.games))
             findings = [sentence]
         return structs.replace(
             report,
             status=status.name.lower(),
             exit_code=status.value,
             findings=findings,
-            limit=Limit(bracket.holds, culprit.side if culprit else None, self.steps),
+            limit=Limit(bracket.holds, bottleneck.side if bottleneck else None, self.steps),
         )
 
     def _shown(self, bracket: Bracket) -> Run:
@@ -122,30 +123,34 @@ class Search:
     def _failures(self, bracket: Bracket) -> list[LimitStep]:
         return [step for step in self.steps if step.rate == bracket.fails and not step.held]
 
-    def _culprit(self, bracket: Bracket) -> Culprit | None:
+    def _bottleneck(self, bracket: Bracket) -> Bottleneck | None:
         """In doubt it is the generator, since "at least" is true either way."""
         failures = self._failures(bracket)
         if not failures:
             return None
         if ours := [step.generator_busy for step in failures if step.generator_is_limit]:
-            return Culprit.BUSY_GENERATOR if max(ours) >= QUEUEING_SHARE else Culprit.LATE_GENERATOR
+            return (
+                Bottleneck.BUSY_GENERATOR
+                if max(ours) >= QUEUEING_SHARE
+                else Bottleneck.LATE_GENERATOR
+            )
         last = failures[-1]
         if last.shortfall == "errors" or (last.server_busy or 0) >= SATURATED_SHARE:
-            return Culprit.SERVER
+            return Bottleneck.SERVER
         # A table has one move under way at a time, so even an idle server leaves it no time.
         occupied = last.rate * _quickest_seconds(self.steps) / self.tables
         starved = last.shortfall == "rate" and (last.server_busy or 1) < IDLE_SHARE
         few = bracket.holds and (starved or occupied >= OCCUPIED_TABLES_SHARE)
-        return Culprit.FEW_CLIENTS if few else Culprit.SERVER
+        return Bottleneck.FEW_CLIENTS if few else Bottleneck.SERVER
 
-    def _conclusion(self, bracket: Bracket, culprit: Culprit | None, games: str) -> Finding:
+    def _conclusion(self, bracket: Bracket, bottleneck: Bottleneck | None, games: str) -> Finding:
         workload = self.workload
-        if culprit is None:
-            return Status.FAILED, f"No limit was found in {MOST_STEPS} steps, {_known(bracket)}."
+        if bottleneck is None:
+            return Status.FAILED, f"No limit was found in {MAX_STEPS} steps, {_known(bracket)}."
         errors = f"at most {workload.max_errors:,}" if workload.max_errors else "no"
         terms = f"p99 within {workload.max_p99_ms:g} ms and {errors} errors"
         above = f"at {bracket.fails:,.10g} a second {_shortfall_words(self._failures(bracket)[-1])}"
-        if bracket.holds is None and culprit is Culprit.SERVER:
+        if bracket.holds is None and bottleneck is Bottleneck.SERVER:
             return Status.THRESHOLD_BREACHED, f"No rate held with {terms}: even {above}."
         if bracket.holds is None:
             blame = "and the generator, not the server, was too slow"
@@ -154,11 +159,11 @@ class Search:
             f"{bracket.holds:,.10g} moves a second from {workload.clients:,} clients "
             f"({printable(games)}) with {terms}"
         )
-        if culprit is Culprit.SERVER:
+        if bottleneck is Bottleneck.SERVER:
             unsure = "" if bracket.is_narrow else ", and between the two it was too unsteady to say"
             return Status.PASSED, f"This server holds {load}; {above}{unsure}."
-        owning_up = f"but the generator gave out first: {_ADVICE[culprit]}"
-        return Status.PASSED, f"This server holds at least {load}, {owning_up}."
+        admission = f"but the generator gave out first: {_ADVICE[bottleneck]}"
+        return Status.PASSED, f"This server holds at least {load}, {admission}."
 
 
 def _shortfall_words(step: LimitStep) -> str:
@@ -167,18 +172,18 @@ def _shortfall_words(step: LimitStep) -> str:
         return f"there were errors ({sum(causes.values()):,}, such as {next(iter(causes))})"
     if step.shortfall == "rate":
         return f"only {step.moves_per_second:,.0f} were made"
-    return f"p99 was {three_figures(step.latency_ms.p99 or 0):,g} ms"
+    return f"p99 was {round_to_3_digits(step.latency_ms.p99 or 0):,g} ms"
 
 
 def _judge(workload: Workload, run: Run) -> LimitStep:
     report = make_report(workload, None, run)
-    p99, most_ms = report.latency_ms.p99 or 0, workload.max_p99_ms or 0
+    p99, max_p99_ms = report.latency_ms.p99 or 0, workload.max_p99_ms or 0
     shortfall: Shortfall | None = None
     if report.errors > (workload.max_errors or 0):
         shortfall = "errors"
     elif not report.moves or rate_was_missed(run):
         shortfall = "rate"
-    elif p99 > most_ms:
+    elif p99 > max_p99_ms:
         shortfall = "p99"
     generator, server = report.generator, report.server or ServerFigures()
     return LimitStep(
@@ -188,7 +193,7 @@ def _judge(workload: Workload, run: Run) -> LimitStep:
         moves_per_second=report.moves_per_second,
         latency_ms=report.latency_ms,
         errors_by_cause=report.errors_by_cause,
-        generator_is_limit=_generator_gave_out(report, most_ms),
+        generator_is_limit=_generator_was_bottleneck(report, max_p99_ms),
         generator_busy=generator.busy,
         generator_lag_p99_ms=generator.lag_ms.p99,
         server_busy=server.busy,
@@ -196,18 +201,18 @@ def _judge(workload: Workload, run: Run) -> LimitStep:
     )
 
 
-def _generator_gave_out(report: Report, most_ms: float) -> bool:
-    """Stricter than for one run: at the very edge, a little of its own queueing tips the scale."""
+def _generator_was_bottleneck(report: Report, max_p99_ms: float) -> bool:
+    """This is stricter than for one run: near the limit, a little queueing decides the result."""
     generator, server_busy = report.generator, (report.server or ServerFigures()).busy or 0
     if server_busy >= max(SATURATED_SHARE, generator.busy + CLEARLY_BUSIER_SHARE):
         return False
     p99, lag = report.latency_ms.p99 or 0, generator.lag_ms.p99 or 0
-    late = p99 > most_ms and lag >= max(p99 / 2, p99 - most_ms)
+    late = p99 > max_p99_ms and lag >= max(p99 / 2, p99 - max_p99_ms)
     return generator.is_limit or late or generator.busy >= max(QUEUEING_SHARE, server_busy)
 
 
 def _quickest_seconds(steps: Sequence[LimitStep]) -> float:
-    """How long a move takes when it need not queue."""
+    """Return how long a move takes when it need not queue."""
     return min(filter(None, (step.latency_ms.p50 for step in steps)), default=0) / 1000
 
 

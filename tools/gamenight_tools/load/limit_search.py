@@ -9,13 +9,13 @@ from typing import Literal
 
 from msgspec import Struct
 
-from gamenight_tools.load.stats import Percentiles, three_figures
+from gamenight_tools.load.stats import Percentiles, round_to_3_digits
 
-MOST_STEPS = 24
+MAX_STEPS = 24
 PRECISION = 0.05
-LEAST_MOVES_A_STEP = 10
-LEAST_GROWTH, MOST_GROWTH = 2, 4
-SWAMPED_SHARE = 0.7
+MIN_MOVES_PER_STEP = 10
+MIN_GROWTH, MAX_GROWTH = 2, 4
+OVERLOADED_SHARE = 0.7
 
 Shortfall = Literal["errors", "rate", "p99"]
 
@@ -38,9 +38,9 @@ class LimitStep(Struct, frozen=True, kw_only=True):
 
 class Limit(Struct, frozen=True):
     moves_per_second: float | None
-    """The highest rate that held."""
+    """This is the highest rate that held."""
     bound_by: Literal["server", "generator"] | None
-    """What gave out above it."""
+    """This side could not keep up with a higher rate."""
     steps: list[LimitStep]
 
 
@@ -54,9 +54,9 @@ class Bracket:
     @classmethod
     def of(cls, steps: Sequence[LimitStep]) -> "Bracket":
         """A rate is judged by the majority of its steps."""
-        lead = _lead(steps)
-        fails = min((rate for rate in lead if lead[rate] < 0), default=None)
-        held = (rate for rate in lead if lead[rate] > 0 and rate < (fails or math.inf))
+        margins = _vote_margins(steps)
+        fails = min((rate for rate in margins if margins[rate] < 0), default=None)
+        held = (rate for rate in margins if margins[rate] > 0 and rate < (fails or math.inf))
         return cls(max(held, default=None), fails)
 
     @property
@@ -65,11 +65,11 @@ class Bracket:
 
 
 def lowest_rate(step_seconds: float) -> float:
-    return three_figures(max(1, LEAST_MOVES_A_STEP / step_seconds))
+    return round_to_3_digits(max(1, MIN_MOVES_PER_STEP / step_seconds))
 
 
 def next_rate(steps: Sequence[LimitStep], first: float, lowest: float) -> float | None:
-    """Up until a rate fails, and then by halves. None when the search is over.
+    """Raise the rate until one fails, and then bisect. Return None when the search is over.
 
     No single step decides it: both ends of the last bracket are run twice, and a third time if
     the two disagree. So is any failure that a hiccup could explain, before it misleads the rest.
@@ -77,9 +77,9 @@ def next_rate(steps: Sequence[LimitStep], first: float, lowest: float) -> float 
     """
     if not steps:
         return max(first, lowest)
-    if len(steps) >= MOST_STEPS:
+    if len(steps) >= MAX_STEPS:
         return None
-    if tied := [rate for rate, lead in _lead(steps).items() if not lead]:
+    if tied := [rate for rate, margin in _vote_margins(steps).items() if margin == 0]:
         return tied[0]
     bracket = Bracket.of(steps)
     holds, fails = bracket.holds, bracket.fails
@@ -87,7 +87,7 @@ def next_rate(steps: Sequence[LimitStep], first: float, lowest: float) -> float 
         return _grown(max(steps, key=lambda step: step.rate))
     failures, passes = ([step for step in steps if step.rate == rate] for rate in (fails, holds))
     closed = bracket.is_narrow or fails <= lowest
-    if len(failures) == 1 and (closed or not _swamped(failures[0])):
+    if len(failures) == 1 and (closed or not _overloaded(failures[0])):
         return fails
     if closed and holds and not _failed_since(steps, fails, holds):
         return fails
@@ -95,31 +95,31 @@ def next_rate(steps: Sequence[LimitStep], first: float, lowest: float) -> float 
         return holds if len(passes) == 1 else None
     if holds is None:
         return max(
-            lowest, three_figures(min(fails / MOST_GROWTH, failures[-1].moves_per_second / 2))
+            lowest, round_to_3_digits(min(fails / MAX_GROWTH, failures[-1].moves_per_second / 2))
         )
-    return three_figures(math.sqrt(holds * fails))
+    return round_to_3_digits(math.sqrt(holds * fails))
 
 
-def _lead(steps: Sequence[LimitStep]) -> Counter[float]:
-    """For each rate, by how many its steps that held outnumber the others."""
-    lead: Counter[float] = Counter()
+def _vote_margins(steps: Sequence[LimitStep]) -> Counter[float]:
+    """For each rate, count the steps that held minus those that failed."""
+    margins: Counter[float] = Counter()
     for step in steps:
-        lead[step.rate] += 1 if step.held else -1
-    return lead
+        margins[step.rate] += 1 if step.held else -1
+    return margins
 
 
 def _failed_since(steps: Sequence[LimitStep], fails: float, holds: float) -> bool:
-    """Whether `fails` has been tried since `holds` first was, and failed the last time."""
+    """Return whether `fails` has been tried since `holds` first was, and failed the last time."""
     since = dropwhile(lambda step: step.rate != holds, steps)
     outcomes = [step.held for step in since if step.rate == fails]
     return bool(outcomes) and not outcomes[-1]
 
 
 def _grown(step: LimitStep) -> float:
-    """Faster while both sides are mostly idle."""
-    busy = max(step.generator_busy, step.server_busy or 0, 1 / MOST_GROWTH)
-    return three_figures(step.rate * max(LEAST_GROWTH, 1 / busy))
+    """Return a higher rate. It grows faster while both sides are mostly idle."""
+    busy = max(step.generator_busy, step.server_busy or 0, 1 / MAX_GROWTH)
+    return round_to_3_digits(step.rate * max(MIN_GROWTH, 1 / busy))
 
 
-def _swamped(step: LimitStep) -> bool:
-    return step.moves_per_second < SWAMPED_SHARE * step.rate
+def _overloaded(step: LimitStep) -> bool:
+    return step.moves_per_second < OVERLOADED_SHARE * step.rate

@@ -17,7 +17,7 @@ class Machine(Struct, frozen=True):
     system: str
     processor: str
     cores: int
-    """Those that the generator may use."""
+    """Only the cores that the generator may use are counted."""
     memory_bytes: int
     python: str
     gamenight: str
@@ -36,7 +36,7 @@ def this_machine() -> Machine:
 
 
 def _processor() -> str:
-    with suppress(OSError):  # on Linux, `platform` knows only the architecture
+    with suppress(OSError):  # On Linux, `platform` knows only the architecture.
         about = Path("/proc/cpuinfo").read_text(errors="replace")
         if model := re.search(r"^model name\s*: (.+)", about, re.MULTILINE):
             return model[1]

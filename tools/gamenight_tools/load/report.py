@@ -11,7 +11,7 @@ from gamenight_tools.load.coordinator import Run
 from gamenight_tools.load.findings import Status, generator_is_limit, list_findings
 from gamenight_tools.load.limit_search import Limit
 from gamenight_tools.load.machine import Machine, this_machine
-from gamenight_tools.load.server_watch import ServerFigures
+from gamenight_tools.load.server_metrics import ServerFigures
 from gamenight_tools.load.stats import Percentiles
 from gamenight_tools.load.workload import Workload
 
@@ -22,7 +22,7 @@ class Generator(Struct, frozen=True):
     is_limit: bool
     workers: int
     busy: float
-    """The busiest worker's share of the time, from 0 to 1."""
+    """The busiest worker was busy for this share of the time, from 0 to 1."""
     lag_ms: Percentiles
     machine: Machine
 
@@ -32,7 +32,7 @@ class GameCount(Struct, frozen=True):
     matches: int
 
 
-class Moment(Struct, frozen=True):
+class TimelineEntry(Struct, frozen=True):
     at_seconds: float
     moves: int
     latency_ms: Percentiles
@@ -47,10 +47,10 @@ class Report(Struct, frozen=True):
     address: str | None
     workload: dict[str, Any]
     started_at: float | None
-    """Of the measured window, in seconds since 1970."""
+    """The measured window opened at this time, in seconds since 1970."""
     seconds: float
     clients: int
-    """How many connected and got into a room, spectators too."""
+    """This many clients got into a room, spectators included."""
     moves: int
     moves_per_second: float
     warmup_moves: int
@@ -69,9 +69,9 @@ class Report(Struct, frozen=True):
     generator: Generator
     server: ServerFigures | None
     server_note: str | None
-    timeline: list[Moment]
+    timeline: list[TimelineEntry]
     limit: Limit | None = None
-    """Only with `--find-limit`."""
+    """It is set only with `--find-limit`."""
 
 
 def make_report(
@@ -114,7 +114,7 @@ def make_report(
 
 
 def with_problem(report: Report, problem: str) -> Report:
-    """The report of a run whose results could not all be delivered, and which so cannot pass."""
+    """Add a problem with delivering the results, after which the run cannot pass."""
     status = Status(report.exit_code or Status.FAILED)
     findings = [*report.findings, problem] if report.exit_code else [problem, *report.findings]
     return replace(report, status=status.name.lower(), exit_code=status.value, findings=findings)
@@ -127,9 +127,11 @@ def _generator(run: Run) -> Generator:
     return Generator(generator_is_limit(run), workers, round(busy, 3), lag, this_machine())
 
 
-def _timeline(run: Run) -> list[Moment]:
-    parts = [run.slices[index] for index in range(max(run.slices, default=-1) + 1)]
+def _timeline(run: Run) -> list[TimelineEntry]:
+    parts = [run.intervals[index] for index in range(max(run.intervals, default=-1) + 1)]
     return [
-        Moment(index * run.slice_seconds, part.moves, part.latency.percentiles(), part.errors)
+        TimelineEntry(
+            index * run.interval_seconds, part.moves, part.latency.percentiles(), part.errors
+        )
         for index, part in enumerate(parts)
     ]

@@ -33,7 +33,7 @@ class OneRun:
         self._workload = workload
         self._run = Run()
 
-    def carry_out(self, plan: RunPlan) -> None:
+    def execute(self, plan: RunPlan) -> None:
         _run(plan, self._run)
 
     def interrupt(self) -> None:
@@ -49,7 +49,7 @@ class FindLimit:
     def __init__(self, workload: Workload) -> None:
         self._search = Search(workload)
 
-    def carry_out(self, plan: RunPlan) -> None:
+    def execute(self, plan: RunPlan) -> None:
         search = self._search
         search.tables = len(plan.rooms)
         while workload := search.next_workload():
@@ -83,7 +83,9 @@ def run_load_test(
     """Returns the exit code."""
     test, failure = FindLimit(workload) if find_limit else OneRun(workload), None
     files.check()
-    files.hold_places(workload, test.report(address, GamenightError("The run has not finished.")))
+    files.write_placeholders(
+        workload, test.report(address, GamenightError("The run has not finished."))
+    )
     try:
         with on_stop_signals(signal.default_int_handler), ExitStack() as stack:
             stack.enter_context(keeping_stdout_for(*files.paths))
@@ -94,7 +96,7 @@ def run_load_test(
                 temporary_server(capacity=capacity, password=password, plugins=plugins)
             )
             target = Target(Address.parse(address), password, tls_ca)
-            test.carry_out(asyncio.run(plan_run(workload, target)))
+            test.execute(asyncio.run(plan_run(workload, target)))
     except KeyboardInterrupt:
         test.interrupt()
     except GamenightError as error:
@@ -113,7 +115,7 @@ def _deliver(
         problems.append(str(error))
     try:
         with keeping_stdout_for(*files.paths):
-            _tell(workload, report, failure)
+            _print_summary(workload, report, failure)
     except OSError as error:
         problems.append(f"Cannot print the summary: {error.strerror}.")
     for problem in problems:
@@ -137,7 +139,7 @@ def _prepare(workload: Workload, address: str | None, plugins: Sequence[Path]) -
     raise_file_limit()
 
 
-def _tell(workload: Workload, report: Report, failure: GamenightError | None) -> None:
+def _print_summary(workload: Workload, report: Report, failure: GamenightError | None) -> None:
     if failure:
         print(failure, file=sys.stderr)
     else:

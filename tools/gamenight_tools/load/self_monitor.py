@@ -10,7 +10,7 @@ from gamenight_tools.load.clients.worker_state import WorkerState
 
 TICK_SECONDS = 0.02
 GROWTH_BEFORE_COLLECTING = 4
-FEWEST_OBJECTS = 25_000
+MIN_OBJECTS = 25_000
 
 
 @dataclass(frozen=True)
@@ -19,9 +19,9 @@ class Utilisation:
 
     seconds: float = 0
     busy: float = 0
-    """The share of it spent on the CPU, or in the user's strategy if that is more."""
+    """This share was spent on the CPU, or in the user's strategy if that is more."""
     behind: float = 0
-    """The share of it during which the event loop was late for a timer."""
+    """For this share, the event loop was late for a timer."""
 
 
 class SelfMonitor:
@@ -29,12 +29,12 @@ class SelfMonitor:
         self._shared = shared
         self._cpu_at_start = 0.0
         self._lag_seconds = 0.0
-        self._most_objects = inf
+        self._max_objects = inf
         self.utilisation = Utilisation()
 
     def start(self) -> None:
         self._cpu_at_start = process_time()
-        self._most_objects = GROWTH_BEFORE_COLLECTING * max(gc.get_count()[0], FEWEST_OBJECTS)
+        self._max_objects = GROWTH_BEFORE_COLLECTING * max(gc.get_count()[0], MIN_OBJECTS)
 
     async def tick(self) -> None:
         """Wait for one tick, and record by how much it was late."""
@@ -56,5 +56,5 @@ class SelfMonitor:
     def _collect_garbage(self) -> None:
         # A collection over 10,000 clients takes long enough to own the p99, and only a dropped
         # connection leaves cycles. So the automatic ones are off, and this waits for real growth.
-        if gc.get_count()[0] > self._most_objects:
+        if gc.get_count()[0] > self._max_objects:
             gc.collect()

@@ -12,7 +12,7 @@ SHORTEST_SECONDS = 1e-6
 
 
 class Percentiles(Struct, frozen=True):
-    """In milliseconds. With no samples there are no figures, rather than flattering zeros."""
+    """Figures are in milliseconds. With no samples they are None, since zeros would mislead."""
 
     samples: int = 0
     p50: float | None = None
@@ -32,13 +32,13 @@ class Timings:
         self.clear()
 
     def record(self, seconds: float, count: int = 1) -> None:
-        seconds = seconds if seconds > SHORTEST_SECONDS else SHORTEST_SECONDS
+        seconds = max(seconds, SHORTEST_SECONDS)
         self._batch[round(math.log(seconds) / ACCURACY)] += count
 
     def record_backlog(self, longest_seconds: float, interval_seconds: float) -> int:
         """Record a wait, and the ever shorter ones due behind it. Returns their number."""
         count = int(longest_seconds / interval_seconds) + 1
-        batch = count // 100 + 1  # an absurd rate must not take for ever to count
+        batch = count // 100 + 1  # An absurd rate must not take for ever to count.
         for first in range(0, count, batch):
             self.record(longest_seconds - first * interval_seconds, min(batch, count - first))
         return count
@@ -55,7 +55,7 @@ class Timings:
         self._add_batch()
         if not (samples := int(self._sketch.count)):
             return Percentiles()
-        # The least value that this share of the samples do not exceed. The library rounds down.
+        # We want the nearest-rank percentile, and the library rounds ranks down.
         ranks = (math.ceil(samples * share / 100) - 0.5 for share in (50, 95, 99, 100))
         values = (self._sketch.get_quantile_value(min(1, r / max(1, samples - 1))) for r in ranks)
         return Percentiles(samples, *(round(value or 0, 3) for value in values))
@@ -75,13 +75,12 @@ class Stats:
     lag: Timings = field(default_factory=Timings)
     counts: Counter[str] = field(default_factory=Counter)
     moves: Counter[str] = field(default_factory=Counter)
-    """By game."""
     matches: Counter[str] = field(default_factory=Counter)
-    """By game."""
+    """Moves and matches are counted by game."""
     errors: Counter[str] = field(default_factory=Counter)
-    """By cause."""
+    """Errors are counted by cause."""
     examples: dict[str, str] = field(default_factory=dict)
-    """What one error of each cause said."""
+    """This keeps the message of one error of each cause."""
 
     def error(self, cause: str, example: object, count: int = 1) -> None:
         self.errors[cause] += count
@@ -96,5 +95,5 @@ class Stats:
             getattr(self, part.name).clear()
 
 
-def three_figures(value: float) -> float:
+def round_to_3_digits(value: float) -> float:
     return float(f"{value:.3g}")

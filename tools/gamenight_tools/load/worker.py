@@ -23,24 +23,24 @@ from gamenight_tools.load.stats import Stats
 from gamenight_tools.load.workload import SLOWEST_CONNECTS_PER_SECOND, RunPlan
 
 UPDATE_SECONDS = 0.25
-ROOMS_AT_ONCE = 32  # more would time our own queue of handshakes, not the server's
+ROOMS_AT_ONCE = 32  # With more, we would time our own queue of handshakes.
 SEATING_SECONDS = 30.0
 ANSWER_SECONDS = 5.0
 LEAVING_SECONDS = 4.0
 
 Order: TypeAlias = Literal["start", "stop"]
-Step: TypeAlias = Literal["connecting", "seated", "playing", "leaving", "done"]
+Phase: TypeAlias = Literal["connecting", "seated", "playing", "leaving", "done"]
 
 
 @dataclass(frozen=True)
 class Update:
-    step: Step
+    phase: Phase
     stats: Stats
-    """What has happened since the last update."""
+    """The stats cover the time since the last update."""
     at_seconds: float | None
-    """When that stretch began, counted from the start of the measured window."""
+    """That time began this long after the measured window opened."""
     seconds: float
-    """The length of the measured window so far."""
+    """The measured window has lasted this long so far."""
     utilisation: Utilisation
 
 
@@ -77,7 +77,7 @@ class Worker:
         self._drops_per_second = plan.workload.churn / workers
         self._first_drop_share = (index + 0.5) / workers
         self._spare_seconds = plan.workload.connections / workers / SLOWEST_CONNECTS_PER_SECOND
-        self._step: Step = "connecting"
+        self._phase: Phase = "connecting"
         self._updated_at = perf_counter()
 
     async def run(self) -> None:
@@ -163,11 +163,11 @@ class Worker:
     async def _monitor_and_report(self) -> None:
         while True:
             await self._monitor.tick()
-            self._obey()
-            if self._stretch(perf_counter()) > self._stretch(self._updated_at):
-                self._report(self._step)
+            self._handle_order()
+            if self._interval(perf_counter()) > self._interval(self._updated_at):
+                self._report(self._phase)
 
-    def _obey(self) -> None:
+    def _handle_order(self) -> None:
         if self._orders.empty():
             return
         # None means that the coordinator was killed.
@@ -176,17 +176,17 @@ class Worker:
         elif not self._shared.over:
             self._start()
 
-    def _stretch(self, moment: float) -> int:
+    def _interval(self, moment: float) -> int:
         origin = self._shared.starts_at if self._shared.starts_at < inf else 0
         return int((moment - origin) / UPDATE_SECONDS)
 
-    def _report(self, step: Step) -> None:
+    def _report(self, phase: Phase) -> None:
         shared, now = self._shared, perf_counter()
         at = self._updated_at - shared.starts_at if shared.starts_at < inf else None
         seconds = max(0, max(min(now, shared.ends_at), shared.last_answer_at) - shared.starts_at)
-        self._send(Update(step, shared.stats, at, seconds, self._monitor.utilisation))
+        self._send(Update(phase, shared.stats, at, seconds, self._monitor.utilisation))
         shared.stats.clear()
-        self._step, self._updated_at = step, now
+        self._phase, self._updated_at = phase, now
 
 
 async def _until(condition: Callable[[], bool]) -> None:
@@ -197,7 +197,7 @@ async def _until(condition: Callable[[], bool]) -> None:
 async def _each(
     rooms: Sequence[LoadRoom], job: Callable[[LoadRoom], Awaitable[None]], seconds: float
 ) -> bool:
-    """Do a job for each room, a few at a time. Whether all were done in time."""
+    """Do a job for each room, a few at a time. Return whether all were done in time."""
     waiting = iter(rooms)
 
     async def take_turns() -> None:

@@ -20,7 +20,7 @@ from gamenight_protocol.text import excerpt
 
 PATIENCE_SECONDS = 15.0
 SLOWEST_CONNECTS_PER_SECOND = 500
-WAKING_SECONDS = 200e-6  # for each client, with room to spare
+WAKING_SECONDS = 200e-6  # Waking one client takes well under this.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -85,7 +85,7 @@ class RunPlan:
 
     @property
     def interval_seconds(self) -> float | None:
-        """The time between one room's moves, if the run is paced."""
+        """In a paced run, one room's moves are this far apart."""
         return len(self.rooms) / self.workload.rate if self.workload.rate else None
 
     @property
@@ -96,7 +96,7 @@ class RunPlan:
 
     @cached_property
     def turn_seconds(self) -> float | None:
-        """The server's usual turn timer, or none where our own pace could run it out."""
+        """Return None for the server's usual turn timer, or 0 if our own pace could run it out."""
         wait = (self.interval_seconds or 0) * max(room.seats for room in self.rooms)
         wait += self.workload.connections / SLOWEST_CONNECTS_PER_SECOND
         return None if wait < DEFAULT_TURN_SECONDS / 2 else 0
@@ -143,7 +143,7 @@ def plan_rooms(workload: Workload, games: Sequence[GameInfo]) -> list[RoomPlan]:
         rooms.append(RoomPlan(game.name, options[game.name], seats, clients, level))
     each, extra = divmod(workload.spectators, len(rooms))
     return [
-        replace(room, number=number, spectators=each + (number < extra))
+        replace(room, number=number, spectators=each + 1 if number < extra else each)
         for number, room in enumerate(rooms)
     ]
 

@@ -77,7 +77,7 @@ class Playback:
         return printable(f"Move {position} of {self.last}: {mover}")
 
     def _viewer(self, position: int) -> Seat | None:
-        # Of a race a spectator sees next to nothing, so follow whoever has just moved.
+        # A spectator sees next to nothing of a race, so follow whoever has just moved.
         if self.seat is None and position and len(self.states.to_act(0)) > 1:
             return self.record.moves[position - 1].seat
         return self.seat
@@ -140,7 +140,7 @@ def _draw(console: Console, playback: Playback, position: int) -> None:
 
 
 def _ask(position: int, last: int) -> int | None:
-    """The position to show next, or None to stop."""
+    """Return the position to show next, or None to stop."""
     while True:
         try:
             typed = input(PROMPT.replace("next", "finish") if position == last else PROMPT)

@@ -15,7 +15,7 @@ from gamenight_server.games.rules import AnyRules
 
 QUIET_SECONDS: Final = 1
 MAX_KEPT_STATES: Final = 50_000
-"""Of a longer match every second or third is kept, and so on. The rest are worked out again."""
+"""A longer match keeps only every nth state, and the rest are worked out again."""
 
 OTHER_RULES: Final = (
     "Either the game's file has been edited without a new `version`, or the record was altered. "
@@ -24,7 +24,7 @@ OTHER_RULES: Final = (
 
 
 class States:
-    """Position 0 is the deal, and position n follows move n. It tells how far it is, if slow."""
+    """Position 0 is the deal, and position n follows move n. A slow replay prints its progress."""
 
     def __init__(
         self, rules: AnyRules, record: MatchRecord, clock: Callable[[], float] = monotonic
@@ -50,21 +50,21 @@ class States:
             raise GamenightError("\n".join(lines)) from error
 
     def view(self, position: int, viewer: Seat | None) -> Any:
-        with _blaming_the_game(position):
+        with _reporting_game_errors(position):
             return self._rules.view(self._at(position), viewer)
 
     def to_act(self, position: int) -> Sequence[Seat]:
-        with _blaming_the_game(position):
+        with _reporting_game_errors(position):
             return self._rules.to_act(self._at(position))
 
     def wrong_result(self) -> str | None:
-        """How the record's result differs from that of the rules, if it does."""
+        """Say how the record's result differs from that of the rules, if it does."""
         result = self._record.result
         if result.aborted is not None:  # Its moves may stop anywhere.
             return None
         if self.to_act(self.last):
             return "the moves stop before the match is over."
-        with _blaming_the_game(self.last):
+        with _reporting_game_errors(self.last):
             verdict = self._rules.result(self._at(self.last))
         due, given = ([[*each.outcomes], [*each.scores]] for each in (verdict, result))
         if due != given:
@@ -83,7 +83,7 @@ class States:
 
 
 @contextmanager
-def _blaming_the_game(position: int) -> Iterator[None]:
+def _reporting_game_errors(position: int) -> Iterator[None]:
     try:
         yield
     except Exception as error:

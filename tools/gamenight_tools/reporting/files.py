@@ -1,4 +1,4 @@
-"""Reports that go to files. A path that will not do is found out before the work, not after."""
+"""Reports that go to files. A bad path is refused before the work, not after."""
 
 import os
 from collections.abc import Mapping, Sequence
@@ -13,7 +13,7 @@ from gamenight_tools.reporting.standard_output import is_stdout, write_stdout
 
 
 def check_paths(paths: Sequence[Path], flags: Sequence[str]) -> None:
-    """Without spoiling an earlier report. `flags` are those that name such paths."""
+    """Check that the reports can be written, without changing any. Errors name the `flags`."""
     places = {"-" if is_stdout(path) else os.path.realpath(path) for path in paths}
     if len(places) < len(paths):
         raise GamenightError(f"Give {listed(flags)} a file each.")
@@ -32,12 +32,12 @@ def check_paths(paths: Sequence[Path], flags: Sequence[str]) -> None:
 
 
 def is_file(path: Path) -> bool:
-    """Anything else has a reader, who would take a trial or a placeholder for the report."""
+    """A stream's reader would take a trial write or a placeholder for the report."""
     return not (is_stdout(path) or is_stream(path))
 
 
 def write_files(texts: Mapping[Path, str]) -> None:
-    """One that cannot be written, being open in a spreadsheet perhaps, costs no other."""
+    """Write every file that can be written, even if another is locked by a spreadsheet."""
     problems = []
     for path, text in texts.items():
         content = text.encode(errors="replace")

@@ -34,7 +34,7 @@ def serve() -> NoReturn:
     try:
         _Child().serve()
     finally:
-        os._exit(0)  # without waiting for any thread that the strategy has started
+        os._exit(0)  # This does not wait for any thread that the strategy has started.
 
 
 class _Child:
@@ -48,8 +48,8 @@ class _Child:
         self._call: FrameType | None = None
 
     def serve(self) -> None:
-        sys.dont_write_bytecode = True  # the folder is the user's
-        threading.Thread(target=self._tell_when_busy, daemon=True).start()
+        sys.dont_write_bytecode = True  # The folder is the user's.
+        threading.Thread(target=self._report_while_busy, daemon=True).start()
         self._send(Started(os.getpid()))
         while request := messages.receive(self._requests, messages.as_request):
             self._unanswered = request
@@ -66,28 +66,28 @@ class _Child:
         except BaseException as error:
             return failure_of(error, self._file, self._call)
         finally:
-            self._call = None  # and with it the strategy's local variables
+            self._call = None  # This frees the strategy's local variables.
         return Done(choice, time.perf_counter() - started)
 
     def _load(self, request: Load) -> int:
         self._file = Path(os.fsdecode(request.file))
-        os.chdir(self._file.parent)  # so that it finds its data files
+        os.chdir(self._file.parent)  # The strategy can then find its data files.
         sys.argv = [self._file.name]
         loaded = Strategy.load(Path(self._file.name))
-        self._strategy = Strategy(loaded.file, self._keeping_its_frame(loaded.function))
+        self._strategy = Strategy(loaded.file, self._capturing_frame(loaded.function))
         return 0
 
     def _choose(self, request: Choose) -> int:
         state = cast(State, decode_message(request.state))
         return state.legal.index(self._strategy.choose(state))
 
-    def _keeping_its_frame(self, function: Callable[[State], object]) -> Callable[[State], object]:
-        """A frame that is kept knows the line by which it returned."""
+    def _capturing_frame(self, function: Callable[[State], object]) -> Callable[[State], object]:
+        """Keep the frame of each call, which tells the line that returned an illegal move."""
 
         def keep(frame: FrameType, event: str, _: object) -> None:
             if event == "call":
                 self._call = frame
-                sys.setprofile(None)  # so that the strategy runs at full speed
+                sys.setprofile(None)  # The strategy then runs at full speed.
 
         def call(state: State) -> object:
             sys.setprofile(keep)
@@ -95,7 +95,7 @@ class _Child:
 
         return call
 
-    def _tell_when_busy(self) -> NoReturn:
+    def _report_while_busy(self) -> NoReturn:
         """If the arena was killed, sending fails, and that ends even an endless loop."""
         main = cast(int, threading.main_thread().ident)
         try:

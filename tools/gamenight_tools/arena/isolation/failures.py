@@ -15,19 +15,19 @@ from gamenight_protocol.text import excerpt, printable
 from gamenight_tools.arena.isolation.messages import Cause, Failure, Line
 
 MAX_TRACE_LINES: Final = 6
-_NOT_ITS_OWN: Final = re.compile(r"\..*|site-packages|gamenight(_\w+)?")
-"""Folders of installed code, which may lie below a strategy's own."""
+_INSTALLED_CODE: Final = re.compile(r"\..*|site-packages|gamenight(_\w+)?")
+"""These folders hold installed code, and may lie below a strategy's own."""
 
 _Place = tuple[str | None, int | None]
 
 
 def failure_of(error: BaseException, file: Path, call: FrameType | None) -> Failure:
-    """Of what loading the file raised, or a `call` of its function did."""
+    """Describe an error that was raised by loading the file, or by a `call` of its function."""
     if isinstance(error, GamenightError) and error.__cause__:
         error = error.__cause__
     elif isinstance(error, IllegalMove):
         returned = _places([(call, call.f_lineno)] if call else [])
-        return Failure("illegal", f"It {error.deed}.", _own_lines(returned, file))
+        return Failure("illegal", f"It {error.description}.", _own_lines(returned, file))
     elif isinstance(error, GamenightError):
         return Failure("load", printable(str(error)))
     places = _places(traceback.walk_tb(error.__traceback__))
@@ -45,7 +45,7 @@ def failure_of(error: BaseException, file: Path, call: FrameType | None) -> Fail
 
 
 def trace_of(frame: FrameType, file: Path) -> tuple[Line, ...]:
-    """Where a running strategy is."""
+    """Return the lines at which a running strategy is."""
     return _own_lines(reversed(_places(traceback.walk_stack(frame))), file)
 
 
@@ -55,7 +55,7 @@ def _places(frames: Iterable[tuple[FrameType, int | None]]) -> list[_Place]:
 
 
 def _own_lines(places: Iterable[_Place], file: Path) -> tuple[Line, ...]:
-    """Those in the strategy's file and its helpers, with a run of recursive calls told once."""
+    """Keep the lines of the strategy and its helpers, and collapse recursive calls."""
     own = [
         Line(printable(inside.as_posix()), number, excerpt(linecache.getline(name, number)))
         for (name, number), _ in groupby(places)
@@ -68,4 +68,4 @@ def _inside(path: Path, folder: Path) -> Path | None:
     if not path.is_relative_to(folder):
         return None
     inside = path.relative_to(folder)
-    return None if any(map(_NOT_ITS_OWN.fullmatch, inside.parent.parts)) else inside
+    return None if any(map(_INSTALLED_CODE.fullmatch, inside.parent.parts)) else inside

@@ -19,10 +19,10 @@ import psutil
 from gamenight_protocol.processes import environment_without_settings, spawn_python
 from gamenight_tools.arena.isolation import child
 
-CAN_FORK: Final = sys.platform == "linux"  # on macOS, the system's libraries may crash in a fork
+CAN_FORK: Final = sys.platform == "linux"  # On macOS, system libraries may crash in a fork.
 _PRELOADED: Final = ("simple21", "blackjack", "connect4", "game2048")
 _PR_SET_CHILD_SUBREAPER: Final = 36
-_TIDYING_SECONDS: Final = 5
+_CLEANUP_SECONDS: Final = 5
 """A process that has become another user's cannot be killed, and is not waited for."""
 
 
@@ -33,7 +33,7 @@ class Launched(NamedTuple):
 
 
 class Spawner:
-    """A new interpreter each time. Unless it is `quiet`, what it prints goes to standard error."""
+    """Starts a new interpreter each time. Its output goes to standard error, unless `quiet`."""
 
     def __init__(self, *, quiet: bool = True) -> None:
         self._quiet = quiet
@@ -49,7 +49,7 @@ class Spawner:
 
 
 class Forker:
-    """Forks of one interpreter, which has imported the client and is told nothing but pipes."""
+    """Forks one interpreter, which has imported the client and is sent nothing but pipes."""
 
     def __init__(self) -> None:
         self._socket, theirs = socket.socketpair()
@@ -79,13 +79,13 @@ def quickest_launcher() -> Forker | Spawner:
 
 
 def fork_on_request() -> NoReturn:
-    """The parent's end. However the arena ends, the socket closes, and nothing is left."""
+    """Run the fork server. However the arena ends, its socket closes and every fork is killed."""
     assert sys.platform != "win32"
     for game in _PRELOADED:
         import_module(f"gamenight_protocol.games.{game}")
-    gc.freeze()  # or each fork's collector would copy every page
-    signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # the system then reaps them
-    ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)  # adopt what forks leave behind
+    gc.freeze()  # Otherwise each fork's collector would copy every page.
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # The system then reaps the forks.
+    ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)  # We adopt the forks' orphans.
     arena = socket.socket(fileno=0)
     while pipes := socket.recv_fds(arena, 1, 2)[1]:
         if os.fork() == 0:
@@ -98,7 +98,7 @@ def fork_on_request() -> NoReturn:
             child.serve()
         for pipe in pipes:
             os.close(pipe)
-    deadline = time.monotonic() + _TIDYING_SECONDS
+    deadline = time.monotonic() + _CLEANUP_SECONDS
     with suppress(ChildProcessError):
         while time.monotonic() < deadline:
             # This raises once no child is left. A listing can miss one that is being adopted.

@@ -40,12 +40,12 @@ class Failure(Struct, frozen=True, tag=True):
 class Load(Struct, tag=True):
     file: bytes
     seed: bytes | None
-    """For `random`."""
+    """This seeds the strategy's `random`."""
 
 
 class Choose(Struct, tag=True):
     state: bytes
-    """As a server would send it."""
+    """It is encoded as a server would send it."""
     seed: bytes | None
 
 
@@ -54,14 +54,14 @@ class Started(Struct, tag=True):
 
 
 class Busy(Struct, tag=True):
-    """Sent while an answer is owed, so that the line is known if the process must be killed."""
+    """A slow process sends this, so that its line is known if it must be killed."""
 
     trace: tuple[Line, ...]
 
 
 class Done(Struct, tag=True):
     choice: int
-    """An index into the legal moves, or 0 for a load."""
+    """This is an index into the legal moves, or 0 in answer to `Load`."""
     seconds: float
 
 
@@ -79,7 +79,7 @@ def send(pipe: IO[bytes], message: Request | Reply) -> None:
 
 
 def receive(pipe: IO[bytes], decode: Callable[[bytes], T]) -> T | None:
-    """None once the other end has gone, or has stopped making sense."""
+    """Return None if the other end has gone, or has sent something invalid."""
     length = int.from_bytes(pipe.read(_LENGTH_BYTES))
     try:
         return decode(pipe.read(length)) if length <= MAX_MESSAGE_BYTES else None

@@ -11,7 +11,7 @@ _MAX_STEP_SECONDS: Final = 2 * READ_EVERY_SECONDS
 """After a longer gap, it is the arena that was held up, and the answer may be there already."""
 
 # Other systems call a sleeping process "running" too.
-_TELLS_WHO_QUEUES: Final = sys.platform == "linux"
+_CAN_SEE_RUN_QUEUE: Final = sys.platform == "linux"
 
 
 class Stopwatch:
@@ -30,9 +30,9 @@ class Stopwatch:
         now = time.monotonic()
         elapsed, self._read_at = now - self._read_at, now
         step = min(elapsed, _MAX_STEP_SECONDS)
-        if _TELLS_WHO_QUEUES:
+        if _CAN_SEE_RUN_QUEUE:
             used = self._processor_step()
-            step = min(elapsed, used) if self._wants_a_core() else step
+            step = min(elapsed, used) if self._is_runnable() else step
         self._seconds += step
         return self._seconds
 
@@ -41,6 +41,6 @@ class Stopwatch:
         self._processor_seconds = times.user + times.system
         return 0 if before is None else self._processor_seconds - before
 
-    def _wants_a_core(self) -> bool:
+    def _is_runnable(self) -> bool:
         threads = (psutil.Process(thread.id) for thread in self._process.threads())
         return any(thread.status() == psutil.STATUS_RUNNING for thread in threads)

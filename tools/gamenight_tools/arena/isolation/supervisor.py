@@ -8,7 +8,7 @@ import os
 import threading
 from contextlib import suppress
 from pathlib import Path
-from typing import Final, Self
+from typing import Final, NamedTuple, Self
 
 import psutil
 
@@ -38,6 +38,11 @@ class Closed(Exception):
     """The supervisor has closed, so the strategy is not to blame for its silence."""
 
 
+class _Deadline(NamedTuple):
+    stopwatch: Stopwatch
+    seconds: float
+
+
 class StrategyProcess:
     """One thread may ask it for moves, and any may check or kill it."""
 
@@ -47,13 +52,13 @@ class StrategyProcess:
         if not isinstance(hello, Started):
             self._close_pipes()
             raise GamenightError("A process for a strategy would not start.")
-        # Its own word for it, since on Windows a virtual environment's Python is only a launcher.
+        # The child reports its pid, since on Windows a virtual environment's Python is a launcher.
         self._process = psutil.Process(hello.pid)
         self._lock = threading.Lock()
-        self._deadline: tuple[Stopwatch, float] | None = None
+        self._deadline: _Deadline | None = None
         self._end: Failure | Closed | None = None
         self.trace: tuple[Line, ...] = ()
-        """Where it has got to, when an answer is slow in coming."""
+        """While an answer is slow in coming, these are the lines that the strategy is at."""
 
     @property
     def alive(self) -> bool:
@@ -73,13 +78,13 @@ class StrategyProcess:
     def check(self) -> None:
         """Kill it if it is over a limit."""
         deadline = self._deadline
-        with suppress(psutil.Error):  # it has ended, as whoever asks it will find
+        with suppress(psutil.Error):  # The process has ended, as its caller will find.
             if self._process.memory_info().rss > MAX_MEMORY_MIB * 2**20:
                 self.kill(_TOO_BIG)
-            elif deadline and deadline[0].read() > deadline[1]:
+            elif deadline and deadline.stopwatch.read() > deadline.seconds:
                 with self._lock:
                     if deadline is self._deadline:
-                        self._kill(Failure("timeout", f"It took more than {deadline[1]:g} s."))
+                        self._kill(Failure("timeout", f"It took more than {deadline.seconds:g} s."))
 
     def kill(self, why: Failure | Closed) -> None:
         with self._lock:
@@ -101,12 +106,12 @@ class StrategyProcess:
         self._launched.reap()
 
     def _ask(self, request: messages.Request, seconds: float) -> Done | Failure:
-        self.trace, self._deadline = (), (Stopwatch(self._process), seconds)
+        self.trace, self._deadline = (), _Deadline(Stopwatch(self._process), seconds)
         reply = self._exchange(request)
         with self._lock:
             self._deadline = None
         if isinstance(reply, Failure) or reply.seconds > _TOO_QUICK_TO_GROW_SECONDS:
-            self.check()  # so that memory is charged to the move that took it
+            self.check()  # Memory is then charged to the move that took it.
         if isinstance(reply, Failure) and reply.cause in ("exit", "memory"):
             self.kill(reply)
         match self._end:
@@ -162,12 +167,13 @@ class Supervisor:
             raise GamenightError(problem) from None
         finally:
             with self._changed:
-                self._processes.update([process] if process else [])
+                if process:
+                    self._processes.add(process)
                 self._starting -= 1
                 self._changed.notify_all()
         return process
 
-    def dismiss(self, process: StrategyProcess) -> None:
+    def release(self, process: StrategyProcess) -> None:
         process.close()
         with self._changed:
             self._processes.discard(process)

@@ -15,7 +15,7 @@ from gamenight_tools.arena.reports.page import as_html
 from gamenight_tools.reporting.files import check_paths, write_files
 
 _NOT_TAKEN_AS_TEXT: Final = re.compile(r"[=+\-@].*|[\d.(][\d\s.,:/%()eE+-]*|true|false", re.I)
-"""What a spreadsheet would run as a formula, or turn into a number, a date or a truth."""
+"""A spreadsheet would run these as formulas, or turn them into numbers, dates or booleans."""
 _ADDRESS: Final = re.compile(r" at 0x[\dA-Fa-f]+")
 
 
@@ -35,13 +35,13 @@ class ReportFiles:
 
 
 def as_json(ranking: Ranking) -> str:
-    """It holds no times or addresses, so that the same seed gives the same file."""
+    """The report holds no times or addresses, so that the same seed gives the same file."""
     contest, standings = ranking.contest, ranking.standings
     report = {
         "game": contest.spec.name,
         "options": contest.options,
         "seed": contest.seed,
-        "matches_a_pair": contest.matches_a_pair,
+        "matches_a_pair": contest.matches_per_pair,
         "matches": ranking.matches,
         "complete": ranking.complete,
         "ranking": [_row(standing) for standing in standings],
@@ -59,8 +59,8 @@ def as_csv(ranking: Ranking) -> str:
     ]
     columns = ["rank", *(column for column in rows[0] if column != "rank")]
     text = io.StringIO()
-    text.write("\N{BYTE ORDER MARK}")  # without which Excel garbles accents
-    # Quoted, since a spreadsheet may split at a semicolon too.
+    text.write("\N{BYTE ORDER MARK}")  # Without it, Excel garbles accents.
+    # Text is quoted, since a spreadsheet may split at a semicolon too.
     writer = csv.DictWriter(text, columns, quoting=csv.QUOTE_NONNUMERIC)
     text.write(",".join(columns) + "\r\n")
     writer.writerows(rows)
@@ -82,8 +82,8 @@ def _row(standing: Standing) -> dict[str, Any]:
 
 
 def _problem(standing: Standing) -> dict[str, Any] | None:
-    mishap = standing.first_mishap
-    failure = standing.entrant.load_failure or (mishap.failure if mishap else None)
+    failed_move = standing.first_failure
+    failure = standing.entrant.load_failure or (failed_move.failure if failed_move else None)
     if failure is None:
         return None
     message = _ADDRESS.sub("", failure.message)

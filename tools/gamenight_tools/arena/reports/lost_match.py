@@ -14,16 +14,16 @@ from gamenight_tools.arena.ranking import Loss
 from gamenight_tools.replay.playback import Playback
 
 MAX_POSITIONS: Final = 100
-"""Of a longer match, the page holds the end."""
+"""The page holds only the end of a longer match."""
 COLUMNS: Final = 56
 _DRAWING: Final = re.compile("[\u2500-\u25ff]|   ")
 
 
 class Row(NamedTuple):
     pieces: Sequence[tuple[str, str]]
-    """Of its text, each with its CSS."""
+    """Each piece is a text and its CSS."""
     drawn: bool
-    """Whether it is part of a picture, which wrapping would tear."""
+    """A row of a picture must not be wrapped."""
 
 
 class Position(NamedTuple):
@@ -46,11 +46,16 @@ def _row(line: Text, console: Console) -> Row:
 
 
 def _css(style: Style) -> str:
-    rules = ["font-weight:700"] * bool(style.bold) + ["opacity:.65"] * bool(style.dim)
+    rules = []
+    if style.bold:
+        rules.append("font-weight:700")
+    if style.dim:
+        rules.append("opacity:.65")
     ink = style.color.get_truecolor(DIMMED_MONOKAI).hex if style.color else None
     if style.bgcolor:
         rules.append(f"background:{style.bgcolor.get_truecolor(DIMMED_MONOKAI).hex}")
-        rules += [f"color:{ink}"] if ink else []
-    elif ink:  # drawn towards the page's own, so that it shows on light and on dark
+        if ink:
+            rules.append(f"color:{ink}")
+    elif ink:  # It is mixed with the page's text colour, so that it shows in both themes.
         rules.append(f"color:color-mix(in srgb,{ink} 65%,var(--ink))")
     return ";".join(rules)

@@ -50,7 +50,7 @@ def as_html(ranking: Ranking) -> str:
 
 
 def _score_axis(standings: Sequence[Standing]) -> Axis:
-    """Only as much of it as the scores need, so that the differences show."""
+    """The axis spans only the range of the scores, so that the differences show."""
     shown = [each for each in standings if each.score and not each.retired]
     low = min((each.low for each in shown), default=0)
     high = max((each.high for each in shown), default=1)
@@ -72,5 +72,6 @@ def _times(standing: Standing) -> Times:
 def _duration(seconds: float) -> str:
     for unit, size in (("µs", 1e-6), ("ms", 1e-3)):
         if seconds < 999.5 * size:
-            return f"{float(f'{seconds / size:.2g}'):g} {unit}"
+            two_digits = float(f"{seconds / size:.2g}")
+            return f"{two_digits:g} {unit}"
     return f"{seconds:.3g} s"

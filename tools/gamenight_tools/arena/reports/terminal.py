@@ -27,13 +27,13 @@ _UNLIMITED_COLUMNS: Final = 10_000
 def announce(contest: Contest, left_out: Sequence[Path], matches_asked: int) -> None:
     _say(
         f"{wording.title(contest)}: {len(contest.entrants)} strategies, "
-        f"{wording.matches(contest.matches_a_pair)} a pair, --seed {contest.seed}"
+        f"{wording.matches(contest.matches_per_pair)} a pair, --seed {contest.seed}"
     )
-    if contest.matches_a_pair != matches_asked:
+    if contest.matches_per_pair != matches_asked:
         _say("That is one match more than you asked for, so that each deal has both seats.")
     for entrant in contest.entrants:
         folder, inside, _ = entrant.file.partition("/")
-        if inside and folder != entrant.name.partition("/")[0]:  # the name does not say whose it is
+        if inside and folder != entrant.name.partition("/")[0]:
             _say(f"{entrant.name} is {entrant.file}.")
     for path in left_out:
         _say(f"Left out {_as_typed(path)}, which {_why_left_out(path)}.")
@@ -65,12 +65,12 @@ def show(ranking: Ranking) -> None:
     else:
         _say("Each can be told apart from the next.")
     for standing in ranking.standings:
-        _tell_trouble(standing)
+        _print_failures(standing)
     for caveat in wording.caveats(ranking):
         _say(f"\n{caveat}")
 
 
-def point_to(reports: Sequence[Path]) -> None:
+def list_reports(reports: Sequence[Path]) -> None:
     if reports:
         _say(f"\nWrote {listed(map(_as_typed, reports))}.")
 
@@ -92,14 +92,14 @@ def _row(standing: Standing) -> Sequence[str]:
     return str(standing.rank), standing.name, score, f"{low[:-1]} to {high:>5}", *map(str, counts)
 
 
-def _tell_trouble(standing: Standing) -> None:
+def _print_failures(standing: Standing) -> None:
     if failure := standing.entrant.load_failure:
         _say(f"\n{standing.name} does not load.")
         _say(str(failure), indent=2)
     elif standing.forfeits:
         _say(f"\n{standing.name} {wording.forfeits(standing)}.")
-        if standing.first_mishap:
-            _say(str(standing.first_mishap.failure), indent=2)
+        if standing.first_failure:
+            _say(str(standing.first_failure.failure), indent=2)
 
 
 def _as_typed(path: Path) -> str:

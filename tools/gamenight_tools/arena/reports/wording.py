@@ -43,13 +43,13 @@ def forfeits(standing: Standing) -> str:
     """As in "forfeited 40 matches: 5 on time and 35 after it was retired"."""
     counts = standing.forfeits
     causes = [f"{counts[cause]:,} {words}" for cause, words in _CAUSES.items() if counts[cause]]
-    how = f": {listed(causes)}" if causes[1:] else f" {_CAUSES[next(iter(counts))]}"
+    how = f": {listed(causes)}" if len(causes) > 1 else f" {_CAUSES[next(iter(counts))]}"
     return f"forfeited {matches(counts.total())}{how}"
 
 
 def caveats(ranking: Ranking) -> Iterator[str]:
     contest = ranking.contest
-    if not ranking.even_deals:
+    if not ranking.complete_deals:
         yield (
             f"Stopped after {matches(ranking.matches)}, before everyone had met everyone. "
             "This order is not yet a fair one."
@@ -57,7 +57,7 @@ def caveats(ranking: Ranking) -> Iterator[str]:
     elif not ranking.complete:
         yield (
             f"Stopped early. This ranking rests on the {matches(ranking.matches)} of the deals "
-            f"that every pair had finished: {ranking.even_deals:,} of {contest.deals:,}."
+            f"that every pair had finished: {ranking.complete_deals:,} of {contest.deals:,}."
         )
     if contest.game.random_bots and any(each.is_house for each in contest.entrants):
         yield "In this game, all three house bots move at random."

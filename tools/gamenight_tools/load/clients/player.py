@@ -50,20 +50,19 @@ class LoadPlayer:
         self._check = SeatCheck(self._stats.error)
         self._state: State | None = None
         self._move: Move | None = None
-        """Sent, and neither shown nor refused yet."""
+        """This move was sent, and is neither shown nor refused yet."""
         self._cut_off: Move | None = None
-        """The move that was under way when the connection dropped."""
-        self._awaited = False
-        """Whether the room waits for this client to get ready."""
-        self._free = False
-        """Whether it may send: play has begun, and it is not waiting for a timer."""
+        """This move was under way when the connection dropped."""
+        self._must_get_ready = False
+        self._may_send = False
+        """A client may send once play has begun, unless it is waiting for a timer."""
         self._watched_room: str | None = None
         self._tasks: set[asyncio.Task[None]] = set()
 
     @property
     def unanswered(self) -> bool:
         pledge, room = self._check.pledge, self.room
-        readying = self._awaited and pledge and room and pledge.commitment == room.commitment
+        readying = self._must_get_ready and pledge and room and pledge.commitment == room.commitment
         return bool(self._move or readying) and not self.link.ended
 
     async def connect(self) -> None:
@@ -80,8 +79,8 @@ class LoadPlayer:
 
     def play(self) -> None:
         """Move and get ready until the run is over. A spectator is never asked for either."""
-        self._free = True
-        self._go_on()
+        self._may_send = True
+        self._send_next()
 
     def drop(self) -> None:
         if self.link.connected and not self.stopwatch.resuming:
@@ -98,7 +97,7 @@ class LoadPlayer:
             self.stopwatch.unanswered(self._move)
 
     async def leave(self) -> None:
-        with suppress(GamenightError):  # it is in no room, or has lost the server for good
+        with suppress(GamenightError):  # It is in no room, or has lost the server for good.
             try:
                 await self.link.request(Leave())
             except Interrupted:
@@ -111,17 +110,17 @@ class LoadPlayer:
         if self._shared.leaving:
             return
         if isinstance(event, State):
-            self._see(event)
+            self._on_state(event)
         else:
-            self._note(event)
-        if self._free:
-            self._go_on()
+            self._on_event(event)
+        if self._may_send:
+            self._send_next()
 
-    def _see(self, state: State) -> None:
+    def _on_state(self, state: State) -> None:
         now, move = perf_counter(), self._move
         self._state = state
         if move and state.match != move.asked.match:
-            self._lost(move)  # the `ready` that followed it has been carried out
+            self._lost(move)  # The server has carried out the `ready` that followed it.
         shown = state.seat is not None and self._check.see(state, self._move is not None)
         if shown and move:
             self._move = None
@@ -131,44 +130,46 @@ class LoadPlayer:
         if state.result:
             self.stopwatch.ended(state, self._results.add(state.match, state.result), now)
 
-    def _note(self, event: Event) -> None:
+    def _on_event(self, event: Event) -> None:
         match event:
             case Room():
                 seat = seat_of(event, self._name) if event.phase == "waiting" else None
-                self.room, self._awaited = event, seat is not None and not seat.ready
+                self.room, self._must_get_ready = event, seat is not None and not seat.ready
             case Welcome():
-                self._name, self.room, self._awaited = event.name, None, False
+                self._name, self.room, self._must_get_ready = event.name, None, False
             case Reconnecting():
                 self._cut_off = self._move
                 self.stopwatch.dropped(event.reason)
             case Reconnected():
                 self._resume()
             case Left():
-                self.room, self._state, self._awaited = None, None, False
+                self.room, self._state, self._must_get_ready = None, None, False
                 self._stats.error("put_out", f"A client lost its room: {printable(event.reason)}.")
             case Error():
                 self._refused(Refused(event.code, printable(event.message)))
 
-    def _go_on(self) -> None:
+    def _send_next(self) -> None:
         state = self._state
-        if state and state.legal and not (self._move or self._awaited or self._shared.over):
+        if state and state.legal and not (self._move or self._must_get_ready or self._shared.over):
             due = self._schedule.claim_slot()
-            # Early rather than late, or the loop's coarse timer would count as the server's delay.
+            # We wake early, or the loop's coarse timer would count as the server's delay.
             if due is not None and (wait := due - perf_counter() - TIMER_STEP_SECONDS) > 0:
-                self._free = False
+                self._may_send = False
                 asyncio.get_running_loop().call_later(wait, self._wake, due)
             else:
                 self._act(state, due)
-        elif self._awaited and self.room and not self._check.pledge and not self._shared.over:
+        elif (
+            self._must_get_ready and self.room and not self._check.pledge and not self._shared.over
+        ):
             self.link.post(self._pledge(self.room))
 
     def _wake(self, due: float) -> None:
-        self._free = True
-        state = self._state  # a race goes on meanwhile
-        if state and state.legal and not (self._awaited or self._shared.over):
+        self._may_send = True
+        state = self._state  # In a race, the state may have changed during the wait.
+        if state and state.legal and not (self._must_get_ready or self._shared.over):
             self._act(state, due)
         else:
-            self._go_on()
+            self._send_next()
 
     def _act(self, state: State, due: float | None) -> None:
         shared, began = self._shared, perf_counter()
@@ -179,7 +180,7 @@ class LoadPlayer:
         except GamenightError as failure:
             cause = "strategy" if isinstance(failure, StrategyFailed) else "connection_ended"
             self._stats.error(cause, failure)
-            self._free = False
+            self._may_send = False
             return
         shared.thinking_seconds += now - began
         due = now if due is None else due
@@ -201,11 +202,11 @@ class LoadPlayer:
             move.refused = True
             if was_overtaken(self._state, move.asked, refusal):
                 return
-        elif self._awaited:
+        elif self._must_get_ready:
             self._check.pledge = None
         self._stats.error(f"refused:{printable(refusal.code)}", refusal)
-        if self._free:
-            self._free = False
+        if self._may_send:
+            self._may_send = False
             asyncio.get_running_loop().call_later(PAUSE_AFTER_REFUSAL_SECONDS, self.play)
 
     def _lost(self, move: Move) -> None:
@@ -215,14 +216,14 @@ class LoadPlayer:
 
     def _resume(self) -> None:
         self.stopwatch.resumed()
-        # Even if the state that we came back to shows it: the server must refuse the copy.
+        # The move is repeated even if the new state shows it, since the server must refuse a copy.
         if move := self._move or self._cut_off:
             move.resent = True
             self._spawn(self._repeat(move))
-        if self._move and self._state and self._state.result:  # the match has ended without it
+        if self._move and self._state and self._state.result:  # The match ended without it.
             self._move.refused, self._move = True, None
         if self.room:
-            if self._awaited and self._check.pledge:
+            if self._must_get_ready and self._check.pledge:
                 self.link.post(self._pledge(self.room))
         elif self._watched_room:
             self._spawn(self._watch_again(self._watched_room))
@@ -241,12 +242,12 @@ class LoadPlayer:
             else:
                 self._refused(refusal)
         except GamenightError:
-            return  # `_listen` tells of it
+            return  # `_listen` reports the error.
         else:
             if self._move is move or not move.resent:
                 self._lost(move)
-        if self._free:
-            self._go_on()
+        if self._may_send:
+            self._send_next()
 
     async def _watch_again(self, room: str) -> None:
         """A server keeps a program's seat across a lost connection, but not its place to watch."""
@@ -255,7 +256,7 @@ class LoadPlayer:
         except Refused as refusal:
             self._refused(refusal)
         except GamenightError:
-            pass  # the next reconnection tries once more
+            pass  # The next reconnection tries again.
 
     async def _listen(self) -> None:
         try:

@@ -23,7 +23,7 @@ class LoadRoom:
         self.shared = shared
         self.players: list[LoadPlayer] = []
         self.everyone: list[LoadPlayer] = []
-        """The players and the spectators."""
+        """This holds the players and the spectators."""
         self._seated = self._started = False
         self._results = Results(plan.game, shared.stats.error)
         self._schedule = Schedule(shared.plan.interval_seconds)

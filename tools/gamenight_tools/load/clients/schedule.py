@@ -13,11 +13,11 @@ class Move(Struct):
     command: Act
     asked: State
     due: float
-    """Or when it was sent, if that was earlier."""
+    """If the move was sent early, this is when it was sent."""
     measured: bool
-    """Whether it belongs to the window, and not to the warm-up."""
+    """A move of the warm-up is not measured."""
     resent: bool = False
-    """Whether a drop has given it cause to be sent again."""
+    """A move is sent again after a dropped connection."""
     refused: bool = False
 
 
@@ -26,10 +26,10 @@ class Schedule:
     interval_seconds: float | None
     next_due: float = inf
     resumed_at: float = -inf
-    """When a player last came back from a drop of our own making."""
+    """This is when a player last came back from a drop by `--churn`."""
 
     def claim_slot(self) -> float | None:
-        """When the next move is due. None in a run that goes flat out."""
+        """Return when the next move is due, or None if the run has no fixed rate."""
         if self.interval_seconds is None:
             return None
         due = self.next_due
@@ -38,4 +38,4 @@ class Schedule:
 
     def age(self, move: Move, now: float) -> float:
         # The wait that our own churn causes is resume time, and not the server's latency.
-        return now - (move.due if move.due > self.resumed_at else self.resumed_at)
+        return now - max(move.due, self.resumed_at)

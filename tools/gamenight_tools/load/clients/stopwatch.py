@@ -16,26 +16,26 @@ class Stopwatch:
         self._schedule = schedule
         self._stats = shared.stats
         self._undelivered: deque[Move] = deque()
-        self._unheard_of: Move | None = None
+        self._awaited_move: Move | None = None
         self._cut_at: float | None = None
 
     @property
     def resuming(self) -> bool:
-        """Whether it is on its way back from a cut of our own making."""
+        """The client is reconnecting after a drop by `--churn`."""
         return self._cut_at is not None
 
     @property
     def left_out(self) -> bool:
-        """Whether it has been sent no state since someone else in its room moved."""
-        return self._unheard_of is not None and not self._unheard_of.refused
+        """The client has been sent no state since someone else in its room moved."""
+        return self._awaited_move is not None and not self._awaited_move.refused
 
     def expect(self, move: Move) -> None:
         """Someone else in the room has sent this."""
         self._undelivered.append(move)
-        self._unheard_of = move
+        self._awaited_move = move
 
     def answered(self, move: Move, now: float) -> None:
-        self._unheard_of = None
+        self._awaited_move = None
         if not move.measured:
             self._stats.counts["warmup_moves"] += 1
             return
@@ -50,7 +50,7 @@ class Stopwatch:
         self._stats.latency.record(perf_counter() - move.due)
 
     def delivered(self, now: float) -> None:
-        self._unheard_of = None
+        self._awaited_move = None
         # A state does not name its move, but each move brings one state, and in order.
         while self._undelivered:
             move = self._undelivered.popleft()
@@ -59,10 +59,10 @@ class Stopwatch:
                     self._stats.delivery.record(self._schedule.age(move, now))
                 return
 
-    def ended(self, state: State, news: bool, now: float) -> None:
-        """The match is over. It is `news` to the first client in the room that hears of it."""
+    def ended(self, state: State, first: bool, now: float) -> None:
+        """Count a finished match, if this client is the `first` in its room to hear of it."""
         self._undelivered.clear()
-        if not news:
+        if not first:
             return
         if state.result and state.result.aborted:
             self._stats.error("match_aborted", printable(state.result.aborted))
@@ -78,7 +78,7 @@ class Stopwatch:
 
     def dropped(self, reason: str) -> None:
         self._undelivered.clear()
-        self._unheard_of = None
+        self._awaited_move = None
         if self._cut_at is None:
             self._stats.error("connection_dropped", reason)
 

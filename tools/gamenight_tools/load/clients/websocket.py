@@ -15,16 +15,16 @@ from gamenight_client.connection.link import Link
 from gamenight_protocol.codec import encode_command
 from gamenight_protocol.commands import Command
 
-_WHOLE_BINARY: Final = 0x82  # a frame's first byte
-_LONGER: Final = 126  # as its second: the length is in the next two
+_WHOLE_BINARY: Final = 0x82  # As a frame's first byte, this means a whole binary message.
+_LONGER: Final = 126  # As its second byte, this means that the next two hold the length.
 
 
 class FastConnection(ClientConnection):
     _hear: Callable[[bytes], None] | None = None
-    """Set only while `listen` waits with nothing queued, so that no message overtakes another."""
+    """It is set only while `listen` waits with nothing queued, which keeps messages in order."""
     _failure: Exception | None = None
     _between_messages = False
-    """Whether the last byte that the parser was given is known to have ended a message."""
+    """It is true if the last byte that the parser was given is known to have ended a message."""
 
     async def listen(self, hear: Callable[[bytes], None]) -> None:
         """Pass on each message as it arrives, until `ConnectionClosed` or `hear` raises."""
@@ -43,7 +43,7 @@ class FastConnection(ClientConnection):
             self.transport.write(Frame(Opcode.BINARY, message).serialize(mask=True))
 
     def data_received(self, data: bytes) -> None:
-        if self._between_messages and self._hear and (message := _lone_message(data)):
+        if self._between_messages and self._hear and (message := _single_frame_payload(data)):
             self._pass_on(self._hear, message)
             return
         # The parser does not tell where it stands. But if one byte completes a message, it shows.
@@ -82,11 +82,12 @@ class FastLink(Link):
         await cast(FastConnection, socket).listen(self._hear)
 
 
-def _lone_message(data: bytes) -> bytes | None:
-    """The payload, if these bytes are exactly one whole binary frame, of less than 64 KiB."""
+def _single_frame_payload(data: bytes) -> bytes | None:
+    """Return the payload if the bytes are exactly one whole binary frame of under 64 KiB."""
     size = len(data)
     if size < 4 or data[0] != _WHOLE_BINARY:
         return None
     if data[1] == _LONGER:
         return data[4:] if data[2] * 256 + data[3] == size - 4 else None
-    return data[2:] if data[1] == size - 2 < _LONGER else None
+    length = data[1]
+    return data[2:] if length < _LONGER and length == size - 2 else None

@@ -12,7 +12,7 @@ from gamenight_client.connection.events import Event
 from gamenight_client.connection.keyring import Keyring
 from gamenight_protocol.commands import Hello
 from gamenight_protocol.messages import State
-from gamenight_tools.load.clients.skimming import skim_message
+from gamenight_tools.load.clients.partial_decoding import decode_partially
 from gamenight_tools.load.clients.websocket import FastLink
 from gamenight_tools.load.stats import Stats
 from gamenight_tools.load.workload import PATIENCE_SECONDS, RunPlan
@@ -25,7 +25,7 @@ class WorkerState:
         self.plan = plan
         self.stats = Stats()
         self.tag = secrets.token_hex(2)
-        """Keeps our clients' names apart from those of other workers and runs."""
+        """The tag keeps our clients' names apart from those of other workers and runs."""
         self.choose = Strategy.load(plan.workload.bot).choose if plan.workload.bot else _any_move
         self.starts_at = self.ends_at = inf
         self.last_answer_at = -inf
@@ -37,7 +37,7 @@ class WorkerState:
         return perf_counter() >= self.ends_at
 
     def link(self, name: str, deliver: Callable[[Event], None]) -> FastLink:
-        """A client's line to the server, without the queue of events that `Client` adds."""
+        """Make a client's link to the server, without the queue of events that `Client` adds."""
         target, workload = self.plan.target, self.plan.workload
         return FastLink(
             target.address,
@@ -48,7 +48,7 @@ class WorkerState:
             keepalive_seconds=None,
             patience_seconds=PATIENCE_SECONDS,
             scenes=workload.scenes,
-            decode=None if workload.bot else skim_message,
+            decode=None if workload.bot else decode_partially,
         )
 
     def start(self) -> None:

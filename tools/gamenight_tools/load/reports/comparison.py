@@ -12,10 +12,10 @@ from gamenight_tools.load.reports import wording
 from gamenight_tools.load.reports.saved import SavedReport, Server
 from gamenight_tools.load.workload import Workload
 
-LEAST_SAMPLES_FOR_P99 = 100
+MIN_SAMPLES_FOR_P99 = 100
 
-_USUAL = {each.name: each.default for each in fields(Workload) if each.default is not MISSING}
-"""What a report stands for where it is older than a flag."""
+_DEFAULTS = {each.name: each.default for each in fields(Workload) if each.default is not MISSING}
+"""A report that is older than a flag is taken to have used its default."""
 _MEASURED = ("passed", "threshold_breached")
 
 
@@ -25,7 +25,7 @@ class Measure(NamedTuple):
     more_is_better: bool = False
 
     def worsening(self, a: SavedReport, b: SavedReport) -> float | None:
-        """In per cent of A's figure."""
+        """Return how much worse B is, in per cent of A's figure."""
         before, after = self.of(a), self.of(b)
         if not before or after is None:
             return None
@@ -96,33 +96,33 @@ class Comparison:
         if all(hosts) and hosts[0] != hosts[1]:
             yield f"The servers differ: A was run against {hosts[0]} and B against {hosts[1]}."
         for name, run in self._runs.items():
-            if run.errors and not _unsound(run):
+            if run.errors and not _why_invalid(run):
                 yield f"{name} had errors ({run.errors:,.0f}), which --max-slowdown does not judge."
-            if problem := _unsound(run):
+            if problem := _why_invalid(run):
                 yield f"{name} {problem}"
-            elif _is_lower_bound(run) if run.limit else run.generator.is_limit:
+            elif _is_lower_bound(run) or (not run.limit and run.generator.is_limit):
                 yield f"In {name} the generator was the limit, so the server may be faster."
-            if 0 < run.latency_ms.samples < LEAST_SAMPLES_FOR_P99:
+            if 0 < run.latency_ms.samples < MIN_SAMPLES_FOR_P99:
                 moves = f"{run.latency_ms.samples:.0f} moves"
                 yield f"{name} timed only {moves}, so its p99 is merely the slowest of them."
 
-    def verdict(self, most_percent: float) -> Finding:
+    def verdict(self, max_percent: float) -> Finding:
         """A run that measured nothing sound never passes."""
         # A search's p99 lies anywhere under its threshold, and says nothing beside its limit.
         judged = {"limit": LIMIT} if self._of_limits else {"p99": P99, "throughput": THROUGHPUT}
-        if _unsound(self.a) or not all(measure.of(self.a) for measure in judged.values()):
+        if _why_invalid(self.a) or not all(measure.of(self.a) for measure in judged.values()):
             return Status.FAILED, "B cannot be judged, because A failed or measured nothing."
         if self._of_limits and self.b.status == "threshold_breached":
             return Status.THRESHOLD_BREACHED, "B held no rate at all."
         never_began = not self.b.moves_per_second and not self.b.started_at
-        if never_began or (self._of_limits and _unsound(self.b)):
+        if never_began or (self._of_limits and _why_invalid(self.b)):
             return Status.FAILED, "B cannot be judged, because it did not get as far as a result."
         if not self.b.moves_per_second:
             return Status.THRESHOLD_BREACHED, "B made no moves at all."
         worse = {name: measure.worsening(self.a, self.b) for name, measure in judged.items()}
-        flag = f"--max-slowdown {most_percent:g}"
+        flag = f"--max-slowdown {max_percent:g}"
         breaches = [
-            f"{name} is {by:,.1f}% worse" for name, by in worse.items() if by and by >= most_percent
+            f"{name} is {by:,.1f}% worse" for name, by in worse.items() if by and by >= max_percent
         ]
         # A limit that the generator set says only that the server's is no lower.
         name, unknown = ("B", self.b) if breaches else ("A", self.a)
@@ -130,23 +130,24 @@ class Comparison:
             return Status.FAILED, f"B cannot be judged, because {name}'s limit is its generator's."
         if breaches:
             return Status.THRESHOLD_BREACHED, f"B's {' and its '.join(breaches)} than A's ({flag})."
-        if _unsound(self.b) or None in worse.values():
+        if _why_invalid(self.b) or None in worse.values():
             return Status.FAILED, "B cannot pass, because it failed or timed nothing."
         return Status.PASSED, f"B is within {flag} of A, in its {' and its '.join(judged)}."
 
     def _change(self, measure: Measure) -> tuple[str, str]:
         worse = measure.worsening(self.a, self.b)
         if worse is None:
-            from_none = measure.of(self.a) == 0 and measure.of(self.b)
-            return "", ("better" if measure.more_is_better else "worse") if from_none else ""
+            if measure.of(self.a) == 0 and measure.of(self.b):
+                return "", "better" if measure.more_is_better else "worse"
+            return "", ""
         if abs(worse) < 0.05:
             return "0.0%", ""
         change = -worse if measure.more_is_better else worse
         return f"{change:+,.1f}%", "worse" if worse > 0 else "better"
 
     def _asked(self, run: SavedReport) -> dict[str, Any]:
-        """What shapes the load: in a search the thresholds, and otherwise the rate."""
-        asked = {name: value or None for name, value in (_USUAL | run.workload).items()}
+        """Return the flags that shape the load: a search's thresholds, or a single run's rate."""
+        asked = {name: value or None for name, value in (_DEFAULTS | run.workload).items()}
         ignored = ("rate",) if self._of_limits else ("max_p99_ms", "max_errors")
         asked["game"] = str(asked.get("game")).strip().lower()
         if isinstance(options := asked["options"], list):
@@ -155,13 +156,13 @@ class Comparison:
 
 
 def _machine(run: SavedReport) -> dict[str, Any]:
-    """Without its memory, which differs by a few pages between one boot and the next."""
+    """Leave out the memory, which differs by a few pages between one boot and the next."""
     machine = run.generator.machine or {}
     return {name: value for name, value in machine.items() if name != "memory_bytes"}
 
 
 def _host(run: SavedReport) -> str:
-    """Without the port, which a server of the run's own picks afresh."""
+    """Leave out the port, which a temporary server picks afresh."""
     with suppress(ValueError):
         return excerpt(urlsplit("//" + (run.address or "").rpartition("://")[2]).hostname or "")
     return ""
@@ -171,7 +172,7 @@ def _is_lower_bound(run: SavedReport) -> bool:
     return run.limit is not None and run.limit.bound_by == "generator"
 
 
-def _unsound(run: SavedReport) -> str | None:
+def _why_invalid(run: SavedReport) -> str | None:
     if run.status in _MEASURED:
         return None if run.moves_per_second else "made no moves."
     reason = f": {excerpt(run.findings[0])}" if run.findings else "."
@@ -196,5 +197,5 @@ def _value(value: object) -> str:
 
 def _figure(value: float | None) -> str:
     if value is not None and 100 <= value < 1000 and value != int(value):
-        return f"{value:.1f}"  # or two figures that look alike would be shown to differ
+        return f"{value:.1f}"  # Otherwise two figures that differ could look the same.
     return f"{value:,.0f}" if value is not None and value == int(value) else wording.ms(value)

@@ -21,8 +21,8 @@ class ReportFiles:
     def check(self) -> None:
         check_paths(self.paths, ["--json", "--html"])
 
-    def hold_places(self, workload: Workload, unfinished: Report) -> None:
-        """So that no older report passes for this one."""
+    def write_placeholders(self, workload: Workload, unfinished: Report) -> None:
+        """Overwrite older reports now, so that none is taken for this run's."""
         if self._json and is_file(self._json):
             self.write_json(unfinished)
         if self._html and is_file(self._html):

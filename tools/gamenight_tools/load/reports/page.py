@@ -30,23 +30,23 @@ _FILTERS: dict[str, Callable[..., str]] = {
 
 
 def as_html(workload: Workload, report: Report) -> str:
-    stretches, limit, most_ms = charts.stretches_of(report), report.limit, workload.max_p99_ms
+    intervals, limit, max_p99_ms = charts.intervals_of(report), report.limit, workload.max_p99_ms
     drawn = {}
-    if report.moves and stretches:
+    if report.moves and intervals:
         asked = workload.rate if limit is None else None
-        drawn["throughput"] = charts.throughput(stretches, asked)
-        drawn["percentiles"] = charts.percentiles(stretches, most_ms)
-        drawn["load"] = charts.latency_by_stretch(stretches, most_ms)
+        drawn["throughput"] = charts.throughput(intervals, asked)
+        drawn["percentiles"] = charts.percentiles(intervals, max_p99_ms)
+        drawn["load"] = charts.latency_by_interval(intervals, max_p99_ms)
     if limit and limit.steps:
-        drawn["load"] = charts.latency_by_step(limit, most_ms)
-    if any(stretch.moment.errors for stretch in stretches):
-        drawn["errors"] = charts.errors(stretches)
+        drawn["load"] = charts.latency_by_step(limit, max_p99_ms)
+    if any(interval.entry.errors for interval in intervals):
+        drawn["errors"] = charts.errors(intervals)
     return report_template(__package__, _FILTERS).render(
         workload=workload,
         report=report,
         title=wording.games(workload, report),
         pace=wording.pace(workload, report),
         timings=wording.timings(report),
-        stretches=stretches,
+        intervals=intervals,
         charts=drawn,
     )

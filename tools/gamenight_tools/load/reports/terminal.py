@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from gamenight_tools.load.coordinator import Run
 from gamenight_tools.load.limit_search import LimitStep
-from gamenight_tools.load.report import Moment, Report
+from gamenight_tools.load.report import Report, TimelineEntry
 from gamenight_tools.load.reports import wording
 from gamenight_tools.load.reports.wording import ms
 from gamenight_tools.load.workload import Workload
@@ -23,9 +23,9 @@ STEP_ROW = "{:>4}{:>9}{:>8}{:>8}{:>8}{:>13}{:>16}  {}"
 def progress(workload: Workload, run: Run) -> str:
     stats = run.stats
     errors = f"errors {stats.errors.total():,}"
-    if run.step == "connecting":
+    if run.phase == "connecting":
         return f"Connecting: {stats.counts['seated']:,} of {workload.connections:,}, {errors}"
-    if run.step != "playing":
+    if run.phase != "playing":
         return "Leaving the rooms..."
     rate = stats.moves.total() / run.seconds if run.seconds else 0
     p99 = ms(stats.latency.percentiles().p99)
@@ -35,7 +35,7 @@ def progress(workload: Workload, run: Run) -> str:
 
 
 def step_row(number: int, step: LimitStep) -> str:
-    """The first comes with a heading."""
+    """The first row comes with a heading."""
     cells = (
         number,
         f"{step.rate:,.10g}",
@@ -58,13 +58,13 @@ def summary(workload: Workload, report: Report, *, unicode: bool) -> str:
         *findings,
         f"{status} (exit code {report.exit_code})." if report.exit_code else "Passed.",
     ]
-    if report.limit:  # its last sentence is the last line, whole, for `tail -1`
+    if report.limit:  # A search ends on one unwrapped sentence, for `tail -1`.
         ending = [*findings[:-1], report.findings[-1]]
     parts = [
         _counts(workload, report),
         _timings(report),
         chart(report.timeline, report.seconds, BLOCKS if unicode else ASCII_BLOCKS),
-        [line if unicode else line.replace("µ", "u") for line in _sides(report)],
+        [line if unicode else line.replace("µ", "u") for line in _machines(report)],
         _errors(report),
         ending,
     ]
@@ -72,8 +72,8 @@ def summary(workload: Workload, report: Report, *, unicode: bool) -> str:
     return gap + "\n\n".join("\n".join(lines) for lines in parts if lines)
 
 
-def chart(timeline: Sequence[Moment], seconds: float, blocks: str) -> list[str]:
-    """The p99 over time. A column shows the worst of its moments, so that no spike is lost."""
+def chart(timeline: Sequence[TimelineEntry], seconds: float, blocks: str) -> list[str]:
+    """Draw the p99 over time. A column shows its worst interval, so that no spike is lost."""
     values = [moment.latency_ms.p99 or 0 for moment in timeline]
     if not any(values):
         return []
@@ -113,12 +113,12 @@ def _timings(report: Report) -> list[str]:
     return [head, *lines] if lines else []
 
 
-def _sides(report: Report) -> list[str]:
+def _machines(report: Report) -> list[str]:
     server = " ".join(filter(None, [wording.server(report.server), report.server_note]))
-    told = {"server": server, "generator": wording.machine(report.generator.machine)}
+    texts = {"server": server, "generator": wording.machine(report.generator.machine)}
     return [
         textwrap.fill(text, WIDTH, initial_indent=f"{name:10}", subsequent_indent=" " * 10)
-        for name, text in told.items()
+        for name, text in texts.items()
         if text
     ]
 
@@ -127,7 +127,7 @@ def _errors(report: Report) -> list[str]:
     lines = []
     for cause, count in report.errors_by_cause.items():
         example = report.error_examples[cause]
-        if "\n" not in example:  # a traceback keeps its shape
+        if "\n" not in example:  # A traceback keeps its shape.
             example = textwrap.fill(example, WIDTH - 4)
         lines += [f"{cause} ({count:,})", textwrap.indent(example, "    ")]
     return lines

@@ -6,7 +6,7 @@ from gamenight_protocol.text import printable
 from gamenight_tools.load.limit_search import LimitStep
 from gamenight_tools.load.machine import Machine
 from gamenight_tools.load.report import Report
-from gamenight_tools.load.server_watch import LoopLag, ServerFigures
+from gamenight_tools.load.server_metrics import LoopLag, ServerFigures
 from gamenight_tools.load.stats import Percentiles
 from gamenight_tools.load.workload import Workload
 
@@ -17,7 +17,9 @@ _OUTCOMES = {None: "held", "errors": "errors", "rate": "fell behind", "p99": "to
 def ms(value: float | None) -> str:
     if value is None:
         return "-"
-    return f"{value:,.{2 if value < 10 else 1 if value < 100 else 0}f}"
+    if value < 10:
+        return f"{value:.2f}"
+    return f"{value:.1f}" if value < 100 else f"{value:,.0f}"
 
 
 def share(value: float | None) -> str:
@@ -67,8 +69,8 @@ def server(figures: ServerFigures | None) -> str:
         figures.memory_bytes and f"{figures.memory_bytes / MIB:,.0f} MiB",
         figures.loop_lag_ms and _loop_lag(figures.loop_lag_ms),
     ]
-    told = ", ".join(str(part) for part in parts if part)
-    return told and f"{told}."
+    sentence = ", ".join(str(part) for part in parts if part)
+    return f"{sentence}." if sentence else ""
 
 
 def machine(computer: Machine) -> str:

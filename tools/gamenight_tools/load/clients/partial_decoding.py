@@ -1,4 +1,4 @@
-"""Reading no more of a state than a random player needs, which takes a third of the time."""
+"""Scrape no more of a state than a random player needs, which takes a third of the time."""
 
 from collections.abc import Callable, Sequence
 from functools import reduce
@@ -12,7 +12,7 @@ from gamenight_protocol.codec import decode_message
 from gamenight_protocol.messages import AnyMessage, State
 
 
-class SkimmedState(State, tag="state", frozen=True):
+class PartialState(State, tag="state", frozen=True):
     """These fields stay as the bytes that they came in, and a move is sent back as such."""
 
     players: Raw  # type: ignore[assignment]
@@ -21,12 +21,12 @@ class SkimmedState(State, tag="state", frozen=True):
     scene: Raw = Raw()
 
 
-_KINDS = [SkimmedState if kind is State else kind for kind in get_args(AnyMessage)]
+_KINDS = [PartialState if kind is State else kind for kind in get_args(AnyMessage)]
 _decode: Callable[[bytes], AnyMessage] = msgspec.msgpack.Decoder(reduce(or_, _KINDS)).decode
 
 
-def skim_message(data: bytes) -> AnyMessage | None:
+def decode_partially(data: bytes) -> AnyMessage | None:
     try:
         return _decode(data)
     except (ValueError, msgspec.DecodeError, RecursionError):
-        return decode_message(data)  # which knows a newer type from nonsense
+        return decode_message(data)  # It tells an unknown type from a malformed message.

@@ -8,7 +8,7 @@ import trustme
 from prometheus_client import ProcessCollector
 
 from gamenight_client.connection.address import Address
-from gamenight_tools.load.server_watch import LoopLag, Reading, ServerWatch, account
+from gamenight_tools.load.server_metrics import LoopLag, MetricsScraper, Scrape, figures_between
 from gamenight_tools.load.workload import Target
 
 LAG = "gamenight_event_loop_lag_seconds"
@@ -17,7 +17,7 @@ BUILD = 'gamenight_build_info{python="3.14.0",version="7.1"} 1.0'
 
 def reading(at, moves, cpu, *more):
     lines = [f"gamenight_moves_total {moves}", f"process_cpu_seconds_total {cpu}", *more]
-    return Reading.parse("\n".join(lines), at)
+    return Scrape.parse("\n".join(lines), at)
 
 
 def lags(total, *counts):
@@ -26,7 +26,7 @@ def lags(total, *counts):
 
 
 async def watch(address, tls_ca=None):
-    watching = ServerWatch(Target(Address.parse(address), "sesame", tls_ca))
+    watching = MetricsScraper(Target(Address.parse(address), "sesame", tls_ca))
     watching.start(0, 100)
     return await asyncio.to_thread(watching.result)
 
@@ -35,7 +35,7 @@ def test_the_figures_are_those_of_the_window_alone():
     first = reading(10, 500, 7, *lags(60, 0, 0, 10))
     memory = "process_resident_memory_bytes 5e+07"
     last = reading(14, 10_500, 8, BUILD, memory, *lags(60.4, 190, 199, 210))
-    server, note = account(first, last)
+    server, note = figures_between(first, last)
     assert (server.version, server.python, server.moves, note) == ("7.1", "3.14.0", 10_000, None)
     assert (server.cpu_us_per_move, server.busy, server.memory_bytes) == (100, 0.25, 50_000_000)
     assert server.loop_lag_ms == LoopLag(samples=200, mean=2, p99_at_most=10, max_at_most=None)
@@ -44,7 +44,7 @@ def test_the_figures_are_those_of_the_window_alone():
 @pytest.mark.parametrize(("moves", "created"), [(5, 1), (5000, 2)])
 def test_a_restart_gives_no_figures_rather_than_wrong_ones(moves, created):
     first = reading(0, 100, 1, f"{LAG}_created 1")
-    server, note = account(first, reading(1, moves, 2, BUILD, f"{LAG}_created {created}"))
+    server, note = figures_between(first, reading(1, moves, 2, BUILD, f"{LAG}_created {created}"))
     assert (server.version, server.cpu_us_per_move, server.busy) == ("7.1", None, None)
     assert "restarted" in note
 

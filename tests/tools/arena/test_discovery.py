@@ -1,8 +1,8 @@
 import pytest
 
 from gamenight_protocol.errors import GamenightError
+from gamenight_tools.arena.discovery import find_strategies
 from gamenight_tools.arena.entrants import entrants_of
-from gamenight_tools.arena.finding import find_strategies
 from tests.support.classroom import FIRST, hand_in
 
 HELPER = "def total(hand): return sum(hand)"

@@ -25,7 +25,7 @@ _CLUTTER: Final = frozenset({"__MACOSX", "__pycache__", "node_modules", "site-pa
 _WRONG_KINDS: Final = (".ipynb", ".zip", ".py.txt")
 _SCAFFOLDING: Final = re.compile(r"test_.*|.*_test|tests?|conftest|setup|__init__")
 _DEFINES: Final = re.compile(r"^(?:async +)?def +choose\b|^choose *[:=]", re.MULTILINE)
-_BORROWS: Final = re.compile(r"^from .* choose\b", re.MULTILINE)
+_REEXPORTS: Final = re.compile(r"^from .* choose\b", re.MULTILINE)
 _IMPORTS: Final = re.compile(r"^[ \t]*(?:from +([\w.]+) +import\b|import +([^#\n]+))", re.MULTILINE)
 
 
@@ -33,7 +33,7 @@ _IMPORTS: Final = re.compile(r"^[ \t]*(?:from +([\w.]+) +import\b|import +([^#\n
 class Found:
     strategies: list[Path] = field(default_factory=list)
     left_out: list[Path] = field(default_factory=list)
-    """Files and folders that someone may have meant to enter. Plain helpers are not among them."""
+    """Someone may have meant to enter these files and folders. Helpers are not listed."""
 
 
 @dataclass(frozen=True)
@@ -48,14 +48,14 @@ class _Source:
             with path.open(encoding="utf-8-sig", errors="ignore") as file:
                 text = file.read(PYTHON_FILE.max_bytes)
         except OSError:
-            text = ""  # loading it will say why
-        passes_on = _BORROWS.search(text) and "choose(" not in text
+            text = ""  # Loading the file will report the error.
+        reexports = _REEXPORTS.search(text) and "choose(" not in text
         imports = {
             name.strip().partition(" ")[0].lstrip(".").partition(".")[0]
             for lists in _IMPORTS.findall(text)
             for name in "".join(lists).split(",")
         }
-        return cls(path, bool(_DEFINES.search(text) or passes_on), frozenset(imports - {path.stem}))
+        return cls(path, bool(_DEFINES.search(text) or reexports), frozenset(imports - {path.stem}))
 
 
 def find_strategies(typed: Sequence[Path]) -> Found:
@@ -67,7 +67,7 @@ def find_strategies(typed: Sequence[Path]) -> Found:
     search = _Search()
     folders = [path for path in paths if path.is_dir() and path.name not in _CLUTTER]
     for folder in folders:
-        search.enter(folder, is_the_class=len(folders) == 1)
+        search.enter(folder, is_root=len(folders) == 1)
     search.take_named([path for path in paths if not path.is_dir()])
     entered = {os.path.realpath(path): path for path in sorted(search.found.strategies)}
     left_out = {path for path in search.found.left_out if os.path.realpath(path) not in entered}
@@ -81,7 +81,7 @@ class _Search:
         self._files = 0
 
     def take_named(self, files: Sequence[Path]) -> None:
-        """A shell's `*` names helpers and notes too."""
+        """Sort out the files that were named, since a shell's `*` matches helpers and notes too."""
         by_folder = defaultdict(list)
         for source in self._read([file for file in files if file.is_file()]):
             by_folder[source.path.parent].append(source)
@@ -92,34 +92,34 @@ class _Search:
                 elif source.chooses or not _importers(source.path.stem, sources):
                     self.found.strategies.append(source.path)
 
-    def enter(self, folder: Path, *, is_the_class: bool = False, claimed: bool = False) -> None:
+    def enter(self, folder: Path, *, is_root: bool = False, claimed: bool = False) -> None:
         """A folder is `claimed` if it lies within that of a student who has a strategy already."""
         if (real := os.path.realpath(folder)) in self._folders:
             return
         self._folders.add(real)
         files, folders = _contents(folder)
         sources = self._read([file for file in files if _is_python(file)])
-        if is_the_class:
+        if is_root:
             self.found.left_out += [f for f in files if f.name.lower().endswith(_WRONG_KINDS)]
-        entered, before = self._pick(sources, is_the_class, claimed), len(self.found.strategies)
+        entered, before = self._pick(sources, is_root, claimed), len(self.found.strategies)
         self.found.strategies += entered
         listed = len(self.found.left_out)
-        claimed = claimed or (len(entered) == 1 and not is_the_class)
+        claimed = claimed or (len(entered) == 1 and not is_root)
         for inner in folders:
             if not _importers(inner.name, sources):
                 self.enter(inner, claimed=claimed)
-        if len(self.found.strategies) == before and not (claimed or is_the_class):
-            self.found.left_out[listed:] = [folder]  # in place of its parts
+        if len(self.found.strategies) == before and not (claimed or is_root):
+            self.found.left_out[listed:] = [folder]  # The folder stands for its contents.
 
-    def _pick(self, sources: Sequence[_Source], is_the_class: bool, claimed: bool) -> list[Path]:
+    def _pick(self, sources: Sequence[_Source], is_root: bool, claimed: bool) -> list[Path]:
         choosers, others = [], []
         for source in sources:
             importers = _importers(source.path.stem, sources)
-            if source.chooses and (is_the_class or not any(each.chooses for each in importers)):
+            if source.chooses and (is_root or not any(each.chooses for each in importers)):
                 choosers.append(source.path)
             elif not (importers or _is_scaffolding(source.path)):
                 others.append(source.path)
-        if claimed or (len(choosers) == 1 and not is_the_class):
+        if claimed or (len(choosers) == 1 and not is_root):
             self.found.left_out += others
             return choosers
         # A file without `choose` may have one function of another name, or be a broken entry.
@@ -136,7 +136,7 @@ class _Search:
 
 
 def _contents(folder: Path) -> tuple[list[Path], list[Path]]:
-    """Its files and its folders, without what archivers, editors and installers leave."""
+    """List the files and sub-folders, without what archivers, editors and installers leave."""
     try:
         paths = sorted(path for path in folder.iterdir() if not _is_clutter(path))
         files = [path for path in paths if path.is_file()]

@@ -1,4 +1,4 @@
-"""The server's own account of a run: its `/metrics` as the window opens, and as it closes.
+"""The server's own figures for a run: its `/metrics` as the window opens, and as it closes.
 
 It is not asked in between, for each answer holds up its players.
 """
@@ -30,29 +30,29 @@ _TOO_SLOW = f"it did not answer within {ANSWER_SECONDS:g} s"
 
 
 class LoopLag(Struct, frozen=True):
-    """In milliseconds. The server counts in buckets, so the last two are their upper edges."""
+    """Lags are in milliseconds. The server counts in buckets, so `at_most` is an upper edge."""
 
     samples: int
     mean: float
     p99_at_most: float | None
     max_at_most: float | None
-    """None beyond the last bucket."""
+    """It is None beyond the last bucket."""
 
 
 class ServerFigures(Struct, frozen=True):
     version: str | None = None
     python: str | None = None
     moves: int | None = None
-    """All that it made, for house bots and other people too."""
+    """The moves of house bots and of other people count too."""
     cpu_us_per_move: float | None = None
     busy: float | None = None
-    """Its share of one core."""
+    """The server used this share of one core."""
     memory_bytes: int | None = None
     loop_lag_ms: LoopLag | None = None
 
 
-Account = tuple[ServerFigures | None, str | None]
-"""The figures, and why any are missing."""
+FiguresAndNote = tuple[ServerFigures | None, str | None]
+"""The note says why any figures are missing."""
 
 
 class Unreadable(Exception):
@@ -60,72 +60,72 @@ class Unreadable(Exception):
 
 
 @dataclass(frozen=True)
-class Reading:
+class Scrape:
     at_seconds: float
     values: dict[str, float]
     lag_buckets: dict[float, float]
-    """How many lags were at most so many seconds."""
+    """For each upper edge in seconds, this counts the lags within it."""
     build: dict[str, str]
 
     @classmethod
-    def parse(cls, page: str, at_seconds: float) -> "Reading":
-        reading = cls(at_seconds, {}, {}, {})
+    def parse(cls, page: str, at_seconds: float) -> "Scrape":
+        scrape = cls(at_seconds, {}, {}, {})
         try:
             samples = [s for each in text_string_to_metric_families(page) for s in each.samples]
             for sample in (sample for sample in samples if 0 <= sample.value < 2**63):
                 if sample.name == f"{_LAG}_bucket":
-                    reading.lag_buckets[float(sample.labels["le"])] = sample.value
+                    scrape.lag_buckets[float(sample.labels["le"])] = sample.value
                 elif sample.name == "gamenight_build_info":
-                    reading.build.update({key: excerpt(v) for key, v in sample.labels.items()})
+                    scrape.build.update({key: excerpt(v) for key, v in sample.labels.items()})
                 else:
-                    reading.values[sample.name] = sample.value
+                    scrape.values[sample.name] = sample.value
         except (ValueError, LookupError):
-            reading.values.clear()
-        if _MOVES not in reading.values:
+            scrape.values.clear()
+        if _MOVES not in scrape.values:
             raise Unreadable("something other than gamenight answered, such as a proxy")
-        return reading
+        return scrape
 
 
-class ServerWatch:
+class MetricsScraper:
     """It reads on a thread, so that a slow answer holds up neither the workers nor Ctrl-C."""
 
     def __init__(self, target: Target) -> None:
         self._target = target
         self._stopped = threading.Event()
         self._thread: threading.Thread | None = None
-        self._account: Account = None, None
+        self._result: FiguresAndNote = None, None
 
     def start(self, lead_seconds: float, seconds: float) -> None:
-        """For a window that opens after `lead_seconds`."""
+        """Scrape at both ends of a window that opens after `lead_seconds`."""
         opens_at = time.monotonic() + lead_seconds
         window = opens_at - HEAD_START_SECONDS, opens_at + seconds
-        self._account = _unread(_TOO_SLOW)
-        self._thread = threading.Thread(target=self._watch, args=window, daemon=True)
+        self._result = _no_figures(_TOO_SLOW)
+        self._thread = threading.Thread(target=self._scrape, args=window, daemon=True)
         self._thread.start()
 
     def stop(self) -> None:
         """The window closes early."""
         self._stopped.set()
 
-    def result(self) -> Account:
+    def result(self) -> FiguresAndNote:
         self.stop()
         if self._thread:
             self._thread.join(ANSWER_SECONDS)
-        return self._account
+        return self._result
 
-    def _watch(self, opens_at: float, closes_at: float) -> None:
+    def _scrape(self, opens_at: float, closes_at: float) -> None:
         try:
-            self._account = account(self._read_at(opens_at), self._read_at(closes_at))
+            self._result = figures_between(self._read_at(opens_at), self._read_at(closes_at))
         except Unreadable as why:
-            self._account = _unread(str(why))
+            self._result = _no_figures(str(why))
 
-    def _read_at(self, moment: float) -> Reading:
+    def _read_at(self, moment: float) -> Scrape:
         self._stopped.wait(min(moment - time.monotonic(), threading.TIMEOUT_MAX))
-        return Reading.parse(_fetch(self._target), time.monotonic())
+        return Scrape.parse(_fetch(self._target), time.monotonic())
 
 
-def account(first: Reading, last: Reading) -> Account:
-    """What happened between two readings."""
+def figures_between(first: Scrape, last: Scrape) -> FiguresAndNote:
+    """Work out what happened between two scrapes."""
     version, python = last.build.get("version"), last.build.get("python")
     gain = {
         name: last.values[name] - first.values[name] for name in last.values.keys() & first.values
@@ -146,7 +146,7 @@ def account(first: Reading, last: Reading) -> Account:
     return figures, None
 
 
-def _loop_lag(first: Reading, last: Reading, total_seconds: float) -> LoopLag | None:
+def _loop_lag(first: Scrape, last: Scrape, total_seconds: float) -> LoopLag | None:
     within = {edge: n - first.lag_buckets.get(edge, 0) for edge, n in last.lag_buckets.items()}
     samples = within.get(math.inf, 0)
     if samples < 1:
@@ -161,7 +161,7 @@ def _loop_lag(first: Reading, last: Reading, total_seconds: float) -> LoopLag | 
 
 
 def _fetch(target: Target) -> str:
-    """From where the clients connect: `http.client` follows no redirect and no `http_proxy`."""
+    """Ask the clients' own address. `http.client` follows no redirect and no `http_proxy`."""
     address = target.address
     path, mark, query = address.path.partition("?")
     connection = HTTPConnection(address.host, address.port, ANSWER_SECONDS)
@@ -193,5 +193,5 @@ def _fetch(target: Target) -> str:
     return page.decode(errors="replace")
 
 
-def _unread(why: str) -> Account:
+def _no_figures(why: str) -> FiguresAndNote:
     return None, f"The server's /metrics could not be read: {why}."
