@@ -21,7 +21,7 @@ from pathlib import Path
 from statistics import fmean
 
 from gamenight_protocol.fairness import Seed
-from gamenight_server.games.simple21 import CARDS, draw, outcomes
+from gamenight_server.games.simple21.rules import CARDS, draw, outcomes
 from gamenight_tools.arena.contest import Contest
 from gamenight_tools.arena.discovery import find_strategies
 from gamenight_tools.arena.intervals import differ

@@ -19,14 +19,17 @@ from gamenight_protocol.fairness import Seed
 from gamenight_protocol.games import connect4 as connect4_wire
 from gamenight_protocol.games.game2048 import GOAL
 from gamenight_protocol.terms import LEVELS
-from gamenight_server.bots import blackjack, connect4, game2048, simple21
-from gamenight_server.bots.connect4_search import Position
 from gamenight_server.bots.strategy import Situation
 from gamenight_server.games.blackjack import Blackjack
+from gamenight_server.games.blackjack import bots as blackjack
 from gamenight_server.games.connect4 import Connect4
+from gamenight_server.games.connect4 import bots as connect4
+from gamenight_server.games.connect4.search import Position
 from gamenight_server.games.game2048 import Game2048
+from gamenight_server.games.game2048 import bots as game2048
 from gamenight_server.games.rules import AnyRules
 from gamenight_server.games.simple21 import Simple21
+from gamenight_server.games.simple21 import bots as simple21
 
 Choose = Callable[[Any], Any]
 
@@ -110,7 +113,7 @@ def compare_in_one_seat(
 
 
 def levels(module: Any) -> dict[str, Choose]:
-    return {level: module.STRATEGIES[level].choose for level in LEVELS}
+    return {level: getattr(module, level) for level in LEVELS}
 
 
 def copy_the_dealer(turn: blackjack.Turn) -> object:

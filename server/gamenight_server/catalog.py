@@ -1,15 +1,19 @@
 """The games that come with the server."""
 
-from gamenight_server.bots import blackjack, connect4, game2048, simple21
+from gamenight_server.bots.strategy import by_level
 from gamenight_server.core.world.game import Game
 from gamenight_server.games.blackjack import Blackjack
+from gamenight_server.games.blackjack import bots as blackjack
 from gamenight_server.games.connect4 import Connect4
+from gamenight_server.games.connect4 import bots as connect4
 from gamenight_server.games.game2048 import Game2048
+from gamenight_server.games.game2048 import bots as game2048
 from gamenight_server.games.simple21 import Simple21
+from gamenight_server.games.simple21 import bots as simple21
 
 BUILT_IN: tuple[Game, ...] = (
-    Game(Simple21(), simple21.STRATEGIES),
-    Game(Blackjack(), blackjack.STRATEGIES),
-    Game(Connect4(), connect4.STRATEGIES),
-    Game(Game2048(), game2048.STRATEGIES),
+    Game(Simple21(), by_level(simple21.easy, simple21.normal, simple21.hard)),
+    Game(Blackjack(), by_level(blackjack.easy, blackjack.normal, blackjack.hard)),
+    Game(Connect4(), by_level(connect4.easy, connect4.normal, connect4.hard, hard_is_slow=True)),
+    Game(Game2048(), by_level(game2048.easy, game2048.normal, game2048.hard, hard_is_slow=True)),
 )

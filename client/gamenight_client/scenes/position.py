@@ -6,7 +6,6 @@ from typing import Any
 
 from gamenight_protocol.messages import State
 from gamenight_protocol.scenes.checked import BadScene, checked
-from gamenight_protocol.scenes.facts import why_withdrawn
 from gamenight_protocol.scenes.scene import (
     Card,
     Cards,
@@ -21,6 +20,7 @@ from gamenight_protocol.scenes.scene import (
     Text,
     leaves,
 )
+from gamenight_protocol.scenes.withdrawals import why_withdrawn
 from gamenight_protocol.terms import Outcome
 from gamenight_protocol.text import printable
 from gamenight_protocol.wording import listed

@@ -1,8 +1,7 @@
-"""The rules, one pure module a game, and all that a game of your own needs to import."""
+"""All that a game of your own needs to import. Each built-in game is a folder here."""
 
 from gamenight_protocol.fairness import Seed
 from gamenight_protocol.games.spec import BaseAction, BaseOptions, BaseView, Spec
-from gamenight_protocol.scenes.facts import Facts
 from gamenight_protocol.scenes.scene import (
     Card,
     Cards,
@@ -18,6 +17,7 @@ from gamenight_protocol.scenes.scene import (
     Text,
 )
 from gamenight_protocol.terms import Outcome, Seat
+from gamenight_server.games.facts import Facts
 from gamenight_server.games.rules import BotTurn, Rules, Verdict
 
 __all__ = [

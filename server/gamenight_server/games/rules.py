@@ -7,9 +7,9 @@ from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
 from gamenight_protocol.fairness import Seed
 from gamenight_protocol.games.spec import ActionT, OptionsT, Spec, ViewT
-from gamenight_protocol.scenes.facts import Facts
 from gamenight_protocol.scenes.scene import Cards, Dice, Grid, Scene
 from gamenight_protocol.terms import Level, Outcome, Seat
+from gamenight_server.games.facts import Facts
 
 StateT = TypeVar("StateT")
 
@@ -21,17 +21,23 @@ class Verdict(NamedTuple):
     scores: Sequence[int]
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class BotTurn(Generic[OptionsT, ActionT, ViewT]):
-    """All that a game's own strategy is told. Later releases may add fields."""
+@dataclass(frozen=True, slots=True)
+class BaseTurn(Generic[OptionsT, ActionT, ViewT]):
+    """What every house bot is told when it has to move."""
 
-    level: Level
     options: OptionsT
     seat: Seat
     view: ViewT
     legal: Sequence[ActionT]
     luck: Seed
-    """New for each move, and of no use in working out the deal."""
+    """This seed is new for each move, and is of no use in working out the deal."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class BotTurn(BaseTurn[OptionsT, ActionT, ViewT]):
+    """All that a game's own strategy is told. Later releases may add fields."""
+
+    level: Level
 
 
 class Rules(ABC, Generic[OptionsT, StateT, ActionT, ViewT]):

@@ -7,9 +7,9 @@ from typing import Any
 from msgspec.structs import replace
 
 from gamenight_protocol.scenes.checked import BadScene, checked, completed
-from gamenight_protocol.scenes.derived import derived_scene
-from gamenight_protocol.scenes.facts import Facts
 from gamenight_protocol.scenes.scene import Scene
+from gamenight_server.games.derived_scene import derived_scene
+from gamenight_server.games.facts import Facts
 from gamenight_server.games.guard import Guard
 from gamenight_server.games.rules import AnyRules, is_built_in
 

@@ -12,7 +12,10 @@ from gamenight_client.scenes.typed_moves import question, read_move
 from gamenight_protocol.messages import State
 from gamenight_protocol.records import Move
 from gamenight_server.core.match.match import Match
-from gamenight_server.games import Seed, blackjack, game2048, simple21
+from gamenight_server.games import Seed
+from gamenight_server.games.blackjack import rules as blackjack
+from gamenight_server.games.game2048 import rules as game2048
+from gamenight_server.games.simple21 import rules as simple21
 from tests.support.scenes import NAMES, RULES, Table, connect4
 
 

@@ -10,8 +10,8 @@ from gamenight_server.bots.pool import BotPool
 from gamenight_server.bots.strategy import RANDOM
 from gamenight_server.bots.worker import BotFailed
 from gamenight_server.plugins import load_file, load_games
-from tests.server.bots.situations import searchable, situation_of
 from tests.support.rules import REPOSITORY, example, example_with, legal, play, seed, start
+from tests.support.situations import searchable, situation_of
 
 APPLY = "        guesses = (*state.guesses[:seat]"
 

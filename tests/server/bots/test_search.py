@@ -7,8 +7,8 @@ import pytest
 
 from gamenight_server.bots.search.tree import best_move
 from gamenight_server.games import BaseOptions, Rules, Spec, Verdict
-from tests.server.bots.situations import searchable
 from tests.support.rules import example, legal, play, start
+from tests.support.situations import searchable
 
 WORK = 80_000
 OUTCOMES = {"W": "win", "D": "draw", "L": "loss"}

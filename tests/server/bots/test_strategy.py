@@ -7,7 +7,7 @@ from gamenight_protocol.terms import LEVELS
 from gamenight_server.bots.pool import BotPool
 from gamenight_server.bots.strategy import Strategy
 from gamenight_server.catalog import BUILT_IN
-from tests.server.bots.situations import situation_of
+from tests.support.situations import situation_of
 
 
 @pytest.mark.parametrize("game", BUILT_IN, ids=lambda game: game.name)

@@ -15,9 +15,10 @@ from gamenight_protocol.codec import as_sent
 from gamenight_protocol.errors import GamenightError
 from gamenight_protocol.messages import State, Withdrawal
 from gamenight_protocol.records import MatchRecord, Move
-from gamenight_protocol.scenes.facts import Facts, why_withdrawn
+from gamenight_protocol.scenes.withdrawals import why_withdrawn
 from gamenight_protocol.terms import Seat
 from gamenight_protocol.text import printable
+from gamenight_server.games.facts import Facts
 from gamenight_server.games.rules import AnyRules
 from gamenight_server.games.scenes import scene_for
 from gamenight_tools.replay.states import OTHER_RULES, States

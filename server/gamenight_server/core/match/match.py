@@ -13,13 +13,14 @@ from gamenight_protocol.errors import GamenightError, Refused
 from gamenight_protocol.fairness import Seed
 from gamenight_protocol.messages import State, Withdrawal
 from gamenight_protocol.records import Move, Result, Setup
-from gamenight_protocol.scenes.facts import Facts, why_withdrawn
 from gamenight_protocol.scenes.scene import Scene
+from gamenight_protocol.scenes.withdrawals import why_withdrawn
 from gamenight_protocol.terms import Outcome, Seat
 from gamenight_server.bots.search.guess import guess_for
 from gamenight_server.bots.strategy import Situation, Strategy
 from gamenight_server.core.match.digest import digest_of
 from gamenight_server.games.choices import NO_CHOICES, Legal, SharedChoices
+from gamenight_server.games.facts import Facts
 from gamenight_server.games.guard import BrokenRules, Guards
 from gamenight_server.games.replay import replay
 from gamenight_server.games.rules import AnyRules, is_built_in

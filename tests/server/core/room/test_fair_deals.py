@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from gamenight_protocol.fairness import Seed
 from gamenight_server.core.world.game import Game
-from gamenight_server.games.simple21 import Simple21, draw
+from gamenight_server.games.simple21.rules import Simple21, draw
 from tests.support.wire import seat_and_start
 
 PASS = {"move": "pass"}

@@ -3,10 +3,10 @@ from msgspec.structs import replace
 
 from gamenight_protocol.fairness import Seed
 from gamenight_protocol.games.game2048 import Options
-from gamenight_server.bots import game2048
-from gamenight_server.bots.game2048 import easy, hard, normal
-from gamenight_server.games.game2048 import Game2048, Player
-from tests.server.bots.situations import play_out, situation_of
+from gamenight_server.games.game2048 import bots as game2048
+from gamenight_server.games.game2048.bots import easy, hard, normal
+from gamenight_server.games.game2048.rules import Game2048, Player
+from tests.support.situations import play_out, situation_of
 
 RULES = Game2048()
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from gamenight_protocol.games.simple21 import PASS, SPEC, TAKE, TARGET, Action, Event, View
 from gamenight_server.games import BaseOptions, Facts, Outcome, Rules, Scene, Seat, Seed, Verdict
 from gamenight_server.games.seats import outcomes_for, with_seat
-from gamenight_server.games.simple21_scene import COVER, scene
+from gamenight_server.games.simple21.scene import COVER, scene
 
 CARDS: Final = (1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 10, 10, 10)
 _ALWAYS_LEGAL: Final = (TAKE, PASS)

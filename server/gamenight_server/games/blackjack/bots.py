@@ -7,10 +7,10 @@ from itertools import chain
 from typing import Final, TypeAlias
 
 from gamenight_protocol.games.blackjack import HIT, STAND, TARGET, Action, Options, View
-from gamenight_server.bots.strategy import Situation, Strategies, Strategy
-from gamenight_server.games.blackjack import DECK, OUTCOMES, POINTS, PROMOTION, reason_for
+from gamenight_server.games.blackjack.rules import DECK, OUTCOMES, POINTS, PROMOTION, reason_for
+from gamenight_server.games.rules import BaseTurn
 
-Turn: TypeAlias = Situation[Options, Action, View]
+Turn: TypeAlias = BaseTurn[Options, Action, View]
 
 ACE: Final = 1
 WORTH: Final = {"win": 1, "draw": 0, "loss": -1}
@@ -98,10 +98,3 @@ def _unseen_odds(view: View) -> dict[int, float]:
 
 def _best_total(low_total: int, has_ace: bool) -> int:
     return low_total + PROMOTION if has_ace and low_total + PROMOTION <= TARGET else low_total
-
-
-STRATEGIES: Final[Strategies] = {
-    "easy": Strategy(easy),
-    "normal": Strategy(normal),
-    "hard": Strategy(hard),
-}

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from gamenight_protocol.codec import encode
 from gamenight_protocol.errors import Refused
 from gamenight_protocol.games.game2048 import DIRECTIONS, Action
-from gamenight_server.games.game2048 import Game2048, Player, slide, spawn
+from gamenight_server.games.game2048.rules import Game2048, Player, slide, spawn
 from tests.support.rules import legal, play, reference_lines, seed, start
 
 RULES = Game2048()

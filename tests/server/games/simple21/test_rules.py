@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from gamenight_protocol.games.simple21 import PASS, TAKE, Event
-from gamenight_server.games.simple21 import Simple21, draw, outcomes
+from gamenight_server.games.simple21.rules import Simple21, draw, outcomes
 from tests.support.rules import legal, play, seed, start
 
 RULES = Simple21()

@@ -2,9 +2,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gamenight_protocol.codec import encode
-from gamenight_protocol.scenes.derived import derived_scene
-from gamenight_protocol.scenes.facts import Facts
 from gamenight_protocol.scenes.scene import Cell, Dice, Die, Grid, leaves, pieces
+from gamenight_server.games.derived_scene import derived_scene
+from gamenight_server.games.facts import Facts
 
 
 def derived(view, legal=()):

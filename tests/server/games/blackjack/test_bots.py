@@ -1,9 +1,9 @@
 import pytest
 
 from gamenight_protocol.games.blackjack import HIT, STAND, Action, Options
-from gamenight_server.bots.blackjack import easy, hard, normal
-from gamenight_server.games.blackjack import DECK, Blackjack, deal
-from tests.server.bots.situations import play_out, situation_of, wins
+from gamenight_server.games.blackjack.bots import easy, hard, normal
+from gamenight_server.games.blackjack.rules import DECK, Blackjack, deal
+from tests.support.situations import play_out, situation_of, wins
 
 RULES = Blackjack()
 

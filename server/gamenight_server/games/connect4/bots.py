@@ -3,10 +3,10 @@
 from typing import Final, TypeAlias
 
 from gamenight_protocol.games.connect4 import COLUMNS, Action, Options, View
-from gamenight_server.bots.connect4_search import Finding, Position, analyse
-from gamenight_server.bots.strategy import Situation, Strategies, Strategy
+from gamenight_server.games.connect4.search import Finding, Position, analyse
+from gamenight_server.games.rules import BaseTurn
 
-Turn: TypeAlias = Situation[Options, Action, View]
+Turn: TypeAlias = BaseTurn[Options, Action, View]
 
 NORMAL_COLUMNS: Final = COLUMNS - 2
 NORMAL_DEPTH: Final = 2
@@ -41,10 +41,3 @@ def think_hard(turn: Turn) -> Finding:
     columns = turn.luck.shuffled(range(COLUMNS))
     columns.sort(key=lambda column: abs(column - COLUMNS // 2))
     return analyse(position, columns, max_positions=HARD_POSITIONS)
-
-
-STRATEGIES: Final[Strategies] = {
-    "easy": Strategy(easy),
-    "normal": Strategy(normal),
-    "hard": Strategy(hard, slow=True),
-}

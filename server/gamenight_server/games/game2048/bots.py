@@ -7,10 +7,10 @@ from math import inf, isqrt
 from typing import Final, TypeAlias
 
 from gamenight_protocol.games.game2048 import DIRECTIONS, Action, Board, Options, View
-from gamenight_server.bots.strategy import Situation, Strategies, Strategy
-from gamenight_server.games.game2048 import MAX_REMEMBERED_LINES, Line, slide
+from gamenight_server.games.game2048.rules import MAX_REMEMBERED_LINES, Line, slide
+from gamenight_server.games.rules import BaseTurn
 
-Turn: TypeAlias = Situation[Options, Action, View]
+Turn: TypeAlias = BaseTurn[Options, Action, View]
 Judge: TypeAlias = Callable[[Line], int]
 """What one row or column is worth. A board is worth the sum of them all."""
 
@@ -142,10 +142,3 @@ def _promise(line: Line) -> int:
 def _points(line: Line) -> int:
     """Rises in step with the score, since a tile was paid its value at each doubling."""
     return 50 * sum(tile * (tile.bit_length() - 2) for tile in line)
-
-
-STRATEGIES: Final[Strategies] = {
-    "easy": Strategy(easy),
-    "normal": Strategy(normal),
-    "hard": Strategy(hard, slow=True),
-}

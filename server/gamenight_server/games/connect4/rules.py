@@ -23,7 +23,7 @@ from gamenight_protocol.games.connect4 import (
     View,
 )
 from gamenight_server.games import Facts, Rules, Scene, Seat, Seed, Verdict
-from gamenight_server.games.connect4_scene import COVER, scene
+from gamenight_server.games.connect4.scene import COVER, scene
 
 BITS_PER_COLUMN: Final = ROWS + 1
 STEPS: Final = (1, BITS_PER_COLUMN - 1, BITS_PER_COLUMN, BITS_PER_COLUMN + 1)

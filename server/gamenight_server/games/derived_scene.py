@@ -6,8 +6,6 @@ from typing import Any
 
 from gamenight_protocol.codec import as_sent
 from gamenight_protocol.scenes.checked import checked
-from gamenight_protocol.scenes.derived_boards import board_of
-from gamenight_protocol.scenes.facts import Facts
 from gamenight_protocol.scenes.scene import (
     MAX_ITEMS,
     MAX_LABEL_CHARACTERS,
@@ -26,6 +24,8 @@ from gamenight_protocol.scenes.scene import (
 )
 from gamenight_protocol.text import shortened
 from gamenight_protocol.wording import field_name, in_words
+from gamenight_server.games.derived_boards import board_of
+from gamenight_server.games.facts import Facts
 
 LATEST_ENTRIES = 4
 """Of a list that only grows, such as a game's events."""

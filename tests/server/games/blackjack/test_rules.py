@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 
 from gamenight_protocol.games.blackjack import HIT, STAND, Action, Event, Options
-from gamenight_server.games.blackjack import (
+from gamenight_server.games.blackjack.rules import (
     DECK,
     POINTS,
     Blackjack,

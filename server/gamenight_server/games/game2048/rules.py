@@ -22,7 +22,7 @@ from gamenight_protocol.games.game2048 import (
     View,
 )
 from gamenight_server.games import Cell, Facts, Grid, Rules, Scene, Seat, Seed, Verdict
-from gamenight_server.games.game2048_scene import scene
+from gamenight_server.games.game2048.scene import scene
 from gamenight_server.games.seats import outcomes_for, with_seat
 
 Line: TypeAlias = tuple[int, ...]

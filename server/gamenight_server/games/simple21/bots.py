@@ -9,10 +9,10 @@ from typing import Final, TypeAlias
 from gamenight_protocol.games.simple21 import PASS, TAKE, TARGET, Action, Event, View
 from gamenight_protocol.games.spec import BaseOptions
 from gamenight_protocol.terms import Seat
-from gamenight_server.bots.strategy import Situation, Strategies, Strategy
-from gamenight_server.games.simple21 import CARDS
+from gamenight_server.games.rules import BaseTurn
+from gamenight_server.games.simple21.rules import CARDS
 
-Turn: TypeAlias = Situation[BaseOptions, Action, View]
+Turn: TypeAlias = BaseTurn[BaseOptions, Action, View]
 Odds: TypeAlias = Mapping[int, float]
 
 CARD_ODDS: Final[Odds] = {card: CARDS.count(card) / len(CARDS) for card in CARDS}
@@ -100,10 +100,3 @@ def _played_out(total: int) -> Odds:
         for final, chance in _played_out(total + card).items():
             finals[final] += taking * odds * chance
     return finals
-
-
-STRATEGIES: Final[Strategies] = {
-    "easy": Strategy(easy),
-    "normal": Strategy(normal),
-    "hard": Strategy(hard),
-}

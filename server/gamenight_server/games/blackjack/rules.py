@@ -24,7 +24,7 @@ from gamenight_protocol.games.blackjack import (
     View,
 )
 from gamenight_server.games import Facts, Outcome, Rules, Scene, Seat, Seed, Verdict
-from gamenight_server.games.blackjack_scene import COVER, scene
+from gamenight_server.games.blackjack.scene import COVER, scene
 from gamenight_server.games.seats import with_seat
 
 DECK: Final = tuple(rank + suit for suit in SUITS for rank in RANKS)

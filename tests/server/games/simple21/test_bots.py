@@ -2,9 +2,9 @@ import pytest
 
 from gamenight_protocol.fairness import Seed
 from gamenight_protocol.games.simple21 import PASS, TAKE, Event
-from gamenight_server.bots.simple21 import easy, hard, normal
-from gamenight_server.games.simple21 import Simple21, State
-from tests.server.bots.situations import play_out, situation_of, wins
+from gamenight_server.games.simple21.bots import easy, hard, normal
+from gamenight_server.games.simple21.rules import Simple21, State
+from tests.support.situations import play_out, situation_of, wins
 
 RULES = Simple21()
 

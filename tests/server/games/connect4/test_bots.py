@@ -4,13 +4,13 @@ import pytest
 
 from gamenight_protocol.fairness import Seed
 from gamenight_protocol.games.connect4 import Action, Options
-from gamenight_server.bots import connect4
-from gamenight_server.bots.connect4 import easy, hard, normal, think_hard
 from gamenight_server.games.connect4 import Connect4
-from tests.server.bots.situations import situation_of, wins
+from gamenight_server.games.connect4 import bots as connect4
+from gamenight_server.games.connect4.bots import easy, hard, normal, think_hard
+from tests.support.situations import situation_of, wins
 
 RULES = Connect4()
-REFERENCE = Path(__file__).parents[4] / "shared" / "reference" / "connect4"
+REFERENCE = Path(__file__).parents[5] / "shared" / "reference" / "connect4"
 OPPOSITE = {"win": "loss", "draw": "draw", "loss": "win"}
 
 
