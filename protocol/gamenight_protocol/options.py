@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 
 from gamenight_protocol.errors import ErrorCode, Refused
 from gamenight_protocol.text import excerpt
+from gamenight_protocol.wording import field_name, listed
 
 Schema: TypeAlias = Mapping[str, Any]
 
@@ -26,7 +27,7 @@ def allowed_values(option: Schema) -> str:
     if "anyOf" in option:
         return ", or ".join(allowed_values(branch) for branch in option["anyOf"])
     if "enum" in option:
-        return " or ".join(spell(value) for value in option["enum"])
+        return listed(map(spell, option["enum"]), "or")
     kind = option.get("type", "")
     if kind not in _NUMBERS:
         return _KINDS.get(kind, f"a JSON {kind or 'value'}")
@@ -39,9 +40,10 @@ def bad_option(schema: Schema, name: str, value: object) -> Refused:
     """The refusal of an unknown option or a wrong value, which says what is allowed."""
     known = schema.get("properties", {})
     if name in known:
-        problem = (
-            f"Option {name} must be {allowed_values(known[name])}, not {excerpt(repr(value))}."
-        )
+        # The label is the one that forms show: "Move limit" for `move_limit`.
+        label = field_name(name).capitalize()
+        given = spell(value) if isinstance(value, bool | None) else excerpt(repr(value))
+        problem = f"{label} must be {allowed_values(known[name])}, not {given}."
     else:
         offer = "; ".join(f"{key} ({allowed_values(option)})" for key, option in known.items())
         advice = f"The options are: {offer}." if known else "This game has none."

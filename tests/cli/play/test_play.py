@@ -43,7 +43,7 @@ def test_cp1252_output_is_drawn_in_ascii():
 def test_a_bad_flag_is_a_sentence_and_exit_code_1():
     done = gamenight("play", "2048", "--option", "size=9")
     assert (done.returncode, done.stdout) == (1, "")
-    assert done.stderr == "Option size must be a whole number from 3 to 8, not 9.\n"
+    assert done.stderr == "Size must be a whole number from 3 to 8, not 9.\n"
 
 
 def test_the_version_is_printed():

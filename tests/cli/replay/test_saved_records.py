@@ -101,7 +101,7 @@ def with_setup(**changes):
         (with_moves(*CONNECT4.moves[:-1]), "moves"),
         (with_setup(players=["Ann"]), "cannot be played by 1"),
         (with_setup(entropies=[]), "0 entropies for 2 seats"),
-        (with_setup(options={"first": "green"}), "Option first must be"),
+        (with_setup(options={"first": "green"}), "First must be"),
         (with_setup(rules_version=2), "version 2 of the rules"),
         (replace(CONNECT4, result=replace(CONNECT4.result, scores=[1, 1])), "result"),
     ],

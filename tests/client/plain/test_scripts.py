@@ -85,7 +85,7 @@ async def test_enter_starts_a_new_2048_after_asking(terminal):
 async def test_creating_a_room_asks_for_each_setting(terminal):
     script = "Ann\ncreate\n2048\n99\n5\nhard\n\n2\n1\neasy\n30\n"
     text = await terminal(script).finished()
-    assert "size must be a whole number from 3 to 8" in text
+    assert "Size must be a whole number from 3 to 8" in text
     assert "2048 (size=5 spawn=hard), 30 seconds a turn." in text
     assert "Manny (easy bot)" in text
 

@@ -56,7 +56,7 @@ async def test_a_room_is_made_with_options_and_bots_and_a_bad_value_can_be_put_r
         await ann.press("up", "n")
         await ann.sees("A new room for 2048")
         await ann.press("right", "down", "down", "0", "down", "down", "right", "enter")
-        await ann.sees("Option move_limit must be")
+        await ann.sees("Move limit must be")
         await ann.press("up", "up", "9", "enter")
         await ann.sees("size=5 move_limit=9", "Manny", "Press Enter when you are ready")
         await ann.sees(f"--room {ann.app.model.room.room}")

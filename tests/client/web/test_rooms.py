@@ -36,7 +36,7 @@ async def test_a_room_is_opened_with_options_and_bots_once_they_are_right(visit,
     limit = ann.page.get_by_label("Move limit")
     await limit.fill("0")
     await ann.taps("Open the room")
-    await ann.sees("Option move_limit must be")
+    await ann.sees("Move limit must be")
     await limit.fill("20")
     await ann.taps("Open the room", "Add a bot: hard")
     await ann.sees("Hard bot")
