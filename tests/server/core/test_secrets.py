@@ -11,7 +11,8 @@ from msgspec.structs import replace
 from gamenight_protocol.fairness import Seed
 from gamenight_protocol.games import blackjack
 from gamenight_server.core.world.game import Game
-from gamenight_server.games.blackjack.rules import DECK, Blackjack, deal
+from gamenight_server.games.blackjack.hands import DECK
+from gamenight_server.games.blackjack.rules import Blackjack, deal
 from gamenight_server.games.game2048 import Game2048
 from gamenight_server.games.simple21 import Simple21
 from tests.support.hosting import ADMIN_KEY

@@ -7,12 +7,12 @@ from itertools import chain
 from typing import Final, TypeAlias
 
 from gamenight_protocol.games.blackjack import HIT, STAND, TARGET, Action, Options, View
-from gamenight_server.games.blackjack.rules import DECK, OUTCOMES, POINTS, PROMOTION, reason_for
+from gamenight_server.games.blackjack.hands import ACE, DECK, POINTS, best_total
+from gamenight_server.games.blackjack.rules import OUTCOMES, reason_for
 from gamenight_server.games.rules import BaseTurn
 
 Turn: TypeAlias = BaseTurn[Options, Action, View]
 
-ACE: Final = 1
 WORTH: Final = {"win": 1, "draw": 0, "loss": -1}
 WEAK_DEALER: Final = range(2, 7)
 
@@ -68,7 +68,7 @@ def _prospects(view: View) -> Callable[[int, bool], tuple[float, float]]:
             chance * max(prospects(low_total + points, has_ace or points == ACE))
             for points, chance in odds.items()
         )
-        return hitting, standing(_best_total(low_total, has_ace))
+        return hitting, standing(best_total(low_total, has_ace))
 
     return prospects
 
@@ -81,7 +81,7 @@ def _dealer_odds(view: View, odds: dict[int, float]) -> dict[int, float]:
     while hands:
         # The lowest hand first, as no other can still turn into it.
         low_total, has_ace = lowest = min(hands)
-        reached, total = hands.pop(lowest), _best_total(low_total, has_ace)
+        reached, total = hands.pop(lowest), best_total(low_total, has_ace)
         if total >= view.dealer_stands_on:
             finals[min(total, TARGET + 1)] += reached
             continue
@@ -94,7 +94,3 @@ def _unseen_odds(view: View) -> dict[int, float]:
     seen = set(chain(view.dealer, *view.hands))
     unseen = Counter(POINTS[card] for card in DECK if card not in seen)
     return {points: cards / (len(DECK) - len(seen)) for points, cards in unseen.items()}
-
-
-def _best_total(low_total: int, has_ace: bool) -> int:
-    return low_total + PROMOTION if has_ace and low_total + PROMOTION <= TARGET else low_total

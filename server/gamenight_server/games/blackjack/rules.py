@@ -1,7 +1,6 @@
 """Blackjack against the dealer, from one deck and without bets."""
 
 from collections.abc import Sequence
-from functools import cache
 from typing import Final
 
 from msgspec import Struct
@@ -9,10 +8,8 @@ from msgspec.structs import replace
 
 from gamenight_protocol.games.blackjack import (
     HIT,
-    RANKS,
     SPEC,
     STAND,
-    SUITS,
     TARGET,
     Action,
     Card,
@@ -24,13 +21,9 @@ from gamenight_protocol.games.blackjack import (
     View,
 )
 from gamenight_server.games import Facts, Outcome, Rules, Scene, Seat, Seed, Verdict
+from gamenight_server.games.blackjack.hands import DECK, count_of
 from gamenight_server.games.blackjack.scene import COVER, scene
 from gamenight_server.games.seats import with_seat
-
-DECK: Final = tuple(rank + suit for suit in SUITS for rank in RANKS)
-POINTS: Final = {card: min(RANKS.index(card[0]) + 1, 10) for card in DECK}
-PROMOTION: Final = 10
-"""What an ace gains by counting 11."""
 
 _HIT_OR_STAND, _STAND_ONLY = (HIT, STAND), (STAND,)
 
@@ -60,18 +53,6 @@ class State(Struct, frozen=True):
         return None
 
 
-def count_of(cards: Sequence[Card], stage: Stage = "drawing", high: int = 0) -> Count:
-    points = list(map(POINTS.__getitem__, cards))
-    return _count(sum(points), points.count(1), stage, high)
-
-
-@cache
-def _count(low_total: int, aces: int, stage: Stage, high: int) -> Count:
-    best_high = 1 if aces and low_total + PROMOTION <= TARGET else 0  # two would make 22
-    total = low_total + high * PROMOTION
-    return Count(total, total > TARGET, aces, best_high, low_total + best_high * PROMOTION, stage)
-
-
 def dealer_total(cards: Sequence[Card]) -> int:
     return count_of(cards).best_total
 
@@ -85,7 +66,9 @@ def reason_for(total: int, dealers: int) -> Reason:
         return "over"
     if dealers > TARGET:
         return "dealer_over"
-    return "higher" if total > dealers else "equal" if total == dealers else "lower"
+    if total == dealers:
+        return "equal"
+    return "higher" if total > dealers else "lower"
 
 
 def deal(deck: Sequence[Card], seats: int, options: Options) -> State:

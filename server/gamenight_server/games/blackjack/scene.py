@@ -6,6 +6,7 @@ from gamenight_protocol.games.blackjack import HIT, STAND, TARGET, Action, Count
 from gamenight_protocol.scenes.scene import Suit
 from gamenight_protocol.wording import counted, listed
 from gamenight_server.games import Card, Cards, Choice, Facts, Group, Scene, Seat, Text
+from gamenight_server.games.blackjack.hands import ACE, POINTS, PROMOTION, best_total
 
 COVER = Cards([Card("K", "hearts"), Card("A", "spades")])
 
@@ -30,7 +31,7 @@ def scene(view: View, facts: Facts[Action]) -> Scene:
     return Scene(
         [_dealer(view), *(_hand(view, facts, seat) for seat in range(len(view.hands)))],
         status=_status(view, facts),
-        news=[_sentence(facts, event) for event in view.events],
+        news=_news(view, facts),
         choices=choices,
         question=question,
         headline=headline,
@@ -41,14 +42,16 @@ def scene(view: View, facts: Facts[Action]) -> Scene:
 def _dealer(view: View) -> Group:
     cards, total = [_card(card) for card in view.dealer], _total(view.dealer_total)
     if view.reasons is None:
-        cards, total = [*cards, Card()], Text(f"shows {view.dealer_total}")
+        shown = "an ace" if POINTS[view.dealer[0]] == ACE else view.dealer_total
+        cards, total = [*cards, Card()], Text(f"shows {shown}")
     rule = Text(f"stands on {view.dealer_stands_on}", "muted")
     return Group("Dealer", [Cards(cards), total, rule], prominent=True)
 
 
 def _hand(view: View, facts: Facts[Action], seat: Seat) -> Group:
     count, cards = view.counts[seat], Cards([_card(card) for card in view.hands[seat]])
-    total = Text(_either(count)) if _is_undecided(count) else _total(count.total)
+    low, high = _possible_totals(count)
+    total = Text(_either(low, high)) if low < high < TARGET else _total(high)
     if facts.outcomes:
         notes = [_OUTCOMES[facts.outcomes[seat]]]
     else:
@@ -71,13 +74,13 @@ def _moves(view: View, facts: Facts[Action]) -> tuple[str, list[Choice]]:
 
 
 def _promotion(high: int, count: Count) -> Choice:
-    whole = ["none"] if high == 0 else ["all"] if high == count.aces else []
+    whole = {0: ["none"], count.aces: ["all"]}.get(high, [])
     return Choice(
         Action("aces", high),
         f"{counted(high, 'ace')} as 11",
         words=[str(high), f"aces {high}", *whole],
         keys=[str(high)],
-        note=f"for {count.total + 10 * high}",
+        note=f"for {_in_words(count.total + PROMOTION * high)}",
         default=high == count.best_high,
     )
 
@@ -89,20 +92,32 @@ def _status(view: View, facts: Facts[Action]) -> list[str]:
         lines = [f"The dealer has {_named(view.dealer)}: {_in_words(view.dealer_total)}."]
     for seat, (hand, count) in enumerate(zip(view.hands, view.counts, strict=True)):
         subject = "You have" if seat == facts.seat else f"{facts.names[seat]} has"
-        total = _either(count) if _is_undecided(count) else _in_words(count.total)
-        lines.append(f"{subject} {_named(hand)}: {total}.")
+        lines.append(f"{subject} {_named(hand)}: {_either(*_possible_totals(count))}.")
     return lines
 
 
-def _sentence(facts: Facts[Action], event: Event) -> str:
-    name = "The dealer" if event.seat is None else facts.names[event.seat]
-    total = _in_words(event.total)
+def _news(view: View, facts: Facts[Action]) -> list[str]:
+    """A player's event counts every ace as 1, so this follows who held one at the time."""
+    has_ace = [ACE in (POINTS[hand[0]], POINTS[hand[1]]) for hand in view.hands]
+    news = []
+    for event in view.events:
+        if event.seat is None:
+            news.append(_sentence("The dealer", event, event.total))
+            continue
+        if event.card and POINTS[event.card] == ACE:
+            has_ace[event.seat] = True
+        best = best_total(event.total, has_ace[event.seat])
+        news.append(_sentence(facts.names[event.seat], event, best))
+    return news
+
+
+def _sentence(name: str, event: Event, best: int) -> str:
     if event.card:
         verb = "turns over" if event.move == "reveal" else "draws"
-        return f"{name} {verb} {_named([event.card])}: {total}."
+        return f"{name} {verb} {_named([event.card])}: {_either(event.total, best)}."
     if event.move == "aces":
-        return f"{name} counts {counted(event.high or 0, 'ace')} as 11: {total}."
-    return f"{name} stands on {total}."
+        return f"{name} counts {counted(event.high or 0, 'ace')} as 11: {_in_words(event.total)}."
+    return f"{name} stands on {_in_words(best)}."
 
 
 def _ending(view: View, facts: Facts[Action]) -> tuple[str, list[str]]:
@@ -115,8 +130,8 @@ def _ending(view: View, facts: Facts[Action]) -> tuple[str, list[str]]:
     ]
     if len(verdicts) == 1:
         return verdicts[0], [dealer]
-    who = f"{listed(winners)} beat" if len(winners) > 1 else f"{(winners or ['Nobody'])[0]} beats"
-    return f"{who} the dealer.", [dealer, *verdicts]
+    who, verb = listed(winners or ["Nobody"]), "beat" if len(winners) > 1 else "beats"
+    return f"{who} {verb} the dealer.", [dealer, *verdicts]
 
 
 def _card(card: str) -> Card:
@@ -127,12 +142,14 @@ def _named(cards: Sequence[str]) -> str:
     return listed(f"the {_RANKS.get(card[0], card[0])} of {_SUITS[card[1]]}" for card in cards)
 
 
-def _is_undecided(count: Count) -> bool:
-    return count.stage != "done" and count.best_total != count.total
+def _possible_totals(count: Count) -> tuple[int, int]:
+    """The lowest and the best total, which differ only while an ace may still count 11."""
+    return count.total, count.total if count.stage == "done" else count.best_total
 
 
-def _either(count: Count) -> str:
-    return f"{count.total} or {count.best_total}"
+def _either(low: int, high: int) -> str:
+    """People say "7 or 17", but they call 21 by its name."""
+    return f"{low} or {high}" if low < high < TARGET else _in_words(high)
 
 
 def _total(points: int) -> Text:

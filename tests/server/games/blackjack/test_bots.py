@@ -2,7 +2,8 @@ import pytest
 
 from gamenight_protocol.games.blackjack import HIT, STAND, Action, Options
 from gamenight_server.games.blackjack.bots import easy, hard, normal
-from gamenight_server.games.blackjack.rules import DECK, Blackjack, deal
+from gamenight_server.games.blackjack.hands import DECK
+from gamenight_server.games.blackjack.rules import Blackjack, deal
 from tests.support.situations import play_out, situation_of, wins
 
 RULES = Blackjack()

@@ -3,14 +3,8 @@ from collections import Counter
 import pytest
 
 from gamenight_protocol.games.blackjack import HIT, STAND, Action, Event, Options
-from gamenight_server.games.blackjack.rules import (
-    DECK,
-    POINTS,
-    Blackjack,
-    deal,
-    dealer_draws,
-    dealer_total,
-)
+from gamenight_server.games.blackjack.hands import DECK, POINTS
+from gamenight_server.games.blackjack.rules import Blackjack, deal, dealer_draws, dealer_total
 from tests.support.rules import legal, play, start
 
 RULES = Blackjack()
