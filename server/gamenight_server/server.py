@@ -188,7 +188,7 @@ class Server:
         self.alarms.ring(now)
         if not self.trouble and now >= self._check_at:
             self._check_store()
-        self._stalled |= self.store.seconds_at_work > STALL_SECONDS
+        self._stalled |= self.store.busy_seconds > STALL_SECONDS
         if self.trouble and now >= self._repair_at:
             self._repair()
         elif not (self.trouble or self._stalled or self.store.checkpointing):

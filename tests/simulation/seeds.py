@@ -28,9 +28,9 @@ def run_seed(seed, steps=STEPS, **settings):
     """Returns a count of what happened."""
     sorting_often = patch.multiple(
         "gamenight_server.storage.backlog",
-        SORT_AFTER_BYTES=3000,
-        SORT_AFTER_RECORDS=2,
-        COMMITS_DELETED_A_STEP=3,
+        COMPACT_AFTER_BYTES=3000,
+        COMPACT_AFTER_RECORDS=2,
+        COMMITS_DELETED_PER_STEP=3,
     )
     with sorting_often, TemporaryDirectory() as scratch:
         folder = Path(scratch) if seed % ON_DISK_EVERY == 0 else None

@@ -1,4 +1,4 @@
-"""A journal as one verified file, and back again.
+"""Backing a journal up to one verified file, and restoring it.
 
 A backup is the SQLite database, a line with the backup's version, and the database's SHA-256.
 """
@@ -14,11 +14,11 @@ from pathlib import Path
 from typing import Final, NamedTuple
 
 from filelock import FileLock, Timeout
-
 from gamenight_protocol.files.reading import BACKUP
+
 from gamenight_protocol.files.writing import making_folder, sync_names
 from gamenight_server.storage import files, wal
-from gamenight_server.storage.doubt import doubt_every_room
+from gamenight_server.storage.doubt import mark_every_room_in_doubt
 from gamenight_server.storage.errors import (
     Damaged,
     JournalError,
@@ -43,11 +43,11 @@ _TRAILER_BYTES: Final = len(_LINE % VERSION) + hashlib.sha256().digest_size
 class Restored(NamedTuple):
     holdings: Holdings
     matches_in_doubt: int
-    """How many are running, and may have gone on since. Those that hid anything are called off."""
+    """These running matches may have gone on since. Those that hid anything are called off."""
 
 
 def back_up(folder: Path, file: Path, *, salvaging: bool = False) -> tuple[Holdings, list[str]]:
-    """Returns what the file holds, and what a salvage had to leave out."""
+    """Return what the file holds, and what a salvage had to leave out."""
     if not _holds_journal(folder):
         raise JournalError(f"There is no journal in {folder}. Name the data folder with --data.")
     if os.path.lexists(folder / files.NEW_FILE_NAME):
@@ -167,7 +167,7 @@ def _finish(draft: Path, *, in_doubt: bool) -> Holdings:
     holdings = finish_draft(draft)
     if in_doubt:
         with closing(connect(draft)) as database:
-            doubt_every_room(database)
+            mark_every_room_in_doubt(database)
             SqliteJournal(database).tidy_up()
     return holdings
 

@@ -1,4 +1,4 @@
-"""What one commit adds to the backlog, and what many commits come to."""
+"""What one commit adds to the backlog, and the net effect of many commits."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -10,7 +10,7 @@ from gamenight_protocol.codec import encode
 from gamenight_server.core.world.journal import StoredMove
 from gamenight_server.storage.transaction import Transaction
 
-ROWS_A_STEP: Final = 32
+ROWS_PER_STEP: Final = 32
 
 T = TypeVar("T")
 
@@ -25,7 +25,7 @@ class Entry(Struct, frozen=True, array_like=True, gc=False):
 class Changes(Struct, array_like=True):
     moves: list[Entry] = []
     rooms: list[tuple[str, bytes | None]] = []
-    """A code and the room as it now is; or None, to forget it."""
+    """Each is a room's code and its new encoding. None in place of the encoding deletes it."""
     records: list[tuple[int, bytes, bytes]] = []
     facts: dict[str, int] = {}
 
@@ -33,8 +33,8 @@ class Changes(Struct, array_like=True):
         return bool(self.moves or self.rooms or self.records or self.facts)
 
 
-class Digest:
-    """The changes of many commits, less those that a later one has made needless."""
+class MergedChanges:
+    """The changes of many commits, without those that a later one has superseded."""
 
     def __init__(self) -> None:
         self.records: list[tuple[int, bytes, bytes]] = []
@@ -98,4 +98,4 @@ def _row_of(run: list[Entry]) -> tuple[int, int, bytes]:
 
 
 def _in_steps(items: Sequence[T]) -> Iterator[Sequence[T]]:
-    return (items[at : at + ROWS_A_STEP] for at in range(0, len(items), ROWS_A_STEP))
+    return (items[at : at + ROWS_PER_STEP] for at in range(0, len(items), ROWS_PER_STEP))

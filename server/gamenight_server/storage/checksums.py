@@ -14,7 +14,7 @@ Row: TypeAlias = Sequence[Any]
 
 _encode = Encoder().encode
 
-_CONTENTS: Final = {
+_DESCRIPTIONS: Final = {
     "facts": "the entry {0}",
     "players": "player {0} ({2})",
     "rooms": "room {0}",
@@ -40,30 +40,32 @@ def checksum(*values: object) -> int:
     return crc32(_encode(values))
 
 
-def sealed(row: Row) -> Row:
-    """Give it only what SQLite hands back unchanged: a bool would return as a number."""
+def with_checksum(row: Row) -> Row:
+    """The row may hold only what SQLite hands back unchanged: a bool would return as a number."""
     return (*row, crc32(_encode(row)))
 
 
-def is_sound(stored: Row) -> bool:
+def checksum_matches(stored: Row) -> bool:
     return bool(crc32(_encode(stored[:-1])) == stored[-1])
 
 
-def stand_in(table: str, stored: Row) -> Row | None:
-    """What takes a damaged row's place: in a sequence an empty blob, which marks the gap."""
+def placeholder_for(table: str, stored: Row) -> Row | None:
+    """In a sequence, a damaged row is replaced by one with an empty blob, which marks the gap."""
     numbers = stored[:-2]
     if table in _SEQUENCES and all(isinstance(each, int) for each in numbers):
         return (*numbers, b"")
     return None
 
 
-def contents(table: str, stored: Row) -> str:
-    """What a damaged row held, as far as it still tells."""
-    told = _CONTENTS.get(table, f"a row of {table}").format(*(excerpt(str(v)) for v in stored))
+def describe_row(table: str, stored: Row) -> str:
+    """Describe what a damaged row held, as far as that can still be read."""
+    description = _DESCRIPTIONS.get(table, f"a row of {table}").format(
+        *(excerpt(str(v)) for v in stored)
+    )
     if table == "backlog":
         with suppress(ValueError, TypeError, LookupError, RecursionError):
             moves, rooms, records, _ = decode(stored[1])
             touched = {f"match {int(each[0])}" for each in (*moves, *records)}
             touched |= {f"room {excerpt(str(each[0]))}" for each in rooms}
-            told += f", to {listed(sorted(touched))}" if touched else ""
-    return told
+            description += f", to {listed(sorted(touched))}" if touched else ""
+    return description

@@ -1,4 +1,4 @@
-"""Opening the journal's SQLite file: alone, sound, and in today's format."""
+"""Opening the journal's SQLite file, which is first checked, then locked and migrated."""
 
 import logging
 import sqlite3
@@ -10,7 +10,7 @@ from filelock import BaseFileLock, FileLock
 
 from gamenight_protocol.files.writing import making_folder
 from gamenight_server.storage import files
-from gamenight_server.storage.doubt import doubt_every_room
+from gamenight_server.storage.doubt import mark_every_room_in_doubt
 from gamenight_server.storage.errors import Damaged, explaining_failures
 from gamenight_server.storage.files import FILE_NAME
 from gamenight_server.storage.inspection import Findings, inspect
@@ -23,7 +23,7 @@ log = logging.getLogger("gamenight")
 def open_database(
     folder: Path | None, migrations: Sequence[str] = MIGRATIONS
 ) -> sqlite3.Connection:
-    """With no folder it lives in memory.
+    """With no folder, the database lives in memory.
 
     A journal that is refused is left as it was. One to be migrated or salvaged is copied first.
     """
@@ -51,11 +51,11 @@ def open_database(
             path.touch(mode=0o600)  # it holds the secrets of running matches
         database = connect(path)
         on_failure.callback(database.close)
-        _take_over(database)
+        _lock_and_configure(database)
         files.remove_drafts(folder)
         migrate(database, migrations)
         if found.lacks_its_mark:
-            doubt_every_room(database)
+            mark_every_room_in_doubt(database)
             log.warning(
                 "%s has no sound mark beside it, though its server never stopped. If it was copied "
                 "during play, it lacks the last few seconds before that, and all play since.",
@@ -73,7 +73,8 @@ def _salvage_in_place(folder: Path) -> Findings:
             with files.scratch_folder(folder) as scratch:
                 draft, lost = salvage(folder, scratch)
                 kept = files.keep_copy(folder, "damaged")
-                log.error(  # first, since once the files are replaced no start could tell of it
+                # This is logged first: once the files are replaced, no later start could report it.
+                log.error(
                     "The journal in %s was damaged: %s. %s The damaged files are kept in %s.",
                     folder,
                     damage,
@@ -88,7 +89,7 @@ def _salvage_lock(folder: Path) -> BaseFileLock:
     return FileLock(folder / files.SALVAGE_LOCK_NAME, mode=0o600)
 
 
-def _take_over(database: sqlite3.Connection) -> None:
+def _lock_and_configure(database: sqlite3.Connection) -> None:
     # This lock keeps other processes out, ends with this one, and costs a commit nothing.
     database.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT")
     for pragma in (

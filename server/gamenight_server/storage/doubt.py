@@ -16,20 +16,20 @@ from gamenight_server.storage.log import SqliteLog
 from gamenight_server.storage.transaction import Transaction
 
 
-def doubt_every_room(database: sqlite3.Connection) -> None:
+def mark_every_room_in_doubt(database: sqlite3.Connection) -> None:
     backlog = Backlog(Transaction(database))
-    doubt_rooms(SqliteLog(backlog), lambda room: True)
+    mark_rooms_in_doubt(SqliteLog(backlog), lambda room: True)
     backlog.commit()
 
 
-def doubt_rooms(log: SqliteLog, is_in_doubt: Callable[[StoredRoom], bool]) -> None:
+def mark_rooms_in_doubt(log: SqliteLog, is_in_doubt: Callable[[StoredRoom], bool]) -> None:
     for _, room in list(log.rooms()):
         if room and is_in_doubt(room):
             log.save_room(replace(room, in_doubt=True))
 
 
 class LatestCommits:
-    """The unbroken run of commits at the backlog's end. What they concern is up to date."""
+    """The unbroken run of commits at the backlog's end. The rooms that they touch are current."""
 
     def __init__(self, sql: Transaction) -> None:
         self._codes: set[str] = set()
@@ -42,6 +42,6 @@ class LatestCommits:
             self._codes.update(code for code, _ in changes.rooms)
             self._matches.update(entry.match for entry in changes.moves if entry.move)
 
-    def concern(self, room: StoredRoom) -> bool:
+    def touch(self, room: StoredRoom) -> bool:
         moved = room.running is not None and room.running.match in self._matches
         return moved or room.code in self._codes

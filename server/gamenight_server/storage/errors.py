@@ -27,7 +27,7 @@ class FolderInUse(JournalError):
 
 
 class Damaged(JournalError):
-    """The journal is not all that it was. The text is the cause, as a clause."""
+    """Part of the journal is corrupt or missing. The text is the cause, as a clause."""
 
 
 class Unsalvageable(JournalError):

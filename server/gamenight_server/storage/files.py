@@ -33,7 +33,7 @@ def copy_privately(source: Path, target: Path) -> None:
 
 
 def copy_journal(folder: Path, to: Path) -> None:
-    """Byte for byte. In this order no file claims more than the next holds, even during play.
+    """Copy the files in an order in which none claims more commits than the next one holds.
 
     Closing a file drops this process's locks on it, so a server must do this before it takes them.
     """
@@ -47,13 +47,13 @@ def copy_journal(folder: Path, to: Path) -> None:
 
 @contextmanager
 def scratch_folder(parent: Path) -> Iterator[Path]:
-    """A private folder for drafts, on the disk that the result is for."""
+    """Make a private folder for drafts, on the same disk as their destination."""
     with tempfile.TemporaryDirectory(prefix=_DRAFT, dir=parent, ignore_cleanup_errors=True) as name:
         yield Path(name)
 
 
 def remove_drafts(folder: Path) -> None:
-    """Those that a command has left in the data folder when it was killed."""
+    """Delete the drafts that a killed command has left in the data folder."""
     for draft in folder.glob(f"{_DRAFT}*"):
         shutil.rmtree(draft, ignore_errors=True)
 
@@ -63,7 +63,7 @@ def dated_name(label: str) -> str:
 
 
 def keep_copy(folder: Path, label: str) -> Path:
-    """Copy the journal into a new folder inside its own, which is a data folder in its turn."""
+    """Copy the journal into a new folder inside `folder`. A server can be started on the copy."""
     with scratch_folder(folder) as draft:
         copy_journal(folder, draft)
         for file in draft.iterdir():

@@ -6,6 +6,7 @@ One wrong bit there would cost whole tables, though it holds nothing that the mi
 import os
 import sqlite3
 from contextlib import closing, suppress
+from math import ceil
 from pathlib import Path
 from typing import Final
 
@@ -15,8 +16,8 @@ from gamenight_server.storage.wal import PAGE_BYTES
 _HEADER_BYTES: Final = 100
 _PAGE_COUNT: Final = slice(28, 32)
 _VERSION: Final = slice(60, 64)
-MOST_WRONG_ROOTS: Final = 2
-"""With more that differ from a new journal's, the file was migrated, and its own are believed."""
+MAX_WRONG_ROOTS: Final = 2
+"""If more root pages differ from a new journal's, the file was migrated, and its own are kept."""
 
 
 def renew_first_page(path: Path) -> int:
@@ -34,9 +35,9 @@ def renew_first_page(path: Path) -> int:
     _overwrite(path, blank[:_HEADER_BYTES])
     roots = {rowid: root for rowid, _, _, _, root, _ in definitions}
     stored = _stored_roots(path)
-    if len(stored.items() - roots.items()) > MOST_WRONG_ROOTS:
+    if len(stored.items() - roots.items()) > MAX_WRONG_ROOTS:
         roots |= stored
-    pages = max(-(-path.stat().st_size // PAGE_BYTES), *(each[4] for each in definitions))
+    pages = max(ceil(path.stat().st_size / PAGE_BYTES), *(each[4] for each in definitions))
     os.truncate(path, pages * PAGE_BYTES)
     _overwrite(path, blank)
     with closing(_connect_leniently(path)) as database:

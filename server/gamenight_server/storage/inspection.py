@@ -1,4 +1,4 @@
-"""Finding out, without changing a byte, whether a journal is all that it was."""
+"""Finding out, without changing a byte, whether a journal is damaged."""
 
 import re
 import sqlite3
@@ -8,7 +8,7 @@ from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from gamenight_server.storage import wal
-from gamenight_server.storage.checksums import is_sound
+from gamenight_server.storage.checksums import checksum_matches
 from gamenight_server.storage.errors import (
     Damaged,
     FolderInUse,
@@ -30,12 +30,12 @@ from gamenight_server.storage.schema import (
 )
 
 _WRITER_OFFSET = 18
-"""Of the byte in SQLite's header that says which versions may write. Reading never checks it."""
+"""This byte of SQLite's header says which versions may write. Reading never checks it."""
 
 
 class Findings(NamedTuple):
     version: int = 0
-    """0 if there is no journal yet."""
+    """This is 0 if there is no journal yet."""
     lacks_its_mark: bool = False
 
 
@@ -62,7 +62,7 @@ def is_served(folder: Path) -> bool:
 
 
 def lacks_its_mark(folder: Path, database: sqlite3.Connection) -> bool:
-    """Whether its server never stopped, and yet nothing tells how far that got."""
+    """Whether the journal's server never stopped, and no mark says how many commits it made."""
     if version_of(database) < FIRST_WITH_CHECKSUMS or read_mark(folder) is not None:
         return False
     serving = database.execute("SELECT * FROM facts WHERE name = ?", [SERVING]).fetchall()
@@ -91,7 +91,7 @@ def _inspect(folder: Path, migrations: Sequence[str]) -> Findings:
             raise Damaged(f"{LOG_NAME} is damaged, cut short or gone")
         if database.execute("PRAGMA integrity_check(1)").fetchone()[0] != "ok":
             raise Damaged(f"{FILE_NAME} fails SQLite's integrity check")
-        if version >= FIRST_WITH_CHECKSUMS and not _rows_are_sound(database):
+        if version >= FIRST_WITH_CHECKSUMS and not _checksums_match(database):
             raise Damaged(f"rows of {FILE_NAME} fail their checksums")
         return Findings(version, lacks_its_mark(folder, database))
 
@@ -101,7 +101,7 @@ def _has_content(path: Path) -> bool:
 
 
 def _reader(path: Path) -> sqlite3.Connection:
-    """Read-only, since closing a writable connection would copy the log into the file."""
+    """Connect read-only, since closing a writable connection would copy the log into the file."""
     mode = "mode=ro" if path.with_name(LOG_NAME).exists() else "immutable=1"
     return connect(f"{sqlite_uri(path.resolve())}?{mode}")
 
@@ -110,9 +110,9 @@ def commits_in(database: sqlite3.Connection) -> int:
     return int(database.execute("SELECT max(number) FROM backlog").fetchone()[0] or 0)
 
 
-def _rows_are_sound(database: sqlite3.Connection) -> bool:
+def _checksums_match(database: sqlite3.Connection) -> bool:
     return all(
-        all(map(is_sound, database.execute(f"SELECT * FROM {table}")))
+        all(map(checksum_matches, database.execute(f"SELECT * FROM {table}")))
         for table in layout_of(database)
     )
 

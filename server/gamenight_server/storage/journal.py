@@ -45,7 +45,7 @@ class SqliteJournal(Journal):
 
     @property
     def has_changes(self) -> bool:
-        return bool(self._backlog.news) or self._sql.begun
+        return bool(self._backlog.pending) or self._sql.begun
 
     @property
     def confirmed(self) -> bool:
@@ -58,14 +58,14 @@ class SqliteJournal(Journal):
             self._disk.note_commit(self._backlog.commits, began)
 
     def begin_serving(self) -> None:
-        """From now on, a copy of the file that has no mark beside it may be out of date."""
+        """Note that a server is running, so that a copy without its mark is known to be stale."""
         self._sql.put("facts", SERVING, 1)
         self.commit()
 
     def tidy_up(self) -> None:
-        """End the serving, and sort the backlog, in which a damaged row can touch many matches."""
+        """Note a clean stop, and compact the backlog, where one bad row can hit many matches."""
         self._sql.write("DELETE FROM facts WHERE name = ?", SERVING)
-        self._backlog.sort()
+        self._backlog.compact()
         self.commit()
 
     def prove_writable(self) -> None:

@@ -17,10 +17,10 @@ class SqliteLog:
         self._backlog = backlog
 
     def save_room(self, room: StoredRoom) -> None:
-        self._backlog.news.rooms.append((room.code, encode(room)))
+        self._backlog.pending.rooms.append((room.code, encode(room)))
 
     def forget_room(self, code: str) -> None:
-        self._backlog.news.rooms.append((code, None))
+        self._backlog.pending.rooms.append((code, None))
 
     def rooms(self) -> Iterator[tuple[str, StoredRoom | None]]:
         for code, room in self._backlog.rows("rooms", "ORDER BY rowid DESC"):
@@ -33,10 +33,10 @@ class SqliteLog:
         return self._backlog.count("last_match")
 
     def add_move(self, match: int, number: int, move: StoredMove) -> None:
-        self._backlog.news.moves.append(Entry(match, number, move))
+        self._backlog.pending.moves.append(Entry(match, number, move))
 
     def forget_moves(self, match: int) -> None:
-        self._backlog.news.moves.append(Entry(match, 0, None))
+        self._backlog.pending.moves.append(Entry(match, 0, None))
 
     def moves(self, match: int) -> list[StoredMove]:
         moves: list[StoredMove] = []

@@ -77,6 +77,6 @@ class SqlitePlayers:
 
 
 def names_of(sql: Transaction, ids: Iterable[int]) -> dict[int, str]:
-    """By id. A player who was lost to damage has none."""
+    """Look up names by id. A player who was lost to damage is left out."""
     wanted = ", ".join(f"{id:d}" for id in set(ids))
     return {id: name for id, _, name, *_ in sql.rows("players", f"WHERE id IN ({wanted})")}

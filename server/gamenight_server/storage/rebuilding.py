@@ -10,8 +10,14 @@ from msgspec.structs import replace
 
 from gamenight_server.core.world.journal import StoredRoom
 from gamenight_server.storage.backlog import Backlog
-from gamenight_server.storage.checksums import Row, contents, is_sound, sealed, stand_in
-from gamenight_server.storage.doubt import LatestCommits, doubt_rooms
+from gamenight_server.storage.checksums import (
+    Row,
+    checksum_matches,
+    describe_row,
+    placeholder_for,
+    with_checksum,
+)
+from gamenight_server.storage.doubt import LatestCommits, mark_rooms_in_doubt
 from gamenight_server.storage.evenings import SqliteEvenings
 from gamenight_server.storage.log import SqliteLog
 from gamenight_server.storage.results import SqliteResults
@@ -31,9 +37,9 @@ _TABLES_OF_PLAY: Final = frozenset({"backlog", "moves"})
 class Losses:
     descriptions: list[str] = field(default_factory=list)
     tables: set[str] = field(default_factory=set)
-    """Those that could not be read to their end."""
+    """These tables could not be read to their end."""
     rows: dict[str, list[Row]] = field(default_factory=lambda: defaultdict(list))
-    """Those that fail their checksums, by table."""
+    """These rows fail their checksums. They are listed by table."""
 
 
 def copy_sound_rows(damaged: sqlite3.Connection, empty: sqlite3.Connection, version: int) -> Losses:
@@ -60,7 +66,7 @@ def reconcile(
 ) -> None:
     """Make the rows that were saved agree with each other, and mark the rooms that are in doubt."""
     sql = Transaction(database)
-    latest = LatestCommits(sql)  # before the backlog is sorted
+    latest = LatestCommits(sql)  # this must read the backlog before it is compacted
     backlog = Backlog(sql)
     log = SqliteLog(backlog)
     rooms = [room for _, room in log.rooms() if room]
@@ -72,24 +78,24 @@ def reconcile(
     any_room = any_room or not _TABLES_OF_PLAY.isdisjoint(losses.tables)
 
     def is_in_doubt(room: StoredRoom) -> bool:
-        return lost_the_end or (any_room and not latest.concern(room))
+        return lost_the_end or (any_room and not latest.touch(room))
 
     for match in set(owners) - {None}:
         sql.put("moves", match, 0, b"")  # the gap is marked under its true key
-    doubt_rooms(log, is_in_doubt)
+    mark_rooms_in_doubt(log, is_in_doubt)
     backlog.commit()
 
 
 def _owner_of(moves: Row, matches: Collection[int]) -> int | None:
-    """The match that a damaged row of moves was of. Its key may be the damaged part."""
-    fitting = (match for match in matches if is_sound((match, *moves[1:])))
+    """Find the match that a damaged row of moves belonged to. Its key may be the damaged part."""
+    fitting = (match for match in matches if checksum_matches((match, *moves[1:])))
     return next(fitting, moves[0] if moves[0] in matches else None)
 
 
 def _readable_rows(
     database: sqlite3.Connection, table: str, width: int, losses: Losses
 ) -> Iterator[Row]:
-    """From the start up to a page that cannot be read, and then from the end back to one."""
+    """Read forwards up to the first unreadable page, and then backwards from the end."""
     try:
         for row in database.execute(f"SELECT * FROM {table}"):
             if len(row) != width:
@@ -108,15 +114,17 @@ def _readable_rows(
 
 
 def _sound_rows(table: str, rows: Iterator[Row], losses: Losses) -> Iterator[Row]:
-    stand_ins = []
+    placeholders = []
     for row in rows:
-        if is_sound(row):
+        if checksum_matches(row):
             yield row
         else:
             losses.rows[table].append(row)
-            losses.descriptions.append(contents(table, row))
-            stand_ins.append(stand_in(table, row))
-    yield from map(sealed, filter(None, stand_ins))  # last, so that none displaces a sound row
+            losses.descriptions.append(describe_row(table, row))
+            placeholders.append(placeholder_for(table, row))
+    yield from map(
+        with_checksum, filter(None, placeholders)
+    )  # last, so that none displaces a sound row
 
 
 def _restore_counts(sql: Transaction, backlog: Backlog, rooms: list[StoredRoom]) -> None:

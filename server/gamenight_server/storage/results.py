@@ -34,7 +34,7 @@ class SqliteResults:
             finished_at=record.finished_at,
             aborted=result.aborted is not None,
         )
-        self._backlog.news.records.append((setup.match, encode(summary), encode(record)))
+        self._backlog.pending.records.append((setup.match, encode(summary), encode(record)))
 
     def encoded_record(self, match: int) -> bytes | None:
         rows = self._backlog.rows("records", "WHERE match = ?", match)
@@ -60,7 +60,7 @@ class SqliteResults:
         self.take_back(summary.match, summary.game, outcomes)
 
     def take_back(self, match: int, game: str, outcomes: Mapping[int, Outcome]) -> None:
-        """Out of the standings and the best scores."""
+        """Remove a match from the standings and the best scores."""
         sql = self._sql
         for player, outcome in outcomes.items():
             self._count(-1, player, game, outcome)
@@ -128,7 +128,7 @@ class SqliteResults:
             yield game
 
     def _named(self, rows: Sequence[Row], page: int | None = None) -> list[Row]:
-        """With a distinct name in place of each one's id. A page has the plain name and the id."""
+        """Replace each row's player id by a distinct name. A page has the plain name and the id."""
         names = names_of(self._sql, (row[0] for row in rows))
         if not page:
             names = distinct_names(names.items())

@@ -25,8 +25,8 @@ class Salvaged(NamedTuple):
     lost: list[str]
 
 
-class _Reading(NamedTuple):
-    merit: tuple[int, ...]
+class _Attempt(NamedTuple):
+    rank: tuple[int, ...]
     salvaged: Salvaged
 
 
@@ -37,29 +37,29 @@ class Holdings(NamedTuple):
 
 
 def salvage(folder: Path, scratch: Path) -> Salvaged:
-    """Read the files in each way that a fault in the log can be taken, and keep the best.
+    """Try each way of handling a corrupt frame in the log, and keep the result that saves most.
 
     Raises `Unsalvageable`.
     """
-    readings = []
+    attempts = []
     ways: list[wal.AtFault] = ["stop"]
     if wal.has_fault(folder / LOG_NAME):
         ways += "keep", "skip"
     for at_fault in ways:
         try:
-            readings.append(_read(folder, scratch, at_fault))
+            attempts.append(_read(folder, scratch, at_fault))
         except (sqlite3.DatabaseError, DecodeError, ValueError) as error:
             if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL:
                 raise
-    if readings:
-        best = max(readings, key=lambda reading: reading.merit).salvaged
+    if attempts:
+        best = max(attempts, key=lambda attempt: attempt.rank).salvaged
         if any(finish_draft(best.draft)) or not best.lost:
             return best
     raise Unsalvageable(folder)
 
 
 def finish_draft(draft: Path) -> Holdings:
-    """Make it one file, in today's format."""
+    """Turn the draft into a single file in the current format, and count what it holds."""
     with closing(connect(draft)) as database:
         database.execute("PRAGMA journal_mode = DELETE")
         migrate(database, MIGRATIONS)
@@ -69,7 +69,7 @@ def finish_draft(draft: Path) -> Holdings:
     return Holdings(*counts)
 
 
-def _read(folder: Path, scratch: Path, at_fault: wal.AtFault) -> _Reading:
+def _read(folder: Path, scratch: Path, at_fault: wal.AtFault) -> _Attempt:
     (copy := scratch / "copy").unlink(missing_ok=True)
     with suppress(FileNotFoundError):
         files.copy_privately(folder / FILE_NAME, copy)
@@ -94,5 +94,5 @@ def _read(folder: Path, scratch: Path, at_fault: wal.AtFault) -> _Reading:
             )
         reconcile(sound, losses, lost_the_end=lost_the_end, pages_in_doubt=pages_in_doubt)
     # A frame that is skipped hides what it held, so a row that is named as lost is the lesser evil.
-    merit = commits, -len(losses.tables), at_fault != "skip", -len(lost)
-    return _Reading(merit, Salvaged(draft, list(dict.fromkeys(lost))))
+    rank = (commits, -len(losses.tables), at_fault != "skip", -len(lost))
+    return _Attempt(rank, Salvaged(draft, list(dict.fromkeys(lost))))

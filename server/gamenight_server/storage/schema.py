@@ -142,7 +142,7 @@ MIGRATIONS: Final = (
 
 
 def connect(where: Path | str) -> sqlite3.Connection:
-    """To a file, or to one of SQLite's URIs or special names."""
+    """Connect to a file, or to one of SQLite's URIs or special names."""
     database = sqlite3.connect(
         where, isolation_level=None, timeout=0, uri=isinstance(where, str), check_same_thread=False
     )
@@ -153,7 +153,7 @@ def connect(where: Path | str) -> sqlite3.Connection:
 
 
 def migrate(database: sqlite3.Connection, migrations: Sequence[str]) -> None:
-    """All the steps or none."""
+    """Apply the missing migrations in one transaction."""
     if steps := migrations[version_of(database) :]:
         database.executescript(
             f"BEGIN; {';'.join(steps)}; PRAGMA application_id = {APPLICATION_ID};"

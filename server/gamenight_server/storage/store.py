@@ -1,4 +1,4 @@
-"""A running server's hold on its data folder, which can fail or vanish under it."""
+"""A running server's data folder: opening it, noticing when it fails, and repairing it."""
 
 import logging
 import os
@@ -23,10 +23,10 @@ from gamenight_server.storage.syncing import Syncer
 
 CHECKPOINT_SECONDS: Final = 3
 """How long a commit may be in the log alone. It also bounds the log's size."""
-BACKUP_PATIENCE_SECONDS: Final = 300
-"""So that a backup that has been suspended cannot let the log fill the disk."""
+MAX_CHECKPOINT_DELAY_SECONDS: Final = 300
+"""A backup may delay checkpoints this long. A suspended one must not let the log fill the disk."""
 STUCK_SECONDS: Final = 20
-"""A memory card or a busy disk can take several."""
+"""A memory card or a busy disk can take several seconds over a sync, and still be working."""
 
 log = logging.getLogger("gamenight")
 
@@ -55,12 +55,12 @@ class Store:
 
     @property
     def checkpointing(self) -> bool:
-        """Whatever uses the journal's tables now is blocked until that is over."""
+        """While this is true, any use of the journal's tables blocks."""
         return self._syncer is not None and self._syncer.checkpointing
 
     @property
-    def seconds_at_work(self) -> float:
-        return self._syncer.seconds_at_work if self._syncer else 0
+    def busy_seconds(self) -> float:
+        return self._syncer.busy_seconds if self._syncer else 0
 
     def checkpoint_if_due(self, now: float) -> None:
         """Call this straight after a commit, or a flush that had none to make."""
@@ -69,8 +69,8 @@ class Store:
         elif self._checkpoint_due == inf:
             self._checkpoint_due = now + CHECKPOINT_SECONDS
         elif now >= self._checkpoint_due and not self._fault():
-            patient = now < self._checkpoint_due + BACKUP_PATIENCE_SECONDS
-            if patient and is_being_copied(self._folder):
+            may_wait = now < self._checkpoint_due + MAX_CHECKPOINT_DELAY_SECONDS
+            if may_wait and is_being_copied(self._folder):
                 return
             self._checkpoint_due = inf
             self._sizes.clear()  # some builds of SQLite shorten the log as it begins anew
@@ -88,7 +88,7 @@ class Store:
             raise JournalError(fault)
 
     def repair(self) -> None:
-        """Make the journal safe to write again. Those made earlier are void."""
+        """Make the files safe to write again. Earlier results of `journal` must not be used."""
         if self._folder and not self._syncer:
             self._open()
         self._check_the_disk_answers()
@@ -96,26 +96,26 @@ class Store:
         if self._folder and self._fault():
             if self._is_displaced(self._folder):
                 raise JournalError(f"{self._folder} holds another journal now. Move that away.")
-            self._write_afresh(self._folder)
+            self._rewrite(self._folder)
             self._open()
         self.database.rollback()
         self.journal().prove_writable()
 
     def close(self) -> None:
-        """If the files have come to harm, this is the last chance to save what they held."""
+        """If the files were deleted or cannot be synced, this is the last chance to save what they held."""
         try:
             self.wait()
             if self._folder and (fault := self._fault()):
                 self._rescue(self._folder, fault)
             else:
-                with suppress(JournalError, sqlite3.Error):  # the next start does it otherwise
+                with suppress(JournalError, sqlite3.Error):  # or else the next start does it
                     self.database.rollback()
                     self.journal().tidy_up()
         finally:
-            self._let_go()
+            self._close_files()
 
     def _check_the_disk_answers(self) -> None:
-        if self.seconds_at_work > STUCK_SECONDS:
+        if self.busy_seconds > STUCK_SECONDS:
             raise JournalError(f"The disk has confirmed no write for over {STUCK_SECONDS} seconds.")
 
     def _fault(self) -> str | None:
@@ -131,7 +131,7 @@ class Store:
     def _rescue(self, folder: Path, fault: str) -> None:
         to = folder / files.dated_name("rescued") if self._is_displaced(folder) else folder
         try:
-            self._write_afresh(to)
+            self._rewrite(to)
         except JournalError as error:
             problem = f"{fault} Nor could it be saved afresh, so play may have been lost."
             raise JournalError(f"{problem} {error}") from error
@@ -139,7 +139,7 @@ class Store:
             "%s The whole journal has been saved afresh, in the data folder %s.", fault, to
         )
 
-    def _let_go(self) -> None:
+    def _close_files(self) -> None:
         self._syncer = None
         self._held.close()
 
@@ -175,13 +175,13 @@ class Store:
             return not os.path.samestat((path := folder / FILE_NAME).stat(), self._opened[path])
         return False
 
-    def _write_afresh(self, folder: Path) -> None:
-        """From the files that are still open. A second sync of the old ones would prove nothing."""
+    def _rewrite(self, folder: Path) -> None:
+        """Copy the open database into new files. Syncing the old ones again would prove nothing."""
         try:
             with making_folder(folder, private=True), files.scratch_folder(folder) as scratch:
                 draft = scratch / FILE_NAME
                 draft.touch(mode=0o600)
-                files.sync_file(draft)  # before the work of copying, as this is tried often
+                files.sync_file(draft)  # a bad disk fails here, before the costly copy
                 self.database.rollback()
                 with closing(connect(draft)) as copy:
                     self.database.backup(copy)
@@ -189,8 +189,8 @@ class Store:
                 finish_draft(draft)
                 files.sync_file(draft)
                 if self._syncer:
-                    self._syncer.disown()
-                self._let_go()
+                    self._syncer.erase_mark()
+                self._close_files()
                 files.install_journal(draft, folder)
         except (OSError, sqlite3.Error) as error:
             raise JournalError(f"Cannot write to {folder}: {reason_for(error)}.") from error

@@ -23,7 +23,7 @@ from gamenight_server.storage.schema import version_of
 
 
 class Syncer(Disk):
-    """Making one syncs the commits so far and the mark, and may raise `OSError`."""
+    """The constructor syncs the commits so far and the mark, and may raise `OSError`."""
 
     def __init__(
         self,
@@ -34,11 +34,11 @@ class Syncer(Disk):
     ) -> None:
         """The thread calls `on_progress` after any job, and `on_confirmed` with a commit's time."""
         self.failure: Exception | None = None
-        """It is final: the system may drop what it could not write, and say so only once."""
+        """A failure is final: the system may drop what it could not write, and say so only once."""
         self._database = database
         self._on_progress, self._on_confirmed = on_progress, on_confirmed
         self._jobs: SimpleQueue[tuple[Callable[[], None], Event | None] | None] = SimpleQueue()
-        """Each with an event that is set after it, even if it fails. None ends the thread."""
+        """A job's event is set after it, even if it fails. None ends the thread."""
         self._working_since = inf
         self._connection_free = Event()
         self._written = self._synced = self._checkpointed = commits_in(database)
@@ -68,7 +68,7 @@ class Syncer(Disk):
         return self._checkpointed < self._written
 
     @property
-    def seconds_at_work(self) -> float:
+    def busy_seconds(self) -> float:
         """How long the disk has been at its present job."""
         return max(0, monotonic() - self._working_since)
 
@@ -89,8 +89,8 @@ class Syncer(Disk):
         self._jobs.put((lambda: None, done := Event()))
         done.wait()
 
-    def disown(self) -> None:
-        """Play is to go on in other files. If these were only moved, a start must doubt them."""
+    def erase_mark(self) -> None:
+        """Play goes on in other files, so a server that opens these must see they are stale."""
         with suppress(OSError):
             self._mark.erase()
 

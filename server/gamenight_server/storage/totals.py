@@ -15,7 +15,7 @@ def as_counts(outcome: Outcome) -> list[int]:
 def add_to_totals(
     sql: Transaction, table: str, key: Mapping[str, object], counts: Sequence[int], times: int
 ) -> None:
-    """Not in SQL, which would give a damaged total a sound checksum. A row of zeros is deleted."""
+    """Add in Python, as SQL would give a damaged total a valid checksum. Delete a row of zeros."""
     where = "WHERE " + " AND ".join(f"{column} = ?" for column in key)
     with suppress(JournalError):  # as with any write, the commit reports it
         rows = sql.rows(table, where, *key.values())

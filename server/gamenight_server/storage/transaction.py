@@ -5,14 +5,20 @@ import sqlite3
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from gamenight_server.storage.checksums import Row, contents, is_sound, sealed, stand_in
+from gamenight_server.storage.checksums import (
+    Row,
+    checksum_matches,
+    describe_row,
+    placeholder_for,
+    with_checksum,
+)
 from gamenight_server.storage.errors import JournalError
 
 log = logging.getLogger("gamenight")
 
 
 class Transaction:
-    """Begins by itself. A write that fails is reported by `commit`, then and ever after."""
+    """The first write begins it. After a failed write, every `commit_with` raises."""
 
     def __init__(
         self, database: sqlite3.Connection, wait_for_connection: Callable[[], None] = lambda: None
@@ -27,22 +33,24 @@ class Transaction:
         return self._database.in_transaction or self._failure is not None
 
     def rows(self, table: str, clauses: str = "", *values: object) -> list[Row]:
-        """Those that are sound. Start-up has checked them all, but a disk can fail after that."""
+        """Select the rows whose checksums match. A disk can fail after the check at start-up."""
         rows = []
         for stored in self.read(f"SELECT * FROM {table} {clauses}", *values):
-            if row := stored[:-1] if is_sound(stored) else self._pass_over(table, stored):
-                rows.append(row)
+            if checksum_matches(stored):
+                rows.append(stored[:-1])
+            elif placeholder := self._report_damage(table, stored):
+                rows.append(placeholder)
         return rows
 
     def put(self, table: str, *row: object) -> None:
         self.put_rows(table, [row])
 
     def put_rows(self, table: str, rows: Sequence[Row], on_conflict: str = "") -> None:
-        """Each replaces the row that has its key."""
+        """Each row replaces the stored one that has its key."""
         if rows:
             places = "?, " * len(rows[0])
             statement = f"REPLACE INTO {table} VALUES ({places}?) {on_conflict}"
-            self.write_rows(statement, map(sealed, rows))
+            self.write_rows(statement, map(with_checksum, rows))
 
     def read(self, query: str, *values: object) -> list[Any]:
         self._wait_for_connection()
@@ -67,7 +75,7 @@ class Transaction:
             self._failure = error
 
     def commit_with(self, statement: str, *values: object) -> None:
-        """A last write. If it is also the first, it needs no BEGIN and COMMIT around it."""
+        """Make a last write and commit. If it is the only write, it needs no BEGIN and COMMIT."""
         self._wait_for_connection()
         if self._database.in_transaction:
             self.write(statement, *values)
@@ -75,11 +83,11 @@ class Transaction:
         else:
             self._finish(statement, values)
 
-    def _pass_over(self, table: str, stored: Row) -> Row | None:
-        if (lost := contents(table, stored)) not in self._named:
+    def _report_damage(self, table: str, stored: Row) -> Row | None:
+        if (lost := describe_row(table, stored)) not in self._named:
             self._named.add(lost)
             log.error("The journal is damaged. Lost: %s. The rest is served.", lost)
-        return stand_in(table, stored)
+        return placeholder_for(table, stored)
 
     def _finish(self, statement: str, values: tuple[object, ...] = ()) -> None:
         if not self._failure:

@@ -9,7 +9,7 @@ from typing import Final, Literal, NamedTuple, TypeAlias
 HEADER_BYTES: Final = 32
 PAGE_BYTES: Final = 4096
 _FRAME_HEADER: Final = struct.Struct(">II8sII")
-_LITTLE_ENDIAN, _BIG_ENDIAN = 0x377F0682, 0x377F0683
+_MAGIC_NUMBERS: Final = (0x377F0682, 0x377F0683)
 
 AtFault: TypeAlias = Literal["stop", "keep", "skip"]
 """What to do with a frame that fails its checksum. SQLite stops."""
@@ -19,7 +19,7 @@ class _Frame(NamedTuple):
     page_number: int
     ends_a_commit: bool
     salt: bytes
-    """The same throughout one log, which overwrites the log before it."""
+    """All frames of one log share a salt, which tells them from those of an overwritten log."""
     page: bytes
     intact: bool
     """Whether its checksum follows from the one that is stored before it."""
@@ -30,7 +30,7 @@ class _Frame(NamedTuple):
 
 
 def header_of(log: Path) -> bytes:
-    """It changes whenever the log begins anew. Empty if there is no log."""
+    """The header changes whenever the log restarts. It is empty if there is no log."""
     try:
         with log.open("rb") as file:
             return file.read(HEADER_BYTES)
@@ -108,11 +108,13 @@ def _frames(log: Path) -> Iterator[_Frame]:
     header = header_of(log).ljust(HEADER_BYTES)
     order = _byte_order(header)
     # Either the header or its checksum may be what is damaged.
-    before = {_add(header[:24], (0, 0), order), struct.unpack(">II", header[24:])}
+    before = {_checksum(header[:24], (0, 0), order), struct.unpack(">II", header[24:])}
     for stored in _stored_frames(log):
         number, size, salt, first, second = _FRAME_HEADER.unpack_from(stored)
         page, sums = stored[_FRAME_HEADER.size :], (first, second)
-        intact = number > 0 and any(_add(stored[:8] + page, each, order) == sums for each in before)
+        intact = number > 0 and any(
+            _checksum(stored[:8] + page, each, order) == sums for each in before
+        )
         yield _Frame(number, size > 0, salt, page, intact)
         before = {sums}
 
@@ -127,21 +129,18 @@ def _stored_frames(log: Path) -> Iterator[bytes]:
 
 
 def _is_sound(header: bytes) -> bool:
-    if len(header) < HEADER_BYTES or int.from_bytes(header[:4]) not in (
-        _LITTLE_ENDIAN,
-        _BIG_ENDIAN,
-    ):
+    if len(header) < HEADER_BYTES or int.from_bytes(header[:4]) not in _MAGIC_NUMBERS:
         return False
-    return _add(header[:24], (0, 0), _byte_order(header)) == struct.unpack(">II", header[24:])
+    return _checksum(header[:24], (0, 0), _byte_order(header)) == struct.unpack(">II", header[24:])
 
 
 def _byte_order(header: bytes) -> str:
     """The first word is trusted only if the header's checksum agrees with it."""
     sums = struct.unpack(">II", header[24:])
-    return ">" if any(sums) and _add(header[:24], (0, 0), ">") == sums else "<"
+    return ">" if any(sums) and _checksum(header[:24], (0, 0), ">") == sums else "<"
 
 
-def _add(data: bytes, sums: tuple[int, ...], order: str) -> tuple[int, int]:
+def _checksum(data: bytes, sums: tuple[int, ...], order: str) -> tuple[int, int]:
     first, second = sums
     for even, odd in struct.iter_unpack(f"{order}2I", data):
         first = (first + even + second) & 0xFFFFFFFF

@@ -40,10 +40,10 @@ def test_a_commit_is_one_statement_whatever_it_touches(database):
 
 
 @pytest.mark.parametrize(("matches", "moves_a_commit"), [(1, 1), (2000, 1), (2000, 500)])
-def test_the_backlog_stays_short_and_no_commit_sorts_much(
+def test_the_backlog_stays_short_and_no_commit_compacts_much(
     database, monkeypatch, matches, moves_a_commit
 ):
-    monkeypatch.setattr(backlog, "SORT_AFTER_BYTES", 20_000)
+    monkeypatch.setattr(backlog, "COMPACT_AFTER_BYTES", 20_000)
     journal, longest, most_rows = SqliteJournal(database), 0, 0
     for number in range(8000):
         journal.log.add_move(number % matches, number // matches + 1, StoredMove(0, number))
@@ -58,10 +58,10 @@ def test_the_backlog_stays_short_and_no_commit_sorts_much(
     assert [move.action for move in journal.log.moves(0)] == list(range(0, 8000, matches))
 
 
-def test_a_crash_at_any_step_of_a_sort_loses_and_doubles_nothing(database, monkeypatch):
-    monkeypatch.setattr(backlog, "SORT_AFTER_BYTES", 2000)
-    monkeypatch.setattr(backlog, "COMMITS_DELETED_A_STEP", 2)
-    monkeypatch.setattr(changes, "ROWS_A_STEP", 1)
+def test_a_crash_at_any_step_of_a_compaction_loses_and_doubles_nothing(database, monkeypatch):
+    monkeypatch.setattr(backlog, "COMPACT_AFTER_BYTES", 2000)
+    monkeypatch.setattr(backlog, "COMMITS_DELETED_PER_STEP", 2)
+    monkeypatch.setattr(changes, "ROWS_PER_STEP", 1)
     journal = SqliteJournal(database)
     for number in range(60):
         journal.log.add_move(number % 3, number // 3 + 1, StoredMove(0, number))
@@ -76,7 +76,7 @@ def test_a_crash_at_any_step_of_a_sort_loses_and_doubles_nothing(database, monke
     assert 0 < rows_in(database, "backlog") < 30
 
 
-def test_a_void_outlasts_the_second_sorting_of_its_record(database):
+def test_a_void_outlasts_the_second_compaction_of_its_record(database):
     journal, secret = SqliteJournal(database), bytes(32)
     setup = Setup(1, "CFGH", "connect4", 1, {}, ["Ann"], 0, secret, [secret])
     journal.results.add_record(MatchRecord(setup, [], Result(["win"], [1], secret, [secret]), 0))
@@ -97,7 +97,7 @@ def test_a_code_that_is_used_again_belongs_to_the_newest_room(database):
     assert [(code, room.round) for code, room in journal.log.rooms()] == [("CFGH", 7), ("JKMN", 1)]
 
 
-def test_a_sort_that_is_never_committed_loses_only_the_news(database):
+def test_an_uncommitted_compaction_loses_only_the_pending_changes(database):
     journal = SqliteJournal(database)
     journal.log.add_move(1, 1, StoredMove(0, "seen"))
     journal.commit()

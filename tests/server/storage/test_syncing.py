@@ -13,7 +13,7 @@ from gamenight_protocol.files import writing
 from gamenight_server.core.match.turns import SECRETS_SHOWN
 from gamenight_server.storage import files, wal
 from gamenight_server.storage.mark import read_mark
-from gamenight_server.storage.store import BACKUP_PATIENCE_SECONDS, CHECKPOINT_SECONDS
+from gamenight_server.storage.store import CHECKPOINT_SECONDS, MAX_CHECKPOINT_DELAY_SECONDS
 from gamenight_server.storage.syncing import Syncer
 from tests.support.http import fetch
 from tests.support.wire import seat_and_start
@@ -186,7 +186,7 @@ async def test_a_backup_can_put_a_checkpoint_off_but_not_for_ever(server, wire):
     with FileLock(server.settings.data / files.BACKUP_LOCK_NAME):
         await let_a_checkpoint_come(server)
         assert wal.header_of(log) == header
-        await server.advance(BACKUP_PATIENCE_SECONDS)
+        await server.advance(MAX_CHECKPOINT_DELAY_SECONDS)
         assert wal.header_of(log) != header
 
 
