@@ -9,7 +9,7 @@ from typing import Final
 from gamenight_protocol.fairness import SECRET_BYTES, Seed, commitment_to
 
 STOCK_BYTES: Final = 128 * SECRET_BYTES
-"""Fetched at once, which spares each match a call to the system."""
+"""This much is fetched at once, which spares each match a system call."""
 
 
 def secret_source(seed: int | None) -> Callable[[], bytes]:

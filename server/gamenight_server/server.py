@@ -37,7 +37,7 @@ from gamenight_server.secret_source import secret_source
 from gamenight_server.settings import Settings
 from gamenight_server.storage.errors import JournalError
 from gamenight_server.storage.store import Store
-from gamenight_server.ticking import keep_time
+from gamenight_server.ticking import run_ticks
 from gamenight_server.tuning import Collector, Pacer
 from gamenight_server.watchdog import watching
 
@@ -45,11 +45,11 @@ STALL_SECONDS: Final = 1
 """A disk that takes longer stops the clocks, since players cannot see whose turn it is."""
 CHECK_INTERVAL_SECONDS: Final = 0.5
 REPAIR_INTERVAL_SECONDS: Final = 2
-GOODBYE_SECONDS: Final = 1
+SHUTDOWN_SECONDS: Final = 1
 RESERVED_FILES: Final = 48
-"""Kept from sockets, for the journal and the bots' processes."""
+"""Sockets may not use these: they are for the journal and the bots' processes."""
 SPARE_SOCKETS: Final = 32
-"""Kept from players, for health checks and for telling latecomers that the server is full."""
+"""Players may not use these: they are for health checks, and for saying that the server is full."""
 
 log = logging.getLogger("gamenight")
 
@@ -64,33 +64,34 @@ class Server:
         self.settings = settings
         self.clock = settings.clock
         self.alarms = Alarms(self.clock())
-        """The connections'. Unlike the core's, they outlast a rebuilding of the hub."""
+        """These are the connections' timers. Unlike the core's, they outlast the hub."""
         self.budgets = Budgets()
         self.unsent = Unsent()
         self.metrics = Metrics()
         self._origins = Origins(settings.origins)
         self._page = Page(settings.page)
         self._web = Web(self.metrics, self._origins, self._page, settings.admin_key)
-        self.trouble: str | None = "The server is starting."
+        self.outage: str | None = "The server is starting."
         """Why nobody can be served just now."""
         self.max_connections = settings.max_connections
         if settings.file_limit is not None:
             room = settings.file_limit - RESERVED_FILES - SPARE_SOCKETS
             self.max_connections = max(1, min(self.max_connections, room))
         self._connections: set[Connection] = set()
-        self._strangers: dict[Connection, None] = {}
+        self._handshaking: dict[Connection, None] = {}
+        """These have not become WebSockets yet. The oldest is first."""
         self._reading = ReadingOrder(settings.stopwatch, self.flush_soon)
         self.give_turn: Callable[[Connection], None] = self._reading.ask
         self._counters = Counters()
         self._draw_secret = secret_source(settings.seed)
         self._collector: Collector | None = None
         self.on_repair: Callable[[], None] = lambda: None
-        """The data folder may have been made anew."""
+        """This is called after a repair, which may have made the data folder anew."""
         self._flush_due = self._stalled = False
         self._check_at = self._repair_at = 0.0
         self._pacer = Pacer()
-        self._hub_number = 0
-        """Tells a bot's answer to this hub from one to a hub that has been discarded."""
+        self._hub_generation = 0
+        """It rises when a hub is discarded, so that bots' answers to the old one are ignored."""
 
     @property
     def addresses(self) -> Sequence[str]:
@@ -123,11 +124,11 @@ class Server:
             self.hub = self._new_hub(addresses=())
             self.hub.flush()
             self.store.wait()  # a handshake tells the server's id
-            self.trouble = None
-            stack.push_async_callback(self._say_goodbye)
+            self.outage = None
+            stack.push_async_callback(self._shut_down)
             for listener in listeners:
-                await stack.enter_async_context(accepting(listener, self._welcome))
-            ticking = keep_time(self.tick, self.wake_up, self.metrics.loop_lag.observe)
+                await stack.enter_async_context(accepting(listener, self._accept_socket))
+            ticking = run_ticks(self.tick, self.wake_up, self.metrics.loop_lag.observe)
             stack.callback(asyncio.create_task(ticking).cancel)
             if self.settings.dedicated:
                 self._collector = stack.enter_context(closing(Collector()))
@@ -137,36 +138,36 @@ class Server:
     async def __aexit__(self, *_: object) -> None:
         await self._stack.aclose()
 
-    async def _welcome(self, accepted: socket.socket, address: str) -> None:
+    async def _accept_socket(self, accepted: socket.socket, address: str) -> None:
         connection = Connection(self, accepted, address)
         self._connections.add(connection)
-        self._strangers[connection] = None
+        self._handshaking[connection] = None
         if len(self._connections) > self.max_connections + SPARE_SOCKETS:
-            # Out of sockets. The one that has dawdled longest over its handshake makes way.
-            dawdler = next(iter(self._strangers))
-            del self._strangers[dawdler]
-            dawdler.abort()
+            # The sockets have run out, so the oldest unfinished handshake makes way.
+            oldest = next(iter(self._handshaking))
+            del self._handshaking[oldest]
+            oldest.abort()
         await connection.open(self.settings.tls)
 
     def respond(self, websocket: ServerProtocol, request: Request) -> Response:
         connections, rooms = self.hub.connections, len(self.hub.lobby.rooms)
-        status = Status(self.trouble, connections, self.max_connections, rooms, self._counters)
+        status = Status(self.outage, connections, self.max_connections, rooms, self._counters)
         response = self._web.respond(websocket, request, status)
         if response.status_code == HTTPStatus.SWITCHING_PROTOCOLS:
             prove_identity(self.hub.lobby.roster, request, response)
         return response
 
-    def recognise(self, connection: Connection) -> Hub:
-        self._strangers.pop(connection, None)
+    def upgraded(self, connection: Connection) -> Hub:
+        self._handshaking.pop(connection, None)
         return self.hub
 
     def forget(self, connection: Connection) -> None:
         self._connections.discard(connection)
-        self._strangers.pop(connection, None)
+        self._handshaking.pop(connection, None)
         self.flush_soon()
 
     def flush_soon(self) -> None:
-        """Once for all that this turn of the event loop has done, however many moves that is."""
+        """Schedule one flush for this turn of the event loop, however many moves it holds."""
         if not self._flush_due:
             self._flush_due = True
             self.loop.call_soon(self._flush)
@@ -174,8 +175,8 @@ class Server:
     def think(
         self, strategy: Strategy, situation: Situation[Any, Any, Any], answer: Answer, match: int
     ) -> None:
-        hear = partial(self._hear_bot, self._hub_number, answer)
-        self._bots.think(strategy, situation, hear, match)
+        on_answer = partial(self._on_bot_answer, self._hub_generation, answer)
+        self._bots.think(strategy, situation, on_answer, match)
 
     def drop(self, match: int) -> None:
         self._bots.drop(match)
@@ -186,12 +187,12 @@ class Server:
             self._pacer.tick(self.hub.connections)
         now = self.clock()
         self.alarms.ring(now)
-        if not self.trouble and now >= self._check_at:
+        if not self.outage and now >= self._check_at:
             self._check_store()
         self._stalled |= self.store.busy_seconds > STALL_SECONDS
-        if self.trouble and now >= self._repair_at:
+        if self.outage and now >= self._repair_at:
             self._repair()
-        elif not (self.trouble or self._stalled or self.store.checkpointing):
+        elif not (self.outage or self._stalled or self.store.checkpointing):
             self.hub.tick()
         self.flush_soon()
 
@@ -200,11 +201,11 @@ class Server:
         log.info("The computer was asleep, or the server stood still, so all timers start afresh.")
         for connection in self._connections:
             connection.restart_clock(self.clock())
-        if not self.trouble:
+        if not self.outage:
             self.hub.restart_clocks()
 
-    def _hear_bot(self, hub_number: int, answer: Answer, action: object) -> None:
-        if hub_number == self._hub_number:
+    def _on_bot_answer(self, generation: int, answer: Answer, action: object) -> None:
+        if generation == self._hub_generation:
             answer(action)
             self.flush_soon()
 
@@ -212,7 +213,7 @@ class Server:
         """Answer what the disk has confirmed, read and play, and commit if the disk is free."""
         self._flush_due = False
         began, now, reading = time.perf_counter(), self.clock(), self._reading
-        if self.trouble:
+        if self.outage:
             reading.read(now)
             reading.commit(lambda: None)  # only HTTP is served, and that leaves nothing to record
         else:
@@ -221,14 +222,14 @@ class Server:
                 reading.answer(self.hub.deliver, now)
             if self.store.checkpointing:
                 disk = "checkpointing"
-            self._pacer.turns += reading.read(now, disk=disk, plain_http=self._strangers)
+            self._pacer.turns += reading.read(now, disk=disk, plain_http=self._handshaking)
             if disk != "free":
                 return
             self._commit(now)
         if reading.debtors:
             self.flush_soon()
-        elif not (self.trouble or self.hub.world.journal.confirmed):
-            self._pacer.let_moves_gather(worked=time.perf_counter() - began)
+        elif not (self.outage or self.hub.world.journal.confirmed):
+            self._pacer.wait_for_batch(worked=time.perf_counter() - began)
 
     def _commit(self, now: float) -> None:
         try:
@@ -258,9 +259,9 @@ class Server:
         self._stop_serving(str(error))
 
     def _stop_serving(self, why: str) -> None:
-        """Drop all that was not recorded, unsaid. The clients keep trying to come back."""
-        self.trouble = why
-        self._hub_number += 1
+        """Discard all that was not committed, and its messages. The clients will reconnect."""
+        self.outage = why
+        self._hub_generation += 1
         self._repair_at = self.clock() + REPAIR_INTERVAL_SECONDS
         for connection in list(self._connections):
             connection.detach()
@@ -272,15 +273,15 @@ class Server:
             self.store.repair()
             self.hub = self._new_hub(self.addresses)
         except JournalError as error:
-            if self.trouble != str(error):
-                self.trouble = str(error)
+            if self.outage != str(error):
+                self.outage = str(error)
                 log.critical("Play is still paused. %s", error)
             return
-        self.trouble = None
+        self.outage = None
         self.on_repair()
         log.critical("The journal can be written again, and play goes on.")
         self.flush_soon()
-        gc.collect()  # the old hub
+        gc.collect()  # this frees the old hub
 
     def _new_hub(self, addresses: Sequence[str]) -> Hub:
         settings = self.settings
@@ -303,15 +304,15 @@ class Server:
         )
         return Hub(world)
 
-    async def _say_goodbye(self) -> None:
+    async def _shut_down(self) -> None:
         self.store.wait()
         self._flush()
         self.store.wait()
-        if not self.trouble:
+        if not self.outage:
             self.hub.deliver()
         self._stop_serving("The server is stopping.")
         with suppress(TimeoutError):
-            async with asyncio.timeout(GOODBYE_SECONDS):
+            async with asyncio.timeout(SHUTDOWN_SECONDS):
                 while self._connections:
                     await asyncio.sleep(0.005)
         for connection in list(self._connections):

@@ -38,4 +38,4 @@ class Settings:
     """The process does nothing but serve, so the server may tune its collector and its pace."""
     clock: Callable[[], float] = time.monotonic
     stopwatch: Callable[[], float] = time.perf_counter
-    """Measures what commands cost."""
+    """This clock measures what commands cost."""

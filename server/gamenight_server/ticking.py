@@ -10,12 +10,12 @@ from typing import Final
 from gamenight_server.core.world.alarms import RESOLUTION_SECONDS
 
 ASLEEP_SECONDS: Final = 2
-"""A gap between ticks that only a suspended computer or process explains."""
+"""Only a suspended computer or process explains a longer gap between ticks."""
 
 log = logging.getLogger("gamenight")
 
 
-async def keep_time(
+async def run_ticks(
     tick: Callable[[], None], wake_up: Callable[[], None], note_lag: Callable[[float], None]
 ) -> None:
     idle = _seconds_idle()
@@ -33,6 +33,6 @@ async def keep_time(
 
 
 def _seconds_idle() -> tuple[float, float]:
-    """By two clocks: Linux's monotonic one stops during sleep, and the calendar can be set back."""
+    """Read two clocks: Linux's monotonic one stops during sleep, and the other can be set back."""
     busy = time.thread_time()
     return time.monotonic() - busy, time.time() - busy

@@ -5,16 +5,16 @@ import time
 from typing import Final
 
 BUSY_CONNECTIONS: Final = 50
-"""Fewer cannot fill a commit, and programs that play each other would only be slowed down."""
-BUSY_TURNS_A_TICK: Final = 15
+"""Fewer connections cannot fill a commit, so waiting would only slow down their programs."""
+BUSY_TURNS_PER_TICK: Final = 15
 COMMIT_INTERVAL_SECONDS: Final = 0.003
-LEAST_SLEEP_SECONDS: Final = 0.0005
-"""About a fast disk's sync. Its thread would otherwise vie with the loop for the interpreter."""
-OBJECTS_A_FULL_COLLECTION: Final = 5_000_000
+MIN_SLEEP_SECONDS: Final = 0.0005
+"""A fast disk syncs in this time, so its thread need not compete with the loop for the GIL."""
+OBJECTS_PER_FULL_COLLECTION: Final = 5_000_000
 
 
 class Pacer:
-    """A sync costs as much CPU as several moves, so a busy server lets moves gather for each."""
+    """Group commit: a sync costs as much CPU as several moves, so a busy server batches them."""
 
     def __init__(self) -> None:
         self.turns = 0
@@ -22,20 +22,20 @@ class Pacer:
         self._busy = False
 
     def tick(self, connections: int) -> None:
-        self._busy = connections >= BUSY_CONNECTIONS and self.turns >= BUSY_TURNS_A_TICK
+        self._busy = connections >= BUSY_CONNECTIONS and self.turns >= BUSY_TURNS_PER_TICK
         self.turns = 0
 
-    def let_moves_gather(self, *, worked: float) -> None:
+    def wait_for_batch(self, *, worked: float) -> None:
         """It blocks on purpose: a loop that kept running would wake for each move that came."""
         if self._busy:
-            time.sleep(max(LEAST_SLEEP_SECONDS, COMMIT_INTERVAL_SECONDS - worked))
+            time.sleep(max(MIN_SLEEP_SECONDS, COMMIT_INTERVAL_SECONDS - worked))
 
 
 class Collector:
-    """Play stops during a collection: keep them small, and those that walk every player rare.
+    """Runs the garbage collector on each tick, since play stops during a collection.
 
-    Python's own goes by how many objects have been gained. Play replaces as many as it makes, so
-    by then every table would have young ones, and a collection would take 10 ms.
+    Python's own trigger is the net gain in objects. Play frees as many as it makes, so by the time
+    that it fired, every table would have young objects, and a collection would take 10 ms.
     """
 
     def __init__(self) -> None:
@@ -46,7 +46,7 @@ class Collector:
 
     def tick(self) -> None:
         self._gained += gc.get_count()[0]
-        if self._gained < OBJECTS_A_FULL_COLLECTION:
+        if self._gained < OBJECTS_PER_FULL_COLLECTION:
             gc.collect(0)
         else:
             self._gained = 0

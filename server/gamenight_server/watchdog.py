@@ -12,10 +12,10 @@ from typing import Any, Final
 
 from gamenight_server.games.guard import Guard, Overdue
 
-LOOK_SECONDS: Final = 0.1
-SLOW_LOOKS: Final = 4
-PATIENCE_LOOKS: Final = 15
-"""Looks are counted, and not seconds, so that a computer's sleep is not held against a game."""
+SAMPLE_SECONDS: Final = 0.1
+SLOW_SAMPLES: Final = 4
+STUCK_SAMPLES: Final = 15
+"""Samples are counted, and not seconds, so that a computer's sleep is not held against a game."""
 
 if sys.platform == "win32":
     _SIGNAL = signal.SIGABRT  # it is only simulated, and `abort` ends the process all the same
@@ -24,8 +24,8 @@ else:
 
 log = logging.getLogger("gamenight")
 
-_looks_at: dict[FrameType | None, int] = {}
-"""By call, for the signal's handler. Like that, it belongs to the whole process."""
+_samples_of: dict[FrameType | None, int] = {}
+"""How many samples have found each call running. It is global, as the signal's handler is."""
 
 
 @contextmanager
@@ -44,12 +44,13 @@ def watching() -> Iterator[None]:
 
 
 def _watch(done: threading.Event) -> None:
-    main, watched, looks = threading.main_thread().ident or 0, None, 0
-    while not done.wait(LOOK_SECONDS):
+    main, watched, samples = threading.main_thread().ident or 0, None, 0
+    while not done.wait(SAMPLE_SECONDS):
         call = _guarded_call(sys._current_frames().get(main))
-        watched, looks = call, looks + 1 if call is watched else 1
-        if call and (looks == SLOW_LOOKS or looks >= PATIENCE_LOOKS):
-            _looks_at[call] = looks
+        samples = samples + 1 if call is watched else 1
+        watched = call
+        if call and (samples == SLOW_SAMPLES or samples >= STUCK_SAMPLES):
+            _samples_of[call] = samples
             if sys.platform == "win32":
                 _thread.interrupt_main(_SIGNAL)
             else:
@@ -65,15 +66,15 @@ def _guarded_call(frame: FrameType | None) -> FrameType | None:
 def _interrupt(_: int, frame: FrameType | None) -> None:
     """This runs between two steps of the main thread, so it knows for sure where that is."""
     call = _guarded_call(frame)
-    looks = 0 if frame is call else _looks_at.get(call, 0)
-    _looks_at.clear()
-    if frame and looks == SLOW_LOOKS:
+    samples = 0 if frame is call else _samples_of.get(call, 0)
+    _samples_of.clear()
+    if frame and samples == SLOW_SAMPLES:
         problem = "A game's code is slow, and every table waits for it. It is at %s, line %s."
         log.warning(problem, frame.f_code.co_filename, frame.f_lineno)
-    if looks < PATIENCE_LOOKS:
+    if samples < STUCK_SAMPLES:
         return
 
-    def refuse_to_go_on(frame: FrameType, event: str, _: object) -> Any:
+    def raise_again(frame: FrameType, event: str, _: object) -> Any:
         """A bare `except` in the loop would swallow the first `Overdue`."""
         if frame is call:
             sys.settrace(None)
@@ -81,6 +82,7 @@ def _interrupt(_: int, frame: FrameType | None) -> None:
             raise Overdue
 
     while frame and call and frame is not call.f_back:
-        frame.f_trace, frame = refuse_to_go_on, frame.f_back
+        frame.f_trace = raise_again
+        frame = frame.f_back
     sys.settrace(lambda *_: None)
     raise Overdue

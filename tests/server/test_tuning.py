@@ -18,7 +18,7 @@ def test_only_a_server_that_many_keep_busy_lets_moves_gather(
     monkeypatch.setattr(tuning.time, "sleep", lambda seconds: slept.append(seconds * 1000))
     pacer.turns = turns
     pacer.tick(connections)
-    pacer.let_moves_gather(worked=worked_ms / 1000)
+    pacer.wait_for_batch(worked=worked_ms / 1000)
     assert slept == pytest.approx(sleeps_ms)
 
 
@@ -35,7 +35,7 @@ def test_young_garbage_goes_at_the_next_tick_and_old_once_enough_has_been_gained
         collector.tick()
         assert (young(), old()) == (None, kept)
         del kept
-        monkeypatch.setattr(tuning, "OBJECTS_A_FULL_COLLECTION", 500)
+        monkeypatch.setattr(tuning, "OBJECTS_PER_FULL_COLLECTION", 500)
         ballast = [Circle() for _ in range(1000)]
         collector.tick()
         assert (old(), len(ballast)) == (None, 1000)

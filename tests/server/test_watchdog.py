@@ -64,7 +64,7 @@ def play_a_match(server, names=("Ann", "Bob"), moves=2):
 
 @pytest.fixture
 def _impatient(monkeypatch):
-    monkeypatch.setattr(watchdog, "LOOK_SECONDS", 0.01)
+    monkeypatch.setattr(watchdog, "SAMPLE_SECONDS", 0.01)
 
 
 @pytest.mark.usefixtures("_impatient")
@@ -99,7 +99,7 @@ def test_a_slow_call_is_named_in_the_log(caplog):
 def test_many_short_calls_are_not_taken_for_one_long_one():
     guard = Guard()
     with watchdog.watching():
-        for _ in range(4 * watchdog.PATIENCE_LOOKS):
+        for _ in range(4 * watchdog.STUCK_SAMPLES):
             guard.run(time.sleep, 0.005)
     assert guard.loops == 0
 

@@ -12,12 +12,12 @@ from gamenight_server.bots.strategy import RANDOM, Situation, Strategies, Strate
 from gamenight_server.games.rules import AnyRules, BotTurn, defines
 
 WORK: Final[dict[Level, int]] = {"easy": 15_000, "normal": 80_000, "hard": 500_000}
-"""For one move, in the units of `search.playouts`."""
+"""A search may do this much work for one move, in the units of `search.playouts`."""
 CARELESS_MOVES_PER_100: Final[dict[Level, int]] = {"easy": 30, "normal": 5, "hard": 0}
 """A small game is solved with very little work, so work alone would not tell the levels apart."""
 
 SEARCH_PATIENCE_SECONDS: Final = 10.0
-"""For one playout, which takes milliseconds. A search as a whole has no limit in time."""
+"""This limits one playout, which takes milliseconds. A search as a whole has no time limit."""
 OWN_STRATEGY_PATIENCE_SECONDS: Final = 20.0
 
 

@@ -6,7 +6,7 @@ from typing import Any, Protocol, TypeAlias
 from gamenight_server.bots.strategy import Situation, Strategy
 
 Answer: TypeAlias = Callable[[Any], None]
-"""Takes the chosen action, or the exception that the strategy raised."""
+"""It takes the chosen action, or the exception that the strategy raised."""
 
 
 class Thinker(Protocol):

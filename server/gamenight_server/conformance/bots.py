@@ -17,7 +17,7 @@ REPEATED_MATCHES: Final = 3
 
 
 def nothing_is_hidden(trial: Trial) -> None:
-    """Holds a game to `hides_nothing`."""
+    """Hold a game to `hides_nothing`."""
     rules = trial.rules
     for state in trial.sample(MANY_POSITIONS):
         refuse_a_seed(state, trial.seed)
@@ -30,7 +30,9 @@ def nothing_is_hidden(trial: Trial) -> None:
     for number in range(OTHER_DEALS):
         other = trial.deal(trial.seed.derive("other", number))
         same_turn = trial.to_act(other) == trial.to_act(dealt)  # which everyone is told
-        for seat in range(trial.seats) if other != dealt and same_turn else ():
+        if other == dealt or not same_turn:
+            continue
+        for seat in range(trial.seats):
             if rules.view(other, seat) == rules.view(dealt, seat):
                 raise Broken(
                     f"The spec says `hides_nothing`, but two deals look the same to seat {seat}. "

@@ -94,11 +94,12 @@ def views_travel(trial: Trial) -> None:
 
 
 def nothing_leaks(trial: Trial) -> bool:
-    """Returns whether any redeal differed from the match, as otherwise nothing was tested."""
+    """Return whether any redeal differed from the match, as otherwise nothing was tested."""
     rules, tested = trial.rules, False
     for state in trial.sample(MANY_POSITIONS):
-        # At the end, games show what was hidden.
-        for viewer in trial.viewers if trial.to_act(state) else ():
+        if not trial.to_act(state):
+            continue  # at the end, games show what was hidden
+        for viewer in trial.viewers:
             for attempt in range(REDEALS):
                 twin = rules.redeal(state, viewer, trial.luck.derive("twin", trial.at, attempt))
                 if twin is not None and twin != state:

@@ -18,8 +18,8 @@ _LONGEST_NAME = "Wolfeschlegelsteinhause"  # and a digit
 
 
 def scenes_are_sound(trial: Trial) -> None:
-    for sight in _sights(trial):
-        if encode(_scene(trial, *sight)) != encode(_scene(trial, *sight)):
+    for position in _positions(trial):
+        if encode(_scene(trial, *position)) != encode(_scene(trial, *position)):
             raise Broken("The same view gave another scene. Keep nothing outside the view.")
 
 
@@ -32,26 +32,27 @@ def scenes_have_words(trial: Trial) -> None:
             return  # which `scenes_are_sound` reports
         grids = [node for node in leaves(scene) if isinstance(node, Grid)]
         for cell in (cell for grid in grids for cell in pieces(grid) if isinstance(cell, Cell)):
-            _check_speaks(cell)
+            _check_has_words(cell)
         news = [each for each in scene.news or () if isinstance(each, News)]
         if len({each.number for each in news}) < len(news):
             raise Broken("Two sentences of the news have one number, so only one would be told.")
         told |= {each.number: each.text for each in news}
-        if grids and trial.steps and trial.at == len(trial.steps) and len(told) < 2 < trial.at:
+        at_the_end = trial.at == len(trial.steps)
+        if grids and at_the_end and len(trial.steps) > 2 and len(told) < 2:
             raise Broken(
                 "A screen reader cannot follow a grid without `news`. Give a sentence for each "
                 "move, and to each a number of its own."
             )
 
 
-def _check_speaks(cell: Cell) -> None:
+def _check_has_words(cell: Cell) -> None:
     legible = any(map(str.isalnum, cell.text)) or (not cell.text and cell.colour in (None, *SIDES))
     if not (legible or cell.words):
         raise Broken(f"A screen reader has nothing to say for {excerpt(repr(cell))}. Add `words`.")
 
 
-def _sights(trial: Trial) -> Iterator[tuple[Any, Seat | None, Seat | None]]:
-    """Also after a withdrawal, which can end a match in a way that no move does."""
+def _positions(trial: Trial) -> Iterator[tuple[Any, Seat | None, Seat | None]]:
+    """Yield a state, a viewer and any seat that withdrew, which ends a match as no move does."""
     for state in trial.sample(MANY_POSITIONS):
         yield from ((state, viewer, None) for viewer in trial.viewers)
     for state in trial.sample(FEW_POSITIONS):

@@ -17,8 +17,8 @@ from gamenight_server.conformance.restart import replays_after_a_restart
 from gamenight_server.conformance.trials import Broken, Trial, plan
 from gamenight_server.games.rules import AnyRules, defines
 
-PATIENCE_SECONDS: Final = 20.0
-"""For one check of one match, after which the game's code is taken to be stuck in a loop."""
+TIMEOUT_SECONDS: Final = 20.0
+"""If one check of one match takes longer, the game's code is taken to be stuck in a loop."""
 
 ENDS: Final = "Matches end"
 EXACT: Final = "Replays are exact"
@@ -53,24 +53,24 @@ def check(
     rules: AnyRules,
     matches: int,
     file: Path | None = None,
-    patience_seconds: float = PATIENCE_SECONDS,
+    timeout_seconds: float = TIMEOUT_SECONDS,
 ) -> dict[str, Finding]:
     """A finding for each promise. Given the game's file, it is also replayed in other processes."""
-    suite = _Suite(rules, patience_seconds)
+    suite = _Suite(rules, timeout_seconds)
     for trial in plan(rules, matches):
         if not suite.examine(trial):
             unsure = Finding("skipped", "Mend the failure first.")
             return dict.fromkeys(CHECKS, unsure) | suite.failures
     if file and not suite.failures:
-        restart = partial(replays_after_a_restart, rules, file, patience_seconds)
+        restart = partial(replays_after_a_restart, rules, file, timeout_seconds)
         suite.attempt(EXACT, restart, "after a restart")
     return suite.findings()
 
 
 class _Suite:
-    def __init__(self, rules: AnyRules, patience_seconds: float) -> None:
+    def __init__(self, rules: AnyRules, timeout_seconds: float) -> None:
         self._rules = rules
-        self._patience_seconds = patience_seconds
+        self._timeout_seconds = timeout_seconds
         self._checks = CHECKS | (
             {SECRET: bots.nothing_is_hidden} if rules.spec.hides_nothing else {}
         )
@@ -79,14 +79,16 @@ class _Suite:
         self.failures: dict[str, Finding] = {}
 
     def examine(self, trial: Trial) -> bool:
-        """Returns whether it makes sense to go on."""
+        """Return whether it makes sense to go on."""
         for promise, run in self._checks.items():
             if promise not in self.failures:
                 outcome = self.attempt(promise, partial(run, trial), trial)
-                self._redealt |= promise == SECRET and outcome is True
+                if promise == SECRET and outcome is True:
+                    self._redealt = True
                 if ENDS in self.failures or isinstance(outcome, _Stuck):
                     return False
-        self._cut_short += len(trial.steps) == trial.max_moves
+        if len(trial.steps) == trial.max_moves:
+            self._cut_short += 1
         return True
 
     def attempt(self, promise: str, run: Callable[[], object], where: object) -> object:
@@ -128,12 +130,12 @@ class _Suite:
 
         worker = threading.Thread(target=work, daemon=True)
         worker.start()
-        worker.join(self._patience_seconds)
+        worker.join(self._timeout_seconds)
         frame = sys._current_frames().get(worker.ident or 0)
         if outcomes:
             return outcomes[0]
         place = self._place(traceback.extract_stack(frame))
-        return _Stuck(f"The game was still busy{place} after {self._patience_seconds:g} s.")
+        return _Stuck(f"The game was still busy{place} after {self._timeout_seconds:g} s.")
 
     def _explain(self, error: BaseException) -> str:
         if isinstance(error, Broken | Unsearchable):

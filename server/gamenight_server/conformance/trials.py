@@ -26,7 +26,7 @@ class Step(NamedTuple):
     seat: Seat
     action: Any
     state: Any
-    """After the action."""
+    """The state after the action."""
     shown: bytes
     """The seat's view of that state, encoded before anything could alter it."""
 
@@ -122,14 +122,14 @@ def plan(rules: AnyRules, matches: int) -> Iterator[Trial]:
 
 def _variants(rules: AnyRules) -> Iterator[dict[str, Any]]:
     for name, option in rules.spec.info.options["properties"].items():
-        for value in _telling_values(option):
+        for value in _boundary_values(option):
             if value != option.get("default"):
                 with suppress(Refused):  # it may be allowed only together with another option
                     rules.spec.read_options({name: value})
                     yield {name: value}
 
 
-def _telling_values(option: Schema) -> Iterator[Any]:
+def _boundary_values(option: Schema) -> Iterator[Any]:
     for branch in option.get("anyOf", [option]):
         yield from branch.get("enum", ())
         yield from (branch[bound] for bound in ("minimum", "maximum") if bound in branch)

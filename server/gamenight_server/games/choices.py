@@ -13,7 +13,7 @@ from gamenight_protocol.terms import Seat
 from gamenight_server.games.guard import BrokenRules
 
 MAX_SHARED_ACTIONS: Final = 4096
-"""For each seat of a game."""
+"""The cache holds up to this many actions for each seat of a game."""
 
 
 class Choices:
@@ -24,7 +24,7 @@ class Choices:
         self.raw = Raw(encode(actions))
         self._seat = seat
         self._moves: dict[bytes, Move] = {}
-        """Those that have come just as they were offered, which need not be read a second time."""
+        """Moves that arrived exactly as they were offered are cached by their bytes."""
 
     def move(self, spec: Spec[Any, Any, Any], given: object) -> Move:
         """Raises `Refused` unless what the seat's client has sent is one of the actions.
@@ -49,13 +49,13 @@ NO_CHOICES: Final = Choices(0, ())
 
 
 class SharedChoices:
-    """One game's. If it hands out the same tuple again, that is worked on once for all matches."""
+    """One game's cache. A tuple of actions that it returns again is encoded only once."""
 
     __slots__ = ("_held", "_known")
 
     def __init__(self) -> None:
         self._known: dict[tuple[Seat, int], Legal] = {}
-        """By the tuple's `id`, which stays its own, since each holds on to its tuple."""
+        """The key has the tuple's `id`, which cannot be reused while the value holds the tuple."""
         self._held: dict[Seat, int] = {}
 
     def of(self, seat: Seat, actions: Sequence[Any]) -> Legal:

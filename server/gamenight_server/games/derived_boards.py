@@ -25,7 +25,8 @@ def board_of(name: str, value: Any, legal: Sequence[Any], seats: int) -> Grid | 
     zero_is_blank = len(numbers) == len(marks) and (
         bool(legal) or max(numbers) >= seats or not any(numbers)
     )
-    blanks = {at for at, mark in marks.items() if mark in (*_BLANKS, *["0"] * zero_is_blank)}
+    blank_marks = (*_BLANKS, "0") if zero_is_blank else _BLANKS
+    blanks = {at for at, mark in marks.items() if mark in blank_marks}
     moves = _moves_on(blanks, legal, len(rows[0]))
     return Grid(
         [
@@ -39,10 +40,11 @@ def board_of(name: str, value: Any, legal: Sequence[Any], seats: int) -> Grid | 
 
 
 def _rows(value: Any) -> list[list[str]] | None:
-    """From a list of rows, of strings, or of a square number of cells."""
+    """Read a list of rows, a list of strings, or a square number of cells."""
     if not (isinstance(value, list | str) and len(value) > 1):
         return None
-    if all(isinstance(row, list | str) and len(row) == len(value[0]) > 1 for row in value):
+    even = all(isinstance(row, list | str) and len(row) == len(value[0]) for row in value)
+    if even and len(value[0]) > 1:
         rows = value
     elif (side := isqrt(len(value))) ** 2 == len(value):
         rows = [value[start : start + side] for start in range(0, len(value), side)]
@@ -54,7 +56,7 @@ def _rows(value: Any) -> list[list[str]] | None:
 
 
 def _moves_on(blanks: set[_Place], legal: Sequence[Any], width: int) -> dict[Any, Any]:
-    """Only if each names a blank cell of its own. Counting from 1 must explain every blank."""
+    """Place the moves if each names its own blank cell. Counting from 1 must cover every blank."""
     for first in (1, 0):
         moves = {_place(action, width, first): action for action in legal}
         if len(moves) == len(legal) and (
@@ -80,9 +82,9 @@ def _stacks(columns: Any, legal: Sequence[Any]) -> Grid | None:
     if not all(type(seat) is int and 0 <= seat < len(SIDES) for each in columns for seat in each):
         return None
     moves = {n: action for n in range(len(columns)) for action in legal if action == {"column": n}}
-    tallest = max((len(each) + (n in moves) for n, each in enumerate(columns)), default=0)
-    height = max(tallest, len(columns) - 1)
-    if not 1 <= height <= MAX_GRID_SIDE >= len(columns):
+    heights = [len(each) + 1 if n in moves else len(each) for n, each in enumerate(columns)]
+    height = max([*heights, len(columns) - 1])
+    if height < 1 or max(height, len(columns)) > MAX_GRID_SIDE:
         return None
     filled = [
         [

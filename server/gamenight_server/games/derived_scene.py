@@ -28,7 +28,7 @@ from gamenight_server.games.derived_boards import board_of
 from gamenight_server.games.facts import Facts
 
 LATEST_ENTRIES = 4
-"""Of a list that only grows, such as a game's events."""
+"""So many entries are shown of a list that only grows, such as a game's events."""
 
 _OWN = re.compile(r"^(your|my|own)\b|^(hand|dice|cards|dealer|line)$")
 _SEAT = re.compile(r"\b(seat|turn|player|winner|loser|bidder|caller|leader|challenger|mover)$")
@@ -41,7 +41,7 @@ _SLIDE_KEYS = {"up": "w", "left": "a", "down": "s", "right": "d"}
 def derived_scene(view: object, facts: Facts[Any]) -> Scene:
     """It has no news, so a client tells what has changed in its status."""
     plain, legal = as_sent(view), as_sent(facts.legal)
-    fields = plain if isinstance(plain, Mapping) else {} if plain is None else {"view": plain}
+    fields = plain if isinstance(plain, Mapping) else {"view": plain}
     named = {field_name(key): value for key, value in list(fields.items())[: MAX_ITEMS - 1]}
     seats = len(facts.names)
     boards = [name for name, value in named.items() if board_of(name, value, (), seats)]
@@ -63,11 +63,11 @@ def derived_scene(view: object, facts: Facts[Any]) -> Scene:
 
 
 def _slides(legal: Sequence[Any]) -> list[Choice]:
-    """If every move is a direction: all four, on the arrows and WASD."""
+    """If every move is a direction, offer all four, on the arrows and WASD."""
     ways = {
         in_words([*each.values()] if isinstance(each, Mapping) else each): each for each in legal
     }
-    if not (0 < len(legal) == len(ways) and ways.keys() <= _SLIDE_KEYS.keys()):
+    if not legal or len(ways) != len(legal) or not ways.keys() <= _SLIDE_KEYS.keys():
         return []
     return [
         Choice(
@@ -82,11 +82,11 @@ def _slides(legal: Sequence[Any]) -> list[Choice]:
 
 
 def _is_by_seat(name: str, value: list[Any], seats: int) -> bool:
-    """A list whose entries each name a seat is not, however long it happens to be."""
+    """Whether the list has one entry for each seat. One whose entries name seats is a log."""
     fields = (field_name(key) for each in value if isinstance(each, Mapping) for key in each)
     if _OWN.search(name) or any(map(_SEAT.search, fields)):
         return False
-    return 1 < len(value) == seats <= MAX_ITEMS
+    return len(value) == seats and 1 < seats <= MAX_ITEMS
 
 
 def _node(name: str, title: str, value: Any, facts: Facts[Any]) -> tuple[Leaf | Group, str]:
@@ -118,7 +118,7 @@ def _words(name: str, value: Any, facts: Facts[Any]) -> str:
 
 
 def _with_names(name: str, value: Any, names: Sequence[str]) -> Any:
-    """With a player's name for each number that seems to be a seat."""
+    """Put a player's name in place of each number that seems to be a seat."""
     if isinstance(value, Mapping):
         return {key: _with_names(field_name(key), each, names) for key, each in value.items()}
     if isinstance(value, list):

@@ -1,4 +1,4 @@
-"""The one door through which a server enters a game's code."""
+"""Every call from a server into a game's code goes through a `Guard`."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -26,7 +26,7 @@ class BrokenRules(Exception):
 
 
 class Guard:
-    """It keeps no time. The watchdog finds `run` on the stack, so a call costs next to nothing."""
+    """A guard has no clock. The watchdog finds `run` on the stack, so a call costs little."""
 
     __slots__ = ("_most_loops", "loops")
 
@@ -37,7 +37,7 @@ class Guard:
     def run(self, code: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
         """Whatever goes wrong, the caller gets an `Exception`.
 
-        Even for `KeyboardInterrupt`: under an event loop, Ctrl-C takes effect through its handler.
+        That includes `KeyboardInterrupt`: under an event loop, Ctrl-C acts through its handler.
         """
         if self.loops >= self._most_loops:
             raise GameFault("This code has been stuck before, and is not run until a restart.")
@@ -54,7 +54,7 @@ class Guard:
 
 @dataclass(frozen=True, slots=True)
 class Guards:
-    """One game's. A match can do without `scene` and `redeal`, so they answer for themselves."""
+    """One game's guards. A match can do without `scene` and `redeal`, so each has its own."""
 
     rules: Guard = field(default_factory=lambda: Guard(LOOPS_THAT_END_ALL_MATCHES))
     scene: Guard = field(default_factory=Guard)

@@ -25,7 +25,7 @@ def own_scene(rules: AnyRules, view: Any, facts: Facts[Any]) -> Scene | None:
 
 
 def built_in_scene(rules: AnyRules, view: Any, facts: Facts[Any]) -> Scene | None:
-    """The same without the check, which costs more than the scene, and which the tests make."""
+    """Skip the check, which costs more than the scene. The tests check the built-in games."""
     scene = rules.scene(view, facts)
     return scene and completed(scene)
 

@@ -12,17 +12,17 @@ from contextlib import asynccontextmanager, suppress
 from typing import Any, Final, TypeAlias
 
 ACCEPTED_AT_ONCE: Final = 8
-"""Few, since the sockets that must make way for them take a moment to close."""
+"""This is small, since the sockets that must make way for new ones take a moment to close."""
 RETRY_SECONDS: Final = 0.01
 
-Welcome: TypeAlias = Callable[[socket.socket, str], Coroutine[Any, Any, None]]
-"""Takes a new socket and its peer's address."""
+OnAccept: TypeAlias = Callable[[socket.socket, str], Coroutine[Any, Any, None]]
+"""It takes a new socket and its peer's address."""
 
 
 @asynccontextmanager
-async def accepting(listener: socket.socket, welcome: Welcome) -> AsyncIterator[None]:
+async def accepting(listener: socket.socket, on_accept: OnAccept) -> AsyncIterator[None]:
     listener.setblocking(False)
-    task = asyncio.create_task(_accept(listener, welcome))
+    task = asyncio.create_task(_accept(listener, on_accept))
     try:
         yield
     finally:
@@ -30,11 +30,11 @@ async def accepting(listener: socket.socket, welcome: Welcome) -> AsyncIterator[
         await asyncio.wait([task])
 
 
-async def _accept(listener: socket.socket, welcome: Welcome) -> None:
+async def _accept(listener: socket.socket, on_accept: OnAccept) -> None:
     loop, opening = asyncio.get_running_loop(), set[asyncio.Task[None]]()
 
     def begin(accepted: socket.socket, peer: Any) -> None:
-        opening.add(task := loop.create_task(welcome(accepted, peer[0] if peer else "unknown")))
+        opening.add(task := loop.create_task(on_accept(accepted, peer[0] if peer else "unknown")))
         task.add_done_callback(opening.discard)
 
     while True:

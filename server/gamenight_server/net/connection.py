@@ -50,11 +50,11 @@ class ConnectionOwner(Protocol):
     budgets: Budgets
     unsent: Unsent
     give_turn: Callable[["Connection"], None]
-    """It has bytes to read: call `take_turn`."""
+    """A connection with bytes to read calls this. The owner then calls its `take_turn`."""
 
     def respond(self, websocket: ServerProtocol, request: Request) -> Response: ...
-    def recognise(self, connection: "Connection") -> Hub:
-        """It has become a WebSocket, and is to talk to this hub."""
+    def upgraded(self, connection: "Connection") -> Hub:
+        """The connection has become a WebSocket. Return the hub that it is to talk to."""
 
     def forget(self, connection: "Connection") -> None: ...
 
@@ -65,6 +65,7 @@ class Connection(asyncio.Protocol):
         "_clock",
         "_deadline",
         "_events",
+        "_fast_path",
         "_fragments",
         "_handshake_bytes",
         "_heard_at",
@@ -75,7 +76,6 @@ class Connection(asyncio.Protocol):
         "_paused",
         "_resting_until",
         "_session",
-        "_short_cut",
         "_transport",
         "_unread",
         "_websocket",
@@ -90,7 +90,7 @@ class Connection(asyncio.Protocol):
         self._owner, self._clock, self._alarms = owner, owner.clock, owner.alarms
         self.budget = owner.budgets.of(address, self._clock())
         self._opening: socket.socket | None = accepted
-        """Until there is a transport, which with TLS takes a handshake."""
+        """This is kept only until there is a transport, which with TLS takes a handshake."""
         self._websocket = Framing(
             subprotocols=_SUBPROTOCOLS, max_size=MAX_COMMAND_BYTES, logger=_quiet
         )
@@ -99,13 +99,13 @@ class Connection(asyncio.Protocol):
         self.send = self._writer.send
         """The writer's own method, which spares each move a call."""
         self._json = False
-        self._short_cut = False
-        """Whether a lone message may go past the parser."""
+        self._fast_path = False
+        """Whether a read that is exactly one message may bypass the parser."""
         self._handshake_bytes = 0
         self._fragments: tuple[Opcode, bytearray] | None = None
         self._unread = b""
         self._events: list[Event] = []
-        """Parsed, and waiting for a turn each."""
+        """These have been parsed, and each waits for a turn."""
         self._paused = False
         self._resting_until = 0.0
         self.restart_clock(self._clock())
@@ -149,23 +149,23 @@ class Connection(asyncio.Protocol):
         self._owner.give_turn(self)
 
     def eof_received(self) -> bool:
-        """What was sent before it still gets its turn. Reading then finds the end again."""
+        """Stay open until the unread bytes have had their turn. The next read finds EOF again."""
         waiting = bool(self._unread) and self._transport.can_write_eof()
         if waiting:
             self._pause_reading(True)
         return waiting
 
     def take_turn(self, now: float) -> None:
-        """One frame, so that each command meets the budget anew."""
+        """Handle one frame, so that the budget is checked before each command."""
         session, resting = self._session, self._resting_until > now
-        hindered = resting or self._paused or self._writer.backed_up
+        held_back = resting or self._paused or self._writer.backed_up
         data, self._unread = self._unread, b""
-        if self._short_cut and session and not hindered and (lone := lone_message(data)):
+        if self._fast_path and session and not held_back and (lone := lone_message(data)):
             self._heard_at = now
             self._hub.receive(session, lone)
             return
-        if hindered or len(data) > BYTES_PER_TURN:
-            data = self._ration(data, resting)
+        if held_back or len(data) > BYTES_PER_TURN:
+            data = self._take_share(data, resting)
         self._parse(data, now)
         self._dispatch()
 
@@ -202,7 +202,7 @@ class Connection(asyncio.Protocol):
     def restart_clock(self, now: float) -> None:
         self._heard_at = now
         self._deadline = now + HELLO_DEADLINE_SECONDS
-        """For saying hello, or for finishing a close."""
+        """By then the client must have said hello, or have finished closing."""
         self._alarms.set(self, self._deadline)
 
     def ring(self, now: float) -> None:
@@ -210,7 +210,7 @@ class Connection(asyncio.Protocol):
         if self._unread:
             self._owner.give_turn(self)
         if self._websocket.state is _OPEN and session and (session.player or session.is_host):
-            self._check_pulse(now)
+            self._keep_alive(now)
         elif now < self._deadline:
             self._alarms.set(self, self._deadline)
         elif self._websocket.state is _OPEN:
@@ -220,15 +220,15 @@ class Connection(asyncio.Protocol):
         else:
             self.abort()
 
-    def _check_pulse(self, now: float) -> None:
+    def _keep_alive(self, now: float) -> None:
         silence = now - self._heard_at
         if silence >= SILENCE_SECONDS:
             self._writer.give_up(CloseCode.DEADLINE, f"Nothing came for {SILENCE_SECONDS} seconds.")
         elif silence >= PING_AFTER_SECONDS:
             self._websocket.send_ping(b"")
             self._write_controls()
-            next_look = min(now + PING_AFTER_SECONDS, self._heard_at + SILENCE_SECONDS)
-            self._alarms.set(self, next_look)
+            next_check = min(now + PING_AFTER_SECONDS, self._heard_at + SILENCE_SECONDS)
+            self._alarms.set(self, next_check)
         else:
             self._alarms.set(self, self._heard_at + PING_AFTER_SECONDS)
 
@@ -237,7 +237,7 @@ class Connection(asyncio.Protocol):
             self._heard_at = now
             self._websocket.receive_data(data)
             self._events = self._websocket.events_received()
-            self._short_cut = self._websocket.between_messages and not self._json
+            self._fast_path = self._websocket.between_messages and not self._json
             if self._session is None:
                 self._count_handshake(data)
 
@@ -246,7 +246,7 @@ class Connection(asyncio.Protocol):
         if events and not self._writer.backed_up:
             event = events.pop(0)
             if type(event) is not Frame:
-                self._shake_hands(cast(Request, event))
+                self._handshake(cast(Request, event))
             elif self._session:
                 self._read(self._session, event)
         if events or self._paused:
@@ -255,8 +255,8 @@ class Connection(asyncio.Protocol):
         if self._websocket.writes and not (events and self._writer.open):
             self._write_controls()
 
-    def _ration(self, data: bytes, resting: bool) -> bytes:
-        """What is left over waits, and meanwhile no more is read."""
+    def _take_share(self, data: bytes, resting: bool) -> bytes:
+        """Return this turn's share of the bytes. The rest waits, and meanwhile no more is read."""
         share = 0 if resting or self._events or self._writer.backed_up else BYTES_PER_TURN
         if data[share:] and not (self._websocket.eof_sent or self._transport.is_closing()):
             self._unread = data[share:]
@@ -264,7 +264,8 @@ class Connection(asyncio.Protocol):
         return data[:share]
 
     def _plan_next_turn(self) -> None:
-        self._pause_reading(waiting := bool(self._events or self._unread))
+        waiting = bool(self._events or self._unread)
+        self._pause_reading(waiting)
         if not waiting or self._writer.backed_up:
             return
         if self._events or self._resting_until <= self._clock():
@@ -274,7 +275,10 @@ class Connection(asyncio.Protocol):
 
     def _pause_reading(self, paused: bool) -> None:
         if paused != self._paused and not self._transport.is_closing():
-            (self._transport.pause_reading if paused else self._transport.resume_reading)()
+            if paused:
+                self._transport.pause_reading()
+            else:
+                self._transport.resume_reading()
         self._paused = paused
 
     def _count_handshake(self, data: bytes) -> None:
@@ -303,7 +307,7 @@ class Connection(asyncio.Protocol):
             raise BadCommand("Send binary MessagePack, not text.")
         return command_from_json(message) if self._json else message
 
-    def _shake_hands(self, request: Request) -> None:
+    def _handshake(self, request: Request) -> None:
         websocket = self._websocket
         if websocket.eof_sent or self._transport.is_closing():
             return
@@ -311,7 +315,7 @@ class Connection(asyncio.Protocol):
         if websocket.state is _OPEN:
             self._json = response.headers["Sec-WebSocket-Protocol"] == JSON_SUBPROTOCOL
             self._writer.json = self._json
-            self._hub = self._owner.recognise(self)
+            self._hub = self._owner.upgraded(self)
             self._session = self._hub.connect(self)
         # The parser holds on to the request for as long as the connection lasts.
         request.headers.clear()

@@ -1,4 +1,4 @@
-"""The library's parser, with a short cut past it for the one shape that nearly every move has."""
+"""The library's parser, and a fast path for the one shape of frame that nearly every move has."""
 
 from typing import Final
 
@@ -11,11 +11,11 @@ _HEADERS: Final = {
     len(frame): frame[:_MASK_START]
     for frame in (Frame(Opcode.BINARY, bytes(size)).serialize(mask=True) for size in range(1, 126))
 }
-"""How a client's whole binary message begins, by its size with the header, while that is short."""
+"""The first two bytes of each short, unfragmented binary frame from a client, by its total size."""
 
 
 def lone_message(data: bytes) -> bytes | None:
-    """If the bytes are exactly one short binary message, that message.
+    """Return the payload if the bytes are exactly one short binary message.
 
     Call this only while `Framing.between_messages` is true. The parser then need not hear of the
     message, since it would be left just as it was.

@@ -21,7 +21,7 @@ _MEMORY = "process_resident_memory_bytes"
 class Status:
     """How a server is doing at one moment."""
 
-    trouble: str | None
+    outage: str | None
     """Why nobody can be served just now."""
     connections: int
     max_connections: int

@@ -32,7 +32,7 @@ class Origins:
         self._own_names.add(url.hostname or "")
 
     def refused(self, request: Request) -> str | None:
-        """The origin that may not connect, if the request has one."""
+        """Return the request's origin if it may not connect."""
         for origin in map(str.lower, request.headers.get_all("Origin")):
             if not ({origin, "*"} & self._allowed or self._is_own(origin, host_of(request))):
                 return origin

@@ -60,7 +60,7 @@ class Page:
         self._qr_codes: dict[str, _File] = {}
 
     def respond(self, request: Request) -> Response | None:
-        """None if nothing of the page's is asked for."""
+        """Return None if the request is not for one of the page's files."""
         path = unquote(request.path.partition("?")[0])
         # A proxy may strip the sub-path, or pass it on.
         base = unquote(urlsplit(self.link or "/").path)
@@ -90,9 +90,9 @@ class Page:
 
     def _send(self, file: _File, request: Request) -> Response:
         offer = ",".join(request.headers.get_all("Accept-Encoding"))
-        squeezed = len(file.gzipped) < len(file.plain) and _TAKES_GZIP.search(offer)
-        body = file.gzipped if squeezed else file.plain
-        tag = f'"{file.digest}-gzip"' if squeezed else f'"{file.digest}"'
+        compressed = len(file.gzipped) < len(file.plain) and _TAKES_GZIP.search(offer)
+        body = file.gzipped if compressed else file.plain
+        tag = f'"{file.digest}-gzip"' if compressed else f'"{file.digest}"'
         headers = Headers(
             {
                 "ETag": tag,
@@ -101,14 +101,14 @@ class Page:
                 "X-Content-Type-Options": "nosniff",
             }
         )
-        # Scripts and styles obey their document's, and these would add a sixth to their bytes.
+        # Scripts and styles obey their document's policy. These headers would add a sixth to them.
         if file.media_type not in (MEDIA_TYPES[".js"], MEDIA_TYPES[".css"]):
             headers["Content-Security-Policy"] = self._policy(request)
             headers["Referrer-Policy"] = "no-referrer"
         if any(tag in kept or kept == "*" for kept in request.headers.get_all("If-None-Match")):
             return _response(HTTPStatus.NOT_MODIFIED, headers)
         headers.update({"Content-Type": file.media_type, "Content-Length": str(len(body))})
-        if squeezed:
+        if compressed:
             headers["Content-Encoding"] = "gzip"
         return _response(HTTPStatus.OK, headers, body)
 

@@ -5,23 +5,23 @@ from typing import Final, Protocol
 MAX_TOTAL_UNSENT_BYTES: Final = 32 * 1024 * 1024
 
 
-class Laggard(Protocol):
+class SlowClient(Protocol):
     def cut_off(self, reason: str) -> None: ...
 
 
 class Unsent:
     def __init__(self) -> None:
-        self._bytes: dict[Laggard, int] = {}
-        """As of each one's last write. The first has been behind for longest."""
+        self._bytes: dict[SlowClient, int] = {}
+        """Each count is as of that client's last write. The first has been behind for longest."""
         self._total = 0
 
-    def note(self, laggard: Laggard, unsent_bytes: int) -> None:
-        self._total += unsent_bytes - self._bytes.get(laggard, 0)
-        self._bytes[laggard] = unsent_bytes
-        # One alone may stay, so that a record of any length can be fetched.
+    def note(self, client: SlowClient, unsent_bytes: int) -> None:
+        self._total += unsent_bytes - self._bytes.get(client, 0)
+        self._bytes[client] = unsent_bytes
+        # A single client may exceed the limit, so that a record of any length can be fetched.
         while self._total > MAX_TOTAL_UNSENT_BYTES and len(self._bytes) > 1:
             self.forget(slowest := next(iter(self._bytes)))
             slowest.cut_off(f"All clients together left {MAX_TOTAL_UNSENT_BYTES} bytes unread.")
 
-    def forget(self, laggard: Laggard) -> None:
-        self._total -= self._bytes.pop(laggard, 0)
+    def forget(self, client: SlowClient) -> None:
+        self._total -= self._bytes.pop(client, 0)

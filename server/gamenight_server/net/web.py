@@ -38,7 +38,7 @@ class Web:
             refusal = websocket.reject(HTTPStatus.METHOD_NOT_ALLOWED, "Use GET or HEAD.\n")
             refusal.headers["Allow"] = "GET, HEAD"
             return refusal
-        # Also in trouble: the page is what tells a player that the server will be back.
+        # The page is served during an outage too, since it tells a player that play will go on.
         if "Upgrade" not in request.headers and (file := self._page.respond(request)):
             return file
         verdict = self._plain_answer(request, status)
@@ -48,8 +48,8 @@ class Web:
         path = request.path.partition("?")[0]
         if path == "/metrics":
             return HTTPStatus.OK, self._metrics.render(status)
-        if status.trouble:
-            return HTTPStatus.SERVICE_UNAVAILABLE, f"{status.trouble}\n"
+        if status.outage:
+            return HTTPStatus.SERVICE_UNAVAILABLE, f"{status.outage}\n"
         if path == "/healthz":
             return HTTPStatus.OK, "ok\n"
         if "Upgrade" not in request.headers and path != "/":

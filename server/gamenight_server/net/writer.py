@@ -21,7 +21,7 @@ LAGGING_BYTES: Final = 8 * 1024
 
 
 class _FrameHeaders(dict[int, bytes]):
-    """What the library puts before a message, by its length. For a server that is all it takes."""
+    """The library's frame header for each length of message. A server's frames have no mask."""
 
     def __missing__(self, length: int) -> bytes:
         header = Frame(Opcode.BINARY, bytes(length)).serialize(mask=False)[:-length]
@@ -40,7 +40,7 @@ def _framed(letters: Sequence[Letter]) -> bytes:
 class Writer:
     __slots__ = (
         "_backlog",
-        "_clear_way",
+        "_direct_socket",
         "_socket",
         "_transport",
         "_unsent",
@@ -62,9 +62,9 @@ class Writer:
         """The client has had too much written to it, and is not read until it has caught up."""
         self._websocket, self._unsent = websocket, unsent
         self._backlog: bytearray | None = None
-        """While the client lags. A transport would spend more on each short write than it holds."""
-        self._clear_way: socket.socket | None = None
-        """The socket, if the last that happened was a send that left nothing waiting."""
+        """This buffers while the client lags, as a transport's overhead exceeds a short write."""
+        self._direct_socket: socket.socket | None = None
+        """This is the socket while nothing waits in the transport, so that sends may bypass it."""
 
     def attach(self, transport: asyncio.Transport, its_socket: socket.socket | None) -> None:
         encrypted = transport.get_extra_info("sslcontext") is not None
@@ -74,21 +74,21 @@ class Writer:
         transport.set_write_buffer_limits(high=LAGGING_BYTES, low=LAGGING_BYTES)
 
     def send(self, letters: Sequence[Letter]) -> None:
-        """Most go straight to the socket, which spares the system the route of a file's writes."""
-        if self._clear_way is None:
+        """Send straight to the socket if possible, which costs less than a write by transport."""
+        if self._direct_socket is None:
             self._send_by_transport(letters)
             return
         data = _HEADERS[len(letters[0])] + letters[0] if len(letters) == 1 else _framed(letters)
         try:
-            sent = self._clear_way.send(data)
+            sent = self._direct_socket.send(data)
         except OSError:  # it is full or has failed, and the transport knows what to do
             sent = 0
         if sent < len(data):
-            self._clear_way = None
+            self._direct_socket = None
             self._transport.write(data[sent:])
 
     def write_controls(self) -> None:
-        transport, self._clear_way = self._transport, None
+        transport, self._direct_socket = self._transport, None
         data = b"".join(self._websocket.data_to_send())
         if transport.is_closing():
             self.open = False
@@ -97,7 +97,7 @@ class Writer:
         if self._backlog is None:
             transport.write(data)
         else:
-            self._write_late(self._backlog, data)
+            self._buffer(self._backlog, data)
         if self._backlog and not self.open and not transport.is_closing():
             transport.write(bytes(self._backlog))  # nothing is to follow the close
             self._backlog.clear()
@@ -123,7 +123,7 @@ class Writer:
             self._transport.close()
 
     def stop(self) -> None:
-        self.open, self._backlog, self._clear_way = False, None, None
+        self.open, self._backlog, self._direct_socket = False, None, None
 
     def cut_off(self, reason: str) -> None:
         self.give_up(CloseCode.TOO_SLOW, reason)
@@ -137,7 +137,7 @@ class Writer:
         self._transport.abort()
 
     def _send_by_transport(self, letters: Sequence[Letter]) -> None:
-        self._clear_way = None
+        self._direct_socket = None
         if not self.open:
             return
         if self.json:
@@ -146,14 +146,14 @@ class Writer:
         else:
             data = _framed(letters)
         if self._backlog is not None:
-            self._write_late(self._backlog, data)
+            self._buffer(self._backlog, data)
             return
         self._transport.write(data)
         if not (self.json or self._transport.get_write_buffer_size()):
-            self._clear_way = self._socket
+            self._direct_socket = self._socket
 
-    def _write_late(self, backlog: bytearray, data: bytes) -> None:
-        """The limit is for what went before, so one long record may pass where a pile-up fails."""
+    def _buffer(self, backlog: bytearray, data: bytes) -> None:
+        """Only earlier bytes count against the limit, so that one long record can be sent."""
         if self._unsent_bytes > MAX_UNSENT_BYTES:
             self.cut_off(f"More than {MAX_UNSENT_BYTES} bytes went unread.")
         else:

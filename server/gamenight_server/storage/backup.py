@@ -14,8 +14,8 @@ from pathlib import Path
 from typing import Final, NamedTuple
 
 from filelock import FileLock, Timeout
-from gamenight_protocol.files.reading import BACKUP
 
+from gamenight_protocol.files.reading import BACKUP
 from gamenight_protocol.files.writing import making_folder, sync_names
 from gamenight_server.storage import files, wal
 from gamenight_server.storage.doubt import mark_every_room_in_doubt

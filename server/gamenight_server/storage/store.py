@@ -102,7 +102,7 @@ class Store:
         self.journal().prove_writable()
 
     def close(self) -> None:
-        """If the files were deleted or cannot be synced, this is the last chance to save what they held."""
+        """If the files were deleted or cannot be synced, this is the last chance to save them."""
         try:
             self.wait()
             if self._folder and (fault := self._fault()):

@@ -120,7 +120,7 @@ def test_the_suite_catches_a_game_that_depends_on_the_order_of_a_set(spoof_with)
 def test_the_suite_outwaits_a_game_that_never_returns(spoof_with):
     rules, _ = spoof_with("coins = tuple(seed.below", "self.gate.wait(); coins = tuple(seed.below")
     rules.gate = threading.Event()
-    findings = suite.check(rules, matches=1, patience_seconds=0.3)
+    findings = suite.check(rules, matches=1, timeout_seconds=0.3)
     rules.gate.set()
     assert "still busy" in failures(findings)[suite.ENDS]
     assert findings[suite.SECRET].status == "skipped"

@@ -8,7 +8,7 @@ from gamenight_server.games.rules import AnyRules
 
 EVEN: Final = 0.5
 WIDEST_SWING: Final = 0.4
-"""Either side of even, so that no estimate is as good as a win or as bad as a loss."""
+"""An estimate stays this close to even, so that none is as good as a win or as bad as a loss."""
 
 
 class Estimator:
@@ -21,7 +21,7 @@ class Estimator:
         self._greatest_gain = 0.0
 
     def worth(self, state: Any) -> list[float] | None:
-        """None while no seat has gained on the others since the search began."""
+        """Return None while no seat has gained on the others since the search began."""
         if (estimate := self._estimate(state)) == self._at_first:
             return None
         changes = [now - first for now, first in zip(estimate, self._at_first, strict=True)]

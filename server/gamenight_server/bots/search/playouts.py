@@ -1,4 +1,8 @@
-"""Playing a game in the imagination: what that costs, how it is played, and what it comes to."""
+"""The search's simulated matches: what they cost, how their moves are chosen, and their rewards.
+
+Moves are chosen by move-average sampling (MAST): an action's *prior* is its mean reward so far,
+in whatever position it was made.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -14,7 +18,7 @@ from gamenight_server.games.rules import AnyRules, defines
 
 Worth: TypeAlias = Sequence[float]
 """What the end of a match is worth to each seat."""
-Made: TypeAlias = tuple[Seat, bytes]
+Played: TypeAlias = tuple[Seat, bytes]
 """A seat and its action, encoded because not every action can be hashed."""
 
 WORTH: Final[dict[Outcome, float]] = {"win": 1.0, "draw": 0.5, "loss": 0.0}
@@ -25,34 +29,34 @@ UNTRIED: Final = WORTH["draw"]
 
 MAX_PLAYOUT_MOVES: Final = 150
 RANDOM_SHARE: Final = 0.25
-"""Of a playout's moves. The rest are those of the best repute."""
+"""This share of a playout's moves is random. The rest are those with the best prior."""
 
 # The time that rules take cannot be counted alike on every machine, so their size stands for it.
 # A move costs a unit of work for each value in the bot's view, within these bounds.
-LEAST_WORK_PER_MOVE: Final = 35
-MOST_WORK_PER_MOVE: Final = 200
+MIN_WORK_PER_MOVE: Final = 35
+MAX_WORK_PER_MOVE: Final = 200
 LISTED_ACTIONS_PER_UNIT: Final = 4
 
 
 class Playouts:
-    """Moves made through this use up `work_left`, and add to each action's repute."""
+    """Moves made through this use up `work_left`, and update each action's prior."""
 
     def __init__(self, rules: AnyRules, situation: Situation[Any, Any, Any], work: int) -> None:
         self.work_left = work
         self._rules = rules
         size = _size(as_sent(situation.view))
-        self._work_per_move = min(max(size, LEAST_WORK_PER_MOVE), MOST_WORK_PER_MOVE)
+        self._work_per_move = min(max(size, MIN_WORK_PER_MOVE), MAX_WORK_PER_MOVE)
         seat, seats = situation.seat, situation.seats
         self._bot_first = [*range(seat, seats), *range(seat)]
         self._estimator = (
             Estimator(rules, situation) if defines(rules, "estimate_for_bot") else None
         )
         self._random = Random(0)
-        self._tries: Counter[Made] = Counter()
-        self._repute: defaultdict[Seat, dict[bytes, float]] = defaultdict(dict)
+        self._tries: Counter[Played] = Counter()
+        self._priors: defaultdict[Seat, dict[bytes, float]] = defaultdict(dict)
 
     def restart_luck(self, number: int) -> None:
-        self.work_left -= LEAST_WORK_PER_MOVE
+        self.work_left -= MIN_WORK_PER_MOVE
         self._random.seed(number)
 
     def mover(self, to_act: Sequence[Seat]) -> Seat:
@@ -70,30 +74,30 @@ class Playouts:
         self.work_left -= self._work_per_move
         return self._rules.apply(state, seat, action)
 
-    def repute(self, seat: Seat, keys: Iterable[bytes]) -> list[float]:
+    def priors(self, seat: Seat, keys: Iterable[bytes]) -> list[float]:
         """How each action has turned out for the seat, in whatever position it was made."""
-        return list(map(self._repute[seat].get, keys, repeat(UNTRIED)))
+        return list(map(self._priors[seat].get, keys, repeat(UNTRIED)))
 
-    def finish(self, state: Any, made: list[Made]) -> Worth:
-        """Play on from the moves already `made`, adding to them."""
+    def finish(self, state: Any, played: list[Played]) -> Worth:
+        """Play on from the moves already `played`, adding to them."""
         rules = self._rules
         while to_act := rules.to_act(state):
             if self._estimator and (worth := self._estimator.worth(state)):
                 return worth
-            if len(made) >= MAX_PLAYOUT_MOVES:
-                return self._as_it_stands(state)
+            if len(played) >= MAX_PLAYOUT_MOVES:
+                return self._judge_unfinished(state)
             seat = self.mover(to_act)
             actions = self.legal(rules.view(state, seat))
-            action = actions[self._habit(seat, actions)]
-            made.append((seat, encode(action)))
+            action = actions[self._choose(seat, actions)]
+            played.append((seat, encode(action)))
             state = self.apply(state, seat, action)
         return self.worth(state)
 
-    def learn(self, made: Iterable[Made], worth: Worth) -> None:
-        for seat, key in made:
+    def learn(self, played: Iterable[Played], worth: Worth) -> None:
+        for seat, key in played:
             self._tries[seat, key] += 1
-            mean = self._repute[seat].get(key, UNTRIED)
-            self._repute[seat][key] = mean + (worth[seat] - mean) / (self._tries[seat, key] + 1)
+            mean = self._priors[seat].get(key, UNTRIED)
+            self._priors[seat][key] = mean + (worth[seat] - mean) / (self._tries[seat, key] + 1)
 
     def worth(self, ended: Any) -> Worth:
         outcomes, scores = self._rules.result(ended)
@@ -105,20 +109,20 @@ class Playouts:
             ]
         return [WORTH[outcome] for outcome in outcomes]
 
-    def _habit(self, seat: Seat, actions: Sequence[Any]) -> int:
+    def _choose(self, seat: Seat, actions: Sequence[Any]) -> int:
         any_one = self._below(len(actions))
         if self._random.random() < RANDOM_SHARE:
             return any_one
-        repute = self.repute(seat, map(encode, actions))
-        best = max(repute)
-        return any_one if repute[any_one] == best else repute.index(best)
+        priors = self.priors(seat, map(encode, actions))
+        best = max(priors)
+        return any_one if priors[any_one] == best else priors.index(best)
 
     def _below(self, bound: int) -> int:
         # `Seed` is too slow here. Of `Random`'s methods, only this one repeats on every Python.
         return int(self._random.random() * bound)
 
-    def _as_it_stands(self, state: Any) -> Worth:
-        """What comes of everyone withdrawing, which favours the leader if the rules know of one.
+    def _judge_unfinished(self, state: Any) -> Worth:
+        """Judge a match by having everyone withdraw, which favours any leader.
 
         Where whoever leaves first simply loses, taking both orders evens that out.
         """

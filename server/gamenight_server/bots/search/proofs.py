@@ -17,7 +17,7 @@ class Proof(NamedTuple):
 
     worth: Worth
     moves: int
-    """Until then, counted from where the search began."""
+    """The number of moves from the root of the search to that end."""
 
     def wins(self, seat: Seat) -> bool:
         return self.worth[seat] >= WORTH["win"] - SCORE_WORTH
@@ -25,8 +25,8 @@ class Proof(NamedTuple):
     def loses(self, seat: Seat) -> bool:
         return self.worth[seat] <= WORTH["loss"] + SCORE_WORTH
 
-    def haste(self, seat: Seat) -> int:
-        """A winner must get on with it, or might go round in circles. Others hope for a slip."""
+    def length_preference(self, seat: Seat) -> int:
+        """A winner prefers a short match, or it might loop. Others prefer time for a mistake."""
         return -self.moves if self.wins(seat) else self.moves
 
 
@@ -36,7 +36,8 @@ def prove(moves: Sequence[Proof | None], mover: Seat, bot: Seat) -> Proof | None
     if not proven:
         return None
     best = max(
-        proven, key=lambda proof: (proof.worth[mover], -proof.worth[bot], proof.haste(mover))
+        proven,
+        key=lambda proof: (proof.worth[mover], -proof.worth[bot], proof.length_preference(mover)),
     )
     # A rival's win that the bot would share settles nothing: the rival may have another.
     decisive = best.wins(mover) and (mover == bot or best.loses(bot))

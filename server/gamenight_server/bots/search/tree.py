@@ -21,29 +21,29 @@ import msgspec
 from gamenight_protocol.codec import encode
 from gamenight_protocol.terms import Seat
 from gamenight_server.bots.search.guess import is_exact
-from gamenight_server.bots.search.playouts import MAX_PLAYOUT_MOVES, Made, Playouts
+from gamenight_server.bots.search.playouts import MAX_PLAYOUT_MOVES, Played, Playouts
 from gamenight_server.bots.search.proofs import Proof, prove
 from gamenight_server.bots.strategy import Situation
 from gamenight_server.games.rules import AnyRules
 
 
-class _Temper(NamedTuple):
+class _Tuning(NamedTuple):
     """How a node shares out its visits."""
 
-    curiosity: float
-    repute_visits: int
-    """An action's repute elsewhere counts as this many visits here."""
-    doubt_per_place: float
-    """Taken off that repute for each action of its kind that is listed before it."""
+    exploration: float
+    prior_visits: int
+    """An action's prior counts as this many visits."""
+    order_penalty: float
+    """The prior loses this much for each action of the same kind that is listed before it."""
 
 
-_EXACT: Final = _Temper(0.4, 2, 0.0)
-# Luck drowns most of what a few hundred playouts could tell. So the search leans on repute, and
+_EXACT: Final = _Tuning(0.4, 2, 0.0)
+# Luck drowns most of what a few hundred playouts could tell. So the search leans on priors, and
 # on games listing modest moves first. A rival who tried everything would make wild bids look good.
-_GUESSING_BOT: Final = _Temper(0.7, 6, 0.12)
-_GUESSING_RIVAL: Final = _Temper(0.1, 10, 0.03)
-DOUBT_HALVING_VISITS: Final = 100
-"""Doubt fades as a node is visited, so that no move is too far down the list to be found."""
+_GUESSING_BOT: Final = _Tuning(0.7, 6, 0.12)
+_GUESSING_RIVAL: Final = _Tuning(0.1, 10, 0.03)
+PENALTY_HALVING_VISITS: Final = 100
+"""The penalty fades as a node is visited, so that no move is too far down the list to be found."""
 
 
 @dataclass(slots=True)
@@ -63,7 +63,7 @@ class _Edge:
 class _Node:
     seat: Seat
     state: Any
-    """Kept only where nothing is hidden."""
+    """This is kept only where nothing is hidden."""
     provable: bool
     visits: int = 0
     edges: defaultdict[bytes, _Edge] = field(default_factory=lambda: defaultdict(_Edge))
@@ -95,7 +95,7 @@ class _Search:
             self._visit()
             if self._situation.report_progress:
                 self._situation.report_progress()
-        return self._actions[self._conclusion()]
+        return self._actions[self._final_choice()]
 
     def _visit(self) -> None:
         """Go down the tree, add one node, play the match out, and tell each edge on the way."""
@@ -104,27 +104,27 @@ class _Search:
         key = unproven[self._select(node, unproven)]
         action, state = self._actions[key], self._deal(node.edges[key].visits)
         path: list[tuple[_Node, _Edge]] = []
-        made: list[Made] = []
+        played: list[Played] = []
         is_new = False
         while True:
             path.append((node, node.edges[key]))
-            made.append((node.seat, key))
+            played.append((node.seat, key))
             if proof := node.edges[key].proof:
                 break
             state = playouts.apply(state, node.seat, action)
-            if is_new or len(made) >= MAX_PLAYOUT_MOVES or not (to_act := rules.to_act(state)):
+            if is_new or len(played) >= MAX_PLAYOUT_MOVES or not (to_act := rules.to_act(state)):
                 break
             seat = playouts.mover(to_act)
             view = rules.view(state, seat)
             legal = playouts.legal(view)
-            node, is_new = self._node_for(state, seat, view, legal, depth=len(made))
+            node, is_new = self._node_for(state, seat, view, legal, depth=len(played))
             if proof := node.proof:
                 break
             keys = list(map(encode, legal))
             chosen = self._select(node, keys)
             key, action = keys[chosen], legal[chosen]
-        worth = proof.worth if proof else playouts.finish(state, made)
-        playouts.learn(made, worth)
+        worth = proof.worth if proof else playouts.finish(state, played)
+        playouts.learn(played, worth)
         for node, edge in reversed(path):
             edge.visits += 1
             edge.total += worth[node.seat]
@@ -170,43 +170,51 @@ class _Search:
 
     def _select(self, node: _Node, keys: Sequence[bytes]) -> int:
         """The upper confidence bound, with `bit_length` for the logarithm."""
-        curiosity, repute_visits, doubt = (
-            _EXACT if self._exact else _GUESSING_BOT if node.seat == self._bot else _GUESSING_RIVAL
-        )
+        guessing = _GUESSING_BOT if node.seat == self._bot else _GUESSING_RIVAL
+        exploration, prior_visits, penalty = _EXACT if self._exact else guessing
         node.visits += 1
-        doubt /= 1 + node.visits / DOUBT_HALVING_VISITS
+        penalty /= 1 + node.visits / PENALTY_HALVING_VISITS
         self._playouts.work_left -= 2 * len(keys)
         places = self._places(tuple(keys))
         best, chosen = -inf, 0
-        for at, repute in enumerate(self._playouts.repute(node.seat, keys)):
+        for at, prior in enumerate(self._playouts.priors(node.seat, keys)):
             edge = node.edges[keys[at]]
             edge.offered += 1
             if edge.proof:
-                promise = edge.proof.worth[node.seat]
+                bound = edge.proof.worth[node.seat]
             else:
-                visits = edge.visits + repute_visits
-                promise = (edge.total + repute_visits * (repute - doubt * places[at])) / visits
-                promise += curiosity * sqrt(edge.offered.bit_length() / visits)
-            if promise > best:
-                best, chosen = promise, at
+                visits = edge.visits + prior_visits
+                bound = (edge.total + prior_visits * (prior - penalty * places[at])) / visits
+                bound += exploration * sqrt(edge.offered.bit_length() / visits)
+            if bound > best:
+                best, chosen = bound, at
         return chosen
 
-    def _conclusion(self) -> bytes:
+    def _final_choice(self) -> bytes:
         """The best of the proven moves, unless the most tried of the others promises more."""
         bot, edges = self._bot, self._root.edges
         proofs = {key: proof for key in self._actions if (proof := edges[key].proof)}
         unproven = [key for key in self._actions if key not in proofs]
-        hope = max(unproven, key=lambda key: (edges[key].visits, edges[key].total), default=None)
-        if hope is not None and not proofs:
-            return hope
-        sure = max(
-            proofs,
-            key=lambda key: (proofs[key].worth[bot], proofs[key].haste(bot), edges[key].mean),
+        most_visited = max(
+            unproven, key=lambda key: (edges[key].visits, edges[key].total), default=None
         )
-        if hope is None or proofs[sure].wins(bot):
-            return sure
-        is_better = proofs[sure].loses(bot) or edges[hope].mean > proofs[sure].worth[bot]
-        return hope if is_better else sure
+        if most_visited is not None and not proofs:
+            return most_visited
+        best_proven = max(
+            proofs,
+            key=lambda key: (
+                proofs[key].worth[bot],
+                proofs[key].length_preference(bot),
+                edges[key].mean,
+            ),
+        )
+        if most_visited is None or proofs[best_proven].wins(bot):
+            return best_proven
+        is_better = (
+            proofs[best_proven].loses(bot)
+            or edges[most_visited].mean > proofs[best_proven].worth[bot]
+        )
+        return most_visited if is_better else best_proven
 
 
 def _places(keys: Sequence[bytes], kind_of: Callable[[bytes], str]) -> list[int]:

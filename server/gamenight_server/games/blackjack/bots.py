@@ -18,7 +18,7 @@ WEAK_DEALER: Final = range(2, 7)
 
 
 def easy(turn: Turn) -> Action:
-    """Has another idea each turn of when to stop, and never looks at the dealer."""
+    """Stops at a total that is drawn at random each turn, and never looks at the dealer."""
     limit = turn.luck.choice(range(9, 21))
     return play(turn, hit=turn.view.counts[turn.seat].best_total <= limit)
 

@@ -71,7 +71,7 @@ class State(Struct, frozen=True, gc=False):
     """Nothing is hidden, so this one serves every viewer."""
     to_act: tuple[Seat, ...]
     own_chips: int = 0
-    """Of the seat whose turn it is."""
+    """The chips of the seat whose turn it is."""
     rival_chips: int = 0
     winner: Seat | None = None
 
@@ -105,7 +105,8 @@ class Connect4(Rules[Options, State, Action, View]):
         view, column = state.view, action.column
         columns = [*view.columns]
         stack = columns[column]
-        columns[column], place = _STACKS[stack][seat], _PLACES[column][len(stack)]
+        columns[column] = _STACKS[stack][seat]
+        place = _PLACES[column][len(stack)]
         chips, turns_left = state.own_chips | place.chip, view.turns_left - 1
         if (chips & place.within_reach).bit_count() >= 4 and (won := in_lines(chips)):
             view = View(tuple(columns), turns_left, place.cell, _cells_of(won))

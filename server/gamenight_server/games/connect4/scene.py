@@ -49,7 +49,7 @@ def _grid(view: View, facts: Facts[Action]) -> Grid:
 
 @cache
 def _column(chips: tuple[Seat, ...], to_drop_in: int | None = None) -> tuple[Cell, ...]:
-    """From the top. There are only a few hundred."""
+    """A column's cells, from the top. There are only a few hundred different columns."""
     landing = [] if to_drop_in is None else [Cell(action=Action(to_drop_in))]
     cells = [*landing, *(_CHIPS[seat] for seat in reversed(chips))]
     return (*[_HOLE] * (ROWS - len(cells)), *cells)
@@ -66,7 +66,7 @@ def _legend(view: View, facts: Facts[Action]) -> list[Figure | Text]:
 
 
 def _news(view: View, facts: Facts[Action]) -> list[News]:
-    """Worked out backwards, by taking the latest chips out again."""
+    """The moves are worked out backwards, by taking the latest chips out again."""
     heights, news, number = list(map(len, view.columns)), [], len(facts.history)
     players = _coloured(facts, 0), _coloured(facts, 1)
     for move in reversed(facts.history[-MOVES_TOLD:]):
@@ -85,9 +85,14 @@ def _headline(view: View, facts: Facts[Action]) -> str:
         why = f"{facts.names[1 - winner]} {facts.withdrawn[1 - winner]}"
         return f"{_coloured(facts, winner)} wins, because {why}."
     rows, columns = {cell.row + 1 for cell in view.line}, {cell.column + 1 for cell in view.line}
-    where = "on a diagonal" if len(rows) == len(columns) == len(view.line) else "in crossing lines"
-    if len(rows) == 1 or len(columns) == 1:
-        where = f"in row {min(rows)}" if len(rows) == 1 else f"in column {min(columns)}"
+    if len(rows) == 1:
+        where = f"in row {min(rows)}"
+    elif len(columns) == 1:
+        where = f"in column {min(columns)}"
+    elif len(rows) == len(columns) == len(view.line):
+        where = "on a diagonal"
+    else:
+        where = "in crossing lines"
     return f"{_coloured(facts, winner)} wins with {counted(len(view.line), 'chip')} {where}."
 
 

@@ -1,7 +1,6 @@
 """Looking ahead in Connect 4: alpha-beta on bitboards, deepened until its work runs out.
 
-A set of cells is an int. Each column has seven bits, bottom first, of which the last stays clear
-so that no line wraps into the next column. Never trying a move that loses at once, and trying
+A set of cells is an int, laid out as in `rules`. Never trying a move that loses at once, and trying
 first those that make most threats, are ideas from Pascal Pons's solver.
 """
 
@@ -12,10 +11,10 @@ from typing import Final, NamedTuple, TypeAlias
 
 from gamenight_protocol.games.connect4 import COLUMNS, ROWS
 from gamenight_protocol.terms import Outcome, Seat
+from gamenight_server.games.connect4.rules import BITS_PER_COLUMN as STRIDE
 
 Cells: TypeAlias = int
 
-STRIDE: Final = ROWS + 1
 COLUMN: Final = tuple(((1 << ROWS) - 1) << STRIDE * column for column in range(COLUMNS))
 BOARD: Final = sum(COLUMN)
 BOTTOM: Final = sum(1 << STRIDE * column for column in range(COLUMNS))
@@ -54,7 +53,7 @@ class Position(NamedTuple):
 class Finding(NamedTuple):
     column: int
     outcome: Outcome | None
-    """For the mover under perfect play, if the search proved it."""
+    """The mover's outcome under perfect play, if the search proved it."""
 
 
 def threats(chips: Cells) -> Cells:

@@ -1,13 +1,19 @@
 """House bots for 2048."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import lru_cache
 from itertools import groupby, pairwise
 from math import inf, isqrt
 from typing import Final, TypeAlias
 
 from gamenight_protocol.games.game2048 import DIRECTIONS, Action, Board, Options, View
-from gamenight_server.games.game2048.rules import MAX_REMEMBERED_LINES, Line, slide
+from gamenight_server.games.game2048.rules import (
+    MAX_REMEMBERED_LINES,
+    Line,
+    free_places,
+    put,
+    slide,
+)
 from gamenight_server.games.rules import BaseTurn
 
 Turn: TypeAlias = BaseTurn[Options, Action, View]
@@ -18,7 +24,7 @@ HARD_CELLS: Final = 60_000
 """About how much work a hard move may take, as cells of the boards that it judges."""
 MAX_DEPTH: Final = 4
 SPRINT_MOVES_PER_CELL: Final = 3
-"""So near to the move limit, the board will last, and points matter more than order."""
+"""This near to the move limit, the board will last, and points matter more than order."""
 CROWDED_FREE_CELLS: Final = 3
 ROOMY_FREE_CELLS: Final = 9
 STUCK_PENALTY: Final = 1_600_000
@@ -95,12 +101,11 @@ class _Search:
         return max(values) if values else self._before_tile(board, 0) - STUCK_PENALTY
 
 
-def _placings(board: Board, tile: int) -> Iterator[Board]:
-    free = [(y, x) for y, line in enumerate(board) for x, there in enumerate(line) if not there]
+def _placings(board: Board, tile: int) -> list[Board]:
+    free = free_places(board)
     if len(free) >= ROOMY_FREE_CELLS:  # where it lands matters little, so two places stand for all
         free = [free[len(free) // 3], free[2 * len(free) // 3]]
-    for y, x in free:
-        yield (*board[:y], (*board[y][:x], tile, *board[y][x + 1 :]), *board[y + 1 :])
+    return [put(board, tile, place) for place in free]
 
 
 def _judge_for(moves_left: float, cells: int) -> Judge:

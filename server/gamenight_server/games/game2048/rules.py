@@ -64,14 +64,16 @@ def slide(board: Board, direction: Direction) -> tuple[Board, int]:
 def spawn(board: Board, seed: Seed, number: int, *, hard: bool) -> tuple[int, Place]:
     """A board's n-th tile and its place. The seat plays no part, so racers have the same luck."""
     tile = seed.choice(TILES, "tile", number)
-    places = [
-        (row, column) for row, line in enumerate(board) for column, at in enumerate(line) if not at
-    ]
+    places = free_places(board)
     if hard:
-        replies = {place: _best_reply(_put(board, tile, place)) for place in places}
+        replies = {place: _best_reply(put(board, tile, place)) for place in places}
         worst = min(replies.values())
         places = [place for place in places if replies[place] == worst]
     return tile, seed.choice(places, "place", number)
+
+
+def free_places(board: Board) -> list[Place]:
+    return [(y, x) for y, line in enumerate(board) for x, tile in enumerate(line) if not tile]
 
 
 class Game2048(Rules[Options, State, Action, View]):
@@ -82,7 +84,7 @@ class Game2048(Rules[Options, State, Action, View]):
         hard = options.spawn == "hard"
         board: Board = ((0,) * options.size,) * options.size
         for number in range(FIRST_TILES):
-            board = _put(board, *spawn(board, seed, number, hard=hard))
+            board = put(board, *spawn(board, seed, number, hard=hard))
         move_limit = options.move_limit or (RACE_MOVE_LIMIT if seats > 1 else None)
         return State(seed, hard, move_limit, (Player(board, _highest(board)),) * seats)
 
@@ -93,7 +95,7 @@ class Game2048(Rules[Options, State, Action, View]):
         before = state.players[seat]
         board, gained = slide(before.board, action.move)
         tile, place = spawn(board, state.seed, FIRST_TILES + before.moves, hard=state.hard)
-        board = _put(board, tile, place)
+        board = put(board, tile, place)
         highest, moves = _highest(board), before.moves + 1
         last = Slide(action.move, gained, tile, *place, before.highest < GOAL <= highest)
         finished = _ending(board, moves, state.move_limit)
@@ -164,7 +166,7 @@ def _possible_moves(board: Board) -> set[Direction]:
 
 @lru_cache(MAX_REMEMBERED_LINES)
 def _moves_of_line(line: Line, directions: tuple[Direction, Direction]) -> list[Direction]:
-    """Those of the two, towards its start and towards its end, that would change the line."""
+    """Of the directions towards the line's start and its end, list those that would change it."""
     return [way for way in directions if _slide_line(line, way == directions[1])[0] != line]
 
 
@@ -195,7 +197,7 @@ def _ending(board: Board, moves: int, move_limit: int | None) -> Ending | None:
     return "out_of_moves" if moves == move_limit else None
 
 
-def _put(board: Board, tile: int, place: Place) -> Board:
+def put(board: Board, tile: int, place: Place) -> Board:
     row, column = place
     line = (*board[row][:column], tile, *board[row][column + 1 :])
     return (*board[:row], line, *board[row + 1 :])

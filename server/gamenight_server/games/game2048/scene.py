@@ -14,10 +14,11 @@ _ENDINGS = {"stuck": "has no move left", "out_of_moves": "has reached the move l
 def scene(view: View, facts: Facts[Action]) -> Scene:
     seats = range(len(view.scores))
     ranking = sorted(seats, key=lambda seat: -view.scores[seat])
+    status = [_standing(view, facts, seat) for seat in seats]
     return Scene(
         _table(view, facts, ranking),
         _scores(view, facts, ranking) if view.board or view.boards else (),
-        status=[_standing(view, facts, seat) for seat in seats] + [_MUST_MERGE] * view.must_merge,
+        status=[*status, _MUST_MERGE] if view.must_merge else status,
         news=_news(view, facts),
         choices=[_choice(way, facts) for way in _KEYS] if facts.legal else (),
         question="Up, left, down or right (w, a, s, d)?",
@@ -70,16 +71,17 @@ def _scores(view: View, facts: Facts[Action], ranking: list[Seat]) -> list[Figur
         figures.append(Figure("Moves left", view.moves_left[own]))
     if alone:
         return figures
-    rivals = [
-        Figure(
-            facts.names[seat] + " (done)" * bool(view.finished[seat] and not facts.outcomes),
-            view.scores[seat],
-            note=str(view.highest[seat]),
-            colour="accent" if seat == own else None,
+    figures.append(Figure("", "score", "tile", "muted"))
+    for seat in ranking:
+        name = facts.names[seat]
+        if view.finished[seat] and not facts.outcomes:
+            name += " (done)"
+        figures.append(
+            Figure(
+                name, view.scores[seat], str(view.highest[seat]), "accent" if seat == own else None
+            )
         )
-        for seat in ranking
-    ]
-    return [*figures, Figure("", "score", "tile", "muted"), *rivals]
+    return figures
 
 
 def _choice(way: Direction, facts: Facts[Action]) -> Choice:

@@ -16,14 +16,23 @@ Turn: TypeAlias = BaseTurn[BaseOptions, Action, View]
 Odds: TypeAlias = Mapping[int, float]
 
 CARD_ODDS: Final[Odds] = {card: CARDS.count(card) / len(CARDS) for card in CARDS}
-HABIT: Final[Odds] = {12: 0.93, 13: 0.88, 14: 0.82, 15: 0.75, 16: 0.68, 17: 0.2, 18: 0.1, 19: 0.03}
+TAKE_CHANCE: Final[Odds] = {
+    12: 0.93,
+    13: 0.88,
+    14: 0.82,
+    15: 0.75,
+    16: 0.68,
+    17: 0.2,
+    18: 0.1,
+    19: 0.03,
+}
 """How likely a rival is thought to be to take a card, at the totals where people differ."""
-WHIM: Final = 0.01
+BLUNDER_CHANCE: Final = 0.01
 """The chance of a senseless move. Were it 0, one such move would rule out every hidden card."""
 
 
 def easy(turn: Turn) -> Action:
-    """Has another idea each turn of when to stop."""
+    """Stops at a total that is drawn at random each turn."""
     return TAKE if sum(turn.view.hand) <= turn.luck.choice(range(8, 20)) else PASS
 
 
@@ -86,7 +95,9 @@ def _likelihood(event: Event, hidden: int, showing_before: int | None) -> float:
 
 
 def _chance_of_taking(total: int) -> float:
-    return HABIT.get(total, 1 - WHIM if total < min(HABIT) else WHIM)
+    return TAKE_CHANCE.get(
+        total, 1 - BLUNDER_CHANCE if total < min(TAKE_CHANCE) else BLUNDER_CHANCE
+    )
 
 
 @cache
