@@ -12,6 +12,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import cast
 
 from textual.pilot import Pilot
 
@@ -20,6 +21,8 @@ from gamenight_client.session.launch import Launch
 from gamenight_client.tui.app import PlayerApp
 from gamenight_client.tui.base_app import BaseApp
 from gamenight_client.tui.projector import Projector
+from gamenight_protocol.commands import Viewing
+from gamenight_protocol.screens import LobbyScreen
 from gamenight_server.plugins import load_games
 from gamenight_server.server import Server
 from gamenight_server.settings import Settings
@@ -173,10 +176,9 @@ async def evening(studio: Studio, bob: Client, cleo: Client, dev: Client) -> Non
     await bob.create("simple21", seats=4)
     await cleo.create("connect4")
     async with studio.filming(studio.player()) as camera:
-        await until(lambda: camera.app.model.lobby.rooms)
         await dev.chat("Anyone for a 2048 race?")
         await dev.create("2048", seats=3)
-        await until(lambda: len(camera.app.model.lobby.rooms) == 3)
+        await until(lambda: len(cast(LobbyScreen, camera.app.model.main).rooms) == 3)
         await camera.shoot("lobby")
         await camera.press("down", "down", "down", "n")
         await camera.shoot("new-room")
@@ -196,9 +198,9 @@ async def knock_out(studio: Studio, friends: list[Client]) -> None:
         for place, friend in enumerate(friends):
             if friend.state and friend.my_turn:
                 await friend.act({"column": (place + friend.state.turn**2) % 5 + 1})
-    projector = Projector(partial(Client, studio.address, name="Spectator", bot=True, scenes=True))
+    projector = Projector(Client(studio.address, name="Spectator", bot=True, screens=Viewing()))
     async with studio.filming(projector, (160, 45)) as camera:
-        await until(lambda: len(projector.tables.shown) == len(friends) // 2)
+        await until(lambda: len(projector.model.positions) == len(friends) // 2)
         await camera.shoot("projector")
 
 

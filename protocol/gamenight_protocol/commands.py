@@ -1,15 +1,17 @@
 """What a client may send. The server refuses any other type or field."""
 
-from typing import Annotated, Any, TypeAlias, final
+from typing import Annotated, Any, Literal, TypeAlias, final
 
 from msgspec import Meta, Struct
 
+from gamenight_protocol.limits import MAX_BOARDS
 from gamenight_protocol.terms import Format, Level, Order
 
 Bytes32: TypeAlias = Annotated[bytes, Meta(min_length=32, max_length=32)]
 MatchId: TypeAlias = Annotated[int, Meta(ge=0, le=2**63 - 1)]
 TournamentId: TypeAlias = MatchId
 PageNumber: TypeAlias = Annotated[int, Meta(ge=1, le=2**31 - 1)]
+FormName: TypeAlias = Literal["create", "change", "quick_match", "alone", "tournament"]
 
 
 class Command(
@@ -17,6 +19,31 @@ class Command(
 ):
     id: int | None = None
     """Asks for exactly one `ok` or `error` with this id."""
+
+
+class Open(Command, tag="open"):
+    """Lay a sheet over the main screen, or with none, close it. `big` replaces the main screen."""
+
+    screen: Literal["lobby", "tournament", "standings", "podium", "form", "big"] | None = None
+    tournament: TournamentId | None = None
+    """By default: the one that concerns the sender."""
+    round: PageNumber | None = None
+    page: PageNumber | None = None
+    form: FormName = "create"
+    values: dict[str, str] = {}
+    boards: Annotated[int, Meta(ge=0, le=MAX_BOARDS)] = 0
+    """How many matches a big screen has room for."""
+
+
+class Viewing(Struct, forbid_unknown_fields=True, omit_defaults=True):
+    """Where a guest left off. Each `screen` brings one, to be sent back after a drop."""
+
+    opened: Open | None = None
+    room: str | None = None
+    seen: int | None = None
+    """The number of the last notice that arrived."""
+    receipts: bool = False
+    """Whether `room`, `left` and each state's `view` are wanted too, for checking a deal later."""
 
 
 @final
@@ -27,6 +54,19 @@ class Hello(Command, tag="hello"):
     bot: bool = False
     code: str | None = None
     """In place of a token. It brings its own name."""
+    screens: Viewing | None = None
+    """Asks for screens and notices, in place of the messages that programs get."""
+
+
+class Submit(Command, tag="submit"):
+    """Do what a form is for. A field that is left out keeps its usual value."""
+
+    form: FormName
+    values: dict[str, str]
+
+
+class Ping(Command, tag="ping"):
+    pass
 
 
 class ListRooms(Command, tag="list"):
@@ -72,6 +112,14 @@ class Watch(Command, tag="watch"):
     room: str
 
 
+class Go(Command, tag="go"):
+    """Move to a room from wherever the sender is idle. If that fails, they stay where they are."""
+
+    room: str
+    """Its code, or a link to it."""
+    watch: bool = False
+
+
 class Ready(Command, tag="ready"):
     commitment: Bytes32 | None = None
     entropy: Bytes32 | None = None
@@ -114,6 +162,12 @@ class AddBot(Command, tag="add_bot"):
 
 class Remove(Command, tag="remove"):
     """The owner puts a player or a house bot out of the room."""
+
+    name: str
+
+
+class Readmit(Command, tag="readmit"):
+    """The owner lets someone whom they removed come back."""
 
     name: str
 
@@ -185,18 +239,6 @@ class CancelTournament(Command, tag="cancel_tournament"):
     tournament: TournamentId
 
 
-TournamentCommand: TypeAlias = (
-    CreateTournament
-    | GetTournament
-    | EnterTournament
-    | LeaveTournament
-    | AddEntrant
-    | RemoveEntrant
-    | StartTournament
-    | CancelTournament
-)
-
-
 @final
 class Admin(Command, tag="admin"):
     """An order from the host. It needs no `hello`: the key is the authority."""
@@ -215,6 +257,7 @@ PlayerCommand: TypeAlias = (
     | Join
     | Queue
     | Watch
+    | Go
     | Ready
     | Act
     | ShowScenes
@@ -225,12 +268,23 @@ PlayerCommand: TypeAlias = (
     | Say
     | AddBot
     | Remove
+    | Readmit
     | ListMatches
     | GetRecord
     | GetStandings
     | GetReclaimCode
     | GetScoreboard
-    | TournamentCommand
+    | CreateTournament
+    | GetTournament
+    | EnterTournament
+    | LeaveTournament
+    | AddEntrant
+    | RemoveEntrant
+    | StartTournament
+    | CancelTournament
+    | Open
+    | Submit
+    | Ping
 )
 """Those that need a `hello` before them."""
 

@@ -5,7 +5,7 @@ from typing import Final
 SUBPROTOCOL: Final = "gamenight.v1"
 JSON_SUBPROTOCOL: Final = "gamenight.v1.json"
 PROTOCOL_HEADER: Final = "Gamenight-Protocol"  # in refused handshakes: the versions spoken
-REVISION: Final = 3
+REVISION: Final = 4
 DEFAULT_PORT: Final = 2121
 SERVICE_TYPE: Final = "_gamenight._tcp.local."  # as announced by multicast DNS
 
@@ -16,6 +16,8 @@ MAX_CHAT_CHARACTERS: Final = 500
 
 DEFAULT_TURN_SECONDS: Final = 60
 MAX_TURN_SECONDS: Final = 24 * 60 * 60
+
+MAX_BOARDS: Final = 9
 
 MAX_ENTRANTS: Final = 256
 MAX_BEST_OF: Final = 25

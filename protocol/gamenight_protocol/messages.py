@@ -1,11 +1,13 @@
 """What a server may send. Clients ignore the types and fields that they do not know."""
 
 from collections.abc import Sequence
-from typing import Any, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from msgspec import Struct
 
+from gamenight_protocol.commands import Viewing
 from gamenight_protocol.records import MatchRecord, Result
+from gamenight_protocol.screens import Banner
 from gamenight_protocol.terms import Format, Level, Outcome, Phase, Seat, TournamentPhase
 
 
@@ -167,13 +169,35 @@ class State(Message, tag="state", frozen=True, gc=False):
     withdrawn: Sequence[Withdrawal] = ()
     scene: Any = None
     """Plain maps and lists too, and sent only after `show_scenes`."""
+    banner: Banner | None = None
+    """Sent only to a connection that has asked for screens."""
 
 
-class Left(Message, tag="left", frozen=True, omit_defaults=True):
+class Notice(Message, tag="notice", frozen=True, omit_defaults=True):
+    """Something has happened. A `turn` needs no showing, since the banner says the same."""
+
+    number: int
+    kind: Literal["news", "chat", "host", "personal", "turn"]
+    text: str
+    speaker: str = ""
+    urgent: bool = False
+    """Whether the guest is needed, so that a bell should ring."""
+
+
+class Screens(Message, tag="screen", frozen=True):
+    """The fields of the guest's screens that have changed. With a `kind`, they are a new screen."""
+
+    main: dict[str, Any]
+    sheet: dict[str, Any] | None
+    """Nil if none is open."""
+    viewing: Viewing
+    chat: Sequence[Notice] | None
+    """On arriving in a room or the lobby: what was lately said there."""
+
+
+class Left(Message, tag="left", frozen=True):
     room: str
     reason: str
-    by_host: bool = False
-    """The host has removed the player from the server, and the connection closes next."""
 
 
 class Chat(Message, tag="chat", frozen=True):
@@ -345,6 +369,8 @@ AnyMessage: TypeAlias = (
     | Rooms
     | Room
     | State
+    | Screens
+    | Notice
     | Left
     | Chat
     | Announcement

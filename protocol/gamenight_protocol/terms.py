@@ -14,6 +14,11 @@ Format: TypeAlias = Literal["knockout", "round_robin", "swiss"]
 TournamentPhase: TypeAlias = Literal["entering", "playing", "finished"]
 
 LEVELS: tuple[Level, ...] = get_args(Level)
+FORMATS: dict[Format, str] = {
+    "knockout": "knock-out",
+    "round_robin": "round robin",
+    "swiss": "Swiss",
+}
 
 Order: TypeAlias = Literal[
     "status",

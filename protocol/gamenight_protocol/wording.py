@@ -51,5 +51,11 @@ def in_words(value: object, *, nested: bool = False) -> str:
     return "none" if value is None else printable(str(value))
 
 
-def host_pause_news(paused: bool) -> str:
-    return "Play is paused: the timers and house bots stand still." if paused else "Play goes on."
+def capitalised(text: str) -> str:
+    """Unlike `str.capitalize`, this leaves the names in it as they are."""
+    return text[:1].upper() + text[1:]
+
+
+def sentences(*parts: str) -> str:
+    """The parts that are not empty, one after another."""
+    return " ".join(filter(None, parts))

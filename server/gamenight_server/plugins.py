@@ -18,12 +18,12 @@ from gamenight_protocol.files.paths import resolved
 from gamenight_protocol.files.reading import PYTHON_FILE, read_bytes
 from gamenight_protocol.games.spec import Spec
 from gamenight_protocol.modules import NotUtf8
-from gamenight_protocol.scenes.checked import BadScene
 from gamenight_protocol.text import printable
 from gamenight_server.bots.plugin_bots import strategies_for
 from gamenight_server.bots.plugin_file import PluginFile
 from gamenight_server.catalog import BUILT_IN
 from gamenight_server.core.world.game import Game
+from gamenight_server.games.checked_scene import BadScene
 from gamenight_server.games.rules import AnyRules, Rules
 
 ENTRY_POINT_GROUP: Final = "gamenight.games"

@@ -20,9 +20,9 @@ from gamenight_server.bots.pool import BotPool
 from gamenight_server.bots.strategy import Situation, Strategy
 from gamenight_server.bots.thinker import Answer
 from gamenight_server.core.hub import Hub
-from gamenight_server.core.world.alarms import Alarms
 from gamenight_server.core.world.budgets import Budgets
 from gamenight_server.core.world.reading_order import DiskState, ReadingOrder
+from gamenight_server.core.world.timers import Timers
 from gamenight_server.core.world.world import Counters, World
 from gamenight_server.net import listening
 from gamenight_server.net.accepting import accepting
@@ -63,7 +63,7 @@ class Server:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.clock = settings.clock
-        self.alarms = Alarms(self.clock())
+        self.timers = Timers(self.clock())
         """These are the connections' timers. Unlike the core's, they outlast the hub."""
         self.budgets = Budgets()
         self.unsent = Unsent()
@@ -186,7 +186,7 @@ class Server:
             self._collector.tick()
             self._pacer.tick(self.hub.connections)
         now = self.clock()
-        self.alarms.ring(now)
+        self.timers.fire(now)
         if not self.outage and now >= self._check_at:
             self._check_store()
         self._stalled |= self.store.busy_seconds > STALL_SECONDS

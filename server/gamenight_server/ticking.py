@@ -7,7 +7,7 @@ from collections.abc import Callable
 from operator import sub
 from typing import Final
 
-from gamenight_server.core.world.alarms import RESOLUTION_SECONDS
+from gamenight_server.core.world.timers import RESOLUTION_SECONDS
 
 ASLEEP_SECONDS: Final = 2
 """Only a suspended computer or process explains a longer gap between ticks."""

@@ -19,13 +19,14 @@ async def test_the_line_client_asks_for_no_level(server):
     text = await client.finished()
     await client.close()
     assert "(random bot)" in text
-    assert "How well" not in text
+    assert "Bots' level" not in text
 
 
 async def test_the_full_screen_client_offers_no_level(server):
     async with playing(server) as ann:
         await ann.sees("Spoof")
-        await ann.press("n", "down", "down", "right", "down", "right")
-        await ann.sees("only move at random")
-        await ann.press("enter")
+        await ann.press("n")
+        await ann.sees("A new room")
+        assert "level" not in ann.text
+        await ann.press("down", "down", "right", "enter")
         await ann.sees("random bot")

@@ -35,6 +35,7 @@ WATCHING = {"join": 3, "show_scenes": 1, "queue": 2, "change_game": 1, "leave": 
 BREAKS = {"pause": 1, "resume": 2}
 WAITING = BREAKS | {"ready": 24, "change_game": 2, "add_bot": 2, "leave": 1, "remove": 1}
 PLAYING = BREAKS | {"act": 6, "chat": 4, "again": 4, "resign": 1, "leave": 1, "remove": 1}
+PLAYING |= {"admin": 3}
 ON_TURN = {"act": 1}
 ORGANISING = {"enter_tournament": 2, "add_entrant": 2, "start_tournament": 3, "remove_entrant": 1}
 ABOUT_TOURNAMENTS = [
@@ -51,6 +52,7 @@ ABOUT_TOURNAMENTS = [
 ANYTHING = dict.fromkeys(
     [*OUTSIDE, *WAITING, *PLAYING, "hello", "remove", "admin", "nonsense"], 2
 ) | dict.fromkeys(["list_matches", "get_record", "get_standings", "get_scoreboard"], 1)
+ANYTHING |= dict.fromkeys(["go", "readmit", "open"], 2)
 ANYTHING["get_reclaim_code"] = 2
 
 
@@ -65,6 +67,8 @@ class Actor:
         self.token = self.code = self.room = self.state = None
         self.name = luck.choice(NAMES)
         self.bot = luck.random() < 0.25
+        self.is_guest = luck.random() < 0.4
+        """Whether they ask for screens."""
         self.sent = [{"type": "list"}]
 
     def hear(self, message):
@@ -129,18 +133,22 @@ class Actor:
     def _fields(self, kind):
         pick, state = self.luck.choice, self.state
         match = state.match if state else self.luck.randrange(6)
+        screens = {"screens": {"receipts": True}} if self.is_guest else {}
         match kind:
             case "hello" if self.code and self._one_in(2):
                 return {"name": self.name, "code": self.code}
             case "hello":
-                return {"name": self.name, "token": self.token, "bot": self.bot}
+                return {"name": self.name, "token": self.token, "bot": self.bot} | screens
             case "create":
                 return self._terms() | {"unlisted": self._one_in(5), "practice": self._one_in(5)}
             case "quick_match":
                 return self._terms() | {"gather": pick([True, False])}
             case "change_game":
                 return self._terms()
-            case "join" | "queue" | "watch":
+            case "open":
+                screen = pick([None, "lobby", "tournament", "standings", "podium", "big"])
+                return {"screen": screen, "boards": 2}
+            case "join" | "queue" | "watch" | "go":
                 return {"room": self._code()}
             case "ready" if self.room and not self._one_in(4):
                 return {"commitment": self.room.commitment, "entropy": self.luck.randbytes(32)}
@@ -162,11 +170,12 @@ class Actor:
                 return {"follow": self._one_in(2)}
             case "chat":
                 return {"text": pick(["hello", "\x1b[2J", ""])}
-            case "remove":
+            case "remove" | "readmit":
                 return {"name": self._name()}
             case "admin":
-                order = pick([*get_args(Order), "unlock", "resume", "kick", "close", "void"])
-                subjects = {"close": self._code(), "void": match, "cancel": self._tournament()}
+                order = pick([*get_args(Order), "unlock", "resume", "close", "void", *["kick"] * 2])
+                finished = self.luck.randint(1, max(match, 1))
+                subjects = {"close": self._code(), "void": finished, "cancel": self._tournament()}
                 subject = str(subjects.get(order, self._name()))
                 key = "a guess" if self._one_in(8) else ADMIN_KEY
                 return {"key": key, "order": order, "subject": subject}

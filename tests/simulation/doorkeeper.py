@@ -31,7 +31,7 @@ class Doorkeeper:
             assert hash_token(token) == self._token_hashes[player.id], "a revoked token worked"
         self._token_hashes[player.id] = player.token_hash
 
-    def check_letter(self, message):
+    def check_payload(self, message):
         match message:
             case messages.Welcome():
                 self._tokens.add(message.token)

@@ -5,6 +5,7 @@ import sqlite3
 from itertools import count
 from random import Random
 
+from gamenight_client.session.screens import offers_in
 from gamenight_protocol.limits import DEFAULT_TURN_SECONDS
 from gamenight_server.core.world import limits
 from gamenight_server.storage.errors import JournalError
@@ -42,6 +43,7 @@ class Simulation:
         mishaps = luck.choice([0.3, 1, 2])
         self._weights = {
             self._command: 100,
+            self._take_an_offer: 15,
             self._let_a_bot_answer: 15,
             self._wait: 6,
             self._drop: 3 * mishaps,
@@ -87,6 +89,26 @@ class Simulation:
         command = actor.next_command()
         for _ in range(2 if self.luck.random() < 0.08 else 1):
             self._send(actor.line, command)
+
+    def _take_an_offer(self):
+        """A guest gets their screens afresh, and at once sends one of the offers on them."""
+        guests = [line for line in self.lines if line.session.player and line.session.viewing]
+        if not guests:
+            return
+        line = self.luck.choice(guests)
+        self._send(line, {"type": "ping"})
+        self._flush()
+        if line not in self.lines or not line.session.player:
+            return
+        screens, errors = line.seen.screens, self.server.hub.world.counters.errors
+        offers = [each for each in offers_in([screens.main, screens.sheet]) if not each.field]
+        if offers:
+            name = self.luck.choice(sorted({offer.name for offer in offers}))
+            offer = self.luck.choice([offer for offer in offers if offer.name == name])
+            before = errors.copy()
+            self._send(line, offer.command)
+            assert (errors - before).keys() <= {"rate_limited"}, f"an offer was refused: {offer}"
+            self.witness.tally[f"offer {name}"] += 1
 
     def _send(self, line, command):
         if self.luck.random() < 0.9:
@@ -232,7 +254,7 @@ class Simulation:
 
     def _tell_the_witness(self):
         while self._hung_up:  # an order stands even if its answer reaches nobody
-            for _, message in self._hung_up.pop().take_letters():
+            for _, message in self._hung_up.pop().take_payloads():
                 self.witness.referee.note_report(message)
         self.witness.after_flush(self.lines)
 

@@ -10,6 +10,7 @@ import pytest
 from msgspec.structs import replace
 
 from gamenight_protocol.commands import AnyCommand
+from gamenight_protocol.screens import Offer
 from gamenight_protocol.terms import Format, WithdrawalReason
 from gamenight_server.catalog import BUILT_IN
 from gamenight_server.core.evening.tables import Tables
@@ -18,7 +19,11 @@ from gamenight_server.core.lobby.roster import Roster
 from gamenight_server.core.match.match import Match
 from gamenight_server.core.match.turns import Turns
 from gamenight_server.core.room import queue
+from gamenight_server.core.room.announcer import Announcer
+from gamenight_server.core.room.broadcast import Broadcast
 from gamenight_server.core.room.pause import Pause
+from gamenight_server.core.screens import room_banner
+from gamenight_server.core.screens.guest import Guest
 from gamenight_server.core.world import reading_order
 from gamenight_server.core.world.game import Game
 from gamenight_server.games.simple21 import Simple21
@@ -53,6 +58,8 @@ def test_the_simulation_reaches_every_command_game_and_mishap():
     expected += ["tournaments recovered", "tournament matches", "scoreboard rows", "voided"]
     expected += ["waited through a match", "paused by the host", "went ahead of a flood"]
     expected += ["damage mended", "failed syncs", "commits lost", "flushes during a sync"]
+    expected += [f"clock in the {where}" for where in ("banner", "state", "alert")]
+    expected += [f"notices of a {what}" for what in ("seat", "turn", "pairing")] + ["featured"]
     missing, seeds = set(expected), iter(range(200))
     while missing and (seed := next(seeds, None)) is not None:
         missing -= simulate([seed]).keys()
@@ -92,6 +99,14 @@ def replay_all_but_the_last(log, match, moves=SqliteLog.moves):
     return moves(log, match)[:-1]
 
 
+def offer_unchecked(guest, *fields, **details):
+    return Offer(*fields, **details)
+
+
+def send_without_redrawing(broadcast, player, payload):
+    broadcast._outbox.send(player.session, payload)
+
+
 def do_nothing(*_):
     pass
 
@@ -112,11 +127,15 @@ def do_nothing(*_):
         (SqliteTournaments, "save_round", do_nothing, "came back changed"),
         (Tables, "match_ended", do_nothing, "result was lost"),
         (SqliteEvenings, "add", do_nothing, "does not add up"),
-        (queue, "rotate", do_nothing, "played on while"),
+        (queue, "rotate", lambda *_: queue.Reseating(), "played on while"),
         (Pause, "active", False, "during a pause"),
         (SqliteLog, "set_paused", do_nothing, "host's pause"),
         (SqlitePlayers, "forget_code", do_nothing, "used code came back"),
         (reading_order, "spend", do_nothing, "waited behind a flood"),
+        (Guest, "offer", offer_unchecked, "an offer was refused"),
+        (room_banner, "_ready_clock", do_nothing, "a clock is not shown"),
+        (Announcer, "reseated", do_nothing, "without a notice"),
+        (Broadcast, "_send_about_room", send_without_redrawing, "a stale screen"),
         (Roster, "named", None, "the server logged"),
     ],
 )

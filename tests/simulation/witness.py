@@ -8,10 +8,12 @@ from hashlib import sha256
 from gamenight_protocol import messages, text
 from gamenight_protocol.codec import as_sent
 from gamenight_protocol.fairness import Seed, commitment_to
+from gamenight_protocol.screens import Banner
 from tests.simulation.doorkeeper import Doorkeeper
 from tests.simulation.fairness import Fairness
 from tests.simulation.history import History
 from tests.simulation.referee import Referee
+from tests.simulation.usher import Usher
 from tests.support.hosting import ADMIN_KEY
 
 name_key = cache(text.name_key)
@@ -28,6 +30,7 @@ class Witness(logging.Handler):
         self.tally = Counter()
         self.referee = Referee(server, self.tally)
         self.doorkeeper = Doorkeeper(server, self.tally)
+        self._usher = Usher(server, self.tally)
         self.histories = {}
         """By match id, for as long as a match can change or be shown."""
         self.rooms = {}
@@ -51,6 +54,7 @@ class Witness(logging.Handler):
 
     def note_command(self, line, command):
         self.tally["commands"] += 1
+        self._usher.note_command(line, command)
         if command["type"] == "act" and (player := line.session.player):
             self._acts_sent.add(
                 (player.id, command["match"], command["turn"], str(command["action"]))
@@ -80,7 +84,7 @@ class Witness(logging.Handler):
                     Seed.of_match(room.rounds.secret, room.rounds.running.match.setup.entropies).key
                 )
         for line in lines:
-            self._check_letters(line, secrets)
+            self._check_payloads(line, secrets)
         self.referee.after_flush(self.histories)
         self.doorkeeper.after_flush()
         names = [name_key(line.name) for line in lines if line.session.player]
@@ -146,16 +150,21 @@ class Witness(logging.Handler):
                 assert act in self._acts_sent, f"a move was applied twice, or never sent: {move}"
         return True
 
-    def _check_letters(self, line, secrets):
-        for letter, message in line.take_letters():
-            assert not any(secret in letter for secret in secrets), f"a secret is in {message}"
+    def _check_payloads(self, line, secrets):
+        for payload, message in line.take_payloads():
+            assert not any(secret in payload for secret in secrets), f"a secret is in {message}"
             if type(message) is messages.Welcome:
                 self._check_welcome(line, message)
-                letter = letter.replace(message.token.encode(), b"")
+                payload = payload.replace(message.token.encode(), b"")
             if type(message) not in (messages.State, messages.Ok):
-                assert not any(token.encode() in letter for token in self._tokens), "a token leaked"
-            self.doorkeeper.check_letter(message)
+                assert not any(token.encode() in payload for token in self._tokens), (
+                    "a token leaked"
+                )
+            self.doorkeeper.check_payload(message)
+            self._usher.note_message(line, message)
             match message:
+                case messages.State(view=None, banner=Banner()):
+                    self._check_featured(message)
                 case messages.State():
                     self._check_state(line, message)
                 case messages.Room():
@@ -169,11 +178,17 @@ class Witness(logging.Handler):
         assert not line.unanswered, f"never answered: {line.unanswered}"
         if line.session.player:
             self._check_up_to_date(line, line.session.player)
+            if line.session.viewing:
+                self._usher.after_flush(line)
 
     def _check_welcome(self, line, welcome):
         line.name, line.player_id = welcome.name, line.greeted_as.id
         assert sha256(welcome.token.encode()).digest() == line.greeted_with
         assert self._tokens.setdefault(welcome.token, line.player_id) == line.player_id
+
+    def _check_featured(self, state):
+        assert (state.seat, list(state.legal)) == (None, []), "a big screen got a seat's state"
+        self.tally["featured"] += 1
 
     def _check_state(self, line, state):
         history = self.histories[state.match]

@@ -1,6 +1,7 @@
 """The page in a real browser, used as a person uses it: by what it shows and says."""
 
 import asyncio
+import json
 import os
 import re
 from contextlib import suppress
@@ -10,6 +11,7 @@ import pytest
 from playwright.async_api import expect
 
 PATIENCE_MS = 20_000
+BOUNCE_MS = 120
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 
 expect.set_options(timeout=PATIENCE_MS)
@@ -44,6 +46,19 @@ class Tab:
     async def taps(self, *names):
         for name in names:
             await self.button(name).click()
+
+    async def double_taps(self, name):
+        """The second tap lands where the first did, once the server's answer has been drawn."""
+        await self.button(name).hover()
+        box = await self.button(name).bounding_box()
+        spot = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        await self.page.mouse.click(*spot)
+        await self.page.wait_for_timeout(BOUNCE_MS)
+        await self.page.mouse.click(*spot)
+        await expect(self.page.locator(".shield:not([hidden])")).to_have_count(0)
+
+    def commands(self, *types):
+        return [each for each in map(json.loads, self.sent) if each["type"] in types]
 
     async def fills(self, label, text):
         await self.page.get_by_role("textbox", name=label).fill(text)

@@ -48,7 +48,7 @@ class Hosted:
 
     async def advance(self, seconds):
         """Move the clock, in steps short enough for the clients to answer the server's pings."""
-        end = self.now + seconds + 0.06  # alarms ring in steps of 0.05 s
+        end = self.now + seconds + 0.06  # timers fire in steps of 0.05 s
         while self.now < end:
             await self.settle()
             self.now = min(self.now + 5, end)

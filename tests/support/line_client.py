@@ -4,6 +4,7 @@ import asyncio
 import io
 import queue
 import re
+import time
 
 from gamenight_client import Address
 from gamenight_client.plain.app import run
@@ -29,7 +30,7 @@ class Transcript(io.StringIO):
 class LineClient:
     """With a `script`, that is piped in. Without, lines are typed as by a person."""
 
-    def __init__(self, launch, script=None):
+    def __init__(self, launch, script=None, clock=time.monotonic):
         self._keys = queue.SimpleQueue()
         self._transcript = Transcript()
         self._read_up_to = 0
@@ -37,11 +38,13 @@ class LineClient:
             self._keys.put(script.encode())
             self._keys.put(b"")
         keyboard = Keyboard(lambda _: self._keys.get(), live=script is None)
-        self.task = asyncio.create_task(run(launch, keyboard, Screen(self._transcript)))
+        self.task = asyncio.create_task(run(launch, keyboard, Screen(self._transcript), clock))
 
     @classmethod
     def on(cls, server, script=None, **flags):
-        return cls(Launch(address=Address.parse(server.address), **flags), script)
+        """It goes by the server's clock, which the test moves."""
+        launch = Launch(address=Address.parse(server.address), **flags)
+        return cls(launch, script, lambda: server.now)
 
     @property
     def text(self):

@@ -33,8 +33,8 @@ class OfflinePeer:
         self.hub = hub
         self.session = hub.connect(self)
 
-    def send(self, letters):
-        self.heard += map(decode_message, letters)
+    def send(self, payloads):
+        self.heard += map(decode_message, payloads)
 
     def close(self, code, reason):
         self.close_code = code
@@ -119,7 +119,7 @@ class OfflineServer:
         hub = self.hub
         held = Counter(type(each).__name__ for each in _reachable_from(hub))
         counts = {kind.__name__: held[kind.__name__] for kind in (Room, Player, Session)}
-        counts |= {"alarms": len(hub.world.alarms), "connections": hub.connections}
+        counts |= {"timers": len(hub.world.timers), "connections": hub.connections}
         disk, programs = Disk(self.database), "SELECT id FROM players WHERE bot"
         counts |= {"moves": len(disk.moves), "rooms": len(disk.rooms)}
         counts["programs"] = len(self.database.execute(programs).fetchall())

@@ -15,8 +15,8 @@ class Answers:
         self.heard.append("password again" if again else "password")
         return self.passwords.pop(0) if self.passwords else None
 
-    async def confirm(self, way_out):
-        self.heard.append(way_out)
+    async def confirm(self, question):
+        self.heard.append(question.title)
         return self.agrees
 
     def offer_rules(self, game):

@@ -3,6 +3,7 @@
 from gamenight_client.scenes.position import Position
 from gamenight_protocol.codec import decode_message
 from gamenight_protocol.records import Move, Setup
+from gamenight_server.core.match.commentary import Commentary
 from gamenight_server.core.match.match import Match
 from gamenight_server.plugins import load_games
 from tests.support.rules import REPOSITORY
@@ -23,6 +24,7 @@ class Table:
         setup = Setup(1, "", rules.spec.name, 1, options, names[:seats], 0, secret, entropies)
         self.match = Match(rules, setup)
         self.match.deal()
+        self.commentary = Commentary(self.match)
 
     def play(self, *actions):
         for action in actions:
@@ -30,7 +32,7 @@ class Table:
         return self
 
     def seen_by(self, seat):
-        return Position(decode_message(self.match.state_for(seat, None, True)))
+        return Position(decode_message(self.commentary.state(seat, None, 0, view=True)))
 
     @property
     def now(self):

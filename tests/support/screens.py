@@ -8,9 +8,11 @@ from textual.color import Color
 from textual.events import Key
 from textual.renderables.background_screen import BackgroundScreen
 
-from gamenight_client import Address
+from gamenight_client import Address, Client
 from gamenight_client.session.launch import Launch
 from gamenight_client.tui.app import PlayerApp
+from gamenight_client.tui.projector import Projector
+from gamenight_protocol.commands import Viewing
 
 PATIENCE_SECONDS = 15
 
@@ -96,3 +98,11 @@ def playing(server, size=(80, 24), **launch):
         address=Address.parse(server.address), **{"name": "Ann", "seeded": True} | launch
     )
     return at(PlayerApp(launch, Clock()), size)
+
+
+def spectator(server):
+    return Client(server.address, name="Spectator", bot=True, screens=Viewing())
+
+
+def projector(server, size=(80, 24)):
+    return at(Projector(spectator(server), Clock()), size)

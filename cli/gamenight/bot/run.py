@@ -8,12 +8,12 @@ from functools import partial
 from pathlib import Path
 
 from gamenight.bot.thinking import within_limits, without_limits
-from gamenight_client import Address, Client, evening_sentences
+from gamenight_client import Address, Client
 from gamenight_client.bots.autoplay import Choose, Scorecard, play_matches
 from gamenight_protocol.errors import GamenightError
 from gamenight_protocol.limits import MAX_NAME_CHARACTERS
 from gamenight_protocol.options import parse_options
-from gamenight_protocol.terms import Level
+from gamenight_protocol.terms import FORMATS, Level
 from gamenight_protocol.text import printable
 
 PATIENCE_SECONDS = 60
@@ -117,7 +117,7 @@ class BotRun:
 
 async def _compete(client: Client, id: int, choose: Choose, scorecard: Scorecard) -> None:
     tournament = await client.enter_tournament(id)
-    name = evening_sentences.title(tournament, {g.name: g.title for g in client.welcome.games})
+    name = f"{printable(client.game(tournament.game).title)} {FORMATS[tournament.format]}"
     _say(f"Entered the {name}. Waiting for {printable(tournament.organiser)} to start it.")
     async for state in play_matches(client, choose, _say, tournament=id):
         called_off = state.result and state.result.aborted

@@ -19,28 +19,34 @@ def watch(
 ) -> None:
     """Watch a room, or show the whole evening on a projector."""
     import asyncio
-    from functools import partial
 
     from gamenight.play.front_ends import full_screen_works
     from gamenight_client import Client
+    from gamenight_protocol.commands import Viewing
 
     if address is None:
         from gamenight.play.find_server import find_server
 
         address = str(find_server())
     # As a program, so that the server does not count a screen among its people.
-    access = partial(Client, address, password=password or None, tls_ca=tls_ca)
-    new_client = partial(access, name="Spectator", bot=True, scenes=True)
+    client = Client(
+        address,
+        name="Spectator",
+        bot=True,
+        password=password or None,
+        tls_ca=tls_ca,
+        screens=Viewing(),
+    )
     code = room.strip() if room else None
     if plain or not full_screen_works():
         from gamenight_client.plain.watch import run
 
-        raise Exit(asyncio.run(run(new_client(), code)))
+        raise Exit(asyncio.run(run(client, code)))
 
     from gamenight_client.tui.projector import Projector
     from gamenight_client.tui.room_watcher import RoomWatcher
 
     async def show() -> int:
-        return await (RoomWatcher(new_client(), code) if code else Projector(new_client)).serve()
+        return await (RoomWatcher(client, code) if code else Projector(client)).serve()
 
     raise Exit(asyncio.run(show()))

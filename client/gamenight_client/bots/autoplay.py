@@ -7,18 +7,17 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, Final, TypeAlias
 
-from gamenight_client import evening_sentences
 from gamenight_client.bots.strategy import StrategyFailed
 from gamenight_client.connection.client import Client
 from gamenight_client.connection.events import Event, Reconnected, Reconnecting
-from gamenight_client.sentences import leaving, seat_of
 from gamenight_protocol.errors import ErrorCode, GamenightError, Refused
-from gamenight_protocol.messages import Left, Room, State, Tournament
+from gamenight_protocol.messages import Left, Room, SeatInfo, State, Tournament
 from gamenight_protocol.terms import Outcome
 from gamenight_protocol.text import printable
 from gamenight_protocol.wording import counted, listed
 
 QUIET_SECONDS: Final = 5
+_REMOVED: Final = "You were removed from room {}."
 
 Choose: TypeAlias = Callable[[State], Any]
 """Returns one of the legal moves, or raises `StrategyFailed`."""
@@ -53,6 +52,11 @@ class Scorecard:
             f"({wins / played:.0%}), {counted(draws, 'draw')}, "
             f"{counted(losses, 'loss', 'losses')}. Mean score {sum(self.scores) / played:,.1f}."
         )
+
+
+def seat_of(room: Room, name: str) -> SeatInfo | None:
+    """This client's place in the next match. A house bot may have the same name."""
+    return next((seat for seat in room.seats if seat.name == name and seat.level is None), None)
 
 
 def should_get_ready(client: Client) -> bool:
@@ -99,16 +103,12 @@ async def play_matches(
             case Reconnected(fresh_start=True):
                 raise GamenightError("The server came back without the room. Run the bot again.")
             case Tournament() if event.tournament == tournament:
-                entry = evening_sentences.entrant(event, client.name)
-                if entry is None:
-                    raise GamenightError(f"The organiser has taken {client.name} off the list.")
-                if event.cancelled:
-                    raise GamenightError(evening_sentences.headline(event))
-                if event.phase == "finished" or entry.out:
-                    say(evening_sentences.verdict(event, client.name))
+                if verdict := _verdict(event, client.name):
+                    say(verdict)
                     return
             case Left() if tournament is None:
-                raise GamenightError(leaving(event))
+                fate = "Room {} has closed." if event.reason == "closed" else _REMOVED
+                raise GamenightError(fate.format(printable(event.room)))
             case Room() if game and event.game != game:
                 raise GamenightError(f"Room {printable(event.room)} has changed to another game.")
         if game and client.room and client.room.game != game:
@@ -124,6 +124,20 @@ async def play_matches(
             told = wait
             if should_get_ready(client):
                 await _get_ready(client, entropy)
+
+
+def _verdict(tournament: Tournament, name: str) -> str:
+    """Empty while there is more to play."""
+    entry = next((each for each in tournament.standings if each.name == name), None)
+    if entry is None:
+        raise GamenightError(f"The organiser has taken {name} off the list.")
+    if tournament.cancelled:
+        raise GamenightError("The tournament was cancelled.")
+    if tournament.phase != "finished":
+        return "You are out." if entry.out else ""
+    winners = printable(listed(tournament.winners))
+    won = f"{winners} {'share' if len(tournament.winners) > 1 else 'wins'} the tournament."
+    return f"{won} You are in place {entry.place}, with {counted(entry.points, 'point')}."
 
 
 async def _events(client: Client, say: Callable[[str], None]) -> AsyncIterator[Event]:

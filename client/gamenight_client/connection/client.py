@@ -62,6 +62,7 @@ class Client:
         code: str | None = None,
         keyring: Keyring | None = None,
         scenes: bool = False,
+        screens: commands.Viewing | None = None,
     ) -> None:
         self.address = Address.parse(address) if isinstance(address, str) else address
         self.room: Room | None = None
@@ -72,7 +73,7 @@ class Client:
         """Called with each event as it arrives, before it is queued."""
         self._link = Link(
             self.address,
-            commands.Hello(name, token, password, bot, code),
+            commands.Hello(name, token, password, bot, code, screens),
             keyring or Keyring(name, token, server_id),
             self._receive,
             tls_ca=tls_ca,
@@ -141,6 +142,9 @@ class Client:
                 return game
         offer = ", ".join(game.name for game in self.welcome.games)
         raise Refused(ErrorCode.UNKNOWN_GAME, f"There is no game {name!r}. Choose from: {offer}.")
+
+    async def send(self, command: commands.Command) -> None:
+        await self._link.request(command)
 
     async def list_rooms(self, *, follow: bool = False) -> Rooms:
         """With `follow`, changes and the lobby's chat arrive as events until the next call."""

@@ -10,6 +10,7 @@ from itertools import count
 from pathlib import Path
 from typing import TypeAlias
 
+from msgspec.structs import replace
 from websockets.asyncio.client import ClientConnection
 from websockets.exceptions import ConnectionClosed
 
@@ -23,7 +24,7 @@ from gamenight_protocol.codec import BadMessage, decode_message, encode_command
 from gamenight_protocol.commands import Act, Command, Hello, Ready, Resign, ShowScenes
 from gamenight_protocol.errors import FINAL_CLOSE_CODES, ErrorCode, GamenightError, Refused
 from gamenight_protocol.limits import MAX_NAME_CHARACTERS, REVISION
-from gamenight_protocol.messages import AnyMessage, Error, Ok, State, Welcome
+from gamenight_protocol.messages import AnyMessage, Error, Notice, Ok, Screens, State, Welcome
 from gamenight_protocol.text import printable
 
 Decode: TypeAlias = Callable[[bytes], AnyMessage | None]
@@ -78,7 +79,7 @@ class Link:
         self._token = hello.token
         """The one in force. `hello` has it only for a server that has a right to it."""
         self._welcomed = False
-        self._deliver = deliver
+        self._listener = deliver
         self._dial = partial(
             dialling.dial,
             address,
@@ -181,6 +182,8 @@ class Link:
                 case Error(code=ErrorCode.NAME_TAKEN) if hello.code is None:
                     hello.name = next(names)
                     await socket.send(encode_command(hello))
+                case Error(code=ErrorCode.BAD_MESSAGE) if hello.screens:
+                    raise dialling.too_old(self._address)
                 case Error():
                     raise Refused(message.code, printable(message.message))
                 case Welcome():
@@ -211,6 +214,16 @@ class Link:
             except Exception:
                 socket.transport.abort()  # Nobody will read from it again.
                 raise
+
+    def _deliver(self, event: Event) -> None:
+        """The next `hello` says where this connection left off."""
+        viewing = self._hello.screens
+        if viewing and isinstance(event, Screens):
+            seen = event.viewing.seen if viewing.seen is None else viewing.seen
+            self._hello.screens = replace(event.viewing, seen=seen)
+        elif viewing and isinstance(event, Notice):
+            self._hello.screens = replace(viewing, seen=event.number)
+        self._listener(event)
 
     def _hear(self, data: bytes) -> None:
         message = self._decode(data)

@@ -1,130 +1,135 @@
-"""Every command of the line client: its words, where it applies, and its line of help."""
+"""What a typed word means: one of the client's own commands, or else an offer on the screen."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
-from enum import Flag, auto
+from functools import partial
+from typing import Literal, NamedTuple
 
-from rich.text import Text
-
-from gamenight_client.plain import evening_commands as evening
-from gamenight_client.plain import lobby_commands as lobby
-from gamenight_client.plain import room_commands as room
+from gamenight_client.plain import forms, offers, reports, tournament
 from gamenight_client.plain.context import Context
 from gamenight_client.scenes.typed_moves import how_to_move
+from gamenight_protocol.commands import Go, Join, Queue
 from gamenight_protocol.errors import GamenightError
 from gamenight_protocol.wording import folded, listed, meanings
 
 
-class Place(Flag):
-    LOBBY = auto()
-    ROOM = auto()
-    MATCH = auto()
-    TABLE = ROOM | MATCH
-    ANYWHERE = LOBBY | ROOM | MATCH
-
-
-@dataclass(frozen=True)
-class Command:
-    usage: str
+class Command(NamedTuple):
+    argument: str
     help: str
     run: Callable[[Context, str], Awaitable[None]]
-    places: Place
-    aliases: tuple[str, ...] = ()
-    solo: bool = True
-    """Whether it makes sense when nobody else can come."""
-
-    @property
-    def words(self) -> tuple[str, ...]:
-        return (self.usage.split()[0], *self.aliases)
+    listed_in: Literal["lobby", "room", "both"] = "both"
 
 
-async def show_help(context: Context, _: str) -> None:
+async def _create(context: Context, typed: str) -> None:
+    await forms.submit(context, typed, "create")
+    if context.model.room and not context.launch.solo:
+        context.screen.say(f"Friends can type: join {context.model.room.room}")
+
+
+async def _queue(context: Context, code: str) -> None:
+    await context.actions.send(Queue(await _room_code(context, code)))
+
+
+async def _join(context: Context, code: str) -> None:
+    """A script is told that a room is full, and not left to wait unasked."""
+    joining = Go if code else Queue
+    code = await _room_code(context, code)
+    await context.actions.send(joining(code) if context.keyboard.live else Join(code))
+
+
+async def _room_code(context: Context, typed: str) -> str:
+    room = context.model.room
+    return typed or (room.room if room else await context.prompts.ask("What is the room's code?"))
+
+
+async def _say(context: Context, text: str) -> None:
+    if not text:
+        raise GamenightError("Put your words after it, as in: say hello")
+    await context.client.chat(text)
+
+
+async def _help(context: Context, _: str) -> None:
     position = context.model.position
     if position and position.state.legal:
         context.screen.say(how_to_move(position.scene))
-    for command in _offered(context):
-        context.screen.show(Text(f"  {command.usage:<14}{command.help}"))
-    if place_of(context) is Place.LOBBY:
+    context.screen.table(_usages(context).values())
+    if context.model.room is None:
         more = "" if context.launch.solo else " players=3 timer=30"
         context.screen.say(f"Settings may follow a game: play 2048 size=5 bots=1 level=hard{more}")
 
 
-_LOBBY, _ROOM, _MATCH, _TABLE = Place.LOBBY, Place.ROOM, Place.MATCH, Place.TABLE
-_TOURNAMENT = "Show, enter or organise one. For more, type t help."
-COMMANDS = (
-    Command("play GAME", "Sit down at a table of that game.", lobby.play, _LOBBY, ("quick",)),
-    Command("create", "Choose a table's options and bots.", lobby.create, _LOBBY, ("new", "open")),
-    Command("games", "List the games.", lobby.games, _LOBBY),
-    Command("list", "List the rooms.", lobby.list_rooms, Place.ANYWHERE, ("rooms", "ls"), False),
-    Command("join CODE", "Take a seat in a room.", lobby.join, Place.ANYWHERE, ("sit",), False),
-    Command("queue CODE", "Wait for a seat.", lobby.queue, Place.ANYWHERE, (), False),
-    Command("watch CODE", "Watch a room.", lobby.watch, _LOBBY, ("spectate",), False),
-    Command("ready", "Start a match.", room.ready, _ROOM, ("r", "start", "rematch", "again")),
-    Command("bot [LEVEL]", "Add an easy, normal or hard bot.", room.add_bot, _ROOM, ("add",)),
-    Command("remove NAME", "Put a bot or a player out.", room.remove, _TABLE, ("kick", "unbot")),
-    Command("change GAME", "Switch game or settings.", lobby.change, _ROOM, ("game",), False),
-    Command("pause", "Stop the timers and house bots.", room.pause, _TABLE),
-    Command("resume", "End a pause.", room.resume, _TABLE, ("unpause",)),
-    Command("look", "Show the table again.", room.look, _TABLE, ("board", "status")),
-    Command("new", "Start a new game, if you play alone.", room.new_game, _TABLE),
-    Command("resign", "Withdraw, and stay for the result.", room.resign, _MATCH, ("withdraw",)),
-    Command("leave", "Leave the table.", room.leave, _TABLE, ("back", "lobby", "menu")),
-    Command("who", "Say who is here.", room.who, Place.ANYWHERE, ("players", "tally")),
-    Command("say TEXT", "Chat.", room.say, Place.ANYWHERE, ("chat",), False),
-    Command("standings", "Show wins and best scores.", lobby.standings, Place.ANYWHERE, (), False),
-    Command("device", "Get a code to go on elsewhere.", room.device, Place.ANYWHERE, (), False),
-    Command("tonight", "Show the scoreboard.", evening.tonight, Place.ANYWHERE, (), False),
-    Command("tournament", _TOURNAMENT, evening.tournament, Place.ANYWHERE, ("t",), False),
-    Command("rules [GAME]", "Show the rules.", lobby.rules, Place.ANYWHERE),
-    Command("help", "Show this list.", show_help, Place.ANYWHERE, ("?",)),
-    Command("quit", "Stop playing.", room.quit_, Place.ANYWHERE, ("q", "exit", "bye")),
-)  # fmt: skip
-
-_WHERE = {
-    Place.LOBBY: "in the lobby",
-    Place.ROOM: "in a room between matches",
-    Place.MATCH: "during a match",
+play = partial(forms.submit, form="quick_match")
+_COMMANDS = {
+    "play": Command("GAME", "Sit down at a table of that game.", play, "lobby"),
+    "create": Command("", "Choose a table's options and bots.", _create, "lobby"),
+    "games": Command("", "List the games.", forms.list_games, "lobby"),
+    "list": Command("", "List the rooms.", reports.rooms),
+    "join": Command("CODE", "Take a seat in a room.", _join, "lobby"),
+    "queue": Command("CODE", "Wait for a seat.", _queue, "lobby"),
+    "look": Command("", "Show the table again.", reports.look, "room"),
+    "who": Command("", "Say who is here.", reports.who),
+    "say": Command("TEXT", "Chat.", _say),
+    "standings": Command("", "Show wins and best scores.", reports.standings),
+    "tonight": Command("", "Show the scoreboard.", reports.tonight),
+    "tournament": Command("", "Show, enter or organise one. Type t help.", tournament.obey),
+    "device": Command("", "Get a code to go on elsewhere.", reports.device),
+    "rules": Command("[GAME]", "Show the rules.", reports.rules),
+    "help": Command("", "Show this list.", _help),
+    "quit": Command("", "Stop playing.", lambda context, _: context.actions.quit()),
 }
-
-
-def place_of(context: Context) -> Place:
-    if context.model.room is None:
-        return Place.LOBBY
-    return Place.MATCH if context.model.in_match else Place.ROOM
+_ALIASES = {
+    "play": ("quick",), "create": ("new",), "list": ("rooms", "ls"), "join": ("sit",),
+    "watch": ("spectate",), "ready": ("r", "start", "rematch", "again", "new"), "bot": ("add",),
+    "remove": ("kick", "unbot"), "change": ("game",), "resume": ("unpause",),
+    "look": ("board", "status"), "resign": ("withdraw",), "leave": ("back", "lobby", "menu"),
+    "who": ("players", "tally"), "say": ("chat",), "tournament": ("t",), "help": ("?",),
+    "quit": ("q", "exit", "bye"),
+}  # fmt: skip
+_NEED_COMPANY = {
+    "alone", "change", "device", "join", "list", "queue", "say", "standings", "tonight",
+    "tournament", "watch",
+}  # fmt: skip
 
 
 async def obey(context: Context, line: str) -> bool:
     """Carry out the command in this line. False if it holds none."""
     first, *rest = line.split(maxsplit=1) or [""]
-    word = folded(first).removeprefix("/")
-    offered = _offered(context)
-    found = [command for command in offered if word in command.words]
+    name, typed = _name_meant(context, folded(first).removeprefix("/")), "".join(rest)
+    if name is None:
+        return False
+    if context.launch.solo and name in _NEED_COMPANY:
+        raise GamenightError(f"Nobody else is here, so {name} is for `gamenight join`.")
+    if name in _COMMANDS:
+        await _COMMANDS[name].run(context, typed)
+    else:
+        await offers.take(context, context.model.room or context.model.main, name, typed)
+    if context.launch.solo and name in ("bot", "remove"):
+        await reports.who(context)
+    return True
+
+
+def _name_meant(context: Context, word: str) -> str | None:
+    usable, refused = _usages(context), offers.refusals(context.model.room or context.model.main)
+    for names in (usable, refused):
+        if found := [name for name in names if word == name or word in _ALIASES.get(name, ())]:
+            return word if word in found else found[0]
+    if word in _COMMANDS or (context.launch.solo and word in _NEED_COMPANY):
+        return word
     # In a match only whole words count: a move typed out of turn must not pass for a command.
-    if not found and not context.model.playing:
-        # Nor may a script's leftover `p`, for pass, pause the room.
-        found = meanings(word, {each: each.words[:1] for each in offered if each.run != room.pause})
+    if context.model.playing:
+        return None
+    # Nor may a script's leftover `p`, for pass, pause the room.
+    found = meanings(word, {name: (name,) for name in usable if name != "pause"})
     if len(found) > 1:
-        raise GamenightError(f"Do you mean {listed((each.words[0] for each in found), 'or')}?")
-    if found:
-        await found[0].run(context, "".join(rest))
-        return True
-    for command in COMMANDS:
-        if word == command.words[0]:
-            raise GamenightError(_out_of_place(context, command))
-    return False
+        raise GamenightError(f"Do you mean {listed(found, 'or')}?")
+    return found[0] if found else None
 
 
-def _offered(context: Context) -> list[Command]:
-    place = place_of(context)
-    return [
-        each for each in COMMANDS if place in each.places and (each.solo or not context.launch.solo)
-    ]
-
-
-def _out_of_place(context: Context, command: Command) -> str:
-    word = command.words[0]
-    if word == "ready" and context.model.in_match:
-        return "No need: the match is under way."
-    if context.launch.solo and not command.solo:
-        return f"Nobody else is here, so {word} is for `gamenight join`."
-    return f"You can use {word} {listed((_WHERE[place] for place in command.places), 'or')}."
+def _usages(context: Context) -> dict[str, tuple[str, str]]:
+    """By name: what to type, and what that does."""
+    usages = offers.usages(context.model.room or context.model.main)
+    for name, command in _COMMANDS.items():
+        if command.listed_in in ("both", "room" if context.model.room else "lobby"):
+            usages.pop(name, None)
+            usages[name] = (f"{name} {command.argument}".strip(), command.help)
+    hidden = _NEED_COMPANY if context.launch.solo else ()
+    return {name: usage for name, usage in usages.items() if name not in hidden}

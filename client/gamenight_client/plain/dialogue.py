@@ -1,15 +1,13 @@
 """Decides what to ask, and does what the answer says."""
 
 import asyncio
-import math
 from collections import deque
 from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Literal
 
-from gamenight_client import evening_sentences, sentences
 from gamenight_client.connection.errors import Disconnected
-from gamenight_client.plain import commands, evening_commands, lobby_commands, room_commands
+from gamenight_client.plain import clocks, commands, forms, listings, reports
 from gamenight_client.plain.context import Context
 from gamenight_client.plain.prompts import YES_OR_NO, EndOfInput
 from gamenight_client.scenes import typed_moves
@@ -18,8 +16,9 @@ from gamenight_client.scenes.typed_moves import IllegalMove, NotAMove, Unfinishe
 from gamenight_client.session.actions import Quit
 from gamenight_protocol.errors import GamenightError
 from gamenight_protocol.limits import ROOM_CODE_ALPHABET, ROOM_CODE_LENGTH
+from gamenight_protocol.screens import LobbyScreen
 from gamenight_protocol.text import excerpt
-from gamenight_protocol.wording import counted, folded, meanings
+from gamenight_protocol.wording import folded, meanings, sentences
 
 
 @dataclass(frozen=True)
@@ -27,10 +26,6 @@ class Question:
     kind: Literal["lobby", "tournament", "consent", "ready", "move"]
     about: Hashable = None
     """Tells one question from the next of its kind."""
-
-
-LOBBY = Question("lobby")
-IN_THE_LOBBY = ("lobby", "tournament")
 
 
 class Dialogue:
@@ -43,6 +38,7 @@ class Dialogue:
         self._typed_ahead: deque[str] = deque()
         """The rest of a line that held several moves."""
         self._input_ended = False
+        self._was_in_a_room = False
 
     async def run(self) -> None:
         """Raises `Quit` when the player has had enough."""
@@ -65,37 +61,31 @@ class Dialogue:
 
     def _question(self) -> Question | None:
         """None while there is nothing to answer."""
-        model, room, state = self._model, self._model.room, self._model.state
-        if not model.client.connected:
+        model, state = self._model, self._model.state
+        if not (model.client.connected and model.in_step):
             return None
-        if room is None:
-            return self._between_tables() if self._competing() else LOBBY
+        if isinstance(model.main, LobbyScreen):
+            return self._question_in(model.main)
         if state and model.my_turn:
             return Question("move", (state.match, state.seat, state.turn))
-        if not model.may_get_ready:
-            return None
-        about = (room.room, room.commitment)
-        return Question("consent" if self._actions.needs_consent else "ready", about)
+        if model.room and (ready := self._actions.offer("ready")):
+            return Question("consent" if model.room.consent else "ready", str(ready.command))
+        return None
 
-    def _competing(self) -> bool:
-        """Whether the player is in a tournament that may yet seat them."""
-        shown = self._model.tournament
-        entrant = shown and evening_sentences.entrant(shown, self._context.client.name)
-        return bool(shown and entrant and shown.phase != "finished" and not entrant.out)
-
-    def _between_tables(self) -> Question | None:
-        """A script keeps its lines for the next table, unless it has a tournament to start."""
-        shown, context = self._model.tournament, self._context
-        assert shown is not None
-        to_start = shown.phase == "entering" and shown.organiser == context.client.name
-        return Question("tournament", to_start) if to_start or context.keyboard.live else None
+    def _question_in(self, lobby: LobbyScreen) -> Question | None:
+        """An entrant's script keeps its lines for the next table, unless it is to start things."""
+        entered = [row for row in lobby.tournaments if row.competing]
+        if not entered:
+            return Question("lobby")
+        to_start = any(row.organising and row.phase == "entering" for row in entered)
+        return Question("tournament", to_start) if to_start or self._context.keyboard.live else None
 
     async def _step(self, question: Question | None) -> None:
         context = self._context
-        if self._introduced and self._introduced.kind in IN_THE_LOBBY and self._model.room:
-            self._introduced = self._posed = None
-            await context.client.list_rooms(follow=False)  # the lobby's chat stays in the lobby
-            return
+        if (is_in_a_room := self._model.room is not None) != self._was_in_a_room:
+            self._was_in_a_room, self._introduced, self._posed = is_in_a_room, None, None
+            if not (is_in_a_room or context.launch.solo):
+                context.screen.say("You are back in the lobby.")
         if question and question.kind != "move":
             self._typed_ahead.clear()
         if question and self._typed_ahead:
@@ -125,9 +115,8 @@ class Dialogue:
 
     def _spectating(self) -> bool:
         """A spectator is never asked anything, so a script has its say after each result."""
-        model, state = self._model, self._model.state
-        watching = model.seat is None and not model.queueing
-        return bool(watching and state and state.result and not model.in_match)
+        room = self._model.room
+        return bool(room and room.role == "watching" and self._model.state and not room.running)
 
     async def _wind_up(self, question: Question | None) -> None:
         """Input has ended: withdraw when asked to move, stay for the result, and then go."""
@@ -135,12 +124,12 @@ class Dialogue:
         if context.launch.resumable or not context.client.connected:
             if context.keyboard.live:
                 await self._actions.quit(at_once=True)
-        elif question and question.kind == "move":
-            await self._actions.resign(ask=False)
+        elif question and question.kind == "move" and (resign := self._actions.offer("resign")):
+            await self._actions.take(resign, ask=False)
             return
         state = self._model.state
         seated = state and state.seat is not None and not state.result
-        if not seated and context.client.connected:
+        if not seated and context.client.connected and self._model.in_step:
             await self._actions.quit()
         await self.news.wait()
 
@@ -159,17 +148,11 @@ class Dialogue:
         context, position = self._context, self._model.position
         context.screen.paragraph()
         if question.kind == "lobby":
-            context.screen.say("Games:")
-            await lobby_commands.games(context)
-            if not context.launch.solo:
-                await lobby_commands.list_rooms(context)
-                await evening_commands.leaders(context)
+            await reports.lobby(context)
         elif question.kind == "consent":
-            await lobby_commands.rules(context, "")
+            await reports.rules(context)
         elif question.kind == "move" and position:
             context.narrator.describe_table(position)
-            if not context.launch.solo and not (position.scene.rapid and position.state.turn):
-                context.screen.ring()
 
     def _wording(self, question: Question) -> str:
         context, state = self._context, self._model.state
@@ -185,23 +168,29 @@ class Dialogue:
             return "Do you accept these rules? (yes or no)"
         if question.kind == "move" and self._model.position:
             return self._move_wording(self._model.position)
-        if self._model.room and self._model.room.tournament:
-            return "Press Enter to go on." if state else "Press Enter when you are ready."
-        may_change = self._model.may_change_game and not context.launch.solo
+        room, ready = self._model.room, self._actions.offer("ready")
+        if room and room.tournament:
+            deed = f"to {ready.label.lower()}" if ready and state else "when you are ready"
+            return f"Press Enter {deed}."
         if state and state.seat is not None:
-            return "Type change for another game. " * may_change + "Play again? (yes or no) [yes]"
-        owner = self._model.room is not None and self._model.room.owner == context.client.name
-        return f"Press Enter when you are ready, or type {'bot, ' * owner}leave or help."
+            may_change = self._actions.offer("change") and not context.launch.solo
+            change = "Type change for another game." if may_change else ""
+            return sentences(change, "Play again? (yes or no) [yes]")
+        others = "bot, leave or help" if self._actions.offer("bot") else "leave or help"
+        return f"Press Enter when you are ready, or type {others}."
 
     def _move_wording(self, position: Position) -> str:
-        scene, seat, turn = position.scene, position.state.seat, "Your turn"
-        if self._model.players.hot_seat and seat is not None:
+        model, scene, seat = self._model, position.scene, position.state.seat
+        turn, stakes = "Your turn", ""
+        if model.players.hot_seat and seat is not None:
             turn = f"{position.names[seat]}, your turn"
-        if (seconds := self._model.seconds_left) is not None:
-            turn += f", for {counted(math.ceil(seconds), 'second')}"
-        elif self._model.paused:
+        if model.room and model.room.paused:
             turn += ", but play is paused"
-        return f"{turn}. {typed_moves.question(scene)} {typed_moves.usual_answer(scene)}"
+        elif clock := model.banner_of(position).clock:
+            turn += f", for {clocks.in_words(clock.seconds_left)}"
+            stakes = "" if scene.rapid and position.state.turn else clock.text
+        question = typed_moves.question(scene)
+        return sentences(f"{turn}.", stakes, question, typed_moves.usual_answer(scene))
 
     async def _answer(self, question: Question | None, line: str) -> None:
         kind = question.kind if question else None
@@ -211,7 +200,7 @@ class Dialogue:
             await self._move(first)
         elif kind in ("consent", "ready"):
             await self._decide(line, default=kind == "ready")
-        elif kind in IN_THE_LOBBY:
+        elif kind in ("lobby", "tournament"):
             await self._choose(line)
         elif line:
             await self._interject(line)
@@ -220,8 +209,8 @@ class Dialogue:
         context, position = self._context, self._model.position
         if position is None:
             return
-        if not typed and position.is_puzzle:
-            await self._actions.restart()
+        if not typed and position.scene.rapid and self._actions.offer("new"):
+            await commands.obey(context, "new")
             return
         try:
             action = typed_moves.read_move(position.scene, typed)
@@ -241,10 +230,10 @@ class Dialogue:
         # Whole words only: what is left of a script's moves must not pass for a yes.
         answer = [value for value, words in YES_OR_NO.items() if folded(line).rstrip(".!") in words]
         if answer == [True] or (default and not line):
-            await room_commands.ready(context)
+            await self._actions.accept_rules()
         elif answer == [False]:
             came_for_this = context.launch.solo and context.launch.game
-            await (self._actions.quit() if came_for_this else self._actions.leave())
+            await commands.obey(context, "quit" if came_for_this else "leave")
         elif not await commands.obey(context, line):
             raise GamenightError("Type yes to play, no to leave, or help.")
 
@@ -253,13 +242,13 @@ class Dialogue:
         if not line:
             return
         code = len(line) == ROOM_CODE_LENGTH and set(line.upper()) <= set(ROOM_CODE_ALPHABET)
-        game = lobby_commands.split_game(context, line)[0]
+        game = forms.split_game(context, line)[0]
         if code and not game and not context.launch.solo:
-            await lobby_commands.join(context, line)
+            await commands.obey(context, f"join {line}")
         elif not await commands.obey(context, line):
             if game is None:
-                raise GamenightError(f"{excerpt(line)!r} is not a game or a command. Type help.")
-            await lobby_commands.play(context, line)
+                raise GamenightError(f"{excerpt(line)!r} is no game or command here. Type help.")
+            await commands.play(context, line)
 
     async def _interject(self, line: str) -> None:
         """A line typed while nothing was asked."""
@@ -269,7 +258,8 @@ class Dialogue:
                 await self._actions.quit()
             raise GamenightError("Still reconnecting. Type quit to give up.")
         if not await commands.obey(context, line):
-            if self._model.playing and (position := self._model.position):
-                raise GamenightError(f"It is not your turn. {position.whose_turn()}")
-            waiting = sentences.waiting_for(room) if (room := self._model.room) else ""
-            raise GamenightError(f"{waiting} Type say TEXT to chat, or help.")
+            room, banner = self._model.room, self._model.banner
+            waiting = (room and room.note) or (listings.banner(banner) if banner else "")
+            if self._model.playing:
+                raise GamenightError(f"It is not your turn. {waiting}")
+            raise GamenightError(sentences(waiting, "Type say TEXT to chat, or help."))

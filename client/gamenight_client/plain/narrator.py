@@ -1,42 +1,24 @@
-"""Tells the news as it comes, in sentences and pictures."""
+"""Tells the news as it comes, and after each batch of it, how things stand."""
 
-import asyncio
-import math
-from collections.abc import Callable
-from contextlib import suppress
-from functools import partial
+import re
+from collections.abc import Sequence
 
 from rich.text import Text
 
-from gamenight_client import evening_sentences, sentences
 from gamenight_client.connection.events import Reconnected, Reconnecting
+from gamenight_client.plain import listings
+from gamenight_client.plain.clocks import ClockTeller
 from gamenight_client.plain.screen import Screen
 from gamenight_client.scenes.pictures import picture
 from gamenight_client.scenes.position import Position
 from gamenight_client.session.model import Model
-from gamenight_client.session.news import (
-    LobbyChanged,
-    MatchChanged,
-    News,
-    RoomChanged,
-    TournamentChanged,
-)
-from gamenight_protocol.messages import (
-    Announcement,
-    Chat,
-    Error,
-    Left,
-    Podium,
-    Room,
-    SeatInfo,
-    Tournament,
-)
-from gamenight_protocol.wording import counted, listed
+from gamenight_client.session.news import MatchChanged, News, ScreenChanged
+from gamenight_protocol.messages import Error, Notice
+from gamenight_protocol.screens import Banner, BigScreen, MainScreen, PodiumScreen, RoomScreen
+from gamenight_protocol.wording import listed, sentences
 
-WARNING_SECONDS = 10
-GRACE_SECONDS = 0.5
-MAX_NEW_ROOMS_TOLD = 3
-MAX_TOURNAMENT_LINES = 12
+MOST_CHAT_RECALLED = 10
+_SENTENCE_END = re.compile(r"(?<=[.!?]) ")
 
 
 class Narrator:
@@ -48,193 +30,191 @@ class Narrator:
     def __init__(
         self, screen: Screen, model: Model, *, solo: bool = False, onlooker: bool = False
     ) -> None:
-        self._screen = screen
-        self._model = model
-        self._solo = solo
-        self._onlooker = onlooker
+        self._screen, self._model, self._solo, self._onlooker = screen, model, solo, onlooker
+        self._main: MainScreen = model.main
+        """As of the news that is being told. The model may have moved on."""
+        self._arrival: ScreenChanged | None = None
+        self._place: str | None = None
+        self._last_chat: dict[str | None, int] = {}
         self._drawn = Text()
-        self._awaited = ""
-        self._warning: asyncio.TimerHandle | None = None
+        self._running: int | None = None
+        """The match that was last told of, until its result has been."""
+        self._standing: dict[str, object] = {}
+        """By topic: what was last said of how things stand."""
+        self._just_said = ""
+        self._after_result: list[Notice] = []
+        self._clock, self._alert_clock = ClockTeller(screen), ClockTeller(screen)
 
     def tell(self, news: News) -> None:
         match news:
+            case ScreenChanged():
+                self._tell_arrival()
+                self._main = news.main
+                self._arrival = None if news.chat is None else news
+            case MatchChanged() if isinstance(self._main, BigScreen) and not self._main.boards:
+                pass  # The evening's podium has the stage.
             case MatchChanged():
-                self._tell_match(news.room, news.before, news.position)
-            case RoomChanged() if not self._solo:
-                self._screen.say(*news.changes)
-                self._tell_room(news.before, news.room)
-                called = news.before is None and self._model.pairing_at_stake
-                if called or news.seats_from_the_queue(self._model.client.name):
-                    self._screen.ring()
-            case LobbyChanged():
-                for room in news.opened[:MAX_NEW_ROOMS_TOLD]:
-                    self._screen.say(
-                        f"New room {sentences.describe_listing(room, self._model.titles)}"
-                    )
-                for each in news.announced[:MAX_NEW_ROOMS_TOLD]:
-                    if each.organiser != self._model.client.name:
-                        listing = evening_sentences.listing(each, self._model.titles)
-                        self._screen.say(f"New tournament {listing}")
-            case TournamentChanged():
-                self._tell_tournament(news.before, news.tournament)
-            case Podium():
-                self._screen.paragraph()
-                self._screen.say(evening_sentences.crowning(news.rows), style="bold")
-                self._screen.say(*(f"  {line}" for line in evening_sentences.scores(news.rows)))
-            case Left():
-                self.close()
-                self._screen.say("" if self._solo else sentences.leaving(news))
-            case Chat():
-                where = "chat" if news.room else "lobby"
-                self._screen.say(f"[{where}] {news.name}: {news.text}", style="cyan")
-            case Announcement():
-                self._screen.say(f"[host] {news.text}", style="bold")
+                self._tell_arrival()
+                self._tell_match(news.before, news.position)
+            case Notice() if self._is_result_due:
+                self._after_result.append(news)
+            case Notice():
+                self._tell_notice(news)
             case Error():
                 self._screen.say(news.message)
             case Reconnecting():
                 self._screen.say(f"{news.reason.rstrip('.')}. Reconnecting...", style="bold")
             case Reconnected():
-                anew = " The server no longer knew you, so you start afresh."
-                self._screen.say("Reconnected." + anew * news.fresh_start)
+                anew = "The server no longer knew you, so you start afresh."
+                self._screen.say(sentences("Reconnected.", anew if news.fresh_start else ""))
 
-    def describe_room(self, room: Room) -> None:
-        audience = sentences.audience(room)
-        watching = f" {counted(audience, 'spectator')}." if audience else ""
-        self._screen.say(
-            f"Room {room.room}: {sentences.describe_game(room, self._model.titles)}.{watching}",
-            f"Seated: {listed(sentences.describe_seat(room, seat) for seat in room.seats)}.",
-            f"In the queue: {listed(each.name for each in room.queue)}." if room.queue else "",
-            sentences.describe_pause(room),
-        )
-
-    def describe_tournament(self, tournament: Tournament) -> None:
-        words, playing = evening_sentences, tournament.phase == "playing"
-        title, terms = words.title(tournament, self._model.titles), words.terms(tournament)
-        pairings = tournament.rounds[-1] if playing and tournament.rounds else ()
-        self._screen.say(f"Tournament {tournament.tournament}: {title}, {', '.join(terms)}.")
-        self._screen.say(*(f"  {line}" for line in words.table(tournament)))
-        self._screen.say(words.headline(tournament))
-        self._screen.say(*(f"  {words.describe_pairing(each)}" for each in pairings))
-
-    def _tell_tournament(self, before: Tournament | None, tournament: Tournament) -> None:
-        lines, me = evening_sentences.changes(before, tournament), self._model.client.name
-        if len(lines) > MAX_TOURNAMENT_LINES:
-            own = evening_sentences.prospects(tournament, me)
-            lines = [f"{evening_sentences.headline(tournament)} {own}"]
-        self._screen.say(*(f"[tournament] {line}" for line in lines), style="yellow")
-        if before and tournament.phase == "finished" != before.phase:
-            self._screen.say(evening_sentences.prospects(tournament, me))
+    def catch_up(self) -> None:
+        """Say how things stand, unless there is more news to come first."""
+        if self._model.in_step and not self._model.has_news:
+            self._tell_arrival()
+            while self._after_result:
+                self._tell_notice(self._after_result.pop(0))
+            if not self._solo:
+                self._tell_how_things_stand()
+            self._just_said = ""
 
     def describe_table(self, position: Position) -> None:
         self._draw(position, again=True)
-        self._screen.say(*position.status(), self._best())
+        self._screen.say(*position.scene.status, self._best())
+
+    def say_if_new(self, topic: str, *lines: str, style: str = "") -> None:
+        """Sentences that a notice or a result has only just said are left out."""
+        if lines != self._standing.get(topic):
+            self._standing[topic] = lines
+            for line in lines:
+                parts = [line] if line.startswith(" ") else _SENTENCE_END.split(line)
+                fresh = (part for part in parts if part not in self._just_said)
+                self._screen.say(sentences(*fresh), style=style)
 
     def close(self) -> None:
-        if self._warning:
-            self._warning.cancel()
+        self._clock.stop()
+        self._alert_clock.stop()
 
-    def _title(self, room: Room) -> str:
-        return self._model.titles.get(room.game, room.game)
+    @property
+    def _is_result_due(self) -> bool:
+        """Seats change hands as a match ends, which is better told after its result."""
+        room = self._main
+        if not isinstance(room, RoomScreen) or self._running is None:
+            return False
+        return room.match == self._running and not room.running
 
-    def _tell_room(self, before: Room | None, room: Room) -> None:
-        if before is None:
-            self._awaited = ""
-            self._screen.paragraph()
-            self.describe_room(room)
-        name = self._model.client.name
-        seat = sentences.seat_of(room, name)
-        unseated = seat is None and (before is None or sentences.seat_of(before, name))
-        if place := sentences.queueing(room, name):
-            ends_match = before and before.round < room.round  # it is told after the result
-            if not (ends_match or (before and sentences.queueing(before, name) == place)):
-                self._screen.say(place)
-        elif unseated and not self._onlooker:
-            self._screen.say(
-                "You are watching." + " Type join to take a seat." * (not room.tournament)
-            )
-        if room.phase == "waiting" and (before is None or before.phase == "waiting"):
-            self._tell_delay(before, room, seat)
+    def _tell_notice(self, notice: Notice) -> None:
+        if self._solo:
+            return
+        if notice.kind == "chat":
+            self._tell_arrival()
+            self._tell_chat([notice])
+        elif notice.kind == "host":
+            self._screen.say(f"[host] {notice.text}", style="bold")
+        elif notice.kind != "turn":
+            self._screen.say(notice.text, style="yellow" if notice.kind == "personal" else "")
+            self._just_said += notice.text
+        if notice.urgent:
+            self._screen.ring()
 
-    def _tell_delay(self, before: Room | None, room: Room, seat: SeatInfo | None) -> None:
-        if seat is None or seat.ready or len(room.seats) < room.min_seats:
-            self._await(sentences.waiting_for(room))
-        seconds = room.ready_seconds_left
-        if seconds is None:
-            self.close()
-        elif before is None or before.ready_seconds_left is None:
-            # In a quick match everyone is ready within the moment, and need not be hurried.
-            self._later(GRACE_SECONDS, partial(self._count_down, room, seconds - GRACE_SECONDS))
+    def _tell_chat(self, lines: Sequence[Notice]) -> None:
+        where = "chat" if self._place else "lobby"
+        for line in lines:
+            self._screen.say(f"[{where}] {line.speaker}: {line.text}", style="cyan")
+            self._last_chat[self._place] = line.number
 
-    def _count_down(self, room: Room, seconds: float) -> None:
-        self._screen.say(sentences.countdown(room, max(seconds, 0)))
-        self._warn(seconds, sentences.countdown(room, WARNING_SECONDS))
+    def _tell_arrival(self) -> None:
+        """This waits for the notices that came with the screen, which say why the guest moved."""
+        arrival, self._arrival = self._arrival, None
+        if arrival is None:
+            return
+        room = arrival.main if isinstance(arrival.main, RoomScreen) else None
+        if (place := room.room if room else None) != self._place:
+            self._place, self._running = place, None
+            self._standing |= {"banner": (), "note": ()}
+            if room and not self._solo:
+                self._screen.paragraph()
+                self._screen.say(*listings.room(room))
+        heard = self._last_chat.get(place, 0)
+        if missed := [line for line in arrival.chat or () if line.number > heard]:
+            self._screen.say("Said here earlier:")
+            self._tell_chat(missed[-MOST_CHAT_RECALLED:])
 
-    def _tell_match(self, room: Room, before: Position | None, position: Position) -> None:
+    def _tell_how_things_stand(self) -> None:
+        """A pause is left to its notice, and the guest's own turn to the dialogue's question."""
+        model, room, banner = self._model, self._model.room, self._model.banner
+        podium = (
+            listings.ceremony(model.sheet.ceremony) if isinstance(model.sheet, PodiumScreen) else ()
+        )
+        self.say_if_new("podium", *podium)
+        if room and banner:
+            self._tell_banner(room, banner)
+        alert = model.alert if model.alert and model.alert.mood != "paused" else None
+        self.say_if_new("alert", listings.sentence(alert.title) if alert else "", style="bold")
+        self._alert_clock.follow(alert)
+        # The dialogue's question announces the clock of a turn.
+        self._clock.follow(banner, announce=bool(room and not room.running and not room.paused))
+
+    def _tell_banner(self, room: RoomScreen, banner: Banner) -> None:
+        is_within_a_pairing = room.tournament and room.match and not room.running
+        if banner.mood == "turn" and not is_within_a_pairing:
+            self._standing["banner"] = ()
+        elif banner.mood != "paused":
+            style = "dim" if banner.mood == "wait" else "bold"
+            self.say_if_new("banner", listings.banner(banner), style=style)
+        may_sit = not self._onlooker and any(offer.name == "join" for offer in room.offers)
+        self.say_if_new(
+            "note", sentences(room.note, "Type join to take a seat." if may_sit else "")
+        )
+
+    def _tell_match(self, before: Position | None, position: Position) -> None:
         state = position.state
-        self.close()
-        if before is None:
-            self._drawn, self._awaited = Text(), ""
+        is_new = before is None or self._running != state.match
+        self._running = None if state.result else state.match
+        if is_new:
+            before, self._drawn = None, Text()
+            self._standing["banner"] = ()
             lead = "The last match of " if state.result and not self._solo else ""
-            heading = f"{lead}{self._title(room)}, with {listed(state.players)}."
             self._screen.paragraph()
-            self._screen.say(heading, style="bold")
+            self._screen.say(f"{lead}{self._title()}, with {listed(position.names)}.", style="bold")
         told = position.news_since(before)
         self._screen.say(*told)
         if state.result:
-            self._tell_result(room, position, just_told=told)
-        elif state.legal and state.seconds_left is not None:
-            self._warn(state.seconds_left, f"{WARNING_SECONDS} seconds left to move.")
+            self._tell_result(position, just_told=told)
         elif not state.legal and not self._solo:
             if before is None:
                 self.describe_table(position)
             elif state.seat is None or before.state.legal:
                 self._draw(position)
-            self._await(position.whose_turn())
+            self.say_if_new("banner", listings.banner(position.banner), style="dim")
 
-    def _tell_result(self, room: Room, position: Position, just_told: list[str]) -> None:
+    def _tell_result(self, position: Position, just_told: list[str]) -> None:
+        scene, result = position.scene, position.state.result
         self._screen.paragraph()
         self._draw(position, again=True)
-        self._screen.say(*(line for line in position.summary() if line not in just_told))
-        own = "" if self._model.players.hot_seat else position.own_outcome()
-        self._screen.say(f"{position.headline()} {own}", style="bold")
+        self._screen.say(*(line for line in scene.summary or () if line not in just_told))
+        verdict = listings.banner(position.banner)
+        is_impersonal = self._model.players.hot_seat or (result and result.aborted is not None)
+        self._screen.say(scene.headline if is_impersonal else verdict, style="bold")
         self._screen.say(self._best())
-        if room.round > 1 and not (self._solo and self._best()):
-            self._screen.say(sentences.tally(room))
-        self._screen.say(sentences.queueing(room, self._model.client.name))
+        self._standing["banner"] = (verdict,)
+        self._just_said += verdict + scene.headline
+        room = self._main
+        if isinstance(room, RoomScreen) and not (room.tournament or (self._solo and self._best())):
+            self._screen.say(room.tally)
+
+    def _title(self) -> str:
+        if isinstance(self._main, BigScreen):
+            return f"{self._main.boards[0].title} in room {self._main.boards[0].room}"
+        return self._main.title if isinstance(self._main, RoomScreen) else "A match"
 
     def _draw(self, position: Position, *, again: bool = False) -> None:
-        screen = self._screen
-        drawn = picture(position.scene, unicode=screen.unicode, width=screen.width)
+        drawn = picture(position.scene, unicode=self._screen.unicode, width=self._screen.width)
         if again or drawn != self._drawn:
-            screen.show(drawn)
+            self._screen.show(drawn)
         self._drawn = drawn
-        if again:
-            self._awaited = ""
 
     def _best(self) -> str:
         best, shared = self._model.best_score, self._model.players.hot_seat
         # At a shared keyboard it would be the first player's.
         return "" if best is None or shared else f"Best score: {best}."
-
-    def _await(self, sentence: str) -> None:
-        if sentence != self._awaited:
-            self._awaited = sentence
-            self._screen.say(sentence, style="dim")
-
-    def _warn(self, seconds_left: float, sentence: str) -> None:
-        self.close()
-        if math.ceil(seconds_left) > WARNING_SECONDS:
-            self._later(seconds_left - WARNING_SECONDS, partial(self._alert, sentence))
-
-    def _later(self, seconds: float, tell: Callable[[], None]) -> None:
-        def unless_unheard() -> None:
-            with suppress(OSError):  # the next line that is written ends the client for that
-                tell()
-
-        self.close()
-        self._warning = asyncio.get_running_loop().call_later(seconds, unless_unheard)
-
-    def _alert(self, sentence: str) -> None:
-        if self._model.client.connected:
-            self._screen.say(sentence, style="bold")
-            self._screen.ring()

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 from gamenight_client.plain.keyboard import Keyboard
 from gamenight_client.plain.screen import Screen
-from gamenight_client.session.actions import Quit, WayOut
+from gamenight_client.session.actions import SAVING, Quit
 from gamenight_protocol.errors import GamenightError
 from gamenight_protocol.messages import GameInfo
+from gamenight_protocol.screens import Confirmation
 from gamenight_protocol.wording import folded, meanings
 
 YES_OR_NO = {
@@ -65,16 +66,13 @@ class LinePrompts:
             note = "It does not show." if hidden else "It shows as you type."
             return await self._ask(f"What is the password? {note}")
 
-    async def confirm(self, way_out: WayOut) -> bool:
-        question = "That withdraws you from the match. Are you sure?"
-        if way_out == "forfeit":
-            question = "That forfeits your pairing in the tournament. Are you sure?"
-        if way_out == "restart":  # which an empty line is enough to ask for
-            question = "Give up this game and start a new one?"
-        elif way_out == "save_and_quit" or not self.keyboard.live:
-            return True  # nothing is lost, or it is a script, which means what it says
+    async def confirm(self, question: Confirmation) -> bool:
+        """Nothing is lost by saving, and a script means what it says."""
+        return question is SAVING or not self.keyboard.live or await self.agrees(question)
+
+    async def agrees(self, question: Confirmation) -> bool:
         while True:
-            answer = await self._ask(f"{question} (yes or no) [no]")
+            answer = await self._ask(f"{question.title} {question.text} (yes or no) [no]")
             meant = meanings(answer, YES_OR_NO)
             # A script cannot think again, and would lose all its lines to this one question.
             if meant or not answer or not self.keyboard.live:

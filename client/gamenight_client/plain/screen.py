@@ -1,5 +1,6 @@
 """Lines of output, which may arrive while someone is typing."""
 
+from collections.abc import Iterable
 from typing import TextIO
 
 from rich.console import Console
@@ -11,6 +12,7 @@ from gamenight_protocol.text import printable
 PROMPT = "> "
 HANGING = "  "
 MIN_COLUMNS = 10
+USAGE_COLUMNS = 22
 
 # Make room at the foot of the screen and open a line above the cursor; then go back to the very
 # same place, so that a half-typed answer stays where it is.
@@ -56,6 +58,11 @@ class Screen:
         for line in text.wrap(self._console, self.width) if self._capable else text.split():
             line.rstrip()
             self._write_line(self._coloured(line) if self._capable else line.plain)
+
+    def table(self, rows: Iterable[tuple[str, str]]) -> None:
+        """Each row is something to type, and what that does."""
+        for usage, does in rows:
+            self.show(Text(f"  {usage:<{USAGE_COLUMNS}}  {does}"))
 
     def paragraph(self) -> None:
         if not self._blank:

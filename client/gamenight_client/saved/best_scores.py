@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from gamenight_client.saved import json_file
-from gamenight_protocol.messages import BestScore, Room
+from gamenight_protocol.messages import BestScore
 from gamenight_protocol.text import name_key
 
 
@@ -19,9 +19,8 @@ class BestScores:
         self._best: dict[tuple[str, str, str], int] = {}
         self._load()
 
-    def of(self, name: str, room: Room) -> int:
-        """In this room's game and options."""
-        return self._best.get((name_key(name), room.game, room.variant), 0)
+    def of(self, name: str, game: str, variant: str) -> int:
+        return self._best.get((name_key(name), game, variant), 0)
 
     def add(self, *scores: BestScore) -> None:
         for best in scores:

@@ -4,8 +4,18 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from gamenight_client.scenes.position import cell_name, piece_in_words
-from gamenight_protocol.scenes.scene import Card, Choice, Die, Grid, Piece, Scene, leaves, pieces
+from gamenight_protocol.scenes.scene import (
+    Card,
+    Choice,
+    Die,
+    Grid,
+    Piece,
+    Scene,
+    cell_name,
+    leaves,
+    piece_in_words,
+    pieces,
+)
 from gamenight_protocol.wording import folded, listed
 
 MOST_LISTED = 12

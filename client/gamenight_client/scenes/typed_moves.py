@@ -4,10 +4,9 @@ import re
 from typing import Any
 
 from gamenight_client.scenes.moves import MOST_LISTED, Form, Moves, span
-from gamenight_client.scenes.position import cell_name
 from gamenight_client.scenes.signs import SUITS
 from gamenight_protocol.errors import GamenightError
-from gamenight_protocol.scenes.scene import Card, Cell, Choice, Die, Grid, Scene
+from gamenight_protocol.scenes.scene import Card, Cell, Choice, Die, Grid, Scene, cell_name
 from gamenight_protocol.text import excerpt
 from gamenight_protocol.wording import folded, listed, meanings
 

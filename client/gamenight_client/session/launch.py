@@ -12,6 +12,7 @@ from gamenight_client.connection.dialling import dial
 from gamenight_client.saved import identities
 from gamenight_client.session.local_players import LocalPlayers
 from gamenight_client.session.model import Model
+from gamenight_protocol.commands import Viewing
 from gamenight_protocol.terms import Level
 
 
@@ -88,7 +89,7 @@ class Launch:
             code=self.code,
             password=self.password,
             tls_ca=self.tls_ca,
-            scenes=True,
+            screens=Viewing(receipts=True),
         )
         for prepare in self.on_client:
             prepare(client)

@@ -20,24 +20,18 @@ class LocalPlayers:
 
     @asynccontextmanager
     async def connect(
-        self, heard: Callable[[Event], None], ended: Callable[[GamenightError], None]
+        self, heard: Callable[[Client, Event], None], ended: Callable[[GamenightError], None]
     ) -> AsyncIterator[None]:
-        """Hear the first client's events, but each state as seen by whichever of us is to move."""
-
-        def forward(client: Client, event: Event) -> None:
-            if client is (self._next_to_move(event) if isinstance(event, State) else self.client):
-                heard(event)
-
         async def await_end(client: Client) -> None:
             try:
                 async for _ in client:
-                    pass  # `forward` has had it already
+                    pass  # `heard` has had it already.
             except GamenightError as error:
                 ended(error)
 
         async with AsyncExitStack() as stack:
             for client in self.clients:
-                client.observers.append(partial(forward, client))
+                client.observers.append(partial(heard, client))
                 await stack.enter_async_context(client)
                 stack.callback(asyncio.create_task(await_end(client)).cancel)
             yield
@@ -47,12 +41,18 @@ class LocalPlayers:
         name = state.players[state.seat] if state and state.seat is not None else None
         return next((each for each in self.clients if each.name == name), self.client)
 
+    async def follow(self) -> None:
+        """Bring the others to the first one's room."""
+        for client in self.clients[1:]:
+            if self.client.room:
+                await client.join(self.client.room.room)
+
     async def leave(self) -> None:
         for client in reversed(self.clients):
             if client.room is not None:
                 await client.leave()
 
-    def _next_to_move(self, state: State) -> Client:
+    def next_to_move(self, state: State) -> Client:
         names = {state.players[seat] for seat in state.to_act}
         # Before its welcome a client has no name, and no state either.
         present = (each for each in self.clients if each.room is not None)

@@ -1,40 +1,37 @@
-"""The full-screen client: it connects, and shows the player's room, a tournament or the lobby."""
+"""The full-screen client: it connects, and gives each of the server's screens its page."""
 
 import asyncio
 import time
 from collections.abc import Callable
 from functools import partial
+from itertools import zip_longest
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
-from gamenight_client import evening_sentences, sentences
 from gamenight_client.connection.events import Reconnected
-from gamenight_client.session.actions import Actions, WayOut, sign_in
-from gamenight_client.session.auto_watch import join_line
+from gamenight_client.session.actions import Actions
 from gamenight_client.session.launch import Launch
-from gamenight_client.session.news import MatchChanged, News, RoomChanged, TournamentChanged
+from gamenight_client.session.news import News
+from gamenight_client.session.signing_in import sign_in
 from gamenight_client.tui.base_app import BaseApp
 from gamenight_client.tui.held_warnings import HeldWarnings
+from gamenight_client.tui.keys import ALERT_KEY, Key
 from gamenight_client.tui.page import Page
-from gamenight_client.tui.pages.dialogs import Ask, Confirm, Consent, Dialog, TextDialog
-from gamenight_client.tui.pages.evening_dialogs import podium_dialog
+from gamenight_client.tui.pages.dialogs import Ask, Confirm, Consent, TextDialog
+from gamenight_client.tui.pages.form import FormSheet
 from gamenight_client.tui.pages.lobby import LobbyPage
+from gamenight_client.tui.pages.offers import Look, offer_keys
 from gamenight_client.tui.pages.room import RoomPage
+from gamenight_client.tui.pages.sheets import PodiumSheet, StandingsSheet, TournamentSheet
 from gamenight_client.tui.pages.tournament import TournamentPage
-from gamenight_protocol.messages import GameInfo, Left, Podium, Tournament
+from gamenight_protocol import screens
+from gamenight_protocol.messages import GameInfo
+from gamenight_protocol.text import printable
+from gamenight_protocol.wording import counted
 
 WARNING_SECONDS = 15
-
-_CONFIRMATIONS: dict[WayOut, tuple[str, str]] = {
-    "resign": ("Resign", "Withdraw from this match?"),
-    "restart": ("New game", "Give up this game and start a new one?"),
-    "leave": ("Leave", "Give up this match?"),
-    "quit": ("Quit", "Give up, and quit?"),
-    "save_and_quit": ("Quit", "Quit? The match is saved for next time."),
-    "forfeit": ("Leave the table", "That forfeits your pairing in the tournament. Go?"),
-}
 
 
 async def run(launch: Launch, warnings: HeldWarnings) -> int:
@@ -53,79 +50,87 @@ class PlayerApp(BaseApp):
     def __init__(self, launch: Launch, clock: Callable[[], float] = time.monotonic) -> None:
         super().__init__("Dealing…" if launch.solo else f"Connecting to {launch.address}…", clock)
         self._launch = launch
-        self._page: Page | None = None
-        self._podium: Podium | None = None
-        """Yet to be shown: it waits for the end of the player's match."""
+        self._pages: list[Page] = []
+        """The main screen's, and then the sheet's. Dialogs lie over them."""
 
     async def drive(self) -> None:
         async with sign_in(self._launch, self, self.clock) as self.actions:
             self.model = self.actions.model
-            if await self.actions.arrive() == "resumed":
+            if await self.actions.arrive():
                 self.tell("Welcome back. This is where you left off.")
             await self.follow()
 
     async def react(self, news: News) -> None:
-        match news:
-            case MatchChanged(state=state, before=before):
-                if state.legal and not (before and before.state.legal):
-                    self.bell()
-            case RoomChanged():
-                # What they offer, rules to accept included, is for the game that was.
-                while news.reset and isinstance(self.screen, Dialog):
-                    self.pop_screen()
-                called = news.before is None and self.model.pairing_at_stake
-                if called or news.seats_from_the_queue(self.model.client.name):
-                    self.bell()
-            case Podium():
-                self._podium = news
-            case TournamentChanged(tournament=now, before=Tournament() as before):
-                if now.phase == "finished" != before.phase:
-                    self.tell(evening_sentences.headline(now))
-            case Left(reason=reason) if reason not in ("left", sentences.CLEARED):
-                self.tell(sentences.leaving(news))
-            case Reconnected(fresh_start=True):
-                self.tell("The server no longer knew you, so you are back in the lobby.")
+        if isinstance(news, Reconnected) and news.fresh_start:
+            self.tell("The server no longer knew you, so you are back in the lobby.")
 
     def settle(self) -> None:
         if self.actions.quitting:
             return
-        model, room, page = self.model, self.model.room, self._page
-        if room is None and (tournament := model.tournament):
-            if not (isinstance(page, TournamentPage) and page.number == tournament.tournament):
-                self._turn_to(TournamentPage(model, self.actions, self.transcript.lobby))
-        elif room is None and not isinstance(page, LobbyPage):
-            self._turn_to(LobbyPage(model, self.actions, self.transcript.lobby))
-        elif room and not (isinstance(page, RoomPage) and page.code == room.room):
-            self._turn_to(RoomPage(model, self.actions, self.transcript.room))
-            if isinstance(page, LobbyPage | TournamentPage) and not self._launch.solo:
-                page.attempt(model.client.list_rooms(follow=False))
-        if self._podium and not model.playing:
-            self.push_screen(podium_dialog(self._podium))
-            self._podium = None
+        room = self.model.room
+        wanted = [screen for screen in (room or self.model.main, self.model.sheet) if screen]
+        for layer, (page, screen) in enumerate(zip_longest(self._pages[:], wanted)):
+            if layer < len(self._pages) and _subject(page.shown) != _subject(screen):
+                self._close_from(layer)
+            if screen and layer == len(self._pages):
+                self._pages.append(self._page_for(screen))
+                self.push_screen(self._pages[layer])
+            if screen:
+                self._pages[layer].shown = screen
+        if isinstance(self.screen, Consent) and not (room and room.game == self.screen.game):
+            self.pop_screen()
         super().settle()
 
-    def _turn_to(self, page: Page) -> None:
-        while isinstance(self.screen, Page):
+    def _close_from(self, layer: int) -> None:
+        """Close this page and all that lies over it."""
+        while self._pages[layer] in self.screen_stack:
             self.pop_screen()
-        self._page = page
-        self.push_screen(page)
+        del self._pages[layer:]
+
+    def _page_for(self, screen: screens.Screen) -> Page:
+        match screen:
+            case screens.RoomScreen():
+                return RoomPage(self.actions, self.transcript)
+            case screens.TournamentScreen() if self.model.room:
+                return TournamentSheet(self.actions, screen)
+            case screens.TournamentScreen():
+                return TournamentPage(self.actions, self.transcript)
+            case screens.StandingsScreen():
+                return StandingsSheet(self.actions)
+            case screens.PodiumScreen():
+                return PodiumSheet(self.actions, screen)
+            case screens.FormScreen():
+                return FormSheet(self.actions, screen)
+        return LobbyPage(self.actions, self.transcript)
+
+    def alert_keys(self) -> list[Key]:
+        alert = self.model.main.alert if self._pages else None
+        if alert is None:
+            return []
+        looks = {offer.name: Look(names=ALERT_KEY) for offer in alert.offers}
+        return offer_keys(self, self.actions, alert.offers, looks)
 
     async def action_quit(self) -> None:
-        if self._page is None:
-            self.exit()
+        if self._pages:
+            self._pages[0].attempt(self.actions.quit(at_once=True))
         else:
-            self._page.attempt(self.actions.quit(at_once=True))
+            self.exit()
 
     def action_offer_code(self) -> None:
         async def offer() -> None:
-            client = self.model.client
-            lines = sentences.how_to_use(await client.reclaim_code(), join_line(client))
+            given = await self.model.client.reclaim_code()
+            minutes = counted(given.seconds_left // 60, "minute")
+            lines = [
+                f"To go on as {printable(given.name)} on another device, run this there:",
+                f"{self.model.join_line} --code {printable(given.code)}",
+                f"The code works once, within {minutes}, and signs you out here.",
+            ]
             dialog = TextDialog("Another device", lambda _: list(map(Content, lines)))
             dialog.columns = 78
             self.push_screen(dialog)
 
-        if self._page and self.screen is self._page and not self._launch.solo:
-            self._page.attempt(offer())
+        if self.screen in self._pages and not self._launch.solo:
+            self._pages[0].attempt(offer())
 
     async def ask_name(self, player: int, usual: str, problem: str) -> str:
         what = f"Player {player}, what" if self._launch.people > 1 else "What"
@@ -135,14 +140,17 @@ class PlayerApp(BaseApp):
         problem = "That password is wrong. " if again else ""
         return await self._ask(f"{problem}What is this server's password?", secret=True)
 
-    async def confirm(self, way_out: WayOut) -> bool:
-        answer: asyncio.Future[bool] = asyncio.Future()
-        self.push_screen(Confirm(*_CONFIRMATIONS[way_out], answer.set_result))
-        return await answer
+    async def confirm(self, question: screens.Confirmation) -> bool:
+        self.push_screen(dialog := Confirm(question))
+        return await dialog.answer
 
     def offer_rules(self, game: GameInfo) -> None:
-        self.settle()  # the room's page goes underneath
-        self.push_screen(Consent(game, self.actions.accept_rules, self.actions.leave))
+        async def decline() -> None:
+            if leave := self.actions.offer("leave"):
+                await self.actions.take(leave)
+
+        self.settle()  # The room's page goes underneath.
+        self.push_screen(Consent(game, self.actions.accept_rules, decline))
 
     async def _ask(self, question: str, *, default: str = "", secret: bool = False) -> str:
         answer: asyncio.Future[str] = asyncio.Future()
@@ -151,3 +159,13 @@ class PlayerApp(BaseApp):
             Ask(heading, question, answer.set_result, default, secret=secret, cancelled=give_up)
         )
         return await answer
+
+
+def _subject(screen: object) -> object:
+    """Screens with the same subject are drawn by the same page."""
+    match screen:
+        case screens.RoomScreen():
+            return screen.room
+        case screens.TournamentScreen():
+            return screen.tournament
+    return type(screen)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import ClassVar
 
 from textual import events
-from textual.app import App, ComposeResult
+from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.theme import Theme
@@ -16,14 +16,16 @@ from gamenight_client.session.model import Model
 from gamenight_client.session.news import News
 from gamenight_client.tui import layouts
 from gamenight_client.tui.closed_terminal import forgiving_terminal
-from gamenight_client.tui.keys import Debouncer
-from gamenight_client.tui.page import Page
+from gamenight_client.tui.keys import ALERT_KEY, Debouncer
+from gamenight_client.tui.page import Page, PagedApp
 from gamenight_client.tui.transcript import Transcript
 from gamenight_protocol.errors import GamenightError
-from gamenight_protocol.messages import Announcement, Error
+from gamenight_protocol.messages import Error, Notice
+from gamenight_protocol.screens import PodiumScreen
 from gamenight_protocol.text import printable
 
 ANNOUNCEMENT_SECONDS = 15
+PERSONAL_SECONDS = 8
 
 NIGHT = Theme(
     "night",
@@ -50,10 +52,10 @@ DAY = Theme(
     panel="#e8e4d8",
     dark=False,
 )
-_KEYS_WHILE_TYPING = ("escape", "pageup", "pagedown")
+_KEYS_WHILE_TYPING = ("escape", "pageup", "pagedown", ALERT_KEY)
 
 
-class BaseApp(App[str]):
+class BaseApp(PagedApp):
     """What it exits with is printed once the terminal is restored."""
 
     CSS_PATH = "styles.tcss"
@@ -138,14 +140,15 @@ class BaseApp(App[str]):
         await super().on_event(event)
 
     async def follow(self) -> None:
+        self.connected_model = self.model
         while True:
             if not self.model.has_news:
                 self.settle()
             news = await anext(self.model)
             self.transcript.add(news)
             await self.react(news)
-            if isinstance(news, Announcement):
-                self._announce(news)
+            if isinstance(news, Notice):
+                self._show_notice(news)
             elif isinstance(news, Error):
                 self.tell(news.message)
 
@@ -156,12 +159,16 @@ class BaseApp(App[str]):
         if not self.no_color:
             self.theme = "day" if self.current_theme.dark else "night"
 
-    def _announce(self, news: Announcement) -> None:
-        """The top bar shows a pause while it lasts. A notice would outlast it, over the board."""
-        if news.paused is None:
-            self.tell(news.text, title="From the host", seconds=ANNOUNCEMENT_SECONDS)
-        elif not news.paused:
-            self.tell(news.text)
+    def _show_notice(self, notice: Notice) -> None:
+        if notice.urgent:
+            self.bell()
+        sheet = self.model.sheet
+        if isinstance(sheet, PodiumScreen) and notice.text == sheet.ceremony.headline:
+            return  # It would cover the podium, whose heading says the same.
+        if notice.kind == "host":
+            self.tell(notice.text, title="From the host", seconds=ANNOUNCEMENT_SECONDS)
+        elif notice.kind == "personal":
+            self.tell(notice.text, seconds=PERSONAL_SECONDS)
 
     async def _drive(self) -> None:
         try:

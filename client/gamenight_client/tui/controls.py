@@ -41,6 +41,8 @@ class Controls:
         """The name of a cell or a card, so far. Enter must not play the cursor's in its place."""
         self._has_names = False
         """Whether this match's moves are typed so. They may be begun before the turn comes."""
+        self._letters: set[str] = set()
+        """Those that this match has used for moves. Out of turn they must do nothing else."""
         self._queue: deque[tuple[int, str]] = deque()
 
     def keys(self, position: Position) -> list[Key]:
@@ -53,9 +55,12 @@ class Controls:
         elif moves.drop_columns:
             keys += self._cursor.column_keys(moves, self._drop)
         listed = bool(moves.spots or moves.forms or moves.drop_columns)
-        keys.append(Key("slash", partial(self._ask_in_words, position), "type" * listed, "/"))
+        keys.append(
+            Key("slash", partial(self._ask_in_words, position), "type" if listed else "", "/")
+        )
         first_letters = set(ascii_lowercase + digits).difference(RESERVED_KEYS)
-        return keys + [Key(k, partial(self._type, k)) for k in first_letters if self._has_names]
+        keys += [Key(k, partial(self._type, k)) for k in first_letters if self._has_names]
+        return keys + [Key(letter, lambda: None) for letter in self._letters & first_letters]
 
     def hint(self, position: Position) -> str:
         moves, scene = self._moves_of(position), position.scene
@@ -103,7 +108,8 @@ class Controls:
             self._position, self._button = position, None
             self._moves = moves = Moves(position.scene)
             if position.state.result:
-                self._typed, self._has_names = "", False
+                self._typed, self._has_names, self._letters = "", False, set()
+            self._letters.update(key for choice in moves.buttons for key in choice.keys)
             self._has_names |= bool(moves.spots) and not moves.drop_columns
             # In a race, a rival's move must not undo what the player has filled in.
             if not (self._form and self._form.forms == moves.forms):

@@ -8,6 +8,8 @@ from textual.content import Content
 from gamenight_client.tui.drawing.layout import pressing
 
 DOUBLED_KEY_SECONDS = 0.3
+ALERT_KEY = "ctrl+g"
+"""It takes the alert's offer. It is no letter, since it must also work in a match and in chat."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,10 @@ class Key:
         return self.names.split()[0]
 
 
+def find(keys: Sequence[Key], name: str) -> Key | None:
+    return next((key for key in keys if name in key.names.split()), None)
+
+
 class Debouncer:
     def __init__(self, clock: Callable[[], float]) -> None:
         self._clock = clock
@@ -45,6 +51,7 @@ _CAPS = {
     "enter": "Enter",
     "escape": "Esc",
     "question_mark": "?",
+    ALERT_KEY: "Ctrl-G",
     "left": "←",
     "right": "→",
     "up": "↑",
@@ -54,9 +61,11 @@ _CAPS = {
 
 def footer(keys: Sequence[Key], columns: int) -> Content:
     """The keys on one line, or on two where one is too short."""
-    hints = [_hint(key) for key in keys if key.label]
+    # A key that an earlier one has taken does not do what its label says.
+    keys = [key for key in keys if key.label and find(keys, key.first) is key]
+    hints = [_hint(key) for key in keys]
     if sum(hint.cell_length + 1 for hint in hints) - 1 > columns:
-        hints = [_hint(key) for key in keys if key.label and not key.spare]
+        hints = [_hint(key) for key in keys if not key.spare]
     lines = [Content()]
     needed = sum(hint.cell_length for hint in hints)
     gap = "  " if needed + 2 * len(hints) <= columns else " "

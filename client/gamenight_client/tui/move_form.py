@@ -27,13 +27,12 @@ class MoveForm:
 
     def keys(self, play: Callable[[], object]) -> list[Key]:
         row, count = self._row, len(self._rows)
+        next_label = "next" if count > 1 else ""
         return [
             Key("enter", play, self.choice.label.lower(), once=True),
             Key("right", partial(self._touch, row, 1), "change", "← →"),
             Key("left", partial(self._touch, row, -1)),
-            Key(
-                "down space", partial(self._touch, (row + 1) % count, 0), "next" * (count > 1), "↓"
-            ),
+            Key("down space", partial(self._touch, (row + 1) % count, 0), next_label, "↓"),
             Key("up", partial(self._touch, (row - 1) % count, 0)),
             *(Key(digit, partial(self._type, digit)) for digit in "0123456789"),
             *(
@@ -51,7 +50,7 @@ class MoveForm:
         lines = []
         for row, (form, field) in enumerate(self._rows):
             here, choice = focused and row == self._row, self._choice_of(form)
-            value = centred(f" {list(choice.fields.values())[field]} ", 6)
+            value = Content(centred(f" {list(choice.fields.values())[field]} ", 6))
             name = ("▶ " if here else "  ") + names[row].pad_left(
                 widest(names) - names[row].cell_length
             )
@@ -59,7 +58,7 @@ class MoveForm:
                 Content.assemble(
                     pressing(f"field:{row}:0", fit(name, widest(names) + 3, "bold")),
                     pressing(f"field:{row}:-1", Content(" ◀ ")),
-                    pressing(f"field:{row}:0", Content.styled(value, "bold reverse" * here)),
+                    pressing(f"field:{row}:0", value.stylize("bold reverse") if here else value),
                     pressing(f"field:{row}:1", Content(" ▶ ")),
                     choice.note if field == len(form.fields) - 1 else "",
                 )

@@ -4,26 +4,32 @@ from collections.abc import Callable, Coroutine, Sequence
 from typing import Any, ClassVar
 
 from textual import events
+from textual.app import App
+from textual.containers import Vertical
 from textual.content import Content
 from textual.screen import Screen
 from textual.widget import Widget
 from textual.widgets import Static
 
 from gamenight_client.session.actions import Quit
+from gamenight_client.session.model import Model
 from gamenight_client.tui.drawing.layout import PRESS, stacked
-from gamenight_client.tui.keys import Key, footer
+from gamenight_client.tui.keys import Key, find, footer
+from gamenight_client.tui.status import Status
 from gamenight_protocol.errors import ErrorCode, GamenightError, Refused
 from gamenight_protocol.text import printable
 
 FRAME_SECONDS = 1 / 60
+TICK_SECONDS = 0.25
+"""How often the clocks are read. One is drawn again only when its second changes."""
 # A move that came second to a doubled key, a timer or the end of the match: the screen shows why.
 _OVERTAKEN = (ErrorCode.STALE_TURN, ErrorCode.NOT_YOUR_TURN, ErrorCode.NOT_PLAYING)
 
 
-def put(label: Static, content: Content) -> None:
+def put(label: Static, content: Content, *, layout: bool = True) -> None:
     """Set a label, sparing the screen a new layout if it has not changed."""
     if not (isinstance(label.content, Content) and label.content.is_same(content)):
-        label.update(content)
+        label.update(content, layout=layout)
 
 
 class Canvas(Widget):
@@ -40,18 +46,47 @@ class Canvas(Widget):
         return stacked(self._paint(self.size.width, self.size.height))
 
 
+class PagedApp(App[str]):
+    """What every page needs from its app, to show the alert."""
+
+    connected_model: Model | None = None
+    """None until the server has sent a screen."""
+
+    def alert_keys(self) -> list[Key]:
+        """They work on every page."""
+        return []
+
+
+class _Alerts(Vertical):
+    """The bars across the top. The page under them has less room while they show."""
+
+    def on_resize(self) -> None:
+        self.query_ancestor(Page).redraw()
+
+
 class Page(Screen[None]):
     AUTO_FOCUS: ClassVar[str | None] = ""
     ALLOW_SELECT: ClassVar[bool] = False
 
+    app: PagedApp
+    shown: object = None
+    """The server's screen, on a page that draws one. The app keeps it up to date."""
+    covers_the_room = False
     _drawable = False
     _stale = False
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._alert, self._own_clock = Status(), Status()
 
     def keys(self) -> list[Key]:
         raise NotImplementedError
 
     def draw(self) -> None:
         """Bring whatever is not a `Canvas` up to date."""
+
+    def draw_clocks(self) -> None:
+        """Bring whatever counts down up to date."""
 
     @property
     def takes_text(self) -> bool:
@@ -62,7 +97,7 @@ class Page(Screen[None]):
 
     def press(self, name: str, *, doubled: bool = False) -> bool:
         """Do what the key does here. False if it does nothing."""
-        key = next((key for key in self.keys() if name in key.names.split()), None)
+        key = find([*self.app.alert_keys(), *self.keys()], name)
         if key is None:
             return False
         if not (key.once and doubled):
@@ -92,18 +127,36 @@ class Page(Screen[None]):
             self._stale = True
             self.set_timer(FRAME_SECONDS, self._draw_now)
 
+    @property
+    def _is_open(self) -> bool:
+        return (
+            self.app.return_code is None and self.app.is_running and self in self.app.screen_stack
+        )
+
+    def _tick(self) -> None:
+        if self._stale or not self._is_open:
+            return
+        self.draw_clocks()
+        if model := self.app.connected_model:
+            self._alert.show(model.alert, footer(self.app.alert_keys(), self.size.width))
+            banner = model.banner if self.covers_the_room else None
+            self._own_clock.show(banner if banner and banner.clock and banner.clock.own else None)
+
     def _draw_now(self) -> None:
         self._stale = False
-        closing = self.app.return_code is not None or not self.app.is_running
-        if closing or self not in self.app.screen_stack:
+        if not self._is_open:
             return
         self.draw()
+        self._tick()
         bar = self.query_one("#keys", Static)
         put(bar, footer(self.keys(), bar.size.width or self.size.width - 2))
         for canvas in self.query(Canvas):
             canvas.refresh()
 
-    def on_mount(self) -> None:
+    async def on_mount(self) -> None:
+        self._alert.display = self._own_clock.display = False
+        await self.mount(_Alerts(self._alert, self._own_clock, id="alerts"))
+        self.set_interval(TICK_SECONDS, self._tick)
         self._drawable = True
         self._draw_now()
 

@@ -1,39 +1,34 @@
 """The spectator's screen for one room, until that closes."""
 
+import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 
 from textual.app import ComposeResult
 from textual.content import Content
 from textual.widgets import Static
 
-from gamenight_client import sentences
 from gamenight_client.connection.client import Client
 from gamenight_client.connection.errors import Interrupted
-from gamenight_client.connection.events import Reconnected
-from gamenight_client.session.auto_watch import AutoWatch, join_line
+from gamenight_client.connection.events import Reconnected, Reconnecting
+from gamenight_client.scenes.position import Position
 from gamenight_client.session.local_players import LocalPlayers
 from gamenight_client.session.model import Model
-from gamenight_client.session.news import News
+from gamenight_client.session.news import MatchChanged, News
 from gamenight_client.tui.base_app import BaseApp
 from gamenight_client.tui.drawing import lists
 from gamenight_client.tui.drawing.layout import ASIDE_COLUMNS, Picture, stacked
 from gamenight_client.tui.keys import Key
-from gamenight_client.tui.page import Page, put
+from gamenight_client.tui.page import TICK_SECONDS, Page, put
 from gamenight_client.tui.pages.dialogs import Rules
-from gamenight_client.tui.transcript import Line
-from gamenight_client.tui.widgets import (
-    TICK_SECONDS,
-    Board,
-    Log,
-    Status,
-    TopBar,
-    table_layout,
-)
-from gamenight_protocol.messages import Left
-from gamenight_protocol.text import printable
+from gamenight_client.tui.status import Status
+from gamenight_client.tui.widgets import Board, Log, TopBar, table_layout
+from gamenight_protocol.commands import Go
+from gamenight_protocol.messages import Notice
+
+RESULT_SECONDS = 8
+"""Players often leave the moment that they have seen a result. The audience needs longer."""
 
 
 class RoomWatcher(BaseApp):
@@ -43,71 +38,73 @@ class RoomWatcher(BaseApp):
         super().__init__(f"Connecting to {client.address}…", clock)
         self.model = Model(LocalPlayers([client]), clock)
         self._room = room
-        self._auto_watch = AutoWatch(self.model)
+        self._returning = False
+        self._result_came_at = -math.inf
+        self._farewell = f"Room {room.upper()} has closed."
 
     async def drive(self) -> None:
         async with self.model.connect():
-            await self.model.client.watch(self._room)
-            self.push_screen(WatchPage(self.model, self._auto_watch, self.transcript.room))
+            await self.model.client.send(Go(self._room, watch=True))
+            self._page = WatchPage(self.model, Log("Table talk", self.transcript))
+            self.push_screen(self._page)
+            self.set_interval(TICK_SECONDS, self._end_if_closed)
             await self.follow()
 
     async def react(self, news: News) -> None:
         match news:
-            case Left() if news.reason != sentences.LOST:
-                self.set_interval(TICK_SECONDS, partial(self._end_after_the_result, news))
-            case Reconnected() if self.model.room is None:
-                with suppress(Interrupted):  # the next reconnection tries once more
-                    await self.model.client.watch(self._room)
+            case MatchChanged():
+                self._page.position = news.position
+                self._result_came_at = self.clock() if news.state.result else -math.inf
+            case Notice(kind="personal") if self.model.room is None:
+                self._farewell = news.text
+            case Reconnecting():
+                self._returning = True
+            case Reconnected():
+                with suppress(Interrupted):  # The next reconnection tries once more.
+                    await self.model.client.send(Go(self._room, watch=True))
+                    self._returning = False
 
-    def _end_after_the_result(self, left: Left) -> None:
-        if not self._auto_watch.lingering:
-            self.exit(sentences.leaving(left))
+    def _end_if_closed(self) -> None:
+        closed = not (self.model.room or self._returning or self.model.has_news)
+        if closed and self.clock() >= self._result_came_at + RESULT_SECONDS:
+            self.exit(self._farewell)
 
 
 class WatchPage(Page):
-    def __init__(self, model: Model, auto_watch: AutoWatch, log: Sequence[Line]) -> None:
+    def __init__(self, model: Model, talk: Log) -> None:
         super().__init__()
+        self.position: Position | None = None
+        """The last that arrived. It stays on show once the room has closed."""
         self._model = model
-        self._auto_watch = auto_watch
-        self._lines = log
-        self._board, self._status, self._talk = Board(), Status(), Log("Table talk", log)
+        self._board, self._status, self._talk = Board(), Status(), talk
         self._aside = Static(id="aside", classes="panel")
         self._aside.border_title = "Match"
 
     def compose(self) -> ComposeResult:
         return table_layout(self._board, self._aside, self._talk, self._status)
 
-    def on_mount(self) -> None:
-        self.set_interval(TICK_SECONDS, self.redraw)
-
     def draw(self) -> None:
-        model = self._model
-        room = model.room
-        invitation = Content.assemble("Join in: ", (join_line(model.client), "bold"))
-        place = printable(f"{model.game.title}, room {room.room}") if room else ""
+        model, room = self._model, self._model.room
+        invitation = Content.assemble("Join in: ", (model.join_line, "bold"))
+        place = f"{room.title}, room {room.room}" if room else ""
         self.query_one(TopBar).show(model, invitation, place)
         self._talk.show()
-        # Players often leave the moment that they have seen a result; the audience needs longer.
-        if room is not None or not self._auto_watch.lingering:
-            self._draw_table()
-
-    def _draw_table(self) -> None:
-        model = self._model
-        room, state, position = model.room, model.state, model.position
-        if position is None:
-            self._board.show(picture := Picture([]))
-            headline = sentences.waiting_for(room) if room else "Waiting for a match to start."
-        else:
+        if position := (model.position if room else self.position):
             picture = self._board.show_match(position)
-            headline = position.headline() or position.whose_turn()
-        seats = lists.seats(room, ASIDE_COLUMNS) if room else []
-        self._aside.display = bool(picture.aside or seats)
-        put(self._aside, stacked(picture.aside or seats))
-        if state and state.result:
-            self._status.show(model, headline, sentences.tally(room) if room else "", "over")
         else:
-            news = self._lines[-1] if room and self._lines else None
-            self._status.show(model, headline, news.text if news and news.kind == "news" else "")
+            self._board.show(picture := Picture([]))
+        aside = picture.aside or (lists.seats(room, ASIDE_COLUMNS) if room else [])
+        self._aside.display = bool(aside)
+        put(self._aside, stacked(aside))
+
+    def draw_clocks(self) -> None:
+        room, position = self._model.room, self._model.position
+        if room is None:
+            self._status.show(self.position.banner if self.position else None)
+        elif room.running and position:
+            self._status.show(self._model.banner, position.latest_news)
+        else:
+            self._status.show(self._model.banner, room.tally)
 
     def keys(self) -> list[Key]:
         keys = [Key("q", self.app.exit, "quit", once=True)]

@@ -1,7 +1,7 @@
 """The parts that several pages are made of."""
 
-import math
 from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical, VerticalScroll
@@ -13,7 +13,6 @@ from gamenight_client.scenes.position import Position
 from gamenight_client.session.model import Model
 from gamenight_client.tui.drawing.layout import (
     CURSOR,
-    MUTED,
     Picture,
     Pointer,
     Space,
@@ -23,13 +22,12 @@ from gamenight_client.tui.drawing.layout import (
 from gamenight_client.tui.drawing.scene import draw_scene
 from gamenight_client.tui.keys import Key
 from gamenight_client.tui.page import Page, put
-from gamenight_client.tui.transcript import Line
+from gamenight_client.tui.status import Status
+from gamenight_client.tui.transcript import Transcript
 from gamenight_protocol.errors import GamenightError
 from gamenight_protocol.limits import MAX_CHAT_CHARACTERS
-
-TICK_SECONDS = 0.25
-HURRY_SECONDS = 10
-TIMER_COLUMNS = 10
+from gamenight_protocol.messages import Notice
+from gamenight_protocol.text import printable
 
 Say = Callable[[str], Awaitable[None]]
 
@@ -38,16 +36,19 @@ class TopBar(Static):
     """The top line, which turns into a banner during a pause, or with no connection."""
 
     def show(self, model: Model, left: Content, right: str) -> None:
-        self.set_class(model.reconnecting or bool(model.paused), "alert")
+        paused = model.room.paused if model.room else ""
+        self.set_class(model.reconnecting or bool(paused), "alert")
         if model.reconnecting:
-            kept = " Your seat is kept." if model.playing else ""
+            clock = model.banner and model.banner.clock
+            is_kept = model.playing and not (clock and clock.seconds_left == 0)
+            kept = " Your seat is kept." if is_kept else ""
             put(self, Content(f"Reconnecting to {model.client.address}…{kept}"))
             return
         mark = Content.styled("♠ gamenight", "bold $text-accent")
-        name = Content.assemble(f"‖ {model.paused}" if model.paused else mark, "  ", left)
+        name = Content.assemble(f"‖ {paused}" if paused else mark, "  ", left)
         columns = self.screen.size.width - 2
         spare = max(columns - name.cell_length - 1, columns // 8, 1)
-        put(self, spread(name, Content(right).truncate(spare, ellipsis=True), columns))
+        put(self, spread(name, Content(printable(right)).truncate(spare, ellipsis=True), columns))
 
 
 class Board(VerticalScroll, can_focus=False):
@@ -80,35 +81,30 @@ class Board(VerticalScroll, can_focus=False):
                     self.scroll_to_region(Region(0, row - 1, 1, 3), animate=False)
 
 
-class Status(Static):
-    """Whose turn it is or how the match ended, the time left, and what to do."""
+class _Lines(VerticalScroll, can_focus=False):
+    """It keeps its newest line in view, unless it has been scrolled back."""
 
-    def show(self, model: Model, headline: str, hint: str, mood: str = "") -> None:
-        seconds = model.seconds_left
-        hurry = mood == "turn" and seconds is not None and seconds <= HURRY_SECONDS
-        self.set_classes("hurry" if hurry else mood)
-        first = Content.styled(headline, "bold")
-        if seconds is not None and model.in_match and model.room:
-            first = spread(first, _timer(seconds, model.room.turn_seconds), self.size.width)
-        put(self, stacked([first, Content(hint)] if hint else [first]))
+    def compose(self) -> ComposeResult:
+        yield Static()
 
+    def on_mount(self) -> None:
+        self.anchor()
 
-def _timer(seconds: float, whole: float) -> Content:
-    full = min(TIMER_COLUMNS, math.ceil(TIMER_COLUMNS * seconds / (whole or 1)))
-    return Content(f"{'━' * full:─<{TIMER_COLUMNS}} {math.ceil(seconds):>2} s left")
+    def show(self, lines: Sequence[Content]) -> None:
+        put(self.query_one(Static), stacked(lines))
 
 
 class Log(Vertical):
-    """What has happened and been said, with a line to chat on if `say` is given."""
+    """What has happened, and under it what has been said. With `say`, it has a line to chat on."""
 
-    def __init__(self, title: str, lines: Sequence[Line], say: Say | None = None) -> None:
+    def __init__(self, title: str, transcript: Transcript, say: Say | None = None) -> None:
         super().__init__(classes="panel")
         self.border_title = title
-        self._lines = lines
+        self._transcript = transcript
         self._say = say
-        self._newest: Line | None = None
-        self._text = Static()
-        self._scroll = VerticalScroll(self._text, can_focus=False)
+        self._read: Notice | None = None
+        """The newest line of chat that has been on the screen."""
+        self._events, self._chat = _Lines(id="events"), _Lines(id="chat")
         self._line = Input(placeholder="C to chat", max_length=MAX_CHAT_CHARACTERS, compact=True)
 
     @property
@@ -116,25 +112,27 @@ class Log(Vertical):
         return self.is_attached and self.screen.focused is self._line
 
     def compose(self) -> ComposeResult:
-        yield self._scroll
+        yield self._events
+        yield self._chat
         if self._say:
             yield self._line
 
-    def on_mount(self) -> None:
-        self._scroll.anchor()
-
     def show(self) -> None:
         self._line.placeholder = "Say something" if self.typing else "C to chat"
-        newest = self._lines[-1] if self._lines else None
-        if newest is not self._newest:
-            self._newest = newest
-            self._text.update(stacked([_styled(line) for line in self._lines]))
+        events, chat = self._transcript.events, self._transcript.chat
+        self._events.show(events)
+        self._chat.show([_said(line) for line in chat])
+        self._events.display, self._chat.display = bool(events) or not chat, bool(chat)
+        self.set_class(bool(events and chat), "split")
+        if chat and self.query_ancestor(Vertical).display:
+            self._read = chat[-1]
+
+    def _page(self, step: int) -> None:
+        for lines in (self._events, self._chat):
+            (lines.scroll_page_up if step < 0 else lines.scroll_page_down)()
 
     def keys(self) -> list[Key]:
-        paging = [
-            Key("pageup", self._scroll.scroll_page_up),
-            Key("pagedown", self._scroll.scroll_page_down),
-        ]
+        paging = [Key("pageup", partial(self._page, -1)), Key("pagedown", partial(self._page, 1))]
         if self.typing:
             send = Key("enter", lambda: self._line.call_later(self._line.action_submit), "send")
             return [
@@ -142,8 +140,10 @@ class Log(Vertical):
                 Key("escape", lambda: self.screen.set_focus(None), "stop typing"),
                 *paging,
             ]
-        chat = [Key("c", lambda: self.screen.set_focus(self._line), "chat")] if self._say else []
-        return chat + paging
+        chat = self._transcript.chat
+        label = "chat (new)" if chat and chat[-1] != self._read else "chat"
+        start = Key("c", lambda: self.screen.set_focus(self._line), label)
+        return [start, *paging] if self._say else paging
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         # The line keeps the keyboard after sending: a second sentence must not become moves.
@@ -160,12 +160,10 @@ class Log(Vertical):
             raise
 
 
-def _styled(line: Line) -> Content:
-    if line.kind == "chat":
-        return Content.assemble((f"{line.speaker}: ", "bold $text-primary"), line.text)
+def _said(line: Notice) -> Content:
     if line.kind == "host":
         return Content.assemble(("HOST", "bold reverse $text-accent"), " ", line.text)
-    return Content.styled(line.text, "bold" if line.kind == "result" else MUTED)
+    return Content.assemble((f"{line.speaker}: ", "bold $text-primary"), line.text)
 
 
 def table_layout(board: Board, aside: Static, talk: Log, status: Status) -> ComposeResult:

@@ -1,18 +1,29 @@
 // All that a player needs beyond the lobby. It comes second, so that the lobby is quick.
 
 /** @import {Player} from "./player.js" */
+/** @import {Sheet} from "./ui/shell.js" */
 import { listenForMoves } from "./scenes/input.js";
-import { roomKeys } from "./screens/room_menu.js";
+import { formSheet } from "./screens/form.js";
+import { podiumSheet, standingsSheet } from "./screens/lobby_sheets.js";
+import { shortcut } from "./screens/room_menu.js";
+import { tournamentSheet } from "./screens/tournament.js";
 import { addStyles } from "./ui/styles.js";
 
 export { cover } from "./scenes/table.js";
-export { accountSheet, podiumSheet, standingsSheet } from "./screens/lobby_sheets.js";
-export { newRoom, newTournament } from "./screens/new_room.js";
+export { accountSheet, reclaimSheet, rulesSheet } from "./screens/lobby_sheets.js";
 export { roomScreen } from "./screens/room.js";
-export { tournament } from "./screens/tournament.js";
+export { roomMenu } from "./screens/room_menu.js";
 
 /** @param {Player} player */
 export function start(player) {
-  listenForMoves(player, roomKeys(player));
+  listenForMoves(player, (key) => shortcut(player, key));
   return addStyles("room", "table", "grids", "hands", "sheets", "evening");
+}
+
+/** @param {Player} player @param {Wire.Sheet?} screen @returns {Sheet | undefined} */
+export function serverSheet(player, screen) {
+  if (screen?.kind === "form") return formSheet(player, screen);
+  if (screen?.kind === "podium") return podiumSheet(player, screen);
+  if (screen?.kind === "standings") return standingsSheet(player, screen);
+  if (screen?.kind === "tournament") return tournamentSheet(player, screen);
 }

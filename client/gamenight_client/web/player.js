@@ -1,16 +1,17 @@
-// A player's page: which screen is shown, and what is made of the model's news.
+// A player's page: which screen and sheet are shown, and how each piece of news is told.
 
 /** @import {News} from "./session/model.js" */
-/** @import {Sheet} from "./ui/shell.js" */
+/** @import {Sheet, View} from "./ui/shell.js" */
 /** @typedef {typeof import("./later.js")} Later */
+import { banner } from "./screens/banner.js";
 import { door, trouble, waiting } from "./screens/door.js";
 import { lobby } from "./screens/lobby.js";
+import { offerButtons } from "./screens/offers.js";
 import { Actions } from "./session/actions.js";
 import { Model } from "./session/model.js";
 import { recall, remember } from "./session/saved.js";
 import { Shell } from "./ui/shell.js";
-
-const TICK_MS = 250;
+import { Shield } from "./ui/shield.js";
 
 /** A browser complains of one before the first touch. */
 const buzz = () => navigator.userActivation?.hasBeenActive && navigator.vibrate?.(40);
@@ -18,27 +19,25 @@ const buzz = () => navigator.userActivation?.hasBeenActive && navigator.vibrate?
 export class Player {
   model = new Model();
   actions = new Actions(this.model);
-  shell = new Shell(
-    () => this.#screen(),
-    () => trouble(this.model),
-  );
+  shell = new Shell(this);
   who = recall("player");
   /** Whether the player is being asked who they are. */
   atDoor = !this.who.name;
-  unread = 0;
   /** All that the lobby can do without. It is fetched once that is drawn. @type {Later?} */
   later = null;
+  /** The page's own sheets, which lie over the server's. @type {((later: Later) => Sheet | undefined)[]} */
+  sheets = [];
+  /** The server's sheet is hidden as soon as it is closed, also while offline. */
+  #dismissed = false;
+  #shield = new Shield(() => this.model.link.awaitsAnswer);
   #fetching = false;
-  #caughtUp = false;
 
   constructor() {
     this.model.listeners.push((news) => this.#hear(news));
-    this.model.link.follow({ type: "list", follow: true });
-    this.model.link.follow({ type: "get_scoreboard", follow: true });
     if (this.atDoor) this.#fetchTheRest();
     else this.signIn({});
     addEventListener("hashchange", () => this.model.welcome && this.#followLink());
-    setInterval(() => this.model.secondsLeft !== null && this.shell.redraw(), TICK_MS);
+    addEventListener("popstate", () => location.hash || history.state || this.#goBack());
   }
 
   /** @param {Partial<Wire.Hello>} answers */
@@ -46,32 +45,57 @@ export class Player {
     // Another tab may have become somebody else meanwhile.
     this.who = { ...this.who, ...recall("player"), ...answers };
     const { name = "", token, password } = this.who;
-    this.model.connect(code ? { name, code, password } : { name, token, password });
+    this.model.connect({ type: "hello", name, password, ...(code ? { code } : { token }) });
     this.shell.redraw();
   }
 
-  /** @param {(sheets: Later) => Sheet | undefined} sheet */
+  /** @param {(later: Later) => Sheet | undefined} sheet It is asked at each redrawing. */
   open(sheet) {
-    this.shell.open(() => (this.later ? sheet(this.later) : undefined));
+    this.sheets.push(sheet);
+    this.shell.redraw();
   }
 
-  /** @param {number} id */
-  showTournament(id) {
-    this.model.link.follow({ type: "get_tournament", tournament: id, follow: true });
-    this.open((sheets) => sheets.tournament(this, id));
+  closeSheet() {
+    this.shell.redraw();
+    if (this.sheets.pop()) return;
+    this.#dismissed = true;
+    this.model.link.closeSheet();
   }
 
-  #screen() {
-    const { welcome, ended, room } = this.model;
-    if (this.atDoor || ended) return door(this.model, this.who, (who) => this.signIn(who));
-    if (!welcome) return waiting();
-    if (!room && (!welcome.room || this.#caughtUp)) return lobby(this);
-    return room && this.later ? this.later.roomScreen(this, room) : waiting();
+  /** @returns {View} */
+  view() {
+    const { model, later } = this;
+    const { main, banner: own } = model;
+    if (this.atDoor || model.ended) {
+      return { screen: door(model, this.who, (who) => this.signIn(who)), trouble: trouble(model) };
+    }
+    const alert = main?.alert && banner(main.alert, offerButtons(this, main.alert.offers));
+    let screen = waiting();
+    if (main?.kind === "lobby") screen = lobby(this, main, alert);
+    if (main?.kind === "room" && later) screen = later.roomScreen(this, main, alert);
+    const served = this.#dismissed ? null : model.sheet;
+    const sheet = later && (this.sheets.at(-1)?.(later) ?? later.serverSheet(this, served));
+    const overSheet = [alert, own?.clock?.own && banner(own)];
+    return { screen, sheet: sheet ?? undefined, overSheet, trouble: trouble(model) };
+  }
+
+  drawn() {
+    this.#shield.coverVanishedControl();
+    this.#markTitle();
+    // This entry in the history is what the browser's Back uses up, in place of leaving the page.
+    const isInside = this.model.room || this.shell.covered;
+    if (isInside && !history.state && !location.hash) history.pushState("inside", "");
+  }
+
+  /** In a room it opens the menu, since a slip of the thumb must not cost a seat. */
+  #goBack() {
+    if (this.shell.covered) this.closeSheet();
+    else if (this.model.room) this.open((later) => later.roomMenu(this));
+    else history.back();
   }
 
   /** @param {News} news */
   #hear(news) {
-    const { model, shell } = this;
     switch (news.type) {
       case "welcome":
         this.atDoor = false;
@@ -79,58 +103,59 @@ export class Player {
         remember("player", this.who);
         break;
       case "caught_up":
-        this.#caughtUp = true;
         this.#fetchTheRest();
         this.#followLink();
         break;
+      case "screen":
+        if (!news.sheet || news.sheet.kind) this.#dismissed = false;
+        if (news.sheet?.kind) this.sheets = [];
+        break;
+      case "moved":
       case "ended":
-        shell.close();
-        break;
-      case "entered":
-        this.unread = 0;
-        shell.close();
-        if (model.seat && model.room?.tournament) buzz();
-        break;
-      case "departed":
-        shell.close();
-        if (news.from.tournament !== null) this.showTournament(news.from.tournament);
-        break;
-      case "turn":
-        shell.say([...(model.position?.status() ?? []), "Your turn."].join(" "));
-        if (!model.position?.isPuzzle) buzz();
-        break;
-      case "result":
-        shell.say(model.position?.verdict() ?? "");
-        break;
-      case "told":
-        shell.say(news.text);
-        break;
-      case "chat":
-        this.unread += 1;
-        shell.say(`${news.name} says: ${news.text}`);
-        break;
-      case "announcement":
-        shell.notify(`From the host: ${news.text}`);
+        this.sheets = [];
         break;
       case "notice":
-      case "error":
-        shell.notify(news.type === "error" ? news.message : news.text);
+        this.#tell(news);
         break;
-      case "podium":
-        if (!model.playing) this.open((sheets) => sheets.podiumSheet(this, news.rows));
+      case "narrated":
+        this.shell.say(news.text);
+        break;
+      case "reclaim_code":
+        this.open((later) => later.reclaimSheet(news));
+        break;
+      case "ok":
+      case "error":
+        this.#shield.extend();
+        if (news.type === "error" && news.id === undefined) this.shell.notify(news.message);
         break;
     }
-    const place = model.room ? `${model.title(model.room.game)} · gamenight` : "gamenight";
-    document.title = this.actions.myTurn ? `Your turn! ${place}` : place;
-    shell.redraw();
+    this.#markTitle(); // A hidden tab is not drawn, but its title shows.
+    this.shell.redraw();
+  }
+
+  /** @param {Wire.Notice} notice */
+  #tell({ kind, text, speaker, urgent }) {
+    const status = kind === "turn" ? (this.model.position?.scene.status ?? []) : [];
+    if (urgent) buzz();
+    if (kind === "host") this.shell.notify(`From the host: ${text}`, urgent);
+    else if (kind === "personal") this.shell.notify(text, urgent);
+    else this.shell.say(speaker ? `${speaker} says: ${text}` : [...status, text].join(" "));
+  }
+
+  #markTitle() {
+    const { main, banner, room } = this.model;
+    const calling = [main?.alert, banner].find((each) => each?.mood === "turn");
+    const need = calling?.title ?? this.shell.toasts.urgent;
+    const title = [need && `● ${need}`, room?.title, "gamenight"].filter(Boolean).join(" · ");
+    if (document.title !== title) document.title = title;
   }
 
   /** The code is then taken out of the address, or a reload would follow it again. */
   #followLink() {
-    const code = location.hash.slice(1);
-    if (!code || code.toLowerCase() === "tv") return;
+    const room = location.hash.slice(1);
+    if (!room || room.toLowerCase() === "tv") return;
     history.replaceState(null, "", location.pathname + location.search);
-    this.actions.join(code);
+    this.model.link.request({ type: "go", room });
   }
 
   async #fetchTheRest() {
@@ -144,7 +169,7 @@ export class Player {
       this.shell.redraw();
     } catch {
       // A browser does not ask twice for a module that failed to come.
-      this.model.listeners.push(({ type }) => type === "rooms" && location.reload());
+      this.model.listeners.push(({ type }) => type === "caught_up" && location.reload());
       if (this.model.welcome) this.signIn({});
     }
   }

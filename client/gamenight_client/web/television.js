@@ -1,80 +1,56 @@
-// The big screen: it plays nothing, and follows whatever is going on.
+// The big screen: one connection, which plays nothing. The server chooses what it features.
 
 /** @import {News} from "./session/model.js" */
 import { bigScreen } from "./screens/big_screen.js";
 import { door, trouble, waiting } from "./screens/door.js";
-import { AutoWatch, screenHello } from "./session/auto_watch.js";
 import { Model } from "./session/model.js";
 import { recall, remember } from "./session/saved.js";
 import { Shell } from "./ui/shell.js";
 import { addStyles } from "./ui/styles.js";
 
-const TICK_MS = 500;
-const CHAMPION_MS = 60000;
+const BOARDS = 6;
+const BOARDS_BESIDE_A_TOURNAMENT = 4;
+
+/** @param {number} boards @returns {Wire.Open} */
+const opening = (boards) => ({ type: "open", screen: "big", boards });
 
 export class Television {
   #model = new Model();
-  #shell = new Shell(
-    () => this.#screen(),
-    () => trouble(this.#model),
-  );
-  #watch = new AutoWatch(() => this.#shell.redraw());
+  #shell = new Shell(this);
   #password = recall("screen").password ?? recall("player").password;
-  /** The tournament on show, and when it was last seen to be open. */
-  #featured = { id: -1, at: 0 };
 
   constructor() {
-    const { link, listeners } = this.#model;
     document.documentElement.classList.add("television");
-    listeners.push((news) => this.#hear(news));
-    link.follow({ type: "list", follow: true });
-    link.follow({ type: "get_scoreboard", follow: true });
-    addStyles("room", "table", "grids", "hands", "evening", "television").then(() =>
-      this.#signIn(),
-    );
-    setInterval(() => this.#lookAround(), TICK_MS);
+    this.#model.listeners.push((news) => this.#hear(news));
+    const styles = addStyles("room", "table", "grids", "hands", "evening", "television");
+    styles.then(() => this.#signIn());
   }
 
+  /** As a program, so that it is in no list of people. */
   #signIn(password = this.#password) {
     this.#password = password;
-    this.#model.connect(screenHello(password));
+    const name = `Screen ${Math.random().toString(36).slice(2, 10)}`;
+    const screens = { opened: opening(BOARDS) };
+    this.#model.connect({ type: "hello", name, bot: true, password, screens });
   }
 
-  get #tournament() {
-    const { id, at } = this.#featured;
-    const shown = this.#model.tournaments.get(id);
-    return shown && !shown.cancelled && Date.now() < at + CHAMPION_MS ? shown : undefined;
-  }
-
-  #screen() {
+  view() {
     const model = this.#model;
     const who = { bot: true, password: this.#password };
-    if (model.ended) return door(model, who, ({ password }) => this.#signIn(password));
-    return model.welcome ? bigScreen(model, this.#watch.boards, this.#tournament) : waiting();
+    let screen = model.main?.kind === "big" ? bigScreen(model, model.main) : waiting();
+    if (model.ended) screen = door(model, who, ({ password }) => this.#signIn(password));
+    return { screen, trouble: trouble(model) };
   }
 
   /** @param {News} news */
   #hear(news) {
+    const { main, link } = this.#model;
     if (news.type === "welcome") remember("screen", { password: this.#password });
-    if (news.type === "announcement") this.#shell.notify(news.text);
-    if (news.type === "podium") this.#featured.at = 0;
-    this.#lookAround();
-  }
-
-  #lookAround() {
-    const { lobby, link, reconnecting, ended } = this.#model;
-    this.#shell.redraw();
-    if (reconnecting || ended) return;
-    const inPhase = (/** @type {string} */ phase) =>
-      lobby.tournaments.find((t) => t.phase === phase);
-    const id = (inPhase("playing") ?? inPhase("entering"))?.tournament;
-    if (id !== undefined) {
-      if (id !== this.#featured.id)
-        link.follow({ type: "get_tournament", tournament: id, follow: true });
-      this.#featured = { id, at: Date.now() };
+    if (news.type === "notice" && news.kind === "host") this.#shell.notify(news.text);
+    if (news.type === "screen" && main?.kind === "big") {
+      const boards = main.tournament ? BOARDS_BESIDE_A_TOURNAMENT : BOARDS;
+      if (boards !== news.viewing.opened?.boards) link.request(opening(boards));
     }
-    const paired = this.#tournament?.rounds.at(-1)?.map((pairing) => pairing.room ?? "") ?? [];
-    const playing = lobby.rooms.filter((room) => room.phase === "playing").map((room) => room.room);
-    this.#watch.lookAround(playing, paired, this.#password);
+    this.#shell.redraw();
   }
 }

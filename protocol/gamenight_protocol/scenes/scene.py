@@ -1,6 +1,7 @@
 """A scene and all that it can hold. Every string in one is plain text, never markup."""
 
 from collections.abc import Iterator, Sequence
+from string import ascii_lowercase
 from typing import Annotated, Any, Final, Literal, TypeAlias, get_args
 
 from msgspec import Meta, Struct
@@ -31,6 +32,7 @@ DIRECTIONS: Final[tuple[Direction, ...]] = get_args(Direction)
 SIDES: Final[tuple[Side, ...]] = get_args(Side)
 RESERVED_KEYS: Final = "clqrz"
 """Chat, leave, quit, resign and pause."""
+_RANKS: Final = {"A": "ace", "J": "jack", "Q": "queen", "K": "king"}
 
 
 class Piece(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
@@ -170,6 +172,20 @@ class Scene(Struct, frozen=True, omit_defaults=True):
     """At the end: who won, and why."""
     summary: Sentences | None = None
     """At the end: how each player finished."""
+
+
+def piece_in_words(piece: Card | Die) -> str:
+    if piece.words:
+        return piece.words
+    if isinstance(piece, Die):
+        return str(piece.face or "hidden")
+    if piece.suit and piece.rank:
+        return f"the {_RANKS.get(piece.rank, piece.rank)} of {piece.suit}"
+    return f"{piece.colour or ''} {piece.rank}".strip() if piece.rank else "hidden"
+
+
+def cell_name(row: int, column: int) -> str:
+    return f"{ascii_lowercase[column]}{row + 1}"
 
 
 def leaves(scene: Scene) -> Iterator[Leaf]:

@@ -5,12 +5,12 @@ from typing import Any
 
 from gamenight_protocol.codec import encode
 from gamenight_protocol.records import Move
-from gamenight_protocol.scenes.checked import BadScene
 from gamenight_protocol.scenes.scene import SIDES, Cell, Grid, News, Scene, leaves, pieces
 from gamenight_protocol.terms import Seat
 from gamenight_protocol.text import excerpt
 from gamenight_server.conformance.promises import FEW_POSITIONS, MANY_POSITIONS
 from gamenight_server.conformance.trials import Broken, Trial
+from gamenight_server.games.checked_scene import BadScene
 from gamenight_server.games.facts import Facts
 from gamenight_server.games.scenes import own_scene
 

@@ -8,11 +8,14 @@ from gamenight_protocol.codec import BadCommand, Bytes, decode_command, encode
 from gamenight_protocol.commands import Act, Admin, AnyCommand, Hello
 from gamenight_protocol.errors import ErrorCode, Refused
 from gamenight_protocol.messages import Error, Ok
-from gamenight_server.core.commands.admin import obey_host
+from gamenight_server.core.commands.admin import handle_order
+from gamenight_server.core.commands.dispatch import check
 from gamenight_server.core.commands.guesses import Guesses
 from gamenight_server.core.commands.hello import greet
-from gamenight_server.core.commands.player import obey_player, play
+from gamenight_server.core.commands.sender import Sender
 from gamenight_server.core.evening.evening import Evening
+from gamenight_server.core.room.room import NOT_PLAYING
+from gamenight_server.core.screens.viewers import Viewers
 from gamenight_server.core.world.sessions import Peer, Session
 from gamenight_server.core.world.world import World
 
@@ -27,6 +30,7 @@ class Hub:
         self.evening = Evening(world)
         self.lobby = self.evening.lobby
         self.connections = 0
+        self._viewers = Viewers(self.evening)
         self._guesses = Guesses()
         self._started_at = world.clock()
         self._games = Raw(encode([game.info for game in world.games.values()]))
@@ -41,6 +45,7 @@ class Hub:
         self.connections -= 1
         self.lobby.listing.unfollow(session)
         self.evening.forget(session)
+        self._viewers.forget(session)
         if session.player:
             self.lobby.sign_out(session.player)
 
@@ -51,8 +56,12 @@ class Hub:
         try:
             command = decode_command(data)
             id = command.id
-            if type(command) is Act and session.player:  # nearly all are, so they go straight there
-                play(self.lobby, session.player, command)
+            if (
+                type(command) is Act and session.player
+            ):  # Nearly all are, so they go straight there.
+                if (room := self.lobby.room_of.get(session.player)) is None:
+                    raise Refused(*NOT_PLAYING)
+                room.play(session.player, command)
             else:
                 self._dispatch(session, command)
         except BadCommand as refusal:
@@ -73,7 +82,7 @@ class Hub:
         self.world.outbox.send(session, encode(Error(refusal.code, refusal.message, id)))
 
     def tick(self) -> None:
-        self.world.alarms.ring(self.world.clock())
+        self.world.timers.fire(self.world.clock())
 
     def restart_clocks(self) -> None:
         """The host's computer has been asleep, which is no player's fault."""
@@ -89,6 +98,7 @@ class Hub:
         if self.world.journal.confirmed:
             self.deliver()
             self.evening.catch_up()
+            self._viewers.send_changes()
             self.lobby.save_changes()
             self.world.journal.commit()
             self.world.outbox.seal()
@@ -101,12 +111,20 @@ class Hub:
 
     def _dispatch(self, session: Session, command: AnyCommand) -> None:
         if type(command) is Hello:  # `isinstance` is several times slower with a `Struct`
-            greet(self.lobby, session, command, self._games)
-            self.evening.welcome_back(session)
+            self._welcome(session, command)
         elif type(command) is Admin:
             uptime_seconds = self.world.clock() - self._started_at
-            obey_host(self.evening, session, command, uptime_seconds, self.connections)
+            handle_order(self.evening, session, command, uptime_seconds, self.connections)
         elif session.player:
-            obey_player(self.evening, session, session.player, command)
+            self.world.notices.redraw(session)
+            check(Sender(self.evening, session, session.player), command)()
         else:
             raise Refused(ErrorCode.HELLO_FIRST, "Send `hello` before anything else.")
+
+    def _welcome(self, session: Session, hello: Hello) -> None:
+        player = greet(self.lobby, session, hello, self._games)
+        if hello.screens:
+            self._viewers.add(Sender(self.evening, session, player), hello.screens)
+        if room := self.lobby.room_of.get(player):
+            room.welcome_back(player)
+        self.evening.welcome_back(player)

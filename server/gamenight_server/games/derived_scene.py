@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from gamenight_protocol.codec import as_sent
-from gamenight_protocol.scenes.checked import checked
 from gamenight_protocol.scenes.scene import (
     MAX_ITEMS,
     MAX_LABEL_CHARACTERS,
@@ -24,6 +23,7 @@ from gamenight_protocol.scenes.scene import (
 )
 from gamenight_protocol.text import shortened
 from gamenight_protocol.wording import field_name, in_words
+from gamenight_server.games.checked_scene import checked
 from gamenight_server.games.derived_boards import board_of
 from gamenight_server.games.facts import Facts
 

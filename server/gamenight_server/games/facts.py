@@ -1,13 +1,26 @@
 """What a scene may be made from, besides the view."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Generic
 
 from msgspec import Struct
 
 from gamenight_protocol.games.spec import ActionT
+from gamenight_protocol.messages import Withdrawal
 from gamenight_protocol.records import Move
 from gamenight_protocol.terms import Outcome, Seat
+
+_WITHDRAWALS = {
+    "resigned": "resigned",
+    "left": "left the match",
+    "timeout": "ran out of time",
+    "removed": "was removed",
+    "closed": "was withdrawn when the room closed",
+}
+
+
+def why_withdrawn(withdrawals: Iterable[Withdrawal]) -> dict[Seat, str]:
+    return {each.seat: _WITHDRAWALS.get(each.reason, "withdrew") for each in withdrawals}
 
 
 class Facts(Struct, Generic[ActionT], frozen=True, kw_only=True):

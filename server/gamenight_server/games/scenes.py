@@ -6,8 +6,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from gamenight_protocol.scenes.checked import BadScene, checked, completed
 from gamenight_protocol.scenes.scene import Scene
+from gamenight_server.games.checked_scene import BadScene, checked, completed
 from gamenight_server.games.derived_scene import derived_scene
 from gamenight_server.games.facts import Facts
 from gamenight_server.games.guard import Guard

@@ -19,9 +19,9 @@ from gamenight_protocol.errors import CloseCode
 from gamenight_protocol.json_codec import command_from_json
 from gamenight_protocol.limits import JSON_SUBPROTOCOL, MAX_COMMAND_BYTES, SUBPROTOCOL
 from gamenight_server.core.hub import Hub
-from gamenight_server.core.world.alarms import Alarms
 from gamenight_server.core.world.budgets import Budgets
 from gamenight_server.core.world.sessions import Session
+from gamenight_server.core.world.timers import Timers
 from gamenight_server.net.framing import Framing, lone_message
 from gamenight_server.net.unsent import Unsent
 from gamenight_server.net.writer import Writer
@@ -46,7 +46,7 @@ class ConnectionOwner(Protocol):
     """The steps in a connection's life that concern more than itself."""
 
     clock: Callable[[], float]
-    alarms: Alarms
+    timers: Timers
     budgets: Budgets
     unsent: Unsent
     give_turn: Callable[["Connection"], None]
@@ -61,7 +61,6 @@ class ConnectionOwner(Protocol):
 
 class Connection(asyncio.Protocol):
     __slots__ = (
-        "_alarms",
         "_clock",
         "_deadline",
         "_events",
@@ -76,6 +75,7 @@ class Connection(asyncio.Protocol):
         "_paused",
         "_resting_until",
         "_session",
+        "_timers",
         "_transport",
         "_unread",
         "_websocket",
@@ -87,7 +87,7 @@ class Connection(asyncio.Protocol):
 
     def __init__(self, owner: ConnectionOwner, accepted: socket.socket, address: str) -> None:
         self.address = address
-        self._owner, self._clock, self._alarms = owner, owner.clock, owner.alarms
+        self._owner, self._clock, self._timers = owner, owner.clock, owner.timers
         self.budget = owner.budgets.of(address, self._clock())
         self._opening: socket.socket | None = accepted
         """This is kept only until there is a transport, which with TLS takes a handshake."""
@@ -129,7 +129,7 @@ class Connection(asyncio.Protocol):
         if session := self._session:
             self._session = None
             self._hub.disconnect(session)
-        self._alarms.cancel(self)
+        self._timers.cancel(self)
         self._owner.unsent.forget(self._writer)
         self._owner.forget(self)
         self._websocket.parser.close()  # or its frame would keep a cycle alive until a collection
@@ -203,16 +203,16 @@ class Connection(asyncio.Protocol):
         self._heard_at = now
         self._deadline = now + HELLO_DEADLINE_SECONDS
         """By then the client must have said hello, or have finished closing."""
-        self._alarms.set(self, self._deadline)
+        self._timers.set(self, self._deadline)
 
-    def ring(self, now: float) -> None:
+    def on_timer(self, now: float) -> None:
         session = self._session
         if self._unread:
             self._owner.give_turn(self)
         if self._websocket.state is _OPEN and session and (session.player or session.is_host):
             self._keep_alive(now)
         elif now < self._deadline:
-            self._alarms.set(self, self._deadline)
+            self._timers.set(self, self._deadline)
         elif self._websocket.state is _OPEN:
             self.close(
                 CloseCode.DEADLINE, f"No hello came within {HELLO_DEADLINE_SECONDS} seconds."
@@ -228,9 +228,9 @@ class Connection(asyncio.Protocol):
             self._websocket.send_ping(b"")
             self._write_controls()
             next_check = min(now + PING_AFTER_SECONDS, self._heard_at + SILENCE_SECONDS)
-            self._alarms.set(self, next_check)
+            self._timers.set(self, next_check)
         else:
-            self._alarms.set(self, self._heard_at + PING_AFTER_SECONDS)
+            self._timers.set(self, self._heard_at + PING_AFTER_SECONDS)
 
     def _parse(self, data: bytes, now: float) -> None:
         if data and not self._websocket.eof_sent:
@@ -271,7 +271,7 @@ class Connection(asyncio.Protocol):
         if self._events or self._resting_until <= self._clock():
             self._owner.give_turn(self)
         else:
-            self._alarms.set(self, self._resting_until)
+            self._timers.set(self, self._resting_until)
 
     def _pause_reading(self, paused: bool) -> None:
         if paused != self._paused and not self._transport.is_closing():
@@ -330,4 +330,4 @@ class Connection(asyncio.Protocol):
     def _await_closing(self) -> None:
         downloading = self._session is None and self._transport.get_write_buffer_size()
         self._deadline = self._clock() + (DOWNLOAD_SECONDS if downloading else CLOSING_SECONDS)
-        self._alarms.set(self, self._deadline)
+        self._timers.set(self, self._deadline)

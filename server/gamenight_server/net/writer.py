@@ -12,7 +12,7 @@ from websockets.server import ServerProtocol
 
 from gamenight_protocol.errors import CloseCode
 from gamenight_protocol.json_codec import message_as_json
-from gamenight_server.core.world.sessions import Letter
+from gamenight_server.core.world.sessions import Payload
 from gamenight_server.net.unsent import Unsent
 
 MAX_UNSENT_BYTES: Final = 1024 * 1024
@@ -33,8 +33,8 @@ class _FrameHeaders(dict[int, bytes]):
 _HEADERS: Final = _FrameHeaders()
 
 
-def _framed(letters: Sequence[Letter]) -> bytes:
-    return b"".join([_HEADERS[len(each)] + each for each in letters])
+def _framed(payloads: Sequence[Payload]) -> bytes:
+    return b"".join([_HEADERS[len(each)] + each for each in payloads])
 
 
 class Writer:
@@ -73,12 +73,12 @@ class Writer:
             self._socket.setblocking(False)
         transport.set_write_buffer_limits(high=LAGGING_BYTES, low=LAGGING_BYTES)
 
-    def send(self, letters: Sequence[Letter]) -> None:
+    def send(self, payloads: Sequence[Payload]) -> None:
         """Send straight to the socket if possible, which costs less than a write by transport."""
         if self._direct_socket is None:
-            self._send_by_transport(letters)
+            self._send_by_transport(payloads)
             return
-        data = _HEADERS[len(letters[0])] + letters[0] if len(letters) == 1 else _framed(letters)
+        data = _HEADERS[len(payloads[0])] + payloads[0] if len(payloads) == 1 else _framed(payloads)
         try:
             sent = self._direct_socket.send(data)
         except OSError:  # it is full or has failed, and the transport knows what to do
@@ -136,15 +136,15 @@ class Writer:
         self.stop()
         self._transport.abort()
 
-    def _send_by_transport(self, letters: Sequence[Letter]) -> None:
+    def _send_by_transport(self, payloads: Sequence[Payload]) -> None:
         self._direct_socket = None
         if not self.open:
             return
         if self.json:
-            frames = (Frame(Opcode.TEXT, message_as_json(letter)) for letter in letters)
+            frames = (Frame(Opcode.TEXT, message_as_json(payload)) for payload in payloads)
             data = b"".join([frame.serialize(mask=False) for frame in frames])
         else:
-            data = _framed(letters)
+            data = _framed(payloads)
         if self._backlog is not None:
             self._buffer(self._backlog, data)
             return

@@ -44,6 +44,11 @@ class SqliteEvenings:
         rows = self._sql.read(query, evening, offset)
         return int(rows[0][0]) if rows else None
 
+    def last_with_points(self, before: int) -> int | None:
+        query = "SELECT max(evening) FROM scoreboards WHERE evening < ?"
+        evening: int | None = self._sql.read(query, before)[0][0]
+        return evening
+
     def count_above(self, evening: int, points: int) -> int:
         query = "SELECT count(*) FROM scoreboards WHERE evening = ? AND points > ?"
         return int(self._sql.read(query, evening, points)[0][0])

@@ -49,7 +49,7 @@ class SqliteTournaments:
         rows = self._sql.rows("past_tournaments", "WHERE id = ?", id)
         return rows[0][-1] if rows else None
 
-    def encoded_summaries(self, evening: int, limit: int) -> list[bytes]:
+    def summaries(self, evening: int, limit: int) -> list[TournamentSummary]:
         latest = "WHERE evening = ? ORDER BY id DESC LIMIT ?"
         rows = self._sql.rows("past_tournaments", latest, evening, limit)
-        return [summary for _, _, summary, _ in rows]
+        return [decode(summary, type=TournamentSummary) for _, _, summary, _ in rows]

@@ -8,7 +8,7 @@ import pytest
 
 from gamenight_client import Disconnected
 from gamenight_client.tui.drawing import lists
-from gamenight_protocol.messages import Standing, Standings
+from gamenight_protocol.screens import Column, Table
 from tests.support.computers import finish, this_computer
 from tests.support.screens import playing
 
@@ -43,6 +43,7 @@ async def test_the_line_client_takes_a_code_and_gives_the_next(server, connect, 
 
 
 def test_a_narrow_list_shortens_the_names_of_namesakes_and_keeps_their_numbers():
-    rows = [Standing(f"Bartholomew the Bold #{id}", "connect4", 1, 0, 0) for id in (3, 17)]
-    _, *lines = lists.standings(Standings(rows, []), {}, columns=20)
+    rows = [[f"Bartholomew the Bold #{id}", "1", "0", "0"] for id in (3, 17)]
+    columns = [Column(letter, letter) for letter in "WDL"]
+    _, *lines = lists.standings([Table("Connect 4", columns, rows)], columns=20)
     assert [line.plain for line in lines] == ["Bartholo… #3 1  0  0", "Barthol… #17 1  0  0"]

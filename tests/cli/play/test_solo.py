@@ -6,8 +6,8 @@ import pytest
 
 from gamenight.play import solo
 from gamenight_client import Address
-from gamenight_client.session.actions import sign_in
 from gamenight_client.session.launch import Launch
+from gamenight_client.session.signing_in import sign_in
 from gamenight_protocol.errors import GamenightError
 from gamenight_server.catalog import BUILT_IN
 from tests.support.prompts import Answers
@@ -22,7 +22,7 @@ def play(tmp_path):
         )
         served = solo.served(launch, BUILT_IN, seed=None, bot_pace=0)
         async with served as launch, sign_in(launch, Answers()) as actions:
-            actions.arrival = await actions.arrive()
+            actions.resumed = await actions.arrive()
             while not actions.model.my_turn:
                 await anext(actions.model)
             yield actions
@@ -45,9 +45,9 @@ async def test_a_game_waits_while_others_are_played(play):
         ("2048", {"name": "Bo"}),
     ]:
         async with play(game, **flags) as actions:
-            assert actions.arrival == "solo"
+            assert actions.resumed is False
     async with play("2048", options=["size=4"]) as actions:
-        assert (actions.arrival, actions.model.state.view) == ("resumed", view)
+        assert (actions.resumed, actions.model.state.view) == (True, view)
 
 
 async def test_a_saved_game_that_cannot_be_read_is_set_aside(play, tmp_path, caplog):
@@ -56,7 +56,7 @@ async def test_a_saved_game_that_cannot_be_read_is_set_aside(play, tmp_path, cap
     (tmp_path / "solo" / "1" / "journal.sqlite3").write_text("not a journal")
     for arrival in ("solo", "resumed"):
         async with play("2048") as actions:
-            assert actions.arrival == arrival
+            assert actions.resumed == arrival
     (kept,) = tmp_path.glob("solo/damaged-*")
     assert caplog.text.count(f"It is kept in {kept}") == 1
 
@@ -66,7 +66,7 @@ async def test_with_no_game_named_the_latest_is_taken_up(play):
         async with play(game):
             pass
     async with play(None) as actions:
-        assert (actions.arrival, actions.model.client.room.game) == ("resumed", "connect4")
+        assert (actions.resumed, actions.model.client.room.game) == (True, "connect4")
 
 
 async def test_two_at_one_keyboard_resume_with_the_right_one_to_move(play):
@@ -74,7 +74,7 @@ async def test_two_at_one_keyboard_resume_with_the_right_one_to_move(play):
         await actions.move({"column": 3}, actions.model.state)
     async with play("connect4", people=2) as actions:
         state = actions.model.state
-        assert (actions.arrival, state.players[state.seat]) == ("resumed", "Player 2")
+        assert (actions.resumed, state.players[state.seat]) == (True, "Player 2")
 
 
 async def test_two_at_once_both_work_and_share_the_best_score(play):
@@ -82,9 +82,9 @@ async def test_two_at_once_both_work_and_share_the_best_score(play):
         assert second.model.client.name == "Ann"
         best = (await score_something(second))["scores"][0]
         for actions in (first, second):
-            await actions.resign()
+            await actions.take(actions.offer("resign"), ask=False)
     async with play("2048") as actions:
-        assert (actions.arrival, actions.model.best_score) == ("solo", best)
+        assert (actions.resumed, actions.model.best_score) == ("solo", best)
     async with play("2048", options=["size=5"]) as actions:
         assert actions.model.best_score == 0
 

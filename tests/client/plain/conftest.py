@@ -5,7 +5,7 @@ from tests.support.line_client import LineClient
 
 @pytest.fixture
 async def terminal(server):
-    """Starts a line client with these fields of a `Plan`, on `server` unless `to` names another."""
+    """Starts a line client with these `Launch` fields, on `server` unless `to` names another."""
     opened = []
 
     def open(script=None, to=server, **flags):

@@ -1,5 +1,7 @@
 """The scoreboard, the podium and tournaments in the line client."""
 
+import re
+
 from tests.support.crowd import add_crowd, guests
 from tests.support.hosting import ADMIN_KEY
 
@@ -11,17 +13,17 @@ async def test_a_tournament_from_the_lobby_to_the_podium(server, terminal, conne
     await ann.sees("Friends can type: t enter 1")
     assert (await bob.enter_tournament(1)).format == "round_robin"
     await ann.answers("Bob enters", "t start")
-    for question in ("Press Enter when you are ready", "Press Enter to go on"):
+    for question in ("Press Enter when you are ready", "Press Enter to play match 2"):
         await ann.answers(question, "")
         await bob.ready()
         await ann.sees("Connect 4, with")
         await bob.resign()
-    await ann.sees(r"(?s)Ann beats Bob 2-0.*Ann wins the tournament")
+    await ann.sees(r"(?s)You beat Bob 2-0.*You win the tournament")
     await server.advance(6)
     await ann.answers("Tonight: Ann 4, Bob 0", "t")
-    await ann.sees(r"1\. Ann, 2 points")
+    await ann.sees(r"1\. Ann, 2 points: points among equals")
     await host.do("admin", key=ADMIN_KEY, order="new-evening")
-    await ann.sees(r"Ann wins the evening\.\n  1\. Ann, 4 points: 2 won")
+    await ann.sees(r"Ann wins the evening\.\n.*\n  1\. Ann, 4 points")
 
 
 async def test_a_script_keeps_its_lines_until_it_is_seated(terminal, connect):
@@ -40,4 +42,36 @@ async def test_lists_that_are_cut_say_where_to_find_everyone(server, terminal):
     ann = terminal(name="Ann")
     await ann.answers("Type a game", "standings")
     await ann.answers("There are more. `gamenight standings` lists everyone", "tonight")
-    await ann.sees("There are more. `gamenight standings --tonight` lists everyone")
+    await ann.sees("`gamenight standings --tonight` lists everyone")
+
+
+async def test_a_pause_of_the_tournament_is_confirmed(terminal):
+    script = "t new connect4\nt bot\nt start\nt pause\nt pause\nt resume\nquit\n"
+    text = await terminal(script, name="Ann").finished()
+    assert re.search("(?s)Ann has paused .*It is paused already.*The pause is over", text)
+
+
+async def test_after_a_cancellation_the_open_tournament_is_the_one_meant(terminal):
+    script = "t new connect4\nt bot\nt new simple21\nt cancel\nt start\nquit\n"
+    text = await terminal(script, name="Ann").finished()
+    assert re.search("(?s)Simple 21 knock-out: The tournament was cancelled.*You play Manny", text)
+
+
+async def test_a_tournament_asks_a_script_only_for_its_game_and_format(terminal):
+    text = await terminal("t new\nconnect4\nladder\nrobin\nt\nquit\n", name="Ann").finished()
+    assert re.search("(?s)not 'ladder'.*Tournament 1: Connect 4 round robin", text)
+
+
+async def test_the_next_match_of_a_pairing_is_named_and_no_result_is_told_twice(terminal, connect):
+    ann, bob = terminal(name="Ann"), await connect("Bob")
+    await ann.answers("Type a game", "t new connect4 best_of=3")
+    await ann.sees("t enter 1")
+    await bob.enter_tournament(1)
+    await ann.answers("Bob enters", "t start")
+    await ann.answers("Press Enter when", "")
+    await bob.ready()
+    await ann.sees("Connect 4, with")
+    await bob.resign()
+    await ann.sees(
+        r"You win! Because Bob resigned.\nMatch 2 of 3 is next. You take match 1. You lead 1-0.\n"
+    )

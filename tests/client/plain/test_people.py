@@ -10,11 +10,11 @@ from tests.support.hosting import ADMIN_KEY
 async def match(terminal, connect, tmp_path):
     """Ann at a terminal and Bob by the API, in a Connect 4 match where Ann is to move."""
     ann = terminal(name="Ann", game="connect4", home=tmp_path)
-    await ann.sees("Ann is ready")
+    await ann.sees("Waiting for 1 more player")
     bob = await connect("Bob")
     await bob.quick_match("connect4")
     await bob.ready()
-    await ann.sees("Your turn, for 60 seconds. Which column")
+    await ann.sees("Your turn, for 60 seconds. Move in time, or you are withdrawn.* Which column")
     return ann, bob
 
 
@@ -37,10 +37,10 @@ async def test_a_move_out_of_turn_is_refused_and_not_kept_for_later(match):
 async def test_leaving_a_match_is_confirmed_first(match):
     ann, bob = match
     ann.type("quit")
-    await ann.answers("Are you sure", "no")
+    await ann.answers("You give up this match", "no")
     await ann.answers("Your turn", "quit")
     assert bob.state.result is None
-    await ann.answers("Are you sure", "yes")
+    await ann.answers("You give up this match", "yes")
     await ann.finished()
     await bob.list_rooms()
     assert bob.state.result.outcomes == ["loss", "win"]
@@ -72,13 +72,13 @@ async def test_whoever_was_away_is_shown_the_result_and_asked(match, terminal, t
     await ann.close()
     await bob.resign()
     again = terminal(name="Ann", game="connect4", home=tmp_path)
-    await again.sees(r"(?s)wins, because Bob resigned. You win!.*Play again")
+    await again.sees(r"(?s)You win! Because Bob resigned.*Play again")
 
 
 async def test_coming_back_ready_does_not_also_accept_the_rematch(terminal, connect, tmp_path):
     flags = {"name": "Ann", "game": "connect4", "home": tmp_path}
     first = terminal(**flags)
-    await first.sees("Ann is ready")
+    await first.sees("Waiting for 1 more player")
     await first.close()
     ann = terminal(**flags)
     await ann.sees("Welcome back")
@@ -102,10 +102,10 @@ async def test_a_second_terminal_is_a_second_player(terminal, tmp_path):
 async def test_a_spectator_follows_the_match_and_can_take_no_turn(match, terminal):
     ann, bob = match
     cy = terminal(name="Cy")
-    await cy.answers(f"{bob.room.room}: Connect 4, playing, full", f"watch {bob.room.room}")
-    await cy.sees("(?s)You are watching.*Waiting for Ann")
+    await cy.answers(f"{bob.room.room}: Connect 4. Playing, full", f"watch {bob.room.room}")
+    await cy.sees("(?s)Ann to play.*You are watching. Type join")
     ann.type("7")
-    await cy.sees("(?s)drops a chip in column 7.*Waiting for Bob")
+    await cy.sees("(?s)drops a chip in column 7.*Bob to play")
     assert "Your turn" not in cy.text
 
 
@@ -115,7 +115,7 @@ async def test_the_countdown_is_shown_and_then_the_slow_one_watches(terminal, co
     ann = terminal(name="Ann", room=room.room.lower())
     await ann.sees("Press Enter when you are ready")
     await bob.ready()
-    await ann.sees("not ready in 60 seconds becomes a spectator")
+    await ann.sees("Get ready in time, or you lose your seat. 60 seconds left")
     await server.advance(61)
     await ann.sees("You are watching")
 
@@ -161,6 +161,6 @@ async def test_a_person_is_asked_for_the_password_and_a_script_is_not(terminal, 
 async def test_nonsense_is_not_taken_for_a_no(match):
     ann, _ = match
     ann.type("resign")
-    await ann.answers("Are you sure", "yse")
-    await ann.answers("(?s)Type yes or no.*Are you sure", "yes")
+    await ann.answers("You give up this match", "yse")
+    await ann.answers("(?s)Type yes or no.*You give up this match", "yes")
     await ann.sees("Ann resigned")

@@ -24,7 +24,7 @@ async def test_three_scripts_wait_for_their_table_and_their_turns(terminal):
 async def test_at_the_end_of_input_the_player_withdraws_and_sees_the_result(terminal, connect):
     text = await terminal("Ann\n", game="connect4", bots=1).finished()
     assert "Ann resigned." in text
-    assert "wins, because Ann resigned. You lose." in text
+    assert "You lose. Manny (black) wins, because Ann resigned." in text
     assert not (await (await connect("Bob")).list_rooms()).rooms
 
 
@@ -78,7 +78,7 @@ async def test_a_line_of_2048_keys_is_played_in_order(terminal, start_server):
 
 async def test_enter_starts_a_new_2048_after_asking(terminal):
     text = await terminal("Ann\n\nno\n\nyes\n", game="2048", solo=True).finished()
-    assert text.count("Give up this game") == 2
+    assert text.count("Start again?") == 2
     assert text.count("2048, with Ann.") == 2
 
 
@@ -86,15 +86,15 @@ async def test_creating_a_room_asks_for_each_setting(terminal):
     script = "Ann\ncreate\n2048\n99\n5\nhard\n\n2\n1\neasy\n30\n"
     text = await terminal(script).finished()
     assert "Size must be a whole number from 3 to 8" in text
-    assert "2048 (size=5 spawn=hard), 30 seconds a turn." in text
+    assert "2048 (size 5, spawn hard), 30 seconds a turn." in text
     assert "Manny (easy bot)" in text
 
 
 async def test_bots_come_and_go_on_command(terminal):
     script = "Ann\ncreate simple21 timer=0\nbot hard\nadd bot\nremove bot\nwho\nready\npass\n"
     text = await terminal(script).finished()
-    assert "Manny (hard bot) sits down." in text
-    assert "Moe is no longer seated." in text
+    assert "Manny (hard bot)" in text
+    assert "Moe is removed." in text
     assert "Simple 21, with Ann and Manny." in text
 
 
@@ -104,10 +104,10 @@ async def test_bots_come_and_go_on_command(terminal):
         ("join XXXX", "XXXX"),
         ("play chess", "'chess' is not a game here"),
         ("play 2048 size=2", "from 3 to 8"),
-        ("play 2048 colour=red", "The options are: size"),
+        ("play 2048 colour=red", "There are: size"),
         ("create 2048 bots=" + "9" * 30, "takes a whole number"),
         ("play 2048 level=silly", "easy, normal or hard"),
-        ("resign", "You can use resign during a match."),
+        ("resign", "no game or command here"),
         ("st", "No standings yet"),
         ("w", "Do you mean watch or who?"),
         ("rules con", "Option first: "),
@@ -134,12 +134,17 @@ async def test_a_plug_in_is_played_by_its_scene(terminal, start_server):
 
 async def test_the_questions_about_a_new_room_can_be_explained_and_left(terminal):
     text = await terminal("Ann\ncreate\n2048\nHelp\ncancel\nlist\ncreate\nquit\nwho\n").finished()
-    assert re.search(r"(?s)cancel to go back.*size: .*Cancelled.*No room is open", text)
+    assert re.search(r"(?s)cancel to go back.*Size: .*Cancelled.*No room is open", text)
     assert text.endswith("> quit\nGoodbye.\n")
 
 
 async def test_a_table_of_your_own_is_asked_for_bots_that_fit(terminal):
-    text = await terminal("Ann\ncreate\nconnect4\n\n0\n2\n1\n\n", solo=True).finished()
-    assert re.search(r"(?s)at least 1 bot.*1 bot at most.*Connect 4, with Ann and Manny", text)
-    shared = await terminal("Cy\nDi\ncreate\nconnect4\n\n", solo=True, people=2).finished()
-    assert "How many house bots? [0]" in shared
+    text = await terminal("Ann\ncreate\nsimple21\n0\n8\n1\n\n", solo=True).finished()
+    assert re.search(r"(?s)at least 1 bot.*1 to 7.*Simple 21, with Ann and Manny", text)
+
+
+async def test_a_loss_is_not_also_told_by_name(terminal, start_server):
+    seeded = await start_server(seed=5)
+    flags = {"game": "blackjack", "solo": True, "seeded": True}
+    text = await terminal("Ann\nyes\nstand\n", to=seeded, **flags).finished()
+    assert "You lose. The dealer's 21 beats 9." in text

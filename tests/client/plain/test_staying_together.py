@@ -11,8 +11,8 @@ async def test_the_owner_changes_the_game_and_then_one_setting(terminal, connect
     await ann.answers("Type a game", "create simple21 timer=30")
     await bob.join((await ann.sees(r"join (\w{4})\n"))[1])
     await ann.answers("Bob sits down", "change 2048 size=5")
-    await ann.answers(r"now 2048 \(size=5\), 30 seconds a turn", "change spawn=hard")
-    await ann.answers(r"now 2048 \(size=5 spawn=hard\)", "change blackjack")
+    await ann.answers(r"now 2048 \(size 5\), 30 seconds a turn", "change spawn=hard")
+    await ann.answers(r"now 2048 \(size 5, spawn hard\)", "change blackjack")
     await ann.sees("(?s)now Blackjack.*Do you accept")
 
 
@@ -28,8 +28,8 @@ async def test_a_guest_stays_through_a_change_and_takes_turns_with_the_others(te
     await bob.ready()
     await cleo.ready()
     await cleo.resign()
-    await ann.sees("(?s)Bob joins the queue.*Ann sits down.*wins.*Press Enter when you are ready")
-    assert "You left" not in ann.text
+    await ann.sees("(?s)wins.*Bob joins the queue.*You have a seat.*Press Enter when you are ready")
+    assert "back in the lobby" not in ann.text
 
 
 async def test_a_person_queues_for_a_full_room_and_a_script_is_told_that_it_is(terminal, connect):
@@ -42,7 +42,7 @@ async def test_a_person_queues_for_a_full_room_and_a_script_is_told_that_it_is(t
 
 async def test_a_pause_is_typed_in_place_of_a_move_and_told(terminal, connect, wire):
     ann = terminal(name="Ann", game="simple21", seats=2)
-    await ann.answers("Ann is ready", "p")
+    await ann.answers("Waiting for 1 more player", "p")
     await ann.sees("Waiting for 1 more player. Type say")
     bob = await connect("Bob")
     await bob.quick_match("simple21")
@@ -53,4 +53,4 @@ async def test_a_pause_is_typed_in_place_of_a_move_and_told(terminal, connect, w
     await ann.sees("The pause is over")
     await (await wire()).do("admin", key=ADMIN_KEY, order="pause")
     await ann.sees(r"\[host\] Play is paused")
-    await terminal(name="Late").sees(r"\[host\] Play is paused")
+    await terminal(name="Late").sees("The host has paused all games")

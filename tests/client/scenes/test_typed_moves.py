@@ -9,9 +9,9 @@ from gamenight_client.scenes.typed_moves import (
     split,
     usual_answer,
 )
-from gamenight_protocol.scenes.checked import checked
 from gamenight_server.games import Card, Cards, Scene, Seed
 from gamenight_server.games.blackjack import rules as blackjack
+from gamenight_server.games.checked_scene import checked
 from gamenight_server.games.game2048 import rules as game2048
 from tests.support.scenes import RULES, Table, connect4
 

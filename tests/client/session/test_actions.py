@@ -4,10 +4,16 @@ import asyncio
 
 import pytest
 
-from gamenight_client import Address, GamenightError, Reconnecting, Refused
-from gamenight_client.session.actions import Quit, RoomSettings, sign_in
+from gamenight_client import Address, Reconnecting, Refused
+from gamenight_client.session.actions import Quit
 from gamenight_client.session.launch import Launch
+from gamenight_client.session.signing_in import sign_in
+from gamenight_protocol.commands import Open, Submit
 from tests.support.prompts import Answers
+
+
+async def resign(actions):
+    await actions.take(actions.offer("resign"), ask=False)
 
 
 async def test_names_and_the_password_are_asked_for_until_they_will_do(sit_down, start_server):
@@ -32,9 +38,9 @@ async def test_a_name_in_use_is_told(sit_down, connect):
 
 async def test_nothing_is_dealt_until_the_rules_are_accepted_once(sit_down):
     ann = await sit_down(answers := Answers(), game="blackjack", solo=True)
-    assert (ann.model.state, ann.model.seat.ready) == (None, False)
+    assert (ann.model.state, ann.model.room.consent) == (None, True)
     await ann.accept_rules()
-    await ann.resign(ask=False)
+    await resign(ann)
     await ann.get_ready()
     assert (ann.model.playing, answers.heard) == (True, ["rules of blackjack"])
 
@@ -48,7 +54,7 @@ async def test_whoever_comes_back_is_asked_for_consent_only_if_they_never_gave_i
         await before.arrive()
         if accepted:
             await before.accept_rules()
-            await before.resign()
+            await resign(before)
     ann = await sit_down(answers := Answers(), **flags)
     assert not ann.model.playing
     await ann.get_ready()
@@ -60,43 +66,38 @@ async def test_coming_back_to_a_waiting_room_of_the_game_asked_for_gets_ready(
 ):
     launch = Launch(address=Address.parse(server.address), name="Ann", home=tmp_path)
     async with sign_in(launch, Answers()) as before:
-        await before.create(RoomSettings("connect4", "easy"))
-        assert not before.model.seat.ready
+        await before.send(Submit("create", {"game": "connect4"}))
+        assert before.offer("ready")
     ann = await sit_down(game="connect4", home=tmp_path)
-    assert (ann.model.room.room, ann.model.seat.ready) == (before.model.room.room, True)
+    assert (ann.model.room.room, ann.offer("ready")) == (before.model.room.room, None)
 
 
-async def test_a_second_wish_on_the_way_to_a_room_is_dropped(sit_down):
-    ann = await sit_down()
-    await asyncio.gather(*(ann.quick_match(RoomSettings(g, "easy")) for g in ("connect4", "2048")))
-    assert ann.model.room.game == "connect4"
+async def test_an_offer_that_is_taken_twice_at_once_is_sent_once(sit_down):
+    ann = await sit_down(game="simple21")
+    await asyncio.gather(ann.take(bot := ann.offer("bot")), ann.take(bot))
+    assert len(ann.model.room.seats) == 2
 
 
 async def test_the_options_in_the_flags_belong_to_the_game_that_they_name(sit_down):
     ann = await sit_down(game="2048", solo=True, options=["size=5"])
-    tables = [ann.usual_table(ann.model.client.game(game)) for game in ("2048", "connect4")]
-    assert [(table.options, table.bots) for table in tables] == [({"size": 5}, 0), ({}, 1)]
+    assert ann.model.room.variant == "size=5"
+    await ann.take(ann.offer("leave"))
+    await ann.send(Open("form", values={"game": "connect4"}))
+    assert "size" not in [field.name for field in ann.model.sheet.fields]
 
 
-@pytest.mark.parametrize("way_out", ["resign", "restart", "leave", "quit"])
+@pytest.mark.parametrize("way_out", ["resign", "new", "leave", "quit"])
 async def test_a_match_is_not_given_up_without_a_yes(sit_down, way_out):
     ann = await sit_down(answers := Answers(agrees=False), game="2048", solo=True)
     state = ann.model.state
-    await getattr(ann, way_out)()
-    assert (answers.heard, ann.model.state) == ([way_out], state)
+    await (ann.quit() if way_out == "quit" else ann.take(ann.offer(way_out)))
+    assert (len(answers.heard), ann.model.state) == (1, state)
 
 
 async def test_leaving_between_matches_asks_nothing(sit_down):
     ann = await sit_down(answers := Answers(agrees=False), game="connect4")
-    await ann.leave()
+    await ann.take(ann.offer("leave"))
     assert (answers.heard, ann.model.room) == ([], None)
-
-
-async def test_only_someone_who_plays_alone_may_start_again(sit_down):
-    ann = await sit_down(game="connect4", bots=1)
-    with pytest.raises(GamenightError, match="Others are playing"):
-        await ann.restart()
-    assert ann.model.playing
 
 
 @pytest.mark.parametrize(

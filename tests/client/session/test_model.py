@@ -4,8 +4,9 @@ import asyncio
 
 import pytest
 
-from gamenight_client import Disconnected, Left, Reconnected, Reconnecting, sentences
-from gamenight_client.session.news import LobbyChanged, MatchChanged, RoomChanged
+from gamenight_client import Disconnected, Reconnected, Reconnecting
+from gamenight_client.session.news import MatchChanged
+from gamenight_protocol.commands import Ping
 from gamenight_server.storage.backup import back_up, restore
 
 
@@ -51,75 +52,59 @@ async def test_the_model_is_ahead_of_the_news_and_each_item_keeps_its_own_moment
     first = ann.model.state
     await ann.move(first.legal[0], first)
     second = ann.model.state
-    await ann.leave()
+    await ann.take(ann.offer("leave"))
     assert (ann.model.room, ann.model.state, second.turn) == (None, None, 1)
     dealt, moved, *_ = await waiting(ann.model, MatchChanged)
     assert (dealt.before, dealt.state, moved.state) == (None, first, second)
     assert moved.before is dealt.position
-    assert moved.room.game == "2048"
 
 
-async def test_a_rematch_has_no_state_before_it_and_another_room_no_rematch(sit_down):
+async def test_a_rematch_has_no_state_before_it(sit_down):
     ann = await sit_down(game="2048", solo=True)
-    await ann.restart()
-    await ann.play_alone(ann.usual_table(ann.model.game))
-    firsts = [news for news in await waiting(ann.model, MatchChanged) if news.before is None]
-    assert [news.rematch for news in firsts] == [False, True, False]
+    await ann.take(ann.offer("new"))
+    firsts = [news.before is None for news in await waiting(ann.model, MatchChanged)]
+    assert firsts == [True, False, True]
 
 
 async def test_a_result_sent_again_on_reconnecting_is_no_news(match):
     ann, _ = match
-    await ann.resign()
+    await ann.take(ann.offer("resign"))
     assert (await waiting(ann.model, MatchChanged))[-1].state.result
     ann.model.client.drop()
     news = await up_to(ann.model, Reconnected)
-    assert [type(each) for each in news if not isinstance(each, RoomChanged)] == [
-        Reconnecting,
-        Reconnected,
-    ]
+    await ann.send(Ping())
+    assert not any(isinstance(each, MatchChanged) for each in news)
+    assert await waiting(ann.model, MatchChanged) == []
     assert ann.model.state.result
 
 
-async def test_the_time_left_runs_down_to_zero_and_is_unknown_while_reconnecting(match):
+async def test_the_time_left_runs_down_to_zero_even_while_reconnecting(match, server):
     model = match[0].model
-    model.clock.now += 45
-    assert model.seconds_left == pytest.approx(15)
-    model.clock.now += 45
-    assert model.seconds_left == 0
-    model.client.drop()
+    await server.stop()
     await up_to(model, Reconnecting)
-    assert (model.seconds_left, model.playing) == (None, True)
+    server.now += 45
+    assert model.banner.clock.seconds_left == pytest.approx(15)
+    server.now += 45
+    assert (model.banner.clock.seconds_left, model.playing) == (0, True)
 
 
-async def test_between_matches_the_time_left_is_that_for_getting_ready(match):
+async def test_between_matches_the_time_left_is_that_for_getting_ready(match, server):
     ann, bob = match
-    await ann.resign()
-    assert ann.model.seconds_left is None
+    await ann.take(ann.offer("resign"))
+    assert ann.model.banner.clock is None
     await bob.list_rooms()
     await bob.ready()
-    await ann.model.client.list_rooms()
-    ann.model.clock.now += 10
-    assert ann.model.seconds_left == pytest.approx(50)
+    await ann.send(Ping())
+    server.now += 10
+    assert ann.model.banner.clock.seconds_left == pytest.approx(50)
 
 
 async def test_a_room_that_a_reconnection_does_not_lead_back_to_is_left(match, server, tmp_path):
-    model = match[0].model
-    code = model.room.room
+    ann, _ = match
     await server.restart(data=tmp_path / "another")
-    assert Left(code, sentences.LOST) in await up_to(model, Reconnected)
-    assert (model.room, model.state) == (None, None)
-
-
-async def test_only_a_room_that_opens_while_you_look_on_is_new(sit_down, connect, server):
-    await (await connect("Bob")).create("simple21")
-    model = (await sit_down()).model
-    await model.client.list_rooms(follow=True)
-    assert await waiting(model, LobbyChanged) == [LobbyChanged([])]
-    room = await (await connect("Cy")).create("connect4")
-    await server.advance(2)
-    await model.client.list_rooms()
-    opened = [each.room for news in await waiting(model, LobbyChanged) for each in news.opened]
-    assert (opened, len(model.lobby.rooms)) == ([room.room], 2)
+    await up_to(ann.model, Reconnected)
+    await ann.send(Ping())
+    assert (ann.model.room, ann.model.state) == (None, None)
 
 
 async def test_the_news_ends_with_the_reason_when_the_connection_is_over(sit_down, connect):
@@ -127,4 +112,4 @@ async def test_the_news_ends_with_the_reason_when_the_connection_is_over(sit_dow
     await connect("Ann", token=model.client.welcome.token)
     for _ in range(2):
         with pytest.raises(Disconnected):
-            await anext(model)
+            await up_to(model, MatchChanged)

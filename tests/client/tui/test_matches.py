@@ -35,7 +35,7 @@ async def test_a_newcomer_plays_simple_21_with_a_name_and_two_presses_of_enter(s
         await ann.sees("Enter play again", "Wins after 1 match")
         for total in ann.state.result.scores:
             assert f"total {total}" in ann.text or f"{total}, over" in ann.text
-        assert ann.app.model.position.headline()[:40] in ann.text
+        assert ann.app.model.banner.detail[:40] in ann.text
         first = ann.state.match
         await ann.press("enter")
         await ann.until(lambda: ann.state.match != first)
@@ -96,13 +96,13 @@ async def test_the_bell_rings_for_your_turn_and_the_time_counts_down(server, con
     async with playing(server, game="connect4") as ann:
         rings = []
         ann.app.bell = lambda: rings.append(ann.state.turn)
-        await ann.sees("Waiting for Bob", "60 s left")
+        await ann.sees("Waiting for Bob", "60 s")
         assert rings == []
         await bob.act({"column": 0})
         await ann.sees("Your turn", "[●]")
         assert rings == [0]
         ann.app.clock.now += 53
-        await ann.sees(" 7 s left")
+        await ann.sees(" 7 s")
         await server.advance(60)
         await ann.sees("You lose.", "ran out of")
 
@@ -143,12 +143,12 @@ async def test_two_people_play_connect_4_at_one_keyboard_by_keys_cursor_and_mous
     async with playing(server, game="connect4", solo=True, people=2) as both:
         await both.sees("Player 2, what is your name?")
         await both.type("Bob")
-        await both.sees("Your turn, Ann.", "▼ 4 ▼", "42 of 42")
+        await both.sees("Your turn, Ann", "▼ 4 ▼", "42 of 42")
         await both.move("1")
-        await both.sees("Your turn, Bob.")
+        await both.sees("Your turn, Bob")
         await both.press("right")
         await both.move("enter")
-        await both.sees("Your turn, Ann.", "40 of 42")
+        await both.sees("Your turn, Ann", "40 of 42")
         await both.pilot.click(offset=(both.find("[○]")[0] - 7, 5))
         await both.until(lambda: both.state.view["turns_left"] == 39)
         for column in "2121":
@@ -190,7 +190,7 @@ async def test_enter_asks_before_starting_2048_anew_and_a_drag_slides(server):
         await ann.until(lambda: ann.state.view["last"])
         assert ann.state.view["last"]["move"] == "left"
         await ann.press("enter")
-        await ann.sees("start a new one?")
+        await ann.sees("Start again?")
         await ann.press("n")
         assert (ann.state.match, ann.state.result) == (first, None)
         await ann.press("enter", "y")
@@ -200,7 +200,9 @@ async def test_enter_asks_before_starting_2048_anew_and_a_drag_slides(server):
 async def test_a_scenes_hint_is_shown_as_the_text_that_it_is(server):
     async with playing(server, game="2048", solo=True) as ann:
         await ann.sees("Slide with")
-        ann.app.model.note(replace(ann.state, scene=ann.state.scene | {"hint": "[red]Hot\x1b[/]"}))
+        state = replace(ann.state, scene=ann.state.scene | {"hint": "[red]Hot\x1b[/]"})
+        for observe in ann.app.model.client.observers:
+            observe(state)
         await ann.sees("[red]Hot[/]")
 
 
@@ -239,7 +241,7 @@ async def test_typing_a_cell_plays_that_cell_or_none(with_examples):
         await both.type("Bob")
         await both.sees("Enter plays b2.")
         await both.type("a3")
-        await both.sees("Your turn, Bob.")
+        await both.sees("Your turn, Bob")
         await both.type("a3")
         await both.sees("You cannot play at a3")
         assert both.state.view["squares"] == [None] * 6 + [0, None, None]

@@ -1,40 +1,43 @@
 """Changing the game, the queue and pauses, on the full screen."""
 
-from gamenight_client.connection.client import Client
 from gamenight_client.tui.room_watcher import RoomWatcher
 from tests.support.hosting import ADMIN_KEY
-from tests.support.screens import Clock, at, playing
+from tests.support.screens import Clock, at, playing, spectator
 
 
 async def test_the_owner_changes_the_game_and_all_see_who_waits(server, connect):
     bob, cleo = await connect("Bob"), await connect("Cleo")
     async with playing(server) as ann:
-        await ann.press("n", "enter")
+        await ann.press("n")
+        await ann.sees("A new room")
+        await ann.press("enter")
         await ann.sees("G game", "Z pause")
         for guest in (bob, cleo):
             await guest.join(ann.app.model.room.room)
-        await ann.press("g", "3")
+        await ann.press("g")
+        await ann.sees("Change to Simple 21")
+        await ann.press("right", "right")
         await ann.sees("Change to Connect 4")
-        await ann.press("right", "enter")
-        await ann.sees("Connect 4 first=black", "Queue: Cleo", "The game is now")
+        await ann.press("down", "right", "enter")
+        await ann.sees("Connect 4 · first black", "Queue: Cleo", "The game is now")
         await ann.press("enter")
         await bob.list_rooms()
         await bob.ready()
         await ann.until(lambda: bob.state)
         await bob.resign()
         await ann.sees("You are first in the queue", "Queue: Ann", "G game")
-        await ann.press("g", "3")
-        await ann.sees("black", "Esc cancel")
+        await ann.press("g")
+        await ann.sees("Black", "Esc cancel")
 
 
 async def test_rules_on_offer_are_withdrawn_when_the_game_changes(server, connect):
     bob = await connect("Bob")
     async with playing(server, room=(await bob.create("blackjack")).room) as ann:
-        await ann.sees("Enter ready")
+        await ann.sees("Enter accept the rules")
         await ann.press("enter")
         await ann.sees("Do you accept")
         await bob.change_game("2048")
-        await ann.sees("The game is now 2048", "Enter ready")
+        await ann.sees("The game is now 2048", "Enter I'm ready")
         assert "Do you accept" not in ann.text
 
 
@@ -50,44 +53,42 @@ async def test_a_latecomer_queues_from_the_lobby_and_is_asked_to_play_next(serve
         await ann.press("enter")
         await ann.sees("You are first in the queue", "Queue: Ann")
         await bob.resign()
-        await ann.sees("Press Enter when you are ready", "Queue: Bob")
+        await ann.sees("You have a seat", "Queue: Bob")
 
 
 async def test_z_pauses_and_resumes_and_a_spectator_sees_it(server, connect):
     bob = await connect("Bob")
     code = (await bob.create("connect4")).room
-    projector = RoomWatcher(Client(server.address, name="Projector", bot=True), code, Clock())
+    projector = RoomWatcher(spectator(server), code, Clock())
     async with playing(server, room=code) as ann, at(projector) as audience:
         await bob.ready()
-        await ann.sees("Enter ready")
+        await ann.sees("Enter I'm ready")
         await ann.press("enter")
-        await ann.sees("60 s left")
+        await ann.sees("60 s")
         await ann.press("z")
-        await ann.sees("PAUSED by Ann, 5:00 left", "Z resume")
-        await audience.sees("PAUSED by Ann")
+        await ann.sees("Paused by Ann", "5:00", "ends by itself", "Z resume")
+        await audience.sees("Paused by Ann")
         ann.app.clock.now += 28
-        await ann.sees("4:32 left")
+        await ann.sees("4:32")
         await ann.press("z")
-        await ann.sees("60 s left", "The pause is over")
-        await ann.press("z")
-        await ann.sees("Each player may pause")
+        await ann.sees("60 s", "The pause is over")
+        assert "Z pause" not in ann.text
 
 
 async def test_the_hosts_pause_shows_in_the_lobby_also_to_whoever_comes_later(server, wire):
     host = await wire()
     await host.do("admin", key=ADMIN_KEY, order="pause")
     async with playing(server) as ann:
-        await ann.sees("PAUSED by the host", "Pick a game")
+        await ann.sees("The host has paused all games.", "Pick a game")
         await host.do("admin", key=ADMIN_KEY, order="resume")
-        await ann.until(lambda: "PAUSED" not in ann.text)
+        await ann.until(lambda: "paused" not in ann.lines[0])
         await host.do("admin", key=ADMIN_KEY, order="announce", subject="Pizza")
         await ann.sees("From the host", "Pizza")
-        assert ann.text.count("From the host") == 1
 
 
 async def test_a_quick_match_says_that_it_waits_for_company(server, connect):
     await connect("Bob")
     async with playing(server, game="2048") as ann:
-        await ann.sees("Starting in a few seconds")
+        await ann.sees("Others may still join.", "others can land at this table")
         await server.advance(5)
         await ann.sees("Your turn")

@@ -71,7 +71,7 @@ async def test_the_door_the_lobby_and_their_sheets(visit, wire, server, audit):
     ann = await visit()
     await audit(ann)
     await ann.signs_in("M" * 24)
-    await ann.sees("Round 1 of 3")
+    await ann.sees("The quarter-finals")
     await audit(ann)
     for button, text in [
         ("Rules and options: 2048", "Move limit"),

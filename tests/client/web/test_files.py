@@ -3,12 +3,8 @@
 import posixpath
 import re
 
-import msgspec
-
-from gamenight.hosting.page_files import FOLDER, read_page
-from gamenight_protocol import messages, records
-from gamenight_protocol.limits import REVISION
-from gamenight_protocol.scenes import scene
+from gamenight.hosting.page_files import read_page
+from gamenight_protocol.limits import MAX_CHAT_CHARACTERS, REVISION
 from gamenight_server.catalog import BUILT_IN
 
 FILES = {name: content.decode() for name, content in read_page().items()}
@@ -34,11 +30,5 @@ def test_the_page_knows_no_game_by_name():
     assert [(n, w) for n, text in FILES.items() for w in words if w in text.lower()] == []
 
 
-def test_the_types_of_the_page_name_only_fields_that_are_sent():
-    declared = (FOLDER / "wire.d.ts").read_text()
-    interfaces = re.findall(r"interface (\w+)[^{]*\{(.*?)\n  \}", declared, re.DOTALL)
-    structs = vars(records) | vars(messages) | vars(scene)
-    assert len(interfaces) == declared.count("interface ")
-    for name, body in interfaces:
-        sent = {field.encode_name for field in msgspec.structs.fields(structs[name])}
-        assert set(re.findall(r"^    (\w+)\??:", body, re.MULTILINE)) <= sent | {"type", "node"}
+def test_the_page_stops_chat_at_the_limit_of_the_server():
+    assert f"const MAX_CHAT_CHARACTERS = {MAX_CHAT_CHARACTERS};" in FILES["screens/chat.js"]

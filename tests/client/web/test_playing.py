@@ -1,5 +1,4 @@
 import base64
-import json
 import re
 
 import pytest
@@ -22,7 +21,7 @@ async def swipe(tab, dx, dy):
 
 
 def moves_of(tab):
-    return [each["action"] for each in map(json.loads, tab.sent) if each["type"] == "act"]
+    return [each["action"] for each in tab.commands("act")]
 
 
 async def test_a_name_and_three_taps_make_a_move_against_bots(visit):
@@ -56,7 +55,7 @@ async def test_a_phone_beats_a_terminal_and_takes_a_rematch(visit, terminal):
 async def test_the_page_adds_its_own_entropy_to_the_deal(duel):
     ann, bob = await duel()
     await bob.do("resign", match=bob.state["match"])
-    (ready,) = [each for each in map(json.loads, ann.sent) if each["type"] == "ready"]
+    (ready,) = ann.commands("ready")
     assert bob.state["result"]["entropies"][1] == base64.b64decode(ready["entropy"]) != bytes(32)
 
 
@@ -66,16 +65,8 @@ async def test_rules_that_need_consent_come_first_and_a_double_tap_moves_once(vi
     await ann.sees("How to play")
     await ann.taps("Accept the rules")
     await ann.has_turn()
-    box = await ann.button("Hit").bounding_box()
-    mouse = await ann.page.context.new_cdp_session(ann.page)
-    spot = {"x": box["x"] + 20, "y": box["y"] + 20, "button": "left", "clickCount": 1}
-    now = await ann.page.evaluate("Date.now() / 1000")
-    # The taps carry their own times, so the second can wait for the server's answer to the first.
-    for when in (now, now + 0.15):
-        for kind in ("mousePressed", "mouseReleased"):
-            await mouse.send("Input.dispatchMouseEvent", {"type": kind, "timestamp": when, **spot})
-        await ann.hears("Ann draws")
-        await expect(ann.page.get_by_role("group", name="Ann").get_by_role("img")).to_have_count(3)
+    await ann.double_taps("Hit")
+    await ann.hears("Ann draws")
     await ann.presses("s")
     await ann.hears("Ann stands")
     assert moves_of(ann) == [{"move": "hit"}, {"move": "stand"}]
@@ -144,7 +135,7 @@ async def test_the_timer_shows_stops_for_a_pause_and_runs_out(duel, server):
     await expect(ann.page.get_by_role("timer")).to_have_text(re.compile(r"0:0\d"), timeout=5000)
     await server.advance(9)
     await ann.sees("You lose")
-    await ann.hears("Ann ran out of time.")
+    await ann.sees("You ran out of time")
 
 
 @pytest.mark.parametrize(("motion", "moves"), [("no-preference", True), ("reduce", False)])
@@ -178,11 +169,11 @@ async def test_a_card_of_any_deck_is_named_and_can_be_the_move(visit):
         """async (node) => {
             const { cards } = await import("./scenes/hands.js");
             const { patch } = await import("./ui/dom.js");
-            const pick = (action) => { document.title = JSON.stringify(action); };
+            const pick = (action) => { window.picked = action; };
             patch(document.body.appendChild(document.createElement("div")), cards(node, { pick }));
         }""",
         {"node": "cards", "cards": cards},
     )
     await expect(tab.page.get_by_role("img", name="king of hearts")).to_be_visible()
     await tab.taps("red 7")
-    await expect(tab.page).to_have_title('{"play":1}')
+    assert await tab.page.evaluate("window.picked") == {"play": 1}

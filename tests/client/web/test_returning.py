@@ -79,7 +79,7 @@ async def test_a_phone_that_wakes_does_not_trust_its_old_socket(duel, server, st
     await ann.page.clock.pause_at(1000)
     await ann.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
     await ann.page.clock.run_for(900)
-    await expect(ann.page).to_have_title("Your turn! Connect 4 · gamenight", timeout=5000)
+    await expect(ann.page).to_have_title("● Your turn · Connect 4 · gamenight", timeout=5000)
 
 
 async def test_two_tabs_settle_on_one(duel, visit):

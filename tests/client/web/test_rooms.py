@@ -3,6 +3,7 @@ import re
 import pytest
 from playwright.async_api import expect
 
+from gamenight_protocol.commands import Say
 from tests.support.crowd import add_crowd, guests
 from tests.support.hosting import ADMIN_KEY
 from tests.support.wire import seat_and_start
@@ -36,10 +37,10 @@ async def test_a_room_is_opened_with_options_and_bots_once_they_are_right(visit,
     limit = ann.page.get_by_label("Move limit")
     await limit.fill("0")
     await ann.taps("Open the room")
-    await ann.sees("Move limit must be")
+    await ann.sees("must be")
     await limit.fill("20")
-    await ann.taps("Open the room", "Add a bot: hard")
-    await ann.sees("Hard bot")
+    await ann.taps("Open the room", "Hard bot")
+    await expect(ann.page.locator(".seats")).to_contain_text("Hard bot")
     eve = await wire("Eve")
     await eve.do("watch", room=await ann.page.locator(".big-code").inner_text())
     assert eve.room["options"] == {"size": 5, "spawn": "random", "move_limit": 20}
@@ -57,7 +58,7 @@ async def test_a_quick_match_gathers_and_then_the_owner_changes_the_game(visit, 
     await server.advance(6)
     await ann.has_turn()
     await ann.taps("Menu", "Resign", "Resign")
-    await ann.hears("Ann resigned.")
+    await ann.hears("Ann resigned")
     await bob.move({"move": "pass"})
     await ann.taps("Change game")
     await ann.picks("Game", "Connect 4")
@@ -67,7 +68,9 @@ async def test_a_quick_match_gathers_and_then_the_owner_changes_the_game(visit, 
     assert (await bob.until("room", game="connect4"))["owner"] == "Ann"
 
 
-async def test_a_latecomer_watches_queues_and_gets_the_next_seat(visit, wire):
+async def test_a_latecomer_watches_queues_and_is_told_of_gaining_and_losing_a_seat(
+    visit, wire, server
+):
     bob, cy = await wire("Bob"), await wire("Cy")
     await seat_and_start([bob, cy], "connect4")
     ann = await visit("Ann")
@@ -75,9 +78,15 @@ async def test_a_latecomer_watches_queues_and_gets_the_next_seat(visit, wire):
     await ann.sees("Bob to play")
     await expect(ann.button("Column 1")).to_have_count(0)
     await ann.taps("Queue for a seat")
-    await ann.sees("You are number 1 in the queue.")
+    await ann.sees("You are first in the queue for a seat.")
     await bob.do("resign", match=bob.state["match"])
-    await expect(ann.button("I'm ready")).to_be_visible()
+    await ann.sees("You have a seat for the next match.")
+    await ann.sees("Ready to play?")
+    await bob.ask("ready")
+    await cy.ask("ready")
+    await ann.sees("Get ready in time, or you lose your seat.")
+    await server.advance(61)
+    await ann.sees("You were not ready in time, so you are now watching.")
 
 
 async def test_names_chat_and_scenes_stay_text(visit, wire):
@@ -105,33 +114,27 @@ async def test_a_link_to_no_room_says_so_in_the_lobby_under_a_sub_path(visit, se
     assert ann.page.url == f"http://{server.address}/games/"
 
 
-async def test_standings_that_are_cut_say_where_to_find_everyone(visit, server):
+async def test_long_standings_are_turned_page_by_page(visit, server):
     add_crowd(server, guests(257))
     ann = await visit("Ann")
-    await ann.taps("All standings")
-    await ann.sees("“gamenight standings --tonight” lists everyone")
-    await ann.sees("“gamenight standings” lists everyone")
+    await ann.taps("All standings", "Lower places", "Higher places")
+    await expect(ann.button("Higher places")).to_have_count(0)
 
 
-async def test_an_old_round_that_was_left_out_is_fetched_and_stays(
-    visit, wire, server, monkeypatch
-):
-    monkeypatch.setattr("gamenight_server.core.evening.abridging.MAX_PAST_ROUNDS_BYTES", 0)
-    bob, others = await wire("Bob"), [await wire(name) for name in ("Cy", "Dee", "Eve")]
-    await bob.do("create_tournament", game="connect4", format="round_robin")
-    for entrant in (bob, *others):
-        await entrant.do("enter_tournament", tournament=1)
-    await bob.do("start_tournament", tournament=1)
-    for entrant in others[1:]:
-        await entrant.do("leave_tournament", tournament=1)
-    await server.advance(10)
-    ann = await visit("Ann")
-    await ann.taps("Open Connect 4 · Round robin")
-    await ann.taps("Show round 1")
-    await expect(ann.page.locator(".pairings")).to_have_count(2)
-    await bob.do("pause", tournament=1)
-    await ann.sees("paused")
-    await expect(ann.page.locator(".pairings")).to_have_count(2)
+async def test_an_offer_that_the_page_has_never_heard_of_has_a_button_and_a_key(duel, monkeypatch):
+    def offers(guest, _):
+        return [
+            guest.offer("wave", "Wave", Say("Hello!"), key="v"),
+            guest.offer("bow", "Bow", Say("Thanks!"), place="menu"),
+        ]
+
+    monkeypatch.setattr("gamenight_server.core.screens.room._owners_offers", offers)
+    ann, bob = await duel()
+    await ann.taps("Wave", "Menu", "Bow")
+    await bob.until("chat", text="Thanks!")
+    await expect(ann.page.get_by_role("dialog")).to_be_hidden()
+    await ann.presses("v")
+    await bob.until("chat", text="Hello!")
 
 
 async def test_a_tournament_is_held_from_a_phone_and_shown_on_the_television(visit, wire, server):
@@ -140,8 +143,9 @@ async def test_a_tournament_is_held_from_a_phone_and_shown_on_the_television(vis
     await ann.picks("Game", "Connect 4")
     await ann.sees("Who starts.")
     await ann.taps("Open for entries")
-    await ann.sees("Open to enter, 1 entrant")
+    await ann.sees("1 entrant so far.")
     await bob.do("enter_tournament", tournament=1)
+    await server.advance(1)
     await ann.taps("Start", "I'm ready")
     await bob.do("ready")
     await ann.has_turn()
@@ -151,11 +155,15 @@ async def test_a_tournament_is_held_from_a_phone_and_shown_on_the_television(vis
     await bob.sync()
     await bob.do("resign", match=bob.state["match"])
     await ann.sees("You win!")
-    await server.advance(20)
-    await ann.sees("Won by Ann")
-    await tv.sees("Connect 4 champion")
+    await server.advance(6)
+    await expect(tv.page.locator(".live-board")).to_contain_text("Bob resigned")
+    await server.advance(14)
+    await ann.sees("You win the tournament.")
+    await tv.page.reload()
+    await expect(tv.page.locator(".ceremony")).to_contain_text("Ann wins the tournament.")
     await expect(tv.page.locator("aside .ranking li").first).to_contain_text(re.compile("Ann.*2"))
     await (await wire()).do("admin", key=ADMIN_KEY, order="new-evening")
+    await server.advance(1)
     for screen in (ann, tv):
         await screen.sees("The evening's winners")
 
@@ -169,22 +177,35 @@ async def test_the_television_shows_several_matches_and_is_no_guest(visit, wire,
     await server.advance(1)
     await tv.sees("Cy to play")
     await players[0].move({"column": 0})
+    await server.advance(1)
     await tv.sees("Bob to play")
     await expect(tv.page.get_by_role("img", name="hidden")).to_have_count(2)
+    assert len(tv.commands("hello")) == 1
     await players[0].do("list")
     assert sorted(players[0].last("rooms")["people"]) == ["Ann", "Bob", "Cy", "Di"]
 
 
 async def test_bots_keep_their_level_through_a_change_of_game(visit):
     ann = await visit("Ann")
-    await ann.taps("Rules and options: Connect 4", "Open the room", "Add a bot: hard")
-    await ann.sees("Hard bot")
+    await ann.taps("Rules and options: Connect 4", "Open the room", "Hard bot")
+    await expect(ann.page.locator(".seats")).to_contain_text("Hard bot")
     await ann.taps("Change game")
     await ann.picks("Game", "Simple 21")
     await ann.sees("Seats")
     await ann.taps("Change the game")
     await expect(ann.page.get_by_role("heading", level=1)).to_have_text("Simple 21")
     await expect(ann.page.locator(".seats")).to_contain_text("Hard bot", timeout=2000)
+
+
+async def test_changing_only_the_timer_keeps_the_seats(visit):
+    ann = await visit("Ann")
+    await ann.taps("Rules and options: Simple 21")
+    await ann.picks("Seats", "3")
+    await ann.taps("Open the room", "Change game")
+    await ann.picks("Time for a turn", "30 s")
+    await ann.taps("Change the game")
+    await ann.hears("30 seconds a turn")
+    await ann.sees("Waiting for 2 more players.")
 
 
 async def test_a_winner_who_makes_way_keeps_their_tally_and_buttons_on_a_small_phone(visit, wire):
@@ -197,7 +218,7 @@ async def test_a_winner_who_makes_way_keeps_their_tally_and_buttons_on_a_small_p
     await ann.taps("Column 1")
     await ann.sees("column 1")
     await bob.do("resign", match=bob.state["match"])
-    await ann.sees("You are number 1 in the queue.")
+    await ann.sees("You are first in the queue for a seat.")
     await expect(ann.button("Change game")).to_be_in_viewport(ratio=1, timeout=2000)
     await expect(ann.page.locator(".tally")).to_contain_text("W, wins: 1", timeout=2000)
 

@@ -5,7 +5,6 @@ import pickle
 import pytest
 
 from gamenight_client import Room, State
-from gamenight_client.sentences import describe_seat
 from gamenight_protocol.fairness import Seed
 from gamenight_server.plugins import load_games
 from tests.support.offline_server import OfflineServer
@@ -46,7 +45,7 @@ async def test_a_bot_is_shown_as_random_only_where_it_is(
     random = [game.name for game in ann.welcome.games if game.random_bots]
     assert random == ["spoof"] * (shown == "random")
     assert room.seats[1].level == "hard"
-    assert describe_seat(room, room.seats[1]).endswith(f"({shown} bot)")
+    assert room.random_bots == (shown == "random")
 
 
 @pytest.mark.parametrize(

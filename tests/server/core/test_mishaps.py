@@ -150,11 +150,12 @@ async def test_timers_start_afresh_after_a_restart(server, friends, wire):
 
 
 class Deaf(OfflinePeer):
-    def send(self, letters):
+    def send(self, payloads):
         pass
 
 
-def test_ten_thousand_rooms_abandoned_in_every_phase_leave_nothing_behind():
+def test_ten_thousand_rooms_abandoned_in_every_phase_leave_nothing_behind(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_INBOXES", 10)
     server = OfflineServer()
     hub, peers = server.hub, weakref.WeakSet()
     ready, resign = {"type": "ready"}, {"type": "resign"}

@@ -20,6 +20,8 @@ from tests.support.wire import seat_and_start
 
 SHARED = Seed(b"what both twins show")
 PASSWORD = "open sesame"
+BIG_SCREEN = {"type": "open", "screen": "big", "boards": 1}
+FIRST_NOTICE_NUMBER = 10**12
 EMPTY = (0, 0, 0, 0)
 
 
@@ -128,17 +130,21 @@ def overhear(start_server, wire, caplog):
         await seat_and_start([ann, bob], rules.spec.name)
         code, match, commitment = ann.room["room"], ann.state["match"], ann.room["commitment"]
         await cy.do("watch", room=code)
+        await (eve := await others.enter("Eve", screens={})).do("watch", room=code)
         for seat, move in rules.moves:
             assert await (ann, bob)[seat].move({"move": move}) == "ok"
             await others.pry(bob, code, match)
             await others.pry(cy, code, match)
         await (await others.enter("Dee")).do("watch", room=code)
+        await (await others.enter("Fay", screens={"opened": BIG_SCREEN})).do("ping")
+        await eve.do("ping")
         await others.enter("Bob", token=bob.token)
         await server.restart()
         ann = await wire("Ann", to=server, password=PASSWORD, token=ann.token)
         bob = await others.enter("Bob", token=bob.token)
         await others.pry(await others.enter("Cy", token=cy.token), code, match)
         await others.pry(bob, code, match)
+        bob = await others.enter("Bob", token=bob.token, screens={"receipts": True})
         assert bob.state["result"] is None
         heard = [list(wire.heard) for wire in others.wires]
         log = [record.getMessage() for record in caplog.records if record.name == "gamenight"]
@@ -176,7 +182,7 @@ def masked(value, ids):
         return [masked(item, ids) for item in value]
     if isinstance(value, dict):
         return {key: masked(item, ids) for key, item in value.items()}
-    if value in ids:
+    if value in ids or (type(value) is int and value > FIRST_NOTICE_NUMBER):
         return "an id"
     return value.replace(ids[0], "the room") if isinstance(value, str) else value
 

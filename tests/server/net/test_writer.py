@@ -36,8 +36,8 @@ async def write_to_a_fitful_reader(luck):
     transport, line = await loop.connect_accepted_socket(lambda: Line(near), near)
     lengths = [luck.choices([1, 300, 3000], k=luck.choice([1, 1, 1, 2])) for _ in range(200)]
     for sizes in [[1], [200_000], *lengths]:  # the socket takes only a part of the second
-        line.writer.send(letters := [luck.randbytes(size) for size in sizes])
-        expected += b"".join(Frame(Opcode.BINARY, each).serialize(mask=False) for each in letters)
+        line.writer.send(payloads := [luck.randbytes(size) for size in sizes])
+        expected += b"".join(Frame(Opcode.BINARY, each).serialize(mask=False) for each in payloads)
         if len(expected) > 3 and luck.random() < 0.1:
             line.websocket.send_ping(b"")
             line.writer.write_controls()

@@ -9,16 +9,17 @@ from rich.console import Console
 from rich.text import Text
 
 from gamenight_client.scenes.pictures import picture
-from gamenight_client.scenes.position import Position
+from gamenight_client.scenes.position import news_since, read_scene
 from gamenight_client.terminal import can_draw
 from gamenight_protocol.codec import as_sent
 from gamenight_protocol.errors import GamenightError
-from gamenight_protocol.messages import State, Withdrawal
+from gamenight_protocol.messages import Withdrawal
 from gamenight_protocol.records import MatchRecord, Move
-from gamenight_protocol.scenes.withdrawals import why_withdrawn
+from gamenight_protocol.scenes.scene import Scene
 from gamenight_protocol.terms import Seat
 from gamenight_protocol.text import printable
-from gamenight_server.games.facts import Facts
+from gamenight_server.games.facts import Facts, why_withdrawn
+from gamenight_server.games.narration import Narrator
 from gamenight_server.games.rules import AnyRules
 from gamenight_server.games.scenes import scene_for
 from gamenight_tools.replay.states import OTHER_RULES, States
@@ -57,15 +58,16 @@ class Playback:
 
     def screen(self, position: int, *, unicode: bool = True, width: int = 80) -> Text:
         viewer = self._viewer(position)
-        now = self._position(position, viewer)
-        before = self._position(position - 1, viewer) if position else None
-        news = now.news_since(before)
-        ending = [line for line in [*now.summary(), now.headline()] if line not in news]
+        narrator = Narrator()
+        before = self._scene(position - 1, viewer, narrator) if position else Scene()
+        scene = self._scene(position, viewer, narrator)
+        news = news_since(scene, before, minor=position > 0)
+        ending = [line for line in [*(scene.summary or ()), scene.headline] if line not in news]
         parts = [
             Text(self._heading(position), "bold"),
             *map(Text, news),
-            picture(now.scene, unicode=unicode, width=width),
-            *map(Text, ending if now.state.result else now.status()),
+            picture(scene, unicode=unicode, width=width),
+            *map(Text, ending if position == self.last else scene.status),
         ]
         return Text("\n").join(part for part in parts if part)
 
@@ -83,7 +85,7 @@ class Playback:
             return self.record.moves[position - 1].seat
         return self.seat
 
-    def _position(self, position: int, viewer: Seat | None) -> Position:
+    def _scene(self, position: int, viewer: Seat | None, narrator: Narrator) -> Scene:
         record, rules = self.record, self.rules
         setup, spec = record.setup, rules.spec
         result = record.result if position == self.last else None
@@ -102,20 +104,9 @@ class Playback:
             history=self._history[: position - len(withdrawn)],
         )
         view = self.states.view(position, viewer)
-        message = State(
-            match=setup.match,
-            players=setup.players,
-            seat=viewer,
-            view=as_sent(view),
-            to_act=facts.to_act,
-            turn=facts.turn,
-            legal=(),
-            seconds_left=None,
-            result=result,
-            withdrawn=withdrawn,
-            scene=as_sent(scene_for(rules, view, facts, on_fault=lambda fault: None)),
-        )
-        return Position(message)
+        scene = scene_for(rules, view, facts, on_fault=lambda fault: None)
+        aborted = result.aborted if result else None
+        return read_scene(as_sent(narrator.narrate(scene, view, facts, aborted)))
 
 
 def step_through(playback: Playback) -> None:

@@ -1,93 +1,75 @@
 """A knock-out's bracket, from the earliest round that there is room for."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
 
 from textual.content import Content
 
 from gamenight_client.tui.drawing.columns import name_of
-from gamenight_client.tui.drawing.layout import MUTED, fit
-from gamenight_protocol.messages import Pairing, Tournament
+from gamenight_client.tui.drawing.layout import BLANK, MUTED, fit
+from gamenight_protocol.screens import Pair, Rival, TournamentScreen
 
 FEWEST_ROUND_COLUMNS = 11
 MOST_ROUND_COLUMNS = 32
 MOST_PITCH_ROWS = 4
 
 
-@dataclass(frozen=True)
-class _Slot:
-    name: str | None
-    """None while it is not known who comes here, and if nobody does."""
-    pairing: Pairing | None
-    settled: bool
-    """Whether its round has been paired."""
-
-
-def bracket(tournament: Tournament, columns: int, rows: int, me: str = "") -> list[Content]:
-    """Nothing if not even the current round fits."""
-    rounds = _slots(tournament)
-    for first in range(len(tournament.rounds)):
-        shown = rounds[first:]
-        width = min(columns // len(shown), MOST_ROUND_COLUMNS)
-        pitch = min((rows - 1) // (len(shown[0]) - 1) // 2 * 2, MOST_PITCH_ROWS)
+def bracket(tournament: TournamentScreen, columns: int, rows: int) -> list[Content]:
+    """Nothing if it has none, or if not even the current round fits."""
+    if not (tournament.bracket and tournament.rounds):
+        return []
+    rounds = [round.pairs for round in tournament.rounds]
+    current = next((n for n, round in enumerate(tournament.rounds) if round.current), 0)
+    for first in range(current + 1):
+        shown, gaps = rounds[first:], 2 * len(rounds[first]) - 1
+        width = min(columns // (len(shown) + 1), MOST_ROUND_COLUMNS)
+        pitch = min((rows - 1) // gaps // 2 * 2, MOST_PITCH_ROWS)
         if pitch >= 2 and width >= FEWEST_ROUND_COLUMNS:
-            height = pitch * (len(shown[0]) - 1) + 1
+            size = (width, pitch * gaps + 1)
             drawn = [
-                _column(slots, pitch << n, (pitch << n) // 2 - pitch // 2, (width, height), me)
-                for n, slots in enumerate(shown)
+                _column(pairs, pitch << n, (pitch << n) // 2 - pitch // 2, size)
+                for n, pairs in enumerate(shown)
             ]
+            drawn.append(_champion(shown[-1][0], size))
             return [Content().join(line) for line in zip(*drawn, strict=True)]
     return []
 
 
-def _slots(tournament: Tournament) -> list[list[_Slot]]:
-    """Each round's, from top to bottom, and then the champion's."""
-    if not tournament.rounds:
-        return []
-    names = [name for each in tournament.rounds[0] for name in (*each.players, None)[:2]]
-    rounds: list[list[_Slot]] = []
-    while names:
-        pairings = tournament.rounds[len(rounds)] if len(rounds) < len(tournament.rounds) else ()
-        of: dict[str | None, Pairing] = {name: each for each in pairings for name in each.players}
-        rounds.append([_Slot(name, of.get(name), bool(pairings)) for name in names])
-        met = (
-            of.get(one) or of.get(other)
-            for one, other in zip(names[::2], names[1::2], strict=False)
-        )
-        names = [pairing.winner if pairing else None for pairing in met]
-    return rounds
-
-
-def _column(
-    slots: list[_Slot], pitch: int, top: int, size: tuple[int, int], me: str
-) -> list[Content]:
+def _champion(final: Pair, size: tuple[int, int]) -> list[Content]:
     width, height = size
     lines = [Content(" " * width)] * height
-    if len(slots) == 1:
-        champion = slots[0].name
-        crown = Content.assemble(" ★ ", name_of(champion, me)) if champion else Content("─ ?")
-        lines[top] = fit(crown, width, "bold $text-accent" if champion else MUTED)
-        return lines
-    for number, slot in enumerate(slots):
-        row, upper = top + number * pitch, number % 2 == 0
-        label = _label(slot, width - 1, me)
-        rule = "─" * (width - 1 - label.cell_length) + ("┐" if upper else "┘")
-        lines[row] = Content.assemble(label, (rule, MUTED))
-        for below in range(1, pitch) if upper else ():
-            joint = "├" if below == pitch // 2 else "│"
-            lines[row + below] = Content.styled(joint.rjust(width), MUTED)
+    lines[height // 2] = fit("─ ?", width, MUTED)
+    for rival in final.rivals:
+        if rival.outcome == "won":
+            lines[height // 2] = fit(" ★ " + name_of(rival), width, "bold $text-accent")
     return lines
 
 
-def _label(slot: _Slot, columns: int, me: str) -> Content:
-    if slot.name is None:
-        return Content.styled(" bye " * slot.settled, MUTED)
-    pairing, score, style = slot.pairing, "", ""
-    if pairing and slot.name in pairing.forfeited:
-        score = " ✗"
-    elif pairing and (any(pairing.wins) or pairing.draws):
-        score = f" {pairing.wins[pairing.players.index(slot.name)]}"
-    if pairing and pairing.decided:
-        style = "bold" if pairing.winner == slot.name else MUTED
-    live = " ●" * bool(pairing and pairing.room and not pairing.decided)
-    name = name_of(slot.name, me).truncate(columns - len(score + live) - 2, ellipsis=True)
-    return Content.assemble(" ", name, score, (live, "$text-success"), " ").stylize_before(style)
+def _column(pairs: Sequence[Pair], pitch: int, top: int, size: tuple[int, int]) -> list[Content]:
+    width, height = size
+    lines = [Content(" " * width)] * height
+    for number, pair in enumerate(pairs):
+        row = top + 2 * number * pitch
+        for below in range(1, pitch):
+            # The reason for a result, such as "on seeding", stands between the two names.
+            joint = f"{pair.note if pair.rivals[1:] else ''}├" if below == pitch // 2 else "│"
+            lines[row + below] = Content.styled(joint.rjust(width)[-width:], MUTED)
+        for side, corner in enumerate("┐┘"):
+            if side < len(pair.rivals):
+                label = _label(pair, pair.rivals[side], width - 1)
+            else:
+                label = Content.styled(" bye ", MUTED)
+            rule = "─" * (width - 1 - label.cell_length) + corner
+            lines[row + side * pitch] = Content.assemble(label, (rule, MUTED))
+    return lines
+
+
+def _label(pair: Pair, rival: Rival, columns: int) -> Content:
+    if not rival.name:
+        return BLANK
+    score = rival.score if any(each.score != "0" for each in pair.rivals) else ""
+    if rival.outcome == "forfeited":
+        score = "✗"
+    end = Content.assemble(f" {score}".rstrip(), (" ●" if pair.live else "", "$text-success"), " ")
+    name = name_of(rival).truncate(columns - end.cell_length - 1, ellipsis=True)
+    style = {None: "", "won": "bold"}.get(rival.outcome, MUTED)
+    return Content.assemble(" ", name, end).stylize_before(style)

@@ -7,15 +7,19 @@ from typing import TypeVar
 from textual.content import Content
 
 from gamenight_client.tui.drawing.layout import BLANK, MUTED, fit
-from gamenight_protocol.text import printable
+from gamenight_protocol.screens import Rank, Ranking, Rival
 
 T = TypeVar("T")
 
 GAP = "   "
 
 
-def name_of(name: str, me: str = "") -> Content:
-    return Content.styled(printable(name), "bold underline $text-accent" if name == me else "")
+def name_of(player: Rank | Rival) -> Content:
+    return Content.styled(player.name, "bold underline $text-accent" if player.own else "")
+
+
+def own_row(ranking: Ranking) -> int | None:
+    return next((row for row, rank in enumerate(ranking.rows) if rank.own), None)
 
 
 def centred(content: Content, columns: int) -> Content:

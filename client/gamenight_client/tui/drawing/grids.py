@@ -151,7 +151,7 @@ def _disc(grid: Grid, cell: Cell, space: Space, columns: int, rows: int) -> list
         return _outline(cell, mark, columns, rows)
     ink, paint = (look.ink, look.paint) if look else ("#ffffff", paint)
     frame = _WINNING if cell.emphasis == "win" else frame
-    rim, margin = f"{paint} on {frame}", " " * (columns > 3)
+    rim, margin = f"{paint} on {frame}", " " if columns > 3 else ""
     face = centred(mark, columns - 2 * len(margin))
     middle = Content.assemble((margin, rim), (face, f"bold {ink} on {paint}"), (margin, rim))
     if rows < 3:

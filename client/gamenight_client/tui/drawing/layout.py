@@ -106,6 +106,10 @@ def pressing(key: str, content: Content) -> Content:
     return content.stylize(Style.from_meta({PRESS: key}))
 
 
+def menu_line(line: Content, columns: int, *, picked: bool) -> Content:
+    return fit("▶ " + line, columns, "on $primary 25%") if picked else fit("  " + line, columns)
+
+
 def window(lines: Sequence[Content], cursor: int, rows: int) -> Sequence[Content]:
     """As many of the lines as fit, the cursor's among them."""
     first = max(0, min(cursor - rows // 2, len(lines) - rows))

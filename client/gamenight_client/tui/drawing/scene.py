@@ -101,7 +101,7 @@ def _board(group: Group, space: Space, felt: bool) -> list[Content]:
 
 
 def _title(group: Group) -> Content:
-    return Content.styled(f"{'▶ ' * group.active}{group.title}", "bold")
+    return Content.styled(f"▶ {group.title}" if group.active else group.title, "bold")
 
 
 def _words(groups: Sequence[Group], width: int, felt: bool) -> list[Content]:
@@ -154,7 +154,7 @@ def _aside(scene: Scene, best_score: int | None) -> list[Content]:
 
 
 def _figure(figure: Figure, badge_columns: int) -> Content:
-    label = Content(f"{figure.label}{' ◀' * figure.active}")
+    label = Content(f"{figure.label} ◀" if figure.active else figure.label)
     if look := SIDES.get(figure.colour or ""):
         label = Content.styled(f"{'▶' if figure.active else ' '} {figure.label}", "bold")
         badge = f" {look.sign} {figure.value!s:<{badge_columns}} "

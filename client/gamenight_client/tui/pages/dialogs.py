@@ -1,5 +1,6 @@
 """Small pages that lie over another: the rules, a question, a line to type, a choice."""
 
+import asyncio
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
@@ -13,6 +14,7 @@ from gamenight_client.tui.drawing.layout import bullets, pressing, stacked
 from gamenight_client.tui.keys import Key
 from gamenight_client.tui.page import Page, put
 from gamenight_protocol.messages import GameInfo
+from gamenight_protocol.screens import Confirmation
 from gamenight_protocol.text import printable
 
 FRAME_COLUMNS = 7  # border, padding and a scroll bar
@@ -21,6 +23,7 @@ FRAME_ROWS = 8  # border, padding, postscript and keys
 
 class Dialog(Page):
     columns = 56
+    covers_the_room = True
 
     def __init__(self, heading: str) -> None:
         super().__init__()
@@ -59,9 +62,15 @@ class TextDialog(Dialog):
         if self._postscript:
             yield Static(Content(self._postscript), id="postscript")
 
+    @property
+    def rows(self) -> int:
+        """What is left for the text, under the alerts."""
+        alerts = sum(each.size.height for each in self.query("#alerts"))
+        return max(1, self.app.size.height - alerts - FRAME_ROWS)
+
     def draw(self) -> None:
         columns = min(self.columns, self.app.size.width) - FRAME_COLUMNS
-        self._scroll.styles.max_height = max(1, self.app.size.height - FRAME_ROWS)
+        self._scroll.styles.max_height = self.rows
         put(self._text, stacked(self._paint(columns)))
 
     def answers(self) -> list[Key]:
@@ -84,6 +93,7 @@ class Consent(Rules):
         self, game: GameInfo, accepted: Callable[[], object], declined: Callable[[], object]
     ) -> None:
         super().__init__(game, "Do you accept these rules?")
+        self.game = game.name
         self._accepted = accepted
         self._declined = declined
 
@@ -95,19 +105,27 @@ class Consent(Rules):
 
 
 class Confirm(Dialog):
-    def __init__(self, heading: str, question: str, answered: Callable[[bool], object]) -> None:
-        super().__init__(heading)
-        self._question = question
-        self._answered = answered
+    def __init__(self, question: Confirmation) -> None:
+        super().__init__(question.title)
+        self._text = question.text
+        self.answer: asyncio.Future[bool] = asyncio.Future()
 
     def body(self) -> Iterable[Widget]:
-        yield Static(Content(self._question))
+        yield Static(Content(self._text))
 
     def keys(self) -> list[Key]:
         return [
-            Key("y enter", partial(self.close, partial(self._answered, True)), "yes", once=True),
-            Key("n escape", partial(self.close, partial(self._answered, False)), "no", once=True),
+            Key("y enter", partial(self.close, partial(self._settle, True)), "yes", once=True),
+            Key("n escape", partial(self.close, partial(self._settle, False)), "no", once=True),
         ]
+
+    def on_unmount(self) -> None:
+        """Whatever closes it without a yes, such as a move to another room, means no."""
+        self._settle(False)
+
+    def _settle(self, yes: bool) -> None:
+        if not self.answer.done():
+            self.answer.set_result(yes)
 
 
 class Ask(Dialog):
@@ -133,7 +151,7 @@ class Ask(Dialog):
         yield Static(Content(self._question))
         yield self._line
 
-    def on_mount(self) -> None:
+    async def on_mount(self) -> None:
         self.set_focus(self._line)
 
     def keys(self) -> list[Key]:
@@ -152,21 +170,20 @@ class Ask(Dialog):
 
 
 class Choose(Dialog):
-    def __init__(self, heading: str, names: Sequence[str], chosen: Callable[[str], object]) -> None:
+    def __init__(self, heading: str, choices: Sequence[tuple[str, Callable[[], object]]]) -> None:
         super().__init__(heading)
-        self._names = dict(zip("123456789abcdefghijklmnopqrstuvwxyz", names, strict=False))
-        self._chosen = chosen
+        self._choices = dict(zip("123456789abcdefghijklmnopqrstuvwxyz", choices, strict=False))
 
     def body(self) -> Iterable[Widget]:
         lines = [
-            pressing(key, Content.assemble((key, "bold $text-accent"), f"  {printable(name)}"))
-            for key, name in self._names.items()
+            pressing(key, Content.assemble((key, "bold $text-accent"), f"  {name}"))
+            for key, (name, _) in self._choices.items()
         ]
         yield Static(stacked(lines))
 
     def keys(self) -> list[Key]:
         picks = [
-            Key(key, partial(self.close, partial(self._chosen, name)))
-            for key, name in self._names.items()
+            Key(key, partial(self.close, chosen), once=True)
+            for key, (_, chosen) in self._choices.items()
         ]
         return [*picks, Key("escape", self.close, "cancel")]

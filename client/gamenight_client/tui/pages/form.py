@@ -1,96 +1,74 @@
-"""A form about a game, made from the game's own description of its options."""
+"""Any form that the server sends: for a new room, a change of game or a tournament."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable
 from functools import partial
-from typing import Any
 
+from msgspec.structs import replace
 from textual import events
 from textual.content import Content
 from textual.widget import Widget
 
+from gamenight_client.session.actions import Actions
 from gamenight_client.tui.drawing.layout import BLANK, MUTED, fit, pressing, window
 from gamenight_client.tui.keys import Key
 from gamenight_client.tui.page import Canvas
 from gamenight_client.tui.pages.dialogs import Dialog
-from gamenight_protocol.limits import DEFAULT_TURN_SECONDS
-from gamenight_protocol.messages import GameInfo
-from gamenight_protocol.options import Schema, allowed_values, parse_options, spell
-from gamenight_protocol.text import printable
+from gamenight_client.tui.pages.offers import offer_keys
+from gamenight_protocol.commands import Open
+from gamenight_protocol.screens import Field, FormScreen
 
-MOST_CHOICES = 20
 LISTED_FIELDS = 10
+LABEL_COLUMNS = 22
 VALUE_COLUMNS = 14
-_TURN_SECONDS = ("15", "30", str(DEFAULT_TURN_SECONDS), "120", "300", "none")
 
 
-@dataclass
-class Field:
-    label: str
-    value: str
-    help: str
-    choices: Sequence[str] = ()
-    """Empty for a value that is typed."""
-
-    def step(self, step: int) -> None:
-        if self.value in self.choices:
-            self.value = self.choices[(self.choices.index(self.value) + step) % len(self.choices)]
-        elif self.choices:
-            self.value = self.choices[0]
-
-
-class GameForm(Dialog):
+class FormSheet(Dialog):
     """It stays open until the server has agreed, so a refused value can be put right."""
 
-    deed = "start"
+    columns = 62
+    shown: FormScreen
 
-    def __init__(
-        self,
-        heading: str,
-        game: GameInfo,
-        before: Sequence[Field] = (),
-        after: Sequence[Field] = (),
-    ) -> None:
-        """The game's options stand between the other fields."""
-        super().__init__(heading)
-        self.game = game
-        self._options = {
-            name: _option_field(name, option)
-            for name, option in game.options.get("properties", {}).items()
-        }
-        self._fields = [*before, *self._options.values(), *after]
-        self._row = 0
+    def __init__(self, actions: Actions, shown: FormScreen) -> None:
+        super().__init__(shown.title)
+        self._actions = actions
+        self._canvas = Canvas(self._paint, "form")
+        self._edits: dict[str, str] = {}
         self._fresh = True
-
-    async def submit(self) -> None:
-        raise NotImplementedError
-
-    def options(self) -> dict[str, Any]:
-        """Those that differ from their defaults."""
-        properties = self.game.options.get("properties", {})
-        changed = [
-            f"{name}={field.value}"
-            for name, field in self._options.items()
-            if field.value.strip() not in ("", spell(properties[name].get("default")))
-        ]
-        return parse_options(self.game.options, changed)
+        """Whether the next letter replaces the field's text."""
+        given = shown.offers[0].command["values"]
+        self._row = next((n for n, field in enumerate(shown.fields) if field.name not in given), 0)
 
     def body(self) -> Iterable[Widget]:
-        form = Canvas(self._paint, "form")
-        form.styles.height = min(len(self._fields), LISTED_FIELDS) + 3
-        yield form
+        yield self._canvas
+
+    def draw(self) -> None:
+        self.query_one(".dialog").border_title = Content(self.shown.title)
+        self._canvas.styles.height = min(len(self.shown.fields), LISTED_FIELDS) + 3
+
+    @property
+    def _field(self) -> Field:
+        return self.shown.fields[min(self._row, len(self.shown.fields) - 1)]
+
+    def _value(self, field: Field) -> str:
+        """An edit outlasts a change of the form's shape, if the field still allows it."""
+        edit = self._edits.get(field.name, field.value)
+        allowed = not field.options or any(option.value == edit for option in field.options)
+        return edit if allowed else field.value
 
     def _paint(self, columns: int, rows: int) -> list[Content]:
-        lines = [self._line(row, field) for row, field in enumerate(self._fields)]
-        advice = Content.styled(printable(self._fields[self._row].help), MUTED)
+        lines = [self._line(row, field) for row, field in enumerate(self.shown.fields)]
+        advice = Content.styled(self._field.help, MUTED)
         return [*window(lines, self._row, LISTED_FIELDS), BLANK, advice]
 
     def _line(self, row: int, field: Field) -> Content:
-        here = row == self._row
-        label = fit(f"{'▶' if here else ' '} {printable(field.label)}", 22, "bold" if here else "")
-        typed = printable(field.value)[1 - VALUE_COLUMNS :] + "_" * (here and not field.choices)
-        value = fit(typed.center(VALUE_COLUMNS), VALUE_COLUMNS, "reverse" if here else "bold")
-        less, more = (" ◀ ", " ▶ ") if field.choices else ("   ", "   ")
+        here, text = field is self._field, self._value(field)
+        label = fit(f"{'▶' if here else ' '} {field.label}", LABEL_COLUMNS, "bold" if here else "")
+        if field.options:
+            text = next((option.label for option in field.options if option.value == text), text)
+        else:
+            text = text[1 - VALUE_COLUMNS :] + ("_" if here else "")
+        value = fit(text.center(VALUE_COLUMNS), VALUE_COLUMNS, "reverse" if here else "bold")
+        less, more = (" ◀ ", " ▶ ") if field.options else ("   ", "   ")
         return Content.assemble(
             pressing(f"{row}:0", label),
             pressing(f"{row}:-1", Content.styled(less, "$text-accent")),
@@ -98,14 +76,17 @@ class GameForm(Dialog):
         )
 
     def keys(self) -> list[Key]:
-        row, count = self._row, len(self._fields)
+        fields, submit = self.shown.fields, self.shown.offers[0]
+        row, count = fields.index(self._field), len(fields)
+        values = submit.command["values"] | {field.name: self._value(field) for field in fields}
+        filled_in = replace(submit, command=submit.command | {"values": values})
         return [
-            Key("enter", self.submit, self.deed, once=True),
+            *offer_keys(self.app, self._actions, [filled_in]),
             Key("down tab", partial(self._touch, (row + 1) % count, 0), "choose", "↑ ↓"),
             Key("up", partial(self._touch, (row - 1) % count, 0)),
             Key("right", partial(self._touch, row, 1), "change", "← →"),
             Key("left", partial(self._touch, row, -1)),
-            Key("escape", self.close, "cancel"),
+            Key("escape", partial(self._actions.send, Open()), "cancel"),
             *(
                 Key(f"{row}:{step}", partial(self._touch, row, step))
                 for row in range(count)
@@ -115,42 +96,30 @@ class GameForm(Dialog):
 
     def _touch(self, row: int, step: int) -> None:
         self._row, self._fresh = row, True
-        self._fields[row].step(step)
+        if step and (values := [option.value for option in self._field.options]):
+            now = self._value(self._field)
+            self._edit(values[(values.index(now) + step) % len(values) if now in values else 0])
+
+    def _edit(self, value: str) -> None:
+        self._edits[self._field.name] = value
+        if self._field.reshapes:
+            shape = {
+                field.name: self._value(field) for field in self.shown.fields if field.reshapes
+            }
+            form = self.shown.offers[0].command["form"]
+            self.attempt(self._actions.send(Open("form", form=form, values=shape)))
 
     def typed(self, event: events.Key) -> None:
-        field, letter = self._fields[self._row], event.character or ""
-        if field.choices and event.is_printable:
-            starts = (choice for choice in field.choices if choice.startswith(letter.lower()))
-            field.value = next(starts, field.value)
-        elif not field.choices and event.key == "backspace":
-            field.value, self._fresh = field.value[:-1], False
+        field, letter = self._field, event.character or ""
+        text = self._value(field)
+        if field.options and event.is_printable:
+            starts = (
+                each for each in field.options if each.label.lower().startswith(letter.lower())
+            )
+            self._edit(next((option.value for option in starts), text))
+        elif not field.options and event.key == "backspace":
+            self._edit(text[:-1])
         elif event.is_printable:
-            field.value, self._fresh = ("" if self._fresh else field.value) + letter, False
+            self._edit(letter if self._fresh else text + letter)
+        self._fresh = False
         self.redraw()
-
-
-def timer_field() -> Field:
-    return Field(
-        "Seconds a turn",
-        str(DEFAULT_TURN_SECONDS),
-        "Whoever takes longer is withdrawn from the match.",
-        _TURN_SECONDS,
-    )
-
-
-def numbers(first: int, last: int) -> list[str]:
-    return [str(number) for number in range(first, last + 1)]
-
-
-def _option_field(name: str, option: Schema) -> Field:
-    choices = [spell(value) for value in option.get("enum", ())]
-    if option.get("type") == "boolean":
-        choices = ["false", "true"]
-    elif option.get("type") == "integer" and {"minimum", "maximum"} <= option.keys():
-        few = option["maximum"] - option["minimum"] < MOST_CHOICES
-        choices = numbers(option["minimum"], option["maximum"]) if few else []
-    advice = "" if choices else f"Type {allowed_values(option)}."
-    label = name.replace("_", " ").capitalize()
-    return Field(
-        label, spell(option.get("default")), f"{option.get('description', '')} {advice}", choices
-    )

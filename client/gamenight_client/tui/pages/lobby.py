@@ -1,6 +1,5 @@
 """The lobby: games, tournaments, rooms, the scoreboard, people and chat. Alone, only the games."""
 
-from collections.abc import Callable, Sequence
 from functools import partial
 
 from textual.app import ComposeResult
@@ -8,40 +7,47 @@ from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.widgets import Static
 
-from gamenight_client import sentences
-from gamenight_client.session.actions import Actions, RoomSettings
-from gamenight_client.session.auto_watch import join_line
-from gamenight_client.session.model import Model
+from gamenight_client.session.actions import Actions
 from gamenight_client.tui.drawing import lists
-from gamenight_client.tui.drawing.layout import BLANK, MUTED, bullets, fit, pressing, window
+from gamenight_client.tui.drawing.layout import (
+    BLANK,
+    MUTED,
+    bullets,
+    fit,
+    menu_line,
+    pressing,
+    window,
+)
 from gamenight_client.tui.drawing.scoreboard import scoreboard
-from gamenight_client.tui.drawing.tournament import listing_line
 from gamenight_client.tui.keys import Key
 from gamenight_client.tui.page import Canvas, Page
-from gamenight_client.tui.pages.dialogs import Ask, Rules, TextDialog
-from gamenight_client.tui.pages.new_room import NewRoom
-from gamenight_client.tui.pages.new_tournament import NewTournament
-from gamenight_client.tui.transcript import Line
+from gamenight_client.tui.pages.dialogs import Rules, TextDialog
+from gamenight_client.tui.pages.offers import Look, offer_keys
+from gamenight_client.tui.transcript import Transcript
 from gamenight_client.tui.widgets import Log, TopBar
-from gamenight_protocol.messages import GameInfo, RoomSummary, TournamentSummary
+from gamenight_protocol.screens import GameCard, LobbyScreen, RoomRow, TournamentRow
 from gamenight_protocol.text import printable
 
 LISTED_GAMES = 6
+_GAME_LOOKS = {"alone": Look("bots"), "create": Look("new"), "tournament": Look("tournament")}
+_LOBBY_LOOKS = {"join": Look("code"), "watch": Look("watch"), "standings": Look("")}
+_SOLO_LOOKS = {"play": Look("play"), "create": Look("play with options", "n o")}
 
 
 class LobbyPage(Page):
-    def __init__(self, model: Model, actions: Actions, log: Sequence[Line]) -> None:
+    shown: LobbyScreen
+
+    def __init__(self, actions: Actions, transcript: Transcript) -> None:
         super().__init__()
-        self._model = model
-        self._actions = actions
+        self._model, self._actions = actions.model, actions
         self._solo = actions.launch.solo
-        self._talk = Log("Chat", log, model.client.chat)
+        self._talk = Log("Chat", transcript, self._model.client.chat)
         self._picked = ""
 
     def compose(self) -> ComposeResult:
         yield TopBar()
         games = Canvas(self._paint_games, "games", "Pick a game")
-        games.styles.height = min(len(self._model.titles), LISTED_GAMES) + 2
+        games.styles.height = min(len(self.shown.games), LISTED_GAMES) + 2
         yield games
         if self._solo:
             yield Canvas(self._paint_rules, "about", "How it is played")
@@ -53,24 +59,19 @@ class LobbyPage(Page):
                     yield Canvas(self._paint_people, "people", "Here")
         yield Static(id="keys")
 
-    def on_mount(self) -> None:
-        if self._solo:
-            return
-        self.attempt(self._model.client.list_rooms(follow=True))
-        self.attempt(self._model.client.scoreboard(follow=True))
-
     def draw(self) -> None:
         model = self._model
-        place = Content("" if self._solo else f"Invite friends: {join_line(model.client)}")
-        self.query_one(TopBar).show(model, place, printable(model.client.name))
+        place = Content("" if self._solo else f"Invite friends: {model.join_line}")
+        self.query_one(TopBar).show(model, place, model.client.name)
         if not self._solo:
             self._talk.show()
-            self.query_one("#people").border_title = f"Here: {len(model.lobby.people)}"
+            count = len(self.shown.people) + self.shown.more_people
+            self.query_one("#people").border_title = f"Here: {count}"
 
-    def _entries(self) -> dict[str, GameInfo | TournamentSummary | RoomSummary]:
+    def _entries(self) -> dict[str, GameCard | TournamentRow | RoomRow]:
         """What the cursor moves over, by names that stay the same as rooms come and go."""
-        games = {f"game:{n}": game for n, game in enumerate(self._model.client.welcome.games)}
-        lobby = self._model.lobby
+        lobby = self.shown
+        games = {f"game:{n}": card for n, card in enumerate(lobby.games)}
         tournaments = {f"tournament:{each.tournament}": each for each in lobby.tournaments}
         return {**games, **tournaments, **{f"room:{room.room}": room for room in lobby.rooms}}
 
@@ -81,15 +82,13 @@ class LobbyPage(Page):
     def _menu(self, lines: dict[str, Content], columns: int, rows: int) -> list[Content]:
         cursor = self._cursor
         marked = [
-            pressing(name, fit("▶ " + line, columns, "on $primary 25%"))
-            if name == cursor
-            else pressing(name, fit("  " + line, columns))
+            pressing(name, menu_line(line, columns, picked=name == cursor))
             for name, line in lines.items()
         ]
         return list(window(marked, list(lines).index(cursor) if cursor in lines else 0, rows))
 
     def _paint_games(self, columns: int, rows: int) -> list[Content]:
-        games = self._model.client.welcome.games
+        games = [self._model.client.game(card.game) for card in self.shown.games]
         margin = min(20, max(Content(printable(game.title)).cell_length for game in games))
         lines = {
             f"game:{n}": Content.assemble(
@@ -100,32 +99,29 @@ class LobbyPage(Page):
         return self._menu(lines, columns, rows)
 
     def _paint_rules(self, columns: int, rows: int) -> list[Content]:
-        game = self._game()
-        return [
-            Content.styled(sentences.seat_range(game), MUTED),
-            BLANK,
-            *bullets(game.rules, columns),
-        ]
+        card = self._card()
+        rules = bullets(self._model.client.game(card.game).rules, columns)
+        return [Content.styled(card.seats, MUTED), BLANK, *rules]
 
     def _paint_rooms(self, columns: int, rows: int) -> list[Content]:
-        titles = self._model.titles
+        lobby = self.shown
         lines = {
-            f"tournament:{each.tournament}": listing_line(each, titles, columns - 2)
-            for each in self._model.lobby.tournaments
-        } | {
-            f"room:{room.room}": lists.room_line(room, titles.get(room.game, ""), columns - 2)
-            for room in self._model.lobby.rooms
-        }
+            f"tournament:{each.tournament}": lists.tournament_line(each, columns - 2)
+            for each in lobby.tournaments
+        } | {f"room:{room.room}": lists.room_line(room, columns - 2) for room in lobby.rooms}
+        if lobby.more_rooms:
+            lines["more"] = Content.styled(f"and {lobby.more_rooms} more", MUTED)
         advice = Content.styled("None yet. Pick a game and press Enter.", MUTED)
         return self._menu(lines, columns, rows) or [advice]
 
     def _paint_scoreboard(self, columns: int, rows: int) -> list[Content]:
-        lines = scoreboard(self._model.scoreboard, columns, rows, self._model.client.name)
+        lines = scoreboard(self.shown.tonight, columns, rows, self.shown.last_evening)
         more = pressing("s", Content.styled("S shows the standings", MUTED))
         return [*lines, *[BLANK] * (rows - len(lines) - 1), more][:rows]
 
     def _people(self) -> Content:
-        return Content(printable(", ".join(self._model.lobby.people)))
+        more = [f"and {self.shown.more_people} more"] if self.shown.more_people else []
+        return Content(", ".join([*self.shown.people, *more]))
 
     def _paint_people(self, columns: int, rows: int) -> list[Content]:
         names = self._people()
@@ -133,30 +129,28 @@ class LobbyPage(Page):
             return [names]
         return [fit(names, columns), pressing("h", Content.styled("H shows everyone", MUTED))]
 
-    def _game(self) -> GameInfo:
-        entry = self._entries()[self._cursor]
-        return entry if isinstance(entry, GameInfo) else self._model.client.game(entry.game)
+    def _card(self) -> GameCard:
+        """Of the picked game, or of the game of the picked room or tournament."""
+        game, cards = self._entries()[self._cursor].game, self.shown.games
+        return next((card for card in cards if card.game == game), cards[0])
 
     def keys(self) -> list[Key]:
-        if not self._solo and self._drawable and self._talk.typing:
+        if self._talk.typing:
             return self._talk.keys()
-        game = self._game()
-        rules = partial(Rules, game, "" if self._solo else "Ctrl-O moves you to another device.")
-        form = partial(NewRoom, game, self._actions)
+        card, keys_for = self._card(), partial(offer_keys, self.app, self._actions)
+        postscript = "" if self._solo else "Ctrl-O moves you to another device."
+        rules = partial(Rules, self._model.client.game(card.game), postscript)
         if self._solo:
-            own = [
-                Key("enter", partial(self._play_alone, game), "play", once=True),
-                Key("n o", lambda: self.app.push_screen(form()), "play with options"),
-            ]
+            # With nobody else on the server, a quick match is already one against bots.
+            offers = [each for each in card.offers if each.name not in ("alone", "tournament")]
+            own = keys_for(offers, _SOLO_LOOKS)
         else:
             own = [
-                *self._ways_in(),
-                Key("n", lambda: self.app.push_screen(form()), "new"),
-                *self._tournament_keys(game),
-                Key("j", partial(self._ask_for_code, "Join a room", self._actions.join), "code"),
-                Key("s", self._show_standings),
+                *self._row_keys(),
+                *sorted(keys_for(card.offers, _GAME_LOOKS), key=lambda key: key.first != "enter"),
+                *keys_for(self.shown.offers, _LOBBY_LOOKS),
                 Key("h", self._show_people),
-                *(self._talk.keys() if self._drawable else ()),
+                *self._talk.keys(),
             ]
         return [
             *own,
@@ -167,39 +161,12 @@ class LobbyPage(Page):
             *(Key(name, partial(self._clicked, name)) for name in self._entries()),
         ]
 
-    def _tournament_keys(self, game: GameInfo) -> list[Key]:
-        if not game.min_seats <= 2 <= game.max_seats:
+    def _row_keys(self) -> list[Key]:
+        """Where a room or a tournament has only one way in, both Enter and W take it."""
+        if isinstance(row := self._entries()[self._cursor], GameCard):
             return []
-        return [
-            Key("t", lambda: self.app.push_screen(NewTournament(game, self._model)), "tournament")
-        ]
-
-    def _ways_in(self) -> list[Key]:
-        actions, entry = self._actions, self._entries()[self._cursor]
-        if isinstance(entry, TournamentSummary):
-            return [Key("enter w", partial(actions.look_at, entry.tournament), "open", once=True)]
-        if isinstance(entry, RoomSummary) and entry.tournament:
-            return [Key("enter w", partial(actions.watch, entry.room), "watch", once=True)]
-        if isinstance(entry, RoomSummary):
-            full = not (entry.free_seats or entry.bots)
-            return [
-                Key(
-                    "enter",
-                    partial(actions.join, entry.room),
-                    "queue" if full else "join",
-                    once=True,
-                ),
-                Key("w", partial(actions.watch, entry.room), "watch", once=True),
-            ]
-        settings = RoomSettings(entry.name, actions.launch.level)
-        return [
-            Key("enter", partial(actions.quick_match, settings), "quick match", once=True),
-            Key("b", partial(self._play_alone, entry), "bots", once=True),
-            Key("w", partial(self._ask_for_code, "Watch a room", actions.watch), "watch"),
-        ]
-
-    async def _play_alone(self, game: GameInfo) -> None:
-        await self._actions.play_alone(self._actions.usual_table(game))
+        looks = {row.offers[0].name: Look(names="enter w")} if len(row.offers) == 1 else {}
+        return offer_keys(self.app, self._actions, row.offers, looks)
 
     def _step(self, step: int) -> None:
         names = list(self._entries())
@@ -210,22 +177,6 @@ class LobbyPage(Page):
         again, self._picked = name == self._cursor, name
         if again:
             self.press("enter")
-
-    def _ask_for_code(self, heading: str, enter: Callable[[str], object]) -> None:
-        self.app.push_screen(Ask(heading, "What is its code?", enter))
-
-    async def _show_standings(self) -> None:
-        model = self._model
-        standings, board = await model.client.standings(), model.scoreboard
-
-        def paint(columns: int) -> list[Content]:
-            all_time = lists.standings(standings, model.titles, columns)
-            if not (board and board.rows):
-                return all_time
-            tonight = scoreboard(board, columns, len(board.rows) + 2, model.client.name)
-            return [Content.styled("Tonight", "bold $text-primary"), *tonight, BLANK, *all_time]
-
-        self.app.push_screen(TextDialog("Standings", paint))
 
     def _show_people(self) -> None:
         names = self._people()

@@ -1,37 +1,38 @@
 """What the room cares about: how to join, the tournament, the live tables and the scoreboard."""
 
 import math
+from typing import cast
 
 from textual.app import ComposeResult
 from textual.containers import Grid, Horizontal, Vertical
 from textual.content import Content
 from textual.widgets import Static
 
-from gamenight_client import evening_sentences
-from gamenight_client.session.auto_watch import join_line
-from gamenight_client.session.live_tables import LiveTable, LiveTables
+from gamenight_client.connection.errors import Interrupted
+from gamenight_client.scenes.position import Position
 from gamenight_client.session.model import Model
 from gamenight_client.tui.drawing import lists
 from gamenight_client.tui.drawing.columns import centred
-from gamenight_client.tui.drawing.layout import ASIDE_COLUMNS, BLANK, MUTED, stacked
+from gamenight_client.tui.drawing.layout import ASIDE_COLUMNS, BLANK, MUTED, fit, spread, stacked
 from gamenight_client.tui.drawing.qr_code import qr_code
 from gamenight_client.tui.drawing.scoreboard import podium, scoreboard
 from gamenight_client.tui.drawing.tournament import tournament
 from gamenight_client.tui.keys import Key
 from gamenight_client.tui.page import Canvas, Page, put
-from gamenight_client.tui.widgets import TICK_SECONDS, Board, TopBar
-from gamenight_protocol.messages import Tournament
+from gamenight_client.tui.status import headline, time_left
+from gamenight_client.tui.widgets import Board, TopBar
+from gamenight_protocol import screens
+from gamenight_protocol.commands import Open
+from gamenight_protocol.limits import MAX_BOARDS
 from gamenight_protocol.text import printable
 
-MOST_TABLES = 9
 TABLE_COLUMNS, TABLE_ROWS = 39, 11
 """The least that a live table needs, frame and all."""
 COLUMNS_FOR_AN_ASIDE = 82
 SIDE_COLUMNS = (29, 46)
 FRAME_COLUMNS, FRAME_ROWS = 4, 2
 SCOREBOARD_ROWS = 8
-TOURNAMENT_SECONDS = 20
-"""For each in turn, if there are several."""
+ROWS_FOR_PODIUM_AND_TABLE = 24
 
 
 class TablePanel(Vertical):
@@ -43,30 +44,33 @@ class TablePanel(Vertical):
         yield Horizontal(self._board, self._aside)
         yield self._line
 
-    def show(self, table: LiveTable, titles: dict[str, str]) -> None:
-        if table.latest is None:
-            return
-        model, room, position = table.auto_watch.model, table.latest.room, table.latest.position
+    def show(self, board: screens.Board, position: Position) -> None:
         players = (" v " if len(position.names) == 2 else ", ").join(position.names)
-        self.border_title = Content(f"{titles.get(room.game, '')}: {players}")
-        self.border_subtitle = Content(printable(room.room))
+        self.border_title = Content(f"{board.title}: {players}")
+        self.border_subtitle = Content(board.room)
         picture = self._board.show_match(position)
         self._aside.display = bool(picture.aside) and self.size.width >= COLUMNS_FOR_AN_ASIDE
         put(self._aside, stacked(picture.aside))
         self.set_class(bool(position.state.result), "over")
-        seconds = None if position.state.result else model.seconds_left
-        timer = "" if seconds is None else f" {math.ceil(seconds)} s."
-        pause = model.paused and f"{model.paused}."
-        headline = position.headline() or pause or position.whose_turn() + timer
-        note = "" if position.state.result else table.last_news or " ".join(position.status())
-        put(self._line, Content.assemble((headline, "bold"), " ", (note, MUTED)))
+
+    def show_banner(self, banner: screens.Banner, position: Position) -> None:
+        news = "" if position.state.result else position.latest_news
+        line = Content.assemble((headline(banner), "bold"), "  ", (news, MUTED))
+        if clock := banner.clock:
+            columns = self.size.width - 2
+            timed = spread(line, time_left(clock), columns)
+            line = stacked([timed, fit(clock.text, columns, MUTED)])
+        self._line.styles.height = 2 if clock else "auto"
+        put(self._line, line, layout=clock is None)
 
 
 class ProjectorPage(Page):
-    def __init__(self, model: Model, tables: LiveTables) -> None:
+    def __init__(self, model: Model) -> None:
         super().__init__()
-        self._model, self._tables = model, tables
-        self._panels = [TablePanel() for _ in range(MOST_TABLES)]
+        self._model = model
+        self._capacity = 0
+        """How many boards the server was last asked for."""
+        self._panels = [TablePanel() for _ in range(MAX_BOARDS)]
         self._grid = Grid(*self._panels, id="tables")
         self._stage = Canvas(self._paint_stage, "stage", " ")
         self._code = Static(id="code")
@@ -83,49 +87,53 @@ class ProjectorPage(Page):
                 yield self._code
         yield Static(id="keys")
 
-    def on_mount(self) -> None:
-        self.set_interval(TICK_SECONDS, self.redraw)
+    @property
+    def _big(self) -> screens.BigScreen:
+        return cast(screens.BigScreen, self._model.main)
 
     def keys(self) -> list[Key]:
         return [Key("q", self.app.exit, "quit", once=True)]
 
     def draw(self) -> None:
-        client = self._model.client
-        invitation = Content.assemble("Join in: ", (join_line(client), "bold"))
-        self.query_one(TopBar).show(self._model, invitation, printable(client.welcome.page or ""))
+        model = self._model
+        invitation = Content.assemble("Join in: ", (model.join_line, "bold"))
+        self.query_one(TopBar).show(model, invitation, model.client.welcome.page or "")
         side = min(max(self.size.width // 4, SIDE_COLUMNS[0]), SIDE_COLUMNS[1])
         self.query_one("#side").styles.width = side
-        columns, rows = self.size.width - side, self.size.height - 2
+        columns, rows = self.size.width - side, self.size.height - (3 if self._big.alert else 2)
         self._draw_tables(columns, rows - self._draw_stage(columns, rows))
         self._draw_side(side, rows)
 
-    def _featured(self) -> Tournament | None:
-        """Those under way take turns. A finished one stays until other matches are played."""
-        model = self._model
-        listed = (model.tournaments.get(each.tournament) for each in model.lobby.tournaments)
-        known = [each for each in listed if each and not each.cancelled]
-        if current := [each for each in known if each.phase != "finished"]:
-            return current[int(model.clock() / TOURNAMENT_SECONDS) % len(current)]
-        over = max(known, key=lambda each: each.tournament, default=None)
-        others = (t for t in self._tables.shown if t.latest and not t.latest.room.tournament)
-        return None if model.podium or any(others) else over
+    def draw_clocks(self) -> None:
+        for panel, (board, position) in zip(self._panels, self._tables(), strict=False):
+            panel.show_banner(board.banner or self._model.banner_of(position), position)
+
+    def _tables(self) -> list[tuple[screens.Board, Position]]:
+        known = self._model.positions
+        return [(board, known[board.match]) for board in self._big.boards if board.match in known]
 
     def _draw_stage(self, columns: int, rows: int) -> int:
         """Above the tables, or in their place. Returns the rows that it keeps from them."""
-        featured, model = self._featured(), self._model
-        title = featured and evening_sentences.title(featured, model.titles)
-        self._stage.border_title = Content(title or "The podium" * bool(model.podium))
-        self._stage.display = bool(featured or model.podium or not self._tables.shown)
-        most = min(rows // 2, rows - TABLE_ROWS) - FRAME_ROWS
-        needed = featured or model.podium
-        kept = len(self._stage_lines(columns - FRAME_COLUMNS, most)) + FRAME_ROWS if needed else 0
-        self._stage.styles.height = kept if self._tables.shown else "1fr"
+        featured, tables = self._big.ceremony or self._big.tournament, self._tables()
+        self._stage.border_title = Content(featured.title if featured else "")
+        self._stage.display = bool(featured or not tables)
+        most = max(min(rows // 2, rows - TABLE_ROWS) - FRAME_ROWS, 2)
+        kept = len(self._stage_lines(columns - FRAME_COLUMNS, most)) + FRAME_ROWS if featured else 0
+        self._stage.styles.height = kept if tables else "1fr"
         return kept
+
+    async def _ask_for_boards(self, capacity: int) -> None:
+        try:
+            await self._model.client.send(Open("big", boards=capacity))
+        except Interrupted:
+            self._capacity = 0  # The next drawing asks again.
 
     def _draw_tables(self, columns: int, rows: int) -> None:
         most_across, most_down = max(1, columns // TABLE_COLUMNS), max(1, rows // TABLE_ROWS)
-        self._tables.capacity = min(MOST_TABLES, most_across * most_down)
-        shown = self._tables.shown
+        if (capacity := min(MAX_BOARDS, most_across * most_down)) != self._capacity:
+            self._capacity = capacity
+            self.attempt(self._ask_for_boards(capacity))
+        shown = self._tables()
         self._grid.display = bool(shown)
         # The arrangement whose tables are largest. A cell is twice as tall as it is wide.
         across = max(
@@ -137,23 +145,19 @@ class ProjectorPage(Page):
         for place, panel in enumerate(self._panels):
             panel.display = place < len(shown)
             if panel.display:
-                panel.show(shown[place], self._model.titles)
+                panel.show(*shown[place])
 
     def _draw_side(self, columns: int, rows: int) -> None:
-        model = self._model
-        waiting = [r for r in model.lobby.rooms if r.phase == "waiting" and not r.tournament]
+        shown, waiting = self._big, self._big.rooms
         across = max(ASIDE_COLUMNS, columns - FRAME_COLUMNS)
-        lines = [
-            lists.room_line(room, model.titles.get(room.game, ""), across, names=False)
-            for room in waiting[: rows // 5]
-        ]
+        lines = [lists.room_line(room, across, names=False) for room in waiting[: rows // 5]]
         if len(waiting) > len(lines) > 0:
             lines[-1] = Content.styled(f"and {len(waiting) - len(lines) + 1} more", MUTED)
         self._rooms.display = bool(lines)
         put(self._rooms, stacked(lines))
-        welcoming = not (self._featured() or model.podium or self._tables.shown)
-        spare = rows - SCOREBOARD_ROWS - (len(lines) + FRAME_ROWS) * bool(lines)
-        code = [] if welcoming else qr_code(model.client.welcome.page, columns, spare)
+        welcoming = not (shown.tournament or shown.ceremony or self._tables())
+        spare = rows - SCOREBOARD_ROWS - (len(lines) + FRAME_ROWS if lines else 0)
+        code = [] if welcoming else qr_code(self._model.client.welcome.page, columns, spare)
         self._code.display = bool(code)
         put(self._code, stacked(code))
 
@@ -162,23 +166,29 @@ class ProjectorPage(Page):
         return [BLANK] * ((rows - len(lines)) // 2) + lines
 
     def _stage_lines(self, columns: int, rows: int) -> list[Content]:
-        if featured := self._featured():
-            headline = Content.styled(evening_sentences.headline(featured), "bold $text-accent")
-            return [headline, *tournament(featured, columns, rows - 1)]
-        if self._model.podium:
-            leaders = self._model.podium.rows
-            headline = Content.styled(evening_sentences.crowning(leaders), "bold $text-accent")
-            return [centred(headline, columns), BLANK, *podium(leaders, columns, rows - 2)]
+        featured, ceremony = self._big.tournament, self._big.ceremony
+        if ceremony:
+            lines = [
+                centred(Content.styled(ceremony.headline, "bold $text-accent"), columns),
+                BLANK,
+            ]
+            below = []
+            if featured and rows >= ROWS_FOR_PODIUM_AND_TABLE:
+                below = [BLANK, *tournament(featured, columns, rows // 2 - 1)]
+            return [*lines, *podium(ceremony, columns, max(rows - 2 - len(below), 1)), *below]
+        if featured:
+            title = Content.styled(featured.banner.title, "bold $text-accent")
+            return [title, *tournament(featured, columns, max(rows - 1, 1))]
         return [centred(line, columns) for line in self._welcome(columns, rows)]
 
     def _welcome(self, columns: int, rows: int) -> list[Content]:
-        client = self._model.client
+        model = self._model
         name = [Content.styled("♠ ♥  G A M E   N I G H T  ♦ ♣", "bold $text-accent"), BLANK]
-        ways = [Content.assemble(("In a terminal:  ", MUTED), (join_line(client), "bold"))]
-        if page := client.welcome.page:
+        ways = [Content.assemble(("In a terminal:  ", MUTED), (model.join_line, "bold"))]
+        if page := model.client.welcome.page:
             ways.insert(0, Content.assemble(("On a phone:  ", MUTED), (printable(page), "bold")))
         code = qr_code(page, columns, rows - len(name) - len(ways) - 1)
-        return [*name, *code, *[BLANK] * bool(code), *ways]
+        return [*name, *code, *([BLANK] if code else []), *ways]
 
     def _paint_scores(self, columns: int, rows: int) -> list[Content]:
-        return scoreboard(self._model.scoreboard, columns, rows)
+        return scoreboard(self._big.tonight, columns, rows)

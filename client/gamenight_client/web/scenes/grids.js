@@ -21,20 +21,28 @@ export const SIGNS = {
 /** @param {string} [colour] */
 export const isSide = (colour = "") => colour in SIGNS;
 
-/** @param {Scene.Cell} cell */
-const face = ({ text, colour = "" }) => text ?? (isSide(colour) && shape("sign", SIGNS[colour]));
+/** @param {Wire.Cell} cell */
+const face = ({ text, colour }) =>
+  text ?? (colour && isSide(colour) && shape("sign", SIGNS[colour]));
 
-/** @param {Scene.Cell} cell */
+/** @param {Wire.Cell} cell */
 export const disc = (cell) => piece(cell, "discs");
 
-/** @param {Scene.Grid} node @param {Drawing} drawing */
-export function grid(node, { pick, was, frame }) {
+/** The props of a button that makes this move. @param {Drawing} drawing @param {unknown} action */
+export function picking({ pick, waiting }, action) {
+  const waits = waiting !== undefined && JSON.stringify(waiting) === JSON.stringify(action);
+  return { onclick: () => action !== undefined && pick?.(action), "aria-pressed": waits };
+}
+
+/** @param {Wire.Grid} node @param {Drawing} drawing */
+export function grid(node, drawing) {
+  const { pick, was, frame } = drawing;
   const { rows, look = "marks", drop, slid } = node;
   const before = was?.get(node);
   const earlier = before?.node === "grid" ? before.rows : undefined;
   const came = slid && earlier ? origins(earlier, rows, slid) : undefined;
 
-  /** @param {Scene.Cell} cell @param {number} row @param {number} column */
+  /** @param {Wire.Cell} cell @param {number} row @param {number} column */
   const pieces = (cell, row, column) => {
     const from = came?.get(cell) ?? [];
     const slide = (/** @type {(typeof from)[0]} */ old, /** @type {string} */ motion) =>
@@ -47,7 +55,7 @@ export function grid(node, { pick, was, frame }) {
     return piece(cell, look, came ? frame : looks(cell), motion, { dy: -row - 1 });
   };
 
-  /** @param {Scene.Cell} cell @param {number} row @param {number} column */
+  /** @param {Wire.Cell} cell @param {number} row @param {number} column */
   const square = (cell, row, column) => {
     const name = `${String.fromCharCode(97 + column)}${row + 1}`;
     const words = drop ? inWords(cell) : `${name}, ${inWords(cell)}`;
@@ -59,7 +67,7 @@ export function grid(node, { pick, was, frame }) {
       labelled && h("i", { "aria-hidden": true }, !row && name[0], !column && row + 1),
       looks(cell) && pieces(cell, row, column),
       open
-        ? h("button.pick", { "aria-label": words, onclick: () => pick(cell.action) })
+        ? h("button.pick", { "aria-label": words, ...picking(drawing, cell.action) })
         : unseen(words),
     );
   };
@@ -73,19 +81,12 @@ export function grid(node, { pick, was, frame }) {
       "aria-disabled": landing < 0,
       vars: { landing },
     };
-    return h(
-      "button.pick",
-      { ...props, onclick: () => landing >= 0 && pick?.(action) },
-      column + 1,
-    );
+    return h("button.pick", { ...props, ...picking(drawing, action) }, column + 1);
   });
-  const lines = rows.map((cells, row) =>
-    h(
-      "div",
-      { role: "row" },
-      cells.map((cell, column) => square(cell, row, column)),
-    ),
-  );
+  const lines = rows.map((cells, row) => {
+    const squares = cells.map((cell, column) => square(cell, row, column));
+    return h("div", { role: "row" }, squares);
+  });
   const won = rows.some((cells) => cells.some((cell) => cell.emphasis === "win"));
   return h(
     "div.fit",
@@ -100,7 +101,7 @@ export function grid(node, { pick, was, frame }) {
 }
 
 /**
- * @param {Scene.Cell} cell @param {string} look
+ * @param {Wire.Cell} cell @param {string} look
  * @param {unknown} [key] With a new one, the motion starts again.
  * @param {string} [motion] @param {Record<string, number>} [vars]
  */
@@ -119,10 +120,10 @@ function piece(cell, look, key, motion, vars) {
   );
 }
 
-/** Empty for an empty cell. @param {Scene.Cell} cell */
-const looks = ({ text = "", colour = "", rank }) => `${text}${colour}${rank ?? ""}`;
+/** Empty for an empty cell. @param {Wire.Cell} cell */
+const looks = ({ text, colour, rank }) => [text, colour, rank].join("");
 
-/** @param {Scene.Cell} cell */
+/** @param {Wire.Cell} cell */
 function inWords({ words, text, colour, emphasis }) {
   const note = emphasis ? { last: ", latest", win: ", winning" }[emphasis] : "";
   return (words ?? text ?? colour ?? "empty") + note;

@@ -2,10 +2,9 @@
 
 /** @import {Drawing} from "./table.js" */
 /** @import {Child} from "../ui/dom.js" */
-import { pieceInWords } from "../session/position.js";
 import { h } from "../ui/dom.js";
 import { hueOf, icon, shape } from "../ui/parts.js";
-import { SIGNS } from "./grids.js";
+import { picking, SIGNS } from "./grids.js";
 
 // Drawn, since a phone would turn the characters into emoji.
 const SUITS = {
@@ -31,27 +30,29 @@ const CARD_PIPS = [
   "00 20 04 24 16 08 28 0c 2c",
   "00 20 12 04 24 08 28 1a 0c 2c",
 ];
+/** @type {Record<string, string>} */
+const RANKS = { A: "ace", J: "jack", Q: "queen", K: "king" };
 /** Places in a square of nine. */
 const DIE_PIPS = ["4", "26", "246", "0268", "02468", "023568"];
 
-/** @param {Scene.Cards} node @param {Drawing} drawing */
+/** @param {Wire.Cards} node @param {Drawing} drawing */
 export const cards = (node, drawing) => hand("cards", node.cards, card, node.caption, drawing);
 
-/** @param {Scene.Dice} node @param {Drawing} drawing */
+/** @param {Wire.Dice} node @param {Drawing} drawing */
 export const dice = (node, drawing) => hand("dice", node.dice, die, node.caption, drawing);
 
 /**
- * @template {Scene.Card | Scene.Die} P
+ * @template {Wire.Card | Wire.Die} P
  * @param {string} kind @param {P[]} pieces @param {(piece: P) => Child} draw
  * @param {string | undefined} caption @param {Drawing} drawing
  */
-function hand(kind, pieces, draw, caption, { pick }) {
+function hand(kind, pieces, draw, caption, drawing) {
   const slots = pieces.map((piece, place) => {
     const words = pieceInWords(piece);
     const label = "secret" in piece ? `${words}, which only you see` : words;
     const props = { key: words, "aria-label": label, class: [piece.emphasis], vars: { place } };
-    return pick && piece.action !== undefined
-      ? h("button.slot.pick", { ...props, onclick: () => pick(piece.action) }, draw(piece))
+    return drawing.pick && piece.action !== undefined
+      ? h("button.slot.pick", { ...props, ...picking(drawing, piece.action) }, draw(piece))
       : h("span.slot", { ...props, role: "img" }, draw(piece));
   });
   const spread = pieces.some((piece) => piece.action !== undefined);
@@ -63,7 +64,14 @@ function hand(kind, pieces, draw, caption, { pick }) {
   );
 }
 
-/** @param {Scene.Card} card */
+/** For a screen reader. @param {Wire.Card & Wire.Die} piece */
+function pieceInWords({ words, rank, suit, colour, face }) {
+  if (rank && suit) return words ?? `${RANKS[rank] ?? rank} of ${suit}`;
+  if (rank && colour) return words ?? `${colour} ${rank}`;
+  return words ?? String(rank ?? face ?? "hidden");
+}
+
+/** @param {Wire.Card} card */
 function card({ rank, suit, secret, colour }) {
   if (!rank) return h("span.card.back");
   const outline = suit ? SUITS[suit] : SIGNS[colour ?? ""];
@@ -94,7 +102,7 @@ function middle(rank, suit) {
   return pips ? h("span.pips", {}, pips) : shape("suit.ace", suit);
 }
 
-/** @param {Scene.Die} die */
+/** @param {Wire.Die} die */
 function die({ face }) {
   if (!face) return h("span.die.back", {}, h("b", {}, "?"));
   const pip = (/** @type {string} */ at) =>

@@ -4,50 +4,32 @@
 import { leaves } from "../session/position.js";
 
 const SWIPE_PIXELS = 24;
-const DOUBLE_TAP_MS = 350;
-const DOUBLE_TAP_PIXELS = 30;
 /** @type {Record<string, [number, number]>} */
 const STEPS = { up: [0, -1], down: [0, 1], left: [-1, 0], right: [1, 0] };
 
 /** @typedef {{x: number, y: number}} Point */
 
-/** @type {MouseEvent?} */
-let tap = null;
-/** @type {MouseEvent?} */
-let movingTap = null;
 /** Where the keyboard last was on the table. @type {Point?} */
 let cursor = null;
 
-/** @param {Scene.Choice} choice */
+/** @param {Wire.Choice} choice */
 export const directionOf = ({ keys }) => keys?.find((key) => key in STEPS);
 
-/**
- * The server answers faster than a finger bounces, so the second tap would move again, or press
- * whatever has taken the button's place. It is dropped.
- * @template T @param {(what: T) => unknown} move @returns {(what: T) => unknown}
- */
-export const oncePerTap = (move) => (what) => {
-  movingTap = tap;
-  return move(what);
-};
-
-/** @param {Player} player @param {Record<string, () => unknown>} otherKeys */
-export function listenForMoves(player, otherKeys) {
-  addEventListener("click", dropSecondTap, { capture: true });
+/** @param {Player} player @param {(key: string) => (() => unknown) | undefined} shortcut For other keys. */
+export function listenForMoves(player, shortcut) {
   listenForSwipes((way) => moveFor(player, way)?.());
   addEventListener("keydown", (event) => {
     const { target, ctrlKey, metaKey, altKey, repeat } = event;
     const { model, shell } = player;
     const typing = target instanceof HTMLInputElement || target instanceof HTMLSelectElement;
-    if (typing || ctrlKey || metaKey || altKey || shell.covered || !model.room || model.ended)
-      return;
+    if (typing || ctrlKey || metaKey || altKey || model.ended || player.atDoor) return;
     const key = event.key.replace("Arrow", "").toLowerCase();
-    if (repeat && !model.position?.scene.rapid && !(key in STEPS)) return event.preventDefault();
-    if (key === "enter" && target instanceof HTMLButtonElement) return;
-    const act = moveFor(player, key) ?? aimFor(key) ?? otherKeys[key];
+    if (key === "enter" && target instanceof Element && target.matches("button, a")) return;
+    const act = (!shell.covered && (moveFor(player, key) ?? aimFor(key))) || shortcut(key);
     if (!act) return;
     event.preventDefault();
-    act();
+    const mayRepeat = key in STEPS || (model.position?.scene.rapid && moveFor(player, key));
+    if (!repeat || mayRepeat) act();
   });
 }
 
@@ -61,12 +43,10 @@ function moveFor({ model, actions }, key) {
   const piece = leaves(table)
     .flatMap(keyedPieces)
     .find((each) => each.key === key && each.action !== undefined);
-  if (piece) return () => actions.move(piece.action);
-  const ready = document.querySelector("button.ready");
-  return key === "enter" && ready instanceof HTMLElement ? () => ready.click() : undefined;
+  return piece && (() => actions.move(piece.action));
 }
 
-/** Where pieces fall, a column's number is its key. @param {Scene.Leaf} node @returns {Scene.Piece[]} */
+/** Where pieces fall, a column's number is its key. @param {Wire.Leaf} node @returns {{key?: string, action?: unknown}[]} */
 function keyedPieces(node) {
   if (node.node !== "grid")
     return node.node === "cards" ? node.cards : node.node === "dice" ? node.dice : [];
@@ -103,7 +83,7 @@ function centre(element) {
   return { x: x + width / 2, y: y + height / 2 };
 }
 
-/** @param {(way: Scene.Direction) => void} swipe Called as soon as the way is plain. */
+/** @param {(way: string) => void} swipe Called as soon as the way is plain. */
 function listenForSwipes(swipe) {
   /** @type {Point?} */
   let start = null;
@@ -118,13 +98,4 @@ function listenForSwipes(swipe) {
     if (Math.abs(dx) > Math.abs(dy)) swipe(dx > 0 ? "right" : "left");
     else swipe(dy > 0 ? "down" : "up");
   });
-}
-
-/** @param {MouseEvent} event */
-function dropSecondTap(event) {
-  tap = event.detail ? event : null; // a key's click has none
-  if (!tap || !movingTap || event.timeStamp - movingTap.timeStamp > DOUBLE_TAP_MS) return;
-  if (Math.hypot(event.x - movingTap.x, event.y - movingTap.y) < DOUBLE_TAP_PIXELS) {
-    event.stopPropagation();
-  }
 }

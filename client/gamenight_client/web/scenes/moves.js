@@ -2,65 +2,54 @@
 
 /** @import {Player} from "../player.js" */
 /** @import {Position} from "../session/position.js" */
-import { labelled } from "../session/sentences.js";
 import { h } from "../ui/dom.js";
-import { icon, unseen } from "../ui/parts.js";
-import { directionOf, oncePerTap } from "./input.js";
+import { capitalised, icon, unseen } from "../ui/parts.js";
+import { picking } from "./grids.js";
+import { directionOf } from "./input.js";
+
+const WAITING = "Your move is sent when the connection is back. You can still change it.";
 
 /** What has been filled in so far, which a rival's move must not undo. */
 const draft = { turn: "", values: /** @type {Map<string, string>} */ (new Map()) };
 
-/** How a piece makes its move. @param {Player} player @param {Position} position */
-export function picker({ model, actions }, position) {
-  const move = (/** @type {unknown} */ action) => actions.move(action);
-  if (!model.playing) return undefined;
-  return position.scene.rapid ? move : oncePerTap(move);
-}
-
 /** @param {Player} player @param {Position} position */
 export function moves(player, position) {
-  const { scene, choices, state } = position;
-  const turn = `${state.match} ${state.turn}`;
+  const { scene, choices, state, turn } = position;
   if (draft.turn !== turn) Object.assign(draft, { turn, values: new Map() });
-  const choose = (/** @type {Scene.Choice} */ choice) => player.actions.choose(choice);
-  const press = scene.rapid ? choose : oncePerTap(choose);
+  const waiting = player.actions.waitingMove;
   const buttons = choices.filter((choice) => !choice.fields);
   const arrows = buttons.length > 1 && buttons.every(directionOf);
   const labels = new Set(choices.filter((choice) => choice.fields).map((choice) => choice.label));
-  const forms = [...labels].map((label) =>
-    form(
-      player,
-      choices.filter((choice) => choice.fields && choice.label === label),
-    ),
-  );
-  const hint = scene.hint ?? (state.legal.length > 0 && scene.question);
+  const withLabel = (/** @type {string} */ label) =>
+    choices.filter((choice) => choice.fields && choice.label === label);
+  const forms = [...labels].map((label) => form(player, withLabel(label)));
+  const usualHint = scene.hint ?? (state.legal.length > 0 && scene.question);
+  const hint = waiting === undefined ? usualHint : WAITING;
   const all = [...forms.map((each) => each.choice), ...buttons];
   const favourite = all.find((choice) => choice.default);
+  const drawn = all.map((choice) => {
+    const pick = () => player.actions.choose(choice);
+    const props = picking({ pick, waiting }, choice.action);
+    return moveButton(choice, props, arrows, !favourite || choice === favourite);
+  });
   return [
     hint && h("p.hint", {}, hint),
-    forms.map((each) => each.fields),
+    ...forms.map((each) => each.fields),
     h(
       "div.choices",
-      { class: [arrows && "arrows"] },
-      all.map((choice) => moveButton(choice, press, arrows, !favourite || choice === favourite)),
+      { key: "moves", class: [arrows && "arrows"], "data-rapid": scene.rapid },
+      drawn,
     ),
   ];
 }
 
-/**
- * @param {Scene.Choice} choice @param {(choice: Scene.Choice) => unknown} press
- * @param {boolean} asArrow @param {boolean} favourite
- */
+/** @param {Wire.Choice} choice @param {object} press @param {boolean} asArrow @param {boolean} favourite */
 function moveButton(choice, press, asArrow, favourite) {
   const { label, note, keys, refusal, fields } = choice;
-  const props = { key: label, "aria-disabled": Boolean(refusal), onclick: () => press(choice) };
+  const props = { key: label, "aria-disabled": Boolean(refusal), ...press };
   if (asArrow) {
-    return h(
-      "button.button",
-      { ...props, class: [directionOf(choice)] },
-      icon("send"),
-      unseen(label),
-    );
+    const arrow = [icon("send"), unseen(label)];
+    return h("button.button", { ...props, class: [directionOf(choice)] }, arrow);
   }
   return h(
     "button.button.big",
@@ -71,12 +60,12 @@ function moveButton(choice, press, asArrow, favourite) {
   );
 }
 
-/** Each field offers only what the earlier ones leave. @param {Player} player @param {Scene.Choice[]} choices */
+/** Each field offers only what the earlier ones leave. @param {Player} player @param {Wire.Choice[]} choices */
 function form({ shell }, choices) {
   let left = choices;
   const fields = Object.keys(choices[0].fields ?? {}).map((name) => {
     const id = `${choices[0].label} ${name}`;
-    const read = (/** @type {Scene.Choice} */ choice) => String(choice.fields?.[name]);
+    const read = (/** @type {Wire.Choice} */ choice) => String(choice.fields?.[name]);
     const values = [...new Set(left.map(read))];
     const value = values.find((each) => each === draft.values.get(id)) ?? values[0];
     left = left.filter((choice) => read(choice) === value);
@@ -84,7 +73,7 @@ function form({ shell }, choices) {
       draft.values.set(id, next);
       shell.redraw();
     };
-    return stepper(labelled(name), values, value, set);
+    return stepper(capitalised(name.replaceAll("_", " ")), values, value, set);
   });
   return { choice: left[0], fields: h("div.steppers", { key: choices[0].label }, fields) };
 }
@@ -104,7 +93,7 @@ function stepper(label, values, value, set) {
   );
   return h(
     "div.stepper",
-    {},
+    { "data-rapid": true },
     h("small", { "aria-hidden": true }, label),
     step(-1, "−", "previous"),
     h("select", { "aria-label": label, onchange }, options),

@@ -1,14 +1,14 @@
 // Where each piece of a grid came from, when a move has pushed them all one way.
 
-/** @typedef {{cell: Scene.Cell, row: number, column: number}} Placed */
+/** @typedef {{cell: Wire.Cell, row: number, column: number}} Placed */
 
 /**
  * Pieces keep their order along a line. One that reads as before has slid, one that does not was
  * made of two, and the latest is new. A line that cannot be told so is left without motion.
- * @param {Scene.Cell[][]} before @param {Scene.Cell[][]} after @param {Scene.Direction} way
+ * @param {Wire.Cell[][]} before @param {Wire.Cell[][]} after @param {Wire.Direction} way
  */
 export function origins(before, after, way) {
-  /** @type {Map<Scene.Cell, Placed[]>} */
+  /** @type {Map<Wire.Cell, Placed[]>} */
   const found = new Map();
   const earlier = lines(before, way);
   lines(after, way).forEach((line, place) => {
@@ -21,7 +21,7 @@ export function origins(before, after, way) {
   return found;
 }
 
-/** The pieces of each line, from the side that they are pushed to. @param {Scene.Cell[][]} rows @param {Scene.Direction} way */
+/** The pieces of each line, from the side that they are pushed to. @param {Wire.Cell[][]} rows @param {Wire.Direction} way */
 function lines(rows, way) {
   const placed = rows.map((cells, row) => cells.map((cell, column) => ({ cell, row, column })));
   const sideways = way === "left" || way === "right";

@@ -11,29 +11,25 @@ import { cards, dice } from "./hands.js";
 /**
  * @typedef {object} Drawing What a node needs to know beyond itself.
  * @property {(action: unknown) => unknown} [pick] Makes a move. Absent for those who only look on.
- * @property {Map<Scene.Leaf, Scene.Leaf | undefined>} [was] Each node as it last looked.
+ * @property {unknown} [waiting] The move that waits for the connection.
+ * @property {Map<Wire.Leaf, Wire.Leaf | undefined>} [was] Each node as it last looked.
  * @property {number} [frame]
  */
 
-/** @param {Position} position @param {Drawing["pick"]} [pick] */
-export function table(position, pick) {
-  const { table: nodes, earlier, frame, state } = position;
+/** @param {Position} position @param {Drawing} [input] */
+export function table(position, input) {
+  const { table: nodes, earlier, frame, state, scene } = position;
   const before = leaves(earlier);
-  const drawing = {
-    pick,
-    frame,
-    was: new Map(leaves(nodes).map((n, place) => [n, before[place]])),
-  };
+  const was = new Map(leaves(nodes).map((node, place) => [node, before[place]]));
+  const drawing = { ...input, frame, was };
   const rows = inRows(nodes);
   const felt = !leaves(nodes).some(isGrid);
   const swipes = position.choices.some(({ keys }) => keys?.some((key) => key.length > 1));
-  const drawRow = (/** @type {Scene.Node[]} */ row) => {
+  const drawRow = (/** @type {Wire.Node[]} */ row) => {
     const vars = { across: row.length, side: Math.ceil(Math.sqrt(row.length)) };
-    return h(
-      `div.${kindOf(row)}`,
-      { vars },
-      row.map((node) => draw(node, drawing)),
-    );
+    const prominent = row[0].node === "group" && row[0].prominent;
+    const drawn = row.map((node) => draw(node, drawing));
+    return h(`div.${kindOf(row)}`, { vars, class: [prominent && "kept-in-view"] }, drawn);
   };
   const lines = rows.reduce((sum, row) => sum + heightOf(row), 0);
   return h(
@@ -41,35 +37,31 @@ export function table(position, pick) {
     {
       key: state.match,
       tabindex: -1,
+      "data-rapid": scene.rapid && !state.result,
       class: [felt && "felt", swipes && "swipes"],
       vars: { lines },
     },
     h(
       "div.cloth",
       { role: "group", "aria-label": "The table", tabindex: 0 },
-      position.scene.status && unseen(position.scene.status.join(" ")),
+      scene.status && unseen(scene.status.join(" ")),
       rows.map(drawRow),
     ),
   );
 }
 
-/** @param {(Scene.Figure | Scene.Text)[]} nodes */
-export const aside = (nodes) =>
-  h(
-    "div.aside",
-    {},
-    nodes.map((node) => draw(node, {})),
-  );
+/** @param {(Wire.Figure | Wire.Text)[]} nodes */
+export const aside = (nodes) => h("div.aside", {}, ...nodes.map((node) => draw(node, {})));
 
 /** A game's picture in the lobby, or else its initial on a card. @param {Wire.GameInfo} game */
 export const cover = ({ cover: node, title }) =>
   draw(node ?? { node: "cards", cards: [{}, { rank: [...title][0] }] }, {});
 
-/** Groups that follow each other share a row, but a prominent one has its own. @param {Scene.Node[]} nodes */
+/** Groups that follow each other share a row, but a prominent one has its own. @param {Wire.Node[]} nodes */
 function inRows(nodes) {
-  /** @type {Scene.Node[][]} */
+  /** @type {Wire.Node[][]} */
   const rows = [];
-  const shares = (/** @type {Scene.Node=} */ node) => node?.node === "group" && !node.prominent;
+  const shares = (/** @type {Wire.Node=} */ node) => node?.node === "group" && !node.prominent;
   nodes.forEach((node, place) => {
     const previous = nodes[place - 1];
     const plain = [previous, node].every(
@@ -81,7 +73,7 @@ function inRows(nodes) {
   return rows;
 }
 
-/** @param {Scene.Node} node @param {Drawing} drawing @returns {One} */
+/** @param {Wire.Node} node @param {Drawing} drawing @returns {One} */
 function draw(node, drawing) {
   switch (node.node) {
     case "group":
@@ -99,9 +91,9 @@ function draw(node, drawing) {
   }
 }
 
-/** @param {Scene.Group} node @param {Drawing} drawing */
+/** @param {Wire.Group} node @param {Drawing} drawing */
 function group({ title, nodes, active, prominent }, drawing) {
-  const pictured = (/** @type {Scene.Leaf} */ node) => isGrid(node) || isHand(node);
+  const pictured = (/** @type {Wire.Leaf} */ node) => isGrid(node) || isHand(node);
   const notes = nodes.filter((node) => !pictured(node)).map((node) => draw(node, drawing));
   return h(
     "div.group",
@@ -112,7 +104,7 @@ function group({ title, nodes, active, prominent }, drawing) {
   );
 }
 
-/** @param {Scene.Figure} node */
+/** @param {Wire.Figure} node */
 const figure = ({ label, value, note, colour, active, share }) =>
   h(
     "p.figure",
@@ -127,13 +119,13 @@ const figure = ({ label, value, note, colour, active, share }) =>
     active && unseen(", to play"),
   );
 
-/** @param {Scene.Node[]} row */
+/** @param {Wire.Node[]} row */
 const kindOf = (row) =>
   leaves(row).some(isGrid) ? "boards" : leaves(row).some(isHand) ? "hands" : "notes";
 
-/** In lines of cards, of which each holds four hands. @param {Scene.Node[]} row */
+/** In lines of cards, of which each holds four hands. @param {Wire.Node[]} row */
 const heightOf = (row) =>
   ({ boards: 2, hands: Math.ceil(row.length / 4), notes: row.length / 4 })[kindOf(row)];
 
-const isGrid = (/** @type {Scene.Leaf} */ { node }) => node === "grid";
-const isHand = (/** @type {Scene.Leaf} */ { node }) => node === "cards" || node === "dice";
+const isGrid = (/** @type {Wire.Leaf} */ { node }) => node === "grid";
+const isHand = (/** @type {Wire.Leaf} */ { node }) => node === "cards" || node === "dice";

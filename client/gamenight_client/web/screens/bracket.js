@@ -1,60 +1,35 @@
-// A tournament's rounds: a knock-out's bracket, or the pairings of one round.
+// A tournament's rounds: a knock-out's bracket, or the pairs of one round.
 
+/** @import {Child} from "../ui/dom.js" */
 import { h } from "../ui/dom.js";
-import { icon, iconButton, named, unseen } from "../ui/parts.js";
+import { icon, named, unseen } from "../ui/parts.js";
 
-const LAST_ROUNDS = ["Final", "Semi-finals", "Quarter-finals"];
+/** @typedef {(offers?: Wire.Offer[]) => Child} Buttons Draws a pair's offers. */
 
-/** @typedef {{own?: string, watch?: (code: string) => unknown}} Viewer */
-
-/** The rounds to come are there too. @param {Wire.Tournament} tournament @param {Viewer} viewer */
-export function bracket({ rounds, planned_rounds }, viewer, first = 0) {
-  const column = (/** @type {number} */ round) => {
-    const toCome = planned_rounds - round - 1;
-    const slots = Array.from({ length: 2 ** toCome }, (_, place) => {
-      const feeding = rounds[round - 1]?.slice(2 * place, 2 * place + 2);
-      const players = [0, 1].map((side) => feeding?.[side]?.winner ?? "");
-      const open = { players, room: null, winner: null, decided: false, wins: [], forfeited: [] };
-      return pairing(rounds[round]?.[place] ?? open, viewer);
-    });
-    const title = LAST_ROUNDS[toCome] ?? `Round ${round + 1}`;
-    return h("div.stage-of", {}, h("h3", {}, title), h("ol", {}, slots));
-  };
-  return h(
-    "div.bracket",
-    {},
-    Array.from({ length: planned_rounds - first }, (_, n) => column(first + n)),
-  );
+/** @param {Wire.Round[]} rounds @param {Buttons} [buttons] */
+export function bracket(rounds, buttons) {
+  const column = (/** @type {Wire.Round} */ { name, pairs }) =>
+    h("div.stage-of", {}, h("h3", {}, name), h("ol", {}, items(pairs, buttons)));
+  return h("div.bracket", {}, rounds.map(column));
 }
 
-/** @param {Wire.Pairing[]} round @param {Viewer} viewer */
-export const pairings = (round, viewer) =>
+/** @param {Wire.Pair[]} pairs @param {Buttons} [buttons] */
+export const pairings = (pairs, buttons) => h("ol.pairings", {}, items(pairs, buttons));
+
+/** @param {Wire.Pair[]} pairs @param {Buttons} [buttons] */
+const items = (pairs, buttons) =>
+  pairs.map(({ rivals, text, note, live, offers }) => {
+    const sides = h("div", {}, rivals.map(rival), note && h("p.remark", {}, h("small", {}, note)));
+    const props = { class: [live && "live"], title: text };
+    return h("li", {}, h("div.pairing", props, sides, buttons?.(offers)));
+  });
+
+/** @param {Wire.Rival} rival */
+const rival = ({ name, score, outcome, own }) =>
   h(
-    "ol.pairings",
-    {},
-    round.map((p) => pairing(p, viewer)),
+    "p",
+    { class: [outcome, own && "own"] },
+    name ? named(name) : h("small", {}, "To be decided"),
+    outcome === "won" && [icon("tick"), unseen(" wins ")],
+    h("b", {}, score),
   );
-
-/** @param {Wire.Pairing} pairing @param {Viewer} viewer */
-function pairing({ players, room, winner, decided, wins, forfeited }, { own, watch }) {
-  const side = (/** @type {string} */ name, /** @type {number} */ place) =>
-    h(
-      "p",
-      { class: [name === winner ? "won" : decided && "lost", name === own && "own"] },
-      name ? named(name) : h("small", {}, "To be decided"),
-      name === winner && [icon("tick"), unseen(" wins ")],
-      forfeited.includes(name) ? h("small", {}, "forfeit") : players[1] && h("b", {}, wins[place]),
-    );
-  const live = room !== null && !decided;
-  const watchable = live && watch && !players.includes(own ?? "");
-  return h(
-    "li",
-    {},
-    h(
-      "div.pairing",
-      { class: [live && "live"] },
-      h("div", {}, players.map(side), players.length === 1 && h("p", {}, h("small", {}, "A bye"))),
-      watchable && iconButton("eye", `Watch ${players.join(" against ")}`, () => watch(room)),
-    ),
-  );
-}

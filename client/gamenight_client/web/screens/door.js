@@ -1,6 +1,7 @@
 // Before the lobby: a name, a password if the server has one, or a code from another device.
 
 /** @import {Model} from "../session/model.js" */
+import { secondsLeft } from "../session/clocks.js";
 import { h } from "../ui/dom.js";
 import { field, form, icon, logo, mainButton } from "../ui/parts.js";
 
@@ -61,12 +62,15 @@ function closedOut(reason, label, wayBack) {
 export const waiting = () => frame("waiting", h("p.lead", {}, "Connecting…"));
 
 /** What is wrong with the connection, if anything. @param {Model} model */
-export function trouble({ reconnecting, welcome, seat }) {
+export function trouble({ reconnecting, welcome, room, banner }) {
   if (!reconnecting) return "";
-  if (!navigator.onLine)
-    return `You are offline. ${seat ? "Your seat is kept." : "Check your Wi-Fi."}`;
+  // Once any clock here has ended, the player's own turn may have come and gone unseen.
+  const isLate = banner?.clock && secondsLeft(banner.clock) === 0;
+  const seat = isLate ? "Your time may have run out." : "Your seat is kept.";
+  const seated = room?.role === "seated";
+  if (!navigator.onLine) return `You are offline. ${seated ? seat : "Check your Wi-Fi."}`;
   if (!welcome) return "The server does not answer. Still trying…";
-  return seat ? "Reconnecting… Your seat is kept." : "Reconnecting…";
+  return seated ? `Reconnecting… ${seat}` : "Reconnecting…";
 }
 
 /** @param {string} key @param {import("../ui/dom.js").Child[]} body */

@@ -1,182 +1,106 @@
 // The games, the open tables, the tournaments, tonight's scores and who is here.
 
 /** @import {Player} from "../player.js" */
-import {
-  FORMATS,
-  listed,
-  progress,
-  seatRange,
-  vacancy,
-  variantInWords,
-} from "../session/sentences.js";
+/** @import {Child} from "../ui/dom.js" */
 import { h } from "../ui/dom.js";
-import {
-  avatar,
-  button,
-  form,
-  icon,
-  iconButton,
-  logo,
-  mainButton,
-  named,
-  panel,
-} from "../ui/parts.js";
-import { chat } from "./chat.js";
+import { avatar, button, counted, icon, listed, logo, named, panel } from "../ui/parts.js";
+import { chat, chatButton, hasRoomForChat } from "./chat.js";
+import { compactButtons, entry, except, offerButtons, only, take } from "./offers.js";
 import { ranking } from "./ranking.js";
 
-const LEADERS = 5;
-
-/** @param {Player} player */
-export function lobby(player) {
-  const { model } = player;
-  const account = () => player.open((sheets) => sheets.accountSheet(player));
-  const contested = model.lobby.tournaments.some((each) => each.phase !== "finished");
+/** @param {Player} player @param {Wire.LobbyScreen} screen @param {Child} alert */
+export function lobby(player, screen, alert) {
+  const { name } = player.model;
+  const account = () => player.open((later) => later.accountSheet(player));
+  const contested = screen.tournaments.some((each) => each.phase !== "finished");
+  const games = screen.games.map((card, place) => gameCard(player, card, place));
+  const others = screen.more_people > 0 && h("p.quiet", {}, `And ${screen.more_people} more.`);
   return h(
     "div.lobby",
     {},
-    h("header", {}, logo(), button([avatar(model.name), named(model.name)], account)),
+    h("header", {}, logo(), chatButton(player), button([avatar(name), named(name)], account)),
     h(
       "main",
       {},
-      hostPause(model),
-      tables(player),
-      contested && tournaments(player),
+      alert,
+      tables(player, screen),
+      contested && tournaments(player, screen),
       h("h2.unseen", {}, "Games"),
-      h(
-        "ul.games",
-        {},
-        model.games.map((game, place) => gameCard(player, game, place)),
-      ),
-      !contested && tournaments(player),
+      h("ul.games", {}, games),
+      !contested && tournaments(player, screen),
     ),
-    h("aside", {}, tonight(player), panel("Here now", people(model.lobby.people), chat(player))),
+    h(
+      "aside",
+      {},
+      hasRoomForChat.matches && panel("Chat", chat(player)),
+      tonight(player, screen),
+      panel("Here now", people(screen.people), others),
+    ),
   );
 }
 
 /** @param {string[]} names */
-export const people = (names) =>
-  h(
-    "ul.people",
-    {},
-    names.map((name) => h("li", { key: name }, avatar(name), named(name))),
-  );
+export function people(names) {
+  const chips = names.map((name) => h("li", { key: name }, avatar(name), named(name)));
+  return h("ul.people", {}, chips);
+}
 
-/** @param {Player["model"]} model */
-export const hostPause = ({ hostPaused }) =>
-  hostPaused && h("p.pause-note", {}, icon("pause"), "The host has paused all games.");
-
-/** @param {Player} player @param {Wire.GameInfo} game @param {number} place */
-function gameCard(player, game, place) {
-  const { actions } = player;
-  const { title, house_bots: bots } = game;
-  const alone = bots ? `Play ${bots > 1 ? "bots" : "a bot"}` : "Play solo";
-  const about = (/** @type {string} */ label) => ({ "aria-label": `${label}: ${title}` });
+/** @param {Player} player @param {Wire.GameCard} card @param {number} place */
+function gameCard(player, { game: name, seats, offers }, place) {
+  const game = player.model.game(name);
+  if (!game) return null;
+  const { title, summary } = game;
   return h(
     "li.game",
-    { key: game.name, vars: { place } },
+    { key: name, vars: { place } },
     h("div.cover", { "aria-hidden": true }, player.later?.cover(game)),
-    h(
-      "div.about",
-      {},
-      h("h3", {}, title),
-      h("small", {}, seatRange(game)),
-      h("p", {}, game.summary),
-    ),
-    h(
-      "div.ways",
-      {},
-      mainButton(alone, () => actions.playAlone(game), about(alone)),
-      game.max_seats > 1 &&
-        button("Quick match", () => actions.quickMatch(game), about("Quick match")),
-      iconButton("sliders", `Rules and options: ${title}`, () =>
-        player.open((s) => s.newRoom(player, game)),
-      ),
-    ),
+    h("div.about", {}, h("h3", {}, title), h("small", {}, seats), h("p", {}, summary)),
+    // A tournament is held from its own panel, which leaves the card less crowded.
+    h("div.ways", {}, compactButtons(player, except(offers, "tournament"), `: ${title}`)),
   );
 }
 
-/** @param {Player} player */
-function tables(player) {
-  const { model, actions } = player;
-  const table = (/** @type {Wire.RoomSummary} */ room) => {
-    const join = room.free_seats || room.bots ? "Join" : "Queue";
-    const variant = room.variant && ` · ${variantInWords(room.variant)}`;
-    return h(
-      "li",
-      { key: room.room },
-      h(
-        "div",
-        {},
-        h("b", {}, model.title(room.game), " ", h("span.code", {}, room.room)),
-        h("span", {}, listed(room.players)),
-        h("small", {}, vacancy(room), variant),
-      ),
-      iconButton("eye", `Watch ${room.room}`, () => actions.watch(room.room)),
-      room.tournament === null &&
-        mainButton(join, () => actions.join(room.room), { "aria-label": `${join} ${room.room}` }),
-    );
+/** The lobby's offers are here, unless another panel has them. @param {Player} player @param {Wire.LobbyScreen} screen */
+function tables(player, { rooms, more_rooms, offers }) {
+  const table = (/** @type {Wire.RoomRow} */ { room, title, players, status, terms, offers }) => {
+    const name = h("b", {}, title, " ", h("span.code", {}, room));
+    const notes = h("small", {}, status, terms && ` · ${terms}`);
+    const about = h("div", {}, name, h("span", {}, listed(players)), notes);
+    return h("li", { key: room }, about, compactButtons(player, offers, ` ${room}`));
   };
-  const code = {
-    name: "code",
-    placeholder: "Code",
-    "aria-label": "Room code",
-    required: true,
+  const control = (/** @type {Wire.Offer} */ offer) => {
+    if (!offer.field || offer.confirm) return offerButtons(player, [offer]);
+    return entry(offer.field, (fields) => player.actions.take(offer, fields));
   };
-  const { rooms } = model.lobby;
+  const shown = except(offers, "tournament", "standings").filter(({ place }) => place !== "menu");
   return panel(
     "Tables",
     h("ul.rows", {}, rooms.map(table)),
+    more_rooms > 0 && h("p.quiet", {}, `And ${counted(more_rooms, "more table")}.`),
+    h("div.row", {}, shown.map(control)),
+  );
+}
+
+/** @param {Player} player @param {Wire.LobbyScreen} screen */
+function tournaments(player, { tournaments, offers }) {
+  const line = (/** @type {Wire.TournamentRow} */ { tournament, title, status, phase, offers }) =>
     h(
-      "div.row",
-      {},
-      form(
-        "inline",
-        (values) => actions.join(values.code),
-        h("input", { ...code, autocapitalize: "characters", autocomplete: "off" }),
-        h("button.button", {}, "Go"),
-      ),
-      button("New room", () => player.open((s) => s.newRoom(player, model.games[0]))),
-    ),
-  );
-}
-
-/** @param {Player} player */
-function tournaments(player) {
-  const { model } = player;
-  const line = (/** @type {Wire.TournamentSummary} */ each) => {
-    const title = `${model.title(each.game)} · ${FORMATS[each.format]}`;
-    const open = () => player.showTournament(each.tournament);
-    return h(
       "li",
-      { key: each.tournament },
-      h("div", {}, h("b", {}, title), h("small", {}, progress(each))),
-      (each.phase === "entering" ? mainButton : button)("Open", open, {
-        "aria-label": `Open ${title}`,
-      }),
+      { key: tournament, class: [phase] },
+      h("div", {}, h("b", {}, title), h("small", {}, status)),
+      compactButtons(player, offers, ` ${title}`),
     );
-  };
-  const organise = () => player.open((sheets) => sheets.newTournament(player));
-  return panel(
-    "Tournaments",
-    h("ul.rows", {}, model.lobby.tournaments.map(line)),
-    h("div.row", {}, button([icon("trophy"), "Hold a tournament"], organise)),
+  const hold = only(offers, "tournament").map((offer) =>
+    button([icon("trophy"), offer.label], () => take(player, offer)),
   );
+  return panel("Tournaments", h("ul.rows", {}, tournaments.map(line)), h("div.row", {}, hold));
 }
 
-/** @param {Player} player */
-function tonight(player) {
-  const { model, actions } = player;
-  const { rows } = model.scoreboard;
-  const shown = rows.filter((row, place) => place < LEADERS || row.name === model.name);
-  const showAll = async () => {
-    await actions.send("get_standings");
-    player.open((sheets) => sheets.standingsSheet(player));
-  };
-  return panel(
+/** @param {Player} player @param {Wire.LobbyScreen} screen */
+const tonight = (player, { tonight, last_evening, offers }) =>
+  panel(
     "Tonight",
-    rows.length
-      ? ranking(shown, model.name)
-      : h("p.quiet", {}, "Beat another person for 2 points, or draw for 1."),
-    h("div.row", {}, button("All standings", showAll)),
+    ranking(tonight),
+    last_evening && h("p.quiet", {}, h("b", {}, "Last time: "), last_evening.headline),
+    h("div.row", {}, offerButtons(player, only(offers, "standings"))),
   );
-}

@@ -2,87 +2,58 @@
 
 /** @import {Player} from "../player.js" */
 /** @import {Model} from "../session/model.js" */
-import { counted, labelled } from "../session/sentences.js";
 import { h } from "../ui/dom.js";
-import { avatar, button, icon, iconButton, named, unseen } from "../ui/parts.js";
+import { avatar, button, capitalised, counted, icon, named, unseen } from "../ui/parts.js";
+import { compactButtons, offerButtons, only } from "./offers.js";
 
 /** At a larger table, the tally leaves out the bots that have not won. */
 const FEW = 4;
 
-/** @param {Player} player @param {Wire.Room} room */
-export function seats({ model, actions }, room) {
-  /** @param {Wire.SeatInfo} seat @param {string} [queueing] */
-  const line = (seat, queueing) => {
-    const { name, level } = seat;
-    const own = name === model.name && !level;
-    const notes = [
-      own && "you",
-      level ? `${room.random_bots ? "random" : level} bot` : seat.bot && "program",
-      name === room.owner && !level && "owner",
-      !seat.connected && "away",
-      queueing,
-      room.round > 0 && counted(seat.wins, "win"),
-    ];
-    const ready = seat.ready || level;
-    return h(
-      "li",
-      { key: `${name} ${level}` },
-      avatar(name, seat.bot),
-      h(
-        "div",
-        {},
-        h("b", {}, named(name)),
-        h("small", {}, labelled(notes.filter(Boolean).join(", "))),
-      ),
-      !queueing &&
-        !model.inMatch &&
-        h("span.tag", { class: [ready && "yes"] }, ready ? "Ready" : "Not ready"),
-      model.ownsRoom &&
-        !own &&
-        iconButton("close", `Remove ${name}`, () => actions.send("remove", { name })),
-    );
-  };
-  const free = Array.from({ length: Math.max(0, room.min_seats - room.seats.length) }, () =>
+/** Such an offer goes under the list of players. @param {Wire.Offer} offer */
+export const isAboutSeats = ({ name }) => name === "bot" || name === "readmit";
+
+/** @param {Player} player @param {Wire.RoomScreen} room */
+export function seats(player, room) {
+  const row = (/** @type {Wire.Person} */ person) => personRow(player, person);
+  const free = Array(room.empty_seats).fill(
     h("li.free", {}, h("span.avatar"), h("div", {}, "A free seat")),
   );
-  const queue = room.queue.map((seat, place) => line(seat, `number ${place + 1} in the queue`));
-  const add = (/** @type {Wire.Level} */ level) => actions.send("add_bot", { level });
   return [
-    h(
-      "ul.rows.seats",
-      {},
-      room.seats.map((seat) => line(seat)),
-      free,
-      queue,
-    ),
-    model.ownsRoom && room.seats.length < room.max_seats && addBot(room.random_bots, add),
+    h("ul.rows.seats", {}, room.seats.map(row), free, room.queue.map(row)),
+    h("div.choices", {}, offerButtons(player, only(room.offers, "readmit"))),
+    addBot(player, room.offers),
   ];
 }
 
-/** @param {boolean} random Whether levels mean nothing. @param {(level: Wire.Level) => unknown} add */
-export function addBot(random, add) {
-  /** @type {Wire.Level[]} */
-  const levels = random ? ["normal"] : ["easy", "normal", "hard"];
-  const offer = (/** @type {Wire.Level} */ level) => {
-    const word = random ? "random" : level;
-    return button(labelled(word), () => add(level), { "aria-label": `Add a bot: ${word}` });
-  };
-  return h("div.add-bot", {}, h("span", {}, icon("bot"), "Add a bot"), levels.map(offer));
+/** @param {Player} player @param {Wire.Person} person */
+export function personRow(player, { name, bot, note, wins, ready, offers }) {
+  const notes = [note, wins !== undefined && counted(wins, "win")].filter(Boolean).join(", ");
+  return h(
+    "li",
+    { key: `${name} ${bot}` },
+    avatar(name, bot),
+    h("div", {}, h("b", {}, named(name)), h("small", {}, capitalised(notes))),
+    ready !== undefined &&
+      h("span.tag", { class: [ready && "yes"] }, ready ? "Ready" : "Not ready"),
+    compactButtons(player, offers, ` ${name}`),
+  );
 }
 
-/** The wins so far, and who wants another match. @param {Wire.Room} room @param {() => void} onclick */
-export function tally(room, onclick) {
-  const one = (/** @type {Wire.SeatInfo} */ { name, bot, level, ready, wins }) =>
-    h(
-      "span",
-      {},
-      avatar(name, bot),
-      unseen(`${name}, wins: `),
-      h("b", {}, wins),
-      ready && !level && [icon("tick"), unseen(", ready")],
-    );
-  const shown = room.seats.filter((seat) => seat.wins || !seat.level || room.seats.length <= FEW);
-  const resting = room.queue.filter((seat) => seat.wins);
+/** A button for each level on offer. @param {Player} player @param {Wire.Offer[]} offers */
+export function addBot(player, offers) {
+  const levels = only(offers, "bot").filter(({ subject }) => subject);
+  const title = h("span", {}, icon("bot"), "Add a bot");
+  return levels.length > 0 && h("div.add-bot", {}, title, offerButtons(player, levels, " bot"));
+}
+
+/** The wins so far, and who wants another match. @param {Wire.RoomScreen} room @param {() => void} onclick */
+export function tally({ seats, queue }, onclick) {
+  const one = (/** @type {Wire.Person} */ { name, bot, ready, wins }) => {
+    const tick = ready && !bot && [icon("tick"), unseen(", ready")];
+    return h("span", {}, avatar(name, bot), unseen(`${name}, wins: `), h("b", {}, wins), tick);
+  };
+  const shown = seats.filter((seat) => seat.wins || !seat.bot || seats.length <= FEW);
+  const resting = queue.filter((seat) => seat.wins);
   return h("button.tally", { onclick }, h("small", {}, "Wins"), [...shown, ...resting].map(one));
 }
 
@@ -90,21 +61,35 @@ export function tally(room, onclick) {
 export const qrCode = (code) =>
   h("img.qr", { src: code ? `qr/${code}.svg` : "qr.svg", alt: "The link, as a QR code" });
 
-/** As one would type it. @param {Model} model */
-export const pageLink = ({ welcome }) =>
-  (welcome?.page ?? new URL(".", location.href).href).replace(/^http:\/\//, "");
+/** @param {Model} model */
+export const pageLink = ({ welcome }) => welcome?.page ?? new URL(".", location.href).href;
 
-/** @param {Model} model @param {Wire.Room} room */
-export const invitation = (model, room) =>
-  h(
-    "div.invitation",
-    {},
-    model.welcome?.page && qrCode(room.room),
-    h(
-      "div",
-      {},
-      h("small", {}, "Scan it, or give the code"),
-      h("p.big-code", {}, room.room),
-      h("p.link", {}, `${pageLink(model)}#${room.room}`),
-    ),
-  );
+/** @param {string} link */
+export const asTyped = (link) => h("p.link", {}, link.replace(/^http:\/\/|\/$/g, ""));
+
+/** @param {Player} player @param {Wire.RoomScreen} room */
+export function invitation({ model, shell }, { room }) {
+  const url = `${pageLink(model)}#${room}`;
+  const copy = () => shell.notify(copyText(url) ? "The link is copied." : `The link is ${url}`);
+  // Closing the phone's list of apps counts as a failure, which needs no telling.
+  const share = () => navigator.share({ url }).catch(() => {});
+  const pass =
+    "share" in navigator ? button("Share the link", share) : button("Copy the link", copy);
+  const advice = h("small", {}, "Scan it, or give the code");
+  const words = h("div", {}, advice, h("p.big-code", {}, room), asTyped(url), pass);
+  return h("div.invitation", {}, model.welcome?.page && qrCode(room), words);
+}
+
+/** Plain http has no `navigator.clipboard`, so this copies from a field. @param {string} text */
+function copyText(text) {
+  const focused = document.activeElement;
+  const field = Object.assign(document.createElement("input"), { value: text, readOnly: true });
+  Object.assign(field.style, { position: "fixed", top: 0, opacity: 0 });
+  (document.querySelector("dialog[open]") ?? document.body).append(field);
+  field.focus({ preventScroll: true });
+  field.select();
+  const copied = document.execCommand("copy");
+  field.remove();
+  if (focused instanceof HTMLElement) focused.focus();
+  return copied;
+}

@@ -1,6 +1,6 @@
 // A line to the server. It outlives dropped connections, and pairs answers with commands.
 
-const REVISION = 3;
+const REVISION = 4;
 
 const FIRST_RETRY_MS = 200;
 const LONGEST_RETRY_MS = 2000;
@@ -8,7 +8,7 @@ const ANSWER_MS = 5000;
 const QUIET_MS = 10000;
 const WAKING_MS = 500;
 
-const SAFE_TO_REPEAT = ["act", "ready", "resign"];
+const SAFE_TO_REPEAT = ["ready", "resign"];
 const ALREADY_DONE = ["stale_turn", "not_playing", "not_allowed"];
 /** @type {Record<number, [string, string]>} */
 const FINAL_CLOSES = {
@@ -16,8 +16,8 @@ const FINAL_CLOSES = {
   4001: ["replaced", "You are now playing in another tab, or on another device."],
   4002: ["removed", "The host has removed you."],
 };
-// It changes nothing when repeated, and brings the timer up to date: so it serves as a ping too.
-const SHOW_SCENES = { type: "show_scenes" };
+/** @type {Wire.Ping} */
+const PING = { type: "ping" };
 
 /** Something could not be done. The message is a sentence for the player. */
 export class Refused extends Error {
@@ -40,8 +40,8 @@ export class Link {
   #hello = null;
   /** @type {Map<number, Request>} */
   #unanswered = new Map();
-  /** @type {Map<string, Wire.Command>} */
-  #following = new Map();
+  /** Where the guest is, and the last notice that arrived. @type {Wire.Viewing} */
+  #viewing = {};
   #welcomed = false;
   #lastId = 0;
   #retryMs = FIRST_RETRY_MS;
@@ -59,12 +59,12 @@ export class Link {
   /** Connect, and stay connected. @param {Wire.Hello} hello */
   open(hello) {
     this.#hello = { ...hello };
+    this.#viewing = hello.screens ?? { seen: this.#viewing.seen };
     this.#dial();
   }
 
-  close() {
-    this.#hello = null;
-    this.#hangUp();
+  get awaitsAnswer() {
+    return this.#welcomed && this.#unanswered.size > 0;
   }
 
   /** Settles once the command's effects have been delivered. @param {Wire.Command} command */
@@ -81,10 +81,10 @@ export class Link {
     );
   }
 
-  /** Ask now, and after every reconnection. @param {Wire.Command} command */
-  follow(command) {
-    this.#following.set(command.type, command);
-    if (this.#welcomed) this.#ask(command);
+  /** While offline, it is enough not to ask for the sheet again. */
+  closeSheet() {
+    this.#viewing.opened = undefined;
+    if (this.#welcomed) this.#ask({ type: "open" });
   }
 
   #dial() {
@@ -103,7 +103,8 @@ export class Link {
   }
 
   #greet() {
-    this.#ask({ type: "hello", ...this.#hello }, (refusal) => {
+    if (!this.#hello) return;
+    this.#ask({ ...this.#hello, screens: this.#viewing }, (refusal) => {
       if (!refusal || refusal.code === "interrupted") return;
       if (refusal.code !== "bad_token" || !this.#hello?.token) return this.#end(refusal);
       this.#hello.token = undefined; // the server has forgotten us, so start afresh
@@ -113,7 +114,7 @@ export class Link {
 
   /** @param {Wire.Message} message */
   #receive(message) {
-    this.#after(QUIET_MS, () => this.#ask(SHOW_SCENES));
+    this.#after(QUIET_MS, () => this.#ask(PING));
     if (message.type === "welcome" && message.revision !== REVISION) {
       // The server has been replaced since this page was loaded, and has a page that suits it.
       const age = message.revision < REVISION ? "older" : "newer";
@@ -123,10 +124,13 @@ export class Link {
       return;
     }
     if (message.type === "welcome") this.#settleIn(message);
-    if ((message.type !== "ok" && message.type !== "error") || message.id === undefined) {
-      this.#deliver(message);
-      return;
+    if (message.type === "screen") {
+      // The notices that go with a screen follow it, and may yet be lost.
+      this.#viewing = { ...message.viewing, seen: this.#viewing.seen ?? message.viewing.seen };
     }
+    if (message.type === "notice") this.#viewing.seen = message.number;
+    this.#deliver(message);
+    if ((message.type !== "ok" && message.type !== "error") || message.id === undefined) return;
     const request = this.#unanswered.get(message.id);
     this.#unanswered.delete(message.id);
     const done = message.type === "ok" || (request?.again && ALREADY_DONE.includes(message.code));
@@ -135,19 +139,18 @@ export class Link {
 
   /** @param {Wire.Welcome} welcome */
   #settleIn({ name, token }) {
-    this.#hello = { ...this.#hello, name, token, code: undefined };
+    this.#hello = { ...this.#hello, type: "hello", name, token, code: undefined };
     this.#welcomed = true;
     this.#retryMs = FIRST_RETRY_MS;
     const waiting = [...this.#unanswered].filter(([, request]) => request.again);
-    this.#ask(SHOW_SCENES, (refusal) => refusal || this.#deliver({ type: "caught_up" }));
-    for (const command of this.#following.values()) this.#ask(command);
+    this.#ask(PING, (refusal) => refusal || this.#deliver({ type: "caught_up" }));
     for (const [id, { command }] of waiting) this.#send(id, command);
   }
 
   /** A socket that slept with its phone may claim to be open, so it has to prove it. */
   #wake() {
     if (!this.#hello || document.hidden) return;
-    if (this.#welcomed) this.#ask(SHOW_SCENES);
+    if (this.#welcomed) this.#ask(PING);
     if (this.#socket) this.#after(WAKING_MS, () => this.#drop(0));
     else this.#dial();
   }
@@ -163,7 +166,8 @@ export class Link {
 
   /** @param {Refused} why */
   #end(why) {
-    this.close();
+    this.#hello = null;
+    this.#hangUp();
     this.#deliver({ type: "ended", why });
   }
 

@@ -94,11 +94,22 @@ export const field = (label, props, help) =>
  * @param {Child[]} body
  */
 export function form(classes, submit, ...body) {
-  const onsubmit = (/** @type {SubmitEvent} */ event) => {
+  const onsubmit = (/** @type {SubmitEvent & {currentTarget: HTMLFormElement}} */ event) => {
     event.preventDefault();
-    const element = /** @type {HTMLFormElement} */ (event.currentTarget);
-    const values = [...new FormData(element)].map(([name, value]) => [name, String(value)]);
-    submit(Object.fromEntries(values), element);
+    submit(valuesOf(event.currentTarget), event.currentTarget);
   };
   return h(`form.${classes}`, { onsubmit }, ...body);
 }
+
+/** @param {HTMLFormElement} form */
+export const valuesOf = (form) =>
+  Object.fromEntries([...new FormData(form)].map(([name, value]) => [name, String(value)]));
+
+/** As in "Manny, Moe and Jack". @param {string[]} names */
+export const listed = (names) => new Intl.ListFormat("en-GB").format(names);
+
+/** @param {number} number @param {string} noun */
+export const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
+
+/** @param {string} text */
+export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);

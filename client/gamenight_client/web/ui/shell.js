@@ -1,44 +1,60 @@
-// What surrounds every screen: redrawing, the sheet over it, notices, and the screen reader's ear.
+// What surrounds every screen: redrawing, the sheet over it, notices, and what a screen reader says.
 
 /** @import {Child, Sketch} from "./dom.js" */
 import { Refused } from "../session/link.js";
 import { h, patch } from "./dom.js";
 import { iconButton } from "./parts.js";
+import { Toasts } from "./toasts.js";
 
-const NOTICE_MS = 4000;
-const READING_MS_A_LETTER = 40;
+const TICK_MS = 250;
 const MOST_SPOKEN = 30;
 
-/** @typedef {{title: string, body: Child, wide?: boolean}} Sheet */
+/**
+ * @typedef {object} Sheet
+ * @property {string} title
+ * @property {Child} body
+ * @property {boolean} [wide]
+ * @property {string} [key] While this stays, so does what was typed. By default it is the title.
+ * @typedef {object} View All that is on show.
+ * @property {Sketch} screen
+ * @property {string} trouble What is wrong with the connection, for as long as it is.
+ * @property {Sheet} [sheet]
+ * @property {Child} [overSheet] The banners that a sheet must not hide.
+ * @typedef {{view: () => View, closeSheet?: () => void, drawn?: () => void}} Page
+ */
 
 const find = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
 export class Shell {
+  toasts = new Toasts();
   #dialog = /** @type {HTMLDialogElement} */ (find("sheet"));
-  /** @type {(() => Sheet | undefined)?} */
-  #sheet = null;
   #showing = false;
-  #notice = "";
-  #noticeTimer = 0;
   #due = false;
-  #screen;
-  #trouble;
+  /** @type {string[]} */
+  #toSay = [];
+  #page;
 
-  /** @param {() => Sketch} screen @param {() => string} trouble What is wrong for as long as it is. */
-  constructor(screen, trouble) {
-    this.#screen = screen;
-    this.#trouble = trouble;
-    this.#dialog.addEventListener("cancel", () => this.close());
-    // A phone's back button may close it without asking.
-    this.#dialog.addEventListener("close", () => this.#showing && !this.covered && this.close());
-    this.#dialog.addEventListener("click", ({ target }) => target === this.#dialog && this.close());
-    addEventListener("resize", () => this.redraw());
+  /** @param {Page} page */
+  constructor(page) {
+    this.#page = page;
+    const close = () => page.closeSheet?.();
+    // The browser closes the dialog itself, on Escape or a phone's back button.
+    this.#dialog.addEventListener("close", () => this.redraw());
+    this.#dialog.addEventListener("click", ({ target }) => target === this.#dialog && close());
+    // Whatever is tapped, pressed or swiped may change what is shown.
+    for (const name of ["resize", "click", "keydown", "pointerup"]) {
+      addEventListener(name, () => this.redraw());
+    }
     // So no button needs to handle its own refusal.
     addEventListener("unhandledrejection", (event) => {
       if (!(event.reason instanceof Refused)) return;
       event.preventDefault();
       this.notify(event.reason.message);
     });
+    setInterval(() => {
+      if (document.hidden) return;
+      if (this.toasts.age(TICK_MS) || document.querySelector(".clock, .big-screen")) this.redraw();
+    }, TICK_MS);
     this.redraw();
   }
 
@@ -46,31 +62,16 @@ export class Shell {
     return this.#dialog.open;
   }
 
-  /** @param {() => Sheet | undefined} sheet Asked at each redrawing. */
-  open(sheet) {
-    this.#sheet = sheet;
-    this.notify("");
-  }
-
-  close() {
-    this.#sheet = null;
+  /** Show a sentence for a moment. @param {string} text @param {boolean} [urgent] */
+  notify(text, urgent) {
+    this.toasts.add(text, urgent);
     this.redraw();
   }
 
-  /** Show a sentence for a moment. @param {string} text */
-  notify(text) {
-    this.#notice = text;
-    clearTimeout(this.#noticeTimer);
-    const ms = NOTICE_MS + READING_MS_A_LETTER * text.length;
-    if (text) this.#noticeTimer = setTimeout(() => this.notify(""), ms);
-    this.redraw();
-  }
-
-  /** Tell a screen reader. @param {string} text */
+  /** Tell a screen reader, once it is settled whether a sheet is open. @param {string} text */
   say(text) {
-    const ear = find(this.#dialog.open ? "spoken-in-sheet" : "spoken");
-    ear.appendChild(document.createElement("p")).textContent = text;
-    if (ear.childElementCount > MOST_SPOKEN) ear.firstChild?.remove();
+    this.#toSay = [...this.#toSay, text].slice(-MOST_SPOKEN);
+    this.redraw();
   }
 
   redraw() {
@@ -79,42 +80,46 @@ export class Shell {
   }
 
   #draw() {
+    if (this.#showing && !this.covered) this.#page.closeSheet?.();
     this.#due = false;
+    const view = this.#page.view();
     const root = find("screen");
     const [before, focused] = [root.firstChild, document.activeElement];
-    patch(root, this.#screen());
-    this.#drawSheet();
+    patch(root, view.screen);
+    this.#drawSheet(view);
+    const front = this.covered ? this.#dialog : root;
     // An open dialog makes all else inert, and silent too.
-    const notices = [this.#trouble(), this.#notice].map((text, urgent) => {
-      return text && h("p.notice", { key: text, class: [!urgent && "lasting"] }, text);
-    });
-    patch(find("notices"), !this.#dialog.open && notices);
-    patch(find("notices-in-sheet"), this.#dialog.open && notices);
+    const notices = [view.trouble && h("p.notice.lasting", {}, view.trouble), this.toasts.draw()];
+    patch(find("notices"), !this.covered && notices);
+    patch(find("notices-in-sheet"), this.covered && notices);
+    const log = find(this.covered ? "spoken-in-sheet" : "spoken");
+    for (const text of this.#toSay.splice(0)) {
+      log.appendChild(document.createElement("p")).textContent = text;
+      if (log.childElementCount > MOST_SPOKEN) log.firstChild?.remove();
+    }
+    // Notices start below the running clocks, so as never to hide one.
+    const clock = [...front.querySelectorAll(".banner.timed:not(.live-board *)")].at(-1);
+    const top = notices.flat().some(Boolean) ? (clock?.getBoundingClientRect().bottom ?? 0) : 0;
+    document.body.style.setProperty("--below-clocks", `${top}px`);
     if (root.firstChild !== before || !focused?.isConnected) {
-      const within = this.#dialog.open ? this.#dialog : root;
-      const next = [...within.querySelectorAll('[tabindex="-1"], [data-first]')].at(-1);
+      const next = [...front.querySelectorAll('[tabindex="-1"], [data-first]')].at(-1);
       if (next instanceof HTMLElement) next.focus({ preventScroll: true });
     }
     if (root.firstChild !== before) scrollTo(0, 0);
+    this.#page.drawn?.();
   }
 
-  #drawSheet() {
-    const sheet = this.#sheet?.();
+  /** @param {View} view */
+  #drawSheet({ sheet, overSheet }) {
     this.#showing = sheet !== undefined;
     if (!sheet) this.#dialog.close();
     this.#dialog.classList.toggle("wide", sheet?.wide ?? false);
-    patch(
-      find("sheet-body"),
-      sheet && [
-        h(
-          "div.sheet-head",
-          { key: sheet.title },
-          h("h2", { id: "sheet-title", tabindex: -1 }, sheet.title),
-          iconButton("close", "Close", () => this.close()),
-        ),
-        h("div.sheet-content", { key: sheet.title, tabindex: 0 }, sheet.body),
-      ],
-    );
-    if (sheet && !this.#dialog.open) this.#dialog.showModal();
+    const key = sheet?.key ?? sheet?.title;
+    const close = iconButton("close", "Close", () => this.#page.closeSheet?.());
+    const title = h("h2", { id: "sheet-title", tabindex: -1, autofocus: true }, sheet?.title);
+    const head = h("div.sheet-head", { key }, title, close);
+    const content = h("div.sheet-content", { key, tabindex: 0 }, sheet?.body);
+    patch(find("sheet-body"), sheet && [overSheet, head, content].flat(2));
+    if (sheet && !this.covered) this.#dialog.showModal();
   }
 }

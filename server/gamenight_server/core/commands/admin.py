@@ -9,7 +9,7 @@ from gamenight_protocol.commands import Admin
 from gamenight_protocol.errors import CloseCode, ErrorCode, Refused
 from gamenight_protocol.messages import Announcement, PlayerStatus, Report, ServerStatus
 from gamenight_protocol.text import clean_chat, excerpt
-from gamenight_protocol.wording import host_pause_news, listed
+from gamenight_protocol.wording import listed
 from gamenight_server.core.commands.guesses import same_secret
 from gamenight_server.core.evening.evening import Evening
 from gamenight_server.core.lobby.lobby import Lobby
@@ -24,7 +24,7 @@ MAX_NAMESAKES_TOLD = 10
 log = logging.getLogger("gamenight")
 
 
-def obey_host(
+def handle_order(
     evening: Evening, session: Session, command: Admin, uptime_seconds: float, connections: int
 ) -> None:
     world = evening.lobby.world
@@ -54,11 +54,13 @@ def _carry_out(
         case "reclaim":
             return _reclaim(lobby, command.subject)
         case "announce":
-            done = _announce(lobby, clean_chat(command.subject))
+            done = _announce(evening, clean_chat(command.subject))
         case "mute" | "unmute":
             player = lobby.roster.named(command.subject)
             lobby.roster.set_muted(player, command.order == "mute")
             done = f"{player.name} {'is muted' if player.muted else 'can chat again'}."
+            told = "The host has muted you." if player.muted else "You can chat again."
+            lobby.world.notices.tell(player, told)
         case "kick":
             done = _kick(evening, lobby.roster.named(command.subject))
         case "close":
@@ -77,7 +79,7 @@ def _carry_out(
             evening.tournaments.find(id).cancel()
             done = f"Tournament {id} is cancelled."
         case "pause" | "resume":
-            done = _set_paused(lobby, command.order == "pause")
+            done = _set_paused(evening, command.order == "pause")
         case _:
             assert_never(command.order)
     log.info("Host: %s", done)
@@ -128,24 +130,19 @@ def _reclaim(lobby: Lobby, name: str) -> Report:
     return Report(done=done, code=given.code)
 
 
-def _announce(lobby: Lobby, text: str) -> str:
-    _tell_everyone(lobby, Announcement(text))
+def _announce(evening: Evening, text: str) -> str:
+    evening.announce(text, Announcement(text))
     return f"Announced: {text}"
 
 
-def _set_paused(lobby: Lobby, paused: bool) -> str:
-    if paused == lobby.world.host_pause.active:
+def _set_paused(evening: Evening, paused: bool) -> str:
+    host_pause = evening.lobby.world.host_pause
+    if paused == host_pause.active:
         return f"Play is {'already' if paused else 'not'} paused."
-    news = host_pause_news(paused)
-    _tell_everyone(lobby, Announcement(news, paused))
-    lobby.world.host_pause.set(paused)
+    news = "Play is paused: the timers and house bots stand still." if paused else "Play goes on."
+    evening.announce(news, Announcement(news, paused))
+    host_pause.set(paused)
     return news
-
-
-def _tell_everyone(lobby: Lobby, announcement: Announcement) -> None:
-    letter = encode(announcement)
-    for player in lobby.roster:
-        lobby.world.outbox.send(player.session, letter)
 
 
 def _kick(evening: Evening, player: Player) -> str:

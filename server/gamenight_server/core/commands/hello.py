@@ -10,10 +10,10 @@ from gamenight_protocol.messages import Welcome
 from gamenight_server.core.commands.guesses import same_secret
 from gamenight_server.core.lobby.lobby import Lobby
 from gamenight_server.core.world.limits import MAX_LISTED
-from gamenight_server.core.world.sessions import Session
+from gamenight_server.core.world.sessions import Player, Session
 
 
-def greet(lobby: Lobby, session: Session, hello: Hello, encoded_games: Raw) -> None:
+def greet(lobby: Lobby, session: Session, hello: Hello, encoded_games: Raw) -> Player:
     world = lobby.world
     session.check_may_guess(world.clock())
     if session.player:
@@ -23,6 +23,8 @@ def greet(lobby: Lobby, session: Session, hello: Hello, encoded_games: Raw) -> N
         advice = "Ask the host for it, and give it with --password."
         raise Refused(ErrorCode.BAD_PASSWORD, f"{problem} {advice}")
     player, token = lobby.roster.sign_in(session, hello)
+    if hello.screens:
+        session.viewing, session.raw = hello.screens, hello.screens.receipts
     address_budget = session.peer.budget
     session.peer.bill_to(player.id)
     if not (hello.token or hello.code):  # or a new name each time would shed all debt
@@ -40,5 +42,4 @@ def greet(lobby: Lobby, session: Session, hello: Hello, encoded_games: Raw) -> N
         page=world.page,
     )
     world.outbox.send(session, encode(welcome))
-    if room:
-        room.welcome_back(player)
+    return player

@@ -1,43 +1,106 @@
-"""What each command about a tournament does."""
+"""Organising and entering tournaments. A program is answered by the tournament as it then is."""
 
-from typing import assert_never
+from functools import partial
+
+from msgspec.structs import replace
 
 from gamenight_protocol import commands
-from gamenight_server.core.evening.evening import Evening
-from gamenight_server.core.world.sessions import Player, Session
+from gamenight_protocol.errors import ErrorCode, Refused
+from gamenight_protocol.limits import MAX_BEST_OF, MAX_SWISS_ROUNDS
+from gamenight_server.core.commands.sender import Handlers, Sender, Step
+from gamenight_server.core.evening.director import Director
+from gamenight_server.core.room.settings import check_range, settings_from
 
 
-def obey_in_tournament(
-    evening: Evening, session: Session, player: Player, command: commands.TournamentCommand
-) -> None:
-    """Each is answered by the tournament as it then stands."""
-    tournaments = evening.tournaments
-    match command:
-        case commands.GetTournament():
-            tournaments.show(
-                session, command.tournament, follow=command.follow, round=command.round
-            )
-            return
-        case commands.CreateTournament():
-            director = tournaments.create(player, command)
-        case commands.EnterTournament():
-            director = tournaments.find(command.tournament)
-            director.enter(player)
-        case commands.LeaveTournament():
-            director = tournaments.find(command.tournament)
-            director.leave(player)
-        case commands.AddEntrant():
-            director = tournaments.organised_by(player, command.tournament)
-            director.add_bot(command.level)
-        case commands.RemoveEntrant():
-            director = tournaments.organised_by(player, command.tournament)
-            director.remove(director.tournament.named(command.name))
-        case commands.StartTournament():
-            director = tournaments.organised_by(player, command.tournament)
-            director.start(evening.scoreboard)
-        case commands.CancelTournament():
-            director = tournaments.organised_by(player, command.tournament)
-            director.cancel()
-        case _:
-            assert_never(command)
-    director.audience.tell(session)
+def create(sender: Sender, command: commands.CreateTournament, *, entering: bool = False) -> Step:
+    tournaments, world = sender.evening.tournaments, sender.world
+    request = commands.QuickMatch(command.game, command.options, turn_seconds=command.turn_seconds)
+    settings = settings_from(request, world)
+    if not settings.min_seats <= 2 <= settings.max_seats:
+        title = world.title_of(settings.game)
+        problem = f"A tournament needs a game that two can play, and {title} is not one."
+        raise Refused(ErrorCode.BAD_OPTIONS, problem)
+    best_of = 1 if command.best_of is None else command.best_of
+    check_range("The number of matches in a pairing", best_of, 1, MAX_BEST_OF)
+    if command.rounds is not None:
+        if command.format != "swiss":
+            problem = "Only a Swiss takes a number of rounds. The others have what they need."
+            raise Refused(ErrorCode.BAD_OPTIONS, problem)
+        check_range("The number of rounds", command.rounds, 1, MAX_SWISS_ROUNDS)
+    tournaments.check_space(sender.player)
+
+    def organise() -> None:
+        table = replace(settings, min_seats=2, max_seats=2)
+        director = tournaments.create(sender.player, table, command.format, best_of, command.rounds)
+        if entering:
+            director.enter(sender.player)
+        director.audience.tell(sender.player.program_session)
+        sender.session.show(commands.Open("tournament", director.id))
+
+    return organise
+
+
+def get(sender: Sender, command: commands.GetTournament) -> Step:
+    show, session = sender.evening.tournaments.show, sender.session
+    return partial(show, session, command.tournament, follow=command.follow, round=command.round)
+
+
+def enter(sender: Sender, command: commands.EnterTournament) -> Step:
+    director = sender.evening.tournaments.find(command.tournament)
+    if director.tournament.entrant(sender.player.id) is None:
+        director.tournament.check_space()
+    return _answered(sender, director, partial(director.enter, sender.player))
+
+
+def leave(sender: Sender, command: commands.LeaveTournament) -> Step:
+    director = sender.evening.tournaments.find(command.tournament)
+    if (entrant := director.tournament.entrant(sender.player.id)) is None:
+        raise Refused(ErrorCode.NOT_ALLOWED, f"You have not entered tournament {director.id}.")
+    return _answered(sender, director, partial(director.withdraw, entrant))
+
+
+def add_entrant(sender: Sender, command: commands.AddEntrant) -> Step:
+    director = sender.evening.tournaments.organised_by(sender.player, command.tournament)
+    director.tournament.check_space()
+    return _answered(sender, director, partial(director.add_bot, command.level))
+
+
+def remove_entrant(sender: Sender, command: commands.RemoveEntrant) -> Step:
+    director = sender.evening.tournaments.organised_by(sender.player, command.tournament)
+    entrant = director.tournament.named(command.name)
+    director.tournament.check_entering()
+    return _answered(sender, director, partial(director.remove, entrant))
+
+
+def start(sender: Sender, command: commands.StartTournament) -> Step:
+    director = sender.evening.tournaments.organised_by(sender.player, command.tournament)
+    director.tournament.check_entering()
+    if len(director.tournament.entrants) < 2:
+        problem = "A tournament needs two entrants. Wait for more, or add a house bot."
+        raise Refused(ErrorCode.NOT_ALLOWED, problem)
+    return _answered(sender, director, partial(director.start, sender.evening.scoreboard))
+
+
+def cancel(sender: Sender, command: commands.CancelTournament) -> Step:
+    director = sender.evening.tournaments.organised_by(sender.player, command.tournament)
+    return _answered(sender, director, director.cancel)
+
+
+def _answered(sender: Sender, director: Director, step: Step) -> Step:
+    def step_and_answer() -> None:
+        step()
+        director.audience.tell(sender.player.program_session)
+
+    return step_and_answer
+
+
+HANDLERS: Handlers = {
+    commands.CreateTournament: create,
+    commands.GetTournament: get,
+    commands.EnterTournament: enter,
+    commands.LeaveTournament: leave,
+    commands.AddEntrant: add_entrant,
+    commands.RemoveEntrant: remove_entrant,
+    commands.StartTournament: start,
+    commands.CancelTournament: cancel,
+}

@@ -6,9 +6,9 @@ from functools import partial
 from gamenight_protocol.codec import encode
 from gamenight_protocol.messages import Message
 from gamenight_server.core.world import limits
-from gamenight_server.core.world.alarms import RESOLUTION_SECONDS
 from gamenight_server.core.world.rates import Allowances
 from gamenight_server.core.world.sessions import Session
+from gamenight_server.core.world.timers import RESOLUTION_SECONDS
 from gamenight_server.core.world.world import World
 
 
@@ -26,10 +26,10 @@ class Audience:
         self._world = world
         self._describe = describe
         self._members = members
-        self._letter: bytearray | None = None
-        self._letter_bytes = 0
+        self._payload: bytearray | None = None
+        self._payload_bytes = 0
         self._told: set[Session] = set()
-        """Those who have the present letter."""
+        """Those who have the present payload."""
         self._queue: list[Session] = []
         self._outdated = False
         self._busy_until = 0.0
@@ -41,18 +41,18 @@ class Audience:
 
     def changed(self) -> None:
         self._outdated = True
-        if self._letter:  # an empty one is yet to be written, and will have this change too
-            self._letter = None
+        if self._payload:  # an empty one is yet to be written, and will have this change too
+            self._payload = None
             self._told.clear()
 
     def tell(self, session: Session | None) -> None:
         """The message is written once, as things stand at the flush, however many ask for it."""
-        if self._letter is None:
-            self._letter = bytearray()
-            self._world.outbox.before_delivery(partial(self._write, self._letter))
+        if self._payload is None:
+            self._payload = bytearray()
+            self._world.outbox.before_delivery(partial(self._write, self._payload))
         if session:
             self._told.add(session)
-            self._world.outbox.send(session, self._letter)
+            self._world.outbox.send(session, self._payload)
 
     def answer(self, session: Session, *, follow: bool, instead: Message | None = None) -> None:
         """Sends the shared message, or `instead` one that is for this session alone."""
@@ -83,7 +83,7 @@ class Audience:
         while self._queue and self._busy_until < now + RESOLUTION_SECONDS:
             if (session := self._queue.pop()) not in self._told and not session.dismissed:
                 self.tell(session)
-                self._busy_until += self._letter_bytes / limits.UPDATE_BYTES_PER_SECOND
+                self._busy_until += self._payload_bytes / limits.UPDATE_BYTES_PER_SECOND
 
     def _line_up(self, now: float) -> None:
         everyone = list(filter(None, self.followers | dict.fromkeys(self._members())))
@@ -93,6 +93,6 @@ class Audience:
             self._allowances.spend(limits.UPDATES, now)
             self._queue, self._outdated = everyone[::-1], False
 
-    def _write(self, letter: bytearray) -> None:
-        letter += encode(self._describe())
-        self._letter_bytes = len(letter)
+    def _write(self, payload: bytearray) -> None:
+        payload += encode(self._describe())
+        self._payload_bytes = len(payload)

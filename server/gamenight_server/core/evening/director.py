@@ -8,37 +8,41 @@ from gamenight_protocol.errors import ErrorCode, Refused
 from gamenight_protocol.options import variant_of
 from gamenight_protocol.terms import Level
 from gamenight_server.core.evening.abridging import abridged
+from gamenight_server.core.evening.announcer import Announcer
 from gamenight_server.core.evening.audience import Audience
-from gamenight_server.core.evening.errands import Errands
 from gamenight_server.core.evening.scoreboard import Scoreboard
+from gamenight_server.core.evening.table_budget import TableBudget
 from gamenight_server.core.evening.tables import Tables
 from gamenight_server.core.evening.tournament import Tournament
 from gamenight_server.core.lobby.lobby import Lobby
 from gamenight_server.core.room.pause import HOST_HAS_PAUSED
 from gamenight_server.core.world import limits
+from gamenight_server.core.world.countdown import Countdown
 from gamenight_server.core.world.journal import StoredEntrant
 from gamenight_server.core.world.sessions import Player, Session
 
 
 class Director:
-    def __init__(self, lobby: Lobby, tournament: Tournament, errands: Errands) -> None:
+    def __init__(self, lobby: Lobby, tournament: Tournament, budget: TableBudget) -> None:
         self.tournament = tournament
         self.stored = stored = tournament.stored
         self.id = stored.id
         self.players: dict[int | None, Player] = {}
         """The organiser and the entrants, by id. The roster keeps them, and their names."""
         self.audience = Audience(lobby.world, lambda: abridged(self.describe()), self._sessions)
-        self.tables = Tables(lobby, tournament, self.players, errands, self.changed)
+        self.announcer = Announcer(lobby.world, tournament, self.players)
+        self.tables = Tables(lobby, tournament, self.players, budget, self.announcer, self.changed)
         self.due = True
         """Whether `advance` may have something to do."""
-        self.has_errands = False
+        self.has_work = False
         """Whether it had tables left to open or close, the last time that it advanced."""
         self._lobby = lobby
         self._world = world = lobby.world
         spec = world.games[stored.settings.game].rules.spec
         self._variant = variant_of(spec.info.options, stored.settings.options)
         self._unsaved_rounds: set[int] = set()
-        self._abandoned_at = self._resumes_at = inf
+        self._abandoned_at = inf
+        self._resuming = Countdown()
 
     # What players and the host ask for
 
@@ -54,29 +58,36 @@ class Director:
         else:
             self.tournament.add_player(player.id, player.name)
         self.keep(player)
+        self.announcer.report(f"{player.name} enters.")
         self.changed()
 
-    def leave(self, player: Player) -> None:
-        if (entrant := self.tournament.entrant(player.id)) is None:
-            raise Refused(ErrorCode.NOT_ALLOWED, f"You have not entered tournament {self.id}.")
+    def withdraw(self, entrant: StoredEntrant) -> None:
+        self.announcer.report(f"{entrant.name} withdraws.")
         if self.stored.phase == "entering":
-            self.remove(entrant)
+            self._strike_off(entrant)
             return
         entrant.left = True
+        player = self.players[entrant.player]
         if (room := self._lobby.room_of.get(player)) in self.tables.rooms:
-            room.put_out(room.seating.member(player), "left")
+            room.let_go(player)
         self.changed()
 
     def add_bot(self, level: Level) -> None:
-        self.tournament.add_bot(level)
+        self.announcer.report(f"{self.tournament.add_bot(level).name}, a house bot, enters.")
         self.changed()
 
     def remove(self, entrant: StoredEntrant) -> None:
-        self.tournament.remove(entrant)
+        if player := self.players.get(entrant.player):
+            self.announcer.tell(player, "The organiser has taken you off the list.")
+        self._strike_off(entrant)
+        self.announcer.report(f"{entrant.name} is taken off the list.")
+
+    def _strike_off(self, entrant: StoredEntrant) -> None:
+        self.tournament.entrants.remove(entrant)
         self.changed()
         if entrant.player not in (None, self.stored.organiser):
             player = self.players.pop(entrant.player)
-            self.audience.tell(player.session)
+            self.audience.tell(player.program_session)
             self._lobby.roster.release(player)
 
     def start(self, scoreboard: Scoreboard) -> None:
@@ -85,32 +96,38 @@ class Director:
         self.changed()
 
     def cancel(self) -> None:
-        self.stored.phase, self.stored.cancelled = "finished", True
+        self.stored.cancelled = True
         for room in list(self.tables.rooms):
             room.close()
-        self.changed()
+        self._finish()
 
-    def set_paused(self, paused: bool) -> None:
+    def check_may_set_paused(self, paused: bool) -> None:
         """For the organiser. One who plays could stall, and so may pause only once a round."""
-        stored, round = self.stored, len(self.tournament.rounds)
+        stored = self.stored
         if self._world.host_pause.active:
             raise Refused(ErrorCode.NOT_ALLOWED, HOST_HAS_PAUSED)
         if stored.phase != "playing":
             raise Refused(ErrorCode.NOT_ALLOWED, f"Tournament {self.id} has not started.")
-        if paused and not stored.paused:
-            if stored.last_paused_round == round and self.tournament.entrant(stored.organiser):
-                problem = "An organiser who plays may pause once a round. Ask the host to."
-                raise Refused(ErrorCode.NOT_ALLOWED, problem)
-            stored.last_paused_round = round
-        self._set_paused(paused)
+        again = stored.last_paused_round == len(self.tournament.rounds) and not stored.paused
+        if paused and again and self.tournament.entrant(stored.organiser):
+            problem = "An organiser who plays may pause once a round. Ask the host to."
+            raise Refused(ErrorCode.NOT_ALLOWED, problem)
 
-    def _set_paused(self, paused: bool) -> None:
-        if paused == self.stored.paused:
+    def set_paused(self, paused: bool) -> None:
+        stored = self.stored
+        if paused == stored.paused:
             return
-        self.stored.paused, self._resumes_at = paused, inf
+        stored.paused = paused
+        self._resuming.stop()
+        if paused:
+            stored.last_paused_round = len(self.tournament.rounds)
+        news = f"{stored.organiser_name} has paused it." if paused else "It goes on."
+        self.announcer.report(
+            news, but=[p for room in self.tables.rooms for p in room.seating.everyone()]
+        )
         for room in self.tables.rooms:
             if paused:
-                room.pause_for(self.stored.organiser_name)
+                room.pause_for(stored.organiser_name)
             else:
                 room.resume()
         self.follow_pause()
@@ -118,15 +135,18 @@ class Director:
     def void(self, match: int) -> str | None:
         """What that means here, in a sentence. None if the match was not played here."""
         tournament = self.tournament
-        if (number := tournament.round_of(match)) is None:
+        if (found := tournament.pairing_with(match)) is None:
             return None
+        number, voided = found
         is_past = number < len(tournament.rounds) - 1
         if self.stored.phase == "finished" or (is_past and self.stored.format == "knockout"):
             return f"Tournament {self.id} has gone on from there, so its pairing stands."
-        tournament.strike(number, match)
+        tournament.strike(number, voided, match)
+        self.announcer.reopened(voided)
         for room, pairing in list(self.tables.rooms.items()):
             if not (pairing.decided or room.rounds.running) and len(room.seating.seats) < 2:
                 room.close()  # or whoever went away, thinking it over, would forfeit
+            room.redraw()
         self._unsaved_rounds.add(number)
         self.changed()
         return f"In tournament {self.id} it {'no longer counts' if is_past else 'is played again'}."
@@ -148,30 +168,33 @@ class Director:
         self.tables.restart_clocks()
         self.changed()
 
-    def ring(self, now: float) -> None:
+    def on_timer(self, now: float) -> None:
         self.due = True
 
     def restart_clocks(self) -> None:
         self.tables.restart_clocks()
-        self._abandoned_at = self._resumes_at = inf
+        self._abandoned_at = inf
+        self._resuming.stop()
         self.due = True
 
     def advance(self) -> None:
         """One step, short enough to hold no table up."""
         now, self.due = self._world.clock(), False
-        if self._resumes_at <= now:
-            self._set_paused(False)
+        if self._resuming.deadline <= now:
+            self.set_paused(False)
         if self.stored.paused:
-            self._resumes_at = min(self._resumes_at, now + limits.PAUSE_SECONDS)
+            self._resuming.run(limits.PAUSE_SECONDS, now, held=self._world.host_pause.active)
         if self.stored.phase == "entering":
             when = self._wait_for_the_organiser(now)
         else:
+            self.announcer.results()
             self._end_round()
             seating = self.stored.phase == "playing" and not self.paused
-            when = min(self.tables.tend(now, seating=seating), self._resumes_at)
-        self.has_errands = when <= now
+            when = min(self.tables.tend(now, seating=seating), self._resuming.deadline)
+            self.announcer.results()
+        self.has_work = when <= now
         if now < when < inf:
-            self._world.alarms.set(self, when)
+            self._world.timers.set(self, when)
 
     def save(self) -> None:
         if self._unsaved_rounds:
@@ -188,7 +211,7 @@ class Director:
         )
 
     def dismiss(self) -> None:
-        self._world.alarms.cancel(self)
+        self._world.timers.cancel(self)
         for player in self.players.values():
             self._lobby.roster.release(player)
 
@@ -209,11 +232,18 @@ class Director:
             return
         absent = {seed for seed, each in enumerate(tournament.entrants) if self._is_absent(each)}
         if not tournament.has_another_round(absent):
-            self.stored.phase = "finished"
-            self.changed()
+            self._finish()
         elif not (self.tables.rooms or self.paused):
             tournament.pair_next_round(absent)
+            self.announcer.new_round()
             self.changed()
+
+    def _finish(self) -> None:
+        self.stored.phase = "finished"
+        self.announcer.ended(self.describe())
+        for room in self.tables.rooms:
+            room.redraw()
+        self.changed()
 
     def _is_absent(self, entrant: StoredEntrant) -> bool:
         """Someone who has missed a pairing is not waited for again until they have connected."""
@@ -266,6 +296,4 @@ class Director:
         return [each.name for each in standings if each.place == 1 and each.points]
 
     def _sessions(self) -> Iterator[Session | None]:
-        gone = {each.player for each in self.tournament.entrants if each.left}
-        gone.discard(self.stored.organiser)
-        return (player.session for id, player in self.players.items() if id not in gone)
+        return (player.program_session for player in self.announcer.followers())

@@ -1,10 +1,14 @@
 """The lobby, with the scoreboard and the tournaments that listen to its rooms."""
 
+from math import inf
+
 from gamenight_protocol.codec import encode
 from gamenight_protocol.errors import ErrorCode, Refused
+from gamenight_protocol.messages import Message
 from gamenight_protocol.wording import listed
 from gamenight_server.core.evening.scoreboard import Scoreboard
 from gamenight_server.core.evening.tournaments import Tournaments
+from gamenight_server.core.evening.wording import victory
 from gamenight_server.core.lobby.lobby import Lobby
 from gamenight_server.core.world.sessions import Player, Session
 from gamenight_server.core.world.world import World
@@ -19,6 +23,9 @@ class Evening:
         self.tournaments = Tournaments(self.lobby, self.scoreboard)
         self.lobby.listing.tournaments = self.tournaments.summaries
         self.lobby.reopen(self.scoreboard, self.tournaments)
+        self.podium_notice = 0
+        """The number of the notice that told of the last evening's end."""
+        self.ended_at = -inf
         self._world = world
         world.host_pause.listeners.append(self._follow_host_pause)
 
@@ -36,9 +43,9 @@ class Evening:
         for director in self.tournaments.open.values():
             director.follow_pause()
 
-    def welcome_back(self, session: Session) -> None:
-        for director in self.tournaments.of(session.player) if session.player else ():
-            director.audience.tell(session)
+    def welcome_back(self, player: Player) -> None:
+        for director in self.tournaments.of(player):
+            director.audience.tell(player.program_session)
             director.due = True
 
     def forget(self, session: Session) -> None:
@@ -51,8 +58,15 @@ class Evening:
         """From every tournament."""
         for director in self.tournaments.of(player):
             director.due = True
-            if director.stored.phase != "finished" and director.tournament.entrant(player.id):
-                director.leave(player)
+            entrant = director.tournament.entrant(player.id)
+            if entrant and director.stored.phase != "finished":
+                director.withdraw(entrant)
+
+    def announce(self, text: str, for_programs: Message) -> None:
+        self._world.notices.announce(self.lobby.roster, text)
+        encoded = encode(for_programs)
+        for player in self.lobby.roster:
+            self._world.outbox.send(player.program_session, encoded)
 
     def end(self) -> str:
         """Show everyone the podium, begin the next evening, and say so."""
@@ -60,9 +74,9 @@ class Evening:
         podium = self.scoreboard.begin_evening()
         if not podium.rows:
             return "A new evening has begun. No match counted in the last one."
-        letter = encode(podium)
-        for player in self.lobby.roster:
-            self._world.outbox.send(player.session, letter)
+        winners = [row.name for row in podium.rows if row.place == 1]
+        self.announce(victory(winners, "the evening"), podium)
+        self.podium_notice, self.ended_at = self._world.notices.last_number, self._world.clock()
         places = (f"{row.place}. {row.name} ({row.points})" for row in podium.rows)
         return f"A new evening has begun. The last one's podium: {', '.join(places)}."
 
@@ -79,7 +93,10 @@ class Evening:
                 f"Match {match} ended under an older gamenight, which kept too little to void it."
             )
             raise Refused(ErrorCode.NOT_ALLOWED, problem)
-        results.void(summary, self.scoreboard.void(match))
+        results.void(summary, outcomes := self.scoreboard.void(match))
+        for player in filter(None, map(self.lobby.roster.recall, outcomes)):
+            played = f"{self._world.title_of(summary.game)} between {listed(summary.players)}"
+            self._world.notices.tell(player, f"The host has voided the match of {played}.")
         effects = [director.void(match) for director in self.tournaments.open.values()]
         done = f"Match {match}, of {listed(summary.players)}, is void."
         return " ".join([done, *filter(None, effects)])

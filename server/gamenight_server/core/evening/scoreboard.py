@@ -31,10 +31,18 @@ class Scoreboard(RoomListener):
         if stored.points_at(self.evening, 0) is not None:
             more = stored.points_at(self.evening, end) is not None
             return messages.Scoreboard(self._rows(self.evening, page), more=more)
-        last = self.evening - 1
+        last = self._last_evening
         next_points = stored.points_at(last, end)
         more = next_points is not None and stored.count_above(last, next_points) < PODIUM_PLACES
         return messages.Scoreboard((), self._podium(last, page), more)
+
+    def last_podium(self) -> list[messages.ScoreboardRow]:
+        return self._podium(self._last_evening)
+
+    @property
+    def _last_evening(self) -> int:
+        """Evenings in which nothing counted are passed over."""
+        return self._stored.last_with_points(self.evening) or 0
 
     def points_of(self, player: Player) -> int:
         return self._stored.points(self.evening, player.id)

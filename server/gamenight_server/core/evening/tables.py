@@ -2,10 +2,13 @@
 
 from collections.abc import Callable, Mapping
 from math import inf
+from typing import NamedTuple
 
 from gamenight_protocol.errors import Refused
 from gamenight_protocol.records import Result
-from gamenight_server.core.evening.errands import Errands
+from gamenight_protocol.wording import counted
+from gamenight_server.core.evening.announcer import Announcer
+from gamenight_server.core.evening.table_budget import TableBudget
 from gamenight_server.core.evening.tournament import Tournament
 from gamenight_server.core.lobby.lobby import Lobby
 from gamenight_server.core.match.turns import Turns
@@ -18,6 +21,15 @@ _UNFINISHED = frozenset({"left", "removed", "closed"})
 """A match with such a withdrawal decides nothing. In some games whoever leaves could win it."""
 
 
+class Call(NamedTuple):
+    """A pairing that cannot sit down until somebody has finished another match."""
+
+    busy: bool
+    """Whether that is the player who is called."""
+    rival: str
+    deadline: float
+
+
 class Tables:
     """`tend` compares the rooms with the pairings, however they came to differ."""
 
@@ -26,14 +38,17 @@ class Tables:
         lobby: Lobby,
         tournament: Tournament,
         players: Mapping[int | None, Player],
-        errands: Errands,
+        budget: TableBudget,
+        announcer: Announcer,
         on_change: Callable[[], None],
     ) -> None:
         self.rooms: dict[Room, StoredPairing] = {}
+        self.calls: dict[Player, Call] = {}
+        self._announcer = announcer
         self._lobby = lobby
         self._tournament = tournament
         self._players = players
-        self._errands = errands
+        self._budget = budget
         self._on_change = on_change
         self._since: dict[tuple[int, ...], float] = {}
         """By a pair's seeds: when they were called, or when their latest match ended."""
@@ -79,7 +94,20 @@ class Tables:
         unseated = [each for each in self._tournament.current if each.seeds not in seated]
         waiting = [each for each in unseated if seating and not each.decided]
         self._stand_up([player for each in waiting for player in self._called(each).values()])
-        return min([soonest, *(self._call(pairing, now) for pairing in waiting)])
+        earlier, self.calls = self.calls, {}
+        soonest = min([soonest, *(self._call(pairing, now) for pairing in waiting)])
+        self._announce_calls(earlier)
+        return soonest
+
+    def _announce_calls(self, earlier: dict[Player, Call]) -> None:
+        for player in earlier | self.calls:
+            call, before = self.calls.get(player), earlier.get(player)
+            if call != before:
+                self._lobby.world.notices.redraw(player.session)
+            if call and call.busy and not (before and before.busy):
+                time = counted(limits.BUSY_ENTRANT_SECONDS // 60, "minute")
+                text = f"You are to play {call.rival}. Finish here within {time}, or you forfeit."
+                self._announcer.tell(player, text, urgent=True)
 
     def _called(self, pairing: StoredPairing) -> dict[int, Player]:
         """By seed: those who are to come from somewhere, unlike house bots."""
@@ -98,7 +126,8 @@ class Tables:
         # Those who are ready go first, or the going of the others would start a match for them.
         for room, member in sorted(seats, key=lambda seat: not seat[1].ready):
             if member.player and self._lobby.room_of.get(member.player) is room:
-                room.put_out(member, "left")
+                room.let_go(member.player)
+                self._announcer.tell(member.player, "You give up your seat, to play your pairing.")
 
     def _tend(self, room: Room, pairing: StoredPairing, now: float) -> float:
         if not pairing.decided and len(room.seating.seats) < 2:
@@ -114,8 +143,8 @@ class Tables:
         if not pairing.decided:
             self._since.pop(pairing.seeds, None)
             room.proceed()
-        elif self._errands.allowed:
-            with self._errands.running_one():
+        elif self._budget.allowed:
+            with self._budget.running_one():
                 room.close()
         else:
             return now
@@ -126,27 +155,24 @@ class Tables:
         if gone := [seed for seed in pairing.seeds if entrants[seed].left]:
             self._forfeit(pairing, gone)
             return now
-        if not self._errands.allowed:
-            return now
-        busy = [seed for seed, player in self._called(pairing).items() if self._is_busy(player)]
+        called = self._called(pairing)
+        busy = [seed for seed, player in called.items() if self._is_busy(player)]
         if not busy:
-            return self._seat(pairing, now)
+            return self._seat(pairing, now) if self._budget.allowed else now
         until = self._since.setdefault(pairing.seeds, now) + limits.BUSY_ENTRANT_SECONDS
         if until > now:
+            for seed, player in called.items():
+                (rival,) = (entrants[each].name for each in pairing.seeds if each != seed)
+                self.calls[player] = Call(seed in busy, rival, until)
             return min(until, now + limits.CALL_AGAIN_SECONDS)
         self._forfeit(pairing, busy)
         return now
 
     def _is_busy(self, player: Player) -> bool:
         room = self._lobby.room_of.get(player)
-        if room is None or (member := room.seating.clients.get(player)) is None:
+        if room is None or player not in room.seating.clients:
             return False
-        if room.settings.tournament is not None:
-            return True
-        turns = room.rounds.running
-        if turns is None or member.seat is None:
-            return False
-        return all(each.seat != member.seat for each in turns.match.withdrawn)
+        return room.settings.tournament is not None or room.is_playing(player)
 
     def _seat(self, pairing: StoredPairing, now: float) -> float:
         try:
@@ -155,7 +181,7 @@ class Tables:
             return now + limits.CALL_AGAIN_SECONDS
         for player in self._called(pairing).values():
             if watched := self._lobby.room_of.get(player):
-                watched.put_out(watched.seating.member(player), "left")
+                watched.let_go(player)
         self._since.pop(pairing.seeds, None)
         self.rooms[room] = pairing
         pairing.room, pairing.seated = room.code, True
@@ -165,8 +191,9 @@ class Tables:
                 room.seat_bot(entrant.name, entrant.level)
             else:
                 room.seat(self._players[entrant.player])
+        self._announcer.seated(pairing)
         self._on_change()
-        with self._errands.running_one():
+        with self._budget.running_one():
             room.proceed()
         return inf
 

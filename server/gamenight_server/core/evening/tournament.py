@@ -53,23 +53,16 @@ class Tournament:
         raise Refused(ErrorCode.NO_SUCH_PLAYER, f"No entrant is called {excerpt(name)}.")
 
     def add_player(self, player: int, name: str) -> None:
-        self._add(StoredEntrant(player, name))
+        self.entrants.append(StoredEntrant(player, name))
         for bot in self.entrants:
             if bot.level and name_key(bot.name) == name_key(name):
                 bot.name = self._unused_bot_name()
 
-    def add_bot(self, level: Level) -> None:
-        self._add(StoredEntrant(None, self._unused_bot_name(), level))
-
-    def remove(self, entrant: StoredEntrant) -> None:
-        self.check_entering()
-        self.entrants.remove(entrant)
+    def add_bot(self, level: Level) -> StoredEntrant:
+        self.entrants.append(bot := StoredEntrant(None, self._unused_bot_name(), level))
+        return bot
 
     def start(self, strength: Callable[[StoredEntrant], int]) -> None:
-        self.check_entering()
-        if len(self.entrants) < 2:
-            problem = "A tournament needs two entrants. Wait for more, or add a house bot."
-            raise Refused(ErrorCode.NOT_ALLOWED, problem)
         self.entrants.sort(key=strength, reverse=True)
         self.stored.phase = "playing"
         self._recount()
@@ -79,12 +72,11 @@ class Tournament:
             problem = f"Tournament {self.stored.id} has already started. You can watch its tables."
             raise Refused(ErrorCode.NOT_ALLOWED, problem)
 
-    def _add(self, entrant: StoredEntrant) -> None:
+    def check_space(self) -> None:
         self.check_entering()
         if len(self.entrants) >= MAX_ENTRANTS:
             problem = f"That tournament has reached its limit of {MAX_ENTRANTS} entrants."
             raise Refused(ErrorCode.ROOM_FULL, problem)
-        self.entrants.append(entrant)
 
     def _unused_bot_name(self) -> str:
         taken = {name_key(entrant.name) for entrant in self.entrants}
@@ -144,19 +136,27 @@ class Tournament:
         pairing.decided, pairing.forfeited = True, tuple(seeds)
         pairing.winner = next((seed for seed in pairing.seeds if seed not in seeds), None)
 
-    def round_of(self, match: int) -> int | None:
+    def pairing_with(self, match: int) -> tuple[int, StoredPairing] | None:
+        """The pairing in which it was played, after the index of its round."""
         for number, round in enumerate(self.rounds):
-            if any(id == match for each in round for id, _ in each.matches):
-                return number
+            for each in round:
+                if match in dict(each.matches):
+                    return number, each
         return None
 
-    def strike(self, number: int, match: int) -> None:
+    def is_out(self, entrant: StoredEntrant) -> bool:
+        """Whether they have left, or been knocked out."""
+        if entrant.left or self.stored.format != "knockout" or not self.rounds:
+            return entrant.left
+        seed = self.entrants.index(entrant)
+        own = next((each for each in self.current if seed in each.seeds), None)
+        return own is None or (own.decided and own.winner != seed)
+
+    def strike(self, number: int, pairing: StoredPairing, match: int) -> None:
         """In the current round it is played again. In an earlier one, the other matches decide."""
-        for each in self.rounds[number]:
-            if match in dict(each.matches):
-                each.matches = tuple(played for played in each.matches if played[0] != match)
-                if not each.forfeited:
-                    self._judge(each, may_go_on=number == len(self.rounds) - 1)
+        pairing.matches = tuple(played for played in pairing.matches if played[0] != match)
+        if not pairing.forfeited:
+            self._judge(pairing, may_go_on=number == len(self.rounds) - 1)
         self._recount()
 
     def _judge(self, pairing: StoredPairing, *, may_go_on: bool = True) -> None:
@@ -193,9 +193,9 @@ class Tournament:
         return [*self._past, Raw(encode(self._describe_round(self.current)))] if self.rounds else []
 
     def _describe_round(self, round: Sequence[StoredPairing]) -> list[messages.Pairing]:
-        return [self._describe_pairing(each) for each in round if each.seeds]
+        return [self.describe_pairing(each) for each in round if each.seeds]
 
-    def _describe_pairing(self, pairing: StoredPairing) -> messages.Pairing:
+    def describe_pairing(self, pairing: StoredPairing) -> messages.Pairing:
         winners, entrants = [winner for _, winner in pairing.matches], self.entrants
         return messages.Pairing(
             players=[entrants[seed].name for seed in pairing.seeds],

@@ -1,28 +1,25 @@
 """All the tournaments: creating, finding, listing and bringing them back."""
 
 import logging
-from collections.abc import Sequence
 
-from msgspec import Raw
 from msgspec.structs import replace
 
 from gamenight_protocol import messages
 from gamenight_protocol.codec import encode
-from gamenight_protocol.commands import CreateTournament, QuickMatch
 from gamenight_protocol.errors import ErrorCode, GamenightError, Refused
-from gamenight_protocol.limits import MAX_BEST_OF, MAX_SWISS_ROUNDS
 from gamenight_protocol.records import Result
+from gamenight_protocol.terms import Format
+from gamenight_protocol.wording import listed
 from gamenight_server.core.evening.abridging import abridged, read_archive
 from gamenight_server.core.evening.director import Director
-from gamenight_server.core.evening.errands import Errands
 from gamenight_server.core.evening.scoreboard import Scoreboard
+from gamenight_server.core.evening.table_budget import TableBudget
 from gamenight_server.core.evening.tournament import Tournament
 from gamenight_server.core.lobby.lobby import Lobby
 from gamenight_server.core.match.turns import Turns
 from gamenight_server.core.room.room import Room, RoomListener
-from gamenight_server.core.room.settings import check_range, settings_from
 from gamenight_server.core.world import limits
-from gamenight_server.core.world.journal import StoredTournament
+from gamenight_server.core.world.journal import RoomSettings, StoredPairing, StoredTournament
 from gamenight_server.core.world.sessions import Player, Session
 
 log = logging.getLogger("gamenight")
@@ -37,7 +34,7 @@ class Tournaments(RoomListener):
         self._world = lobby.world
         self._stored = lobby.world.journal.tournaments
         self._scoreboard = scoreboard
-        self._errands = Errands(lobby.world.clock)
+        self._budget = TableBudget(lobby.world.clock)
         self._strays: dict[Room, None] = {}
         """Tables that came back from the journal without their tournament."""
         self._restoring = True
@@ -51,44 +48,38 @@ class Tournaments(RoomListener):
         stored, rounds = self._stored.load(id)
         if stored.settings.game not in self._world.games:
             raise GamenightError(f"Its game, {stored.settings.game}, is not loaded.")
-        director = self.open[id] = Director(self._lobby, Tournament(stored, rounds), self._errands)
+        director = self.open[id] = Director(self._lobby, Tournament(stored, rounds), self._budget)
         for each in [stored.organiser, *(entrant.player for entrant in stored.entrants)]:
             if each is not None and (player := self._lobby.roster.recall(each)):
                 director.keep(player)
         for entrant in stored.entrants:  # a program is forgotten while its tournament is shelved
             entrant.left |= not entrant.level and entrant.player not in director.players
 
-    def create(self, organiser: Player, command: CreateTournament) -> Director:
-        request = QuickMatch(command.game, command.options, turn_seconds=command.turn_seconds)
-        settings = settings_from(request, self._world)
-        if not settings.min_seats <= 2 <= settings.max_seats:
-            title = self._world.games[settings.game].rules.spec.title
-            problem = f"A tournament needs a game that two can play, and {title} is not one."
-            raise Refused(ErrorCode.BAD_OPTIONS, problem)
-        best_of = 1 if command.best_of is None else command.best_of
-        check_range("The number of matches in a pairing", best_of, 1, MAX_BEST_OF)
-        if command.rounds is not None:
-            if command.format != "swiss":
-                problem = "Only a Swiss takes a number of rounds. The others have what they need."
-                raise Refused(ErrorCode.BAD_OPTIONS, problem)
-            check_range("The number of rounds", command.rounds, 1, MAX_SWISS_ROUNDS)
-        self._check_space(organiser)
+    def create(
+        self,
+        organiser: Player,
+        settings: RoomSettings,
+        format: Format,
+        best_of: int,
+        rounds: int | None,
+    ) -> Director:
         id = self._stored.new_id()
         stored = StoredTournament(
             id=id,
             organiser=organiser.id,
             organiser_name=organiser.name,
-            settings=replace(settings, min_seats=2, max_seats=2, tournament=id),
-            format=command.format,
+            settings=replace(settings, tournament=id),
+            format=format,
             best_of=best_of,
-            rounds=command.rounds,
+            rounds=rounds,
         )
-        director = self.open[id] = Director(self._lobby, Tournament(stored, []), self._errands)
+        director = self.open[id] = Director(self._lobby, Tournament(stored, []), self._budget)
         director.keep(organiser)
         director.changed()
+        self._lobby.report(f"{organiser.name} opens tournament {id}: {director.announcer.title}.")
         return director
 
-    def _check_space(self, organiser: Player) -> None:
+    def check_space(self, organiser: Player) -> None:
         if len(self.open) >= (most := limits.MAX_TOURNAMENTS):
             problem = f"This server has reached its limit of {most} tournaments. Enter one of them."
             raise Refused(ErrorCode.SERVER_FULL, problem)
@@ -132,28 +123,47 @@ class Tournaments(RoomListener):
         with_round = None if round is None else abridged(director.describe(), round)
         director.audience.answer(session, follow=follow, instead=with_round)
 
-    def summaries(self) -> Sequence[messages.TournamentSummary | Raw]:
+    def summaries(self) -> list[messages.TournamentSummary]:
         """Those that are open, and then the last few of tonight's."""
-        past = self._stored.encoded_summaries(self._scoreboard.evening, limits.MAX_PAST_LISTED)
-        return [*(director.summary() for director in self.open.values()), *map(Raw, past)]
+        past = self._stored.summaries(self._scoreboard.evening, limits.MAX_PAST_LISTED)
+        return [*(director.summary() for director in self.open.values()), *past]
 
     def of(self, player: Player) -> list[Director]:
         """Those that the player organises or has entered."""
         return [director for director in self.open.values() if player.id in director.players]
 
-    def is_idle_at(self, room: Room, player: Player) -> bool:
-        """Whether the room is a table at which the player has nothing more to play."""
+    def meant_by(self, player: Player, id: int | None) -> int:
+        """The one that has this number, or else the one that most concerns the player."""
+        if id is not None:
+            return id if id in self.open or self._stored.encoded_past(id) else self.find(id).id
+        room = self._lobby.room_of.get(player)
+        if room and room.settings.tournament:
+            return room.settings.tournament
+        unfinished = [each for each in self.open.values() if each.stored.phase != "finished"]
+        if own := [each.id for each in unfinished if player.id in each.players]:
+            return max(own)
+        if len(unfinished) > 1:
+            numbers = listed((each.id for each in unfinished), "or")
+            raise Refused(ErrorCode.NO_SUCH_TOURNAMENT, f"Which tournament? Say {numbers}.")
+        if unfinished:
+            return unfinished[0].id
+        raise Refused(ErrorCode.NO_SUCH_TOURNAMENT, "No tournament is open.")
+
+    def whole(self, id: int) -> messages.Tournament:
+        """Open or past. Its rounds are still encoded."""
+        past = None if id in self.open else self._stored.encoded_past(id)
+        return read_archive(past) if past else (self.open.get(id) or self.find(id)).describe()
+
+    def pairing_at(self, room: Room) -> StoredPairing | None:
         director = self.open.get(room.settings.tournament)
-        if director is None or (pairing := director.tables.rooms.get(room)) is None:
-            return False
-        return player not in room.seating.clients or (pairing.decided and not room.rounds.running)
+        return director.tables.rooms.get(room) if director else None
 
     def catch_up(self) -> None:
         self._restoring = False
         while self._strays:
             next(iter(self._strays)).close()
-        for director in self._errands.share_out(list(self.open.values())) if self.open else ():
-            if director.due or (director.has_errands and self._errands.allowed):
+        for director in self._budget.share_out(list(self.open.values())) if self.open else ():
+            if director.due or (director.has_work and self._budget.allowed):
                 try:
                     director.advance()
                 except Exception:  # it must not keep everybody else's moves from being sent

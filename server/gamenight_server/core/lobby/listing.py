@@ -50,14 +50,14 @@ class Listing(RoomListener):
         self._world.outbox.send(session, listing)
         if follow:
             self.followers[session] = (listing, now)
-            self._world.alarms.set(self, now + LISTING_INTERVAL_SECONDS)
+            self._world.timers.set(self, now + LISTING_INTERVAL_SECONDS)
         else:
             self.unfollow(session)
 
     def unfollow(self, session: Session) -> None:
         self.followers.pop(session, None)
 
-    def ring(self, now: float) -> None:
+    def on_timer(self, now: float) -> None:
         # Comparing listings on a timer keeps the cost of a join the same however many follow.
         listing = self._encoded()
         for session, (seen, seen_at) in self.followers.items():
@@ -65,11 +65,18 @@ class Listing(RoomListener):
                 self.followers[session] = (listing, now)
                 self._world.outbox.send(session, listing)
         if self.followers:
-            self._world.alarms.set(self, now + LISTING_INTERVAL_SECONDS / 4)
+            self._world.timers.set(self, now + LISTING_INTERVAL_SECONDS / 4)
+
+    @property
+    def count(self) -> int:
+        return len(self._listed)
+
+    def rooms(self, most: int | None = None) -> list[Room]:
+        """The listed rooms, with those that wait for players first."""
+        inviting = (islice(rooms, most) for rooms in self.inviting.values())
+        return list(dict.fromkeys(chain(*inviting, islice(self._listed, most))))[:most]
 
     def _encoded(self) -> bytes:
-        inviting = (islice(rooms, MAX_LISTED) for rooms in self.inviting.values())
-        rooms = dict.fromkeys(chain(*inviting, islice(self._listed, MAX_LISTED)))
-        summaries = [summary_of(room) for room in islice(rooms, MAX_LISTED)]
+        summaries = [summary_of(room) for room in self.rooms(MAX_LISTED)]
         people = [player.name for player in islice(self._roster.people, MAX_LISTED)]
         return encode(Rooms(summaries, people, self.tournaments()))

@@ -1,9 +1,8 @@
 """All the rooms, and who is in which."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from gamenight_protocol.commands import RoomRequest
 from gamenight_protocol.errors import ErrorCode, Refused
 from gamenight_protocol.limits import ROOM_CODE_ALPHABET, ROOM_CODE_LENGTH
 from gamenight_protocol.text import excerpt
@@ -13,8 +12,10 @@ from gamenight_server.core.lobby.results import ResultsKeeper
 from gamenight_server.core.lobby.roster import Roster
 from gamenight_server.core.room.descriptions import stored_form_of
 from gamenight_server.core.room.room import Room, RoomListener
-from gamenight_server.core.room.settings import settings_from
+from gamenight_server.core.world import limits
 from gamenight_server.core.world.journal import RoomSettings
+from gamenight_server.core.world.notices import ChatLog
+from gamenight_server.core.world.rates import Allowances
 from gamenight_server.core.world.sessions import Player, Session
 from gamenight_server.core.world.world import World
 
@@ -33,6 +34,8 @@ class Lobby(RoomListener):
         self.room_of: dict[Player, Room] = {}
         self.roster = Roster(world, self.room_of)
         self.listing = Listing(world, self.roster)
+        self.chat = ChatLog()
+        self._allowances = Allowances()
         self._listeners: Sequence[RoomListener] = (self, self.listing, ResultsKeeper(world))
         self._unsaved: dict[Room, None] = {}
         self._shelved: set[str] = set()
@@ -53,17 +56,31 @@ class Lobby(RoomListener):
     def matches_running(self) -> int:
         return sum(room.rounds.running is not None for room in self.rooms.values())
 
-    def open(self, owner: Player, request: RoomRequest) -> Room:
-        room = self.new_room(settings_from(request, self.world))
-        room.seat(owner, request.bots)
+    def open(self, owner: Player, settings: RoomSettings, bots: int) -> Room:
+        room = self.new_room(settings)
+        room.seat(owner, bots)
+        now, news = self.world.clock(), limits.LOBBY_NEWS
+        if not (settings.unlisted or owner.bot or self._allowances.exhausted(news, now)):
+            self._allowances.spend(news, now)
+            self.report(f"{owner.name} opens room {room.code}, for {room.spec.title}.")
         return room
 
-    def new_room(self, settings: RoomSettings) -> Room:
-        """It is listed and stored from when somebody is seated in it."""
+    def report(self, text: str) -> None:
+        """News for the guests who are in no room."""
+        self.world.notices.report(self.people_outside(), text)
+
+    def people_outside(self) -> Iterator[Player]:
+        return (player for player in self.roster.people if player not in self.room_of)
+
+    def check_space(self) -> None:
         limit = min(self.world.max_rooms, MOST_ROOMS_POSSIBLE)
         if len(self.rooms) >= limit:
             problem = f"This server has reached its limit of {limit} rooms. Join one, or try later."
             raise Refused(ErrorCode.SERVER_FULL, problem)
+
+    def new_room(self, settings: RoomSettings) -> Room:
+        """It is listed and stored from when somebody is seated in it."""
+        self.check_space()
         code, secret = self._unused_code(), self.world.draw_secret()
         return Room(self.world, self._listeners, code, settings, secret)
 

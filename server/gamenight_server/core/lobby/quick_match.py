@@ -3,22 +3,18 @@
 from gamenight_protocol.commands import QuickMatch
 from gamenight_server.core.lobby.lobby import Lobby
 from gamenight_server.core.room.room import Room
-from gamenight_server.core.room.settings import settings_from
 from gamenight_server.core.world.journal import RoomSettings
 from gamenight_server.core.world.sessions import Player
 
 
-def quick_match(lobby: Lobby, player: Player, request: QuickMatch) -> None:
-    wanted = settings_from(request, lobby.world)
+def waiting_room(
+    lobby: Lobby, player: Player, request: QuickMatch, wanted: RoomSettings
+) -> Room | None:
     for room in lobby.listing.inviting[wanted.game]:
         unfit = room.seating.bars(player) or (player.bot and _only_gathers(room))
         if _suits(room.settings, request, wanted) and not unfit:
-            room.seat(player)
-            break
-    else:
-        room = lobby.open(player, request)
-    if request.gather and len(lobby.roster.people) > 1:
-        room.gather()
+            return room
+    return None
 
 
 def _suits(settings: RoomSettings, request: QuickMatch, wanted: RoomSettings) -> bool:
@@ -29,4 +25,4 @@ def _suits(settings: RoomSettings, request: QuickMatch, wanted: RoomSettings) ->
 
 def _only_gathers(room: Room) -> bool:
     """It needs nobody more, and a program would start sooner at a table of its own."""
-    return room.gathering and room.seating.filled
+    return room.deadlines.gathering and room.seating.filled

@@ -19,7 +19,7 @@ class _Pending:
     stored: StoredCode
     lapse: Callable[[int], None]
 
-    def ring(self, now: float) -> None:
+    def on_timer(self, now: float) -> None:
         self.lapse(self.stored.player)
 
 
@@ -46,20 +46,20 @@ class ReclaimCodes:
         """The id of the player whose code this is, however it is spaced and in any case."""
         code = "".join(filter(str.isalnum, unicodedata.normalize("NFKC", typed))).upper()
         stored = self._by_code.get(code)
-        # The alarm's clock may have stood still while the computer slept.
+        # The timer's clock may have stood still while the computer slept.
         return stored.player if stored and self._world.calendar() <= stored.expires_at else None
 
     def cancel(self, player: int) -> None:
         if pending := self._by_player.pop(player, None):
             del self._by_code[pending.stored.code]
-            self._world.alarms.cancel(pending)
+            self._world.timers.cancel(pending)
             self._world.journal.players.forget_code(player)
 
     def _await(self, stored: StoredCode) -> None:
         self._by_code[stored.code] = stored
         self._by_player[stored.player] = pending = _Pending(stored, self.cancel)
         seconds_left = min(stored.expires_at - self._world.calendar(), CODE_SECONDS)
-        self._world.alarms.set(pending, self._world.clock() + seconds_left)
+        self._world.timers.set(pending, self._world.clock() + seconds_left)
 
     def _unused_code(self) -> str:
         while (code := self._world.random_code(CODE_LENGTH)) in self._by_code:

@@ -9,8 +9,8 @@ from gamenight_protocol.records import Move
 from gamenight_protocol.terms import Level, Seat
 from gamenight_server.bots.strategy import RANDOM, Situation, Strategy
 from gamenight_server.core.match.match import Match
-from gamenight_server.core.world.alarms import Sleeper
 from gamenight_server.core.world.journal import Lineup
+from gamenight_server.core.world.timers import TimerTarget
 from gamenight_server.core.world.world import World
 from gamenight_server.games.guard import BrokenRules
 
@@ -29,23 +29,23 @@ class _Thought:
 
 
 class BotTurns:
-    """It makes no move itself: when one is ready, it has the alarms wake the room to collect it."""
+    """It makes no move itself: when one is ready, it has the timers wake the room to collect it."""
 
     __slots__ = (
         "_levels",
         "_match",
         "_pause_seconds",
-        "_sleeper",
         "_strategies",
+        "_target",
         "_thoughts",
         "_world",
     )
 
     def __init__(
-        self, world: World, sleeper: Sleeper, match: Match, lineup: Lineup, *, practice: bool
+        self, world: World, target: TimerTarget, match: Match, lineup: Lineup, *, practice: bool
     ) -> None:
         self._world = world
-        self._sleeper = sleeper
+        self._target = target
         self._match = match
         self._levels = lineup.levels
         self._pause_seconds = 0 if practice else match.spec.bot_pause_seconds * world.bot_pace
@@ -80,7 +80,7 @@ class BotTurns:
         if isinstance(thought.answer, BaseException):
             return thought.answer
         if thought.due > self._world.clock():
-            self._world.alarms.set(self._sleeper, thought.due)
+            self._world.timers.set(self._target, thought.due)
         elif thought.answer in self._match.legal[seat].actions:
             return Move(seat, thought.answer)
         else:  # in a race, a rival's move has since ruled it out
@@ -114,7 +114,7 @@ class BotTurns:
         else:
             sound = isinstance(answer, BaseException) or answer in thought.situation.legal
             thought.answer = answer if sound else BrokenRules("a house bot chose an illegal action")
-            self._world.alarms.ring_early(self._sleeper)
+            self._world.timers.fire_early(self._target)
 
     def _stop_searching(self, fault: BaseException) -> None:
         """The fault was in an imagined match, so the real one can go on."""

@@ -14,13 +14,12 @@ from gamenight_protocol.fairness import Seed
 from gamenight_protocol.messages import State, Withdrawal
 from gamenight_protocol.records import Move, Result, Setup
 from gamenight_protocol.scenes.scene import Scene
-from gamenight_protocol.scenes.withdrawals import why_withdrawn
 from gamenight_protocol.terms import Outcome, Seat
 from gamenight_server.bots.search.guess import guess_for
 from gamenight_server.bots.strategy import Situation, Strategy
 from gamenight_server.core.match.digest import digest_of
 from gamenight_server.games.choices import NO_CHOICES, Legal, SharedChoices
-from gamenight_server.games.facts import Facts
+from gamenight_server.games.facts import Facts, why_withdrawn
 from gamenight_server.games.guard import BrokenRules, Guards
 from gamenight_server.games.replay import replay
 from gamenight_server.games.rules import AnyRules, is_built_in
@@ -116,6 +115,9 @@ class Match:
         """Whether the owner has removed one of its players."""
         return any(each.reason == "removed" for each in self.withdrawn)
 
+    def has_withdrawn(self, seat: Seat) -> bool:
+        return any(each.seat == seat for each in self.withdrawn)
+
     def digest(self) -> int | None:
         """Of all that a plug-in is showing. None for a built-in game, whose views may grow."""
         if not self._is_plug_in:
@@ -176,7 +178,7 @@ class Match:
     def play(self, move: Move) -> bool:
         """Make a legal move or a withdrawal, and tell whether that changed anything."""
         if move.withdrew:
-            if self.result or move.seat in _seats_of(self.withdrawn):
+            if self.result or self.has_withdrawn(move.seat):
                 return False
             state = self.rules.withdraw(self._state, move.seat)
             if state == self._state and move.seat not in self.to_act:
@@ -209,20 +211,27 @@ class Match:
         self, seat: Seat | None, seconds_left: float | None, scene: bool = False
     ) -> bytes:
         """The encoded `state` message for a seat or, with None, for spectators."""
-        message = State(
+        drawn = self.scene_for(self.facts_for(seat)) if scene else UNSET
+        return encode(self.state(seat, seconds_left, drawn, UNSET, view=True))
+
+    def state(
+        self, seat: Seat | None, seconds_left: float | None, scene: Any, banner: Any, *, view: bool
+    ) -> State:
+        own = self._private_raw[seat] if self._private and seat is not None else self._public_raw
+        return State(
             self.id,
             self._names,
             seat,
-            self._private_raw[seat] if self._private and seat is not None else self._public_raw,
+            own if view else None,
             self.to_act,
             0 if seat is None else self.turns[seat],
             self.legal.get(seat, NO_CHOICES).raw,
             seconds_left,
             self.result,
             self.withdrawn,
-            self._scene_for(seat) if scene else UNSET,
+            scene,
+            banner,
         )
-        return encode(message)
 
     def view_of(self, seat: Seat | None) -> Any:
         return self._private[seat] if self._private and seat is not None else self._public
@@ -235,9 +244,9 @@ class Match:
             guess = guess_for(self.rules, self._state, seat, self.seed, turn)
         return Situation(self.options, seat, view, legal, luck, guess, len(self.turns))
 
-    def _scene_for(self, seat: Seat | None) -> Scene:
+    def facts_for(self, seat: Seat | None) -> Facts[Any]:
         decided = self.result if self.result and self.result.aborted is None else None
-        facts = Facts(
+        return Facts(
             seat=seat,
             names=list(self.setup.players),
             to_act=self.to_act,
@@ -249,7 +258,9 @@ class Match:
             withdrawn=why_withdrawn(self.withdrawn) if self.withdrawn else {},
             history=self._history.copy(),
         )
-        view = self.view_of(seat)
+
+    def scene_for(self, facts: Facts[Any]) -> Scene:
+        view = self.view_of(facts.seat)
         return scene_for(self.rules, view, facts, self._log_scene_fault, self.guards.scene)
 
     def _log_scene_fault(self, fault: Exception) -> None:

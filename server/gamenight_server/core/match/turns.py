@@ -11,9 +11,10 @@ from gamenight_protocol.errors import ErrorCode, GamenightError, Refused
 from gamenight_protocol.records import Move
 from gamenight_protocol.terms import Seat
 from gamenight_server.core.match.bot_turns import BotTurns
+from gamenight_server.core.match.commentary import Commentary
 from gamenight_server.core.match.match import Match
-from gamenight_server.core.world.alarms import Sleeper
 from gamenight_server.core.world.journal import Lineup, StoredMove, StoredRoom, TurnTime
+from gamenight_server.core.world.timers import TimerTarget
 from gamenight_server.core.world.world import World
 from gamenight_server.games.guard import BrokenRules, GameFault
 
@@ -32,15 +33,16 @@ log = logging.getLogger("gamenight")
 
 
 class Turns:
-    """It wakes the sleeper when a move may be due, who then calls `play_due`."""
+    """It wakes the target when a move may be due, who then calls `play_due`."""
 
     __slots__ = (
         "_bots",
+        "_commentary",
         "_fresh",
         "_guard",
         "_kept",
-        "_sleeper",
         "_soonest",
+        "_target",
         "_timed",
         "_turn_seconds",
         "_world",
@@ -52,7 +54,9 @@ class Turns:
         "waiting_since",
     )
 
-    def __init__(self, world: World, sleeper: Sleeper, lineup: Lineup, *, practice: bool) -> None:
+    def __init__(
+        self, world: World, target: TimerTarget, lineup: Lineup, *, practice: bool
+    ) -> None:
         self.lineup = lineup
         game = world.games[lineup.setup.game]
         self.match = match = Match(game.rules, lineup.setup, world.guards[game.name], game.choices)
@@ -64,11 +68,12 @@ class Turns:
         self.waiting_since = world.clock()
         """For the next move. It is kept only while there is no timer."""
         self._world = world
-        self._sleeper = sleeper
+        self._target = target
         with_bots = any(lineup.levels)
         self._bots = (
-            BotTurns(world, sleeper, match, lineup, practice=practice) if with_bots else None
+            BotTurns(world, target, match, lineup, practice=practice) if with_bots else None
         )
+        self._commentary: Commentary | None = None
         self._turn_seconds: float = 0
         self._timed: tuple[Seat, ...] = ()
         """The seats that have a deadline."""
@@ -77,14 +82,14 @@ class Turns:
         self._kept = _NONE_KEPT
         """Those of the turns that were already under way then."""
         self._soonest = inf
-        """Of the deadlines. An alarm is set for then, or for earlier."""
+        """Of the deadlines. A timer is set for then, or for earlier."""
 
     @classmethod
-    def restore(cls, world: World, sleeper: Sleeper, room: StoredRoom) -> Self | None:
+    def restore(cls, world: World, target: TimerTarget, room: StoredRoom) -> Self | None:
         """The room's running match, or else its last. No clock runs until `restart_clocks`."""
         if room.lineup is None:
             return None
-        fresh = partial(cls, world, sleeper, room.lineup, practice=room.settings.practice)
+        fresh = partial(cls, world, target, room.lineup, practice=room.settings.practice)
         turns, setup, log_of_moves = fresh(), room.lineup.setup, world.journal.log
         moves: list[StoredMove] | None = None
         try:
@@ -115,6 +120,17 @@ class Turns:
         elif room.in_doubt and not match.spec.hides_nothing:
             self.interruption = SECRETS_SHOWN
 
+    @property
+    def commentary(self) -> Commentary:
+        """It is made when first needed, since programs have no use for it."""
+        if self._commentary is None:
+            self._commentary = Commentary(self.match)
+        return self._commentary
+
+    def narrated_state(self, seat: Seat | None, now: float, *, view: bool) -> bytes:
+        seconds_left = self.seconds_left(seat, now)
+        return self.commentary.state(seat, seconds_left, self._turn_seconds, view=view)
+
     def call_off_if_interrupted(self) -> Effect:
         if self.interruption is None:
             return None
@@ -139,7 +155,7 @@ class Turns:
     def act(self, seat: Seat, command: Act) -> Effect:
         match = self.match
         if command.turn != match.turns[seat] or command.match != match.id:
-            self._check_match(command.match)
+            self.check_match(command.match)
             problem = f"That move is for turn {command.turn}, but yours is {match.turns[seat]}."
             raise Refused(ErrorCode.STALE_TURN, f"{problem} Use `turn` from the latest `state`.")
         if seat not in match.legal:
@@ -149,10 +165,6 @@ class Turns:
         except (GameFault, BrokenRules) as fault:
             return self._call_off(fault)
         return self._record()
-
-    def resign(self, seat: Seat, match: int) -> Effect:
-        self._check_match(match)
-        return self.play(Move(seat, withdrew="resigned"))
 
     def play(self, move: Move) -> Effect:
         try:
@@ -172,7 +184,7 @@ class Turns:
             if self._bots and (due := self._bots.due(seat)) is not None:
                 return self.play(due) if isinstance(due, Move) else self._call_off(due)
         if self._timed:
-            self._world.alarms.set(self._sleeper, self._soonest)
+            self._world.timers.set(self._target, self._soonest)
         return None
 
     def restart_clocks(self, turn_seconds: float, kept: Sequence[TurnTime] = ()) -> Effect:
@@ -220,7 +232,7 @@ class Turns:
     def _deadlines_but_for(self, mover: Seat) -> Mapping[Seat, float]:
         return {seat: self._deadline_of(seat) for seat in self._timed if seat != mover}
 
-    def _check_match(self, match: int) -> None:
+    def check_match(self, match: int) -> None:
         if match != self.match.id:
             problem = "That was meant for another match. Use `match` from the latest `state`."
             raise Refused(ErrorCode.STALE_TURN, problem)
@@ -244,7 +256,7 @@ class Turns:
         if timed:
             soonest = min(map(self._deadline_of, timed)) if kept else self._fresh
         if soonest < self._soonest:
-            self._world.alarms.set(self._sleeper, soonest)
+            self._world.timers.set(self._target, soonest)
         self._soonest = soonest
         if self._bots:
             self._bots.start_turns()

@@ -4,23 +4,25 @@ from collections.abc import Callable
 
 from gamenight_protocol import messages
 from gamenight_protocol.codec import encode
+from gamenight_protocol.terms import Seat
 from gamenight_server.core.match.turns import Turns
 from gamenight_server.core.room.seating import Seating
-from gamenight_server.core.world.sessions import Letter, Player
+from gamenight_server.core.world.sessions import Payload, Player, Session
 from gamenight_server.core.world.world import World
 
 
 class Broadcast:
     """However much changes in a room at once, it is described once.
 
-    The first change puts an empty letter in everyone's queue. That is filled in as late as can be:
+    The first change puts an empty payload in everyone's queue. That is filled in as late as can be:
     before a message that depends on it, or else before the queues are delivered.
     """
 
-    __slots__ = ("_clock", "_outbox", "_placeholder", "_seating")
+    __slots__ = ("_clock", "_notices", "_outbox", "_placeholder", "_seating")
 
     def __init__(self, world: World, seating: Seating) -> None:
         self._outbox = world.outbox
+        self._notices = world.notices
         self._clock = world.clock
         self._seating = seating
         self._placeholder: tuple[bytearray, Callable[[], messages.Room]] | None = None
@@ -28,11 +30,19 @@ class Broadcast:
     def room(self, describe: Callable[[], messages.Room], newcomer: Player | None = None) -> None:
         """The room has changed. A newcomer was not there for the changes so far."""
         if self._placeholder is None:
-            self._placeholder = (letter := bytearray(), describe)
-            self._to_everyone(letter)
+            self._placeholder = (payload := bytearray(), describe)
+            for player in self._seating.everyone():
+                self._send_about_room(player, payload)
             self._outbox.before_delivery(self._fill_in)
-        elif newcomer:
-            self._outbox.send_once(newcomer.session, self._placeholder[0])
+        elif newcomer and (session := newcomer.session):
+            self._notices.redraw(session)
+            if session.raw:
+                self._outbox.send_once(session, self._placeholder[0])
+
+    def redraw(self) -> None:
+        """Something has changed that only the guests' screens show."""
+        for player in self._seating.everyone():
+            self._notices.redraw(player.session)
 
     def match(self, turns: Turns) -> None:
         if self._placeholder:
@@ -40,42 +50,67 @@ class Broadcast:
         seating, match, now = self._seating, turns.match, self._clock()
         seconds_left, racing = turns.seconds_left(None, now), len(match.to_act) > 1
         for player, member in seating.clients.items():
-            if session := player.session:
+            if (session := player.session) is None:
+                continue
+            if session.viewing:
+                self.match_to(player, turns)
+            else:
                 own = turns.seconds_left(member.seat, now) if racing else seconds_left
                 self._outbox.send(session, match.state_for(member.seat, own, session.scenes))
         if seating.spectators:
-            self._match_to_spectators(turns, seconds_left)
+            self._match_to_spectators(turns)
 
-    def _match_to_spectators(self, turns: Turns, seconds_left: float | None) -> None:
-        match, public = turns.match, dict[bool, bytes]()
+    def _match_to_spectators(self, turns: Turns) -> None:
+        shared: dict[tuple[bool, bool, bool], bytes] = {}
         for player, member in self._seating.spectators.items():
-            if member.seat is not None:  # played in this match, and then lost their seat
+            if member.seat is not None:  # They played in this match, and then lost their seat.
                 self.match_to(player, turns)
             elif session := player.session:
-                if session.scenes not in public:
-                    public[session.scenes] = match.state_for(None, seconds_left, session.scenes)
-                self._outbox.send(session, public[session.scenes])
+                wishes = (session.viewing is None, session.scenes, session.raw)
+                if wishes not in shared:
+                    shared[wishes] = self._state(session, turns, None)
+                self._outbox.send(session, shared[wishes])
 
     def match_to(self, player: Player, turns: Turns) -> None:
         self._fill_in()
         if session := player.session:
             seat = self._seating.member(player).seat
-            seconds_left = turns.seconds_left(seat, self._clock())
-            self._outbox.send(session, turns.match.state_for(seat, seconds_left, session.scenes))
+            self._outbox.send(session, self._state(session, turns, seat))
+            if session.viewing:
+                self._call_to_move(player, session, turns, seat)
 
     def goodbye(self, player: Player, left: messages.Left) -> None:
         """Call this while the player is still in the room, as they must last see it."""
         self._fill_in()
-        self._outbox.send(player.session, encode(left))
+        self._send_about_room(player, encode(left))
 
-    def chat(self, line: messages.Chat) -> None:
-        self._to_everyone(encode(line))
+    def _state(self, session: Session, turns: Turns, seat: Seat | None) -> bytes:
+        now = self._clock()
+        if session.viewing:
+            return turns.narrated_state(seat, now, view=session.raw)
+        return turns.match.state_for(seat, turns.seconds_left(seat, now), session.scenes)
 
-    def _to_everyone(self, letter: Letter) -> None:
-        for player in self._seating.everyone():
-            self._outbox.send(player.session, letter)
+    def _call_to_move(
+        self, player: Player, session: Session, turns: Turns, seat: Seat | None
+    ) -> None:
+        """Once for each turn. It is urgent unless the turn follows straight on their own move."""
+        match, before = turns.match, session.called_to
+        if seat is None or seat not in match.legal:
+            session.called_to = None
+            return
+        session.called_to = (match.id, match.turns[seat])
+        goes_on = before is not None and before[0] == match.id
+        if before != session.called_to and not (goes_on and turns.commentary.scene(seat).rapid):
+            self._notices.call(player, "Your turn.", urgent=not goes_on)
+
+    def _send_about_room(self, player: Player, payload: Payload) -> None:
+        if session := player.session:
+            if session.viewing:
+                self._notices.redraw(session)
+            if session.raw:
+                self._outbox.send(session, payload)
 
     def _fill_in(self) -> None:
         if self._placeholder:
-            (letter, describe), self._placeholder = self._placeholder, None
-            letter += encode(describe())
+            (payload, describe), self._placeholder = self._placeholder, None
+            payload += encode(describe())

@@ -1,12 +1,13 @@
 """What a room is waiting for, and when it stops waiting."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import inf
 
 from gamenight_protocol.limits import DEFAULT_TURN_SECONDS
 from gamenight_server.core.room.pause import Pause
 from gamenight_server.core.room.seating import Seating
 from gamenight_server.core.world import limits
+from gamenight_server.core.world.countdown import Countdown, seconds_until
 from gamenight_server.core.world.journal import RoomSettings
 
 
@@ -16,17 +17,17 @@ class Deadlines:
 
     seating: Seating
     pause: Pause
-    for_company: float = inf
+    for_company: Countdown = field(default_factory=Countdown)
     """Until then no match starts, so that others who pick the same game land at this table."""
     for_ready: float = inf
-    for_resuming: float = inf
+    for_resuming: Countdown = field(default_factory=Countdown)
     for_owner: float = inf
     for_anyone: float = inf
     first: float = inf
 
     @property
     def gathering(self) -> bool:
-        return self.for_company < inf
+        return self.for_company.started
 
     def update(self, settings: RoomSettings, waiting: bool, now: float) -> None:
         """Start the waits that have become due, keep those under way, and drop the rest."""
@@ -36,25 +37,29 @@ class Deadlines:
         ownerless = attended and seating.owner_away
         if settings.tournament:  # others wait for this table, even if nobody at it does
             attended, held_up = True, waiting and seating.filled and not seating.all_ready
-        company, ready, resuming, owner, anyone = inf, inf, inf, inf, inf
-        if now < self.for_company < inf and seating.has_space:
-            company = self.for_company
+        company, resuming = self.for_company, self.for_resuming
+        if company.started and now < company.deadline and seating.has_space:
+            company.run(limits.GATHERING_SECONDS, now, held=not ticking)
+        else:
+            company.stop()
+        if pause.limited:
+            resuming.run(limits.PAUSE_SECONDS, now, held=pause.by_host)
+        else:
+            resuming.stop()
+        ready, owner, anyone = inf, inf, inf
         if ticking and held_up:
             ready = min(self.for_ready, now + limits.READY_SECONDS)
-        if not ticking and pause.limited:
-            resuming = min(self.for_resuming, now + limits.PAUSE_SECONDS)
         if ticking and ownerless:
             owner = min(self.for_owner, now + limits.OWNER_AWAY_SECONDS)
         if not (attended or pause.by_host):
             practice = settings.practice
             patience = limits.ABANDONED_PRACTICE_SECONDS if practice else limits.ABANDONED_SECONDS
             anyone = min(self.for_anyone, now + patience)
-        self.for_company, self.for_ready, self.for_resuming = company, ready, resuming
-        self.for_owner, self.for_anyone = owner, anyone
-        self.first = min(company, ready, resuming, owner, anyone)
+        self.for_ready, self.for_owner, self.for_anyone = ready, owner, anyone
+        self.first = min(company.deadline, ready, resuming.deadline, owner, anyone)
 
     def gather(self, now: float) -> None:
-        self.for_company = now + limits.GATHERING_SECONDS
+        self.for_company = Countdown(now + limits.GATHERING_SECONDS)
 
     def ask_anew(self) -> None:
         """Somebody has only just been asked to get ready, and gets the whole time for it."""
@@ -75,7 +80,3 @@ class Deadlines:
             away = not all(player.session for player in self.seating.clients)
             return settings.turn_seconds or (DEFAULT_TURN_SECONDS if away else 0)
         return settings.turn_seconds if len(self.seating.clients) > 1 else 0
-
-
-def seconds_until(deadline: float, now: float) -> float | None:
-    return None if deadline == inf else round(max(deadline - now, 0.0), 1)

@@ -4,10 +4,11 @@ from typing import Protocol
 
 from gamenight_protocol import messages
 from gamenight_protocol.terms import Phase
-from gamenight_server.core.room.deadlines import Deadlines, seconds_until
+from gamenight_server.core.room.deadlines import Deadlines
 from gamenight_server.core.room.pause import Pause
 from gamenight_server.core.room.rounds import Rounds
 from gamenight_server.core.room.seating import Seating
+from gamenight_server.core.world.countdown import seconds_until
 from gamenight_server.core.world.journal import RoomSettings, StoredRoom
 from gamenight_server.core.world.world import World
 
@@ -21,14 +22,15 @@ class Described(Protocol):
     seating: Seating
     rounds: Rounds
     pause: Pause
+    deadlines: Deadlines
 
     @property
     def phase(self) -> Phase: ...
 
 
-def description_of(room: Described, deadlines: Deadlines, world: World) -> messages.Room:
+def description_of(room: Described, world: World) -> messages.Room:
     settings, seating, rounds, pause = room.settings, room.seating, room.rounds, room.pause
-    now, by_host = world.clock(), pause.by_host
+    deadlines, now = room.deadlines, world.clock()
     return messages.Room(  # Python passes more than fifteen keywords by way of a dict
         room.code,
         settings.game,
@@ -47,10 +49,10 @@ def description_of(room: Described, deadlines: Deadlines, world: World) -> messa
         tournament=settings.tournament,
         random_bots=(rounds.running or world.games[settings.game]).random_bots,
         queue=[member.info() for member in seating.queue.values()] if seating.queue else (),
-        gathering_seconds_left=seconds_until(deadlines.for_company, now),
+        gathering_seconds_left=seconds_until(deadlines.for_company.deadline, now),
         paused=pause.active,
-        paused_by=None if by_host else pause.by,
-        pause_seconds_left=None if by_host else seconds_until(deadlines.for_resuming, now),
+        paused_by=None if pause.by_host else pause.by,
+        pause_seconds_left=seconds_until(deadlines.for_resuming.deadline, now),
     )
 
 

@@ -39,15 +39,16 @@ class Pause:
         """Whether it must end by itself: it is not the host's, and keeps somebody waiting."""
         return self.by is not None and (self._shared or self._organised)
 
-    def spend_turn_of(self, player: Player) -> None:
-        """The player asks for a pause. Raises `Refused` if they may not have one."""
+    def check_may_pause(self, player: Player) -> None:
         self.check_say_of(player)
         if self.by is not None:
             raise Refused(ErrorCode.NOT_ALLOWED, f"{self.by} has already paused this room.")
+        if self._shared and player.id in self._spent:
+            problem = "Each player may pause once a match, and you have. Ask another to."
+            raise Refused(ErrorCode.NOT_ALLOWED, problem)
+
+    def spend_turn_of(self, player: Player) -> None:
         if self._shared:
-            if player.id in self._spent:
-                problem = "Each player may pause once a match, and you have. Ask another to."
-                raise Refused(ErrorCode.NOT_ALLOWED, problem)
             self._spent = (*self._spent, player.id)
 
     def check_say_of(self, player: Player) -> None:

@@ -1,20 +1,20 @@
 """A room: what follows when somebody comes, goes, gets ready or moves, or when time runs out."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from math import inf
 from typing import Self
 
 from msgspec.structs import replace
 
 from gamenight_protocol import messages
-from gamenight_protocol.commands import Act, Ready, Resign
+from gamenight_protocol.commands import Act
 from gamenight_protocol.errors import ErrorCode, Refused
-from gamenight_protocol.fairness import NO_ENTROPY
 from gamenight_protocol.options import variant_of
 from gamenight_protocol.records import Move, Result
-from gamenight_protocol.terms import LeavingReason, Level, Phase
+from gamenight_protocol.terms import LeavingReason, Level, Phase, Seat
 from gamenight_server.core.match.turns import Effect, Turns
 from gamenight_server.core.room import queue
+from gamenight_server.core.room.announcer import Announcer
 from gamenight_server.core.room.broadcast import Broadcast
 from gamenight_server.core.room.deadlines import Deadlines
 from gamenight_server.core.room.descriptions import description_of
@@ -23,6 +23,7 @@ from gamenight_server.core.room.rounds import Rounds
 from gamenight_server.core.room.seating import Member, Seating
 from gamenight_server.core.world import limits
 from gamenight_server.core.world.journal import RoomSettings, StoredRoom
+from gamenight_server.core.world.notices import ChatLog
 from gamenight_server.core.world.rates import Allowances
 from gamenight_server.core.world.sessions import Player
 from gamenight_server.core.world.world import World
@@ -48,10 +49,13 @@ class Room:
     __slots__ = (
         "_allowances",
         "_broadcast",
-        "_deadlines",
         "_listeners",
+        "_owner",
         "_world",
+        "announcer",
+        "chat",
         "code",
+        "deadlines",
         "held",
         "pause",
         "rounds",
@@ -75,10 +79,14 @@ class Room:
         self.held = settings.tournament is not None
         """At a tournament's table, no match starts until the tournament says `proceed`."""
         self.pause = Pause(world.host_pause, self.seating, organised=bool(settings.tournament))
+        self.announcer = Announcer(world.notices, code, self.seating)
+        self.chat = ChatLog()
+        self._owner: Player | None = None
+        """The one whom the room's people know as its owner."""
         self._world = world
         self._listeners = listeners
         self._broadcast = Broadcast(world, self.seating)
-        self._deadlines = Deadlines(self.seating, self.pause)
+        self.deadlines = Deadlines(self.seating, self.pause)
         self._allowances = Allowances()
         self._agree_on(settings)
 
@@ -114,42 +122,52 @@ class Room:
     def phase(self) -> Phase:
         return "playing" if self.rounds.running else "waiting"
 
-    @property
-    def gathering(self) -> bool:
-        return self._deadlines.gathering
+    def is_playing(self, player: Player) -> bool:
+        """Whether they are in the running match, and have not withdrawn from it."""
+        turns, member = self.rounds.running, self.seating.clients.get(player)
+        if turns is None or member is None or member.seat is None:
+            return False
+        return not turns.match.has_withdrawn(member.seat)
 
     def describe(self) -> messages.Room:
-        return description_of(self, self._deadlines, self._world)
+        return description_of(self, self._world)
 
     # Coming and going
 
     def seat(self, player: Player, bots: int = 0) -> None:
         self.seating.seat(player)
-        self._add_bots(bots)
+        if self.settings.tournament is None:  # A tournament announces its own pairings.
+            self.announcer.report_to_others(player, f"{player.name} sits down.")
+        for _ in range(min(bots, self.seating.free_seats)):
+            self.seating.add_bot(self.settings.level)
         self._admit(player)
         self._limit_turns()
 
-    def make_space_to_watch(self) -> None:
+    def spectator_to_drop(self) -> Member | None:
+        """Whoever must make way for one more. Raises `Refused` if nobody can."""
         spectators = self.seating.spectators
-        if len(spectators) >= self._world.max_spectators:
-            absent = next((member for member in spectators.values() if not member.present), None)
-            if absent is None:
-                problem = f"That room has reached its limit of {len(spectators)} spectators."
-                raise Refused(ErrorCode.ROOM_FULL, problem)
-            self._see_off(absent, "removed")
+        if len(spectators) < self._world.max_spectators:
+            return None
+        if absent := next((member for member in spectators.values() if not member.present), None):
+            return absent
+        problem = f"That room has reached its limit of {len(spectators)} spectators."
+        raise Refused(ErrorCode.ROOM_FULL, problem)
 
     def add_spectator(self, player: Player) -> None:
+        self._make_space_to_watch()
         self.seating.add_spectator(player)
         self._admit(player)
 
     def enqueue(self, player: Player) -> None:
         if player not in self.seating.spectators:
-            self.make_space_to_watch()
+            self._make_space_to_watch()
         self.seating.enqueue(player)
+        self.announcer.report_to_others(player, f"{player.name} joins the queue.")
         self._admit(player)
 
     def add_bot(self, owner: Player, level: Level | None) -> None:
         self.seating.add_bot(level or self.settings.level)
+        self.announcer.report(f"{self.seating.seats[-1].name}, a house bot, sits down.")
         self._count_arrival(owner)
         self._changed()
         self._review()
@@ -159,6 +177,8 @@ class Room:
         self._changed()
 
     def welcome_back(self, player: Player) -> None:
+        if self.seating.plays(player):
+            self.announcer.report_to_others(player, f"{player.name} is back.")
         self._show(player, self.rounds.latest)
         self._limit_turns()
         self._review()
@@ -169,15 +189,20 @@ class Room:
 
     def note_absence(self, player: Player) -> None:
         if self.seating.plays(player):
+            self.announcer.report(f"{player.name} has lost connection.")
             self._changed()
             self._limit_turns()
         elif player.bot:
-            self.put_out(self.seating.member(player), "left")  # programs are not kept to watch
+            self.let_go(player)  # Programs are not kept to watch.
+
+    def let_go(self, player: Player) -> None:
+        self.put_out(self.seating.member(player), "left")
 
     def put_out(self, member: Member, reason: LeavingReason) -> None:
         self._see_off(member, reason)
-        if queue.fill_seats(self.seating):
-            self._deadlines.ask_anew()
+        if self.seating.queue and (moves := queue.fill_seats(self.seating)).seated:
+            self.announcer.reseated(moves)
+            self.deadlines.ask_anew()
         self._changed()
         if turns := self.rounds.running:
             effect = turns.limit_turns(self._turn_seconds)
@@ -192,16 +217,20 @@ class Room:
         for player in list(self.seating.everyone()):
             self._see_off(self.seating.member(player), "closed")
         self.rounds.forget_latest()
-        self._world.alarms.cancel(self)
+        self._world.timers.cancel(self)
         for listener in self._listeners:
             listener.closed(self)
 
-    def say(self, player: Player, line: str) -> None:
-        self._broadcast.chat(messages.Chat(player.name, line, self.code))
+    def redraw(self) -> None:
+        self._broadcast.redraw()
 
-    def _add_bots(self, count: int) -> None:
-        for _ in range(min(count, self.seating.free_seats)):
-            self.seating.add_bot(self.settings.level)
+    def readmit(self, ids: Collection[int]) -> None:
+        self.seating.unbar(ids)
+        self._changed()
+
+    def _make_space_to_watch(self) -> None:
+        if absent := self.spectator_to_drop():
+            self._see_off(absent, "removed")
 
     def _admit(self, player: Player) -> None:
         self._report_entry(player)
@@ -228,8 +257,9 @@ class Room:
             self._broadcast.match_to(player, turns)
 
     def _see_off(self, member: Member, reason: LeavingReason) -> None:
+        self.announcer.left(member, reason, at_table=self.settings.tournament is not None)
         if player := member.player:
-            self._broadcast.goodbye(player, messages.Left(self.code, reason, by_host=player.kicked))
+            self._broadcast.goodbye(player, messages.Left(self.code, reason))
         self.seating.remove(member)
         if player:
             for listener in self._listeners:
@@ -237,12 +267,15 @@ class Room:
 
     def _unseat_unready(self) -> None:
         seating, most = self.seating, self._world.max_spectators
-        self._deadlines.ask_anew()
+        self.deadlines.ask_anew()
         if seating.queue and not any(member.ready for member in seating.clients.values()):
-            queue.rotate(seating, seating.clients.values())  # all may be talking: drop nobody
+            # They may all be talking, so they change places with the queue and nobody is dropped.
+            moves = queue.rotate(seating, seating.clients.values())
+            self.announcer.reseated(moves, "Nobody was ready in time.")
             return
         unseated = seating.unseat_unready()
-        queue.fill_seats(seating)
+        self.announcer.unseated(unseated, at_table=self.settings.tournament is not None)
+        self.announcer.reseated(queue.fill_seats(seating))
         for player in unseated:
             if len(seating.spectators) > most or (player.bot and not player.session):
                 self._see_off(seating.spectators[player], "removed")
@@ -253,30 +286,27 @@ class Room:
 
     def gather(self) -> None:
         """Hold the start for a few seconds, unless the table fills."""
-        self._deadlines.gather(self._world.clock())
+        self.deadlines.gather(self._world.clock())
         self._changed()
 
-    def adopt(self, owner: Player, settings: RoomSettings, bots: int) -> None:
+    def adopt(self, owner: Player, settings: RoomSettings, bots: Sequence[Level]) -> None:
         """The last step of a change of game."""
         self._agree_on(settings)
-        self._add_bots(bots)
+        for level in bots[: self.seating.free_seats]:
+            self.seating.add_bot(level)
         self._count_arrival(owner)
-        self._deadlines.ask_anew()
+        self.deadlines.ask_anew()
         self._changed()
 
-    def ready(self, player: Player, command: Ready) -> None:
-        member = self.seating.clients.get(player)
-        if member is None:
-            if player in self.seating.queue:
-                raise Refused(ErrorCode.NOT_ALLOWED, "You are in the queue. Wait for a seat.")
-            raise Refused(ErrorCode.NOT_ALLOWED, "You are watching. Join the room to play.")
-        self.rounds.check_ready(command)
-        if not member.ready:
-            self.seating.mark_ready(member, command.entropy or NO_ENTROPY)
-            if self._can_start:
-                self._start_match()
-            else:
-                self._changed()
+    def ready(self, member: Member, entropy: bytes) -> None:
+        if member.ready:
+            return
+        self.seating.mark_ready(member, entropy)
+        if self._can_start:
+            self._start_match()
+        else:
+            self.announcer.report_to_others(member.player, f"{member.name} is ready.")
+            self._changed()
 
     def proceed(self) -> None:
         if self.held:
@@ -286,19 +316,25 @@ class Room:
 
     @property
     def _can_start(self) -> bool:
-        seating = self.seating
-        return seating.all_ready and (
-            not self.held if self.settings.tournament else seating.attended and not self.gathering
-        )
+        if not self.seating.all_ready:
+            return False
+        if self.settings.tournament:
+            return not self.held
+        return self.seating.attended and not self.deadlines.gathering
 
-    def play(self, player: Player, command: Act | Resign) -> None:
+    def seat_in_match(self, player: Player) -> tuple[Turns, Seat]:
         turns, member = self.rounds.running, self.seating.clients.get(player)
         if turns is None or member is None or member.seat is None:
             raise Refused(*NOT_PLAYING)
-        if isinstance(command, Act):
-            self._follow_up(turns, turns.act(member.seat, command))
-        else:
-            self._follow_up(turns, turns.resign(member.seat, command.match))
+        return turns, member.seat
+
+    def play(self, player: Player, command: Act) -> None:
+        turns, seat = self.seat_in_match(player)
+        self._follow_up(turns, turns.act(seat, command))
+
+    def resign(self, turns: Turns, seat: Seat) -> None:
+        self.redraw()
+        self._follow_up(turns, turns.play(Move(seat, withdrew="resigned")))
 
     def _start_match(self) -> None:
         turns = self.rounds.start(self, self.settings, self.seating.seats)
@@ -324,7 +360,9 @@ class Room:
             listener.match_ended(self, turns, result)
         if self.seating.queue:
             played = [each for each in self.seating.clients.values() if each.seat is not None]
-            queue.rotate(self.seating, played)
+            self.announcer.reseated(
+                queue.rotate(self.seating, played), "It is your turn to sit out."
+            )
         if turns.match.next_options != self.settings.options:
             self._agree_on(replace(self.settings, options=turns.match.next_options))
         self._changed()
@@ -336,13 +374,12 @@ class Room:
 
     # Time
 
-    def ring(self, now: float) -> None:
-        deadlines = self._deadlines
-        if deadlines.for_resuming <= now:
+    def on_timer(self, now: float) -> None:
+        deadlines = self.deadlines
+        if deadlines.for_resuming.deadline <= now:
             self.resume()
         if not self.pause.active:
-            while (turns := self.rounds.running) and (effect := turns.play_due(now)):
-                self._follow_up(turns, effect)
+            self._play_due(now)
         if deadlines.for_anyone <= now:
             self.close()
             return
@@ -353,33 +390,45 @@ class Room:
         if deadlines.first <= now:
             self._changed()
         elif deadlines.first < inf:
-            self._world.alarms.set(self, deadlines.first)
+            self._world.timers.set(self, deadlines.first)
         self._review()
+
+    def _play_due(self, now: float) -> None:
+        while turns := self.rounds.running:
+            withdrawn = len(turns.match.withdrawn)
+            if (effect := turns.play_due(now)) is None:
+                return
+            self._follow_up(turns, effect)
+            if late := turns.match.withdrawn[withdrawn:]:
+                self.announcer.timed_out(late, self.spec.title)
+                self.redraw()
 
     def pause_for(self, name: str) -> None:
         """For a player or an organiser. Whether they may is for the caller to ask."""
         self.pause.set(by=name)
+        self.announcer.paused(name, limited=self.pause.limited)
         self.follow_pause()
 
     def resume(self) -> None:
         if self.pause.by is not None:
             self.pause.set(by=None)
+            self.announcer.report("The pause is over.")
             self.follow_pause()
 
     def follow_pause(self) -> None:
         """A pause has begun or ended: stop the clocks, or start them with what they had left."""
         pause, now = self.pause, self._world.clock()
-        self._deadlines.follow_pause(now)
+        self.deadlines.follow_pause(now)
         self._changed()
         if turns := self.rounds.running:
             turns.waiting_since = now
             pause.keep_turn_times(turns.times_left(now))
             kept = () if pause.active else pause.take_turn_times()
             self._follow_up(turns, turns.limit_turns(self._turn_seconds, kept))
-            self._world.alarms.set(self, now)  # a house bot's move may be waiting
+            self._world.timers.set(self, now)  # a house bot's move may be waiting
 
     def restart_clocks(self) -> None:
-        self._deadlines = Deadlines(self.seating, self.pause)
+        self.deadlines = Deadlines(self.seating, self.pause)
         self._changed()
         if turns := self.rounds.running:
             self._follow_up(turns, turns.restart_clocks(self._turn_seconds))
@@ -391,15 +440,22 @@ class Room:
 
     @property
     def _turn_seconds(self) -> float:
-        return self._deadlines.turn_seconds(self.settings)
+        return self.deadlines.turn_seconds(self.settings)
 
     # After any change
 
     def _changed(self, newcomer: Player | None = None) -> None:
-        deadlines, now = self._deadlines, self._world.clock()
+        deadlines, now = self.deadlines, self._world.clock()
+        was_waiting = deadlines.for_ready < inf
         deadlines.update(self.settings, not (self.rounds.running or self.held), now)
+        if deadlines.for_ready < inf and not was_waiting:
+            self.announcer.call_the_unready()
+        if (owner := self.seating.owner) is not self._owner:
+            if owner and self._owner and not self.settings.tournament:
+                self.announcer.new_owner(owner)
+            self._owner = owner
         if deadlines.first < inf:
-            self._world.alarms.set(self, deadlines.first)
+            self._world.timers.set(self, deadlines.first)
         self._broadcast.room(self.describe, newcomer)
         for listener in self._listeners:
             listener.changed(self)

@@ -8,8 +8,8 @@ from gamenight_protocol.fairness import commitment_to
 from gamenight_protocol.records import Setup
 from gamenight_server.core.match.turns import Turns
 from gamenight_server.core.room.seating import Member
-from gamenight_server.core.world.alarms import Sleeper
 from gamenight_server.core.world.journal import Lineup, RoomSettings, StoredRoom
+from gamenight_server.core.world.timers import TimerTarget
 from gamenight_server.core.world.world import World
 
 
@@ -25,9 +25,9 @@ class Rounds:
         self._code = code
         self._commit_to(secret)
 
-    def restore(self, sleeper: Sleeper, stored: StoredRoom) -> None:
+    def restore(self, target: TimerTarget, stored: StoredRoom) -> None:
         self.finished = stored.round
-        self.latest = Turns.restore(self._world, sleeper, stored)
+        self.latest = Turns.restore(self._world, target, stored)
         self.running = None if stored.result else self.latest
 
     def check_ready(self, command: Ready) -> None:
@@ -40,7 +40,7 @@ class Rounds:
             problem = "That is not the next match's commitment. Use the one in the latest `room`."
             raise Refused(ErrorCode.STALE_TURN, problem)
 
-    def start(self, sleeper: Sleeper, settings: RoomSettings, seats: Sequence[Member]) -> Turns:
+    def start(self, target: TimerTarget, settings: RoomSettings, seats: Sequence[Member]) -> Turns:
         """The next match, which has yet to be dealt."""
         self.forget_latest()
         setup = Setup(
@@ -55,7 +55,7 @@ class Rounds:
             entropies=[member.entropy for member in seats],
         )
         lineup = Lineup(setup, [each.level for each in seats], [each.person_id for each in seats])
-        self.latest = self.running = Turns(self._world, sleeper, lineup, practice=settings.practice)
+        self.latest = self.running = Turns(self._world, target, lineup, practice=settings.practice)
         return self.running
 
     def finish(self) -> None:

@@ -2,7 +2,7 @@
 
 # ruff: noqa: SIM110  # over so few seats, a plain loop costs less than `any` and `all`
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import Self
@@ -174,17 +174,17 @@ class Seating:
         raise Refused(ErrorCode.NO_SUCH_PLAYER, f"Nobody in this room is called {excerpt(name)}.")
 
     def bar(self, player: Player) -> None:
-        self.barred = (*self.barred, (player.id, name_key(player.name)))[-MAX_BARRED:]
+        self.barred = (*self.barred, (player.id, player.name))[-MAX_BARRED:]
 
     def bars(self, player: Player) -> bool:
         """By name too, since a new id costs no more than leaving out the token."""
         key = name_key(player.name) if self.barred else None
-        return any(id == player.id or name == key for id, name in self.barred)
+        return any(id == player.id or name_key(name) == key for id, name in self.barred)
+
+    def unbar(self, ids: Collection[int]) -> None:
+        self.barred = tuple((id, name) for id, name in self.barred if id not in ids)
 
     def seat(self, player: Player) -> None:
-        if not self.has_space:
-            problem = f"All {self._max_seats} seats in that room are taken. You can watch it."
-            raise Refused(ErrorCode.ROOM_FULL, problem)
         bots = [member for member in self.seats if member.player is None]
         if not self.free_seats:
             self.seats.remove(bots.pop())
@@ -197,8 +197,6 @@ class Seating:
             self.pass_ownership()
 
     def add_bot(self, level: Level, name: str = "") -> None:
-        if not self.free_seats:
-            raise Refused(ErrorCode.ROOM_FULL, f"All {self._max_seats} seats are taken.")
         self._add(Member(None, name or self._unused_bot_name(), level))
 
     def add_spectator(self, player: Player) -> None:

@@ -5,17 +5,21 @@ from gamenight_protocol.commands import Create, RoomRequest
 from gamenight_protocol.errors import ErrorCode, Refused
 from gamenight_protocol.limits import DEFAULT_TURN_SECONDS, MAX_TURN_SECONDS
 from gamenight_protocol.text import excerpt
+from gamenight_server.core.world.game import Game
 from gamenight_server.core.world.journal import RoomSettings
 from gamenight_server.core.world.world import World
 
 
+def game_called(name: str, world: World) -> Game:
+    if name not in world.games:
+        problem = f"There is no game {excerpt(name)!r}. Choose from: {', '.join(world.games)}."
+        raise Refused(ErrorCode.UNKNOWN_GAME, problem)
+    return world.games[name]
+
+
 def settings_from(request: RoomRequest, world: World) -> RoomSettings:
     """Raises `Refused`, naming the allowed values."""
-    games = world.games
-    if request.game not in games:
-        problem = f"There is no game {excerpt(request.game)!r}. Choose from: {', '.join(games)}."
-        raise Refused(ErrorCode.UNKNOWN_GAME, problem)
-    spec, guards = games[request.game].rules.spec, world.guards[request.game]
+    spec, guards = game_called(request.game, world).rules.spec, world.guards[request.game]
     guards.check_on_offer()
     options = guards.rules.run(spec.read_options, request.options or {})
     least, most = spec.min_seats, spec.max_seats

@@ -1,13 +1,14 @@
 """A game as a server offers it."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from msgspec.structs import replace
 
 from gamenight_protocol.messages import GameInfo
-from gamenight_protocol.scenes.checked import checked
 from gamenight_protocol.scenes.scene import Scene
 from gamenight_server.bots.strategy import RANDOM, Strategies
+from gamenight_server.games.checked_scene import checked
 from gamenight_server.games.choices import SharedChoices
 from gamenight_server.games.rules import AnyRules
 
@@ -26,7 +27,7 @@ class Game:
     def random_bots(self) -> bool:
         return self.strategies is RANDOM
 
-    @property
+    @cached_property
     def info(self) -> GameInfo:
         """Raises `BadScene` if the cover is not sound."""
         cover = self.rules.cover

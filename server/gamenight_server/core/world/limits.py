@@ -13,9 +13,15 @@ ABANDONED_SECONDS: Final = 60 * 60
 ABANDONED_PRACTICE_SECONDS: Final = 2 * 60
 
 LISTING_INTERVAL_SECONDS: Final = 1
+BIG_SCREEN_INTERVAL_SECONDS: Final = 0.25
+MAX_TIMED_SCREENS_AT_ONCE: Final = 40
 MAX_LISTED: Final = 100
 MAX_BARRED: Final = 100
 MAX_REPORTED: Final = 20_000
+
+MAX_CHAT_LINES_KEPT: Final = 30
+MAX_NOTICES_KEPT: Final = 10
+MAX_INBOXES: Final = 2_000
 
 EVENING_GAP_SECONDS: Final = 8 * 60 * 60
 MAX_SCOREBOARD_ROWS: Final = 256
@@ -34,6 +40,7 @@ UPDATE_BYTES_PER_SECOND: Final = 4_000_000
 
 CHAT: Final = Rate("chat lines", burst=20, per_second=2)
 PAUSES: Final = Rate("pauses", burst=50, per_second=1)
+LOBBY_NEWS: Final = Rate("new rooms told to the lobby", burst=3, per_second=0.5)
 ARRIVALS: Final = Rate("arrivals in one room", burst=500, per_second=10)
 UPDATES: Final = Rate("updates of a scoreboard or a tournament", burst=20, per_second=5)
 WRONG_GUESSES: Final = Rate("wrong passwords, keys or codes", burst=10, per_second=0.5)

@@ -4,36 +4,42 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from gamenight_protocol.errors import CloseCode
-from gamenight_server.core.world.sessions import Letter, Peer, Session
+from gamenight_server.core.world.sessions import Payload, Peer, Session
 
 
 class Batch(NamedTuple):
     """What was said between two commits."""
 
-    queues: dict[Session, list[Letter]]
+    queues: dict[Session, list[Payload]]
     dismissed: list[tuple[Peer, CloseCode, str]]
 
 
 class Outbox:
     def __init__(self) -> None:
         self.sealed: Batch | None = None
-        self._queues: dict[Session, list[Letter]] = {}
+        self._queues: dict[Session, list[Payload]] = {}
         self._dismissed: list[tuple[Peer, CloseCode, str]] = []
         self._last_touches: list[Callable[[], None]] = []
 
     def before_delivery(self, finish: Callable[[], None]) -> None:
         self._last_touches.append(finish)
 
-    def send(self, session: Session | None, letter: Letter) -> None:
+    def send(self, session: Session | None, payload: Payload) -> None:
         if session in self._queues:
-            self._queues[session].append(letter)
+            self._queues[session].append(payload)
         elif session is not None:
-            self._queues[session] = [letter]
+            self._queues[session] = [payload]
 
-    def send_once(self, session: Session | None, letter: Letter) -> None:
-        """Unless this very letter is already waiting for the session."""
-        if session and not any(queued is letter for queued in self._queues.get(session, ())):
-            self.send(session, letter)
+    def count_for(self, session: Session) -> int:
+        return len(self._queues.get(session, ()))
+
+    def insert(self, session: Session, position: int, payload: Payload) -> None:
+        self._queues.setdefault(session, []).insert(position, payload)
+
+    def send_once(self, session: Session | None, payload: Payload) -> None:
+        """Unless this very payload is already waiting for the session."""
+        if session and not any(queued is payload for queued in self._queues.get(session, ())):
+            self.send(session, payload)
 
     def dismiss(self, session: Session, code: CloseCode, reason: str) -> None:
         session.dismissed = True
@@ -51,7 +57,7 @@ class Outbox:
         batch, self.sealed = self.sealed, None
         if batch is None:
             return
-        for session, letters in batch.queues.items():
-            session.peer.send(letters)
+        for session, payloads in batch.queues.items():
+            session.peer.send(payloads)
         for peer, code, reason in batch.dismissed:
             peer.close(code, reason)

@@ -6,13 +6,14 @@ from typing import Protocol, Self, TypeAlias
 
 from msgspec.structs import astuple
 
+from gamenight_protocol.commands import Open, Viewing
 from gamenight_protocol.errors import CloseCode
 from gamenight_server.core.world.budgets import Budget
 from gamenight_server.core.world.journal import StoredPlayer
 from gamenight_server.core.world.limits import WRONG_GUESSES
 from gamenight_server.core.world.rates import Allowances
 
-Letter: TypeAlias = bytes | bytearray
+Payload: TypeAlias = bytes | bytearray
 """An encoded message. A bytearray holds its place in the queue, and is filled before the flush."""
 
 
@@ -23,7 +24,7 @@ class Peer(Protocol):
     budget: Budget
     """Its address's, until it is billed to a player."""
 
-    def send(self, letters: Sequence[Letter]) -> None: ...
+    def send(self, payloads: Sequence[Payload]) -> None: ...
 
     def close(self, code: CloseCode, reason: str) -> None: ...
 
@@ -41,9 +42,20 @@ class Session:
     is_host: bool = False
     scenes: bool = False
     """Whether it has asked for them."""
+    viewing: Viewing | None = None
+    """Set if it has asked for screens."""
+    raw: bool = True
+    """Whether it gets `room`, `left` and each state's `view`."""
+    called_to: tuple[int, int] | None = None
+    """The match and the turn that it was last told to move in."""
     dismissed: bool = False
     """The core no longer listens to it, and closes it at the next flush."""
     allowances: Allowances = field(default_factory=Allowances)
+
+    def show(self, screen: Open | None) -> None:
+        """Open that sheet on a guest's screen, or with None, close whichever is open."""
+        if self.viewing:
+            self.viewing.opened = screen
 
     def check_may_guess(self, now: float) -> None:
         """Whatever compares a password, key or code with the true one asks this first."""
@@ -53,7 +65,7 @@ class Session:
 
 @dataclass(slots=True, eq=False)
 class Player:
-    """Only the roster writes to one. Which room they are in, the lobby knows."""
+    """The roster looks after each. The lobby knows which room they are in."""
 
     id: int
     token_hash: bytes
@@ -63,6 +75,13 @@ class Player:
     kicked: bool = False
     """Counts as a newcomer until let in again, so that a lock keeps them out."""
     session: Session | None = None
+    accepted: tuple[str, ...] = ()
+    """The games whose rules they have accepted."""
+
+    @property
+    def program_session(self) -> Session | None:
+        """Their connection, unless it gets screens in place of programs' messages."""
+        return self.session if self.session and not self.session.viewing else None
 
     @classmethod
     def restore(cls, stored: StoredPlayer) -> Self:

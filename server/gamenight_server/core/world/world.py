@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 
 from gamenight_protocol.limits import DEFAULT_MAX_ROOMS, DEFAULT_MAX_SPECTATORS, ROOM_CODE_ALPHABET
 from gamenight_server.bots.thinker import Thinker
-from gamenight_server.core.world.alarms import Alarms
 from gamenight_server.core.world.game import Game
 from gamenight_server.core.world.host_pause import HostPause
 from gamenight_server.core.world.journal import Journal
+from gamenight_server.core.world.notices import Notices
 from gamenight_server.core.world.outbox import Outbox
+from gamenight_server.core.world.timers import Timers
 from gamenight_server.games.guard import Guards
 
 
@@ -46,12 +47,18 @@ class World:
     outbox: Outbox = field(default_factory=Outbox)
     guards: Mapping[str, Guards] = field(default_factory=lambda: defaultdict(Guards))
     """By game."""
-    alarms: Alarms = field(init=False)
+    timers: Timers = field(init=False)
     host_pause: HostPause = field(init=False)
+    notices: Notices = field(init=False)
 
     def __post_init__(self) -> None:
-        self.alarms = Alarms(self.clock())
+        self.timers = Timers(self.clock())
         self.host_pause = HostPause(self.journal.log)
+        self.notices = Notices(self.outbox, self.calendar())
+
+    def title_of(self, game: str) -> str:
+        """A game that the host has since taken out goes by its name."""
+        return self.games[game].rules.spec.title if game in self.games else game
 
     def random_code(self, length: int) -> str:
         """One that is easy to read out and to type."""

@@ -21,7 +21,7 @@ def scene(view: View, facts: Facts[Action]) -> Scene:
     return Scene(
         [_hand(view, facts, seat) for seat in seats],
         status=_status(view, facts),
-        news=[_sentence(facts.names[event.seat], event) for event in view.events],
+        news=[_sentence(facts, event) for event in view.events],
         choices=_CHOICES if facts.legal else (),
         headline=_headline(facts) if facts.outcomes else "",
         summary=[_points(facts.names[seat], hand) for seat, hand in enumerate(view.hands or ())],
@@ -61,11 +61,14 @@ def _status(view: View, facts: Facts[Action]) -> list[str]:
     return [own, f"{others}."]
 
 
-def _sentence(name: str, event: Event) -> str:
+def _sentence(facts: Facts[Action], event: Event) -> str:
+    name = facts.names[event.seat]
     if event.move == "take":
         return f"{name} takes a card and shows {event.visible_total}."
     if event.move == "over":
         return f"{name} is over {TARGET} for all to see, and passes."
+    if why := facts.withdrawn.get(event.seat):
+        return f"{name} {why}, which counts as a pass."
     return f"{name} passes."
 
 

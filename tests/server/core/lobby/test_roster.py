@@ -12,7 +12,7 @@ async def test_hello_comes_first_and_once(wire):
     assert await ann.ask("list") == "hello_first"
     await ann.do("hello", name="  Ann ")
     welcome = ann.last("welcome")
-    assert (welcome["name"], welcome["revision"], welcome["room"]) == ("Ann", 3, None)
+    assert (welcome["name"], welcome["revision"], welcome["room"]) == ("Ann", 4, None)
     assert len(bytes.fromhex(welcome["token"])) * 8 >= 128
     games = {game["name"] for game in welcome["games"]}
     assert games == {"simple21", "blackjack", "connect4", "2048"}
@@ -172,6 +172,4 @@ async def test_whoever_is_kicked_from_a_room_gets_left_and_then_the_close(wire, 
     await ann.do("admin", key=ADMIN_KEY, order="kick", subject="Bob")
     with pytest.raises(ConnectionClosed, match="4002"):
         await bob.until("nothing")
-    assert bob.heard == [
-        {"type": "left", "room": ann.room["room"], "reason": "removed", "by_host": True}
-    ]
+    assert bob.heard == [{"type": "left", "room": ann.room["room"], "reason": "removed"}]

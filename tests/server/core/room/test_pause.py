@@ -170,4 +170,6 @@ def test_the_time_is_kept_until_both_the_host_and_the_player_have_resumed():
     company.wait(400)
     assert company.room.paused
     company.order("resume")
+    assert (company.room.paused_by, company.room.pause_seconds_left) == ("Bob", 300)
+    company.wait(301)
     assert (company.room.paused, company.state.seconds_left) == (False, 40)

@@ -10,12 +10,11 @@ from collections.abc import Coroutine, Sequence
 from contextlib import suppress
 from time import perf_counter
 
-from gamenight_client.bots.autoplay import was_overtaken
+from gamenight_client.bots.autoplay import seat_of, was_overtaken
 from gamenight_client.bots.strategy import StrategyFailed
 from gamenight_client.connection.errors import Interrupted
 from gamenight_client.connection.events import Event, Pledged, Reconnected, Reconnecting
 from gamenight_client.connection.link import ALREADY_DONE
-from gamenight_client.sentences import seat_of
 from gamenight_protocol.commands import Act, Leave, Ready, Watch
 from gamenight_protocol.errors import GamenightError, Refused
 from gamenight_protocol.messages import Error, Left, Room, State, Welcome

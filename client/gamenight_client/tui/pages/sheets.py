@@ -1,0 +1,80 @@
+"""The sheets that are only read: the standings, the podium, and a tournament seen from a table."""
+
+from functools import partial
+
+from textual.content import Content
+
+from gamenight_client.session.actions import Actions
+from gamenight_client.tui.drawing import lists
+from gamenight_client.tui.drawing.layout import BLANK
+from gamenight_client.tui.drawing.scoreboard import podium, scoreboard
+from gamenight_client.tui.drawing.tournament import tournament
+from gamenight_client.tui.keys import Key
+from gamenight_client.tui.pages.dialogs import TextDialog
+from gamenight_client.tui.pages.offers import offer_keys
+from gamenight_client.tui.pages.tournament import LOOKS
+from gamenight_client.tui.status import headline
+from gamenight_protocol.commands import Open
+from gamenight_protocol.screens import PodiumScreen, Screen, StandingsScreen, TournamentScreen
+
+PODIUM_ROWS = 10
+
+
+class _Sheet(TextDialog):
+    columns = 78
+    shown: Screen
+
+    def __init__(self, actions: Actions, heading: str) -> None:
+        super().__init__(heading, self.lines)
+        self._actions = actions
+
+    def lines(self, columns: int) -> list[Content]:
+        raise NotImplementedError
+
+    def answers(self) -> list[Key]:
+        close = partial(self._actions.send, Open())
+        offers = offer_keys(self.app, self._actions, self.shown.offers, LOOKS)
+        return [Key("escape enter t q", close, "close", once=True), *offers]
+
+
+class StandingsSheet(_Sheet):
+    columns = 56
+    shown: StandingsScreen
+
+    def __init__(self, actions: Actions) -> None:
+        super().__init__(actions, "Standings")
+
+    def lines(self, columns: int) -> list[Content]:
+        tonight, last_evening = self.shown.tonight, self.shown.last_evening
+        lines = []
+        if tonight.rows:
+            lines += [
+                lists.heading("Tonight"),
+                *scoreboard(tonight, columns, len(tonight.rows) + 2),
+            ]
+            lines.append(BLANK)
+        if last_evening:
+            lines.append(lists.heading(last_evening.title))
+            lines += [*podium(last_evening, columns, PODIUM_ROWS), BLANK]
+        return lines + lists.standings(self.shown.tables, columns)
+
+
+class PodiumSheet(_Sheet):
+    shown: PodiumScreen
+
+    def __init__(self, actions: Actions, shown: PodiumScreen) -> None:
+        super().__init__(actions, shown.ceremony.headline)
+
+    def lines(self, columns: int) -> list[Content]:
+        return podium(self.shown.ceremony, columns, self.rows)
+
+
+class TournamentSheet(_Sheet):
+    shown: TournamentScreen
+
+    def __init__(self, actions: Actions, shown: TournamentScreen) -> None:
+        super().__init__(actions, shown.title)
+
+    def lines(self, columns: int) -> list[Content]:
+        above = Content.styled(headline(self.shown.banner), "$text-accent").wrap(max(columns, 1))
+        return [*above, *tournament(self.shown, columns, max(self.rows - len(above), 1))]

@@ -1,0 +1,47 @@
+// A form, drawn from the server's fields. The server reads and checks what is filled in.
+
+/** @import {Player} from "../player.js" */
+import { h } from "../ui/dom.js";
+import { form, valuesOf } from "../ui/parts.js";
+import { rules } from "./lobby_sheets.js";
+
+/** A field with more help than this takes a whole row. */
+const SHORT_HELP_CHARACTERS = 50;
+
+/** @param {Player} player @param {Wire.FormScreen} screen */
+export function formSheet({ model, actions }, { title, game, fields, offers: [offer] }) {
+  /** Only the fields that shape the form are sent, since the others may then be gone. */
+  const reshape = (/** @type {{target: {form: HTMLFormElement}}} */ { target }) => {
+    const filled = valuesOf(target.form);
+    const shaping = fields.filter((each) => each.reshapes).map(({ name }) => [name, filled[name]]);
+    const { form } = /** @type {Wire.Submit} */ (offer.command);
+    model.link.request({ type: "open", screen: "form", form, values: Object.fromEntries(shaping) });
+  };
+  const settings = form(
+    "settings",
+    (values) => actions.take(offer, { values }),
+    fields.map((each) => field(each, each.reshapes ? reshape : undefined)),
+    h("button.button.main.big", {}, offer.label),
+  );
+  return {
+    title,
+    key: "form",
+    body: [settings, h("h3", {}, "How to play"), rules(model.game(game))],
+  };
+}
+
+/** What was picked stays until the server sends another field. @param {Wire.Field} field @param {Function} [onchange] */
+function field({ name, label, value = "", options = [], help = "", numeric }, onchange) {
+  const choices = options.map((option) =>
+    h("option", { value: option.value, selected: option.value === value }, option.label),
+  );
+  const typing = { name, value, inputmode: numeric && "numeric", autocomplete: "off", onchange };
+  const control = choices.length ? h("select", { name, onchange }, choices) : h("input", typing);
+  const key = onchange ? name : JSON.stringify([name, value, options]);
+  return h(
+    "div.option",
+    { key, class: [help.length > SHORT_HELP_CHARACTERS && "whole"] },
+    h("label.field", {}, h("span", {}, label), control),
+    help && h("small", {}, help),
+  );
+}

@@ -1,0 +1,107 @@
+"""What a room's owner can do: add bots, remove people, and change the game."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from msgspec.structs import replace
+
+from gamenight_protocol import commands
+from gamenight_protocol.errors import ErrorCode, Refused
+from gamenight_protocol.terms import Level
+from gamenight_protocol.text import excerpt, name_key
+from gamenight_server.core.commands.sender import Handlers, Sender, Step
+from gamenight_server.core.room import queue
+from gamenight_server.core.room.announcer import game_in_words
+from gamenight_server.core.room.room import Room
+from gamenight_server.core.room.seating import Member
+from gamenight_server.core.room.settings import settings_from
+from gamenight_server.core.world.limits import HOLDING_UP_SECONDS
+
+
+def add_bot(sender: Sender, command: commands.AddBot) -> Step:
+    room = sender.own_room()
+    if not room.seating.free_seats:
+        raise Refused(ErrorCode.ROOM_FULL, f"All {room.settings.max_seats} seats are taken.")
+    return partial(room.add_bot, sender.player, command.level)
+
+
+def remove(sender: Sender, command: commands.Remove) -> Step:
+    room = sender.own_room()
+    member = room.seating.named(command.name)
+    if member.player is sender.player:
+        raise Refused(ErrorCode.NOT_ALLOWED, "You cannot remove yourself. Leave the room instead.")
+    _check_not_a_rival(room, member, sender.world.clock())
+
+    def put_out() -> None:
+        if member.player:
+            room.seating.bar(member.player)
+        room.put_out(member, "removed")
+
+    return put_out
+
+
+def _check_not_a_rival(room: Room, member: Member, now: float) -> None:
+    """An owner must not win by removing a rival, unless nothing else would end the wait."""
+    turns = room.rounds.running
+    if turns is None or member.player is None or not room.is_playing(member.player):
+        return
+    problem = f"{member.name} is playing in this match, and can be removed after it"
+    if room.settings.turn_seconds:
+        raise Refused(ErrorCode.NOT_ALLOWED, f"{problem}. The turn timer ends any wait.")
+    awaited = member.seat in turns.match.to_act and not room.pause.active
+    if not awaited or (member.present and now - turns.waiting_since < HOLDING_UP_SECONDS):
+        unless = f"or on their turn, once they are away or have taken {HOLDING_UP_SECONDS} seconds"
+        raise Refused(ErrorCode.NOT_ALLOWED, f"{problem}, {unless}.")
+
+
+def readmit(sender: Sender, command: commands.Readmit) -> Step:
+    room, key = sender.own_room(), name_key(command.name)
+    if not (ids := [id for id, name in room.seating.barred if name_key(name) == key]):
+        problem = f"Nobody called {excerpt(command.name)!r} has been removed from this room."
+        raise Refused(ErrorCode.NO_SUCH_PLAYER, problem)
+
+    def let_back() -> None:
+        room.readmit(ids)
+        for player in filter(None, map(sender.lobby.roster.recall, ids)):
+            room.announcer.report(f"{player.name} may come back.")
+            invitation = f"{sender.player.name} has let you back into room {room.code}."
+            sender.world.notices.tell(player, invitation)
+
+    return let_back
+
+
+def room_to_change(sender: Sender) -> Room:
+    room = sender.own_room()
+    if room.rounds.running:
+        raise Refused(ErrorCode.NOT_ALLOWED, "A match is under way. Change the game after it.")
+    return room
+
+
+def change_game(sender: Sender, command: commands.ChangeGame, bots: Sequence[Level] = ()) -> Step:
+    """The room's people stay together. `bots` gives each house bot a level of its own."""
+    room, most = room_to_change(sender), sender.world.max_spectators
+    seating, old = room.seating, room.settings
+    wanted = settings_from(command, sender.world)
+    new = replace(wanted, unlisted=old.unlisted, practice=old.practice)
+    if len(seating.clients) + len(seating.spectators) - new.max_seats > most:
+        problem = f"With so few seats, more would wait than the limit of {most} spectators."
+        raise Refused(ErrorCode.ROOM_FULL, problem)
+
+    def change() -> None:
+        from_round_one = new.game != old.game or new.options != old.options
+        room.rounds.start_over(from_round_one=from_round_one)
+        seating.start_over(from_round_one=from_round_one)
+        moves = queue.reseat(seating, new.min_seats, new.max_seats)
+        room.adopt(sender.player, new, bots or [command.level] * command.bots)
+        room.announcer.new_game(sender.player, game_in_words(room.spec.title, room.variant, new))
+        room.announcer.reseated(moves, "It has too few seats for everyone.")
+
+    return change
+
+
+HANDLERS: Handlers = {
+    commands.AddBot: add_bot,
+    commands.Remove: remove,
+    commands.Readmit: readmit,
+    commands.ChangeGame: change_game,
+}

@@ -1,0 +1,83 @@
+"""A match as a guest gets it: a scene with all its words, and a banner that says how it stands."""
+
+import re
+from collections import defaultdict
+
+from gamenight_protocol.codec import encode
+from gamenight_protocol.scenes.scene import Scene
+from gamenight_protocol.screens import Banner, Clock
+from gamenight_protocol.terms import Outcome, Seat
+from gamenight_protocol.wording import capitalised, listed
+from gamenight_server.core.match.match import Match
+from gamenight_server.games.narration import Narrator
+
+_VERDICTS: dict[Outcome, str] = {"win": "You win!", "loss": "You lose", "draw": "A draw"}
+
+
+class Commentary:
+    """A seat of None stands for the spectators."""
+
+    def __init__(self, match: Match) -> None:
+        self._match = match
+        self._narrators: dict[Seat | None, Narrator] = defaultdict(Narrator)
+        self._scenes: dict[Seat | None, tuple[tuple[int, bool], Scene]] = {}
+
+    @property
+    def position(self) -> tuple[int, bool]:
+        """It changes whenever what is shown may have."""
+        return len(self._match.moves), self._match.result is not None
+
+    def scene(self, seat: Seat | None) -> Scene:
+        match = self._match
+        position, scene = self._scenes.get(seat, (None, None))
+        if scene is None or position != self.position:
+            facts, aborted = match.facts_for(seat), match.result.aborted if match.result else None
+            narrator = self._narrators[seat]
+            scene = narrator.narrate(match.scene_for(facts), match.view_of(seat), facts, aborted)
+            self._scenes[seat] = (self.position, scene)
+        return scene
+
+    def is_puzzle(self, seat: Seat | None) -> bool:
+        """Whether it is played alone and fast, for a score. Nobody loses one of those."""
+        return len(self._match.turns) == 1 and self.scene(seat).rapid
+
+    def state(
+        self, seat: Seat | None, seconds_left: float | None, turn_seconds: float, *, view: bool
+    ) -> bytes:
+        banner = self.result(seat) or self._turn(seat, seconds_left, turn_seconds)
+        state = self._match.state(seat, seconds_left, self.scene(seat), banner, view=view)
+        return encode(state)
+
+    def result(self, seat: Seat | None) -> Banner | None:
+        if (result := self._match.result) is None:
+            return None
+        headline = self.scene(seat).headline
+        if result.aborted is not None:
+            return Banner("over", "Called off", headline)
+        if seat is None:
+            return Banner("over", headline)
+        outcome = result.outcomes[seat]
+        if outcome != "win" and self.is_puzzle(seat):
+            return Banner("over", "Game over", capitalised(headline.removeprefix("Game over: ")))
+        how = _how(self._match.setup.players[seat], headline)
+        return Banner("win" if outcome == "win" else "over", _VERDICTS[outcome], how)
+
+    def _turn(self, seat: Seat | None, seconds_left: float | None, seconds: float) -> Banner:
+        match = self._match
+        own = seat in match.legal
+        names = listed(match.setup.players[each] for each in match.to_act)
+        clock = None
+        if seconds_left is not None:
+            text = "Move in time, or you are" if own else f"{names} must move in time, or be"
+            clock = Clock(seconds_left, seconds, f"{text} withdrawn from the match.", own)
+        if own:
+            return Banner("turn", "Your turn", clock=clock)
+        title = f"{names} to play" if seat is None else f"Waiting for {names}"
+        return Banner("wait", title, clock=clock)
+
+
+def _how(player: str, headline: str) -> str:
+    """What the headline adds to the verdict. Of "Ann wins with 20." that is "With 20."."""
+    verdict = rf"{re.escape(player)}( \(.*?\))? (wins|loses)"
+    opening = re.match(rf"{verdict}(?=[,.:!]| with | by | on )", headline)
+    return capitalised(headline[opening.end() :].lstrip(" ,.:!")) if opening else headline

@@ -1,0 +1,1 @@
+"""What each guest is shown and offered. It only reads the rest of the core."""

@@ -1,0 +1,162 @@
+"""The lobby: the games, the rooms, the tournaments, tonight's leaders and who is here."""
+
+from itertools import islice
+
+from gamenight_protocol.commands import Go, Open, Submit
+from gamenight_protocol.messages import GameInfo, TournamentSummary
+from gamenight_protocol.screens import (
+    Field,
+    GameCard,
+    LobbyScreen,
+    Offer,
+    RoomRow,
+    TournamentRow,
+)
+from gamenight_protocol.wording import capitalised, counted, listed
+from gamenight_server.core.evening import wording
+from gamenight_server.core.room.announcer import variant_in_words
+from gamenight_server.core.room.descriptions import summary_of
+from gamenight_server.core.room.room import Room
+from gamenight_server.core.screens import alert
+from gamenight_server.core.screens.guest import Guest, made
+from gamenight_server.core.screens.standings import last_evening, tonight
+
+MOST_ROOMS = 24
+MOST_PEOPLE = 100
+LEADERS = 8
+_CODE = Field("room", "Room code")
+
+
+def lobby_screen(guest: Guest) -> LobbyScreen:
+    lobby, offers = guest.lobby, _offers(guest)
+    rooms = guest.shared("rooms", lambda: lobby.listing.rooms(MOST_ROOMS))
+    people = guest.shared("people", lambda: names_of_people(guest))
+    return LobbyScreen(
+        alert=alert.call_to_a_pairing(guest) or alert.host_pause(guest),
+        games=_shared_game_cards(guest, offers),
+        rooms=[_room_with_offers(guest, room) for room in rooms],
+        more_rooms=lobby.listing.count - len(rooms),
+        tournaments=[_tournament_row(guest, each) for each in tournament_summaries(guest)],
+        tonight=tonight(guest, LEADERS),
+        last_evening=last_evening(guest),
+        people=people,
+        more_people=len(lobby.roster.people) - len(people),
+        offers=offers,
+    )
+
+
+def names_of_people(guest: Guest) -> list[str]:
+    return [player.name for player in islice(guest.lobby.roster.people, MOST_PEOPLE)]
+
+
+def tournament_summaries(guest: Guest) -> list[TournamentSummary]:
+    return guest.shared("summaries", guest.evening.tournaments.summaries)
+
+
+def _offers(guest: Guest) -> list[Offer]:
+    new_room, new_tournament = Open("form", form="create"), Open("form", form="tournament")
+    return made(
+        [
+            # Whether these two are taken depends on the code, which is not known yet.
+            Offer("join", "Join by code", Go(""), "j", field=_CODE),
+            Offer("watch", "Watch by code", Go("", watch=True), "w", place="menu", field=_CODE),
+            guest.offer("create", "New room", new_room),
+            guest.offer("tournament", "Hold a tournament", new_tournament),
+            guest.offer("standings", "All standings", Open("standings"), key="s"),
+        ]
+    )
+
+
+def _shared_game_cards(guest: Guest, offers: list[Offer]) -> list[GameCard]:
+    """Whoever may open a room, or hold a tournament, may do so for every game that is on offer."""
+    rights = tuple(offer.name for offer in offers)
+    stuck = tuple(guest.world.guards[game].rules.loops for game in guest.world.games)
+    key = ("games", guest.room is None, rights, stuck)
+    # On a full server, a quick match depends on which rooms have a seat.
+    return guest.shared(key, lambda: _game_cards(guest), lasting="create" in rights)
+
+
+def _game_cards(guest: Guest) -> list[GameCard]:
+    games = [game.info for game in guest.world.games.values()]
+    return [GameCard(game.name, _seats(game), _game_offers(guest, game)) for game in games]
+
+
+def _seats(game: GameInfo) -> str:
+    if game.min_seats == game.max_seats:
+        return counted(game.min_seats, "player")
+    return f"{game.min_seats} to {game.max_seats} players"
+
+
+def _game_offers(guest: Guest, game: GameInfo) -> list[Offer]:
+    values = {"game": game.name}
+    company = {0: "Play solo", 1: "Play a bot"}.get(game.house_bots, "Play bots")
+    alone, together = Submit("alone", values), Submit("quick_match", values)
+    options = Open("form", form="create", values=values)
+    contest = Open("form", form="tournament", values=values)
+    offers = [
+        guest.offer("alone", company, alone, key="b", place="main", then_ready=True),
+        guest.offer("play", "Quick match", together, key="enter", then_ready=True),
+        guest.offer("create", "Rules and options", options, key="n", place="menu"),
+        guest.offer("tournament", "Hold a tournament", contest, key="t", place="menu"),
+    ]
+    return made(offers)
+
+
+def room_row(guest: Guest, room: Room, offers: list[Offer]) -> RoomRow:
+    summary = summary_of(room)
+    open_seats = summary.free_seats + summary.bots
+    if summary.tournament is not None:
+        vacancy = "in a tournament"
+    elif summary.queue:
+        vacancy = f"{summary.queue} in the queue"
+    elif summary.free_seats:
+        vacancy = counted(summary.free_seats, "free seat")
+    else:
+        vacancy = "a bot's seat is free" if summary.bots else "full"
+    doing = "paused" if summary.paused else summary.phase
+    brief = f"{open_seats} free" if open_seats else "full"
+    return RoomRow(
+        room.code,
+        summary.game,
+        guest.world.title_of(summary.game),
+        variant_in_words(summary.variant),
+        summary.players,
+        f"{capitalised(doing)}, {vacancy}",
+        brief if doing == "waiting" else doing,
+        offers,
+    )
+
+
+def _room_with_offers(guest: Guest, room: Room) -> RoomRow:
+    def row() -> RoomRow:
+        code, label = room.code, "Join" if room.seating.has_space else "Queue"
+        join = guest.offer("join", label, Go(code), key="enter", subject=code, place="main")
+        watch = guest.offer("watch", "Watch", Go(code, watch=True), key="w", subject=code)
+        return room_row(guest, room, made([watch] if room.settings.tournament else [join, watch]))
+
+    is_the_same_for_all = guest.room is None and not room.seating.barred
+    return guest.shared(room, row) if is_the_same_for_all else row()
+
+
+def _tournament_row(guest: Guest, summary: TournamentSummary) -> TournamentRow:
+    id, phase = summary.tournament, summary.phase
+    if phase == "entering":
+        status = f"Open to enter, {counted(summary.entrants, 'entrant')}"
+    elif phase == "playing":
+        status = wording.round_name(summary.format, summary.round, summary.planned_rounds)
+    else:
+        status = f"Won by {listed(summary.winners)}" if summary.winners else "Over, with no winner"
+    director = None if phase == "finished" else guest.evening.tournaments.open[id]
+    entrant = director.tournament.entrant(guest.player.id) if director else None
+    opening = Offer("open", "Open", Open("tournament", id), "enter", str(id))
+    return TournamentRow(
+        id,
+        summary.game,
+        wording.title(guest.world.title_of(summary.game), summary.format),
+        summary.organiser,
+        phase,
+        capitalised(status),
+        competing=bool(director and entrant and not director.tournament.is_out(entrant)),
+        organising=bool(director and director.stored.organiser == guest.player.id),
+        offers=[opening],
+    )

@@ -1,0 +1,169 @@
+"""A room: who is in it, and what the guest may do there."""
+
+from functools import partial
+from typing import Literal
+
+from gamenight_protocol import commands
+from gamenight_protocol.screens import Confirmation, Offer, Person, RoomScreen
+from gamenight_protocol.wording import counted
+from gamenight_server.core.room.announcer import timer_in_words, variant_in_words
+from gamenight_server.core.room.room import Room
+from gamenight_server.core.room.seating import Member
+from gamenight_server.core.screens import alert, room_banner
+from gamenight_server.core.screens.guest import Guest, made
+
+MOST_READMISSIONS = 3
+
+
+def room_screen(guest: Guest, room: Room) -> RoomScreen:
+    seating, rounds, player = room.seating, room.rounds, guest.player
+    guest.take_refusals()
+    offers = made([*_seat_offers(guest, room), *_owners_offers(guest, room)])
+    seats = [_person(guest, room, member) for member in seating.seats]
+    queue = [_person(guest, room, each, n) for n, each in enumerate(seating.queue.values(), 1)]
+    banner = room_banner.banner(guest, room)
+    return RoomScreen(
+        alert=alert.call_to_a_pairing(guest),
+        room=room.code,
+        game=room.spec.name,
+        title=room.spec.title,
+        variant=room.variant,
+        terms=room_banner.billing(guest, room) or variant_in_words(room.variant),
+        timer=timer_in_words(room.settings.turn_seconds),
+        tournament=room.settings.tournament,
+        role=_role(guest, room),
+        match=rounds.latest.match.id if rounds.latest else None,
+        running=rounds.running is not None,
+        playing=room.is_playing(player),
+        consent=_needs_consent(guest, room),
+        banner=banner,
+        paused=room_banner.paused_by(room),
+        note=room_banner.note(guest, room, banner),
+        seats=seats,
+        empty_seats=max(room.settings.min_seats - len(seats), 0),
+        queue=queue,
+        watching=len(seating.spectators) - len(queue),
+        tally=_tally(room),
+        offers=offers,
+        refusals=guest.take_refusals(),
+    )
+
+
+def _role(guest: Guest, room: Room) -> Literal["seated", "queued", "watching"]:
+    if guest.player in room.seating.clients:
+        return "seated"
+    return "queued" if guest.player in room.seating.queue else "watching"
+
+
+def _needs_consent(guest: Guest, room: Room) -> bool:
+    member = room.seating.member(guest.player)
+    has_accepted = (
+        member.ready or member.seat is not None or room.spec.name in guest.player.accepted
+    )
+    return room.spec.needs_consent and not has_accepted
+
+
+def _seat_offers(guest: Guest, room: Room) -> list[Offer | None]:
+    offers: list[Offer | None] = []
+    if room.seating.member(guest.player).ready and not room.rounds.running:
+        guest.refusals["ready"] = "You are ready."
+    else:
+        ready = commands.Ready(room.rounds.commitment)
+        label = _ready_label(guest, room)
+        offers.append(guest.offer("ready", label, ready, key="enter", place="main"))
+    if not room.seating.plays(guest.player):
+        label = "Take a seat" if room.seating.has_space else "Queue for a seat"
+        offers.append(guest.offer("join", label, commands.Queue(room.code), key="j", place="main"))
+    if room.pause.active:
+        offers.append(guest.offer("resume", "Resume", commands.Resume(), key="z"))
+    else:
+        offers.append(guest.offer("pause", "Pause", commands.Pause(), key="z", place="menu"))
+        guest.refusals["resume"] = "Play is not paused."
+    if tournament := room.settings.tournament:
+        opening = commands.Open("tournament", tournament)
+        offers.append(guest.offer("tournament", "Tournament", opening, key="t"))
+    confirm = alert.leaving_question(guest)
+    leave = guest.offer("leave", "Leave", commands.Leave(), key="l", place="menu", confirm=confirm)
+    return [*offers, *_giving_up(guest, room), leave]
+
+
+def _ready_label(guest: Guest, room: Room) -> str:
+    if _needs_consent(guest, room):
+        return "Accept the rules"
+    if (pairing := guest.evening.tournaments.pairing_at(room)) and pairing.decided:
+        return "Go on"
+    if pairing and pairing.matches:
+        return f"Play match {len(pairing.matches) + 1}"
+    return "I'm ready" if room.seating.member(guest.player).seat is None else "Play again"
+
+
+def _giving_up(guest: Guest, room: Room) -> list[Offer | None]:
+    if not room.is_playing(guest.player):
+        guest.refusals["resign"] = "You are not playing in a match."
+        return []
+    turns, seat = room.seat_in_match(guest.player)
+    offer = partial(guest.offer, command=commands.Resign(turns.match.id), place="menu")
+    resign_key, new_key = ("", "r") if turns.commentary.is_puzzle(seat) else ("r", "")
+    confirm = Confirmation("Resign?", "You give up this match, and stay in the room.")
+    resign = offer("resign", "Resign", key=resign_key, confirm=confirm)
+    if len(turns.match.turns) > 1:
+        guest.refusals["new"] = "Others are playing too, so you can only resign."
+        return [resign]
+    confirm = Confirmation("Start again?", "This game ends here.")
+    return [offer("new", "Start again", key=new_key, confirm=confirm, then_ready=True), resign]
+
+
+def _owners_offers(guest: Guest, room: Room) -> list[Offer | None]:
+    offers = [
+        guest.offer("change", "Change game", commands.Open("form", form="change"), key="g"),
+        guest.offer("bot", "Add a bot", commands.AddBot(), key="b", place="menu"),
+        *guest.bot_offers(room.spec.name, commands.AddBot, key=""),
+    ]
+    for _, name in room.seating.barred[-MOST_READMISSIONS:]:
+        undo = commands.Readmit(name)
+        offers.append(guest.offer("readmit", f"Let {name} back", undo, key="u", subject=name))
+    return offers
+
+
+def _person(guest: Guest, room: Room, member: Member, place_in_queue: int = 0) -> Person:
+    player, name = member.player, member.name
+    waiting = not (room.rounds.running or place_in_queue)
+    away = player is not None and player.session is None
+    if player is None:
+        random = (room.rounds.running or guest.world.games[room.spec.name]).random_bots
+        kind = f"{'random' if random else member.level} bot"
+    else:
+        kind = "program" if player.bot else ""
+    is_owner = player is room.seating.owner and not room.settings.tournament
+    notes = {
+        "you": player is guest.player,
+        kind: kind,
+        "owner": is_owner,
+        "away": away,
+        f"number {place_in_queue} in the queue": place_in_queue,
+    }
+    confirm = None
+    if player:
+        confirm = Confirmation(f"Remove {name}?", "They stay out until you let them back.")
+    remove = commands.Remove(name)
+    offer = guest.offer("remove", "Remove", remove, key="x", subject=name, confirm=confirm)
+    return Person(
+        name,
+        ", ".join(note for note, holds in notes.items() if holds),
+        "away" if away else kind,
+        bot=player is None or player.bot,
+        own=player is guest.player,
+        away=away,
+        ready=(member.ready or player is None) if waiting else None,
+        wins=member.wins if room.rounds.finished else None,
+        offers=made([offer]),
+    )
+
+
+def _tally(room: Room) -> str:
+    members = [*room.seating.seats, *room.seating.queue.values()]
+    if not room.rounds.finished or len(members) < 2:
+        return ""
+    ranked = sorted(members, key=lambda member: -member.wins)
+    wins = ", ".join(f"{member.name} {member.wins}" for member in ranked)
+    return f"Wins after {counted(room.rounds.finished, 'match', 'matches')}: {wins}."

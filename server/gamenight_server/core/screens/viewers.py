@@ -1,0 +1,197 @@
+"""Keeping each guest's screens up to date, by sending the fields that have changed."""
+
+import logging
+from dataclasses import dataclass, field, replace
+from math import inf
+from typing import Any
+
+from msgspec import Raw
+
+from gamenight_protocol.codec import encode
+from gamenight_protocol.commands import Open, Viewing
+from gamenight_protocol.errors import Refused
+from gamenight_protocol.messages import Screens
+from gamenight_protocol.screens import Banner, MainScreen, Screen, Sheet
+from gamenight_protocol.text import excerpt
+from gamenight_server.core.commands.sender import Sender
+from gamenight_server.core.evening.evening import Evening
+from gamenight_server.core.room.room import Room
+from gamenight_server.core.screens.big import Stage
+from gamenight_server.core.screens.form import form_screen
+from gamenight_server.core.screens.guest import Guest
+from gamenight_server.core.screens.lobby import lobby_screen
+from gamenight_server.core.screens.room import room_screen
+from gamenight_server.core.screens.standings import podium_screen, standings_screen
+from gamenight_server.core.screens.tournament import tournament_screen
+from gamenight_server.core.world import limits
+from gamenight_server.core.world.rates import Allowances
+from gamenight_server.core.world.sessions import Session
+
+log = logging.getLogger("gamenight")
+
+
+@dataclass(slots=True)
+class _Viewer:
+    sender: Sender
+    viewing: Viewing
+    podium_seen: int
+    position: int
+    """Where its screens go among the messages of this flush: first, but after a `welcome`."""
+    place: Room | None = None
+    greeted: bool = False
+    main: dict[str, int] = field(default_factory=dict)
+    """The hash of each field as it was last sent, as in `sheet`."""
+    sheet: dict[str, int] = field(default_factory=dict)
+    stage: Stage | None = None
+
+
+class Viewers:
+    """A room's screen is drawn when something happens there. The busier ones go by a timer."""
+
+    def __init__(self, evening: Evening) -> None:
+        self._world = evening.lobby.world
+        self._viewers: dict[Session, _Viewer] = {}
+        self._lasting: dict[Any, Any] = {}
+        self._timed: dict[float, dict[Session, float]] = {}
+        """By interval: when each is next drawn, the earliest first."""
+
+    def add(self, sender: Sender, viewing: Viewing) -> None:
+        """Call this just after the `welcome`."""
+        notices, session = self._world.notices, sender.session
+        seen = min(viewing.seen or notices.last_number, notices.last_number)
+        position = self._world.outbox.count_for(session)
+        self._viewers[session] = _Viewer(sender, viewing, seen, position)
+        notices.redraw(session)
+        notices.send_missed(sender.player, viewing.seen)
+        has_missed_nothing = self._world.outbox.count_for(session) == position
+        if viewing.room and sender.room is None and has_missed_nothing:
+            # A restart forgets the notice that gave the reason, and a new server never had one.
+            notices.tell(sender.player, f"You are no longer in room {excerpt(viewing.room)}.")
+
+    def forget(self, session: Session) -> None:
+        if self._viewers.pop(session, None):
+            self._stop_timer(session)
+
+    def send_changes(self) -> None:
+        """Call this before each flush, once nothing more will change."""
+        notices = self._world.notices
+        if not (notices.outdated or self._viewers):
+            return
+        now, cache = self._world.clock(), dict[Any, Any]()
+        sessions, notices.outdated = notices.outdated | dict.fromkeys(self._due(now)), {}
+        for session in sessions:
+            self._stop_timer(session)
+            if (viewer := self._viewers.get(session)) and session.player:
+                try:
+                    self._send(viewer, cache, now)
+                except Exception:  # It must not keep everybody else's moves from being sent.
+                    log.exception("A screen could not be drawn.")
+
+    def _due(self, now: float) -> list[Session]:
+        due: list[Session] = []
+        for _, sessions in sorted(self._timed.items()):
+            for session, when in sessions.items():
+                if when > now or len(due) == limits.MAX_TIMED_SCREENS_AT_ONCE:
+                    break
+                due.append(session)
+        return due
+
+    def _stop_timer(self, session: Session) -> None:
+        for sessions in self._timed.values():
+            sessions.pop(session, None)
+
+    def _send(self, viewer: _Viewer, cache: dict[Any, Any], now: float) -> None:
+        sender, viewing, world = viewer.sender, viewer.viewing, self._world
+        # Offers say what is allowed, and take no account of how fast the guest has been going.
+        unhurried = replace(sender.session, allowances=Allowances())
+        guest, room = (
+            Guest(sender.evening, unhurried, sender.player, cache, self._lasting),
+            sender.room,
+        )
+        arrived = room is not viewer.place or not viewer.greeted
+        _turn_sheet(viewer, guest)
+        had_sheet = bool(viewer.sheet)
+        main, sheet = _main_screen(viewer, guest), _sheet(viewing, guest)
+        message = Screens(
+            _changes(main, viewer.main),
+            _changes(sheet, viewer.sheet) if sheet else None,
+            Viewing(viewing.opened, viewing.room, world.notices.last_number, viewing.receipts),
+            (room or sender.lobby).chat.lines if arrived else None,
+        )
+        if sheet is None:
+            viewer.sheet.clear()
+        if arrived or message.main or message.sheet or had_sheet != bool(sheet):
+            world.outbox.insert(sender.session, viewer.position, encode(message))
+        viewer.place, viewer.greeted, viewer.position = room, True, 0
+        if (interval := _interval(guest, viewing.opened)) < inf:
+            # All fall due together, so that they share the work.
+            self._timed.setdefault(interval, {})[sender.session] = (now // interval + 1) * interval
+
+
+def _turn_sheet(viewer: _Viewer, guest: Guest) -> None:
+    """Close the sheet of a guest who has moved, and open one that they should see."""
+    viewing, room, left = viewer.viewing, guest.room, viewer.place
+    if viewing.opened and viewing.opened.screen == "big":
+        return
+    if (code := room.code if room else None) != viewing.room:
+        tournament = left.settings.tournament if left and not room else None
+        viewing.room, viewing.opened = code, Open("tournament", tournament) if tournament else None
+    is_busy = room is not None and room.is_playing(guest.player)
+    if viewer.podium_seen < guest.evening.podium_notice and not is_busy:
+        viewer.podium_seen, viewing.opened = guest.evening.podium_notice, Open("podium")
+
+
+def _main_screen(viewer: _Viewer, guest: Guest) -> MainScreen:
+    if (opened := viewer.viewing.opened) and opened.screen == "big":
+        viewer.stage = viewer.stage or Stage(viewer.sender.session)
+        return viewer.stage.screen(guest, opened.boards)
+    viewer.stage = None
+    return room_screen(guest, guest.room) if guest.room else lobby_screen(guest)
+
+
+def _sheet(viewing: Viewing, guest: Guest) -> Sheet | None:
+    """One that can no longer be shown, such as a form that would be refused, is closed."""
+    try:
+        match opened := viewing.opened:
+            case Open(screen="lobby"):
+                return lobby_screen(guest)
+            case Open(screen="tournament"):
+                id = guest.evening.tournaments.meant_by(guest.player, opened.tournament)
+                return tournament_screen(guest, id, opened.round, opened.page or 1)
+            case Open(screen="standings"):
+                return standings_screen(guest, opened.page or 1)
+            case Open(screen="podium"):
+                return podium_screen(guest)
+            case Open(screen="form"):
+                return form_screen(guest, opened)
+    except Refused:
+        viewing.opened = None
+    return None
+
+
+def _changes(screen: Screen, sent: dict[str, int]) -> dict[str, Any]:
+    """The fields that differ from those `sent`, which it brings up to date."""
+    kind = screen.__struct_config__.tag
+    if sent.get("kind") != hash(encode(kind)):
+        sent.clear()
+    changes = {}
+    for name in ("kind", *screen.__struct_fields__):
+        value = getattr(screen, name, kind)
+        encoded = encode(value)
+        # A clock that reads the same as before has been started again.
+        if sent.get(name) != hash(encoded) or (isinstance(value, Banner) and value.clock):
+            changes[name], sent[name] = Raw(encoded), hash(encoded)
+    return changes
+
+
+def _interval(guest: Guest, opened: Open | None) -> float:
+    screen, room = opened.screen if opened else None, guest.room
+    if screen == "big":
+        return limits.BIG_SCREEN_INTERVAL_SECONDS
+    if room is None or screen in ("lobby", "tournament"):
+        return limits.LISTING_INTERVAL_SECONDS
+    # Whether the owner of an untimed match may remove a rival depends on how long they take.
+    untimed = room.rounds.running and not room.settings.turn_seconds
+    if untimed and room.seating.owner is guest.player and len(room.seating.clients) > 1:
+        return limits.LISTING_INTERVAL_SECONDS
+    return inf

@@ -1,0 +1,127 @@
+"""Filling in the words that a scene leaves out, so that no client has to work them out."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from gamenight_protocol.scenes.scene import (
+    MAX_NEWS,
+    Cards,
+    Dice,
+    Figure,
+    Grid,
+    Group,
+    Leaf,
+    News,
+    Scene,
+    Text,
+    cell_name,
+    leaves,
+    piece_in_words,
+)
+from gamenight_protocol.wording import listed
+from gamenight_server.games.facts import Facts
+
+MOST_CELLS_TOLD = 4
+
+
+class Narrator:
+    """It follows one viewer through a match, and works only from what that viewer is shown."""
+
+    def __init__(self) -> None:
+        self._before: tuple[Scene, Any, Facts[Any]] | None = None
+        self._news: list[News] = []
+
+    def narrate(self, scene: Scene, view: Any, facts: Facts[Any], aborted: str | None) -> Scene:
+        """The scene with its status, news, headline and summary all filled in."""
+        scene = replace(scene, status=scene.status or _status(scene))
+        if scene.news is None and aborted is None:
+            self._note_changes(scene, view, facts)
+        news = [each for each in scene.news or self._news if isinstance(each, News)]
+        headline = _headline(scene, facts, aborted)
+        said = " ".join([headline, *(each.text for each in news)])
+        # A game's own news is numbered from 0 up, so these numbers cannot clash with it.
+        withdrawals = [
+            News(-1 - seat, f"{facts.names[seat]} {why}.")
+            for seat, why in facts.withdrawn.items()
+            if f"{facts.names[seat]} {why}" not in said
+        ]
+        summary = [*_summary(scene, facts), *(each.text for each in withdrawals)]
+        return replace(
+            scene,
+            news=news + withdrawals,
+            headline=headline,
+            summary=summary if facts.outcomes else (),
+        )
+
+    def _note_changes(self, scene: Scene, view: Any, facts: Facts[Any]) -> None:
+        """For a scene without news: say who has moved, and what now reads differently."""
+        before, self._before = self._before, (scene, view, facts)
+        if before is None:
+            return
+        earlier_scene, earlier_view, earlier = before
+        # In a race, the rivals' every move would bury all else.
+        if earlier_view == view or (len(earlier.to_act) > 1 and earlier.turn == facts.turn):
+            return
+        lines = _changed_cells(earlier_scene, scene)
+        lines += [f"{s.rstrip('.')}." for s in scene.status if s not in earlier_scene.status]
+        if len(earlier.to_act) == 1 and len(earlier.withdrawn) == len(facts.withdrawn):
+            lines.insert(0, f"{facts.names[earlier.to_act[0]]} moves.")
+        if lines:
+            number = self._news[-1].number + 1 if self._news else 1
+            self._news = [*self._news[1 - MAX_NEWS :], News(number, " ".join(lines), scene.rapid)]
+
+
+def _status(scene: Scene) -> list[str]:
+    return list(filter(None, map(_in_words, [*scene.table, *scene.aside])))
+
+
+def _headline(scene: Scene, facts: Facts[Any], aborted: str | None) -> str:
+    if aborted is not None:
+        return f"The match was called off, and counts for nobody: {aborted.rstrip('.')}."
+    if not facts.outcomes:
+        return ""
+    if scene.headline:
+        return scene.headline
+    if winners := facts.named("win"):
+        return f"{listed(winners)} {'wins' if len(winners) == 1 else 'win'}."
+    level = facts.named("draw")
+    return f"It is a draw for {listed(level)}." if level else "Nobody wins."
+
+
+def _summary(scene: Scene, facts: Facts[Any]) -> list[str]:
+    if scene.summary is not None:
+        return list(scene.summary)
+    finishes = zip(facts.names, facts.outcomes, facts.scores, strict=False)
+    return [f"{name}: {outcome}, with a score of {score}." for name, outcome, score in finishes]
+
+
+def _changed_cells(before: Scene, after: Scene) -> list[str]:
+    earlier = _marks(before)
+    changed = [f"{at} is {mark}." for at, mark in _marks(after).items() if earlier.get(at) != mark]
+    return changed if len(changed) <= MOST_CELLS_TOLD else []
+
+
+def _marks(scene: Scene) -> dict[str, str]:
+    marks = {}
+    for grid in (node for node in leaves(scene) if isinstance(node, Grid)):
+        for r, row in enumerate(grid.rows):
+            for c, cell in enumerate(row):
+                place = f"Column {c + 1}, row {r + 1}" if grid.drop else f"Cell {cell_name(r, c)}"
+                marks[place] = cell.words or cell.text or cell.colour or "empty"
+    return marks
+
+
+def _in_words(node: Leaf | Group) -> str:
+    """A grid has no words but the news of its moves."""
+    match node:
+        case Group():
+            inside = ", ".join(filter(None, map(_in_words, node.nodes)))
+            return inside and f"{node.title}: {inside}"
+        case Cards(pieces, caption) | Dice(pieces, caption):
+            names = [piece_in_words(piece) for piece in pieces]
+            shown = f"{len(names)} hidden" if set(names) == {"hidden"} else listed(names)
+            return (shown if names else "none") + (f" ({caption})" if caption else "")
+        case Figure():
+            return f"{node.label}: {node.value} {node.note}".strip(": ")
+    return node.text if isinstance(node, Text) else ""
