@@ -23,13 +23,13 @@ from statistics import fmean
 from gamenight_protocol.fairness import Seed
 from gamenight_server.games.simple21.rules import CARDS, draw, outcomes
 from gamenight_tools.arena.contest import Contest
-from gamenight_tools.arena.discovery import find_strategies
 from gamenight_tools.arena.intervals import differ
 from gamenight_tools.arena.isolation.launcher import Spawner, quickest_launcher
 from gamenight_tools.arena.isolation.supervisor import Supervisor
 from gamenight_tools.arena.ranking import Ranking, rank
 from gamenight_tools.arena.run import Arena
 from gamenight_tools.arena.scoresheet import POINTS, Finish, Scoresheet
+from gamenight_tools.arena.submissions.discovery import find_submissions
 
 TWELVE = range(9, 21)
 CLASSES: list[tuple[Sequence[int], int]] = [
@@ -68,8 +68,9 @@ def no_fork(folder: Path) -> None:
     write_class(folder, TWELVE)
     arena = Arena(paths=[folder], matches=200, seed=0)
     load, started = os.getloadavg()[0], time.perf_counter()
-    with Supervisor(Spawner()) as supervisor:
-        ranking = arena.play(arena.contest(find_strategies([folder])), supervisor)
+    contest = arena.contest(find_submissions([folder]))
+    with Supervisor(Spawner(), contest.confinement) as supervisor:
+        ranking = arena.play(contest, supervisor)
     seconds = time.perf_counter() - started
     print(f"{ranking.matches:,} matches: {seconds:.1f} s, from a load average of {load:.1f}")
 
@@ -124,8 +125,8 @@ def final_total(seed: Seed, seat: int, stop: int) -> int:
 def judge_intervals(folder: Path, stops: Sequence[int], matches: int, seeds: int) -> str:
     write_class(folder, stops)
     arena = Arena(paths=[folder], matches=matches, seed=0)
-    contest = arena.contest(find_strategies([folder]))
-    with Supervisor(quickest_launcher()) as supervisor:
+    contest = arena.contest(find_submissions([folder]))
+    with Supervisor(quickest_launcher(), contest.confinement) as supervisor:
         rankings = arena.play(contest, supervisor), rank_without_processes(contest)
     real, quick = ([(s.name, s.tally, s.low, s.high) for s in each.standings] for each in rankings)
     if real != quick:

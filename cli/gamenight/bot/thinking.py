@@ -14,10 +14,12 @@ from gamenight_protocol.codec import encode
 from gamenight_protocol.errors import GamenightError
 from gamenight_protocol.files.paths import resolved
 from gamenight_protocol.messages import State
+from gamenight_tools.arena.isolation.confinement import Confinement
 from gamenight_tools.arena.isolation.failures import trace_of
 from gamenight_tools.arena.isolation.launcher import Spawner
 from gamenight_tools.arena.isolation.messages import Failure, Line
 from gamenight_tools.arena.isolation.supervisor import Supervisor
+from gamenight_tools.arena.submissions.loose import read_alone
 
 QUIET_SECONDS: Final = 2
 
@@ -43,16 +45,19 @@ def without_limits(file: Path, say: Callable[[str], None]) -> Iterator[Choose]:
 def within_limits(file: Path, say: Callable[[str], None], seconds: float) -> Iterator[Choose]:
     def choose(state: State) -> Any:
         with _waiting(f"{file} to choose a move", lambda: process.trace, say):
-            reply = process.choose(encode(state), None, seconds)
+            reply = process.choose(encode(state), len(state.legal), None, seconds)
         if isinstance(reply, Failure):
             raise StrategyFailed(_describe(f"The strategy in {file} made no move.", reply), state)
         return state.legal[reply.choice]
 
-    with Supervisor(Spawner(quiet=False)) as supervisor:
+    submission = read_alone(file)
+    if submission.program is None:
+        raise GamenightError(f"The strategy {file} cannot be loaded.\n{submission.problem}")
+    with Supervisor(Spawner(quiet=False), Confinement.strongest()) as supervisor:
         process = supervisor.start()
         try:
             with _waiting(f"{file} to load", lambda: process.trace, say):
-                failure = process.load(resolved(file), None)
+                failure = process.load(submission.program, None)
             if failure:
                 raise GamenightError(_describe(f"The strategy {file} cannot be loaded.", failure))
             yield choose

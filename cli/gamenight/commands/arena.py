@@ -18,7 +18,11 @@ def _report(kind: str, help: str) -> Any:
 
 Paths = Annotated[
     list[Path],
-    Argument(metavar="PATH...", help="Strategy files, and folders of them.", show_default=False),
+    Argument(
+        metavar="PATH...",
+        help="Strategies, folders of them, or the zip from Moodle or Canvas.",
+        show_default=False,
+    ),
 ]
 Game = Annotated[str, flag("GAME", "G", "The game to play.")]
 Matches = Annotated[int, flag("MATCHES", "N", "How many each pair plays.", min=1, max=MAX_MATCHES)]
@@ -32,6 +36,9 @@ Workers = Annotated[
 Json = Annotated[Path | None, _report("json", "Write the ranking for a program.")]
 Csv = Annotated[Path | None, _report("csv", "Write the ranking for a spreadsheet.")]
 Html = Annotated[Path | None, _report("html", "Write the full report, as one page.")]
+Feedback = Annotated[
+    Path | None, flag("FEEDBACK_DIR", "DIR", "Write a page for each student.", "--feedback")
+]
 
 
 def arena(
@@ -47,11 +54,12 @@ def arena(
     json: Json = None,
     csv: Csv = None,
     html: Html = None,
+    feedback: Feedback = None,
 ) -> None:
-    """Rank a folder of strategies: everyone meets everyone, on the same deals.
+    """Rank a class's strategies: everyone meets everyone, on the same deals.
 
-    A strategy that fails or hangs forfeits that match and no other. This is not a sandbox: the
-    files run with all your rights.
+    A strategy that fails or hangs forfeits that match and no other. Each runs on a private copy
+    of its files. Linux also confines it, and on other systems the first lines say what is not held.
     """
     from gamenight_tools.arena.reports.files import ReportFiles
     from gamenight_tools.arena.run import Arena
@@ -66,4 +74,4 @@ def arena(
         move_seconds=move_seconds,
         house=house,
         workers=workers,
-    ).run(ReportFiles(json=json, csv=csv, html=html))
+    ).run(ReportFiles(json=json, csv=csv, html=html, feedback=feedback))

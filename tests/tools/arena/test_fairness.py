@@ -1,18 +1,19 @@
-import json
 from collections import Counter, defaultdict
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
+from gamenight_protocol.codec import decode_message
 from gamenight_protocol.errors import GamenightError
 from gamenight_tools.arena import referee
-from gamenight_tools.arena.discovery import find_strategies
+from gamenight_tools.arena.isolation.confinement import Confinement
 from gamenight_tools.arena.isolation.launcher import Spawner, quickest_launcher
-from gamenight_tools.arena.isolation.supervisor import Supervisor
+from gamenight_tools.arena.isolation.supervisor import StrategyProcess, Supervisor
 from gamenight_tools.arena.reports.files import as_json
 from gamenight_tools.arena.reports.page import as_html
 from gamenight_tools.arena.run import Arena
+from gamenight_tools.arena.submissions.discovery import find_submissions
 from tests.support.classroom import (
     CRASHES,
     FIRST,
@@ -26,35 +27,53 @@ from tests.support.classroom import (
 )
 
 SPOOF = Path(__file__).parents[3] / "examples" / "spoof.py"
-DIARIST = """
-    import json, os, sys
-    def choose(state):
-        if state.turn == 0:
-            entry = [os.getpid(), state.players, state.seat, state.view, sys.orig_argv, sys.argv]
-            with open(f"{os.getpid()}.log", "a") as log:
-                print(json.dumps([*entry, os.environ.get("GAMENIGHT_SEED")]), file=log)
-        return state.legal[0]
-"""
 
 
 def test_all_pairs_get_the_same_deals_from_both_seats_and_no_process_sees_one_twice(
-    tmp_path, monkeypatch
+    play, tmp_path, monkeypatch
 ):
-    monkeypatch.setenv("GAMENIGHT_SEED", "987654")
-    with Supervisor(quickest_launcher()) as supervisor:
-        play_under(supervisor, tmp_path, dict.fromkeys("abc", DIARIST), matches=14, seed=987654)
-    text = "".join(log.read_text() for log in tmp_path.glob("*.log"))
+    asked, choose = [], StrategyProcess.choose
+
+    def noting(process, state, *others):
+        asked.append((process, decode_message(state)))
+        return choose(process, state, *others)
+
+    monkeypatch.setattr(StrategyProcess, "choose", noting)
+    play(tmp_path, dict.fromkeys("abc", FIRST), matches=14, seed=987654)
     dealt, seatings = defaultdict(Counter), defaultdict(set)
-    for pid, players, seat, view, *_ in map(json.loads, text.splitlines()):
-        dealt[seat, *players][tuple(view["hand"]), view["visible_totals"][1 - seat]] += 1
-        seatings[pid].add((seat, *players))
+    for process, state in asked:
+        seat, view = state.seat, state.view
+        if state.turn == 0:
+            dealt[seat, *state.players][tuple(view["hand"]), view["visible_totals"][1 - seat]] += 1
+        seatings[process].add((seat, *state.players))
         assert view["hands"] is None
     assert len(dealt) == 12
     for (seat, *_), deals in dealt.items():
         assert deals == dealt[seat, "a", "b"]
         assert (deals.total(), len(deals)) == (7, 7)
     assert {len(each) for each in seatings.values()} == {1}
-    assert "987654" not in text
+
+
+@pytest.mark.parametrize("confinement", [Confinement(), Confinement.strongest()])
+def test_on_any_system_each_process_has_a_fresh_copy_and_a_clean_environment(
+    tmp_path, monkeypatch, confinement
+):
+    monkeypatch.setenv("TEACHERS_TOKEN", "secret")
+    tidy = """
+        import glob, os, sys, tempfile
+        assert "TEACHERS_TOKEN" not in os.environ and "987654" not in str(sys.orig_argv)
+        for folder in ".", "..", os.path.expanduser("~"), tempfile.gettempdir():
+            assert not os.path.exists(f"{folder}/notes")
+        for folder in ".", "..", os.path.expanduser("~"), tempfile.gettempdir():
+            open(f"{folder}/notes", "w").close()
+        assert glob.glob("*.py") == ["tidy.py"]
+        os.remove("tidy.py")
+        def choose(state): return state.legal[0]
+    """
+    with Supervisor(quickest_launcher(), confinement) as supervisor:
+        ranking = play_under(supervisor, tmp_path, {"ann": LAST, "tidy": tidy}, seed=987654)
+    assert [each.failure for each in ranking.standings] == [None, None]
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["ann.py", "tidy.py"]
 
 
 def test_the_same_seed_gives_the_same_report_however_it_is_run(play, tmp_path):
@@ -74,7 +93,7 @@ def test_the_same_seed_gives_the_same_report_however_it_is_run(play, tmp_path):
 
 def test_new_interpreters_give_the_ranking_that_forks_do(play, tmp_path):
     strategies = {"coin": RANDOM, "loud": stops_at(16, "print('é' * 99999)")}
-    with Supervisor(Spawner()) as supervisor:
+    with Supervisor(Spawner(), Confinement.strongest()) as supervisor:
         spawned = play_under(supervisor, tmp_path, strategies)
     assert as_json(spawned) == as_json(play(tmp_path, strategies))
 
@@ -132,7 +151,7 @@ def test_a_pair_that_only_repeats_itself_is_pointed_out(play, tmp_path):
 
 def test_a_plug_in_is_played_by_a_file_and_a_house_bot_that_searches(supervisor, tmp_path):
     arena = Arena(paths=[tmp_path], game="spoof", plugins=[SPOOF], house=True, matches=4, seed=1)
-    contest = arena.contest(find_strategies([hand_in(tmp_path, {"ann.py": FIRST})]))
+    contest = arena.contest(find_submissions([hand_in(tmp_path, {"ann.py": FIRST})]))
     ranking = arena.play(replace(contest, entrants=contest.entrants[:2]), supervisor)
     assert by_name(ranking).keys() == {"ann", "house easy"}
     assert [(each.tally.total(), each.forfeits) for each in ranking.standings] == [(4, {})] * 2

@@ -6,6 +6,7 @@ from html.parser import HTMLParser
 import pytest
 
 from gamenight_protocol.errors import GamenightError
+from gamenight_tools.arena.reports.feedback import feedback_pages
 from gamenight_tools.arena.reports.files import ReportFiles, as_csv, as_json
 from gamenight_tools.arena.reports.page import as_html
 from tests.support.classroom import stops_at
@@ -40,7 +41,9 @@ def ranking(play, tmp_path_factory):
 def test_the_json_ranks_best_first_and_adds_up(ranking):
     report = json.loads(as_json(ranking))
     rows = report["ranking"]
-    assert " ".join(rows[0]) == "name rank score low high wins draws losses forfeits"
+    assert (
+        " ".join(rows[0]) == "name rank score low high wins draws losses forfeits id against_house"
+    )
     assert [row["score"] for row in rows] == sorted((row["score"] for row in rows), reverse=True)
     for row in rows:
         assert row["wins"] + row["draws"] + row["losses"] == 30
@@ -70,6 +73,22 @@ def test_a_report_that_cannot_be_written_costs_no_other(ranking, tmp_path):
     with pytest.raises(GamenightError, match="Cannot write the report"):
         files.write(ranking)
     assert (tmp_path / "marks.csv").read_bytes().decode() == as_csv(ranking)
+
+
+def test_a_report_does_not_follow_a_link_that_appeared_during_the_run(ranking, tmp_path):
+    files = ReportFiles(json=None, csv=tmp_path / "marks.csv", html=None)
+    (tmp_path / "marks.csv").symlink_to(tmp_path / "thesis")
+    with pytest.raises(GamenightError, match="has become a link"):
+        files.write(ranking)
+    assert not (tmp_path / "thesis").exists()
+
+
+def test_feedback_keeps_what_students_wrote_as_text_in_its_pages_and_their_names(ranking):
+    pages = dict(feedback_pages(ranking))
+    markup = "_img src=x onerror=_alert(1)__.html"
+    assert pages.keys() == {markup, "=1+1.html", "007.html", "Zoë_ A.html"}
+    assert MARKUP in Page(pages[markup]).text
+    assert "AssertionError: </pre><img>" in Page(pages["=1+1.html"]).text
 
 
 def test_the_page_fetches_nothing_and_keeps_what_students_wrote_as_text(ranking):

@@ -12,6 +12,7 @@ from gamenight_protocol.games.spec import Spec
 from gamenight_protocol.records import Setup
 from gamenight_server.core.world.game import Game
 from gamenight_tools.arena.entrants import Entrant
+from gamenight_tools.arena.isolation.confinement import Confinement
 
 DEALS_IN_FIRST_ROUNDS: Final = (5, 20)
 """The first rounds are short, so that a strategy that hangs is retired early."""
@@ -34,6 +35,7 @@ class Contest:
     deals: int
     seed: int
     move_seconds: float
+    confinement: Confinement
 
     @property
     def spec(self) -> Spec[Any, Any, Any]:

@@ -1,7 +1,6 @@
 """Asking an entrant for its move: a strategy in its process, or a house bot."""
 
 import time
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from gamenight_protocol.terms import Seat
@@ -12,6 +11,7 @@ from gamenight_server.games.guard import BrokenRules
 from gamenight_tools.arena.contest import Contest
 from gamenight_tools.arena.entrants import Entrant
 from gamenight_tools.arena.isolation.messages import Failure
+from gamenight_tools.arena.isolation.scratch import Program
 from gamenight_tools.arena.isolation.supervisor import StrategyProcess, Supervisor
 
 
@@ -23,24 +23,26 @@ class Choice(NamedTuple):
 class FilePlayer:
     """Its process starts when first needed, and again after each time that it was killed."""
 
-    def __init__(self, file: Path, contest: Contest, supervisor: Supervisor) -> None:
-        self._file = file
+    def __init__(self, program: Program | None, contest: Contest, supervisor: Supervisor) -> None:
+        self._program = program
         self._contest = contest
         self._supervisor = supervisor
         self._process: StrategyProcess | None = None
 
     def load(self) -> Failure | None:
+        assert self._program, "One who has no program forfeits before play."
         self._process = self._supervisor.start()
-        return self._process.load(self._file, self._contest.strategy_seed("load"))
+        return self._process.load(self._program, self._contest.strategy_seed("load"))
 
     def choose(self, match: Match, seat: Seat, deal: int) -> Choice | Failure:
         seconds = self._contest.move_seconds
         seed = None if match.turns[seat] else self._contest.strategy_seed(deal, seat)
         failure = None if self._process else self.load()
         assert self._process
-        reply = failure or self._process.choose(match.state_for(seat, seconds), seed, seconds)
+        state, legal = match.state_for(seat, seconds), match.legal[seat].actions
+        reply = failure or self._process.choose(state, len(legal), seed, seconds)
         if not isinstance(reply, Failure):
-            return Choice(match.legal[seat].actions[reply.choice], reply.seconds)
+            return Choice(legal[reply.choice], reply.seconds)
         if not self._process.alive:
             self.close()
         return reply
@@ -75,6 +77,6 @@ class HousePlayer:
 def player_for(
     entrant: Entrant, contest: Contest, supervisor: Supervisor
 ) -> FilePlayer | HousePlayer:
-    if isinstance(entrant.source, Path):
-        return FilePlayer(entrant.source, contest, supervisor)
-    return HousePlayer(contest.game.strategies[entrant.source])
+    if isinstance(entrant.source, str):
+        return HousePlayer(contest.game.strategies[entrant.source])
+    return FilePlayer(entrant.source, contest, supervisor)

@@ -11,9 +11,9 @@ from typing import NamedTuple
 from gamenight_protocol.records import MatchRecord
 from gamenight_protocol.terms import Outcome, Seat
 from gamenight_tools.arena.contest import Contest
-from gamenight_tools.arena.entrants import Entrant
+from gamenight_tools.arena.entrants import HOUSE, Entrant
 from gamenight_tools.arena.intervals import differ, interval
-from gamenight_tools.arena.isolation.messages import Cause
+from gamenight_tools.arena.isolation.messages import Cause, Failure
 from gamenight_tools.arena.scoresheet import POINTS, FailedMove, Finish, Scoresheet, SeatStats
 
 
@@ -55,6 +55,16 @@ class Standing:
         return self.tally.score
 
     @property
+    def against_house(self) -> dict[str, float]:
+        return {bot.name: self.against[bot].score for bot in HOUSE if bot in self.against}
+
+    @property
+    def failure(self) -> Failure | None:
+        """This is why it does not load, or else its first failure in play."""
+        in_play = self.first_failure.failure if self.first_failure else None
+        return self.entrant.load_failure or in_play
+
+    @property
     def retired(self) -> bool:
         return "retired" in self.forfeits and not self.entrant.load_failure
 
@@ -71,6 +81,8 @@ class Ranking:
     cut_short: int
     repeating_pairs: int
     """This many pairs played every deal the same way, because nothing was left to chance."""
+    changed: Sequence[str] = ()
+    """These originals were not the same after the run as before it."""
 
     @property
     def complete(self) -> bool:

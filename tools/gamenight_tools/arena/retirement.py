@@ -8,7 +8,7 @@ from gamenight_tools.arena.scoresheet import Finish
 
 STRIKES_TO_RETIRE: Final = 5
 REMEMBERED_MATCHES: Final = 20
-_STRIKES: Final = ("timeout", "exit", "memory", "load")
+_STRIKES: Final = ("timeout", "exit", "memory", "disk", "load")
 """These forfeits cost a new process. An exception or an illegal move costs nothing."""
 
 

@@ -4,7 +4,7 @@ import math
 import secrets
 import sys
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Final
 
@@ -13,21 +13,21 @@ from gamenight_protocol.codec import as_sent
 from gamenight_protocol.errors import GamenightError
 from gamenight_protocol.options import parse_options
 from gamenight_protocol.processes import usable_cores
-from gamenight_protocol.text import excerpt
+from gamenight_protocol.text import excerpt, printable
 from gamenight_server.core.world.game import Game
 from gamenight_server.plugins import load_games
 from gamenight_tools.arena.contest import Contest
-from gamenight_tools.arena.discovery import Found, find_strategies
 from gamenight_tools.arena.entrants import Entrant, entrants_of
+from gamenight_tools.arena.isolation.confinement import Confinement
 from gamenight_tools.arena.isolation.launcher import quickest_launcher
 from gamenight_tools.arena.isolation.supervisor import Supervisor
 from gamenight_tools.arena.ranking import Ranking, rank
 from gamenight_tools.arena.reports import terminal
 from gamenight_tools.arena.reports.files import ReportFiles
+from gamenight_tools.arena.submissions.discovery import Found, find_submissions
 from gamenight_tools.arena.workers import Workers
 from gamenight_tools.reporting.standard_output import is_stdout, keeping_stdout_for
 
-MAX_ENTRANTS: Final = 200
 MAX_DEFAULT_WORKERS: Final = 8
 
 
@@ -45,15 +45,20 @@ class Arena:
 
     def run(self, files: ReportFiles) -> None:
         with keeping_stdout_for(*files.paths):
-            found = find_strategies(self.paths)
+            found = find_submissions(self.paths)
             contest = self.contest(found)
             files.check()
             terminal.announce(contest, found.left_out, self.matches)
         stops = list[int]()
         # Ctrl-C sets a flag and raises nothing, so that a second one cannot cut the clean-up short.
         with on_stop_signals(lambda number, _: stops.append(number)):
-            with keeping_stdout_for(*files.paths), Supervisor(quickest_launcher()) as supervisor:
+            with (
+                keeping_stdout_for(*files.paths),
+                Supervisor(quickest_launcher(), contest.confinement) as supervisor,
+            ):
                 ranking = self.play(contest, supervisor, stop=lambda: bool(stops))
+            changed = [printable(str(file)) for file in found.originals.changed()]
+            ranking = replace(ranking, changed=changed)
             if not ranking.matches:
                 print("Stopped before any match was finished.", file=sys.stderr)
                 raise KeyboardInterrupt
@@ -63,7 +68,10 @@ class Arena:
                 with keeping_stdout_for(*files.paths):
                     terminal.show(ranking)
         with keeping_stdout_for(*files.paths):
-            terminal.list_reports([path for path in files.paths if not is_stdout(path)])
+            written = [path for path in files.paths if not is_stdout(path)]
+            terminal.list_reports([*written, files.feedback] if files.feedback else written)
+        if changed:
+            raise GamenightError("Some originals changed during the run. Check them, as listed.")
         if not ranking.complete:
             raise KeyboardInterrupt
 
@@ -78,6 +86,7 @@ class Arena:
             deals=math.ceil(self.matches / spec.min_seats),
             seed=secrets.randbelow(10**12) if self.seed is None else self.seed,
             move_seconds=self.move_seconds,
+            confinement=Confinement.strongest(*found.paths),
         )
 
     def play(
@@ -109,23 +118,18 @@ def _game_named(name: str, plugins: Sequence[Path]) -> Game:
 
 
 def _entrants(found: Found, house: bool) -> list[Entrant]:
-    count = len(found.strategies)
+    count = len(found.submissions)
     if not count:
         raise GamenightError(
             "There is no strategy there. Give Python files that define `choose(state)`, or "
-            "folders of them. Unpack any zip file first."
+            "a folder or a zip archive of them."
         )
     if count == 1 and not house:
         raise GamenightError(
             "There is only one strategy there. Give another, or add --house to rank it among the "
             "house bots."
         )
-    if count > MAX_ENTRANTS:
-        raise GamenightError(
-            f"There are {count:,} strategies there, and the arena takes {MAX_ENTRANTS}. "
-            "Split them into groups."
-        )
-    return entrants_of(found.strategies, house=house)
+    return entrants_of(found.submissions, house=house)
 
 
 def _check_somebody_loads(entrants: Sequence[Entrant]) -> None:

@@ -11,11 +11,11 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import Any, Final, NamedTuple, TypeVar
 
 from gamenight_tools.arena.contest import Contest, Leg
 from gamenight_tools.arena.entrants import Entrant
+from gamenight_tools.arena.isolation.scratch import Program
 from gamenight_tools.arena.isolation.supervisor import Supervisor
 from gamenight_tools.arena.players import FilePlayer
 from gamenight_tools.arena.referee import Referee
@@ -84,7 +84,7 @@ class Workers:
                 ahead.appendleft(self._attempt(contest, sheet.leg))
 
     def _checked(self, entrant: Entrant, contest: Contest) -> Entrant:
-        if not isinstance(entrant.source, Path):
+        if not isinstance(entrant.source, Program):
             return entrant
         with closing(FilePlayer(entrant.source, contest, self._supervisor)) as player:
             return replace(entrant, load_failure=player.load())

@@ -18,7 +18,7 @@ def check_paths(paths: Sequence[Path], flags: Sequence[str]) -> None:
     if len(places) < len(paths):
         raise GamenightError(f"Give {listed(flags)} a file each.")
     for path in filter(is_file, paths):
-        if path.suffix.lower() == ".py":
+        if path.suffix.lower() in (".py", ".ipynb", ".zip"):
             raise GamenightError(
                 f"{printable(str(path))} looks like a strategy, so no report is written over "
                 f"it. After {listed(flags, 'or')}, give the name of the report."

@@ -34,8 +34,10 @@ def logarithmic_axis(low: float, high: float) -> Axis:
     return Axis([10.0**power for power in range(first, last + 1)], logarithmic=True)
 
 
-def report_template(package: str, filters: Mapping[str, Callable[..., Any]]) -> Template:
-    """Load the package's `templates/report.html`, which may include the shared `head.html`."""
+def report_template(
+    package: str, filters: Mapping[str, Callable[..., Any]], name: str = "report.html"
+) -> Template:
+    """Load one of the package's `templates`, which may include the shared `head.html`."""
     environment = Environment(
         loader=ChoiceLoader([PackageLoader(package), PackageLoader(__package__)]),
         autoescape=True,
@@ -45,4 +47,4 @@ def report_template(package: str, filters: Mapping[str, Callable[..., Any]]) -> 
         keep_trailing_newline=True,
     )
     environment.filters |= {"number": "{:,}".format, **filters}
-    return environment.get_template("report.html")
+    return environment.get_template(name)

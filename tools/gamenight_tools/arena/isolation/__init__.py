@@ -1,1 +1,1 @@
-"""Running a strategy in a process of its own, within limits. It is not a sandbox."""
+"""Running a strategy in a process of its own: on a copy of its files, confined, within limits."""

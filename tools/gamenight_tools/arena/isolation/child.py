@@ -14,7 +14,7 @@ from gamenight_client.bots.strategy import Strategy
 from gamenight_protocol.codec import decode_message
 from gamenight_protocol.messages import State
 from gamenight_protocol.processes import claim_pipes
-from gamenight_tools.arena.isolation import messages
+from gamenight_tools.arena.isolation import messages, pools
 from gamenight_tools.arena.isolation.failures import failure_of, trace_of
 from gamenight_tools.arena.isolation.messages import (
     Busy,
@@ -27,6 +27,7 @@ from gamenight_tools.arena.isolation.messages import (
 )
 
 BUSY_EVERY_SECONDS: Final = 0.04
+_HOMES: Final = ("HOME", "TMPDIR", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "TEMP", "TMP")
 
 
 def serve() -> NoReturn:
@@ -48,30 +49,39 @@ class _Child:
         self._call: FrameType | None = None
 
     def serve(self) -> None:
-        sys.dont_write_bytecode = True  # The folder is the user's.
-        threading.Thread(target=self._report_while_busy, daemon=True).start()
+        sys.dont_write_bytecode = True  # The copy is used only once.
         self._send(Started(os.getpid()))
         while request := messages.receive(self._requests, messages.as_request):
+            if isinstance(request, Load):
+                self._move_in(request)
+                threading.Thread(target=self._report_while_busy, daemon=True).start()
             self._unanswered = request
             reply = self._answer(request)
             self._unanswered = None
             self._send(reply)
+
+    def _move_in(self, request: Load) -> None:
+        """If confining it fails, the process ends before any of the strategy's code has run."""
+        self._file, home = Path(os.fsdecode(request.file)), os.fsdecode(request.scratch)
+        os.environ.update(dict.fromkeys(_HOMES if sys.platform == "win32" else _HOMES[:2], home))
+        os.chdir(self._file.parent)  # The strategy can then find its data files.
+        request.confinement.enter(home)
+        if not request.confinement.landlock_abi:
+            pools.let_workers_import("gamenight_strategy", self._file, Path(home))
 
     def _answer(self, request: Request) -> Reply:
         if request.seed is not None:
             random.seed(request.seed)
         started = time.perf_counter()
         try:
-            choice = self._choose(request) if isinstance(request, Choose) else self._load(request)
+            choice = self._choose(request) if isinstance(request, Choose) else self._load()
         except BaseException as error:
             return failure_of(error, self._file, self._call)
         finally:
             self._call = None  # This frees the strategy's local variables.
         return Done(choice, time.perf_counter() - started)
 
-    def _load(self, request: Load) -> int:
-        self._file = Path(os.fsdecode(request.file))
-        os.chdir(self._file.parent)  # The strategy can then find its data files.
+    def _load(self) -> int:
         sys.argv = [self._file.name]
         loaded = Strategy.load(Path(self._file.name))
         self._strategy = Strategy(loaded.file, self._capturing_frame(loaded.function))

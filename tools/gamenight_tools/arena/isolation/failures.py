@@ -11,12 +11,14 @@ from typing import Final
 
 from gamenight_client.bots.strategy import IllegalMove
 from gamenight_protocol.errors import GamenightError
-from gamenight_protocol.text import excerpt, printable
+from gamenight_protocol.text import excerpt, printable, shortened
 from gamenight_tools.arena.isolation.messages import Cause, Failure, Line
 
 MAX_TRACE_LINES: Final = 6
+MAX_MESSAGE_CHARACTERS: Final = 500
 _INSTALLED_CODE: Final = re.compile(r"\..*|site-packages|gamenight(_\w+)?")
 """These folders hold installed code, and may lie below a strategy's own."""
+_ONLY_ITS_OWN: Final = "The arena keeps a strategy to its own files, and off the network."
 
 _Place = tuple[str | None, int | None]
 
@@ -38,10 +40,28 @@ def failure_of(error: BaseException, file: Path, call: FrameType | None) -> Fail
             cause, message = "exit", "It called exit()."
         case MemoryError():
             cause, message = "memory", "It ran out of memory."
+        case PermissionError():
+            message += f". {_ONLY_ITS_OWN}"
         case SyntaxError():
             places.append((error.filename, error.lineno))
             message = f"{type(error).__name__}: {excerpt(str(error.msg))}"
     return Failure(cause, message, _own_lines(places, file))
+
+
+def as_text(failure: Failure, scratch: Path) -> Failure:
+    """Make a failure fit to show. The strategy may have written every word of it."""
+
+    def plain(text: str) -> str:
+        # The folder's name is random, and the same seed must give the same report.
+        text = text.replace(str(scratch), "~")
+        return printable(shortened(text, MAX_MESSAGE_CHARACTERS))
+
+    trace = failure.trace[-MAX_TRACE_LINES:]
+    return Failure(
+        "exception" if failure.cause == "retired" else failure.cause,
+        plain(failure.message),
+        tuple(Line(plain(line.file), line.number, plain(line.source)) for line in trace),
+    )
 
 
 def trace_of(frame: FrameType, file: Path) -> tuple[Line, ...]:

@@ -1,9 +1,9 @@
 """Starting processes for strategies: by forking where that is safe, and otherwise afresh."""
 
-import ctypes
 import gc
 import os
 import signal
+import site
 import socket
 import subprocess
 import sys
@@ -12,18 +12,22 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
+from pathlib import Path
+from tempfile import mkdtemp
 from typing import IO, Final, NamedTuple, NoReturn
 
 import psutil
 
-from gamenight_protocol.processes import environment_without_settings, spawn_python
-from gamenight_tools.arena.isolation import child
+from gamenight_protocol.processes import spawn_python
+from gamenight_tools.arena.isolation import child, confinement, libc, scratch
 
 CAN_FORK: Final = sys.platform == "linux"  # On macOS, system libraries may crash in a fork.
 _PRELOADED: Final = ("simple21", "blackjack", "connect4", "game2048")
 _PR_SET_CHILD_SUBREAPER: Final = 36
 _CLEANUP_SECONDS: Final = 5
 """A process that has become another user's cannot be killed, and is not waited for."""
+_INHERITED: Final = ("PYTHONHOME", "PYTHONPATH", "LD_LIBRARY_PATH", "SYSTEMROOT")
+"""Python may need these to start. No other variable of the user's reaches a strategy."""
 
 
 class Launched(NamedTuple):
@@ -36,26 +40,32 @@ class Spawner:
     """Starts a new interpreter each time. Its output goes to standard error, unless `quiet`."""
 
     def __init__(self, *, quiet: bool = True) -> None:
+        self.folder = _temporary_folder()
         self._quiet = quiet
 
     def launch(self) -> Launched:
-        process = _python(child.serve, subprocess.PIPE, subprocess.PIPE, quiet=self._quiet)
+        process = _python(
+            child.serve, self.folder, subprocess.PIPE, subprocess.PIPE, quiet=self._quiet
+        )
         assert process.stdin
         assert process.stdout
         return Launched(process.stdin, process.stdout, process.wait)
 
     def close(self) -> None:
-        pass
+        scratch.remove(self.folder)
 
 
 class Forker:
     """Forks one interpreter, which has imported the client and is sent nothing but pipes."""
 
     def __init__(self) -> None:
+        self.folder = _temporary_folder()
         self._socket, theirs = socket.socketpair()
         self._lock = threading.Lock()
         with theirs:
-            self._parent = _python(fork_on_request, theirs.fileno(), subprocess.DEVNULL, quiet=True)
+            self._parent = _python(
+                fork_on_request, self.folder, theirs.fileno(), subprocess.DEVNULL, quiet=True
+            )
 
     def launch(self) -> Launched:
         (their_requests, requests), (replies, their_replies) = os.pipe(), os.pipe()
@@ -79,13 +89,14 @@ def quickest_launcher() -> Forker | Spawner:
 
 
 def fork_on_request() -> NoReturn:
-    """Run the fork server. However the arena ends, its socket closes and every fork is killed."""
+    """Run the fork server. However the arena ends, its socket closes and it clears up."""
     assert sys.platform != "win32"
     for game in _PRELOADED:
         import_module(f"gamenight_protocol.games.{game}")
+    confinement.prepare()
     gc.freeze()  # Otherwise each fork's collector would copy every page.
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # The system then reaps the forks.
-    ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)  # We adopt the forks' orphans.
+    libc.call("prctl", _PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)  # We adopt the forks' orphans.
     arena = socket.socket(fileno=0)
     while pipes := socket.recv_fds(arena, 1, 2)[1]:
         if os.fork() == 0:
@@ -105,6 +116,7 @@ def fork_on_request() -> NoReturn:
             os.waitpid(-1, os.WNOHANG)
             for process in psutil.Process().children():
                 kill_with_children(process)
+    scratch.remove(Path(os.environ["TMPDIR"]))
     os._exit(0)
 
 
@@ -120,11 +132,22 @@ def kill_with_children(process: psutil.Process) -> None:
             member.kill()
 
 
+def _temporary_folder() -> Path:
+    """Make the folder that will hold each process's own."""
+    return Path(mkdtemp(prefix="gamenight-arena-")).resolve()
+
+
 def _python(
-    main: Callable[[], NoReturn], stdin: int, stdout: int, *, quiet: bool
+    main: Callable[[], NoReturn], folder: Path, stdin: int, stdout: int, *, quiet: bool
 ) -> subprocess.Popen[bytes]:
-    """Start an interpreter that is told neither the seed nor any password."""
-    # A fixed hash seed keeps sets of strings in one order.
-    env = environment_without_settings() | {"PYTHONHASHSEED": "0"}
+    env = {name: os.environ[name] for name in _INHERITED if name in os.environ} | {
+        # Windows finds libraries on the PATH too.
+        "PATH": os.environ.get("PATH", "") if sys.platform == "win32" else os.defpath,
+        "TMPDIR": str(folder),
+        "PYTHONUSERBASE": site.getuserbase(),  # Packages may be installed in the user's home.
+        "PYTHONUTF8": "1",
+        "PYTHONHASHSEED": "0",  # This keeps sets of strings in one order.
+        "OMP_NUM_THREADS": "1",  # Otherwise numpy starts a thread for each core.
+    }
     stderr = subprocess.DEVNULL if quiet else None
     return spawn_python(main, env=env, stdin=stdin, stdout=stdout, stderr=stderr)

@@ -1,19 +1,22 @@
 """What the arena and a strategy's process say to each other. Nothing is ever unpickled."""
 
 from collections.abc import Callable
-from typing import IO, Final, Literal, TypeAlias, TypeVar
+from typing import IO, Annotated, Final, Literal, TypeAlias, TypeVar
 
-from msgspec import DecodeError, Struct
+from msgspec import DecodeError, Meta, Struct
 from msgspec.msgpack import Decoder
 
 from gamenight_protocol.codec import encode
+from gamenight_tools.arena.isolation.confinement import Confinement
 
 T = TypeVar("T")
 
 MAX_MESSAGE_BYTES: Final = 2**26
 _LENGTH_BYTES: Final = 4
 
-Cause: TypeAlias = Literal["exception", "illegal", "exit", "memory", "timeout", "load", "retired"]
+Cause: TypeAlias = Literal[
+    "exception", "illegal", "exit", "memory", "disk", "timeout", "load", "retired"
+]
 
 
 class Line(Struct, frozen=True):
@@ -39,6 +42,8 @@ class Failure(Struct, frozen=True, tag=True):
 
 class Load(Struct, tag=True):
     file: bytes
+    scratch: bytes
+    confinement: Confinement
     seed: bytes | None
     """This seeds the strategy's `random`."""
 
@@ -60,9 +65,9 @@ class Busy(Struct, tag=True):
 
 
 class Done(Struct, tag=True):
-    choice: int
+    choice: Annotated[int, Meta(ge=0)]
     """This is an index into the legal moves, or 0 in answer to `Load`."""
-    seconds: float
+    seconds: Annotated[float, Meta(ge=0, le=10**6)]
 
 
 Request: TypeAlias = Load | Choose
@@ -83,5 +88,5 @@ def receive(pipe: IO[bytes], decode: Callable[[bytes], T]) -> T | None:
     length = int.from_bytes(pipe.read(_LENGTH_BYTES))
     try:
         return decode(pipe.read(length)) if length <= MAX_MESSAGE_BYTES else None
-    except (DecodeError, UnicodeError):
+    except (DecodeError, UnicodeError, RecursionError):
         return None

@@ -4,16 +4,19 @@ Whoever asks simply blocks on a pipe. One thread watches every process and kills
 limit, which ends that wait in the same way on every system.
 """
 
+import errno
 import os
 import threading
+import time
 from contextlib import suppress
-from pathlib import Path
 from typing import Final, NamedTuple, Self
 
 import psutil
 
 from gamenight_protocol.errors import GamenightError
-from gamenight_tools.arena.isolation import messages
+from gamenight_tools.arena.isolation import messages, usage
+from gamenight_tools.arena.isolation.confinement import Confinement
+from gamenight_tools.arena.isolation.failures import as_text
 from gamenight_tools.arena.isolation.launcher import Forker, Launched, Spawner, kill_with_children
 from gamenight_tools.arena.isolation.messages import (
     Busy,
@@ -24,14 +27,28 @@ from gamenight_tools.arena.isolation.messages import (
     Load,
     Started,
 )
+from gamenight_tools.arena.isolation.scratch import (
+    MAX_SCRATCH_FILES,
+    MAX_SCRATCH_MIB,
+    Program,
+    Scratch,
+    remove,
+)
 from gamenight_tools.arena.isolation.stopwatch import READ_EVERY_SECONDS, Stopwatch
 
 LOAD_SECONDS: Final = 5
 MAX_MEMORY_MIB: Final = 512
+MAX_PROCESSES: Final = 64
 _TOO_QUICK_TO_GROW_SECONDS: Final = 0.0005
+_SURVEY_EVERY_SECONDS: Final = 0.05
+"""Looking for a strategy's children and files costs more than reading its time and memory."""
 
 _EXITED: Final = Failure("exit", "Its process ended without answering.")
 _TOO_BIG: Final = Failure("memory", f"It used more than {MAX_MEMORY_MIB} MiB of memory.")
+_TOO_MANY: Final = Failure("memory", f"It ran more than {MAX_PROCESSES} processes at once.")
+_OVERFULL: Final = Failure(
+    "disk", f"It wrote more than {MAX_SCRATCH_MIB} MiB, or more than {MAX_SCRATCH_FILES:,} files."
+)
 
 
 class Closed(Exception):
@@ -46,14 +63,18 @@ class _Deadline(NamedTuple):
 class StrategyProcess:
     """One thread may ask it for moves, and any may check or kill it."""
 
-    def __init__(self, launched: Launched) -> None:
+    def __init__(self, launched: Launched, scratch: Scratch, confinement: Confinement) -> None:
         self._launched = launched
+        self._scratch = scratch
+        self._confinement = confinement
         hello = messages.receive(launched.replies, messages.as_reply)
         if not isinstance(hello, Started):
             self._close_pipes()
             raise GamenightError("A process for a strategy would not start.")
         # The child reports its pid, since on Windows a virtual environment's Python is a launcher.
         self._process = psutil.Process(hello.pid)
+        self._family = [self._process]
+        self._surveyed_at = time.monotonic()
         self._lock = threading.Lock()
         self._deadline: _Deadline | None = None
         self._end: Failure | Closed | None = None
@@ -64,27 +85,53 @@ class StrategyProcess:
     def alive(self) -> bool:
         return self._end is None
 
-    def load(self, file: Path, seed: bytes | None) -> Failure | None:
-        reply = self._ask(Load(os.fsencode(os.path.realpath(file)), seed), LOAD_SECONDS)
+    def load(self, program: Program, seed: bytes | None) -> Failure | None:
+        reply: Done | Failure
+        try:
+            paths = self._scratch.fill(program), self._scratch.path
+        except OSError as error:
+            if error.errno in (errno.ENOSPC, errno.EDQUOT):
+                raise GamenightError(f"There is no room in {self._scratch.path.parent}.") from None
+            reply = Failure("load", f"Its files cannot be copied: {error.strerror}.")
+        else:
+            file, scratch = map(os.fsencode, paths)
+            reply = self._ask(Load(file, scratch, self._confinement, seed), LOAD_SECONDS)
         if isinstance(reply, Done):
             return None
         self.kill(reply)
         return Failure("load", reply.message, reply.trace)
 
-    def choose(self, state: bytes, seed: bytes | None, seconds: float) -> Done | Failure:
-        """With a `seed`, its `random` starts afresh."""
-        return self._ask(Choose(state, seed), seconds)
+    def choose(
+        self, state: bytes, choices: int, seed: bytes | None, seconds: float
+    ) -> Done | Failure:
+        """The state has this many legal `choices`. With a `seed`, its `random` starts afresh."""
+        reply = self._ask(Choose(state, seed), seconds)
+        if isinstance(reply, Done) and reply.choice >= choices:
+            return Failure("illegal", "It answered with a move that is not legal.")
+        return reply
 
-    def check(self) -> None:
+    def check(self, *, survey: bool = False) -> None:
         """Kill it if it is over a limit."""
         deadline = self._deadline
-        with suppress(psutil.Error):  # The process has ended, as its caller will find.
-            if self._process.memory_info().rss > MAX_MEMORY_MIB * 2**20:
+        with suppress(psutil.Error):  # It, or one of its threads, has just ended.
+            if survey or time.monotonic() - self._surveyed_at > _SURVEY_EVERY_SECONDS:
+                self._survey()
+            if usage.memory_exceeds(self._family, MAX_MEMORY_MIB * 2**20):
                 self.kill(_TOO_BIG)
             elif deadline and deadline.stopwatch.read() > deadline.seconds:
                 with self._lock:
                     if deadline is self._deadline:
                         self._kill(Failure("timeout", f"It took more than {deadline.seconds:g} s."))
+
+    def _survey(self) -> None:
+        self._surveyed_at = time.monotonic()
+        self._family = usage.family_of(self._process)
+        if len(self._family) > MAX_PROCESSES:
+            self.kill(_TOO_MANY)
+        elif self._scratch.is_overfull(usage.unlinked_bytes(self._family)):
+            self.kill(_OVERFULL)
+        elif len(self._family) > 1 and not self._process.is_running():
+            self.kill(_EXITED)  # Its orphans could hold the pipe open for ever.
 
     def kill(self, why: Failure | Closed) -> None:
         with self._lock:
@@ -93,6 +140,7 @@ class StrategyProcess:
     def close(self) -> None:
         self.kill(Closed())
         self._close_pipes()
+        remove(self._scratch.path)
 
     def _kill(self, why: Failure | Closed) -> None:
         if self._end is None:
@@ -111,7 +159,8 @@ class StrategyProcess:
         with self._lock:
             self._deadline = None
         if isinstance(reply, Failure) or reply.seconds > _TOO_QUICK_TO_GROW_SECONDS:
-            self.check()  # Memory is then charged to the move that took it.
+            # Memory and files are then charged to the move that took them.
+            self.check(survey=isinstance(reply, Done) and reply.seconds > READ_EVERY_SECONDS)
         if isinstance(reply, Failure) and reply.cause in ("exit", "memory"):
             self.kill(reply)
         match self._end:
@@ -122,12 +171,15 @@ class StrategyProcess:
         return reply
 
     def _exchange(self, request: messages.Request) -> Done | Failure:
+        folder = self._scratch.path
         with suppress(OSError):
             messages.send(self._launched.requests, request)
             while reply := messages.receive(self._launched.replies, messages.as_reply):
                 if isinstance(reply, Busy):
-                    self.trace = reply.trace
-                elif not isinstance(reply, Started):
+                    self.trace = as_text(Failure("timeout", "", reply.trace), folder).trace
+                elif isinstance(reply, Failure):
+                    return as_text(reply, folder)
+                elif isinstance(reply, Done):
                     return reply
         return _EXITED
 
@@ -135,7 +187,8 @@ class StrategyProcess:
 class Supervisor:
     """Starts processes and watches them. None outlives its `with` block."""
 
-    def __init__(self, launcher: Forker | Spawner) -> None:
+    def __init__(self, launcher: Forker | Spawner, confinement: Confinement) -> None:
+        self._confinement = confinement
         self._launcher = launcher
         self._processes: set[StrategyProcess] = set()
         self._changed = threading.Condition()
@@ -161,7 +214,8 @@ class Supervisor:
             self._starting += 1
         process = None
         try:
-            process = StrategyProcess(self._launcher.launch())
+            scratch = Scratch(self._launcher.folder)
+            process = StrategyProcess(self._launcher.launch(), scratch, self._confinement)
         except OSError as error:
             problem = f"A process for a strategy would not start: {error.strerror}."
             raise GamenightError(problem) from None

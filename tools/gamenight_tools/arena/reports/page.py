@@ -7,8 +7,10 @@ from importlib.resources import files
 from math import ceil, floor
 from typing import Final, NamedTuple
 
+from jinja2 import Template
 from rich.pretty import pretty_repr
 
+from gamenight_tools.arena.contest import Contest
 from gamenight_tools.arena.ranking import Ranking, Standing
 from gamenight_tools.arena.reports import wording
 from gamenight_tools.arena.reports.lost_match import COLUMNS, positions_of
@@ -24,6 +26,18 @@ class Times(NamedTuple):
 
 def as_html(ranking: Ranking) -> str:
     contest, standings = ranking.contest, ranking.standings
+    times = {standing: _times(standing) for standing in standings if standing.seconds}
+    return page_template("report.html", contest).render(
+        ranking=ranking,
+        standings=standings,
+        caveats=[*wording.not_held(contest), *wording.caveats(ranking)],
+        scores=_score_axis(standings),
+        times=times,
+        clock=_time_axis(contest.move_seconds, list(times.values())),
+    )
+
+
+def page_template(name: str, contest: Contest) -> Template:
     filters: dict[str, Callable[..., object]] = {
         "percent": wording.percent,
         "matches": wording.matches,
@@ -34,19 +48,14 @@ def as_html(ranking: Ranking) -> str:
         "positions": lambda loss: positions_of(loss, contest),
     }
     script = (files(__package__) / "templates" / "report.js").read_text("utf-8")
-    times = {standing: _times(standing) for standing in standings if standing.seconds}
-    return report_template(__package__, filters).render(
-        ranking=ranking,
+    template = report_template(__package__, filters, name)
+    template.globals.update(
         contest=contest,
-        standings=standings,
         title=wording.title(contest),
-        caveats=list(wording.caveats(ranking)),
-        scores=_score_axis(standings),
-        times=times,
-        clock=_time_axis(contest.move_seconds, list(times.values())),
         script=script,
         script_hash=b64encode(sha256(script.encode()).digest()).decode(),
     )
+    return template
 
 
 def _score_axis(standings: Sequence[Standing]) -> Axis:

@@ -24,19 +24,20 @@ _HEADINGS: Final = ("Rank", "Name", "Score", "95% interval", "Won", "Drawn", "Lo
 _UNLIMITED_COLUMNS: Final = 10_000
 
 
-def announce(contest: Contest, left_out: Sequence[Path], matches_asked: int) -> None:
+def announce(contest: Contest, left_out: Sequence[str], matches_asked: int) -> None:
     _say(
         f"{wording.title(contest)}: {len(contest.entrants)} strategies, "
         f"{wording.matches(contest.matches_per_pair)} a pair, --seed {contest.seed}"
     )
     if contest.matches_per_pair != matches_asked:
         _say("That is one match more than you asked for, so that each deal has both seats.")
+    for warning in wording.not_held(contest):
+        _say(warning)
     for entrant in contest.entrants:
-        folder, inside, _ = entrant.file.partition("/")
-        if inside and folder != entrant.name.partition("/")[0]:
-            _say(f"{entrant.name} is {entrant.file}.")
-    for path in left_out:
-        _say(f"Left out {_as_typed(path)}, which {_why_left_out(path)}.")
+        for note in entrant.notes:
+            _say(f"{entrant.name}: {note}")
+    for name in left_out:
+        _say(f"Left out {printable(name)}, which is not a Python file, a notebook or an archive.")
 
 
 @contextmanager
@@ -53,10 +54,13 @@ def progress(doing: str, total: int) -> Iterator[Callable[[int], None]]:
 
 
 def show(ranking: Ranking) -> None:
-    columns = [Column(name, justify="left" if name == "Name" else "right") for name in _HEADINGS]
+    has_ids = any(standing.entrant.id for standing in ranking.standings)
+    headings = [*_HEADINGS, "Id"] if has_ids else _HEADINGS
+    columns = [Column(name, justify="left" if name == "Name" else "right") for name in headings]
     table = Table(*columns, box=None, pad_edge=False)
     for standing in ranking.standings:
-        table.add_row(*map(Text, _row(standing)), style="dim" if standing.entrant.is_house else "")
+        cells = [*_row(standing), standing.entrant.id][: len(headings)]
+        table.add_row(*map(Text, cells), style="dim" if standing.entrant.is_house else "")
     Console(width=_UNLIMITED_COLUMNS).print("", table, "")
     if groups := ranking.close_groups():
         _say("These cannot be told apart, so their order may be luck:")
@@ -73,16 +77,6 @@ def show(ranking: Ranking) -> None:
 def list_reports(reports: Sequence[Path]) -> None:
     if reports:
         _say(f"\nWrote {listed(map(_as_typed, reports))}.")
-
-
-def _why_left_out(path: Path) -> str:
-    if path.is_dir():
-        return "holds no strategy"
-    if path.suffix.lower() != ".py":
-        return "is not a .py file"
-    if path.stem in sys.stdlib_module_names:
-        return f"cannot be imported, since Python has a `{path.stem}` of its own"
-    return "has no `choose`"
 
 
 def _row(standing: Standing) -> Sequence[str]:

@@ -16,6 +16,7 @@ _CAUSES: Final[dict[Cause, str]] = {
     "illegal": "by an illegal move",
     "exit": "by exiting",
     "memory": "on memory",
+    "disk": "by writing too much",
     "timeout": "on time",
     "load": "by not loading",
     "retired": "after it was retired",
@@ -47,8 +48,27 @@ def forfeits(standing: Standing) -> str:
     return f"forfeited {matches(counts.total())}{how}"
 
 
+def not_held(contest: Contest) -> Iterator[str]:
+    if gaps := contest.confinement.not_held():
+        yield (
+            f"This system cannot fully confine a strategy. One could {listed(gaps)}. "
+            "Linux 5.13 or later, with Landlock and seccomp, on x86-64 or arm64, prevents that."
+        )
+
+
 def caveats(ranking: Ranking) -> Iterator[str]:
     contest = ranking.contest
+    if ranking.changed:
+        yield (
+            f"These originals were changed or deleted during the run: {listed(ranking.changed)}. "
+            "The ranking is of the files as they were before it."
+        )
+    failures = (each.failure for each in ranking.standings if each.failure)
+    if any(failure.message.startswith("ModuleNotFoundError") for failure in failures):
+        yield (
+            "A strategy can import its author's files, and the packages that are installed with "
+            "gamenight. docs/arena.md says how to add one, such as numpy."
+        )
     if not ranking.complete_deals:
         yield (
             f"Stopped after {matches(ranking.matches)}, before everyone had met everyone. "

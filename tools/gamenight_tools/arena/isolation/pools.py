@@ -1,0 +1,49 @@
+"""Making `multiprocessing` work for a strategy."""
+
+import _multiprocessing  # type: ignore[import-not-found]
+import ctypes
+import mmap
+import multiprocessing.heap
+import sys
+from functools import cache
+from pathlib import Path
+from typing import Any, Final
+
+from gamenight_tools.arena.isolation import libc
+
+_SemLock: Final[Any] = getattr(_multiprocessing, "SemLock", None)
+_semaphores: Final = list[object]()
+"""They are kept for good, since the C library cannot close a semaphore that it did not open."""
+
+
+class _UnnamedSemLock:
+    """Makes locks in memory that only forks share. Python's own are files in /dev/shm."""
+
+    SEM_VALUE_MAX = 2**31 - 1
+
+    def __new__(cls, kind: int, value: int, most: int, name: str, is_forking: bool) -> Any:
+        if not is_forking:
+            raise OSError('In the arena, multiprocessing must use the start method "fork".')
+        memory = mmap.mmap(-1, mmap.PAGESIZE)
+        address = ctypes.addressof(ctypes.c_char.from_buffer(memory))
+        libc.call("sem_init", address, 1, value)
+        lock = _SemLock._rebuild(address, kind, most, None)
+        _semaphores.append((memory, lock))
+        return lock
+
+
+@cache
+def keep_out_of_dev_shm() -> None:
+    """Every process shares /dev/shm, so a confined one may not use it."""
+    vars(_multiprocessing)["SemLock"] = _UnnamedSemLock
+    setattr(multiprocessing.heap.Arena, "_dir_candidates", [])  # noqa: B010 (it has no stub)
+    if multiprocessing.get_all_start_methods()[0] != "fork":
+        multiprocessing.set_start_method("fork")
+
+
+def let_workers_import(module: str, file: Path, home: Path) -> None:
+    """A worker that is not a fork finds the strategy's functions by importing their module."""
+    (home / f"{module}.py").write_text(
+        f"__file__ = {str(file)!a}\nexec(compile(open(__file__, 'rb').read(), __file__, 'exec'))\n"
+    )
+    sys.path.append(str(home))
