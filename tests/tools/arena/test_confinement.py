@@ -7,7 +7,6 @@ from contextlib import contextmanager
 import pytest
 from msgspec.structs import replace
 
-from gamenight_tools.arena.isolation import landlock
 from gamenight_tools.arena.isolation.confinement import Confinement
 from gamenight_tools.arena.isolation.launcher import Forker
 from gamenight_tools.arena.isolation.supervisor import Supervisor
@@ -112,18 +111,13 @@ def test_a_program_that_a_strategy_starts_is_confined_too(confined, targets):
         "import sqlite3; sqlite3.connect('notes').execute('create table deals (card)')",
         "subprocess.run([sys.executable, '-c', 'import msgspec'], check=True)",
         "import multiprocessing; assert multiprocessing.Value('i', 3).value == 3",
+        "import multiprocessing as m\n    with m.Pool(2) as p: assert p.map(twice, [2]) == [4]",
         "import concurrent.futures as f\n    with f.ProcessPoolExecutor(2) as pool: "
         "assert pool.submit(twice, 2).result() == 4",
     ],
 )
 def test_ordinary_python_works(confined, on_the_first_landlock, statement):
     assert confined(statement) == on_the_first_landlock(statement) == "it worked"
-
-
-@pytest.mark.skipif(STRONGEST.landlock_abi < landlock.SIGNALS_ABI, reason="it needs signals")
-def test_a_pool_may_stop_its_own_workers(confined):
-    pool = "import multiprocessing as m\n    with m.Pool(2) as p: assert p.map(twice, [2]) == [4]"
-    assert confined(pool) == "it worked"
 
 
 def test_numpy_works(confined):

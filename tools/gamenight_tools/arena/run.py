@@ -45,7 +45,7 @@ class Arena:
 
     def run(self, files: ReportFiles) -> None:
         with keeping_stdout_for(*files.paths):
-            found = find_submissions(self.paths)
+            found = find_submissions(self.paths, files.folders)
             contest = self.contest(found)
             files.check()
             terminal.announce(contest, found.left_out, self.matches)
@@ -124,6 +124,8 @@ def _entrants(found: Found, house: bool) -> list[Entrant]:
             "There is no strategy there. Give Python files that define `choose(state)`, or "
             "a folder or a zip archive of them."
         )
+    if count == 1 and (problem := found.submissions[0].problem):
+        raise GamenightError(f"There is no strategy there. {problem}")
     if count == 1 and not house:
         raise GamenightError(
             "There is only one strategy there. Give another, or add --house to rank it among the "

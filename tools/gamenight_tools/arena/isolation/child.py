@@ -20,6 +20,7 @@ from gamenight_tools.arena.isolation.messages import (
     Busy,
     Choose,
     Done,
+    Failure,
     Load,
     Reply,
     Request,
@@ -53,7 +54,11 @@ class _Child:
         self._send(Started(os.getpid()))
         while request := messages.receive(self._requests, messages.as_request):
             if isinstance(request, Load):
-                self._move_in(request)
+                try:
+                    self._move_in(request)
+                except OSError as error:
+                    self._send(Failure("load", f"The arena could not confine it: {error}"))
+                    return
                 threading.Thread(target=self._report_while_busy, daemon=True).start()
             self._unanswered = request
             reply = self._answer(request)
@@ -61,7 +66,6 @@ class _Child:
             self._send(reply)
 
     def _move_in(self, request: Load) -> None:
-        """If confining it fails, the process ends before any of the strategy's code has run."""
         self._file, home = Path(os.fsdecode(request.file)), os.fsdecode(request.scratch)
         os.environ.update(dict.fromkeys(_HOMES if sys.platform == "win32" else _HOMES[:2], home))
         os.chdir(self._file.parent)  # The strategy can then find its data files.

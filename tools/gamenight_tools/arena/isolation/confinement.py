@@ -81,7 +81,10 @@ class Confinement(Struct, frozen=True):
             pools.keep_out_of_dev_shm()
             landlock.restrict(self.landlock_abi, self._readable(), [f"{scratch}/", os.devnull])
         if self.has_seccomp:
-            seccomp.restrict(may_signal=self.landlock_abi >= landlock.SIGNALS_ABI)
+            may_signal = self.landlock_abi >= landlock.SIGNALS_ABI
+            if not may_signal:
+                pools.stop_workers_without_signals()
+            seccomp.restrict(may_signal=may_signal)
 
     def _readable(self) -> Iterator[str]:
         private = [f"{os.fsdecode(path)}/" for path in self.private]

@@ -4,7 +4,11 @@ import _multiprocessing  # type: ignore[import-not-found]
 import ctypes
 import mmap
 import multiprocessing.heap
+import multiprocessing.util
+import os
 import sys
+import threading
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, Final
@@ -39,6 +43,29 @@ def keep_out_of_dev_shm() -> None:
     setattr(multiprocessing.heap.Arena, "_dir_candidates", [])  # noqa: B010 (it has no stub)
     if multiprocessing.get_all_start_methods()[0] != "fork":
         multiprocessing.set_start_method("fork")
+
+
+def stop_workers_without_signals() -> None:
+    """Leaving a `with Pool()` signals its workers, which an older Landlock cannot allow safely.
+
+    So the parent writes to the pipe by which a worker notices its death, and the worker exits.
+    """
+    assert sys.platform == "linux"
+    from multiprocessing.popen_fork import Popen
+
+    def ask_to_exit(worker: Any, signal: int) -> None:
+        with suppress(OSError):
+            os.write(worker.finalizer._args[1], b"\0")
+
+    def exit_when_asked() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    setattr(Popen, "_send_signal", ask_to_exit)  # noqa: B010 (it has no stub)
+    multiprocessing.util.register_after_fork(
+        Popen, lambda _: threading.Thread(target=exit_when_asked, daemon=True).start()
+    )
 
 
 def let_workers_import(module: str, file: Path, home: Path) -> None:

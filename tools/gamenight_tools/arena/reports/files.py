@@ -39,6 +39,7 @@ class ReportFiles:
         ]
         self.paths = [path for path, _ in self._writers]
         self.feedback = expanded(feedback) if feedback else None
+        self.folders = [*(path.parent for path in self.paths), *filter(None, [self.feedback])]
         places = [*filter(is_file, self.paths), *filter(None, [self.feedback])]
         self._targets = {path: os.path.realpath(path) for path in places}
 

@@ -38,7 +38,7 @@ class Found:
     paths: Sequence[Path]
 
 
-def find_submissions(typed: Sequence[Path]) -> Found:
+def find_submissions(typed: Sequence[Path], report_folders: Sequence[Path] = ()) -> Found:
     """Raises `GamenightError` if the class as a whole cannot be read."""
     originals = Originals()
     paths = list({os.path.realpath(p): p for each in typed for p in _matches(each)}.values())
@@ -56,7 +56,10 @@ def find_submissions(typed: Sequence[Path]) -> Found:
         and (sources.is_code(node.name) or (node in given and loose.source_of(node).chooses))
     ]
     files = loose.strategies_among(code)
-    folders = [node for node in nodes if _is_students(node, files)]
+    other_uses = {folder.name for folder in report_folders}
+    for source in map(loose.source_of, files):
+        other_uses |= source.imports | source.strings
+    folders = [node for node in nodes if _is_students(node, other_uses)]
     if (count := len(exported) + len(folders) + len(files)) > MAX_STUDENTS:
         raise GamenightError(
             f"There are {count:,} strategies there, and the arena takes {MAX_STUDENTS}. "
@@ -132,6 +135,7 @@ def _groups(nodes: Sequence[Node]) -> list[Node]:
     are_sections = (
         len({node.name for node in folders}) == len(folders) >= 1.5 * len(containers)
         and not any(sources.is_code(node.name) for node in inside)
+        and not any(sources.names_a_part_of_the_work(node.name) for node in folders)
         and all(any(sources.is_code(n.name) for n in contents_of(each)) for each in folders)
     )
     return containers if are_sections else []
@@ -161,14 +165,11 @@ def _without_repeats(nodes: Sequence[Node]) -> list[Node]:
     return list(places.values())
 
 
-def _is_students(node: Node, loose_files: Sequence[Node]) -> bool:
+def _is_students(node: Node, other_uses: set[str]) -> bool:
     """A folder is a student's, unless it holds reports, or a loose strategy's helpers or data."""
     if not node.is_folder:
         return node.is_archive or node.name.lower().endswith(_OTHER_ARCHIVES)
-    named = (source.imports | source.strings for source in map(loose.source_of, loose_files))
-    if any(node.name in names for names in named):
-        return _has_strategy(node)
-    return not _holds_reports(node)
+    return _has_strategy(node) if node.name in other_uses else not _holds_reports(node)
 
 
 def _has_strategy(folder: Node) -> bool:

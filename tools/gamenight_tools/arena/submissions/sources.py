@@ -20,6 +20,9 @@ _SCAFFOLDING: Final = re.compile(r"test_.*|.*_test|tests?|conftest|setup|__init_
 _DRAFT: Final = re.compile(
     r"(?<![a-z])(old|drafts?|backup|bak|copy|previous|examples?|starter|template)(?![a-z])", re.I
 )
+_PROJECT_FOLDER: Final = re.compile(
+    r"(?<![a-z])(src|code|lib|tests?|final|hw|homework|project|week|v(?=\d))(?![a-z])", re.I
+)
 _DEFINES: Final = re.compile(r"^(?:async +)?def +choose\b|^choose *[:=]", re.MULTILINE)
 _REEXPORTS: Final = re.compile(r"^from .* choose\b", re.MULTILINE)
 _IMPORTS: Final = re.compile(r"^[ \t]*(?:from +([\w.]+) +import\b|import +([^#\n]+))", re.MULTILINE)
@@ -61,6 +64,10 @@ class Source:
 
 def is_code(name: str) -> bool:
     return bool(_CODE.search(name))
+
+
+def names_a_part_of_the_work(folder: str) -> bool:
+    return bool(_DRAFT.search(folder) or _PROJECT_FOLDER.search(folder))
 
 
 def stem(name: str) -> str:
