@@ -10,6 +10,7 @@ from typing import Final, NamedTuple
 from jinja2 import Template
 from rich.pretty import pretty_repr
 
+from gamenight_protocol.text import printable
 from gamenight_tools.arena.contest import Contest
 from gamenight_tools.arena.ranking import Ranking, Standing
 from gamenight_tools.arena.reports import wording
@@ -39,6 +40,7 @@ def as_html(ranking: Ranking) -> str:
 
 def page_template(name: str, contest: Contest) -> Template:
     filters: dict[str, Callable[..., object]] = {
+        "printable": printable,
         "percent": wording.percent,
         "matches": wording.matches,
         "names": wording.names,
