@@ -1,7 +1,6 @@
 """What the kernel keeps a strategy from doing, and what it cannot on this system."""
 
 import os
-import platform
 import struct
 import sys
 from collections.abc import Iterator
@@ -14,6 +13,9 @@ from msgspec import Struct
 
 from gamenight_tools.arena.isolation import landlock, libc, pools, seccomp
 from gamenight_tools.arena.isolation.scratch import MAX_SCRATCH_MIB
+
+if sys.platform == "linux":
+    import resource
 
 MAX_OPEN_FILES: Final = 256
 _PR_SET_NO_NEW_PRIVS: Final = 38
@@ -65,8 +67,6 @@ class Confinement(Struct, frozen=True):
         if not (self.landlock_abi or self.has_seccomp):
             return
         assert sys.platform == "linux"
-        import resource
-
         for limit, most in (
             (resource.RLIMIT_FSIZE, MAX_SCRATCH_MIB * 2**20),
             (resource.RLIMIT_NOFILE, MAX_OPEN_FILES),
@@ -104,7 +104,7 @@ def prepare() -> None:
     if landlock.abi():
         pools.keep_out_of_dev_shm()
     if seccomp.is_available():
-        seccomp.program(platform.machine(), may_signal=landlock.abi() >= landlock.SIGNALS_ABI)
+        seccomp.program(may_signal=landlock.abi() >= landlock.SIGNALS_ABI)
 
 
 @cache

@@ -45,15 +45,16 @@ def is_available() -> bool:
 
 def restrict(*, may_signal: bool) -> None:
     """Filter the calls of this thread, and of all that it starts."""
-    code = program(platform.machine(), may_signal=may_signal)
+    code = program(may_signal=may_signal)
     address = ctypes.cast(ctypes.c_char_p(code), ctypes.c_void_p).value
     header = struct.pack("HP", len(code) // _INSTRUCTION.size, address)
     libc.call("prctl", _PR_SET_SECCOMP, _MODE_FILTER, header, 0, 0)
 
 
 @cache
-def program(machine: str, *, may_signal: bool) -> bytes:
+def program(*, may_signal: bool) -> bytes:
     """A process `may_signal` if Landlock keeps its signals among its own children."""
+    machine = platform.machine()
     allow, refuse = _do(_RETURN, _RETURN_ALLOW), _fail(errno.EPERM)
     do_nothing = _fail(0)
     on_itself = _argument(0) + _if_in([0], allow) + refuse

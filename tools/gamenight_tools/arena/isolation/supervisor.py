@@ -40,7 +40,7 @@ LOAD_SECONDS: Final = 5
 MAX_MEMORY_MIB: Final = 512
 MAX_PROCESSES: Final = 64
 _TOO_QUICK_TO_GROW_SECONDS: Final = 0.0005
-_SURVEY_EVERY_SECONDS: Final = 0.05
+_SURVEY_EVERY_SECONDS: Final = 0.1
 """Looking for a strategy's children and files costs more than reading its time and memory."""
 
 _EXITED: Final = Failure("exit", "Its process ended without answering.")
