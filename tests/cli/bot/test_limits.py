@@ -62,7 +62,8 @@ def test_an_endless_loop_is_pointed_out_and_one_ctrl_c_ends_it():
     assert process.returncode == 130
 
 
-def test_a_strategy_in_an_endless_loop_does_not_outlive_a_bot_that_is_killed(tmp_path):
+def test_a_strategy_in_an_endless_loop_does_not_outlive_a_bot_that_is_killed(tmp_path, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))  # A bot that is killed leaves its copy behind.
     hand_in(tmp_path, {"loud.py": "print('loading', flush=True)\nwhile True: pass"})
     with started("loud.py", "--move-seconds=100") as process:
         assert process.stderr.readline() == "loading\n"
