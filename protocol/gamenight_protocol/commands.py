@@ -239,6 +239,32 @@ class CancelTournament(Command, tag="cancel_tournament"):
     tournament: TournamentId
 
 
+class DecidePairing(Command, tag="decide_pairing"):
+    """The organiser rules that this entrant wins their pairing, or draws it."""
+
+    tournament: TournamentId
+    name: str
+    draw: bool = False
+    round: int | None = None
+    """Counted from 1. It keeps a command that comes late from changing the next round."""
+
+
+class ReplayPairing(Command, tag="replay_pairing"):
+    tournament: TournamentId
+    name: str
+    round: int | None = None
+
+
+class HoldRound(Command, tag="hold_round"):
+    """The next round is not paired until `release_round`."""
+
+    tournament: TournamentId
+
+
+class ReleaseRound(Command, tag="release_round"):
+    tournament: TournamentId
+
+
 @final
 class Admin(Command, tag="admin"):
     """An order from the host. It needs no `hello`: the key is the authority."""
@@ -282,6 +308,10 @@ PlayerCommand: TypeAlias = (
     | RemoveEntrant
     | StartTournament
     | CancelTournament
+    | DecidePairing
+    | ReplayPairing
+    | HoldRound
+    | ReleaseRound
     | Open
     | Submit
     | Ping

@@ -300,6 +300,8 @@ class Pairing(Struct, frozen=True):
     """Matches won, by each of `players`."""
     draws: int
     forfeited: Sequence[str]
+    ruled: bool = False
+    """Decided by the organiser or the host, whatever its matches say."""
 
 
 class Tournament(Message, tag="tournament", frozen=True):
@@ -320,6 +322,8 @@ class Tournament(Message, tag="tournament", frozen=True):
     cancelled: bool = False
     paused: bool = False
     """By its organiser or the host."""
+    held: bool = False
+    """The next round waits for the organiser's word."""
 
 
 class ServerStatus(Struct, frozen=True):

@@ -37,5 +37,9 @@ Order: TypeAlias = Literal[
     "void",
     "reclaim",
     "cancel",
+    "award",
+    "draw",
+    "replay",
+    "release",
 ]
 """What the host can tell the server to do."""

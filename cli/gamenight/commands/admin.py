@@ -18,6 +18,10 @@ _SUBJECTS = {
     "close": "CODE",
     "void": "MATCH",
     "cancel": "ID",
+    "award": "ID NAME",
+    "draw": "ID NAME",
+    "replay": "ID NAME",
+    "release": "ID",
 }
 
 
@@ -45,6 +49,10 @@ def admin(
     new-evening     show everyone the podium, and clear the scoreboard
     void MATCH      strike a result; `gamenight replay` lists their numbers
     cancel ID       call a tournament off
+    award ID NAME   give a player their pairing in that tournament
+    draw ID NAME    call their pairing a draw
+    replay ID NAME  have their pairing played again
+    release ID      let a round that the organiser holds begin
     """
     from gamenight.hosting import admin_key, orders
     from gamenight.tables import show_json

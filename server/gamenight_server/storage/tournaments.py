@@ -25,11 +25,17 @@ class SqliteTournaments:
     def save_round(self, id: int, number: int, pairings: Sequence[StoredPairing]) -> None:
         self._sql.put("rounds", id, number, encode(pairings))
 
+    def forget_round(self, id: int, number: int) -> None:
+        self._sql.write("DELETE FROM rounds WHERE tournament = ? AND number = ?", id, number)
+
     def open_ids(self) -> list[int]:
-        return [id for id, _ in self._sql.rows("tournaments", "ORDER BY id")]
+        not_past = "WHERE id NOT IN (SELECT id FROM past_tournaments) ORDER BY id"
+        return [id for id, _ in self._sql.rows("tournaments", not_past)]
 
     def load(self, id: int) -> tuple[StoredTournament, list[list[StoredPairing]]]:
-        ((_, tournament),) = self._sql.rows("tournaments", "WHERE id = ?", id)
+        if not (found := self._sql.rows("tournaments", "WHERE id = ?", id)):
+            raise JournalError("Its pairings were not kept.")
+        ((_, tournament),) = found
         rounds: list[list[StoredPairing]] = []
         for _, number, round in self._sql.rows(
             "rounds", "WHERE tournament = ? ORDER BY number", id
@@ -40,10 +46,22 @@ class SqliteTournaments:
         return decode(tournament, type=StoredTournament), rounds
 
     def archive(self, evening: int | None, summary: TournamentSummary, last: Tournament) -> None:
+        """One that was played out keeps its pairings, since a void may open it again."""
         id = summary.tournament
-        self._sql.write("DELETE FROM tournaments WHERE id = ?", id)
-        self._sql.write("DELETE FROM rounds WHERE tournament = ?", id)
+        if last.cancelled:
+            self._sql.write("DELETE FROM tournaments WHERE id = ?", id)
+            self._sql.write("DELETE FROM rounds WHERE tournament = ?", id)
         self._sql.put("past_tournaments", id, evening, encode(summary), encode(last))
+
+    def unarchive(self, id: int) -> None:
+        self._sql.write("DELETE FROM past_tournaments WHERE id = ?", id)
+
+    def past_naming(self, one: str, other: str) -> list[tuple[int, int, bytes]]:
+        naming = (
+            "WHERE evening NOT NULL AND instr(message, ?) AND instr(message, ?) ORDER BY id DESC"
+        )
+        rows = self._sql.rows("past_tournaments", naming, encode(one), encode(other))
+        return [(id, evening, message) for id, evening, _, message in rows]
 
     def encoded_past(self, id: int) -> bytes | None:
         rows = self._sql.rows("past_tournaments", "WHERE id = ?", id)

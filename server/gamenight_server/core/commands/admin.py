@@ -11,7 +11,11 @@ from gamenight_protocol.messages import Announcement, PlayerStatus, Report, Serv
 from gamenight_protocol.text import clean_chat, excerpt
 from gamenight_protocol.wording import listed
 from gamenight_server.core.commands.guesses import same_secret
+from gamenight_server.core.commands.tournament import release_step
+from gamenight_server.core.evening import rulings
+from gamenight_server.core.evening.director import Director
 from gamenight_server.core.evening.evening import Evening
+from gamenight_server.core.evening.wording import pairing_in_words
 from gamenight_server.core.lobby.lobby import Lobby
 from gamenight_server.core.room.descriptions import summary_of
 from gamenight_server.core.world.limits import MAX_REPORTED
@@ -75,9 +79,15 @@ def _carry_out(
         case "void":
             done = evening.void(_id("match", command.subject, ErrorCode.NO_SUCH_MATCH))
         case "cancel":
-            id = _id("tournament", command.subject, ErrorCode.NO_SUCH_TOURNAMENT)
-            evening.tournaments.find(id).cancel()
-            done = f"Tournament {id} is cancelled."
+            director = _tournament(evening, command.subject)
+            director.cancel()
+            done = f"Tournament {director.id} is cancelled."
+        case "award" | "draw" | "replay":
+            done = _rule(evening, command.order, command.subject)
+        case "release":
+            director = _tournament(evening, command.subject)
+            release_step(director)()
+            done = f"Tournament {director.id} goes on."
         case "pause" | "resume":
             done = _set_paused(evening, command.order == "pause")
         case _:
@@ -91,6 +101,27 @@ def _id(of: str, typed: str, code: ErrorCode) -> int:
     if not digits.isdecimal() or len(digits) > MAX_ID_DIGITS:
         raise Refused(code, f"{excerpt(typed)!r} is not the number of a {of}.")
     return int(digits)
+
+
+def _tournament(evening: Evening, typed: str) -> Director:
+    return evening.tournaments.find(_id("tournament", typed, ErrorCode.NO_SUCH_TOURNAMENT))
+
+
+def _rule(evening: Evening, order: str, subject: str) -> str:
+    """The subject is a tournament's id, and then the name of either player of the pairing."""
+    id, _, name = subject.strip().partition(" ")
+    director = _tournament(evening, id)
+    tournament = director.tournament
+    seed, pairing = tournament.pairing_of(name)
+    if order == "replay":
+        rulings.check_replay(tournament, pairing)
+        rulings.replay(director, pairing)
+    elif order == "draw":
+        rulings.check_draw(tournament)
+        rulings.decide(director, pairing, None)
+    else:
+        rulings.decide(director, pairing, seed)
+    return pairing_in_words(tournament.describe_pairing(pairing))
 
 
 def _status(lobby: Lobby, uptime_seconds: float, connections: int) -> ServerStatus:

@@ -1,5 +1,6 @@
 """Organising and entering tournaments. A program is answered by the tournament as it then is."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from msgspec.structs import replace
@@ -8,8 +9,10 @@ from gamenight_protocol import commands
 from gamenight_protocol.errors import ErrorCode, Refused
 from gamenight_protocol.limits import MAX_BEST_OF, MAX_SWISS_ROUNDS
 from gamenight_server.core.commands.sender import Handlers, Sender, Step
+from gamenight_server.core.evening import rulings
 from gamenight_server.core.evening.director import Director
 from gamenight_server.core.room.settings import check_range, settings_from
+from gamenight_server.core.world import limits
 
 
 def create(sender: Sender, command: commands.CreateTournament, *, entering: bool = False) -> Step:
@@ -49,6 +52,7 @@ def enter(sender: Sender, command: commands.EnterTournament) -> Step:
     director = sender.evening.tournaments.find(command.tournament)
     if director.tournament.entrant(sender.player.id) is None:
         director.tournament.check_space()
+        director.tournament.check_name(sender.player.name)
     return _answered(sender, director, partial(director.enter, sender.player))
 
 
@@ -86,6 +90,66 @@ def cancel(sender: Sender, command: commands.CancelTournament) -> Step:
     return _answered(sender, director, director.cancel)
 
 
+def decide(sender: Sender, command: commands.DecidePairing) -> Step:
+    director = sender.evening.tournaments.organised_by(sender.player, command.tournament)
+    seed, pairing = director.tournament.pairing_of(command.name, command.round)
+    if command.draw:
+        rulings.check_draw(director.tournament)
+    # An organiser may give their own pairing to their rival, and nothing else.
+    _check_impartial(director, pairing.seeds if command.draw else [seed])
+    winner = None if command.draw else seed
+    return _ruling(sender, director, partial(rulings.decide, director, pairing, winner))
+
+
+def replay(sender: Sender, command: commands.ReplayPairing) -> Step:
+    director = sender.evening.tournaments.organised_by(sender.player, command.tournament)
+    _, pairing = director.tournament.pairing_of(command.name, command.round)
+    _check_impartial(director, pairing.seeds)
+    rulings.check_replay(director.tournament, pairing)
+    return _ruling(sender, director, partial(rulings.replay, director, pairing))
+
+
+def hold(sender: Sender, command: commands.HoldRound) -> Step:
+    director = sender.evening.tournaments.organised_by(sender.player, command.tournament)
+    if not director.tournament.rounds:
+        raise Refused(ErrorCode.NOT_ALLOWED, f"Tournament {director.id} has not started.")
+    if len(director.tournament.rounds) == director.tournament.planned_rounds:
+        raise Refused(ErrorCode.NOT_ALLOWED, "This is the last round.")
+    if director.stored.held:
+        raise Refused(ErrorCode.NOT_ALLOWED, "The next round is held already.")
+    return _ruling(sender, director, partial(director.set_held, True))
+
+
+def release(sender: Sender, command: commands.ReleaseRound) -> Step:
+    director = sender.evening.tournaments.organised_by(sender.player, command.tournament)
+    return _answered(sender, director, release_step(director))
+
+
+def release_step(director: Director) -> Step:
+    if not director.stored.held:
+        raise Refused(ErrorCode.NOT_ALLOWED, "The next round is not held.")
+    return partial(director.set_held, False)
+
+
+def _check_impartial(director: Director, favoured: Sequence[int]) -> None:
+    entrants = director.tournament.entrants
+    if any(entrants[seed].player == director.stored.organiser for seed in favoured):
+        problem = (
+            "You can only give your own pairing to your rival. Ask the host for anything else."
+        )
+        raise Refused(ErrorCode.NOT_ALLOWED, problem)
+
+
+def _ruling(sender: Sender, director: Director, step: Step) -> Step:
+    """Each one is told to many players, so they are rationed."""
+
+    def spend_and_rule() -> None:
+        sender.spend(limits.RULINGS)
+        step()
+
+    return _answered(sender, director, spend_and_rule)
+
+
 def _answered(sender: Sender, director: Director, step: Step) -> Step:
     def step_and_answer() -> None:
         step()
@@ -103,4 +167,8 @@ HANDLERS: Handlers = {
     commands.RemoveEntrant: remove_entrant,
     commands.StartTournament: start,
     commands.CancelTournament: cancel,
+    commands.DecidePairing: decide,
+    commands.ReplayPairing: replay,
+    commands.HoldRound: hold,
+    commands.ReleaseRound: release,
 }

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 
 from gamenight_protocol import messages
-from gamenight_protocol.wording import capitalised, sentences
+from gamenight_protocol.wording import capitalised, listed, sentences
 from gamenight_server.core.evening import wording
 from gamenight_server.core.evening.tournament import Tournament
 from gamenight_server.core.world.journal import StoredEntrant, StoredPairing
@@ -21,7 +21,11 @@ class Announcer:
         stored = tournament.stored
         self.title = wording.title(world.title_of(stored.settings.game), stored.format)
         self._notices, self._tournament, self._players = world.notices, tournament, players
-        self._announced = {pairing for pairing in tournament.current if pairing.decided}
+        self.forget_untold()
+
+    def forget_untold(self) -> None:
+        """Take it that all have heard of the results so far."""
+        self._announced = {pairing for pairing in self._tournament.current if pairing.decided}
 
     @property
     def round_name(self) -> str:
@@ -31,6 +35,11 @@ class Announcer:
 
     def tell(self, player: Player, text: str, *, urgent: bool = False) -> None:
         self._notices.tell(player, f"{self.title}: {text}", urgent=urgent)
+
+    def tell_all(self, text: str) -> None:
+        """Unlike news, this is kept for those who are away."""
+        for player in self.followers():
+            self.tell(player, text)
 
     def report(self, text: str, but: Iterable[Player] = ()) -> None:
         """News for all who take part, whose screens of the tournament then change too."""
@@ -47,6 +56,12 @@ class Announcer:
         gone.discard(self._tournament.stored.organiser)
         return (player for id, player in self._players.items() if id not in gone)
 
+    def new_organiser(self, heir: Player, former: Player | None) -> None:
+        self.tell(heir, "The organiser has gone, so you organise it now.", urgent=True)
+        if former:
+            self.tell(former, f"You were away, so {heir.name} organises it now.")
+        self.report(f"{heir.name} is the organiser.")
+
     def new_round(self) -> None:
         self._announced.clear()
         self.report(f"{self.round_name} now.")
@@ -57,6 +72,12 @@ class Announcer:
             text = wording.pairing_in_words(described, player.name)
             self.tell(player, f"{self.round_name}. {text}", urgent=True)
         self._report_to_others(pairing, described)
+
+    def replayed(self, pairing: StoredPairing) -> None:
+        for _, player in self._players_in(pairing):
+            self.tell(player, "Your pairing is to be played again, from the start.")
+        names = listed(self._tournament.entrants[seed].name for seed in pairing.seeds)
+        self.report(f"{names} play their pairing again.")
 
     def reopened(self, pairing: StoredPairing) -> None:
         self._announced.discard(pairing)

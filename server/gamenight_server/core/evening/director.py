@@ -1,6 +1,6 @@
 """Running one tournament: who may do what, when a round begins, and telling those concerned."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from math import inf
 
 from gamenight_protocol import messages
@@ -10,7 +10,9 @@ from gamenight_protocol.terms import Level
 from gamenight_server.core.evening.abridging import abridged
 from gamenight_server.core.evening.announcer import Announcer
 from gamenight_server.core.evening.audience import Audience
+from gamenight_server.core.evening.descriptions import description_of, summary_of
 from gamenight_server.core.evening.scoreboard import Scoreboard
+from gamenight_server.core.evening.succession import Succession
 from gamenight_server.core.evening.table_budget import TableBudget
 from gamenight_server.core.evening.tables import Tables
 from gamenight_server.core.evening.tournament import Tournament
@@ -41,7 +43,8 @@ class Director:
         spec = world.games[stored.settings.game].rules.spec
         self._variant = variant_of(spec.info.options, stored.settings.options)
         self._unsaved_rounds: set[int] = set()
-        self._abandoned_at = inf
+        self._budget = budget
+        self._succession = Succession(tournament, self.players)
         self._resuming = Countdown()
 
     # What players and the host ask for
@@ -57,6 +60,8 @@ class Director:
             entrant.left = False
         else:
             self.tournament.add_player(player.id, player.name)
+            if self.stored.phase == "playing":
+                self.announcer.tell(player, "You are in, from the next round.")
         self.keep(player)
         self.announcer.report(f"{player.name} enters.")
         self.changed()
@@ -132,29 +137,27 @@ class Director:
                 room.resume()
         self.follow_pause()
 
-    def void(self, match: int) -> str | None:
-        """What that means here, in a sentence. None if the match was not played here."""
-        tournament = self.tournament
-        if (found := tournament.pairing_with(match)) is None:
-            return None
-        number, voided = found
-        is_past = number < len(tournament.rounds) - 1
-        if self.stored.phase == "finished" or (is_past and self.stored.format == "knockout"):
-            return f"Tournament {self.id} has gone on from there, so its pairing stands."
-        tournament.strike(number, voided, match)
-        self.announcer.reopened(voided)
-        for room, pairing in list(self.tables.rooms.items()):
-            if not (pairing.decided or room.rounds.running) and len(room.seating.seats) < 2:
-                room.close()  # or whoever went away, thinking it over, would forfeit
-            room.redraw()
-        self._unsaved_rounds.add(number)
+    def set_held(self, held: bool) -> None:
+        self.stored.held = held
+        holding = f"The next round waits until {self.stored.organiser_name} says so."
+        self.announcer.tell_all(holding if held else "The next round is no longer held.")
         self.changed()
-        return f"In tournament {self.id} it {'no longer counts' if is_past else 'is played again'}."
+
+    def take_back_round(self) -> None:
+        for room in list(self.tables.rooms):
+            room.close()
+        self.announcer.tell_all(f"{self.announcer.round_name} will be paired anew.")
+        self.tournament.take_back_round()
+        self.announcer.forget_untold()
+        self._unsaved_rounds.discard(number := len(self.tournament.rounds))
+        self._world.journal.tournaments.forget_round(self.id, number)
+        self.changed()
 
     # What happens by itself
 
-    def changed(self) -> None:
-        self._unsaved_rounds.add(len(self.tournament.rounds) - 1)
+    def changed(self, round: int | None = None) -> None:
+        """`round` is the index of the one to save, if that is not the current one."""
+        self._unsaved_rounds.add(len(self.tournament.rounds) - 1 if round is None else round)
         self.audience.changed()
         self.due = True
 
@@ -173,7 +176,7 @@ class Director:
 
     def restart_clocks(self) -> None:
         self.tables.restart_clocks()
-        self._abandoned_at = inf
+        self._succession.restart_clock()
         self._resuming.stop()
         self.due = True
 
@@ -184,13 +187,13 @@ class Director:
             self.set_paused(False)
         if self.stored.paused:
             self._resuming.run(limits.PAUSE_SECONDS, now, held=self._world.host_pause.active)
-        if self.stored.phase == "entering":
-            when = self._wait_for_the_organiser(now)
-        else:
+        when = self._wait_for_the_organiser(now)
+        if self.stored.phase != "entering":
             self.announcer.results()
-            self._end_round()
+            if self._end_round():
+                when = now
             seating = self.stored.phase == "playing" and not self.paused
-            when = min(self.tables.tend(now, seating=seating), self._resuming.deadline)
+            when = min(when, self.tables.tend(now, seating=seating), self._resuming.deadline)
             self.announcer.results()
         self.has_work = when <= now
         if now < when < inf:
@@ -216,30 +219,52 @@ class Director:
             self._lobby.roster.release(player)
 
     def _wait_for_the_organiser(self, now: float) -> float:
-        organiser = self.players.get(self.stored.organiser)
-        if self.paused or (organiser and organiser.session):
-            self._abandoned_at = inf
-        elif self._abandoned_at <= now:
-            self.cancel()
+        self._succession.update(now, paused=self.paused)
+        if self._succession.deadline > now:
+            return self._succession.deadline
+        self._succession.restart_clock()
+        if heir := self._succession.heir():
+            self._pass_to(heir)
         else:
-            self._abandoned_at = min(self._abandoned_at, now + limits.ABANDONED_SECONDS)
-        return self._abandoned_at
+            self.cancel()
+        return inf
 
-    def _end_round(self) -> None:
-        """The next round is stored in one commit with all that led to it, so it is paired once."""
+    def _pass_to(self, heir: Player) -> None:
+        stored, former = self.stored, self.stored.organiser
+        stored.organiser, stored.organiser_name = heir.id, heir.name
+        self.announcer.new_organiser(heir, self.players.get(former))
+        if former in self.players and not self.tournament.entrant(former):
+            self._lobby.roster.release(self.players.pop(former))
+        self.changed()
+
+    def _end_round(self) -> bool:
+        """Returns whether the next round is still being paired. It is stored only once whole."""
         tournament = self.tournament
         if self.stored.phase == "finished" or not all(each.decided for each in tournament.current):
-            return
+            return False
+        if self.stored.held:
+            return False
         absent = {seed for seed, each in enumerate(tournament.entrants) if self._is_absent(each)}
         if not tournament.has_another_round(absent):
             self._finish()
         elif not (self.tables.rooms or self.paused):
-            tournament.pair_next_round(absent)
+            if not self._pair(absent):
+                return True
             self.announcer.new_round()
             self.changed()
+        return False
+
+    def _pair(self, absent: set[int]) -> bool:
+        """Most rounds take one step. A large Swiss takes more, out of the tables' budget."""
+        if not self.tournament.is_pairing:
+            return self.tournament.pair_next_round(absent)
+        if not self._budget.allowed:
+            return False
+        with self._budget.running_one():
+            return self.tournament.pair_next_round(absent)
 
     def _finish(self) -> None:
-        self.stored.phase = "finished"
+        self.stored.phase, self.stored.held = "finished", False
         self.announcer.ended(self.describe())
         for room in self.tables.rooms:
             room.redraw()
@@ -252,48 +277,10 @@ class Director:
     # As others see it
 
     def describe(self) -> messages.Tournament:
-        """The whole tournament, which may be too large to send until it is `abridged`."""
-        stored, tournament = self.stored, self.tournament
-        standings = tournament.standings()
-        return messages.Tournament(
-            tournament=self.id,
-            game=stored.settings.game,
-            format=stored.format,
-            phase=stored.phase,
-            standings=standings,
-            rounds=tournament.encoded_rounds(),  # type: ignore[arg-type]
-            organiser=stored.organiser_name,
-            options=stored.settings.options,
-            variant=self._variant,
-            best_of=stored.best_of,
-            planned_rounds=tournament.planned_rounds,
-            turn_seconds=stored.settings.turn_seconds,
-            winners=self._winners(standings),
-            cancelled=stored.cancelled,
-            paused=self.paused,
-        )
+        return description_of(self.tournament, self._variant, paused=self.paused)
 
     def summary(self) -> messages.TournamentSummary:
-        stored, tournament = self.stored, self.tournament
-        standings = tournament.standings() if stored.phase == "finished" else []
-        return messages.TournamentSummary(
-            tournament=self.id,
-            game=stored.settings.game,
-            format=stored.format,
-            phase=stored.phase,
-            organiser=stored.organiser_name,
-            entrants=len(tournament.entrants),
-            round=len(tournament.rounds),
-            planned_rounds=tournament.planned_rounds,
-            winners=self._winners(standings),
-        )
-
-    def _winners(self, standings: Sequence[messages.Entrant]) -> list[str]:
-        if self.stored.phase != "finished" or self.stored.cancelled:
-            return []
-        if self.stored.format == "knockout":
-            return [each.name for each in standings if not each.out]
-        return [each.name for each in standings if each.place == 1 and each.points]
+        return summary_of(self.tournament)
 
     def _sessions(self) -> Iterator[Session | None]:
         return (player.program_session for player in self.announcer.followers())

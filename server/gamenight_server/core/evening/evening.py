@@ -1,12 +1,16 @@
 """The lobby, with the scoreboard and the tournaments that listen to its rooms."""
 
+from collections.abc import Callable
+from functools import partial
 from math import inf
 
 from gamenight_protocol.codec import encode
 from gamenight_protocol.errors import ErrorCode, Refused
-from gamenight_protocol.messages import Message
-from gamenight_protocol.wording import listed
+from gamenight_protocol.messages import MatchSummary, Message
+from gamenight_protocol.wording import listed, sentences
+from gamenight_server.core.evening import archive, rulings
 from gamenight_server.core.evening.scoreboard import Scoreboard
+from gamenight_server.core.evening.tournament import Tournament
 from gamenight_server.core.evening.tournaments import Tournaments
 from gamenight_server.core.evening.wording import victory
 from gamenight_server.core.lobby.lobby import Lobby
@@ -93,10 +97,24 @@ class Evening:
                 f"Match {match} ended under an older gamenight, which kept too little to void it."
             )
             raise Refused(ErrorCode.NOT_ALLOWED, problem)
+        undo_in_tournament = self._check_void(summary)
         results.void(summary, outcomes := self.scoreboard.void(match))
         for player in filter(None, map(self.lobby.roster.recall, outcomes)):
             played = f"{self._world.title_of(summary.game)} between {listed(summary.players)}"
             self._world.notices.tell(player, f"The host has voided the match of {played}.")
-        effects = [director.void(match) for director in self.tournaments.open.values()]
         done = f"Match {match}, of {listed(summary.players)}, is void."
-        return " ".join([done, *filter(None, effects)])
+        return sentences(done, undo_in_tournament())
+
+    def _check_void(self, summary: MatchSummary) -> Callable[[], str]:
+        """Raises `Refused`, or returns the step that voids the match in its tournament, if any."""
+        match = summary.match
+        if director := self.tournaments.counting(match):
+            rulings.check_void(director.tournament, director.tables.rooms, match)
+            return partial(rulings.void, director, match)
+        past = archive.counting(self._world, summary, self.scoreboard.evening)
+        if past is None:
+            return lambda: ""
+        if not isinstance(past, Tournament):
+            return partial(archive.annul, self._world.journal, past)
+        rulings.check_void(past, {}, match)
+        return lambda: rulings.void(self.tournaments.reopen(past), match)

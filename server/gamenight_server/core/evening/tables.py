@@ -1,13 +1,17 @@
 """A round's tables: calling each pair to a room, seeing its matches through, and clearing it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
 from math import inf
 from typing import NamedTuple
 
 from gamenight_protocol.errors import Refused
+from gamenight_protocol.messages import Withdrawal
 from gamenight_protocol.records import Result
 from gamenight_protocol.wording import counted
 from gamenight_server.core.evening.announcer import Announcer
+from gamenight_server.core.evening.opening import Opening, opening_of
+from gamenight_server.core.evening.ranking import POINTS
 from gamenight_server.core.evening.table_budget import TableBudget
 from gamenight_server.core.evening.tournament import Tournament
 from gamenight_server.core.lobby.lobby import Lobby
@@ -53,6 +57,10 @@ class Tables:
         self._since: dict[tuple[int, ...], float] = {}
         """By a pair's seeds: when they were called, or when their latest match ended."""
 
+    @cached_property
+    def _opening(self) -> Opening:
+        return opening_of(self._lobby.world, self._tournament.stored.settings)
+
     def adopt(self, room: Room) -> bool:
         """After a restart: whether the room is one of these."""
         for pairing in self._tournament.current:
@@ -64,14 +72,16 @@ class Tables:
         self._since.clear()
 
     def match_ended(self, room: Room, turns: Turns, result: Result) -> None:
-        pairing = self.rooms[room]
-        if pairing.decided or any(each.reason in _UNFINISHED for each in turns.match.withdrawn):
+        pairing, entrants, match = self.rooms[room], self._tournament.entrants, turns.match
+        seed_of = {entrants[seed].name: seed for seed in pairing.seeds}
+        seeds = [seed_of[name] for name in match.setup.players]
+        if not pairing.matches and self._opening.seat is not None:
+            movers = (seeds[move.seat] for move in match.moves if not move.withdrew)
+            pairing.began = next(movers, pairing.seeds[0])
+        if pairing.decided or any(each.reason in _UNFINISHED for each in match.withdrawn):
             return
-        entrants = self._tournament.entrants
-        worth = [("loss", "draw", "win").index(outcome) for outcome in result.outcomes]
-        best = turns.match.setup.players[worth.index(max(worth))]
-        winner = next(seed for seed in pairing.seeds if entrants[seed].name == best)
-        self._tournament.add_match(pairing, turns.match.id, winner if len(set(worth)) > 1 else None)
+        seat = _winning_seat(match.withdrawn, result)
+        self._tournament.add_match(pairing, match.id, None if seat is None else seeds[seat])
         for seed in pairing.seeds:
             entrants[seed].missed = False
         self._on_change()
@@ -133,6 +143,7 @@ class Tables:
         if not pairing.decided and len(room.seating.seats) < 2:
             here = {member.name for member in room.seating.seats}
             entrants = self._tournament.entrants
+            pairing.walked_out = room.rounds.latest is not None
             self._forfeit(pairing, [s for s in pairing.seeds if entrants[s].name not in here])
         if room.rounds.running:
             return inf
@@ -176,7 +187,7 @@ class Tables:
 
     def _seat(self, pairing: StoredPairing, now: float) -> float:
         try:
-            room = self._lobby.new_room(self._tournament.stored.settings)
+            room = self._lobby.new_room(self._opening.settings)
         except Refused:  # the server has all the rooms that it may
             return now + limits.CALL_AGAIN_SECONDS
         for player in self._called(pairing).values():
@@ -185,7 +196,9 @@ class Tables:
         self._since.pop(pairing.seeds, None)
         self.rooms[room] = pairing
         pairing.room, pairing.seated = room.code, True
-        for seed in pairing.seeds[:: -1 if len(pairing.matches) % 2 else 1]:
+        # Who begins alternates, also when a pairing goes on at another table.
+        swapped = (len(pairing.matches) + (self._opening.seat or 0)) % 2
+        for seed in reversed(pairing.seeds) if swapped else pairing.seeds:
             entrant = self._tournament.entrants[seed]
             if entrant.level:
                 room.seat_bot(entrant.name, entrant.level)
@@ -203,6 +216,15 @@ class Tables:
         for seed in seeds:
             self._tournament.entrants[seed].missed = True
         self._on_change()
+
+
+def _winning_seat(withdrawn: Sequence[Withdrawal], result: Result) -> int | None:
+    """The first to resign loses, even if the game lets the rival go on to do as badly."""
+    for each in withdrawn:
+        if each.reason == "resigned":
+            return 1 - each.seat
+    worth = [POINTS[outcome] for outcome in result.outcomes]
+    return worth.index(max(worth)) if len(set(worth)) > 1 else None
 
 
 def _seconds_to_look(room: Room) -> float:

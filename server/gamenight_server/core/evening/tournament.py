@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Sequence
 from itertools import chain, count
 
 from msgspec import Raw
+from msgspec.structs import replace
 
 from gamenight_protocol import messages
 from gamenight_protocol.codec import encode
@@ -12,16 +13,20 @@ from gamenight_protocol.errors import ErrorCode, Refused
 from gamenight_protocol.limits import MAX_ENTRANTS
 from gamenight_protocol.terms import Level
 from gamenight_protocol.text import excerpt, name_key
-from gamenight_server.core.evening import pairing
+from gamenight_server.core.evening import dutch, pairing
+from gamenight_server.core.evening.contestant import Contestant
+from gamenight_server.core.evening.matching import Work
 from gamenight_server.core.evening.ranking import Ledger, places
 from gamenight_server.core.room.seating import BOT_NAMES
 from gamenight_server.core.world.journal import StoredEntrant, StoredPairing, StoredTournament
-from gamenight_server.core.world.limits import MAX_TIE_BREAK_MATCHES
+from gamenight_server.core.world.limits import MAX_TIE_BREAK_MATCHES, PAIRING_EDGES_PER_STEP
 
 
 class Tournament:
     _ledger: Ledger
     """Of the rounds before the current one."""
+    _next_pairs: Work[list[pairing.Pair]] | None
+    """The next round, while it is being paired. A change to any result discards it."""
 
     def __init__(self, stored: StoredTournament, rounds: Sequence[list[StoredPairing]]) -> None:
         self.stored = stored
@@ -41,26 +46,44 @@ class Tournament:
             return pairing.round_robin_rounds(entrants)
         return self.stored.rounds or pairing.halvings(entrants)
 
+    @property
+    def is_on_hold(self) -> bool:
+        """Whether the next round is all that is waited for, and the organiser holds it."""
+        return self.stored.held and all(each.decided for each in self.current)
+
+    @property
+    def is_pairing(self) -> bool:
+        return self._next_pairs is not None
+
     # Entering
 
     def entrant(self, player: int) -> StoredEntrant | None:
         return next((each for each in self.entrants if each.player == player), None)
 
     def named(self, name: str) -> StoredEntrant:
+        key = name_key(name)
         for entrant in self.entrants:
-            if name_key(entrant.name) == name_key(name):
+            if name_key(entrant.name) == key:
                 return entrant
         raise Refused(ErrorCode.NO_SUCH_PLAYER, f"No entrant is called {excerpt(name)}.")
 
     def add_player(self, player: int, name: str) -> None:
-        self.entrants.append(StoredEntrant(player, name))
+        entrant = StoredEntrant(player, name)
         for bot in self.entrants:
             if bot.level and name_key(bot.name) == name_key(name):
                 bot.name = self._unused_bot_name()
+        self._add(entrant)
 
     def add_bot(self, level: Level) -> StoredEntrant:
-        self.entrants.append(bot := StoredEntrant(None, self._unused_bot_name(), level))
+        self._add(bot := StoredEntrant(None, self._unused_bot_name(), level))
         return bot
+
+    def _add(self, entrant: StoredEntrant) -> None:
+        """A latecomer is the lowest seed, and does not make the tournament longer."""
+        if self.stored.phase == "playing":
+            self.stored.rounds = self.planned_rounds
+        self.entrants.append(entrant)
+        self._recount()
 
     def start(self, strength: Callable[[StoredEntrant], int]) -> None:
         self.entrants.sort(key=strength, reverse=True)
@@ -72,11 +95,27 @@ class Tournament:
             problem = f"Tournament {self.stored.id} has already started. You can watch its tables."
             raise Refused(ErrorCode.NOT_ALLOWED, problem)
 
+    def check_name(self, name: str) -> None:
+        """Once it has started, the tables know a house bot by its name, so it keeps it."""
+        taken = any(name_key(each.name) == name_key(name) for each in self.entrants)
+        if taken and self.stored.phase != "entering":
+            problem = f"Another entrant is called {name}. Come back under another name to enter."
+            raise Refused(ErrorCode.NOT_ALLOWED, problem)
+
     def check_space(self) -> None:
-        self.check_entering()
+        if self.stored.phase != "entering" and (reason := self._why_too_late()):
+            problem = f"Tournament {self.stored.id} has already started, and {reason}."
+            raise Refused(ErrorCode.NOT_ALLOWED, f"{problem} You can watch its tables.")
         if len(self.entrants) >= MAX_ENTRANTS:
             problem = f"That tournament has reached its limit of {MAX_ENTRANTS} entrants."
             raise Refused(ErrorCode.ROOM_FULL, problem)
+
+    def _why_too_late(self) -> str | None:
+        if self.stored.format == "knockout":
+            return "a knock-out's bracket is fixed"
+        if self.stored.format == "round_robin":
+            return "a round robin's schedule is fixed"
+        return "its last round is paired" if len(self.rounds) == self.planned_rounds else None
 
     def _unused_bot_name(self) -> str:
         taken = {name_key(entrant.name) for entrant in self.entrants}
@@ -85,11 +124,28 @@ class Tournament:
 
     # Rounds
 
-    def pair_next_round(self, absent: Collection[int]) -> None:
+    def pair_next_round(self, absent: Collection[int]) -> bool:
+        """One short step towards it. Returns whether the round is now paired."""
+        self._next_pairs = self._next_pairs or self._pairs(absent)
+        try:
+            edges = 0
+            while edges < PAIRING_EDGES_PER_STEP:
+                edges += next(self._next_pairs)
+        except StopIteration as finished:
+            self._begin_round(finished.value, absent)
+            return True
+        return False
+
+    def take_back_round(self) -> None:
+        self.rounds.pop()
+        self._recount()
+
+    def _begin_round(self, pairs: Sequence[pairing.Pair], absent: Collection[int]) -> None:
         """Those who are absent get no bye. They forfeit, or in a Swiss are left out."""
+        self._next_pairs = None
         if self.rounds:
             self._close_the_books(self.current)
-        self.rounds.append([StoredPairing(pair) for pair in self._pairs(absent)])
+        self.rounds.append([StoredPairing(pair) for pair in pairs])
         for each in self.current:
             if missing := [seed for seed in each.seeds if seed in absent]:
                 self.forfeit(each, missing)
@@ -102,18 +158,22 @@ class Tournament:
         enough = self.stored.format != "swiss" or len(self.entrants) - len(absent) >= 2
         return enough and len(self.rounds) < self.planned_rounds
 
-    def _pairs(self, absent: Collection[int]) -> list[pairing.Pair]:
-        entrants, ledger = len(self.entrants), self._ledger
+    def _pairs(self, absent: Collection[int]) -> Work[list[pairing.Pair]]:
         if self.stored.format == "round_robin":
-            return pairing.round_robin(entrants, len(self.rounds))
+            return pairing.round_robin(len(self.entrants), len(self.rounds))
+        last_round = len(self.rounds) + 1 == self.planned_rounds
+        field = [
+            Contestant(seed, games, last_round=last_round)
+            for seed, games in enumerate(self._ledger.after(self.current).games)
+        ]
         if self.stored.format == "swiss":
-            ranked = [seed for seed, _ in _ranked(ledger) if seed not in absent]
-            pairs = pairing.swiss(ranked, ledger.points, list(map(set, ledger.rivals)), ledger.byes)
-        elif self.rounds:
+            return (yield from dutch.pair_round(each for each in field if each.seed not in absent))
+        if self.rounds:
             pairs = pairing.neighbours([each.winner for each in self.current])
         else:
-            pairs = pairing.knockout(entrants)
-        return [tuple(sorted(pair, key=ledger.starts.__getitem__)) for pair in pairs]
+            pairs = pairing.knockout(len(self.entrants))
+        # Whoever has moved first less often does so now.
+        return [tuple(sorted(pair, key=lambda seed: sum(field[seed].colours))) for pair in pairs]
 
     def _close_the_books(self, round: Sequence[StoredPairing]) -> None:
         """A past round is added up and encoded once, since a round robin may have 255."""
@@ -123,6 +183,7 @@ class Tournament:
     def _recount(self) -> None:
         self._ledger = Ledger(self.stored.format, len(self.entrants))
         self._past: list[Raw] = []
+        self._next_pairs = None
         for round in self.rounds[:-1]:
             self._close_the_books(round)
 
@@ -136,13 +197,36 @@ class Tournament:
         pairing.decided, pairing.forfeited = True, tuple(seeds)
         pairing.winner = next((seed for seed in pairing.seeds if seed not in seeds), None)
 
-    def pairing_with(self, match: int) -> tuple[int, StoredPairing] | None:
-        """The pairing in which it was played, after the index of its round."""
-        for number, round in enumerate(self.rounds):
-            for each in round:
-                if match in dict(each.matches):
-                    return number, each
-        return None
+    def rule(self, pairing: StoredPairing, winner: int | None) -> None:
+        pairing.decided, pairing.ruled, pairing.winner, pairing.forfeited = True, True, winner, ()
+        self._next_pairs = None
+
+    def reset(self, pairing: StoredPairing) -> None:
+        pairing.decided = pairing.ruled = pairing.walked_out = False
+        pairing.matches, pairing.forfeited = (), ()
+        pairing.winner = pairing.began = pairing.room = self._next_pairs = None
+
+    def pairing_of(self, name: str, round: int | None = None) -> tuple[int, StoredPairing]:
+        """An entrant's seed and their present pairing. `round`, from 1, must be the present one."""
+        entrant = self.named(name)
+        if round not in (None, len(self.rounds)):
+            problem = "Only a pairing of the present round can be changed."
+            raise Refused(ErrorCode.NOT_ALLOWED, problem)
+        seed = self.entrants.index(entrant)
+        for each in self.current:
+            if seed in each.seeds and len(each.seeds) == 2:
+                return seed, each
+        raise Refused(ErrorCode.NOT_ALLOWED, f"{entrant.name} has no rival in this round.")
+
+    def counts(self, match: int) -> bool:
+        return any(match in dict(each.matches) for round in self.rounds for each in round)
+
+    def pairing_with(self, match: int) -> tuple[int, StoredPairing]:
+        """The pairing in which it counts, after the index of its round."""
+        rounds = enumerate(self.rounds)
+        return next(
+            (n, each) for n, round in rounds for each in round if match in dict(each.matches)
+        )
 
     def is_out(self, entrant: StoredEntrant) -> bool:
         """Whether they have left, or been knocked out."""
@@ -154,10 +238,20 @@ class Tournament:
 
     def strike(self, number: int, pairing: StoredPairing, match: int) -> None:
         """In the current round it is played again. In an earlier one, the other matches decide."""
-        pairing.matches = tuple(played for played in pairing.matches if played[0] != match)
-        if not pairing.forfeited:
-            self._judge(pairing, may_go_on=number == len(self.rounds) - 1)
+        self._judge_without(pairing, match, may_go_on=number == len(self.rounds) - 1)
+        if not (pairing.decided or pairing.seated):
+            pairing.room = None
         self._recount()
+
+    def depends_on(self, pairing: StoredPairing, match: int) -> bool:
+        """Whether the pairing would be open again, or go another way, without that match."""
+        self._judge_without(trial := replace(pairing), match, may_go_on=True)
+        return (trial.decided, trial.winner) != (pairing.decided, pairing.winner)
+
+    def _judge_without(self, pairing: StoredPairing, match: int, *, may_go_on: bool) -> None:
+        pairing.matches = tuple(played for played in pairing.matches if played[0] != match)
+        if not (pairing.forfeited or pairing.ruled):
+            self._judge(pairing, may_go_on=may_go_on)
 
     def _judge(self, pairing: StoredPairing, *, may_go_on: bool = True) -> None:
         wins = Counter(winner for _, winner in pairing.matches)
@@ -205,10 +299,11 @@ class Tournament:
             wins=[winners.count(seed) for seed in pairing.seeds],
             draws=winners.count(None),
             forfeited=tuple(entrants[seed].name for seed in pairing.forfeited),
+            ruled=pairing.ruled,
         )
 
 
 def _ranked(ledger: Ledger) -> list[tuple[int, tuple[int, ...]]]:
     """Each seed with its merit, best first."""
-    merits = [(seed, ledger.merit(seed)) for seed in range(len(ledger.points))]
+    merits = enumerate(ledger.merits())
     return sorted(merits, key=lambda each: (each[1], ledger.points[each[0]]), reverse=True)

@@ -48,12 +48,17 @@ class Tournaments(RoomListener):
         stored, rounds = self._stored.load(id)
         if stored.settings.game not in self._world.games:
             raise GamenightError(f"Its game, {stored.settings.game}, is not loaded.")
-        director = self.open[id] = Director(self._lobby, Tournament(stored, rounds), self._budget)
+        self._open(Tournament(stored, rounds))
+
+    def _open(self, tournament: Tournament) -> Director:
+        stored = tournament.stored
+        director = self.open[stored.id] = Director(self._lobby, tournament, self._budget)
         for each in [stored.organiser, *(entrant.player for entrant in stored.entrants)]:
             if each is not None and (player := self._lobby.roster.recall(each)):
                 director.keep(player)
         for entrant in stored.entrants:  # a program is forgotten while its tournament is shelved
             entrant.left |= not entrant.level and entrant.player not in director.players
+        return director
 
     def create(
         self,
@@ -114,6 +119,15 @@ class Tournaments(RoomListener):
             ids = (each.id for each in playing if each.stored.organiser == player.id)
             id = max(ids, default=None)
         return None if id is None else self.organised_by(player, id)
+
+    def counting(self, match: int) -> Director | None:
+        """The open tournament in which the match counts."""
+        standing = (each for each in self.open.values() if not each.stored.cancelled)
+        return next((each for each in standing if each.tournament.counts(match)), None)
+
+    def reopen(self, tournament: Tournament) -> Director:
+        self._stored.unarchive(tournament.stored.id)
+        return self._open(tournament)
 
     def show(self, session: Session, id: int, *, follow: bool, round: int | None) -> None:
         if id not in self.open and (past := self._stored.encoded_past(id)):

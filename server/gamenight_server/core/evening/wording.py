@@ -71,6 +71,10 @@ def pairing_in_words(pairing: Pairing, me: str = "") -> str:
         where = f" in room {pairing.room}" if pairing.room else ""
         score = f", {own}-{other} so far" if played else ""
         return f"{doing([first], 'play', me)} {whom(second)}{where}{score}."
+    if pairing.ruled and winner:
+        return f"{doing([first], 'beat', me)} {whom(second)}, by a ruling."
+    if pairing.ruled:
+        return f"{doing(players, 'draw', me)}, by a ruling."
     if winner is None and played:
         return f"{doing(players, 'draw', me)}."
     if winner is None:

@@ -1,19 +1,21 @@
 """As many of a tournament's rounds as fit on a screen, as a bracket or as lists of pairs."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import cast
 
 from msgspec import Raw
 from msgspec.msgpack import decode
 
-from gamenight_protocol.commands import Go
+from gamenight_protocol.commands import DecidePairing, Go, ReplayPairing
 from gamenight_protocol.messages import Pairing, Tournament
-from gamenight_protocol.screens import Pair, Rival, Round
-from gamenight_protocol.wording import capitalised
+from gamenight_protocol.screens import Confirmation, Offer, Pair, Rival, Round
+from gamenight_protocol.wording import capitalised, listed
 from gamenight_server.core.evening.wording import pairing_in_words, round_name
 from gamenight_server.core.screens.guest import Guest, made
 
 MOST_PAIRS = 32
+_RULING = "That ends their pairing, and any match that is under way."
 
 
 class Rounds:
@@ -49,7 +51,7 @@ class Rounds:
         pairings, me = self._pairings(number), self._guest.player.name
         own = [each for each in pairings if me in each.players]
         others = [each for each in pairings[span.start // 2 : span.stop // 2] if each not in own]
-        return self._round(number, [self._pair(each) for each in own + others])
+        return self._round(number, [self._pair(each, number) for each in own + others])
 
     def _bracket(self) -> list[Round]:
         """The rounds to come are there too, with the winners so far in their places."""
@@ -67,14 +69,14 @@ class Rounds:
                 if number > 1:
                     slots = [of.get(one or "") or of.get(other or "") for one, other in feeders]
                 shown = slots if number >= self.first else ()
-                pairs = [self._pair(each) if each else Pair(()) for each in shown]
+                pairs = [self._pair(each, number) if each else Pair(()) for each in shown]
             rounds.append(self._round(number, pairs))
         return rounds
 
     def _to_come(self, name: str | None) -> Rival:
         return Rival(name or "", own=name == self._guest.player.name)
 
-    def _pair(self, pairing: Pairing) -> Pair:
+    def _pair(self, pairing: Pairing, number: int) -> Pair:
         guest, players, me = self._guest, pairing.players, self._guest.player.name
         live = bool(pairing.room and not pairing.decided and self._whole.phase == "playing")
         watch = None
@@ -82,7 +84,35 @@ class Rounds:
             label, command = f"Watch {' against '.join(players)}", Go(pairing.room, watch=True)
             watch = guest.offer("watch", label, command, key="w", subject=pairing.room)
         rivals = [_rival(pairing, side, me) for side in range(len(players))]
-        return Pair(rivals, pairing_in_words(pairing, me), _note(pairing), live, made([watch]))
+        offers = made([watch, *self._rulings(pairing, number)])
+        return Pair(rivals, pairing_in_words(pairing, me), _note(pairing), live, offers)
+
+    def _rulings(self, pairing: Pairing, number: int) -> list[Offer | None]:
+        """For the organiser. A pairing that is decided is only offered for a replay."""
+        whole, players, id = self._whole, pairing.players, self._whole.tournament
+        if whole.organiser != self._guest.player.name or number < len(whole.rounds):
+            return []
+        offer, both = partial(self._guest.offer, place="menu"), listed(players)
+        offers = []
+        if not pairing.decided:
+            for name in players:
+                label = f"Award it to {name}"
+                award, confirm = (
+                    DecidePairing(id, name, round=number),
+                    Confirmation(f"{label}?", _RULING),
+                )
+                offers.append(offer("award", label, award, key="a", subject=name, confirm=confirm))
+            draw = DecidePairing(id, players[0], draw=True, round=number)
+            confirm = Confirmation(f"Give {both} a draw?", _RULING)
+            offers.append(
+                offer("draw", "Call it a draw", draw, key="d", subject=players[0], confirm=confirm)
+            )
+        replay = ReplayPairing(id, players[0], number)
+        confirm = Confirmation(f"Have {both} play again?", "What they have played is set aside.")
+        offers.append(
+            offer("replay", "Replay it", replay, key="r", subject=players[0], confirm=confirm)
+        )
+        return offers
 
 
 def _rival(pairing: Pairing, side: int, me: str) -> Rival:
@@ -96,12 +126,15 @@ def _rival(pairing: Pairing, side: int, me: str) -> Rival:
         return Rival(name, score, "forfeited", name == me)
     if pairing.winner:
         return Rival(name, score, "won" if name == pairing.winner else "lost", name == me)
-    return Rival(name, score, "drew" if pairing.decided and played else None, name == me)
+    drew = pairing.ruled or (pairing.decided and played)
+    return Rival(name, score, "drew" if drew else None, name == me)
 
 
 def _note(pairing: Pairing) -> str:
     if pairing.forfeited:
         return "forfeit"
+    if pairing.ruled:
+        return "ruling"
     if len(pairing.players) == 1:
         return "bye"
     if not pairing.decided:

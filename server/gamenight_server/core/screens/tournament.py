@@ -87,7 +87,8 @@ def _banner(guest: Guest, whole: Tournament, own: Entrant | None, rounds: Rounds
         return Banner("paused", f"{wording.stage(whole)}: paused.", prospects)
     left = sum(not pairing.decided for pairing in rounds.current)
     state = f"{counted(left, 'pairing')} to go" if left else "all decided"
-    return Banner("wait", f"{wording.stage(whole)}: {state}.", prospects)
+    holding = f"The next round waits until {whole.organiser} says so." if whole.held else ""
+    return Banner("wait", f"{wording.stage(whole)}: {state}.", sentences(prospects, holding))
 
 
 def _prospects(whole: Tournament, own: Entrant, rounds: Rounds) -> str:
@@ -143,7 +144,8 @@ def _own_offers(guest: Guest, whole: Tournament, own: Entrant | None) -> list[Of
     id = whole.tournament
     if own is None:
         guest.refusals["leave"] = f"You have not entered tournament {id}."
-        return [guest.offer("enter", "Enter", enter(id), key="e", place="main")]
+        label = "Enter from the next round" if whole.rounds else "Enter"
+        return [guest.offer("enter", label, enter(id), key="e", place="main")]
     if own.out and whole.format == "knockout":
         guest.refusals |= dict.fromkeys(("enter", "leave"), "You are out of this tournament.")
         return []
@@ -167,6 +169,8 @@ def _organisers_offers(guest: Guest, whole: Tournament) -> list[Offer | None]:
     return [
         guest.offer("start", "Start", commands.StartTournament(id), key="s", place="main"),
         *guest.bot_offers(whole.game, partial(commands.AddEntrant, id), key="b"),
+        guest.offer("hold", "Hold the next round", commands.HoldRound(id), key="h"),
+        guest.offer("release", "Let it go on", commands.ReleaseRound(id), key="h", place="main"),
         pausing,
         guest.offer("cancel", "Call it off", cancel, key="k", confirm=_CANCELLING),
     ]

@@ -131,7 +131,7 @@ class StoredEntrant(Struct, array_like=True, eq=False):
 
 class StoredPairing(Struct, array_like=True, eq=False, gc=False):
     seeds: tuple[int, ...]
-    """Indexes into the entrants, in the order of their seats."""
+    """Indexes into the entrants. The first is to move first."""
     room: str | None = None
     seated: bool = False
     """Whether that room is still open."""
@@ -140,6 +140,16 @@ class StoredPairing(Struct, array_like=True, eq=False, gc=False):
     forfeited: tuple[int, ...] = ()
     decided: bool = False
     winner: int | None = None
+    began: int | None = None
+    """The seed who did move first in its first match, in a game where one does."""
+    ruled: bool = False
+    """Decided by the organiser or the host, whatever its matches say."""
+    walked_out: bool = False
+    """Forfeited after play had begun."""
+
+    @property
+    def played(self) -> bool:
+        return bool(self.matches) or self.ruled or self.walked_out
 
 
 class StoredTournament(Struct):
@@ -156,6 +166,8 @@ class StoredTournament(Struct):
     cancelled: bool = False
     paused: bool = False
     last_paused_round: int | None = None
+    held: bool = False
+    """The next round waits for the organiser's word."""
 
 
 class Tally(NamedTuple):
@@ -253,11 +265,16 @@ class Tournaments(Protocol):
     def new_id(self) -> int: ...
     def save(self, tournament: StoredTournament) -> None: ...
     def save_round(self, id: int, number: int, pairings: Sequence[StoredPairing]) -> None: ...
+    def forget_round(self, id: int, number: int) -> None: ...
     def open_ids(self) -> list[int]: ...
     def load(self, id: int) -> tuple[StoredTournament, list[list[StoredPairing]]]: ...
     def archive(
         self, evening: int | None, summary: TournamentSummary, last: Tournament
     ) -> None: ...
+    def unarchive(self, id: int) -> None: ...
+    def past_naming(self, one: str, other: str) -> list[tuple[int, int, bytes]]:
+        """The id, evening and last message of each that was played out and may have these two."""
+
     def encoded_past(self, id: int) -> bytes | None: ...
     def summaries(self, evening: int, limit: int) -> list[TournamentSummary]: ...
 

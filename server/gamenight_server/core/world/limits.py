@@ -36,10 +36,12 @@ PROGRAMS_RESULT_SECONDS: Final = 0.5
 MAX_PAST_ROUNDS_BYTES: Final = 512 * 1024
 TABLES_AT_ONCE: Final = 8
 TABLES_SPELL_SECONDS: Final = 0.003
+PAIRING_EDGES_PER_STEP: Final = 80_000
 UPDATE_BYTES_PER_SECOND: Final = 4_000_000
 
 CHAT: Final = Rate("chat lines", burst=20, per_second=2)
 PAUSES: Final = Rate("pauses", burst=50, per_second=1)
+RULINGS: Final = Rate("rulings", burst=50, per_second=1)
 LOBBY_NEWS: Final = Rate("new rooms told to the lobby", burst=3, per_second=0.5)
 ARRIVALS: Final = Rate("arrivals in one room", burst=500, per_second=10)
 UPDATES: Final = Rate("updates of a scoreboard or a tournament", burst=20, per_second=5)

@@ -28,7 +28,7 @@ def test_after_five_minutes_they_forfeit_and_keep_their_match(party):
     party.begin("Bob", "Cy")
     party.start("knockout", entrants=["Bob", "Ann"])
     party.wait(301)
-    assert party.tournament.winners == ["Ann"]
+    assert party.tournament.rounds[0][0].winner == "Ann"
     assert party.room_of("Bob").phase == "playing"
 
 
@@ -89,7 +89,7 @@ def test_a_swiss_leaves_out_whoever_has_left_until_they_enter_again(party):
     party.start("swiss", rounds=3)
     party.tell("Dee", "leave_tournament")
     party.play_round()
-    assert party.pairs() == [["Ann", "Bob"], ["Cy"]]
+    assert party.pairs() == [["Bob", "Ann"], ["Cy"]]
     party.tell("Dee", "enter_tournament")
     party.play_round()
     assert [len(pair) for pair in party.pairs()] == [2, 2]
@@ -110,15 +110,17 @@ def test_without_a_timer_someone_who_disconnects_is_timed_all_the_same(party):
     assert party.tournament.winners == ["Bob"]
 
 
-def test_a_tournament_that_its_organiser_never_starts_is_cancelled(party):
+def test_a_tournament_that_nobody_is_there_to_start_is_cancelled(party):
     party.create("swiss")
     party.tell("Bob", "enter_tournament")
     party.wait(7200)
+    party["Bob"].hang_up()
     party["Ann"].hang_up()
     party.wait()
+    party.wait(3500)
     assert party.tournament.phase == "entering"
-    party.wait(3600)
-    assert party["Bob"].last(Tournament).cancelled
+    party.wait(100)
+    assert party.tournament.cancelled
 
 
 def test_a_full_server_seats_the_pairs_in_turn():
@@ -149,13 +151,16 @@ def test_a_void_match_of_the_current_round_is_played_again(party, seconds):
     assert sorted(*party.pairs()) == ["Bob", "Dee"]
 
 
-@pytest.mark.parametrize(("format", "points"), [("swiss", 0), ("knockout", 2)])
-def test_a_void_match_of_an_earlier_round_counts_only_in_a_knock_out(party, format, points):
-    party.start(format)
+@pytest.mark.parametrize(("begun", "rounds"), [(False, 1), (True, 2)])
+def test_a_void_takes_a_swiss_round_back_until_it_has_begun(party, begun, rounds):
+    party.start("swiss")
     party.play_round()
+    if begun:
+        party.begin(*party.pairs()[0])
     party.order("void", 1)
     party.crash()
-    assert {name: points for _, name, points in party.places()}["Ann"] == points
+    assert {name: points for _, name, points in party.places()}["Ann"] == 0
+    assert len(party.tournament.rounds) == rounds
 
 
 @pytest.mark.parametrize("committed", [False, True])

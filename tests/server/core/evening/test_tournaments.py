@@ -53,7 +53,7 @@ def test_an_odd_swiss_gives_each_a_bye_worth_a_win_and_repeats_no_pair():
     pairs = [frozenset(each.players) for round in party.tournament.rounds for each in round]
     assert len(set(pairs)) == 15
     assert [points for *_, points in party.places()] == [10, 8, 6, 4, 2]
-    assert party.tournament.standings[1].tie_breaks == [10 + 6 + 4 + 2, 2 * (6 + 4 + 2)]
+    assert party.tournament.standings[1].tie_breaks == [10 + 6 + 4 + 2 + 8, 2 * (6 + 4 + 2 + 8)]
 
 
 def test_the_best_of_three_alternates_the_first_move_and_stops_at_two_wins(pair):
@@ -89,20 +89,36 @@ def test_elsewhere_a_draw_is_a_point_each(pair):
     assert pair.tournament.rounds[0][0].winner is None
 
 
+def move(player, wanted):
+    state = player.last(State)
+    action = {"move": wanted} if {"move": wanted} in state.legal else state.legal[0]
+    assert player.ask("act", match=state.match, turn=state.turn, action=action) == "ok"
+
+
 def test_in_blackjack_the_better_outcome_wins_and_equal_ones_draw(pair):
     pair.start("round_robin", game="blackjack", best_of=25)
     seen = []
     while pair.tournament.phase == "playing":
-        match = pair.begin("Ann", "Bob").match
-        for name in pair.lines:
-            pair[name].ask("resign", match=match)
-        state = pair["Ann"].last(State)
+        pair.begin("Ann", "Bob")
+        while not (state := pair["Ann"].last(State)).result:
+            move(pair["Ann"] if state.legal else pair["Bob"], "stand")
         outcomes = dict(zip(state.players, state.result.outcomes, strict=True))
         seen.append([["loss", "draw", "win"].index(outcomes[name]) for name in pair.pairs()[0]])
     (pairing,) = pair.tournament.rounds[0]
     assert [2, 2] in seen
     assert pairing.draws == sum(one == other for one, other in seen)
     assert pairing.wins == [sum(a > b for a, b in seen), sum(a < b for a, b in seen)]
+
+
+@pytest.mark.parametrize("game", ["blackjack", "simple21"])
+def test_whoever_resigns_loses_even_if_the_rival_then_goes_over(pair, game):
+    pair.start("round_robin", game=game)
+    state = pair.begin("Ann", "Bob")
+    loser, winner = ("Ann", "Bob") if state.legal else ("Bob", "Ann")
+    pair[loser].ask("resign", match=state.match)
+    while not pair[winner].last(State).result:
+        move(pair[winner], "hit" if game == "blackjack" else "take")
+    assert pair.tournament.winners == [winner]
 
 
 def test_house_bots_play_each_other_with_nobody_at_the_table(pair):
