@@ -48,7 +48,12 @@ ABOUT_TOURNAMENTS = [
     "cancel_tournament",
     "pause",
     "resume",
+    "decide_pairing",
+    "replay_pairing",
+    "hold_round",
+    "release_round",
 ]
+RULING = {"decide_pairing": 2, "replay_pairing": 2, "hold_round": 1, "release_round": 3}
 ANYTHING = dict.fromkeys(
     [*OUTSIDE, *WAITING, *PLAYING, "hello", "remove", "admin", "nonsense"], 2
 ) | dict.fromkeys(["list_matches", "get_record", "get_standings", "get_scoreboard"], 1)
@@ -122,6 +127,8 @@ class Actor:
             return {"enter_tournament" if self._tournaments("entering") else "create_tournament": 1}
         if self.tournament and self.tournament.phase == "entering" and self._one_in(2):
             return ORGANISING
+        if self.tournament and self.tournament.organiser == self.name and self._one_in(6):
+            return RULING
         if self.room is None:
             return OUTSIDE
         if all(seat.level or seat.name != self.name for seat in self.room.seats):
@@ -164,6 +171,8 @@ class Actor:
                 more = {
                     "get_tournament": {"follow": True, "round": pick([None, None, 0, 1, 2])},
                     "remove_entrant": {"name": self._entrant()},
+                    "decide_pairing": {"name": self._entrant(), "draw": self._one_in(3)},
+                    "replay_pairing": {"name": self._entrant()},
                 }
                 return {"tournament": self._tournament()} | more.get(kind, {})
             case "list" | "get_scoreboard":
@@ -176,6 +185,9 @@ class Actor:
                 order = pick([*get_args(Order), "unlock", "resume", "close", "void", *["kick"] * 2])
                 finished = self.luck.randint(1, max(match, 1))
                 subjects = {"close": self._code(), "void": finished, "cancel": self._tournament()}
+                pairing = f"{self._tournament()} {self._entrant()}"
+                subjects |= dict.fromkeys(["award", "draw", "replay"], pairing)
+                subjects["release"] = self._tournament()
                 subject = str(subjects.get(order, self._name()))
                 key = "a guess" if self._one_in(8) else ADMIN_KEY
                 return {"key": key, "order": order, "subject": subject}

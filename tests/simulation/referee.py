@@ -2,10 +2,12 @@
 
 import re
 from collections import Counter
+from contextlib import suppress
 
 from msgspec.msgpack import decode
 
 from gamenight_protocol.codec import encode
+from gamenight_protocol.errors import Refused
 from gamenight_protocol.messages import Report, Tournament
 from gamenight_protocol.records import MatchRecord
 
@@ -21,10 +23,27 @@ class Referee:
         """By match id, for those that count in the standings: each player's outcome."""
         self._played = {}
         """By match id, for those played to their end at a tournament's table: whose, and which."""
+        self._winners = {}
+        """For the same matches: the name of who won, or None."""
+        self._set_aside = set()
+        self._voids_seen = 0
         self._before_tonight = set()
         self._evening = 1
         self._scoreboard = self._scoreboard_read_at = None
         self._committed = self._look()
+
+    def note_command(self, command):
+        """A replay may set aside what its pairing has played so far."""
+        if command["type"] == "replay_pairing":
+            id, name = command["tournament"], command["name"]
+        elif command.get("order") == "replay":
+            id, _, name = command["subject"].partition(" ")
+        else:
+            return
+        if director := self._server.hub.evening.tournaments.open.get(int(id)):
+            with suppress(Refused):
+                _, pairing = director.tournament.pairing_of(name)
+                self._set_aside.update(match for match, _ in pairing.matches)
 
     def note_report(self, message):
         if type(message) is Report and (void := re.match(r"Match (\d+),", message.done or "")):
@@ -44,6 +63,8 @@ class Referee:
         for id, tournament in self._committed["tournaments"].items():
             self._check_rounds(tournament, before["tournaments"].get(id))
             self._check_matches(id)
+            self._check_totals(tournament)
+        self._voids_seen = self._voids()
 
     def after_crash(self, unattended):
         """Those matches had nobody left but programs that watched, so a restart ends them."""
@@ -82,6 +103,18 @@ class Referee:
         self._results[match] = {} if spoiled else outcomes
         if history.tournament and not {why for _, why in withdrawn} & {"left", "removed", "closed"}:
             self._played[match] = history.tournament, history.setup.room
+            worth = [WORTH[outcome] for outcome in result.outcomes]
+            for move in moves:
+                if move.withdrew == "resigned":
+                    worth[move.seat] = -1
+                    break
+            best = history.setup.players[worth.index(max(worth))]
+            self._winners[match] = best if worth[0] != worth[1] else None
+
+    def _voids(self):
+        """Counted on the disk, since the report of one may come later or be lost."""
+        results = self._server.hub.world.journal.results
+        return sum(results.summary(match).voided for match in self._played)
 
     def _counted_tonight(self):
         query = "SELECT match FROM points WHERE evening = ?"
@@ -103,6 +136,9 @@ class Referee:
         earlier = (
             [[list(each.players) for each in round] for round in before.rounds] if before else []
         )
+        if pairs[: len(earlier)] != earlier and self._voids() > self._voids_seen:
+            earlier.pop()
+            self._tally["rounds taken back"] += 1
         assert pairs[: len(earlier)] == earlier, "a round was paired anew"
         assert len(pairs) <= tournament.planned_rounds, "a round too many was paired"
         for round in pairs:
@@ -124,9 +160,33 @@ class Referee:
         played = [
             match
             for match, (tournament, room) in self._played.items()
-            if tournament == id and (match in counted or room not in given_up)
+            if tournament == id
+            and (match in counted or not (room in given_up or match in self._set_aside))
         ]
         assert sorted(self._standing(counted)) == sorted(self._standing(played)), (
             "a tournament's result was lost or doubled"
         )
         self._tally["tournament matches"] += len(counted)
+
+    def _check_totals(self, shown):
+        """Recount from the matches that stand. Only forfeits and rulings are taken as stored."""
+        tournament = self._server.hub.evening.tournaments.open[shown.tournament].tournament
+        names, points = [each.name for each in tournament.entrants], Counter()
+        for pairing in (each for round in tournament.rounds for each in round if each.decided):
+            players = [names[seed] for seed in pairing.seeds]
+            standing = self._standing(match for match, _ in pairing.matches)
+            wins = Counter(self._winners[match] for match in standing)
+            if len(players) < 2 and shown.format != "swiss":
+                continue
+            if pairing.forfeited or len(players) < 2:
+                best = [names[seed] for seed in pairing.seeds if seed not in pairing.forfeited]
+            elif pairing.ruled:
+                best = players if pairing.winner is None else [names[pairing.winner]]
+            else:
+                most = max(wins[name] for name in players)
+                best = [name for name in players if standing and wins[name] == most]
+            if shown.format == "knockout" and len(best) == 2:
+                best = [names[min(pairing.seeds)]]
+            points.update(dict.fromkeys(best, WORTH["win" if len(best) == 1 else "draw"]))
+        totals = Counter({row.name: row.points for row in shown.standings})
+        assert totals == points, "a tournament's totals do not add up"

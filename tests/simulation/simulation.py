@@ -116,6 +116,7 @@ class Simulation:
         errors = self.server.hub.world.counters.errors
         errors_before = errors.total()
         self.witness.note_command(line, command)
+        self.witness.referee.note_command(command)
         line.say(**command)
         if not line.greeted_as and (player := line.session.player):
             line.greeted_as, line.greeted_with = player, player.token_hash
@@ -299,6 +300,9 @@ class Simulation:
         for _ in range(20 * MOST_ROUNDS_TO_FINISH):
             if not self.server.hub.evening.tournaments.open:
                 return
+            for director in self.server.hub.evening.tournaments.open.values():
+                if director.stored.held:
+                    director.set_held(False)  # as the host would, or it waits for ever
             while self.server.thoughts:
                 self._let_a_bot_answer()
             self._wait(limits.BUSY_ENTRANT_SECONDS)
