@@ -79,6 +79,7 @@ class View(BaseView, frozen=True):
 SPEC: Final = Spec(
     name="blackjack",
     title="Blackjack",
+    version=2,
     summary="Beat the dealer's hand without going over 21.",
     rules=(
         "Get closer to 21 than the dealer without going over.\n"

@@ -41,6 +41,7 @@ class View(BaseView, frozen=True):
 SPEC: Final = Spec(
     name="simple21",
     title="Simple 21",
+    version=2,
     summary="Get closest to 21 without going over, with one card hidden.",
     rules=(
         "Get closer to 21 than anyone else without going over.\n"

@@ -148,16 +148,18 @@ def _check_stays_out(trial: Trial, state: Any, gone: set[Seat]) -> None:
 
 
 def _check_verdict(trial: Trial, state: Any) -> None:
-    verdict = trial.rules.result(state)
-    if not (
-        len(verdict.outcomes) == len(verdict.scores) == trial.seats
-        and all(outcome in get_args(Outcome) for outcome in verdict.outcomes)
-        and all(type(score) is int and abs(score) < 2**63 for score in verdict.scores)
-    ):
-        raise Broken(
-            f"`result` must give each of {trial.seats} seats win, loss or draw, and a whole "
-            f"number, not {excerpt(repr(verdict))}."
-        )
+    rules = trial.rules
+    verdicts = {"result": rules.result(state), "result_without": rules.result_without(state, [0])}
+    for method, verdict in verdicts.items():
+        if not (
+            len(verdict.outcomes) == len(verdict.scores) == trial.seats
+            and all(outcome in get_args(Outcome) for outcome in verdict.outcomes)
+            and all(type(score) is int and abs(score) < 2**63 for score in verdict.scores)
+        ):
+            raise Broken(
+                f"`{method}` must give each of {trial.seats} seats win, loss or draw, and a whole "
+                f"number, not {excerpt(repr(verdict))}."
+            )
 
 
 def _check_rematch_options(trial: Trial) -> None:

@@ -23,6 +23,10 @@ def why_withdrawn(withdrawals: Iterable[Withdrawal]) -> dict[Seat, str]:
     return {each.seat: _WITHDRAWALS.get(each.reason, "withdrew") for each in withdrawals}
 
 
+def resigners_among(withdrawals: Iterable[Withdrawal]) -> list[Seat]:
+    return [each.seat for each in withdrawals if each.reason in ("resigned", "left")]
+
+
 class Facts(Struct, Generic[ActionT], frozen=True, kw_only=True):
     """All of it is known to the viewer anyway. Later releases may add fields."""
 
@@ -40,6 +44,8 @@ class Facts(Struct, Generic[ActionT], frozen=True, kw_only=True):
     scores: Sequence[int] = ()
     withdrawn: Mapping[Seat, str] = {}
     """Why each of those seats is out, in words that follow a name: "ran out of time"."""
+    resigners: Sequence[Seat] = ()
+    """Those of them who resigned or left."""
     history: Sequence[Move] = ()
     """In a game that hides nothing: each action so far, with its seat. Otherwise empty."""
 

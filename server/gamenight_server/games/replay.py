@@ -5,9 +5,11 @@ from typing import Any
 
 from gamenight_protocol.errors import GamenightError
 from gamenight_protocol.fairness import Seed
+from gamenight_protocol.messages import Withdrawal
 from gamenight_protocol.records import Move, Setup
 from gamenight_protocol.text import excerpt
-from gamenight_server.games.rules import AnyRules
+from gamenight_server.games.facts import resigners_among
+from gamenight_server.games.rules import AnyRules, Verdict, plays_version
 
 
 class BrokenRecord(GamenightError):
@@ -19,7 +21,7 @@ class BrokenRecord(GamenightError):
 
 def replay(rules: AnyRules, setup: Setup, moves: Iterable[Move]) -> Iterator[Any]:
     """The state after the deal, and after each move. Nothing in the record is taken on trust."""
-    if setup.rules_version != rules.spec.version:
+    if not plays_version(rules, setup.rules_version):
         raise GamenightError(
             f"That match was played under version {setup.rules_version} of the rules of "
             f"{rules.spec.title}, and this computer has version {rules.spec.version}. "
@@ -38,6 +40,14 @@ def replay(rules: AnyRules, setup: Setup, moves: Iterable[Move]) -> Iterator[Any
     except Exception as error:
         problem = excerpt(f"{type(error).__name__}: {error}")
         raise GamenightError(f"The game's own code failed at {step}: {problem}.") from error
+
+
+def verdict(rules: AnyRules, setup: Setup, state: Any, withdrawn: Iterable[Withdrawal]) -> Verdict:
+    """Of a match that is over, by the version of the rules that it was played under."""
+    resigners = resigners_among(withdrawn) if len(setup.players) > 1 else ()
+    if resigners and setup.rules_version == rules.spec.version:
+        return rules.result_without(state, resigners)
+    return rules.result(state)
 
 
 def _deal(rules: AnyRules, setup: Setup) -> Any:

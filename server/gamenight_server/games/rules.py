@@ -1,7 +1,7 @@
 """What a game must provide. All of it is pure: no clock, no I/O, no randomness but the seed."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
@@ -46,6 +46,8 @@ class Rules(ABC, Generic[OptionsT, StateT, ActionT, ViewT]):
     spec: Spec[OptionsT, ActionT, ViewT]
     cover: Cards | Dice | Grid | None = None
     """A few pieces that stand for the game, in a lobby that has room for pictures."""
+    earlier_versions: tuple[int, ...] = ()
+    """Versions that differ from this one only in having no `result_without`."""
 
     @abstractmethod
     def start(self, options: OptionsT, seats: int, seed: Seed, round: int) -> StateT:
@@ -74,6 +76,13 @@ class Rules(ABC, Generic[OptionsT, StateT, ActionT, ViewT]):
     @abstractmethod
     def legal_actions(self, view: ViewT) -> Sequence[ActionT]:
         """The moves of a seat whose turn it is. They come from its view, so they cannot leak."""
+
+    def result_without(self, state: StateT, resigners: Collection[Seat]) -> Verdict:
+        """In place of `result`, if these seats resigned or left before their own play was over.
+
+        Define this to make them lose, and to rank the others without them.
+        """
+        return self.result(state)
 
     def scene(self, view: ViewT, facts: Facts[ActionT]) -> Scene | None:
         """What a viewer is shown. It never gets the state, so it cannot leak.
@@ -115,6 +124,10 @@ AnyRules: TypeAlias = Rules[Any, Any, Any, Any]
 def is_built_in(rules: AnyRules) -> bool:
     """The tests hold these games to their promises, so a server need not check them as it plays."""
     return type(rules).__module__.startswith(_BUILT_IN)
+
+
+def plays_version(rules: AnyRules, version: int) -> bool:
+    return version == rules.spec.version or version in rules.earlier_versions
 
 
 def defines(rules: AnyRules, method: str) -> bool:

@@ -1,6 +1,7 @@
 """Working with values that a game keeps for each seat."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from math import inf
 from typing import TypeVar
 
 from gamenight_protocol.terms import Outcome, Seat
@@ -15,7 +16,13 @@ def with_seat(values: tuple[T, ...], seat: Seat, value: T) -> tuple[T, ...]:
     return tuple(changed)
 
 
-def outcomes_for(scores: Sequence[int], best: int | None) -> list[Outcome]:
-    """The seat with the best score wins, seats that share it draw, and the others lose."""
-    at_best: Outcome = "win" if scores.count(best) == 1 else "draw"
-    return [at_best if score == best else "loss" for score in scores]
+def outcomes_for(
+    scores: Sequence[int], *, limit: float = inf, without: Collection[Seat] = ()
+) -> list[Outcome]:
+    """The highest score up to `limit` wins, seats that share it draw, and the others lose."""
+    standing: list[float | None] = [None if score > limit else score for score in scores]
+    for seat in without:
+        standing[seat] = None
+    best = max([score for score in standing if score is not None], default=inf)
+    at_best: Outcome = "win" if standing.count(best) == 1 else "draw"
+    return [at_best if score == best else "loss" for score in standing]

@@ -18,7 +18,7 @@ from gamenight_protocol.records import MatchRecord, Move
 from gamenight_protocol.scenes.scene import Scene
 from gamenight_protocol.terms import Seat
 from gamenight_protocol.text import printable
-from gamenight_server.games.facts import Facts, why_withdrawn
+from gamenight_server.games.facts import Facts, resigners_among, why_withdrawn
 from gamenight_server.games.narration import Narrator
 from gamenight_server.games.rules import AnyRules
 from gamenight_server.games.scenes import scene_for
@@ -101,6 +101,7 @@ class Playback:
             outcomes=decided.outcomes if decided else (),
             scores=decided.scores if decided else (),
             withdrawn=why_withdrawn(withdrawn),
+            resigners=resigners_among(withdrawn),
             history=self._history[: position - len(withdrawn)],
         )
         view = self.states.view(position, viewer)

@@ -7,10 +7,11 @@ from time import monotonic
 from typing import Any, Final
 
 from gamenight_protocol.errors import GamenightError
+from gamenight_protocol.messages import Withdrawal
 from gamenight_protocol.records import MatchRecord
 from gamenight_protocol.terms import Seat
 from gamenight_protocol.text import excerpt
-from gamenight_server.games.replay import BrokenRecord, replay
+from gamenight_server.games.replay import BrokenRecord, replay, verdict
 from gamenight_server.games.rules import AnyRules
 
 QUIET_SECONDS: Final = 1
@@ -64,9 +65,10 @@ class States:
             return None
         if self.to_act(self.last):
             return "the moves stop before the match is over."
+        withdrawn = [Withdrawal(m.seat, m.withdrew) for m in self._record.moves if m.withdrew]
         with _reporting_game_errors(self.last):
-            verdict = self._rules.result(self._at(self.last))
-        due, given = ([[*each.outcomes], [*each.scores]] for each in (verdict, result))
+            judged = verdict(self._rules, self._record.setup, self._at(self.last), withdrawn)
+        due, given = ([[*each.outcomes], [*each.scores]] for each in (judged, result))
         if due != given:
             return f"the rules give the result {due}, but the record says {excerpt(str(given))}."
         return None

@@ -19,9 +19,9 @@ from gamenight_server.bots.search.guess import guess_for
 from gamenight_server.bots.strategy import Situation, Strategy
 from gamenight_server.core.match.digest import digest_of
 from gamenight_server.games.choices import NO_CHOICES, Legal, SharedChoices
-from gamenight_server.games.facts import Facts, why_withdrawn
+from gamenight_server.games.facts import Facts, resigners_among, why_withdrawn
 from gamenight_server.games.guard import BrokenRules, Guards
-from gamenight_server.games.replay import replay
+from gamenight_server.games.replay import replay, verdict
 from gamenight_server.games.rules import AnyRules, is_built_in
 from gamenight_server.games.scenes import scene_for
 
@@ -256,6 +256,7 @@ class Match:
             outcomes=decided.outcomes if decided else (),
             scores=decided.scores if decided else (),
             withdrawn=why_withdrawn(self.withdrawn) if self.withdrawn else {},
+            resigners=resigners_among(self.withdrawn) if self.withdrawn else (),
             history=self._history.copy(),
         )
 
@@ -284,7 +285,7 @@ class Match:
             raise BrokenRules("a seat that has withdrawn is still to act")
         if not to_act:
             next_options = self._rematch_options()
-            self.result, self.next_options = self._judge(state), next_options
+            self.result, self.next_options = self._judge(state, withdrawn), next_options
         self._state, self.to_act, self.withdrawn = state, to_act, withdrawn
         self._public, self._private, self.legal = public, private, legal
         self._public_raw, self._private_raw = public_raw, private_raw
@@ -314,9 +315,9 @@ class Match:
             raise BrokenRules(f"`rematch_options` returned bad options: {refusal}") from None
         return checked
 
-    def _judge(self, state: Any) -> Result:
-        verdict = validate(tuple(self.rules.result(state)), _CheckedVerdict)
-        outcomes, scores = verdict.outcomes, verdict.scores
+    def _judge(self, state: Any, withdrawn: Sequence[Withdrawal]) -> Result:
+        given = validate(tuple(verdict(self.rules, self.setup, state, withdrawn)), _CheckedVerdict)
+        outcomes, scores = given.outcomes, given.scores
         if not len(outcomes) == len(scores) == len(self.turns) or max(map(abs, scores)) >= 2**63:
             raise BrokenRules("`result` must give each seat one outcome and one 64-bit score")
         return Result(outcomes, scores, self.setup.secret, self.setup.entropies)

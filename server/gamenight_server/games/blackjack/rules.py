@@ -1,6 +1,6 @@
 """Blackjack against the dealer, from one deck and without bets."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Final
 
 from msgspec import Struct
@@ -81,6 +81,7 @@ def deal(deck: Sequence[Card], seats: int, options: Options) -> State:
 class Blackjack(Rules[Options, State, Action, View]):
     spec = SPEC
     cover = COVER
+    earlier_versions = (1,)
 
     def start(self, options: Options, seats: int, seed: Seed, round: int) -> State:
         return deal(seed.shuffled(DECK, "deck"), seats, options)
@@ -105,6 +106,10 @@ class Blackjack(Rules[Options, State, Action, View]):
     def result(self, state: State) -> Verdict:
         outcomes = [OUTCOMES[reason] for reason in _reasons(state)]
         return Verdict(outcomes, [count.total for count in state.counts])
+
+    def result_without(self, state: State, resigners: Collection[Seat]) -> Verdict:
+        outcomes, totals = self.result(state)
+        return Verdict(["loss" if s in resigners else o for s, o in enumerate(outcomes)], totals)
 
     def view(self, state: State, viewer: Seat | None) -> View:
         turn = state.turn

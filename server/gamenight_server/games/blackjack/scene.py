@@ -2,7 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 
-from gamenight_protocol.games.blackjack import HIT, STAND, TARGET, Action, Count, Event, View
+from gamenight_protocol.games.blackjack import (
+    HIT,
+    STAND,
+    TARGET,
+    Action,
+    Count,
+    Event,
+    View,
+)
 from gamenight_protocol.scenes.scene import Suit
 from gamenight_protocol.wording import counted, listed
 from gamenight_server.games import Card, Cards, Choice, Facts, Group, Scene, Seat, Text
@@ -130,6 +138,9 @@ def _ending(view: View, facts: Facts[Action]) -> tuple[str, list[str]]:
     ]
     if len(verdicts) == 1:
         return verdicts[0], [dealer]
+    for seat in facts.resigners:
+        if facts.outcomes and facts.outcomes[seat] == "loss":
+            verdicts[seat] = f"{facts.names[seat]} {facts.withdrawn[seat]}, and so loses."
     who, verb = listed(winners or ["Nobody"]), "beat" if len(winners) > 1 else "beats"
     return f"{who} {verb} the dealer.", [dealer, *verdicts]
 

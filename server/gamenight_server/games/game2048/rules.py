@@ -1,6 +1,6 @@
 """2048, Gabriele Cirulli's sliding puzzle, alone or as a race."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 from itertools import chain, pairwise, repeat
 from typing import Final, TypeAlias
@@ -78,6 +78,7 @@ def free_places(board: Board) -> list[Place]:
 
 class Game2048(Rules[Options, State, Action, View]):
     spec = SPEC
+    earlier_versions = (1,)
     cover = Grid([[Cell(str(2**n), rank=n) for n in row] for row in ((1, 3), (7, 11))], "tiles")
 
     def start(self, options: Options, seats: int, seed: Seed, round: int) -> State:
@@ -111,7 +112,11 @@ class Game2048(Rules[Options, State, Action, View]):
         scores = [player.score for player in state.players]
         if len(scores) == 1:
             return Verdict(["win" if state.players[0].highest >= GOAL else "loss"], scores)
-        return Verdict(outcomes_for(scores, max(scores)), scores)
+        return Verdict(outcomes_for(scores), scores)
+
+    def result_without(self, state: State, resigners: Collection[Seat]) -> Verdict:
+        scores = [player.score for player in state.players]
+        return Verdict(outcomes_for(scores, without=resigners), scores)
 
     def view(self, state: State, viewer: Seat | None) -> View:
         players, limit = state.players, state.move_limit

@@ -137,6 +137,11 @@ def _headline(view: View, facts: Facts[Action]) -> str:
         how = facts.withdrawn.get(0) or _ENDINGS[view.finished[0] or "stuck"]
         how = f"wins, having made {GOAL}" if facts.outcomes[0] == "win" else how
         return f"Game over: {facts.names[0]} {how}, with {counted(best, 'point')}."
+    finishes = zip(facts.outcomes, facts.scores, strict=True)
+    top = next((score for outcome, score in finishes if outcome != "loss"), None)
+    if top is None:
+        return "Nobody wins: everyone has given up."
+    score = f"the highest score{'' if top == best else ' of those who played on'}, {top}"
     if winners := facts.named("win"):
-        return f"{winners[0]} wins with the highest score, {best}."
-    return f"It is a draw: {listed(facts.named('draw'))} share the highest score, {best}."
+        return f"{winners[0]} wins with {score}."
+    return f"It is a draw: {listed(facts.named('draw'))} share {score}."

@@ -1,6 +1,6 @@
 """Simple 21, David Matuszek's teaching game."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Final
 
 from msgspec import Struct
@@ -34,15 +34,15 @@ def draw(seed: Seed, seat: Seat, cards_held: int) -> int:
     return seed.choice(CARDS, "card", seat, cards_held)
 
 
-def outcomes(totals: Sequence[int]) -> list[Outcome]:
+def outcomes(totals: Sequence[int], resigners: Collection[Seat] = ()) -> list[Outcome]:
     """Closest to 21 without going over wins; those who share the best total draw."""
-    best = max([total for total in totals if total <= TARGET], default=None)
-    return outcomes_for(totals, best)
+    return outcomes_for(totals, limit=TARGET, without=resigners)
 
 
 class Simple21(Rules[BaseOptions, State, Action, View]):
     spec = SPEC
     cover = COVER
+    earlier_versions = (1,)
 
     def start(self, options: BaseOptions, seats: int, seed: Seed, round: int) -> State:
         return State(
@@ -66,8 +66,11 @@ class Simple21(Rules[BaseOptions, State, Action, View]):
         return self.apply(state, seat, PASS) if seat == state.turn else _pass(state, seat)
 
     def result(self, state: State) -> Verdict:
+        return self.result_without(state, ())
+
+    def result_without(self, state: State, resigners: Collection[Seat]) -> Verdict:
         totals = [sum(hand) for hand in state.hands()]
-        return Verdict(outcomes(totals), totals)
+        return Verdict(outcomes(totals, resigners), totals)
 
     def view(self, state: State, viewer: Seat | None) -> View:
         hand = () if viewer is None else state.hand(viewer)

@@ -68,17 +68,21 @@ def _sentence(facts: Facts[Action], event: Event) -> str:
     if event.move == "over":
         return f"{name} is over {TARGET} for all to see, and passes."
     if why := facts.withdrawn.get(event.seat):
-        return f"{name} {why}, which counts as a pass."
+        return f"{name} {why}, and takes no more cards."
     return f"{name} passes."
 
 
 def _headline(facts: Facts[Action]) -> str:
-    best = max((total for total in facts.scores if total <= TARGET), default=None)
-    if winners := facts.named("win"):
+    finishes = zip(facts.outcomes, facts.scores, strict=True)
+    best = next((total for outcome, total in finishes if outcome != "loss"), None)
+    gave_up = any(facts.outcomes[seat] == "loss" for seat in facts.resigners)
+    if (winners := facts.named("win")) and gave_up:
+        return f"{winners[0]} wins with {best}, the best of those who played on."
+    if winners:
         return f"{winners[0]} wins with {best}, the closest to {TARGET} without going over."
     if level := facts.named("draw"):
         return f"Nobody wins: {listed(level)} tie with {best}."
-    return f"Nobody wins: everyone is over {TARGET}."
+    return f"Nobody wins: everyone {'has given up or ' if gave_up else ''}is over {TARGET}."
 
 
 def _points(name: str, hand: Sequence[int]) -> str:

@@ -65,7 +65,7 @@ def test_running_out_of_time_in_simple_21_is_told_as_that():
     assert ann.banner.clock.text == "Move in time, or you are withdrawn from the match."
     guests.wait(61)
     news = [each["text"] for each in bob.last(State).scene["news"]]
-    assert news == ["Ann ran out of time, which counts as a pass."]
+    assert news == ["Ann ran out of time, and takes no more cards."]
     assert ann.told() == ["You ran out of time, and were withdrawn from Simple 21."]
     assert "resign" not in offered(ann)
 
