@@ -66,7 +66,8 @@ class Submit(Command, tag="submit"):
 
 
 class Ping(Command, tag="ping"):
-    pass
+    hidden: bool = False
+    """The guest has put the page away, and counts as absent until a `ping` without this."""
 
 
 class ListRooms(Command, tag="list"):
@@ -145,6 +146,12 @@ class Pause(Command, tag="pause"):
 
 
 class Resume(Command, tag="resume"):
+    tournament: TournamentId | None = None
+
+
+class GiveTime(Command, tag="give_time"):
+    """Wait longer for whoever is away from the sender's room, or for a tournament's rival."""
+
     tournament: TournamentId | None = None
 
 
@@ -290,6 +297,7 @@ PlayerCommand: TypeAlias = (
     | Resign
     | Pause
     | Resume
+    | GiveTime
     | Leave
     | Say
     | AddBot

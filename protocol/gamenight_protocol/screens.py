@@ -67,6 +67,8 @@ class Clock(Part, frozen=True):
     """A sentence that says whom it waits for, and what happens when it ends."""
     own: bool = False
     """Whether it waits for this guest."""
+    away_seconds: float = 0
+    """The guest's allowance, which is spent first if they lose their connection."""
 
 
 class Banner(Part, frozen=True):

@@ -57,7 +57,7 @@ RULING = {"decide_pairing": 2, "replay_pairing": 2, "hold_round": 1, "release_ro
 ANYTHING = dict.fromkeys(
     [*OUTSIDE, *WAITING, *PLAYING, "hello", "remove", "admin", "nonsense"], 2
 ) | dict.fromkeys(["list_matches", "get_record", "get_standings", "get_scoreboard"], 1)
-ANYTHING |= dict.fromkeys(["go", "readmit", "open"], 2)
+ANYTHING |= dict.fromkeys(["go", "readmit", "open", "give_time"], 2)
 ANYTHING["get_reclaim_code"] = 2
 
 

@@ -29,7 +29,8 @@ class Fairness:
         self._tally["paused by the host"] += host_paused
         for room in hub.lobby.rooms.values():
             seating, turns, sight = room.seating, room.rounds.running, before.get(room)
-            assert not (seating.queue and seating.has_space), "somebody waits beside a free seat"
+            waiting = [each for each in seating.queue.values() if each.present or not each.resting]
+            assert not (waiting and seating.has_space), "somebody waits beside a free seat"
             assert seating.queue.keys() <= seating.spectators.keys()
             if sight and sight.turns:
                 if (host_paused and self._host_paused) or (sight.paused_by and room.pause.by):
@@ -41,7 +42,7 @@ class Fairness:
                 len(turns.match.moves) if turns else 0,
                 room.pause.by,
                 self._limited_since(room, sight),
-                {player for player in seating.queue if player.session},
+                {player for player in seating.queue if player.present},
             )
         self._host_paused = host_paused
 
@@ -59,16 +60,23 @@ class Fairness:
     def _limited_since(self, room, sight):
         if not room.pause.by or room.settings.tournament or len(room.seating.clients) < 2:
             return None
+        if room.pause.by_host:
+            return None
         since = (sight and sight.limited_since) or self._server.now
-        assert self._server.now - since < PAUSE_SECONDS + 0.1, "a player's pause went on too long"
+        assert self._server.now - since < 2 * PAUSE_SECONDS + 0.1, (
+            "a player's pause went on too long"
+        )
         return since
 
     def _check_rotation(self, room, sight):
         """A match has just ended."""
         self._tally["waited through a match"] += bool(sight.waiting)
-        if any(player.session and player in room.seating.queue for player in sight.waiting):
+        if any(player.present and player in room.seating.queue for player in sight.waiting):
             stayed = [each.name for each in room.seating.clients.values() if each.seat is not None]
-            assert not stayed, f"{stayed} played on while another sat out again"
+            # One may stay on, so that two groups do not only ever swap.
+            assert len(stayed) <= (len(sight.waiting) > 1), (
+                f"{stayed} played on while another sat out again"
+            )
 
 
 def _check_standstill(sight):

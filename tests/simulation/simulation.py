@@ -20,7 +20,7 @@ from tests.support.offline_server import OfflinePeer, OfflineServer
 
 STEPS = 250
 MOST_ROUNDS_TO_FINISH = 500
-PAUSES_SECONDS = (0.05, 0.5, 1, 1, 1, 2, 10, 30, 61)
+PAUSES_SECONDS = (0.05, 0.5, 1, 1, 1, 2, 10, 30, 61, 301)
 
 
 class Simulation:
@@ -47,6 +47,8 @@ class Simulation:
             self._let_a_bot_answer: 15,
             self._wait: 6,
             self._drop: 3 * mishaps,
+            self._drop_everyone: 0.3 * mishaps,
+            self._put_a_phone_down: 2 * mishaps,
             self._connect_again: mishaps,
             self._stop_hearing: mishaps,
             self._sleep: mishaps,
@@ -118,6 +120,8 @@ class Simulation:
         self.witness.note_command(line, command)
         self.witness.referee.note_command(command)
         line.say(**command)
+        if command["type"] in ("hello", "ping") and line.session.player:
+            self.witness.attendance.note_return(line.session.player)
         if not line.greeted_as and (player := line.session.player):
             line.greeted_as, line.greeted_with = player, player.token_hash
             self.witness.doorkeeper.note_greeting(command, player)
@@ -152,6 +156,18 @@ class Simulation:
                 self.luck.choice([line for line in self.lines if line.deaf] or self.lines)
             )
 
+    def _drop_everyone(self):
+        for line in list(self.lines):
+            self._hang_up(line)
+        self._flush()
+        self._wait(self.luck.choice([75, 150, 400]))
+
+    def _put_a_phone_down(self):
+        """Or pick it up again."""
+        if self.lines:
+            line = self.luck.choice(self.lines)
+            self._send(line, {"type": "ping", "hidden": not line.session.hidden})
+
     def _hang_up(self, line):
         self.lines.remove(line)
         self._hung_up.append(line)
@@ -168,7 +184,10 @@ class Simulation:
             self.witness.after_step()
 
     def _wait(self, seconds=None):
-        self.server.advance(seconds or self.luck.choice(PAUSES_SECONDS))
+        seconds = seconds or self.luck.choice(PAUSES_SECONDS)
+        self.witness.attendance.before_waiting(seconds)
+        self.server.advance(seconds)
+        self.witness.attendance.after_waiting()
         self.witness.after_step()
 
     def _sleep(self):
@@ -281,6 +300,8 @@ class Simulation:
         """Those who are here play on. A match may be held up only where nobody is kept waiting."""
         for line in [line for line in self.lines if line.deaf or line.actor.line is not line]:
             self._hang_up(line)
+        for line in [line for line in self.lines if line.session.hidden]:
+            self._send(line, {"type": "ping"})
         for _ in range(MOST_ROUNDS_TO_FINISH):
             while self.server.thoughts:
                 self._let_a_bot_answer()
@@ -321,11 +342,14 @@ class Simulation:
 
 
 def _may_stand_still(room):
-    """Somebody has paused alone, or is absent and has no timer."""
+    """Somebody has paused alone, or is absent and has no timer, or nobody is there."""
     seating = room.seating
     if room.pause.by and len(seating.clients) + len(seating.queue) <= 1:
         return True
-    timed = room.settings.tournament or (room.settings.turn_seconds and len(seating.clients) > 1)
+    timed = room.settings.tournament or (
+        room.settings.turn_seconds and seating.clients_in_match > 1
+    )
+    timed = timed and room.time.ticking
     absent = {member.seat for member in seating.clients.values() if not member.present}
     return not timed and absent.issuperset(room.rounds.running.match.to_act)
 

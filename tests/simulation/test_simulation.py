@@ -19,9 +19,11 @@ from gamenight_server.core.lobby.roster import Roster
 from gamenight_server.core.match.match import Match
 from gamenight_server.core.match.turns import Turns
 from gamenight_server.core.room import queue
+from gamenight_server.core.room.absence import Absence
 from gamenight_server.core.room.announcer import Announcer
 from gamenight_server.core.room.broadcast import Broadcast
 from gamenight_server.core.room.pause import Pause
+from gamenight_server.core.room.timekeeper import Timekeeper
 from gamenight_server.core.screens import room_banner
 from gamenight_server.core.screens.guest import Guest
 from gamenight_server.core.world import reading_order
@@ -60,6 +62,7 @@ def test_the_simulation_reaches_every_command_game_and_mishap():
     expected += ["damage mended", "failed syncs", "commits lost", "flushes during a sync"]
     expected += [f"clock in the {where}" for where in ("banner", "state", "alert")]
     expected += [f"notices of a {what}" for what in ("seat", "turn", "pairing")] + ["featured"]
+    expected += ["allowances spent"]
     missing, seeds = set(expected), iter(range(200))
     while missing and (seed := next(seeds, None)) is not None:
         missing -= simulate([seed]).keys()
@@ -136,6 +139,8 @@ def do_nothing(*_):
         (room_banner, "_ready_clock", do_nothing, "a clock is not shown"),
         (Announcer, "reseated", do_nothing, "without a notice"),
         (Broadcast, "_send_about_room", send_without_redrawing, "a stale screen"),
+        (Absence, "extend", lambda *_, ready: None, "lost time by being away"),
+        (Timekeeper, "ticking", True, "nobody was there|during a pause"),
         (Roster, "named", None, "the server logged"),
     ],
 )

@@ -9,6 +9,7 @@ from gamenight_protocol import messages, text
 from gamenight_protocol.codec import as_sent
 from gamenight_protocol.fairness import Seed, commitment_to
 from gamenight_protocol.screens import Banner
+from tests.simulation.attendance import Attendance
 from tests.simulation.doorkeeper import Doorkeeper
 from tests.simulation.fairness import Fairness
 from tests.simulation.history import History
@@ -31,6 +32,7 @@ class Witness(logging.Handler):
         self.referee = Referee(server, self.tally)
         self.doorkeeper = Doorkeeper(server, self.tally)
         self._usher = Usher(server, self.tally)
+        self.attendance = Attendance(server, self.tally)
         self.histories = {}
         """By match id, for as long as a match can change or be shown."""
         self.rooms = {}

@@ -14,6 +14,7 @@ from gamenight_server.core.commands.guesses import Guesses
 from gamenight_server.core.commands.hello import greet
 from gamenight_server.core.commands.sender import Sender
 from gamenight_server.core.evening.evening import Evening
+from gamenight_server.core.room import arrivals
 from gamenight_server.core.room.room import NOT_PLAYING
 from gamenight_server.core.screens.viewers import Viewers
 from gamenight_server.core.world.sessions import Peer, Session
@@ -126,5 +127,5 @@ class Hub:
         if hello.screens:
             self._viewers.add(Sender(self.evening, session, player), hello.screens)
         if room := self.lobby.room_of.get(player):
-            room.welcome_back(player)
+            arrivals.welcome_back(room, player)
         self.evening.welcome_back(player)

@@ -28,6 +28,8 @@ from gamenight_server.net.writer import Writer
 
 HELLO_DEADLINE_SECONDS: Final = 10
 PING_AFTER_SECONDS: Final = 20
+GUEST_PING_AFTER_SECONDS: Final = 4
+GUEST_AWAY_AFTER_SECONDS: Final = 8
 SILENCE_SECONDS: Final = 50
 CLOSING_SECONDS: Final = 2
 DOWNLOAD_SECONDS: Final = 30
@@ -221,16 +223,20 @@ class Connection(asyncio.Protocol):
             self.abort()
 
     def _keep_alive(self, now: float) -> None:
-        silence = now - self._heard_at
+        """A guest is asked more often, so that a phone that has died in silence loses no time."""
+        silence, session = now - self._heard_at, self._session
+        interval = PING_AFTER_SECONDS
+        if session and session.viewing:
+            interval = GUEST_PING_AFTER_SECONDS
+            self._hub.evening.set_presence(session, silent=silence >= GUEST_AWAY_AFTER_SECONDS)
         if silence >= SILENCE_SECONDS:
             self._writer.give_up(CloseCode.DEADLINE, f"Nothing came for {SILENCE_SECONDS} seconds.")
-        elif silence >= PING_AFTER_SECONDS:
+        elif silence >= interval:
             self._websocket.send_ping(b"")
             self._write_controls()
-            next_check = min(now + PING_AFTER_SECONDS, self._heard_at + SILENCE_SECONDS)
-            self._timers.set(self, next_check)
+            self._timers.set(self, min(now + interval, self._heard_at + SILENCE_SECONDS))
         else:
-            self._timers.set(self, self._heard_at + PING_AFTER_SECONDS)
+            self._timers.set(self, self._heard_at + interval)
 
     def _parse(self, data: bytes, now: float) -> None:
         if data and not self._websocket.eof_sent:

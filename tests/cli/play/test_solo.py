@@ -53,10 +53,10 @@ async def test_a_game_waits_while_others_are_played(play):
 async def test_a_saved_game_that_cannot_be_read_is_set_aside(play, tmp_path, caplog):
     async with play("2048") as actions:
         await score_something(actions)
-    (tmp_path / "solo" / "1" / "journal.sqlite3").write_text("not a journal")
-    for arrival in ("solo", "resumed"):
+    (tmp_path / False / "1" / "journal.sqlite3").write_text("not a journal")
+    for resumed in (False, True):
         async with play("2048") as actions:
-            assert actions.resumed == arrival
+            assert actions.resumed == resumed
     (kept,) = tmp_path.glob("solo/damaged-*")
     assert caplog.text.count(f"It is kept in {kept}") == 1
 
@@ -84,7 +84,7 @@ async def test_two_at_once_both_work_and_share_the_best_score(play):
         for actions in (first, second):
             await actions.take(actions.offer("resign"), ask=False)
     async with play("2048") as actions:
-        assert (actions.resumed, actions.model.best_score) == ("solo", best)
+        assert (actions.resumed, actions.model.best_score) == (False, best)
     async with play("2048", options=["size=5"]) as actions:
         assert actions.model.best_score == 0
 

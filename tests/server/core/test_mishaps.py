@@ -75,20 +75,20 @@ async def test_a_closed_lid_holds_up_neither_the_match_nor_the_next(server, frie
     for friend in friends:
         await friend.do("ready")
     ann.socket.transport.pause_reading()
-    await server.advance(60)
+    await server.advance(360)
     assert await bob.move(PASS) == await cy.move(PASS) == "ok"
     assert await bob.ask("ready") == await cy.ask("ready") == "ok"
     await server.advance(60)
     assert (await bob.sync()).state["players"] == ["Bob", "Cy"]
 
 
-def test_coming_back_again_and_again_buys_no_time():
+def test_coming_back_again_and_again_buys_no_more_than_the_allowance():
     server = OfflineServer()
     ann, bob = table_for_two(server)
     token = ann.last(messages.Welcome).token
-    for seconds_left in (35, 10, 0):
+    for seconds_left in (60, 60, 0):
         ann.hang_up()
-        server.advance(25)
+        server.advance(125)
         ann = server.enter("Ann", token=token)
         assert not seconds_left or ann.last(messages.State).seconds_left == seconds_left
     assert bob.last(messages.State).withdrawn == [messages.Withdrawal(0, "timeout")]

@@ -14,6 +14,7 @@ from gamenight_server.core.commands.sender import (
     do_nothing,
 )
 from gamenight_server.core.lobby.quick_match import waiting_room
+from gamenight_server.core.room import arrivals
 from gamenight_server.core.room.room import Room
 from gamenight_server.core.room.settings import settings_from
 
@@ -37,7 +38,7 @@ def quick_match(sender: Sender, command: commands.QuickMatch) -> Step:
     def sit_down() -> None:
         room = found or lobby.open(player, settings, command.bots)
         if found:
-            room.seat(player)
+            arrivals.seat(room, player)
         if command.gather and len(lobby.roster.people) > 1:
             room.gather()
 
@@ -70,11 +71,22 @@ def go(sender: Sender, command: commands.Go) -> Step:
     typed = _BEFORE_THE_CODE.sub("", unicodedata.normalize("NFKC", command.room))
     room = _find(sender, "".join(typed.split()).strip("/."))
     to_play = not command.watch and room.settings.tournament is None
-    if room is sender.room and (room.seating.plays(sender.player) or not to_play):
+    plays = room.seating.plays(sender.player)
+    if room is sender.room and (plays == to_play or room.settings.tournament):
         return do_nothing
     if _is_needed(sender):
         raise Refused(ErrorCode.NOT_ALLOWED, f"Finish here first, and then go to room {room.code}.")
+    if plays:
+        return _standing_up(sender, room)
     return _moving(sender, room, to_play=to_play)
+
+
+def _standing_up(sender: Sender, room: Room) -> Step:
+    if sender.player in room.seating.clients:
+        if len(room.seating.clients) == 1:
+            raise Refused(ErrorCode.NOT_ALLOWED, "Nobody would be left to watch.")
+        arrivals.spectator_to_drop(room)
+    return partial(arrivals.stand_up, room, sender.player)
 
 
 def leave(sender: Sender, _: commands.Leave) -> Step:
@@ -97,17 +109,17 @@ def _moving(sender: Sender, room: Room, *, to_play: bool) -> Step:
     here, player = sender.room, sender.player
     gets_a_seat = to_play and room.seating.has_space
     if not gets_a_seat and room is not here:
-        room.spectator_to_drop()
+        arrivals.spectator_to_drop(room)
 
     def move() -> None:
         if here and here is not room:
             here.let_go(player)
         if gets_a_seat:
-            room.seat(player)
+            arrivals.seat(room, player)
         elif to_play:
-            room.enqueue(player)
+            arrivals.enqueue(room, player)
         else:
-            room.add_spectator(player)
+            arrivals.add_spectator(room, player)
 
     return move
 

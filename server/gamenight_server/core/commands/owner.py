@@ -10,19 +10,19 @@ from gamenight_protocol.errors import ErrorCode, Refused
 from gamenight_protocol.terms import Level
 from gamenight_protocol.text import excerpt, name_key
 from gamenight_server.core.commands.sender import Handlers, Sender, Step
-from gamenight_server.core.room import queue
+from gamenight_server.core.room import arrivals, queue
 from gamenight_server.core.room.announcer import game_in_words
 from gamenight_server.core.room.room import Room
 from gamenight_server.core.room.seating import Member
 from gamenight_server.core.room.settings import settings_from
-from gamenight_server.core.world.limits import HOLDING_UP_SECONDS
+from gamenight_server.core.world.limits import ALLOWANCE_SECONDS, HOLDING_UP_SECONDS
 
 
 def add_bot(sender: Sender, command: commands.AddBot) -> Step:
     room = sender.own_room()
     if not room.seating.free_seats:
         raise Refused(ErrorCode.ROOM_FULL, f"All {room.settings.max_seats} seats are taken.")
-    return partial(room.add_bot, sender.player, command.level)
+    return partial(arrivals.add_bot, room, sender.player, command.level)
 
 
 def remove(sender: Sender, command: commands.Remove) -> Step:
@@ -35,7 +35,7 @@ def remove(sender: Sender, command: commands.Remove) -> Step:
     def put_out() -> None:
         if member.player:
             room.seating.bar(member.player)
-        room.put_out(member, "removed")
+        room.put_out(member, "removed", by_owner=True)
 
     return put_out
 
@@ -49,8 +49,12 @@ def _check_not_a_rival(room: Room, member: Member, now: float) -> None:
     if room.settings.turn_seconds:
         raise Refused(ErrorCode.NOT_ALLOWED, f"{problem}. The turn timer ends any wait.")
     awaited = member.seat in turns.match.to_act and not room.pause.active
-    if not awaited or (member.present and now - turns.waiting_since < HOLDING_UP_SECONDS):
-        unless = f"or on their turn, once they are away or have taken {HOLDING_UP_SECONDS} seconds"
+    patience = (
+        HOLDING_UP_SECONDS if member.present else 0 if member.player.bot else ALLOWANCE_SECONDS
+    )
+    if not awaited or now - turns.waiting_since < patience:
+        slow, away = f"{HOLDING_UP_SECONDS} seconds", f"{ALLOWANCE_SECONDS // 60} minutes"
+        unless = f"or once their turn has lasted {slow}, or {away} if they are away"
         raise Refused(ErrorCode.NOT_ALLOWED, f"{problem}, {unless}.")
 
 
@@ -61,7 +65,7 @@ def readmit(sender: Sender, command: commands.Readmit) -> Step:
         raise Refused(ErrorCode.NO_SUCH_PLAYER, problem)
 
     def let_back() -> None:
-        room.readmit(ids)
+        arrivals.readmit(room, ids)
         for player in filter(None, map(sender.lobby.roster.recall, ids)):
             room.announcer.report(f"{player.name} may come back.")
             invitation = f"{sender.player.name} has let you back into room {room.code}."
@@ -92,7 +96,7 @@ def change_game(sender: Sender, command: commands.ChangeGame, bots: Sequence[Lev
         room.rounds.start_over(from_round_one=from_round_one)
         seating.start_over(from_round_one=from_round_one)
         moves = queue.reseat(seating, new.min_seats, new.max_seats)
-        room.adopt(sender.player, new, bots or [command.level] * command.bots)
+        arrivals.adopt(room, sender.player, new, bots or [command.level] * command.bots)
         room.announcer.new_game(sender.player, game_in_words(room.spec.title, room.variant, new))
         room.announcer.reseated(moves, "It has too few seats for everyone.")
 

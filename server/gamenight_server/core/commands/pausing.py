@@ -1,6 +1,9 @@
-"""Pausing and resuming a room, or a whole tournament."""
+"""Pausing and resuming a room or a whole tournament, and giving the absent more time."""
+
+from functools import partial
 
 from gamenight_protocol import commands
+from gamenight_protocol.errors import ErrorCode, Refused
 from gamenight_server.core.commands.sender import Handlers, Sender, Step
 from gamenight_server.core.evening.director import Director
 from gamenight_server.core.world import limits
@@ -11,11 +14,13 @@ def pause(sender: Sender, command: commands.Pause) -> Step:
         return _for_tournament(sender, director, paused=True)
     room = sender.current_room()
     room.pause.check_may_pause(sender.player)
+    if room.time.absence.allowance_of(sender.player) < 1:
+        raise Refused(ErrorCode.NOT_ALLOWED, "You have used up your time away in this match.")
 
     def pause_room() -> None:
         sender.spend(limits.PAUSES)
         room.pause.spend_turn_of(sender.player)
-        room.pause_for(sender.player.name)
+        room.pause_for(sender.player.name, sender.player)
 
     return pause_room
 
@@ -26,6 +31,22 @@ def resume(sender: Sender, command: commands.Resume) -> Step:
     room = sender.current_room()
     room.pause.check_say_of(sender.player)
     return room.resume
+
+
+def give_time(sender: Sender, command: commands.GiveTime) -> Step:
+    if command.tournament is not None:
+        director = sender.evening.tournaments.find(command.tournament)
+        call = director.tables.calls.get(sender.player)
+        if call is None or call.busy:
+            raise Refused(ErrorCode.NOT_ALLOWED, "You are not waiting for a rival.")
+        return partial(director.tables.wait_longer, sender.player, call)
+    room = sender.current_room()
+    away = room.time.absence.away()
+    if sender.player not in room.seating.clients or sender.player in away:
+        raise Refused(ErrorCode.NOT_ALLOWED, "Only those who have a seat can give more time.")
+    if not any(room.is_playing(player) or sender.pairing_at_stake for player in away):
+        raise Refused(ErrorCode.NOT_ALLOWED, "None of your rivals is away.")
+    return partial(room.give_time, sender.player)
 
 
 def _for_tournament(sender: Sender, director: Director, *, paused: bool) -> Step:
@@ -39,4 +60,4 @@ def _for_tournament(sender: Sender, director: Director, *, paused: bool) -> Step
     return set_paused
 
 
-HANDLERS: Handlers = {commands.Pause: pause, commands.Resume: resume}
+HANDLERS: Handlers = {commands.Pause: pause, commands.Resume: resume, commands.GiveTime: give_time}

@@ -7,14 +7,15 @@ from msgspec.structs import replace
 from gamenight_protocol import commands
 from gamenight_protocol.errors import ErrorCode, Refused
 from gamenight_server.core.commands.forms import filled_in
-from gamenight_server.core.commands.sender import Handlers, Sender, Step, do_nothing
+from gamenight_server.core.commands.sender import Handlers, Sender, Step
+from gamenight_server.core.room import arrivals
 
 
 def show_scenes(sender: Sender, _: commands.ShowScenes) -> Step:
     def show() -> None:
         sender.session.scenes = True
         if room := sender.room:
-            room.show_again(sender.player)
+            arrivals.show_again(room, sender.player)
 
     return show
 
@@ -30,8 +31,8 @@ def open_screen(sender: Sender, command: commands.Open) -> Step:
     return partial(sender.session.show, opened if command.screen else None)
 
 
-def ping(_: Sender, __: commands.Ping) -> Step:
-    return do_nothing
+def ping(sender: Sender, command: commands.Ping) -> Step:
+    return partial(sender.evening.set_presence, sender.session, hidden=command.hidden)
 
 
 HANDLERS: Handlers = {

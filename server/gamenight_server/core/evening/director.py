@@ -45,7 +45,7 @@ class Director:
         self._unsaved_rounds: set[int] = set()
         self._budget = budget
         self._succession = Succession(tournament, self.players)
-        self._resuming = Countdown()
+        self._resuming, self._deserted = Countdown(), Countdown()
 
     # What players and the host ask for
 
@@ -178,6 +178,7 @@ class Director:
         self.tables.restart_clocks()
         self._succession.restart_clock()
         self._resuming.stop()
+        self._deserted.stop()
         self.due = True
 
     def advance(self) -> None:
@@ -190,10 +191,12 @@ class Director:
         when = self._wait_for_the_organiser(now)
         if self.stored.phase != "entering":
             self.announcer.results()
+            self.tables.follow_attendance()
             if self._end_round():
                 when = now
-            seating = self.stored.phase == "playing" and not self.paused
+            seating = self.stored.phase == "playing" and not self.paused and self.tables.attended
             when = min(when, self.tables.tend(now, seating=seating), self._resuming.deadline)
+            when = min(when, self._wait_for_anyone(now))
             self.announcer.results()
         self.has_work = when <= now
         if now < when < inf:
@@ -237,6 +240,17 @@ class Director:
             self._lobby.roster.release(self.players.pop(former))
         self.changed()
 
+    def _wait_for_anyone(self, now: float) -> float:
+        """A tournament that everyone has left is cancelled in the end, and so has no winner."""
+        is_resting = self.paused or self.tournament.is_on_hold
+        if self.tables.attended or is_resting or self.stored.phase == "finished":
+            self._deserted.stop()
+        elif self._deserted.deadline <= now:
+            self.cancel()
+        else:
+            self._deserted.run(limits.ABANDONED_TOURNAMENT_SECONDS, now, held=False)
+        return self._deserted.deadline
+
     def _end_round(self) -> bool:
         """Returns whether the next round is still being paired. It is stored only once whole."""
         tournament = self.tournament
@@ -247,7 +261,7 @@ class Director:
         absent = {seed for seed, each in enumerate(tournament.entrants) if self._is_absent(each)}
         if not tournament.has_another_round(absent):
             self._finish()
-        elif not (self.tables.rooms or self.paused):
+        elif self.tables.attended and not (self.tables.rooms or self.paused):
             if not self._pair(absent):
                 return True
             self.announcer.new_round()

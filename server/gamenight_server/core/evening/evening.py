@@ -14,6 +14,7 @@ from gamenight_server.core.evening.tournament import Tournament
 from gamenight_server.core.evening.tournaments import Tournaments
 from gamenight_server.core.evening.wording import victory
 from gamenight_server.core.lobby.lobby import Lobby
+from gamenight_server.core.room import arrivals
 from gamenight_server.core.world.sessions import Player, Session
 from gamenight_server.core.world.world import World
 
@@ -50,6 +51,20 @@ class Evening:
     def welcome_back(self, player: Player) -> None:
         for director in self.tournaments.of(player):
             director.audience.tell(player.program_session)
+            director.due = True
+
+    def set_presence(
+        self, session: Session, *, hidden: bool | None = None, silent: bool = False
+    ) -> None:
+        """A guest can be away while their connection lasts."""
+        player = session.player
+        was_present = player is not None and player.present
+        session.hidden, session.silent = session.hidden if hidden is None else hidden, silent
+        if player is None or player.present == was_present:
+            return
+        if room := self.lobby.room_of.get(player):
+            arrivals.follow_presence(room, player)
+        for director in self.tournaments.of(player):
             director.due = True
 
     def forget(self, session: Session) -> None:

@@ -10,12 +10,13 @@ from gamenight_protocol.messages import Withdrawal
 from gamenight_protocol.records import Result
 from gamenight_protocol.wording import counted
 from gamenight_server.core.evening.announcer import Announcer
-from gamenight_server.core.evening.opening import Opening, opening_of
 from gamenight_server.core.evening.ranking import POINTS
 from gamenight_server.core.evening.table_budget import TableBudget
 from gamenight_server.core.evening.tournament import Tournament
 from gamenight_server.core.lobby.lobby import Lobby
 from gamenight_server.core.match.turns import Turns
+from gamenight_server.core.room import arrivals
+from gamenight_server.core.room.opening import Opening, opening_of
 from gamenight_server.core.room.room import Room
 from gamenight_server.core.world import limits
 from gamenight_server.core.world.journal import StoredPairing
@@ -31,6 +32,7 @@ class Call(NamedTuple):
     busy: bool
     """Whether that is the player who is called."""
     rival: str
+    seeds: tuple[int, ...]
     deadline: float
 
 
@@ -48,6 +50,7 @@ class Tables:
     ) -> None:
         self.rooms: dict[Room, StoredPairing] = {}
         self.calls: dict[Player, Call] = {}
+        self.attended = True
         self._announcer = announcer
         self._lobby = lobby
         self._tournament = tournament
@@ -70,6 +73,27 @@ class Tables:
 
     def restart_clocks(self) -> None:
         self._since.clear()
+
+    def follow_attendance(self) -> None:
+        """The clocks stand still while none of those who have more to play is there."""
+        players = [self._players[each.player] for each in self._tournament.contenders()]
+        # Programs count only where no person is left, since theirs may be the only link that works.
+        awaited = [player for player in players if not player.bot] or players
+        attended = not awaited or any(player.present for player in awaited)
+        if attended != self.attended:
+            self.attended = attended
+            self.restart_clocks()
+        for room in self.rooms:
+            if room.time.tournament_attended != attended:
+                room.time.tournament_attended = attended
+                room.follow_clocks()
+
+    def wait_longer(self, giver: Player, call: Call) -> None:
+        self._since.pop(call.seeds, None)
+        for player, other in self.calls.items():
+            if other.seeds == call.seeds and other.busy:
+                self._announcer.tell(player, f"{giver.name} gives you more time.")
+        self._on_change()
 
     def match_ended(self, room: Room, turns: Turns, result: Result) -> None:
         pairing, entrants, match = self.rooms[room], self._tournament.entrants, turns.match
@@ -174,7 +198,7 @@ class Tables:
         if until > now:
             for seed, player in called.items():
                 (rival,) = (entrants[each].name for each in pairing.seeds if each != seed)
-                self.calls[player] = Call(seed in busy, rival, until)
+                self.calls[player] = Call(seed in busy, rival, pairing.seeds, until)
             return min(until, now + limits.CALL_AGAIN_SECONDS)
         self._forfeit(pairing, busy)
         return now
@@ -201,9 +225,9 @@ class Tables:
         for seed in reversed(pairing.seeds) if swapped else pairing.seeds:
             entrant = self._tournament.entrants[seed]
             if entrant.level:
-                room.seat_bot(entrant.name, entrant.level)
+                arrivals.seat_bot(room, entrant.name, entrant.level)
             else:
-                room.seat(self._players[entrant.player])
+                arrivals.seat(room, self._players[entrant.player])
         self._announcer.seated(pairing)
         self._on_change()
         with self._budget.running_one():

@@ -13,10 +13,11 @@ from gamenight_protocol.errors import ErrorCode, Refused
 from gamenight_protocol.limits import MAX_ENTRANTS
 from gamenight_protocol.terms import Level
 from gamenight_protocol.text import excerpt, name_key
-from gamenight_server.core.evening import dutch, pairing
-from gamenight_server.core.evening.contestant import Contestant
-from gamenight_server.core.evening.matching import Work
+from gamenight_server.core.evening import pairing
 from gamenight_server.core.evening.ranking import Ledger, places
+from gamenight_server.core.evening.swiss import dutch
+from gamenight_server.core.evening.swiss.contestant import Contestant
+from gamenight_server.core.evening.swiss.matching import Work
 from gamenight_server.core.room.seating import BOT_NAMES
 from gamenight_server.core.world.journal import StoredEntrant, StoredPairing, StoredTournament
 from gamenight_server.core.world.limits import MAX_TIE_BREAK_MATCHES, PAIRING_EDGES_PER_STEP
@@ -227,6 +228,18 @@ class Tournament:
         return next(
             (n, each) for n, round in rounds for each in round if match in dict(each.matches)
         )
+
+    def contenders(self) -> list[StoredEntrant]:
+        """The players who are still in, and have not gone missing. House bots are left out."""
+        entrants = self.entrants
+        if self.stored.format == "knockout" and self.rounds:
+            entrants = [
+                entrants[seed]
+                for pairing in self.current
+                for seed in pairing.seeds
+                if not pairing.decided or seed == pairing.winner
+            ]
+        return [each for each in entrants if not (each.level or each.left or each.missed)]
 
     def is_out(self, entrant: StoredEntrant) -> bool:
         """Whether they have left, or been knocked out."""

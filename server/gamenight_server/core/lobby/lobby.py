@@ -10,6 +10,7 @@ from gamenight_server.core.lobby.listing import Listing
 from gamenight_server.core.lobby.recovery import recover
 from gamenight_server.core.lobby.results import ResultsKeeper
 from gamenight_server.core.lobby.roster import Roster
+from gamenight_server.core.room import arrivals
 from gamenight_server.core.room.descriptions import stored_form_of
 from gamenight_server.core.room.room import Room, RoomListener
 from gamenight_server.core.world import limits
@@ -58,7 +59,7 @@ class Lobby(RoomListener):
 
     def open(self, owner: Player, settings: RoomSettings, bots: int) -> Room:
         room = self.new_room(settings)
-        room.seat(owner, bots)
+        arrivals.seat(room, owner, bots)
         now, news = self.world.clock(), limits.LOBBY_NEWS
         if not (settings.unlisted or owner.bot or self._allowances.exhausted(news, now)):
             self._allowances.spend(news, now)
@@ -94,7 +95,7 @@ class Lobby(RoomListener):
     def sign_out(self, player: Player) -> None:
         self.roster.sign_out(player)
         if room := self.room_of.get(player):
-            room.note_absence(player)
+            arrivals.note_absence(room, player)
 
     def entered(self, room: Room, player: Player) -> None:
         self.room_of[player] = room

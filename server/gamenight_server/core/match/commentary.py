@@ -2,6 +2,8 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from gamenight_protocol.codec import encode
 from gamenight_protocol.scenes.scene import Scene
@@ -12,6 +14,14 @@ from gamenight_server.core.match.match import Match
 from gamenight_server.games.narration import Narrator
 
 _VERDICTS: dict[Outcome, str] = {"win": "You win!", "loss": "You lose", "draw": "A draw"}
+
+
+class TurnTimer(NamedTuple):
+    seconds_left: float | None
+    seconds: float
+    allowance: float
+    """The viewer's."""
+    away: Sequence[Seat]
 
 
 class Commentary:
@@ -41,11 +51,9 @@ class Commentary:
         """Whether it is played alone and fast, for a score. Nobody loses one of those."""
         return len(self._match.turns) == 1 and self.scene(seat).rapid
 
-    def state(
-        self, seat: Seat | None, seconds_left: float | None, turn_seconds: float, *, view: bool
-    ) -> bytes:
-        banner = self.result(seat) or self._turn(seat, seconds_left, turn_seconds)
-        state = self._match.state(seat, seconds_left, self.scene(seat), banner, view=view)
+    def state(self, seat: Seat | None, timer: TurnTimer, *, view: bool) -> bytes:
+        banner = self.result(seat) or self._turn(seat, timer)
+        state = self._match.state(seat, timer.seconds_left, self.scene(seat), banner, view=view)
         return encode(state)
 
     def result(self, seat: Seat | None) -> Banner | None:
@@ -62,18 +70,22 @@ class Commentary:
         how = _how(self._match.setup.players[seat], headline)
         return Banner("win" if outcome == "win" else "over", _VERDICTS[outcome], how)
 
-    def _turn(self, seat: Seat | None, seconds_left: float | None, seconds: float) -> Banner:
-        match = self._match
-        own = seat in match.legal
-        names = listed(match.setup.players[each] for each in match.to_act)
-        clock = None
-        if seconds_left is not None:
-            text = "Move in time, or you are" if own else f"{names} must move in time, or be"
-            clock = Clock(seconds_left, seconds, f"{text} withdrawn from the match.", own)
-        if own:
+    def _turn(self, seat: Seat | None, timer: TurnTimer) -> Banner:
+        match, left = self._match, timer.seconds_left
+        if seat in match.legal:
+            text = "Move in time, or you are withdrawn from the match."
+            clock = (
+                None if left is None else Clock(left, timer.seconds, text, True, timer.allowance)
+            )
             return Banner("turn", "Your turn", clock=clock)
+        names = listed(match.setup.players[each] for each in match.to_act)
+        away = [match.setup.players[each] for each in match.to_act if each in timer.away]
+        deed = "be back" if len(away) == len(match.to_act) else "move"
+        text = f"{names} must {deed} in time, or be withdrawn from the match."
+        clock = None if left is None else Clock(left, max(timer.seconds, left), text)
         title = f"{names} to play" if seat is None else f"Waiting for {names}"
-        return Banner("wait", title, clock=clock)
+        detail = f"{listed(away)} {'are' if len(away) > 1 else 'is'} away." if away else ""
+        return Banner("wait", title, detail, clock)
 
 
 def _how(player: str, headline: str) -> str:

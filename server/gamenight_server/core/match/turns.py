@@ -11,7 +11,7 @@ from gamenight_protocol.errors import ErrorCode, GamenightError, Refused
 from gamenight_protocol.records import Move
 from gamenight_protocol.terms import Seat
 from gamenight_server.core.match.bot_turns import BotTurns
-from gamenight_server.core.match.commentary import Commentary
+from gamenight_server.core.match.commentary import Commentary, TurnTimer
 from gamenight_server.core.match.match import Match
 from gamenight_server.core.world.journal import Lineup, StoredMove, StoredRoom, TurnTime
 from gamenight_server.core.world.timers import TimerTarget
@@ -45,13 +45,14 @@ class Turns:
         "_soonest",
         "_target",
         "_timed",
-        "_turn_seconds",
         "_world",
+        "away",
         "deal_digest",
         "interruption",
         "lineup",
         "match",
         "random_bots",
+        "turn_seconds",
         "waiting_since",
     )
 
@@ -61,6 +62,8 @@ class Turns:
         self.lineup = lineup
         game = world.games[lineup.setup.game]
         self.match = match = Match(game.rules, lineup.setup, world.guards[game.name], game.choices)
+        self.away: Sequence[Seat] = ()
+        """The seats whose players are away."""
         self.deal_digest: int | None = None
         self.interruption: str | None = None
         """Why a restored match cannot go on, in words for its players."""
@@ -75,7 +78,7 @@ class Turns:
             BotTurns(world, target, match, lineup, practice=practice) if with_bots else None
         )
         self._commentary: Commentary | None = None
-        self._turn_seconds: float = 0
+        self.turn_seconds: float = 0
         self._timed: tuple[Seat, ...] = ()
         """The seats that have a deadline."""
         self._fresh = inf
@@ -128,29 +131,29 @@ class Turns:
             self._commentary = Commentary(self.match)
         return self._commentary
 
-    def narrated_state(self, seat: Seat | None, now: float, *, view: bool) -> bytes:
-        seconds_left = self.seconds_left(seat, now)
-        return self.commentary.state(seat, seconds_left, self._turn_seconds, view=view)
+    def narrated_state(
+        self, seat: Seat | None, now: float, *, view: bool, allowance: float = 0
+    ) -> bytes:
+        timer = TurnTimer(self.seconds_left(seat, now), self.turn_seconds, allowance, self.away)
+        return self.commentary.state(seat, timer, view=view)
 
     def call_off_if_interrupted(self) -> Effect:
         if self.interruption is None:
             return None
         setup = self.match.setup
         log.warning("Match %d of %s is called off. %s", setup.match, setup.game, self.interruption)
-        self.match.call_off(self.interruption)
-        return self._start_turns()
+        return self.call_off(self.interruption)
 
     def deal(self, turn_seconds: float) -> Effect:
         try:
             self.match.guards.check_on_offer()
         except Refused as refusal:
-            self.match.call_off(refusal.message)
-            return self._start_turns()
+            return self.call_off(refusal.message)
         try:
             self._guard.run(self.match.deal)
             self.deal_digest = self.match.digest()
         except Exception as fault:
-            return self._call_off(fault)
+            return self._fail(fault)
         return self.restart_clocks(turn_seconds)
 
     def act(self, seat: Seat, command: Act) -> Effect:
@@ -164,14 +167,14 @@ class Turns:
         try:
             self._guard.run(Match.act, match, seat, command.action)
         except (GameFault, BrokenRules) as fault:
-            return self._call_off(fault)
+            return self._fail(fault)
         return self._record()
 
     def play(self, move: Move) -> Effect:
         try:
             changed = self._guard.run(self.match.play, move)
         except Exception as fault:
-            return self._call_off(fault)
+            return self._fail(fault)
         return self._record() if changed else None
 
     def play_due(self, now: float) -> Effect:
@@ -183,7 +186,7 @@ class Turns:
             if seat in self._timed and self._deadline_of(seat) <= now:
                 return self.play(Move(seat, withdrew="timeout"))
             if self._bots and (due := self._bots.due(seat)) is not None:
-                return self.play(due) if isinstance(due, Move) else self._call_off(due)
+                return self.play(due) if isinstance(due, Move) else self._fail(due)
         if self._timed:
             self._world.timers.set(self._target, self._soonest)
         return None
@@ -191,16 +194,27 @@ class Turns:
     def restart_clocks(self, turn_seconds: float, kept: Sequence[TurnTime] = ()) -> Effect:
         """Each turn has this long, those under way too unless they `kept` less. 0 is no limit."""
         now, turns = self._world.clock(), self.match.turns
-        self._turn_seconds = turn_seconds
+        self.turn_seconds = turn_seconds
         return self._start_turns({t.seat: now + t.seconds for t in kept if t.turn == turns[t.seat]})
 
     def limit_turns(self, turn_seconds: float, kept: Sequence[TurnTime] = ()) -> Effect:
         """Start or stop the timer, unless it is so already."""
-        if turn_seconds == self._turn_seconds:
+        if turn_seconds == self.turn_seconds:
             return None
         timed = self._timed
         self.restart_clocks(turn_seconds, kept)
         return "changed" if timed or self._timed else None
+
+    def is_timed(self, seat: Seat, turn: int | None = None) -> bool:
+        return seat in self._timed and turn in (None, self.match.turns[seat])
+
+    def postpone(self, seat: Seat, seconds: float) -> None:
+        deadlines = {each: self._deadline_of(each) for each in self._timed}
+        self._start_turns(deadlines | {seat: deadlines[seat] + seconds})
+
+    def call_off(self, why: str) -> Effect:
+        self.match.call_off(why)
+        return self._start_turns()
 
     def times_left(self, now: float) -> list[TurnTime]:
         turns = self.match.turns
@@ -238,21 +252,20 @@ class Turns:
             problem = "That was meant for another match. Use `match` from the latest `state`."
             raise Refused(ErrorCode.STALE_TURN, problem)
 
-    def _call_off(self, fault: BaseException) -> Effect:
+    def _fail(self, fault: BaseException) -> Effect:
         setup = self.match.setup
         log.error("Match %d of %s is called off.", setup.match, setup.game, exc_info=fault)
         # The exception's own text stays in the log: it is for the game's author, not its players.
-        self.match.call_off("The game's code failed. The host's log has the details.")
-        return self._start_turns()
+        return self.call_off("The game's code failed. The host's log has the details.")
 
     def _start_turns(self, kept: Mapping[Seat, float] = _NONE_KEPT) -> Effect:
         """Give each client that is to act a deadline, unless it has kept one."""
         timed, now = self.match.to_act, self._world.clock()
-        if not self._turn_seconds:
+        if not self.turn_seconds:
             timed, self.waiting_since = (), now
         elif self._bots:
             timed = self._bots.others_among(timed)
-        self._timed, self._kept, self._fresh = timed, kept, now + self._turn_seconds
+        self._timed, self._kept, self._fresh = timed, kept, now + self.turn_seconds
         soonest = inf
         if timed:
             soonest = min(map(self._deadline_of, timed)) if kept else self._fresh

@@ -1,13 +1,13 @@
 """What a room's people are told, in words: news of each other, and what happens to themselves."""
 
 from collections.abc import Iterable
+from math import ceil, inf
 
 from gamenight_protocol.messages import Withdrawal
 from gamenight_protocol.terms import LeavingReason
 from gamenight_protocol.wording import counted
 from gamenight_server.core.room.queue import Reseating
 from gamenight_server.core.room.seating import Member, Seating
-from gamenight_server.core.world import limits
 from gamenight_server.core.world.journal import RoomSettings
 from gamenight_server.core.world.notices import Notices
 from gamenight_server.core.world.sessions import Player
@@ -51,11 +51,17 @@ class Announcer:
             self.report_to_others(player, f"{player.name} sits down.")
             self._notices.tell(player, "You have a seat for the next match.", urgent=True)
 
-    def unseated(self, players: Iterable[Player], *, at_table: bool) -> None:
-        for player in players:
-            self.report_to_others(player, f"{player.name} was not ready in time.")
-            if not at_table:
-                self._notices.tell(player, "You were not ready in time, so you are now watching.")
+    def unseated(self, player: Player, *, at_table: bool) -> None:
+        self.report_to_others(player, f"{player.name} was not ready in time.")
+        if player in self._seating.queue:
+            self._notices.tell(player, "You were away, so the others went on without you.")
+        elif not at_table:
+            self._notices.tell(player, "You were not ready in time, so you are now watching.")
+
+    def presence(self, player: Player) -> None:
+        """A page that is hidden and shown again is not worth a line. The seats show it."""
+        deed = "is back" if player.session else "has lost connection"
+        self.report_to_others(player, f"{player.name} {deed}.")
 
     def call_the_unready(self) -> None:
         for player, member in self._seating.clients.items():
@@ -79,8 +85,8 @@ class Announcer:
             if player is not owner:
                 self._notices.tell(player, text, urgent=player in self._seating.clients)
 
-    def paused(self, name: str, *, limited: bool) -> None:
-        limit = f", for up to {counted(limits.PAUSE_SECONDS // 60, 'minute')}" if limited else ""
+    def paused(self, name: str, seconds: float) -> None:
+        limit = f", for up to {counted(ceil(seconds / 60), 'minute')}" if seconds < inf else ""
         self.report(f"{name} has paused the timers and house bots{limit}.")
 
 

@@ -6,6 +6,7 @@ from gamenight_protocol import messages
 from gamenight_protocol.codec import encode
 from gamenight_protocol.terms import Seat
 from gamenight_server.core.match.turns import Turns
+from gamenight_server.core.room.absence import Absence
 from gamenight_server.core.room.seating import Seating
 from gamenight_server.core.world.sessions import Payload, Player, Session
 from gamenight_server.core.world.world import World
@@ -18,9 +19,10 @@ class Broadcast:
     before a message that depends on it, or else before the queues are delivered.
     """
 
-    __slots__ = ("_clock", "_notices", "_outbox", "_placeholder", "_seating")
+    __slots__ = ("_absence", "_clock", "_notices", "_outbox", "_placeholder", "_seating")
 
-    def __init__(self, world: World, seating: Seating) -> None:
+    def __init__(self, world: World, seating: Seating, absence: Absence) -> None:
+        self._absence = absence
         self._outbox = world.outbox
         self._notices = world.notices
         self._clock = world.clock
@@ -87,7 +89,9 @@ class Broadcast:
     def _state(self, session: Session, turns: Turns, seat: Seat | None) -> bytes:
         now = self._clock()
         if session.viewing:
-            return turns.narrated_state(seat, now, view=session.raw)
+            player = session.player
+            allowance = self._absence.allowance_of(player) if player and not player.bot else 0
+            return turns.narrated_state(seat, now, view=session.raw, allowance=allowance)
         return turns.match.state_for(seat, turns.seconds_left(seat, now), session.scenes)
 
     def _call_to_move(

@@ -22,8 +22,9 @@ class Described(Protocol):
     seating: Seating
     rounds: Rounds
     pause: Pause
-    deadlines: Deadlines
 
+    @property
+    def deadlines(self) -> Deadlines: ...
     @property
     def phase(self) -> Phase: ...
 

@@ -3,7 +3,7 @@
 # ruff: noqa: SIM110  # over so few seats, a plain loop costs less than `any` and `all`
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain
 from typing import Self
 
@@ -33,6 +33,12 @@ class Member:
     """In the running match, or else in the last one."""
     sat_out: int = 0
     """The id of the last match that they had to wait through."""
+    resting: bool = False
+    """They were away when the others were ready, and wait in the queue until they are back."""
+    starts: int = 0
+    """How many matches they have begun here while others waited."""
+    last_met: dict[Player | None, int] = field(default_factory=dict)
+    """Of those matches, the id of the last with each rival."""
 
     @classmethod
     def restored(cls, stored: StoredMember, player: Player | None) -> Self:
@@ -45,6 +51,8 @@ class Member:
             stored.wins,
             stored.seat,
             stored.sat_out,
+            stored.resting,
+            stored.starts,
         )
 
     @property
@@ -53,8 +61,8 @@ class Member:
 
     @property
     def present(self) -> bool:
-        """Whether this is a client, and connected."""
-        return self.player is not None and self.player.session is not None
+        """Whether this is a client, and not away."""
+        return self.player is not None and self.player.present
 
     @property
     def person_id(self) -> int | None:
@@ -78,6 +86,8 @@ class Member:
             self.wins,
             self.seat,
             self.sat_out,
+            resting=self.resting,
+            starts=self.starts,
         )
 
 
@@ -134,7 +144,26 @@ class Seating:
 
     @property
     def attended(self) -> bool:
-        return _any_connected(self.clients)
+        """Whether a seated client is connected, even if only from a hidden page."""
+        for player in self.clients:
+            if player.session:
+                return True
+        return False
+
+    @property
+    def any_present(self) -> bool:
+        return _any_present(self.clients)
+
+    @property
+    def all_present(self) -> bool:
+        for player in self.clients:
+            if not player.present:
+                return False
+        return True
+
+    @property
+    def clients_in_match(self) -> int:
+        return sum([member.seat is not None for member in self.clients.values()])
 
     @property
     def owner_away(self) -> bool:
@@ -153,7 +182,7 @@ class Seating:
         ready = 0
         for member in self.clients.values():
             ready += member.ready
-        somebody_waits = ready > 0 or _any_connected(self.queue)
+        somebody_waits = ready > 0 or _any_present(self.queue)
         return somebody_waits and ready < len(self.clients) and self.filled
 
     def plays(self, player: Player | None) -> bool:
@@ -189,7 +218,8 @@ class Seating:
         if not self.free_seats:
             self.seats.remove(bots.pop())
         self.queue.pop(player, None)
-        self._add(self.spectators.pop(player, Member(player)))
+        self._add(member := self.spectators.pop(player, None) or Member(player))
+        member.resting = False
         for bot in bots:
             if name_key(bot.bot_name) == name_key(player.name):
                 bot.bot_name = self._unused_bot_name()
@@ -229,12 +259,11 @@ class Seating:
         if member.player is self.owner:
             self.pass_ownership()
 
-    def unseat_unready(self) -> list[Player]:
-        unready = {player: member for player, member in self.clients.items() if not member.ready}
-        for player, member in unready.items():
-            self.remove(member)
-            self.spectators[player] = member
-        return list(unready)
+    def stand_up(self, player: Player) -> None:
+        """From a seat or from the queue, to watch."""
+        self.remove(member := self.member(player))
+        member.ready, member.entropy = False, NO_ENTROPY
+        self.spectators[player] = member
 
     def mark_ready(self, member: Member, entropy: bytes) -> None:
         member.ready, member.entropy = True, entropy
@@ -278,8 +307,8 @@ class Seating:
         return next(name for name in chain(BOT_NAMES, spares) if name_key(name) not in taken)
 
 
-def _any_connected(players: Iterable[Player]) -> bool:
+def _any_present(players: Iterable[Player]) -> bool:
     for player in players:
-        if player.session:
+        if player.present:
             return True
     return False

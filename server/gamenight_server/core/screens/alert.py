@@ -21,7 +21,8 @@ def call_to_a_pairing(guest: Guest) -> Banner | None:
     where = f"{director.announcer.title}. {director.announcer.round_name}."
     if not call.busy:
         clock = Clock(left, whole, f"{call.rival} must finish another match in time, or forfeit.")
-        return Banner("wait", f"Waiting for {call.rival}", where, clock)
+        more = guest.offer("wait", "Give more time", commands.GiveTime(director.id), key="plus")
+        return Banner("wait", f"Waiting for {call.rival}", where, clock, made([more]))
     clock = Clock(left, whole, "Finish here in time, or you forfeit that pairing.", own=True)
     confirm = leaving_question(guest)
     go = guest.offer("go", "Go to the table", commands.Leave(), place="main", confirm=confirm)

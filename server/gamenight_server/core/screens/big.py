@@ -86,7 +86,8 @@ class Stage:
 
     def _send_state(self, guest: Guest, featured: _Featured, now: float) -> None:
         turns = featured.turns
-        position = (turns.commentary.position, turns.seconds_left(None, now) is None)
+        left = turns.seconds_left(None, now)
+        position = (turns.commentary.position, turns.away, left and round(now + left))
         if position != featured.sent:
             featured.sent, featured.moved_at = position, now
             guest.world.outbox.send(self._session, turns.narrated_state(None, now, view=False))

@@ -74,6 +74,11 @@ def _seat_offers(guest: Guest, room: Room) -> list[Offer | None]:
     if not room.seating.plays(guest.player):
         label = "Take a seat" if room.seating.has_space else "Queue for a seat"
         offers.append(guest.offer("join", label, commands.Queue(room.code), key="j", place="main"))
+    elif not room.settings.tournament:
+        watch = commands.Go(room.code, watch=True)
+        place = "button" if guest.player in room.seating.queue else "menu"
+        offers.append(guest.offer("watch", "Just watch", watch, key="w", place=place))
+    offers.append(guest.offer("wait", "Give more time", commands.GiveTime(), key="plus"))
     if room.pause.active:
         offers.append(guest.offer("resume", "Resume", commands.Resume(), key="z"))
     else:
@@ -128,7 +133,7 @@ def _owners_offers(guest: Guest, room: Room) -> list[Offer | None]:
 def _person(guest: Guest, room: Room, member: Member, place_in_queue: int = 0) -> Person:
     player, name = member.player, member.name
     waiting = not (room.rounds.running or place_in_queue)
-    away = player is not None and player.session is None
+    away = player is not None and not player.present
     if player is None:
         random = (room.rounds.running or guest.world.games[room.spec.name]).random_bots
         kind = f"{'random' if random else member.level} bot"

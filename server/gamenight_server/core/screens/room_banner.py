@@ -161,8 +161,10 @@ def _ready_clock(guest: Guest, room: Room, left: float) -> Clock | None:
         return None
     if _must_get_ready(guest):
         cost = "forfeit the pairing" if pairing else "lose your seat"
-        return Clock(left, limits.READY_SECONDS, f"Get ready in time, or you {cost}.", own=True)
+        spare = room.time.absence.allowance_of(guest.player) if pairing else 0
+        return Clock(left, limits.READY_SECONDS, f"Get ready in time, or you {cost}.", True, spare)
     cost = "forfeit the pairing" if pairing else "make way"
-    return Clock(
-        left, limits.READY_SECONDS, f"{listed(_late(room))} must be ready in time, or {cost}."
-    )
+    unready = [member for member in room.seating.clients.values() if not member.ready]
+    deed = "ready" if any(member.present for member in unready) else "back"
+    text = f"{listed(_late(room))} must be {deed} in time, or {cost}."
+    return Clock(left, max(left, limits.READY_SECONDS), text)

@@ -63,6 +63,8 @@ class StoredMember(Struct, frozen=True, array_like=True):
     sat_out: int = 0
     saw_another_game: bool = False
     """Nothing reads this. Stored arrays have the slot, so a new field must come after it."""
+    resting: bool = False
+    starts: int = 0
 
 
 class TurnTime(Struct, frozen=True, array_like=True):

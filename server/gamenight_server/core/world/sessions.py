@@ -46,6 +46,10 @@ class Session:
     """Set if it has asked for screens."""
     raw: bool = True
     """Whether it gets `room`, `left` and each state's `view`."""
+    hidden: bool = False
+    """Whether its page has said that it is out of sight."""
+    silent: bool = False
+    """Whether it has stopped answering pings, though it is not yet given up."""
     called_to: tuple[int, int] | None = None
     """The match and the turn that it was last told to move in."""
     dismissed: bool = False
@@ -77,6 +81,11 @@ class Player:
     session: Session | None = None
     accepted: tuple[str, ...] = ()
     """The games whose rules they have accepted."""
+
+    @property
+    def present(self) -> bool:
+        session = self.session
+        return session is not None and not (session.hidden or session.silent)
 
     @property
     def program_session(self) -> Session | None:

@@ -1,5 +1,6 @@
 """All that the core is handed from outside, so that a simulation can stand in for any of it."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -13,6 +14,12 @@ from gamenight_server.core.world.notices import Notices
 from gamenight_server.core.world.outbox import Outbox
 from gamenight_server.core.world.timers import Timers
 from gamenight_server.games.guard import Guards
+
+# The alphabet has no vowels, but 3 and 4 can pass for E and A, and some words need none.
+_OFFENSIVE = re.compile(
+    "KKK|XXX|666|69|HH|WTF|GTF|FFF|F.?[CK]K|F[CK]|FGT|F4G|N[G69]{2}|N.?GR|[CK].?NT|C[CK]K|CHNK|KYK"
+    "|TW.?T|WNK|W4NK|PRN|PRCK|R4P|RP3|CR4P|G4Y|GYP|J4P|J3W|P4K|WH.?R|H4T3|4RY"
+)
 
 
 @dataclass(slots=True)
@@ -61,6 +68,9 @@ class World:
         return self.games[game].rules.spec.title if game in self.games else game
 
     def random_code(self, length: int) -> str:
-        """One that is easy to read out and to type."""
-        picks = self.random_bytes(length)
-        return "".join(ROOM_CODE_ALPHABET[pick % len(ROOM_CODE_ALPHABET)] for pick in picks)
+        """One that is easy to read out and to type, and fit for a projector."""
+        while True:
+            picks = self.random_bytes(length)
+            code = "".join(ROOM_CODE_ALPHABET[pick % len(ROOM_CODE_ALPHABET)] for pick in picks)
+            if not _OFFENSIVE.search(code):
+                return code

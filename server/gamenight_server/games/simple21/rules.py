@@ -66,10 +66,11 @@ class Simple21(Rules[BaseOptions, State, Action, View]):
         return self.apply(state, seat, PASS) if seat == state.turn else _pass(state, seat)
 
     def result(self, state: State) -> Verdict:
-        return self.result_without(state, ())
+        totals = [sum(hand) for hand in state.hands()]
+        return Verdict(outcomes(totals), totals)
 
     def result_without(self, state: State, resigners: Collection[Seat]) -> Verdict:
-        totals = [sum(hand) for hand in state.hands()]
+        totals = self.result(state).scores
         return Verdict(outcomes(totals, resigners), totals)
 
     def view(self, state: State, viewer: Seat | None) -> View:

@@ -7,10 +7,10 @@ from random import Random
 
 import pytest
 
-from gamenight_server.core.evening.contestant import Contestant
-from gamenight_server.core.evening.dutch import pair_round
-from gamenight_server.core.evening.matching import heaviest_matching
 from gamenight_server.core.evening.ranking import Game, Ledger
+from gamenight_server.core.evening.swiss.contestant import Contestant
+from gamenight_server.core.evening.swiss.dutch import pair_round
+from gamenight_server.core.evening.swiss.matching import heaviest_matching
 from gamenight_server.core.world.journal import StoredPairing
 
 SEEDS = int(os.environ.get("SWISS_SEEDS", "60"))

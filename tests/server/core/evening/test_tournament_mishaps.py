@@ -56,7 +56,7 @@ def test_a_no_show_is_waited_for_once_and_is_paired_again_on_returning(party):
     party["Dee"].hang_up()
     party.beat("Bob", "Cy")
     party["Ann"].ask("ready")
-    party.wait(61)
+    party.wait(361)
     first, second = (
         next(each for each in round if "Dee" in each.players) for round in party.tournament.rounds
     )
@@ -106,7 +106,7 @@ def test_without_a_timer_someone_who_disconnects_is_timed_all_the_same(party):
     party.begin("Ann", "Bob")
     party.wait(600)
     party["Ann"].hang_up()
-    party.wait(61)
+    party.wait(361)
     assert party.tournament.winners == ["Bob"]
 
 

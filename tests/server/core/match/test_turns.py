@@ -75,14 +75,14 @@ async def test_running_out_of_time_withdraws_the_seat(server, ann_and_bob):
     assert (state["to_act"], state["seconds_left"]) == ([1], 60)
 
 
-async def test_someone_alone_is_not_hurried_until_another_client_waits(server, wire):
+async def test_someone_alone_is_not_hurried_even_if_another_client_waits(server, wire):
     ann = await wire("Ann")
     await seat_and_start([ann], bots=1)
     await server.advance(300)
     assert (await ann.sync()).state["seconds_left"] is None
     bob = await wire("Bob")
     await bob.do("join", room=ann.room["room"])
-    assert (await ann.sync()).state["seconds_left"] == 60
+    assert (await ann.sync()).state["seconds_left"] is None
     assert (bob.state["seat"], bob.state["view"]["hand"]) == (None, [])
 
 

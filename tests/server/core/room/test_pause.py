@@ -141,7 +141,7 @@ def test_the_hosts_pause_has_no_limit_and_no_room_is_abandoned_during_it():
     company.order("resume")
     company.wait(30)
     company.reconnect("Ann")
-    assert (company.room.phase, company.state.seconds_left) == ("playing", 30)
+    assert (company.room.phase, company.state.seconds_left) == ("playing", 60)
 
 
 def test_the_hosts_pause_is_told_to_the_lobby_and_holds_in_new_rooms():

@@ -1,7 +1,7 @@
 import pytest
 
 from gamenight_protocol import messages
-from gamenight_server.core.world.limits import HOLDING_UP_SECONDS
+from gamenight_server.core.world.limits import ALLOWANCE_SECONDS, HOLDING_UP_SECONDS
 from tests.support.offline_server import OfflineServer
 
 
@@ -29,13 +29,15 @@ def test_who_holds_up_an_untimed_match_can_be_removed_and_nobody_gains(away):
     server = OfflineServer()
     ann, bob = table(server, turn_seconds=0)
     assert ann.ask("remove", name="Bob") == "not_allowed"
-    bob.hang_up() if away else server.advance(HOLDING_UP_SECONDS)
+    if away:
+        bob.hang_up()
+    server.advance(ALLOWANCE_SECONDS if away else HOLDING_UP_SECONDS)
     assert ann.ask("remove", name="Bob") == ann.ask("get_standings") == "ok"
     assert [seat.wins for seat in ann.last(messages.Room).seats] == [0]
     assert not ann.last(messages.Standings).standings
 
 
-def test_neither_a_pause_nor_the_owners_own_dawdling_makes_a_rival_removable():
+def test_neither_a_pause_nor_the_owners_own_slowness_makes_a_rival_removable():
     server = OfflineServer()
     ann, bob = table(server, turn_seconds=0)
     ann.ask("pause")

@@ -21,8 +21,8 @@ def test_every_command_but_a_move_has_a_handler():
 def test_only_the_owner_is_offered_what_only_an_owner_may_do_and_the_others_are_told_why():
     ann, bob = guests = Guests("Ann", "Bob")
     guests.sit_down("Ann", "Bob", game="simple21")
-    assert offered(ann) == {"ready", "pause", "leave", "change", "bot"}
-    assert offered(bob) == {"ready", "pause", "leave"}
+    assert offered(ann) == {"ready", "pause", "leave", "watch", "change", "bot"}
+    assert offered(bob) == {"ready", "pause", "leave", "watch"}
     assert bob.main.refusals["change"] == "Only the room's owner, Ann, can do that."
     assert [bool(each.offers) for each in (*ann.main.seats, *bob.main.seats)] == [0, 1, 0, 0]
 

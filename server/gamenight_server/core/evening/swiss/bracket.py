@@ -8,9 +8,9 @@ the best candidates, and is found without trying them.
 from collections.abc import Callable, Iterable, Sequence
 from typing import Final, TypeAlias
 
-from gamenight_server.core.evening.contestant import Contestant, Strength
-from gamenight_server.core.evening.matching import Work, heaviest_matching
 from gamenight_server.core.evening.ranking import POINTS
+from gamenight_server.core.evening.swiss.contestant import Contestant, Strength
+from gamenight_server.core.evening.swiss.matching import Work, heaviest_matching
 
 Meeting: TypeAlias = tuple[Contestant, Contestant]
 """The higher ranked comes first."""

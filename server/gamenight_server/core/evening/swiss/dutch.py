@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
-from gamenight_server.core.evening.bracket import (
+from gamenight_server.core.evening.pairing import Pair
+from gamenight_server.core.evening.swiss.bracket import (
     COUNT_BITS,
     Bracket,
     Meeting,
@@ -11,9 +12,8 @@ from gamenight_server.core.evening.bracket import (
     number_from,
     without,
 )
-from gamenight_server.core.evening.contestant import Contestant, in_order_of_play
-from gamenight_server.core.evening.matching import Work
-from gamenight_server.core.evening.pairing import Pair
+from gamenight_server.core.evening.swiss.contestant import Contestant, in_order_of_play
+from gamenight_server.core.evening.swiss.matching import Work
 
 
 def pair_round(contestants: Iterable[Contestant]) -> Work[list[Pair]]:

@@ -1,0 +1,1 @@
+"""Pairing a Swiss by FIDE's Dutch system. It is all pure."""
