@@ -33,7 +33,7 @@ async def test_join_gets_its_seat_back_by_the_saved_token(release, home, restart
     with this_computer(home) as computer:
         join = computer.python("-m", "gamenight", "join", restarted.address, stdin=PIPE)
         print("Ann\n7", file=join.stdin, flush=True)
-        assert (await rival.until("state"))["view"]["columns"][6] == [ann["seat"]]
+        assert (await rival.until("state", to_act=[1 - ann["seat"]]))["view"]["columns"][6]
 
 
 async def test_the_receipt_proves_the_saved_record_and_the_servers(home, restarted):

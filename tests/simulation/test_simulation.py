@@ -23,7 +23,7 @@ from gamenight_server.core.room.absence import Absence
 from gamenight_server.core.room.announcer import Announcer
 from gamenight_server.core.room.broadcast import Broadcast
 from gamenight_server.core.room.pause import Pause
-from gamenight_server.core.room.timekeeper import Timekeeper
+from gamenight_server.core.room.seating import Seating
 from gamenight_server.core.screens import room_banner
 from gamenight_server.core.screens.guest import Guest
 from gamenight_server.core.world import reading_order
@@ -126,7 +126,7 @@ def do_nothing(*_):
         (SqliteLog, "add_move", do_nothing, "not in the journal"),
         (SqliteLog, "moves", replay_all_but_the_last, "came back changed"),
         (SqliteLog, "forget_moves", do_nothing, "left behind"),
-        (Hub, "restart_clocks", do_nothing, "sleep timed somebody out"),
+        (Hub, "restart_clocks", do_nothing, "sleep timed somebody out|lost time"),
         (SqliteTournaments, "save_round", do_nothing, "came back changed"),
         (Tables, "match_ended", do_nothing, "result was lost"),
         (SqliteEvenings, "add", do_nothing, "does not add up"),
@@ -140,7 +140,7 @@ def do_nothing(*_):
         (Announcer, "reseated", do_nothing, "without a notice"),
         (Broadcast, "_send_about_room", send_without_redrawing, "a stale screen"),
         (Absence, "extend", lambda *_, ready: None, "lost time by being away"),
-        (Timekeeper, "ticking", True, "nobody was there|during a pause"),
+        (Seating, "any_present", True, "nobody was there"),
         (Roster, "named", None, "the server logged"),
     ],
 )

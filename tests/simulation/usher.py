@@ -9,6 +9,7 @@ from gamenight_client.session.screens import OpenScreens
 from gamenight_protocol import messages
 from gamenight_protocol.codec import as_sent
 from gamenight_protocol.screens import BigScreen, RoomScreen
+from gamenight_server.core.commands.sender import Sender
 from gamenight_server.core.screens.guest import Guest
 from gamenight_server.core.screens.room import room_screen
 
@@ -70,7 +71,7 @@ class Usher:
         assert isinstance(shown, RoomScreen) == bool(room), "on the wrong screen"
         if room is None or (room.rounds.running and not room.settings.turn_seconds):
             return  # These go by a timer.
-        guest = Guest(self.server.hub.evening, line.session, line.session.player, {}, {})
+        guest = Guest.of(Sender(self.server.hub.evening, line.session, line.session.player), {}, {})
         due = _timeless(as_sent(room_screen(guest, room)))
         for name, value in _timeless(to_builtins(shown, builtin_types=(bytes,))).items():
             assert as_sent(value) == due[name], (
@@ -140,5 +141,5 @@ class Usher:
 
 def _timeless(value):
     if isinstance(value, dict):
-        return {name: _timeless(each) for name, each in value.items() if name != "seconds_left"}
+        return {name: _timeless(each) for name, each in value.items() if "seconds" not in name}
     return [_timeless(each) for each in value] if isinstance(value, list | tuple) else value

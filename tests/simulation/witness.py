@@ -119,7 +119,12 @@ class Witness(logging.Handler):
         for code, committed in self._committed_rooms.items():
             if committed["clients"]:  # without any it may close, having lost its spectators
                 assert code in rooms, f"room {code} was lost"
-                assert _essence(rooms[code]) == committed, f"room {code} came back changed"
+                changes = {
+                    k: (v, committed[k])
+                    for k, v in _essence(rooms[code]).items()
+                    if v != committed[k]
+                }
+                assert not changes, f"room {code} came back changed: {changes}"
         self.doorkeeper.after_crash()
         self._fairness.after_crash()
         closed = self._committed_rooms.keys() - rooms.keys()

@@ -53,7 +53,7 @@ async def test_a_game_waits_while_others_are_played(play):
 async def test_a_saved_game_that_cannot_be_read_is_set_aside(play, tmp_path, caplog):
     async with play("2048") as actions:
         await score_something(actions)
-    (tmp_path / False / "1" / "journal.sqlite3").write_text("not a journal")
+    (tmp_path / "solo" / "1" / "journal.sqlite3").write_text("not a journal")
     for resumed in (False, True):
         async with play("2048") as actions:
             assert actions.resumed == resumed

@@ -85,7 +85,8 @@ def _standing_up(sender: Sender, room: Room) -> Step:
     if sender.player in room.seating.clients:
         if len(room.seating.clients) == 1:
             raise Refused(ErrorCode.NOT_ALLOWED, "Nobody would be left to watch.")
-        arrivals.spectator_to_drop(room)
+        if len(room.seating.spectators) >= sender.world.max_spectators:
+            raise Refused(ErrorCode.ROOM_FULL, "This room has all the spectators that it may.")
     return partial(arrivals.stand_up, room, sender.player)
 
 

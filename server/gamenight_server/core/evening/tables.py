@@ -218,7 +218,7 @@ class Tables:
             if watched := self._lobby.room_of.get(player):
                 watched.let_go(player)
         self._since.pop(pairing.seeds, None)
-        self.rooms[room] = pairing
+        self.rooms[room], room.time.tournament_attended = pairing, self.attended
         pairing.room, pairing.seated = room.code, True
         # Who begins alternates, also when a pairing goes on at another table.
         swapped = (len(pairing.matches) + (self._opening.seat or 0)) % 2

@@ -79,7 +79,7 @@ class Commentary:
             )
             return Banner("turn", "Your turn", clock=clock)
         names = listed(match.setup.players[each] for each in match.to_act)
-        away = [match.setup.players[each] for each in match.to_act if each in timer.away]
+        away = [match.setup.players[each] for each in timer.away]
         deed = "be back" if len(away) == len(match.to_act) else "move"
         text = f"{names} must {deed} in time, or be withdrawn from the match."
         clock = None if left is None else Clock(left, max(timer.seconds, left), text)

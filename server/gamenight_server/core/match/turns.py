@@ -63,7 +63,7 @@ class Turns:
         game = world.games[lineup.setup.game]
         self.match = match = Match(game.rules, lineup.setup, world.guards[game.name], game.choices)
         self.away: Sequence[Seat] = ()
-        """The seats whose players are away."""
+        """The seats that are to act, and whose players are away."""
         self.deal_digest: int | None = None
         self.interruption: str | None = None
         """Why a restored match cannot go on, in words for its players."""

@@ -57,10 +57,8 @@ class Absence:
         """Call `settle` first. With `ready`, the time for getting ready is extended too."""
         self.anyone = not self._seating.all_present
         if turns and (self.anyone or turns.away):
-            clients = self._seating.clients.values()
-            turns.away = [
-                each.seat for each in clients if not each.present and each.seat is not None
-            ]
+            away = (each.seat for each in self._seating.clients.values() if not each.present)
+            turns.away = [seat for seat in away if seat is not None and seat in turns.match.to_act]
         for player, member in self.away().items() if self.anyone else ():
             seconds = self.allowance_of(player)
             if turns and member.seat is not None and turns.is_timed(member.seat):

@@ -92,8 +92,6 @@ def note_absence(room: Room, player: Player) -> None:
 
 def stand_up(room: Room, player: Player) -> None:
     """Between matches, or from the queue: they stay only to watch."""
-    if player in room.seating.clients:
-        _make_space_to_watch(room)
     room.seating.stand_up(player)
     room.announcer.report_to_others(player, f"{player.name} only watches now.")
     room.report_entry(player)

@@ -21,7 +21,7 @@ class Timekeeper:
     def __init__(self, seating: Seating, pause: Pause, *, at_table: bool) -> None:
         self.deadlines = Deadlines(seating, pause)
         self.absence = Absence(seating)
-        self.tournament_attended = True if at_table else None
+        self.tournament_attended = False if at_table else None
         """At a tournament's table, whether any of the tournament's people is there."""
         self._seating, self._pause = seating, pause
         self._pauser: Player | None = None

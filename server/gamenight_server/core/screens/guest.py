@@ -1,8 +1,8 @@
 """One guest while their screens are drawn: what they may be offered, and what they share."""
 
 from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass, field
-from typing import Any, TypeVar, cast
+from dataclasses import dataclass, field, replace
+from typing import Any, Self, TypeVar, cast
 
 from gamenight_protocol.commands import Command
 from gamenight_protocol.errors import Refused
@@ -11,6 +11,7 @@ from gamenight_protocol.terms import LEVELS, Level
 from gamenight_protocol.wording import capitalised
 from gamenight_server.core.commands.dispatch import check
 from gamenight_server.core.commands.sender import Sender
+from gamenight_server.core.world.rates import Allowances
 
 T = TypeVar("T")
 
@@ -22,6 +23,12 @@ class Guest(Sender):
     lasting: dict[Hashable, Any]
     """The same for what stays true from one flush to the next."""
     refusals: dict[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, sender: Sender, cache: dict[Hashable, Any], lasting: dict[Hashable, Any]) -> Self:
+        """Offers say what is allowed, and take no account of how fast the guest has been going."""
+        unhurried = replace(sender.session, allowances=Allowances())
+        return cls(sender.evening, unhurried, sender.player, cache, lasting)
 
     def offer(self, name: str, label: str, command: Command, **details: Any) -> Offer | None:
         """None if the command would be refused. The reason is then kept under its name."""

@@ -1,7 +1,7 @@
 """Keeping each guest's screens up to date, by sending the fields that have changed."""
 
 import logging
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from math import inf
 from typing import Any
 
@@ -24,7 +24,6 @@ from gamenight_server.core.screens.room import room_screen
 from gamenight_server.core.screens.standings import podium_screen, standings_screen
 from gamenight_server.core.screens.tournament import tournament_screen
 from gamenight_server.core.world import limits
-from gamenight_server.core.world.rates import Allowances
 from gamenight_server.core.world.sessions import Session
 
 log = logging.getLogger("gamenight")
@@ -102,12 +101,7 @@ class Viewers:
 
     def _send(self, viewer: _Viewer, cache: dict[Any, Any], now: float) -> None:
         sender, viewing, world = viewer.sender, viewer.viewing, self._world
-        # Offers say what is allowed, and take no account of how fast the guest has been going.
-        unhurried = replace(sender.session, allowances=Allowances())
-        guest, room = (
-            Guest(sender.evening, unhurried, sender.player, cache, self._lasting),
-            sender.room,
-        )
+        guest, room = Guest.of(sender, cache, self._lasting), sender.room
         arrived = room is not viewer.place or not viewer.greeted
         _turn_sheet(viewer, guest)
         had_sheet = bool(viewer.sheet)
