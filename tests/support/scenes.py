@@ -3,7 +3,7 @@
 from gamenight_client.scenes.position import Position
 from gamenight_protocol.codec import decode_message
 from gamenight_protocol.records import Move, Setup
-from gamenight_server.core.match.commentary import Commentary
+from gamenight_server.core.match.commentary import Commentary, TurnTimer
 from gamenight_server.core.match.match import Match
 from gamenight_server.plugins import load_games
 from tests.support.rules import REPOSITORY
@@ -11,6 +11,9 @@ from tests.support.rules import REPOSITORY
 EXAMPLES = [REPOSITORY / "examples" / f"{name}.py" for name in ("tictactoe", "liars_dice", "spoof")]
 RULES = {game.name: game.rules for game in load_games(EXAMPLES)}
 NAMES = ["Ann", "Bob", "Cy", "Dee", "Eve", "Fay", "Gus", "Hal"]
+
+
+UNTIMED = TurnTimer(None, 0, 0, ())
 
 
 class Table:
@@ -32,7 +35,7 @@ class Table:
         return self
 
     def seen_by(self, seat):
-        return Position(decode_message(self.commentary.state(seat, None, 0, view=True)))
+        return Position(decode_message(self.commentary.state(seat, UNTIMED, view=True)))
 
     @property
     def now(self):
