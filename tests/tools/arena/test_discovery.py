@@ -123,6 +123,13 @@ def test_canvas_names_are_read_and_a_renumbered_helper_gets_its_name_back(a_clas
     assert "only link.html" in found["foxdi"].load_failure.message
 
 
+@pytest.mark.parametrize("name", ["शर्माराम", "สมศักดิ์"])
+def test_a_canvas_name_may_have_combining_marks(a_class, name):
+    files = [f"{name}_11_901_a.py", f"{name}_11_902_draft.py", "wubo_12_903_a.py"]
+    found = a_class(dict.fromkeys(files, FIRST))
+    assert {each.name: each.id for each in found.values()} == {name: "11", "wubo": "12"}
+
+
 def test_a_loose_file_gets_what_it_names_but_no_rival_and_no_report(a_class):
     names = "import helper, bob; 'table.txt', 'r.json', 'bob.py', 'cy', 'all.zip'"
     files = {"ann.py": f"{names}\n{FIRST}", "helper.py": "import deep", "deep.py": ""}

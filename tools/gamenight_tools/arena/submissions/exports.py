@@ -15,11 +15,14 @@ _MOODLE: Final = re.compile(
 )
 """As in "Ann Lee_12_assignsubmission_file", a folder, or the same before a file's own name."""
 _CANVAS: Final = re.compile(
-    r"(?:(?P<name>(?!LATE_)[\w-]*?)_)??(?:LATE_|late_)?(?P<id>anon_[^_]+|(?<=_)\d+)_"
+    r"(?:(?P<name>(?!LATE_)[-\w\x80-\U0010ffff]*?)_)??(?:LATE_|late_)?(?P<id>anon_[^_]+|(?<=_)\d+)_"
     r"(?:(?P<upload>\d+)_|(?=(?:text|link)\.html$))(?P<file>.+)",
     re.S,
 )
-"""As in "leeann_LATE_12_3456_strategy.py", in which 12 is the student and 3456 the upload."""
+"""As in "leeann_LATE_12_3456_strategy.py", in which 12 is the student and 3456 the upload.
+
+A name may hold any non-ASCII character, since `\\w` misses the vowel signs of Hindi and Thai.
+"""
 
 
 class Label(NamedTuple):
