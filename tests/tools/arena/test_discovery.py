@@ -45,6 +45,7 @@ def a_class(request, tmp_path):
         (dict.fromkeys(["a/ann/x.py", "a/bob/x.py", "b/cy/x.py"], FIRST), ["ann", "bob", "cy"]),
         (dict.fromkeys(["ann/v1.py", "ann/v2.py", "bob/v1.py"], FIRST), ["ann", "bob"]),
         (dict.fromkeys(["ann/src/x.py", "ann/old/x.py", "bob/hw3/x.py"], FIRST), ["ann", "bob"]),
+        (dict.fromkeys(["ann/x_9_30_a.py", "ann/x_10_2_a.py", "bob/x.py"], FIRST), ["ann", "bob"]),
         ({"ann.py": HELPED, "helper.py": HELPER}, ["ann"]),
         ({"ann.py": "import os, helper as h\ndef choose(state", "helper.py": HELPER}, ["ann"]),
         ({"ann.py": FIRST, "bob.py": "from ann import choose"}, ["ann", "bob"]),

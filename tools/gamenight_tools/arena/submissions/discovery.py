@@ -142,9 +142,10 @@ def _groups(nodes: Sequence[Node]) -> list[Node]:
 
 
 def _is_export(node: Node) -> bool:
+    """One student's dated drafts, such as bot_10_01_a.py, look like an export of one name."""
     found = labels(contents_of(node))
     has_work = any(each.is_container or sources.is_code(each.name) for each in found)
-    return has_work and len({label.id for label in found.values()}) > 1
+    return has_work and len({label.name for label in found.values()}) > 1
 
 
 def _open(group: Node) -> list[Node]:
