@@ -131,6 +131,14 @@ def test_a_canvas_name_may_have_combining_marks(a_class, name):
     assert {each.name: each.id for each in found.values()} == {name: "11", "wubo": "12"}
 
 
+def test_the_latest_copy_of_a_helper_is_taken_and_told_but_data_is_kept(a_class):
+    files = {"strategy.py": HELPED, "helper.py": "old", "helper (1).py": "new"}
+    files |= {"table.csv": "first", "table-1.csv": "second"}
+    ann = a_class({f"ann/{name}": text for name, text in files.items()} | {"bob.py": FIRST})["ann"]
+    assert (ann.source.files["helper.py"], ann.source.files["table.csv"]) == (b"new", b"first")
+    assert ann.notes == ["Took helper (1).py, and not helper.py."]
+
+
 def test_a_loose_file_gets_what_it_names_but_no_rival_and_no_report(a_class):
     names = "import helper, bob; 'table.txt', 'r.json', 'bob.py', 'cy', 'all.zip'"
     files = {"ann.py": f"{names}\n{FIRST}", "helper.py": "import deep", "deep.py": ""}

@@ -2,7 +2,8 @@
 
 import re
 import sys
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import Final
@@ -65,14 +66,12 @@ def read(name: str, id: str, nodes: Mapping[Node, str], main: Node | None = None
     if not code:
         return Submission(name, id, parts, None, " ".join(files.skipped) or _no_code(files))
     taken, *others = (source.path for source in sources.candidates(code))
-    notes = [f"Took {excerpt(taken)}, and not {_few(others, 'or')}."] if others else []
-    for path in sorted(files.contents, key=lambda path: (len(path), path), reverse=True):
+    notes = [_took(taken, others)] if others else []
+    for path in files.contents:
         module = sources.module_name(path)
         if path != taken and path.endswith(".py") and module in sys.stdlib_module_names:
             notes.append(f"{excerpt(path)} cannot be imported: Python has a `{module}` of its own.")
-        # The code still asks for helper.py after Canvas has made it helper-1.py.
-        if path != taken and (plain := sources.without_copy_number(path)) not in files.nodes:
-            files.contents.setdefault(plain if _is_safe(plain) else path, files.contents[path])
+    notes += files.restore_names(taken, imported=sources.imported_by(code))
     program = Program(files.contents, taken)
     return Submission(name, id, files.nodes[taken].parts, program, notes=notes + files.skipped)
 
@@ -113,6 +112,23 @@ class _Files:
         elif sources.is_code(path) or not is_report(node.content(SUBMISSION)):
             self.contents[path] = code_of(node)
 
+    def restore_names(self, main: str, imported: Collection[str]) -> list[str]:
+        """The code still asks for odds.py after Canvas has made it odds-1.py. Returns notes.
+
+        A helper's latest copy replaces the first, as the strategy's does. Data is never replaced,
+        since table.csv and table-1.csv may both be meant.
+        """
+        copies, notes = defaultdict[str, list[str]](list), []
+        for path in sorted(self.contents.keys() - {main}, key=lambda p: (len(p), p), reverse=True):
+            copies[sources.without_copy_number(path)].append(path)
+        for plain, (latest, *earlier) in copies.items():
+            is_helper = plain.endswith(".py") and sources.module_name(plain) in imported
+            if _is_safe(plain) and (plain not in self.nodes or (is_helper and plain in earlier)):
+                self.contents[plain] = self.contents[latest]
+                if is_helper and earlier:
+                    notes.append(_took(latest, earlier))
+        return notes
+
     def _skip(self, path: str, why: str) -> None:
         if len(self.skipped) < MAX_LISTED:
             self.skipped.append(f"{excerpt(path)} cannot be read: {why}.")
@@ -131,6 +147,10 @@ def _no_code(files: _Files) -> str:
         return "No file was handed in."
     names = [PurePosixPath(path).name for path in files.contents]
     return f"There is no Python file, notebook or zip archive of them, only {_few(names, 'and')}."
+
+
+def _took(taken: str, others: Sequence[str]) -> str:
+    return f"Took {excerpt(taken)}, and not {_few(others, 'or')}."
 
 
 def _few(paths: Sequence[str], conjunction: str) -> str:
