@@ -149,9 +149,10 @@ def test_a_loose_file_gets_what_it_names_but_no_rival_and_no_report(a_class):
 
 def test_a_notebook_keeps_its_python_and_loses_ipythons_commands(tmp_path):
     cells = "%pip install x\nif 1:\n  !ls", "%%bash\nls -l", "len?", "%%time\nrest = (7\n % 4)"
+    cells += "files = !ls", "%time rest += 1", "rest = %time rest * 2"
     ann = entrants(hand_in(tmp_path, {"ann.ipynb": notebook(*cells)}))["ann"].source
     exec(ann.files[ann.main], names := {})
-    assert names["rest"] == 3
+    assert names["rest"] == 8
 
 
 def nested(depth):

@@ -7,7 +7,11 @@ from typing import Final
 
 _PYTHON_CELL_MAGICS: Final = ("time", "timeit", "capture", "writefile", "file")
 _CELL_MAGIC: Final = re.compile(r"\s*%%(\w+)")
-_COMMAND: Final = re.compile(r"^([ \t]*)((?:%%?[A-Za-z]|!(?!=)).*|\?*[\w.]+\?+)$", re.MULTILINE)
+_TIMED: Final = re.compile(r"^([ \t]*(?:\w+ *= *)?)%time +", re.MULTILINE)
+"""The statement after `%time` is Python, and later cells may need its result."""
+_COMMAND: Final = re.compile(
+    r"^([ \t]*)((?:\w+ *= *)?(?:%%?[A-Za-z]|!(?!=)).*|\?*[\w.]+\?+)$", re.MULTILINE
+)
 
 
 def as_script(notebook: bytes) -> bytes:
@@ -18,7 +22,7 @@ def as_script(notebook: bytes) -> bytes:
     except (ValueError, LookupError, TypeError, RecursionError):
         raise OSError(errno.EINVAL, "it is damaged, or is not a Jupyter notebook") from None
     python = [
-        _COMMAND.sub(r"\1pass  # \2", source)
+        _COMMAND.sub(r"\1pass  # \2", _TIMED.sub(r"\1", source))
         for source in sources
         if not (magic := _CELL_MAGIC.match(source)) or magic[1] in _PYTHON_CELL_MAGICS
     ]
