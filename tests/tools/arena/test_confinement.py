@@ -77,7 +77,6 @@ def targets(tmp_path):
         "os.symlink({file!r}, {dir!r} + '/marks.csv')",
         "os.truncate({file!r}, 0)",
         "os.open({file!r}, os.O_ACCMODE | os.O_TRUNC)",
-        "os.chmod({file!r}, 0o600)",
         "os.utime({file!r})",
         "socket.socket().connect({tcp!r})",
         "socket.socket(type=socket.SOCK_DGRAM).sendto(b'x', {udp!r})",
@@ -98,6 +97,13 @@ def test_what_works_unconfined_is_refused_on_old_kernels_and_new(
     assert unconfined(statement) == "it worked"
 
 
+def test_setting_a_files_mode_or_times_changes_nothing(confined, tmp_path):
+    before = tmp_path.stat()
+    statement = f"os.chmod({str(tmp_path)!r}, 0o777); os.utime({str(tmp_path)!r}, (1, 1))"
+    assert confined(statement) == "it worked"
+    assert tmp_path.stat() == before
+
+
 def test_a_program_that_a_strategy_starts_is_confined_too(confined, targets):
     reads = "subprocess.run(['cat', {!r}], check=True)"
     assert confined(reads.format("bot.py")) == "it worked"
@@ -108,6 +114,9 @@ def test_a_program_that_a_strategy_starts_is_confined_too(confined, targets):
     "statement",
     [
         "import asyncio; asyncio.run(asyncio.to_thread(int))",
+        "import shelve\n    with shelve.open('cache') as cache: cache['a'] = 1",
+        "import shutil; shutil.copy('bot.py', 'a'); shutil.copy2('a', 'b')",
+        "import pathlib; pathlib.Path('mark').touch(); open('mark')",
         "import sqlite3; sqlite3.connect('notes').execute('create table deals (card)')",
         "subprocess.run([sys.executable, '-c', 'import msgspec'], check=True)",
         "import multiprocessing; assert multiprocessing.Value('i', 3).value == 3",

@@ -77,6 +77,10 @@ def program(*, may_signal: bool) -> bytes:
         + _if_in(_FCNTL_DUP_AND_FLAGS, allow)
         + _if_in(_FCNTL_LOCKS, do_nothing)
         + refuse,
+        # Landlock does not guard modes and times, yet `shutil.copy` and `shelve` must set them.
+        **dict.fromkeys(["chmod", "fchmod", "fchmodat", "listxattr"], do_nothing),
+        # `Path.touch` passes no times, and makes the file only if that call fails.
+        "utimensat": _argument(2) + _if_in([0], refuse) + do_nothing,
         **dict.fromkeys(["prlimit64", "sched_setaffinity"], on_itself),
         **dict.fromkeys(["kill", "tkill", "tgkill"], allow if may_signal else on_itself),
         # Children stay in the strategy's process group, where they are counted and killed.

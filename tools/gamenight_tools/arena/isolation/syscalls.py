@@ -45,7 +45,8 @@ _CLOCKS_AND_FACTS: Final = """
 SPECIAL: Final = """
     open:2:- openat:257:56 clone:56:220 fcntl:72:25 ioctl:16:29 socketpair:53:199
     prlimit64:302:261 sched_setaffinity:203:122 kill:62:129 tkill:200:130 tgkill:234:131
-    setsid:112:157 setpgid:109:154 flock:73:32
+    setsid:112:157 setpgid:109:154 flock:73:32 chmod:90:- fchmod:91:52 fchmodat:268:53
+    utimensat:280:88 listxattr:194:11
 """
 ALLOWED: Final = _FILES + _PIPES + _MEMORY + _PROCESSES + _CLOCKS_AND_FACTS
 
