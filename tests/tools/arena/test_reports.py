@@ -6,6 +6,7 @@ from html.parser import HTMLParser
 import pytest
 
 from gamenight_protocol.errors import GamenightError
+from gamenight_protocol.text import MAX_EXCERPT_CHARACTERS
 from gamenight_tools.arena.reports.feedback import feedback_pages
 from gamenight_tools.arena.reports.files import ReportFiles, as_csv, as_json
 from gamenight_tools.arena.reports.page import as_html
@@ -89,6 +90,19 @@ def test_feedback_keeps_what_students_wrote_as_text_in_its_pages_and_their_names
     assert pages.keys() == {markup, "=1+1.html", "007.html", "Zoë_ A.html"}
     assert MARKUP in Page(pages[markup]).text
     assert "AssertionError: </pre><img>" in Page(pages["=1+1.html"]).text
+
+
+def test_feedback_hides_a_rivals_name_that_a_long_message_cut_short(play, tmp_path):
+    quotes = (
+        f"raise ValueError('-' * {MAX_EXCERPT_CHARACTERS - 12} + state.players[1 - state.seat])"
+    )
+    ranking = play(tmp_path, {"ann": stops_at(17, quotes), "Bartholomew Fox": stops_at(17)})
+    assert "-Rival..." in dict(feedback_pages(ranking))["ann.html"]
+
+
+def test_a_feedback_page_has_the_id_in_its_name_even_if_the_students_name_holds_it(play, tmp_path):
+    ranking = play(tmp_path, {"user12_12_1_a": stops_at(17), "user3_13_2_a": stops_at(17)})
+    assert dict(feedback_pages(ranking)).keys() == {"user12 (12).html", "user3 (13).html"}
 
 
 def test_the_page_fetches_nothing_and_keeps_what_students_wrote_as_text(ranking):

@@ -33,12 +33,15 @@ def feedback_pages(ranking: Ranking) -> Iterator[tuple[str, str]]:
 
 
 def _without_rival(move: FailedMove | None, standing: Standing) -> FailedMove | None:
-    """An exception's message may quote `state.players`."""
+    """An exception's message may quote `state.players`, and may be cut short within a name."""
     if move is None:
         return None
     message = move.failure.message
     for name in set(move.state.players) - {standing.name, *_HOUSE_NAMES}:
-        message = re.sub(rf"(?<!\w){re.escape(name)}(?!\w)", "Rival", message)
+        starts = (name[:end].rstrip() for end in range(1, len(name) + 1))
+        cut = "|".join(map(re.escape, starts))
+        whole_or_cut = rf"(?<!\w)({re.escape(name)}(?!\w)|({cut})(?=\.\.\.))"
+        message = re.sub(whole_or_cut, "Rival", message)
     return FailedMove(replace(move.failure, message=message), move.state)
 
 
@@ -55,7 +58,7 @@ def _anonymous(loss: Loss | None) -> Loss | None:
 
 def _file_name(entrant: Entrant, taken: set[str]) -> str:
     """The name is safe on every system, and differs from those `taken` in more than its case."""
-    has_id = entrant.id in entrant.name
+    has_id = entrant.id in ("", entrant.name) or entrant.name.endswith(f"({entrant.id})")
     plain = _UNSAFE.sub("_", entrant.name if has_id else f"{entrant.name} ({entrant.id})")
     plain = _WINDOWS_DEVICE.sub(r"\1_", plain).encode()[:MAX_STEM_BYTES].decode(errors="ignore")
     stem, number = plain, 1
