@@ -1,5 +1,6 @@
 import errno
 from pathlib import Path
+from zipfile import ZIP_STORED, ZipFile
 
 import pytest
 
@@ -205,6 +206,16 @@ def test_a_class_past_a_limit_is_refused(tmp_path, monkeypatch, module, limit, t
     hand_in(tmp_path, {"class.zip": zipped({"a.py": bytes(2**20), "b.py": FIRST})})
     with pytest.raises(GamenightError, match=told):
         entrants(tmp_path / "class.zip")
+
+
+def test_the_entries_of_students_archives_do_not_count_as_the_classs(tmp_path, monkeypatch):
+    monkeypatch.setattr(tree, "MAX_ARCHIVE_ENTRIES", 10)
+    with ZipFile(tmp_path / "class.zip", "w", ZIP_STORED) as archive:
+        archive.writestr("ann.zip", zipped({f"{n}.py": FIRST for n in range(11)}))
+        archive.writestr("bob.py", FIRST)
+    found = entrants(tmp_path / "class.zip")
+    assert "over 10 files" in found["ann"].load_failure.message
+    assert not found["bob"].load_failure
 
 
 def test_a_star_gives_the_same_class_as_its_folder_whoever_expands_it(tmp_path):

@@ -6,6 +6,7 @@ import os
 import re
 import stat
 import unicodedata
+import zipfile
 import zlib
 from abc import ABC, abstractmethod
 from collections import defaultdict
@@ -31,6 +32,7 @@ _CLUTTER: Final = re.compile(
 )
 _ENVIRONMENT_MARKS: Final = frozenset({"pyvenv.cfg", "conda-meta"})
 _ENTRY_SIGNATURE: Final = b"PK\x01\x02"
+_DIRECTORY_SIZE, _END_RECORD_OFFSET = 5, 9
 _ENCRYPTED_FLAG, _UTF8_FLAG = 0x1, 0x800
 
 _Entry = tuple[list[str], ZipInfo]
@@ -92,10 +94,8 @@ class Node(ABC):
         if self.archive_depth > MAX_NESTED_ARCHIVES:
             raise TooLarge(f"it has archives nested over {MAX_NESTED_ARCHIVES} deep")
         content = self.content(CLASS_ARCHIVE if self.archive_depth == 1 else SUBMISSION)
-        # This is counted first, since opening an archive parses all its entries.
-        if content.count(_ENTRY_SIGNATURE) > MAX_ARCHIVE_ENTRIES:
-            raise TooLarge(f"it has over {MAX_ARCHIVE_ENTRIES:,} files, the limit for an archive")
         with _reporting_damage():
+            _check_entry_count(content)
             archive = ZipFile(io.BytesIO(content))
         return _members(self, archive, [(_path_of(info), info) for info in archive.infolist()])
 
@@ -148,6 +148,17 @@ class _ZipNode(Node):
 
     def _is_environment(self) -> bool:
         return any(below and below[0] in _ENVIRONMENT_MARKS for below, _ in self._entries)
+
+
+def _check_entry_count(archive: bytes) -> None:
+    """This comes first, since opening an archive parses its whole directory.
+
+    The stated count may be false. Signatures before the directory are those of inner archives.
+    """
+    if end_record := vars(zipfile)["_EndRecData"](io.BytesIO(archive)):
+        size, end = end_record[_DIRECTORY_SIZE], end_record[_END_RECORD_OFFSET]
+        if archive.count(_ENTRY_SIGNATURE, max(0, end - size), end) > MAX_ARCHIVE_ENTRIES:
+            raise TooLarge(f"it has over {MAX_ARCHIVE_ENTRIES:,} files, the limit for an archive")
 
 
 def _members(parent: Node, archive: ZipFile, entries: Sequence[_Entry]) -> list[Node]:
