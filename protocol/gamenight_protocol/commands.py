@@ -179,6 +179,13 @@ class Readmit(Command, tag="readmit"):
     name: str
 
 
+class Strike(Command, tag="strike"):
+    """The owner takes a typed answer out of the match."""
+
+    number: str
+    """As it is shown, and as it was typed."""
+
+
 class ListMatches(Command, tag="list_matches"):
     """Finished matches, newest first. `before` is the last id of the previous page."""
 
@@ -303,6 +310,7 @@ PlayerCommand: TypeAlias = (
     | AddBot
     | Remove
     | Readmit
+    | Strike
     | ListMatches
     | GetRecord
     | GetStandings

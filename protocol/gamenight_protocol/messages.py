@@ -32,6 +32,8 @@ class GameInfo(Struct, frozen=True):
     """Whether its house bots can only move at random, so that their level means nothing."""
     cover: Any = None
     """One node of a scene, as plain maps and lists, that stands for the game."""
+    minutes: int = 0
+    """How long a match usually takes. 0 if the game does not say."""
 
 
 class BestScore(Struct, frozen=True, omit_defaults=True):

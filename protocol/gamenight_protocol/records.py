@@ -1,11 +1,13 @@
 """A match as data: all that is needed to replay it and to check its deal."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Final, Literal
 
 from msgspec import Struct
 
 from gamenight_protocol.terms import Outcome, Seat, WithdrawalReason
+
+NOBODY: Final = -1
 
 
 class Result(Struct, frozen=True, omit_defaults=True):
@@ -15,17 +17,27 @@ class Result(Struct, frozen=True, omit_defaults=True):
     entropies: Sequence[bytes]
     aborted: str | None = None
     """Why the match was called off, if it was. It then counts for nobody."""
+    places: Sequence[int] = ()
+    teams: Sequence[int] = ()
 
 
 class Move(Struct, frozen=True, omit_defaults=True, gc=False):
-    """A seat's action, or else its withdrawal."""
+    """A seat's action, its withdrawal, or an event."""
 
     seat: Seat
     action: Any = None
     withdrew: WithdrawalReason | None = None
+    event: Literal["deadline", "struck"] | None = None
+    """A phase's time is up, which is the move of `NOBODY`; or what the seat typed is struck out."""
+    milliseconds: int | None = None
+    """How far into a phase with a deadline the action came."""
+
+    @property
+    def is_action(self) -> bool:
+        return not (self.withdrew or self.event)
 
 
-class Setup(Struct, frozen=True):
+class Setup(Struct, frozen=True, omit_defaults=True):
     """What is fixed before the first move."""
 
     match: int
@@ -38,6 +50,10 @@ class Setup(Struct, frozen=True):
     """How many matches the room had played before this one."""
     secret: bytes
     entropies: Sequence[bytes]
+    items: Sequence[Sequence[str]] = ()
+    """What was drawn from a pack."""
+    shipped: bool = False
+    """Whether the game came with gamenight, where a plug-in could have had the same name."""
 
 
 class MatchRecord(Struct, frozen=True):

@@ -34,6 +34,7 @@ Order: TypeAlias = Literal[
     "pause",
     "resume",
     "new-evening",
+    "strike",
     "void",
     "reclaim",
     "cancel",

@@ -50,6 +50,10 @@ class Spec(Generic[OptionsT, ActionT, ViewT]):
     """Every seat is shown the spectators' view, which is then worked out and encoded only once."""
     hides_nothing: bool = False
     """Every player may know the whole state, and no chance is to come, so bots may search it."""
+    private_turns: bool = False
+    """Nobody is told who else is to act, and a viewer gets a state only if theirs has changed."""
+    minutes: int = 0
+    """How long a match usually takes, for the lobby."""
     needs_consent: bool = False
     keeps_best_scores: bool = False
 
@@ -65,6 +69,7 @@ class Spec(Generic[OptionsT, ActionT, ViewT]):
             options=_flat_schema(self.options),
             house_bots=max(self.house_bots, self.min_seats - 1),
             needs_consent=self.needs_consent,
+            minutes=self.minutes,
         )
 
     @cached_property

@@ -43,7 +43,7 @@ class Piece(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     emphasis: Literal["last", "win"] | None = None
     """The latest move, or part of what decided the match."""
     action: Any = None
-    """The one of `legal` that picking this piece makes."""
+    """The move that picking this piece makes."""
     key: Mark = ""
     """A letter or digit that picks it too."""
 
@@ -70,6 +70,19 @@ class Die(Piece, frozen=True):
     """0 for a die under its cup."""
 
 
+class Answer(Piece, frozen=True):
+    text: Sentence = ""
+    note: Label = ""
+    """Stands under the text: its author, say."""
+    figure: Label = ""
+    """Stands beside it, as in "3 votes" or "+850"."""
+    share: Annotated[float, Meta(ge=0, le=1)] | None = None
+    """Adds a bar that is this full."""
+    colour: Colour | None = None
+    chosen: bool = False
+    """It is the viewer's own, or the one that they picked."""
+
+
 class Node(Struct, frozen=True, tag_field="node", omit_defaults=True):
     pass
 
@@ -77,7 +90,7 @@ class Node(Struct, frozen=True, tag_field="node", omit_defaults=True):
 class Grid(Node, frozen=True, tag="grid"):
     rows: Annotated[Sequence[Sequence[Cell]], Meta(min_length=1, max_length=MAX_GRID_SIDE)]
     """From the top. Rows are numbered and columns lettered, as in `b3`."""
-    look: Literal["marks", "discs", "tiles"] = "marks"
+    look: Literal["marks", "discs", "tiles", "words"] = "marks"
     drop: bool = False
     """Pieces fall, so a player picks a column, by its number. Only where one lands has a move."""
     slid: Direction | None = None
@@ -111,7 +124,24 @@ class Text(Node, frozen=True, tag="text"):
     colour: Colour | None = None
 
 
-Leaf: TypeAlias = Grid | Cards | Dice | Figure | Text
+class Prompt(Node, frozen=True, tag="prompt"):
+    """What everyone should read, drawn large: a question, a clue, or who was voted out."""
+
+    text: Sentence
+    caption: Label = ""
+    colour: Colour | None = None
+
+
+class Answers(Node, frozen=True, tag="answers"):
+    """A list that is numbered from 1. One with an action is picked by a tap, or its number."""
+
+    answers: Annotated[Sequence[Answer], Meta(max_length=MAX_ITEMS)]
+    look: Literal["choices", "list", "leaders"] = "list"
+    """Choices are large buttons in colours of their own. Leaders slide to their new places."""
+    caption: Label = ""
+
+
+Leaf: TypeAlias = Grid | Cards | Dice | Figure | Text | Prompt | Answers
 
 
 class Group(Node, frozen=True, tag="group"):
@@ -129,7 +159,7 @@ class Choice(Struct, frozen=True, omit_defaults=True):
     """A move that is made by a button, a key or a word."""
 
     action: Any
-    """One of `legal`; or None, with a `refusal`."""
+    """One of `legal`, or an open move; or None, with a `refusal`."""
     label: Label
     words: Annotated[Sequence[Label], Meta(max_length=MAX_ITEMS)] = ()
     """What may be typed for it, the usual word first. Without any: the label."""
@@ -142,6 +172,32 @@ class Choice(Struct, frozen=True, omit_defaults=True):
     """Whether Enter alone makes it."""
     refusal: Sentence = ""
     """Why it cannot be made now, for whoever tries."""
+
+
+class Input(Struct, frozen=True, tag_field="input", omit_defaults=True):
+    field: Label
+    """The field of the action that the value goes in."""
+    label: Label
+
+
+class TextInput(Input, frozen=True, tag="text"):
+    most_characters: Annotated[int, Meta(ge=1, le=MAX_SENTENCE_CHARACTERS)] = MAX_LABEL_CHARACTERS
+
+
+class NumberInput(Input, frozen=True, tag="number"):
+    least: int = 0
+    most: int = 9
+    presets: Annotated[dict[Label, int], Meta(max_length=MAX_FIELDS)] = {}
+    """By label, as in `{"Pot": 120}`."""
+
+
+class Form(Struct, frozen=True, omit_defaults=True):
+    """An open move. The client sends `action`, with the inputs' values put into it."""
+
+    label: Label
+    inputs: Annotated[Sequence[TextInput | NumberInput], Meta(min_length=1, max_length=MAX_FIELDS)]
+    action: Any = None
+    """The fields that are not typed, if there are any."""
 
 
 class News(Struct, frozen=True, omit_defaults=True):
@@ -161,6 +217,9 @@ class Scene(Struct, frozen=True, omit_defaults=True):
     news: Sequence[News | Sentence] | None = None
     """What has happened, oldest first. A bare sentence is numbered by its place in the list."""
     choices: Sequence[Choice] = ()
+    form: Form | None = None
+    banner: Label = ""
+    """In place of "Your turn" or "Waiting for Ann", as in "Night falls"."""
     question: Sentence = ""
     hint: Sentence = ""
     """Shown under the table, in place of the question."""
@@ -196,4 +255,6 @@ def leaves(scene: Scene) -> Iterator[Leaf]:
 def pieces(node: Leaf) -> Sequence[Piece]:
     if isinstance(node, Grid):
         return [cell for row in node.rows for cell in row]
+    if isinstance(node, Answers):
+        return node.answers
     return node.cards if isinstance(node, Cards) else node.dice if isinstance(node, Dice) else ()

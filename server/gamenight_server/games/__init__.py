@@ -3,6 +3,8 @@
 from gamenight_protocol.fairness import Seed
 from gamenight_protocol.games.spec import BaseAction, BaseOptions, BaseView, Spec
 from gamenight_protocol.scenes.scene import (
+    Answer,
+    Answers,
     Card,
     Cards,
     Cell,
@@ -10,17 +12,26 @@ from gamenight_protocol.scenes.scene import (
     Dice,
     Die,
     Figure,
+    Form,
     Grid,
     Group,
     News,
+    NumberInput,
+    Prompt,
     Scene,
     Text,
+    TextInput,
 )
 from gamenight_protocol.terms import Outcome, Seat
 from gamenight_server.games.facts import Facts
-from gamenight_server.games.rules import BotTurn, Rules, Verdict
+from gamenight_server.games.open_moves import Illegal, typed_text
+from gamenight_server.games.packs import Item, PackFormat
+from gamenight_server.games.rules import BotTurn, Deadline, Rules
+from gamenight_server.games.verdict import Verdict
 
 __all__ = [
+    "Answer",
+    "Answers",
     "BaseAction",
     "BaseOptions",
     "BaseView",
@@ -29,19 +40,28 @@ __all__ = [
     "Cards",
     "Cell",
     "Choice",
+    "Deadline",
     "Dice",
     "Die",
     "Facts",
     "Figure",
+    "Form",
     "Grid",
     "Group",
+    "Illegal",
+    "Item",
     "News",
+    "NumberInput",
     "Outcome",
+    "PackFormat",
+    "Prompt",
     "Rules",
     "Scene",
     "Seat",
     "Seed",
     "Spec",
     "Text",
+    "TextInput",
     "Verdict",
+    "typed_text",
 ]

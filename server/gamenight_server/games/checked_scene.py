@@ -2,11 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain
 from string import ascii_lowercase, digits
-from typing import Any, get_args
+from typing import Any, TypeAlias, get_args
 
 import msgspec
 from msgspec.structs import replace
@@ -39,12 +39,15 @@ _encode = msgspec.msgpack.Encoder(order="sorted").encode
 _decode = msgspec.msgpack.Decoder(Scene).decode
 _decode_choices = msgspec.msgpack.Decoder(list[Choice]).decode
 
+IsOpen: TypeAlias = Callable[[Any], bool]
+"""Whether the rules would accept this as an open move."""
+
 
 class BadScene(Exception):
     """The text says what is wrong, for the game's author."""
 
 
-def checked(scene: object, legal: Sequence[Any]) -> Scene:
+def checked(scene: object, legal: Sequence[Any], is_open: IsOpen = lambda _: False) -> Scene:
     """The scene as it is sent, with its actions as plain data. Raises `BadScene`."""
     try:
         scene = _decode(msgspec.msgpack.encode(scene))
@@ -52,7 +55,7 @@ def checked(scene: object, legal: Sequence[Any]) -> Scene:
         advice = "".join(hint for sign, hint in _HINTS.items() if re.search(sign, str(error)))
         raise BadScene(f"It is malformed: {excerpt(str(error))}.{advice}") from None
     picks = _picks_in(scene)
-    scene = replace(scene, choices=_reaching_all(scene.choices, picks, legal))
+    scene = replace(scene, choices=_reaching_all(scene, picks, legal, is_open))
     return completed(scene, tuple([piece.key for piece in picks if piece.key]))
 
 
@@ -100,9 +103,13 @@ def _numbered(news: Sequence[News | str]) -> list[News]:
 
 
 def _reaching_all(
-    choices: Sequence[Choice], picks: Sequence[Piece], actions: Sequence[Any]
+    scene: Scene, picks: Sequence[Piece], actions: Sequence[Any], is_open: IsOpen
 ) -> Sequence[Choice]:
-    """A scene without any choices gets them for the moves that its pieces do not make."""
+    """A scene without any choices gets them for the moves that its pieces do not make.
+
+    With a form it need not offer them, since they are then only examples of what can be typed.
+    """
+    choices = scene.choices
     for choice in choices:
         if (choice.action is None) != bool(choice.refusal):
             raise BadScene(f"The choice {choice.label!r} needs either an action or a refusal.")
@@ -113,7 +120,10 @@ def _reaching_all(
     if offered.keys() == legal.keys():
         return choices
     for key in offered.keys() - legal.keys():
-        raise BadScene(f"It offers {excerpt(repr(offered[key]))}, which is not a legal move now.")
+        if not is_open(action := offered[key]):
+            raise BadScene(f"It offers {excerpt(repr(action))}, which is not a legal move now.")
+    if scene.form:
+        return choices
     missing = [action for key, action in legal.items() if key not in offered]
     if missing and choices:
         raise BadScene(f"Nothing in it makes the legal move {excerpt(repr(missing[0]))}.")

@@ -6,7 +6,6 @@ from typing import Any, Final, TypeAlias
 from msgspec import Raw
 
 from gamenight_protocol.codec import encode
-from gamenight_protocol.errors import ErrorCode, Refused
 from gamenight_protocol.games.spec import Spec
 from gamenight_protocol.records import Move
 from gamenight_protocol.terms import Seat
@@ -26,8 +25,8 @@ class Choices:
         self._moves: dict[bytes, Move] = {}
         """Moves that arrived exactly as they were offered are cached by their bytes."""
 
-    def move(self, spec: Spec[Any, Any, Any], given: object) -> Move:
-        """Raises `Refused` unless what the seat's client has sent is one of the actions.
+    def move(self, spec: Spec[Any, Any, Any], given: object) -> Move | None:
+        """None unless what the seat's client has sent is one of the actions.
 
         The move holds the action as it was read, not its equal on offer, as it will in a replay.
         """
@@ -37,8 +36,7 @@ class Choices:
         try:
             offered = self.actions[self.actions.index(move.action)]
         except ValueError:
-            problem = "That move is not possible now. Choose one of those in `legal`."
-            raise Refused(ErrorCode.ILLEGAL_ACTION, problem) from None
+            return None
         if sent == encode(offered):
             self._moves[sent] = move
         return move

@@ -6,6 +6,8 @@ from msgspec.structs import replace
 
 from gamenight_protocol.scenes.scene import (
     MAX_NEWS,
+    Answer,
+    Answers,
     Cards,
     Dice,
     Figure,
@@ -13,6 +15,7 @@ from gamenight_protocol.scenes.scene import (
     Group,
     Leaf,
     News,
+    Prompt,
     Scene,
     Text,
     cell_name,
@@ -112,6 +115,14 @@ def _marks(scene: Scene) -> dict[str, str]:
     return marks
 
 
+def _answer_in_words(number: int, answer: Answer) -> str:
+    details = ", ".join(
+        filter(None, [answer.note, answer.figure, "yours" if answer.chosen else ""])
+    )
+    text = answer.words or (f"{answer.text} ({details})" if details else answer.text)
+    return f"{number}. {text.rstrip('.')}."
+
+
 def _in_words(node: Leaf | Group) -> str:
     """A grid has no words but the news of its moves."""
     match node:
@@ -122,6 +133,11 @@ def _in_words(node: Leaf | Group) -> str:
             names = [piece_in_words(piece) for piece in pieces]
             shown = f"{len(names)} hidden" if set(names) == {"hidden"} else listed(names)
             return (shown if names else "none") + (f" ({caption})" if caption else "")
+        case Prompt():
+            return f"{node.caption}: {node.text}" if node.caption else node.text
+        case Answers():
+            answers = (_answer_in_words(n, each) for n, each in enumerate(node.answers, 1))
+            return " ".join([f"{node.caption}:" if node.caption else "", *answers]).strip()
         case Figure():
             return f"{node.label}: {node.value} {node.note}".strip(": ")
     return node.text if isinstance(node, Text) else ""

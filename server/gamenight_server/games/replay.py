@@ -1,15 +1,20 @@
 """A recorded match, played again through the rules: for recovery, `replay` and `verify` alike."""
 
+import math
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import Any
 
 from gamenight_protocol.errors import GamenightError
 from gamenight_protocol.fairness import Seed
 from gamenight_protocol.messages import Withdrawal
-from gamenight_protocol.records import Move, Setup
+from gamenight_protocol.records import NOBODY, Move, Setup
 from gamenight_protocol.text import excerpt
+from gamenight_server.games import steps
 from gamenight_server.games.facts import resigners_among
-from gamenight_server.games.rules import AnyRules, Verdict, plays_version
+from gamenight_server.games.open_moves import Illegal
+from gamenight_server.games.rules import AnyRules, defines, is_shipped, plays_version
+from gamenight_server.games.verdict import Verdict
 
 
 class BrokenRecord(GamenightError):
@@ -21,19 +26,27 @@ class BrokenRecord(GamenightError):
 
 def replay(rules: AnyRules, setup: Setup, moves: Iterable[Move]) -> Iterator[Any]:
     """The state after the deal, and after each move. Nothing in the record is taken on trust."""
+    if setup.shipped != is_shipped(rules):
+        whose = "gamenight's own game" if setup.shipped else "a plug-in"
+        raise GamenightError(
+            f"That match was played with {whose}, and this computer has another game called "
+            f"{setup.game}. Give `--plugin` only for a match that a plug-in played."
+        )
     if not plays_version(rules, setup.rules_version):
         raise GamenightError(
             f"That match was played under version {setup.rules_version} of the rules of "
             f"{rules.spec.title}, and this computer has version {rules.spec.version}. "
             "Install the release of the game that it was played with."
         )
-    step = "the deal"
+    step, withdrawn = "the deal", set[int]()
     try:
         state = _deal(rules, setup)
         yield state
         for number, move in enumerate(moves, start=1):
             step = f"move {number}"
-            state = _advance(rules, state, move, len(setup.players))
+            state = _advance(rules, state, move, len(setup.players), withdrawn)
+            if move.withdrew:
+                withdrawn.add(move.seat)
             yield state
     except GamenightError as error:
         raise BrokenRecord(f"{step} is impossible. {error}") from None
@@ -57,22 +70,43 @@ def _deal(rules: AnyRules, setup: Setup) -> Any:
     if len(setup.entropies) != seats:
         raise GamenightError(f"There are {len(setup.entropies)} entropies for {seats} seats.")
     seed = Seed.of_match(setup.secret, setup.entropies)
-    return rules.start(spec.read_options(setup.options), seats, seed, setup.round)
+    return steps.deal(
+        rules, spec.read_options(setup.options), seats, seed, setup.round, setup.items
+    )
 
 
-def _advance(rules: AnyRules, state: Any, move: Move, seats: int) -> Any:
-    if not 0 <= move.seat < seats:
+def _advance(rules: AnyRules, state: Any, move: Move, seats: int, withdrawn: set[int]) -> Any:
+    if not (move.seat == NOBODY if move.event == "deadline" else 0 <= move.seat < seats):
         raise GamenightError("It is made by a seat that the match does not have.")
-    if not (to_act := rules.to_act(state)):
+    if steps.is_over(rules, state):
         raise GamenightError("The match was already over.")
-    if move.withdrew:
-        return rules.withdraw(state, move.seat)
-    if move.seat not in to_act:
+    deadline = rules.deadline(state)
+    if move.event == "deadline" and deadline is None:
+        raise GamenightError("There was no deadline then.")
+    if not move.is_action:
+        return steps.advance(rules, state, move)
+    if deadline is None:
+        is_timely = move.milliseconds is None
+    else:
+        is_timely = 0 <= (move.milliseconds or 0) <= math.ceil(1000 * deadline.seconds)
+    if not is_timely:
+        raise GamenightError("Its time lies outside the phase.")
+    action = _checked_action(rules, state, move, withdrawn)
+    return steps.advance(rules, state, Move(move.seat, action, milliseconds=move.milliseconds))
+
+
+def _checked_action(rules: AnyRules, state: Any, move: Move, withdrawn: set[int]) -> Any:
+    on_turn = move.seat in rules.to_act(state)
+    if move.seat in withdrawn or not (on_turn or defines(rules, "open_move")):
         raise GamenightError("It is made out of turn.")
     try:
         action = rules.spec.read_action(move.action)
     except GamenightError:
         raise GamenightError(f"{excerpt(repr(move.action))} is no action of this game.") from None
-    if action not in rules.legal_actions(rules.view(state, move.seat)):
-        raise GamenightError(f"{excerpt(repr(move.action))} was not legal then.")
-    return rules.apply(state, move.seat, action)
+    view = rules.view(state, move.seat)
+    if on_turn and action in rules.legal_actions(view):
+        return action
+    with suppress(Illegal):
+        if rules.open_move(view, action) == action:
+            return action
+    raise GamenightError(f"{excerpt(repr(move.action))} was not legal then.")

@@ -1,24 +1,31 @@
 """What a game must provide. All of it is pure: no clock, no I/O, no randomness but the seed."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
 from gamenight_protocol.fairness import Seed
 from gamenight_protocol.games.spec import ActionT, OptionsT, Spec, ViewT
 from gamenight_protocol.scenes.scene import Cards, Dice, Grid, Scene
-from gamenight_protocol.terms import Level, Outcome, Seat
+from gamenight_protocol.terms import Level, Seat
 from gamenight_server.games.facts import Facts
+from gamenight_server.games.open_moves import Illegal
+from gamenight_server.games.packs import Item, PackFormat
+from gamenight_server.games.verdict import Verdict
 
 StateT = TypeVar("StateT")
 
+FIRST_GAMES = ("simple21", "blackjack", "connect4", "2048")
 _BUILT_IN = f"{__package__}."
 
 
-class Verdict(NamedTuple):
-    outcomes: Sequence[Outcome]
-    scores: Sequence[int]
+class Deadline(NamedTuple):
+    phase: Hashable
+    """The clock starts afresh when this changes. It must change in `time_up`."""
+    seconds: float
+    text: str = ""
+    """What happens at the end, as in "Then the answer is shown."."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +53,8 @@ class Rules(ABC, Generic[OptionsT, StateT, ActionT, ViewT]):
     spec: Spec[OptionsT, ActionT, ViewT]
     cover: Cards | Dice | Grid | None = None
     """A few pieces that stand for the game, in a lobby that has room for pictures."""
+    pack_format: PackFormat | None = None
+    """A game that has one needs an option `pack`, `items_needed` and `add_items`."""
     earlier_versions: tuple[int, ...] = ()
     """Versions that differ from this one only in having no `result_without`."""
 
@@ -55,7 +64,7 @@ class Rules(ABC, Generic[OptionsT, StateT, ActionT, ViewT]):
 
     @abstractmethod
     def to_act(self, state: StateT) -> tuple[Seat, ...]:
-        """Whose turn it is: nobody's when the match is over, several seats' in a race."""
+        """Whose turn it is: several seats' in a race. With nobody, and no deadline, it is over."""
 
     @abstractmethod
     def apply(self, state: StateT, seat: Seat, action: ActionT) -> StateT:
@@ -83,6 +92,48 @@ class Rules(ABC, Generic[OptionsT, StateT, ActionT, ViewT]):
         Define this to make them lose, and to rank the others without them.
         """
         return self.result(state)
+
+    def open_move(self, view: ViewT, action: ActionT) -> ActionT:
+        """Check a move that is not in `legal_actions`, on the viewer's turn or not.
+
+        Return the action to apply, tidied if need be, or raise `Illegal` with the reason.
+        """
+        raise Illegal("That move is not possible now.")
+
+    def deadline(self, state: StateT) -> Deadline | None:
+        """Of the present phase. It takes the place of the turn timer, and everyone is shown it."""
+        return None
+
+    def time_up(self, state: StateT) -> StateT:
+        """What follows when the deadline has passed."""
+        return state
+
+    def apply_timed(self, state: StateT, seat: Seat, action: ActionT, seconds: float) -> StateT:
+        """In place of `apply` while there is a deadline, with the time that the phase has run."""
+        return self.apply(state, seat, action)
+
+    def items_needed(self, options: OptionsT, seats: int) -> int:
+        """How many to draw from the pack. A match gets fewer if the pack has fewer."""
+        return 0
+
+    def add_items(self, state: StateT, items: Sequence[Item]) -> StateT:
+        """The first state, given the items that were drawn. This is called right after `start`."""
+        return state
+
+    def check_item(self, item: Item) -> None:
+        """Raise `Illegal` if this item of a pack is of no use to the game."""
+        return
+
+    def strike(self, state: StateT, seat: Seat) -> StateT:
+        """Take out all that the seat has typed and that is, or will be, on show.
+
+        Define this if players type anything. It is how a muted guest's text stays unseen.
+        """
+        return state
+
+    def author(self, state: StateT, number: int) -> Seat | None:
+        """Who typed the answer that is on show with this number, so that it can be struck out."""
+        return None
 
     def scene(self, view: ViewT, facts: Facts[ActionT]) -> Scene | None:
         """What a viewer is shown. It never gets the state, so it cannot leak.
@@ -124,6 +175,11 @@ AnyRules: TypeAlias = Rules[Any, Any, Any, Any]
 def is_built_in(rules: AnyRules) -> bool:
     """The tests hold these games to their promises, so a server need not check them as it plays."""
     return type(rules).__module__.startswith(_BUILT_IN)
+
+
+def is_shipped(rules: AnyRules) -> bool:
+    """Whether it is built in, and a plug-in may have its name. None may have the first four's."""
+    return is_built_in(rules) and rules.spec.name not in FIRST_GAMES
 
 
 def plays_version(rules: AnyRules, version: int) -> bool:

@@ -6,6 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from gamenight_protocol.errors import GamenightError
 from gamenight_protocol.scenes.scene import Scene
 from gamenight_server.games.checked_scene import BadScene, checked, completed
 from gamenight_server.games.derived_scene import derived_scene
@@ -21,7 +22,15 @@ def own_scene(rules: AnyRules, view: Any, facts: Facts[Any]) -> Scene | None:
     scene = rules.scene(view, facts)
     if not isinstance(scene, Scene | None):
         raise BadScene(f"`scene` gave a {type(scene).__name__}, not a Scene.")
-    return scene and checked(scene, facts.legal)
+
+    def is_open(action: Any) -> bool:
+        try:
+            rules.open_move(view, rules.spec.read_action(action))
+        except GamenightError:
+            return False
+        return facts.seat is not None
+
+    return scene and checked(scene, facts.legal, is_open)
 
 
 def built_in_scene(rules: AnyRules, view: Any, facts: Facts[Any]) -> Scene | None:

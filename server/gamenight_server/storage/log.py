@@ -46,6 +46,12 @@ class SqliteLog:
             moves[first - 1 :] = decode(run, type=list[StoredMove])  # a crash can make runs overlap
         return moves
 
+    def fact(self, name: str) -> int:
+        return self._backlog.facts.get(name, 0)
+
+    def set_fact(self, name: str, value: int) -> None:
+        self._backlog.set_fact(name, value)
+
     def is_paused(self) -> bool:
         return bool(self._backlog.facts.get("paused"))
 

@@ -29,7 +29,7 @@ def refusal(choices, spec, given):
 def test_a_move_that_was_legal_at_one_table_is_not_thereby_legal_at_another():
     shared = SharedChoices()
     assert shared.of(0, (HIT, STAND))[0].move(SPEC, as_sent(HIT)) == Move(0, HIT)
-    assert refusal(shared.of(0, (STAND,))[0], SPEC, as_sent(HIT)) == ErrorCode.ILLEGAL_ACTION
+    assert shared.of(0, (STAND,))[0].move(SPEC, as_sent(HIT)) is None
 
 
 def test_seats_that_are_offered_the_same_tuple_each_make_their_own_move():

@@ -6,11 +6,14 @@ from contextlib import contextmanager
 from time import monotonic
 from typing import Any, Final
 
+from msgspec.structs import replace
+
 from gamenight_protocol.errors import GamenightError
 from gamenight_protocol.messages import Withdrawal
 from gamenight_protocol.records import MatchRecord
 from gamenight_protocol.terms import Seat
 from gamenight_protocol.text import excerpt
+from gamenight_server.games import steps
 from gamenight_server.games.replay import BrokenRecord, replay, verdict
 from gamenight_server.games.rules import AnyRules
 
@@ -77,10 +80,8 @@ class States:
         index, behind = divmod(position, self._stride)
         rules, state = self._rules, self._kept[index]
         for move in self._record.moves[position - behind : position]:
-            if move.withdrew:
-                state = rules.withdraw(state, move.seat)
-            else:
-                state = rules.apply(state, move.seat, rules.spec.read_action(move.action))
+            action = rules.spec.read_action(move.action) if move.is_action else None
+            state = steps.advance(rules, state, replace(move, action=action))
         return state
 
 

@@ -11,6 +11,7 @@ from gamenight_protocol.messages import Announcement, PlayerStatus, Report, Serv
 from gamenight_protocol.text import clean_chat, excerpt
 from gamenight_protocol.wording import listed
 from gamenight_server.core.commands.guesses import same_secret
+from gamenight_server.core.commands.striking import striking
 from gamenight_server.core.commands.tournament import release_step
 from gamenight_server.core.evening import rulings
 from gamenight_server.core.evening.director import Director
@@ -63,6 +64,9 @@ def _carry_out(
             player = lobby.roster.named(command.subject)
             lobby.roster.set_muted(player, command.order == "mute")
             done = f"{player.name} {'is muted' if player.muted else 'can chat again'}."
+            room = lobby.room_of.get(player)
+            if player.muted and room and (seat := room.seating.member(player).seat) is not None:
+                room.strike(seat)
             told = "The host has muted you." if player.muted else "You can chat again."
             lobby.world.notices.tell(player, told)
         case "kick":
@@ -71,6 +75,10 @@ def _carry_out(
             room = lobby.find(command.subject, session)
             room.close()
             done = f"Room {room.code} is closed."
+        case "strike":
+            code, _, number = command.subject.strip().partition(" ")
+            striking(lobby.find(code, session), number)()
+            done = "That answer is struck out."
         case "lock" | "unlock":
             lobby.roster.set_locked(command.order == "lock")
             done = f"The server is {'locked' if lobby.roster.locked else 'open'} to new players."

@@ -9,12 +9,13 @@ from gamenight_server.core.commands import (
     owner,
     pausing,
     playing,
+    striking,
     tournament,
     viewing,
 )
 from gamenight_server.core.commands.sender import Handlers, Sender, Step
 
-_FEATURES = (chat, entering, forms, lookups, owner, pausing, playing, tournament, viewing)
+_FEATURES = (chat, entering, forms, lookups, owner, pausing, playing, striking, tournament, viewing)
 HANDLERS: Handlers = {kind: each for module in _FEATURES for kind, each in module.HANDLERS.items()}
 
 

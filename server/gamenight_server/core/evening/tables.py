@@ -100,7 +100,7 @@ class Tables:
         seed_of = {entrants[seed].name: seed for seed in pairing.seeds}
         seeds = [seed_of[name] for name in match.setup.players]
         if not pairing.matches and self._opening.seat is not None:
-            movers = (seeds[move.seat] for move in match.moves if not move.withdrew)
+            movers = (seeds[move.seat] for move in match.moves if move.is_action)
             pairing.began = next(movers, pairing.seeds[0])
         if pairing.decided or any(each.reason in _UNFINISHED for each in match.withdrawn):
             return

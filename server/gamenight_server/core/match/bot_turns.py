@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from gamenight_protocol.records import Move
+from gamenight_protocol.records import NOBODY, Move
 from gamenight_protocol.terms import Level, Seat
 from gamenight_server.bots.strategy import RANDOM, Situation, Strategy
 from gamenight_server.core.match.match import Match
@@ -70,6 +70,9 @@ class BotTurns:
         }
 
     def end_turn(self, seat: Seat) -> None:
+        """After a deadline, all must think again."""
+        if seat == NOBODY:
+            self._thoughts.clear()
         self._thoughts.pop(seat, None)
 
     def due(self, seat: Seat) -> Move | BaseException | None:
@@ -99,8 +102,8 @@ class BotTurns:
                 self._stop_searching(fault)
                 return self._think(seat, level)
         # Not from `luck`: the delay is public, and must say nothing about the match's seed.
-        whim = 0.75 + world.random_bytes(1)[0] / 512 if self._pause_seconds else 0
-        thought = _Thought(strategy, situation, due=world.clock() + self._pause_seconds * whim)
+        jitter = 0.75 + world.random_bytes(1)[0] / 512 if self._pause_seconds else 0
+        thought = _Thought(strategy, situation, due=world.clock() + self._pause_seconds * jitter)
         world.thinker.think(strategy, situation, partial(self._hear, seat, thought), match.id)
         return thought
 

@@ -30,21 +30,16 @@ class Commentary:
     def __init__(self, match: Match) -> None:
         self._match = match
         self._narrators: dict[Seat | None, Narrator] = defaultdict(Narrator)
-        self._scenes: dict[Seat | None, tuple[tuple[int, bool], Scene]] = {}
-
-    @property
-    def position(self) -> tuple[int, bool]:
-        """It changes whenever what is shown may have."""
-        return len(self._match.moves), self._match.result is not None
+        self._scenes: dict[Seat | None, tuple[object, Scene]] = {}
 
     def scene(self, seat: Seat | None) -> Scene:
         match = self._match
         position, scene = self._scenes.get(seat, (None, None))
-        if scene is None or position != self.position:
+        if scene is None or position != match.revision_for(seat):
             facts, aborted = match.facts_for(seat), match.result.aborted if match.result else None
             narrator = self._narrators[seat]
             scene = narrator.narrate(match.scene_for(facts), match.view_of(seat), facts, aborted)
-            self._scenes[seat] = (self.position, scene)
+            self._scenes[seat] = (match.revision_for(seat), scene)
         return scene
 
     def is_puzzle(self, seat: Seat | None) -> bool:
@@ -68,22 +63,32 @@ class Commentary:
         if outcome != "win" and self.is_puzzle(seat):
             return Banner("over", "Game over", capitalised(headline.removeprefix("Game over: ")))
         how = _how(self._match.setup.players[seat], headline)
+        if outcome == "loss" and len(result.places) > 2 and not result.teams:
+            return Banner("over", f"Place {result.places[seat]} of {len(result.places)}", how)
         return Banner("win" if outcome == "win" else "over", _VERDICTS[outcome], how)
 
     def _turn(self, seat: Seat | None, timer: TurnTimer) -> Banner:
         match, left = self._match, timer.seconds_left
-        if seat in match.legal:
+        own, title = seat in match.legal, self.scene(seat).banner
+        if deadline := match.deadline:
+            text = deadline.text or "Then the game goes on, whoever has moved."
+            clock = None if left is None else Clock(left, timer.seconds, text, own)
+            usual = "Your turn" if own else "Waiting for the others"
+            return Banner("turn" if own else "wait", title or usual, clock=clock)
+        if match.spec.private_turns and not own:
+            return Banner("wait", title or "Waiting for the others")
+        if own:
             text = "Move in time, or you are withdrawn from the match."
             clock = (
                 None if left is None else Clock(left, timer.seconds, text, True, timer.allowance)
             )
-            return Banner("turn", "Your turn", clock=clock)
+            return Banner("turn", title or "Your turn", clock=clock)
         names = listed(match.setup.players[each] for each in match.to_act)
         away = [match.setup.players[each] for each in timer.away]
         deed = "be back" if len(away) == len(match.to_act) else "move"
         text = f"{names} must {deed} in time, or be withdrawn from the match."
         clock = None if left is None else Clock(left, max(timer.seconds, left), text)
-        title = f"{names} to play" if seat is None else f"Waiting for {names}"
+        title = title or (f"{names} to play" if seat is None else f"Waiting for {names}")
         detail = f"{listed(away)} {'are' if len(away) > 1 else 'is'} away." if away else ""
         return Banner("wait", title, detail, clock)
 

@@ -7,23 +7,30 @@ from typing import Any
 
 from msgspec import UNSET, Raw, Struct
 from msgspec.msgpack import decode
+from msgspec.structs import astuple, replace
 
 from gamenight_protocol.codec import as_sent, encode, validate
-from gamenight_protocol.errors import GamenightError, Refused
+from gamenight_protocol.errors import ErrorCode, GamenightError, Refused
 from gamenight_protocol.fairness import Seed
+from gamenight_protocol.limits import MAX_TURN_SECONDS
 from gamenight_protocol.messages import State, Withdrawal
 from gamenight_protocol.records import Move, Result, Setup
 from gamenight_protocol.scenes.scene import Scene
 from gamenight_protocol.terms import Outcome, Seat
+from gamenight_protocol.text import excerpt
 from gamenight_server.bots.search.guess import guess_for
 from gamenight_server.bots.strategy import Situation, Strategy
 from gamenight_server.core.match.digest import digest_of
-from gamenight_server.games.choices import NO_CHOICES, Legal, SharedChoices
+from gamenight_server.core.world.limits import MOST_IN_A_SMALL_ROOM
+from gamenight_server.games import steps
+from gamenight_server.games.choices import NO_CHOICES, Choices, Legal, SharedChoices
 from gamenight_server.games.facts import Facts, resigners_among, why_withdrawn
 from gamenight_server.games.guard import BrokenRules, Guards
+from gamenight_server.games.open_moves import Illegal
 from gamenight_server.games.replay import replay, verdict
-from gamenight_server.games.rules import AnyRules, is_built_in
+from gamenight_server.games.rules import AnyRules, Deadline, defines, is_built_in
 from gamenight_server.games.scenes import scene_for
+from gamenight_server.games.verdict import Verdict
 
 LONG_MATCH_MOVES = 100
 """A shorter one is quickly played again, which spares every room the bytes of its last views."""
@@ -37,6 +44,8 @@ _NO_VIEW = Raw(encode(None))
 class _CheckedVerdict(Struct, array_like=True):
     outcomes: list[Outcome]
     scores: list[int]
+    places: tuple[int, ...] = ()
+    teams: tuple[int, ...] = ()
 
 
 class Match:
@@ -56,7 +65,9 @@ class Match:
         "_public_raw",
         "_scene_failed",
         "_seats",
+        "_shown",
         "_state",
+        "deadline",
         "guards",
         "id",
         "legal",
@@ -64,6 +75,7 @@ class Match:
         "next_options",
         "options",
         "result",
+        "revisions",
         "rules",
         "seed",
         "setup",
@@ -93,6 +105,10 @@ class Match:
         self.turns = [0] * seats
         self.withdrawn: tuple[Withdrawal, ...] = ()
         self.to_act: tuple[Seat, ...] = ()
+        self.deadline: Deadline | None = None
+        self.revisions: dict[Seat | None, int] = {}
+        """With private turns: for each viewer, a number that rises when their state changes."""
+        self._shown: dict[Seat | None, object] = {}
         self.legal: Legal = {}
         """For each seat that is to act."""
         self.result: Result | None = None
@@ -128,16 +144,17 @@ class Match:
     def deal(self) -> None:
         seats, round = len(self.turns), self.setup.round
         self.options = validate(self.setup.options, self.spec.options)
-        self._enter(self.rules.start(self.options, seats, self.seed, round), ())
+        state = steps.deal(self.rules, self.options, seats, self.seed, round, self.setup.items)
+        self._enter(state, ())
 
     def recall(self, moves: Iterable[Move]) -> None:
         """In place of `deal`, take these as the moves so far. `resume` then plays them."""
         for move in moves:
-            self.moves.append(Move(move.seat, move.action, move.withdrew))
+            self.moves.append(Move(*astuple(move)[: len(Move.__struct_fields__)]))
             if move.withdrew:
                 self.withdrawn += (Withdrawal(move.seat, move.withdrew),)
             else:
-                self.turns[move.seat] += 1
+                self._count_turn(move)
 
     def resume(self, digests: Sequence[int | None], last_views: Sequence[bytes] = ()) -> None:
         """Raises unless the deal and each move show what the digests say that they showed."""
@@ -158,7 +175,7 @@ class Match:
                     step = f"Move {number}" if number else "The deal"
                     raise GamenightError(f"{step} no longer shows what its players saw.")
         if self.spec.hides_nothing:
-            actions = (move for move in self.moves if not move.withdrew)
+            actions = (move for move in self.moves if move.is_action)
             self._history = [Move(m.seat, run(self.spec.read_action, m.action)) for m in actions]
 
     def last_views(self) -> Sequence[bytes]:
@@ -167,39 +184,103 @@ class Match:
             return [bytes(raw) for raw in (self._public_raw, *self._private_raw)]
         return ()
 
-    def act(self, seat: Seat, given: object) -> None:
+    def act(
+        self, seat: Seat, given: object, milliseconds: int | None = None, *, muted: bool = False
+    ) -> None:
         """Play an action as a client sent it. What goes wrong once it is legal is `BrokenRules`."""
-        move = self.legal[seat].move(self.spec, given)
+        choices = self.legal.get(seat)
+        move = choices.move(self.spec, given) if choices else None
+        if move is None:
+            move = self._open_move(seat, given, milliseconds, muted=muted)
+        elif milliseconds is not None:
+            move = Move(seat, move.action, milliseconds=milliseconds)
         try:
             self.play(move)
         except Exception as fault:
             raise BrokenRules("a legal move failed") from fault
 
+    def _open_move(self, seat: Seat, given: object, milliseconds: int | None, muted: bool) -> Move:
+        rules, on_turn = self.rules, seat in self.legal
+        code = ErrorCode.ILLEGAL_ACTION if on_turn else ErrorCode.NOT_YOUR_TURN
+        if not defines(rules, "open_move") or self.has_withdrawn(seat):
+            advice = "That move is not possible now. Choose one of those in `legal`."
+            raise Refused(code, advice if on_turn else "It is not your turn.")
+        action = self.spec.read_action(given)
+        try:
+            move = Move(
+                seat, rules.open_move(self.view_of(seat), action), milliseconds=milliseconds
+            )
+            after = steps.advance(rules, self._state, move) if muted else None
+            has_text = muted and rules.strike(after, seat) != after
+        except Illegal as refusal:
+            raise Refused(code, excerpt(str(refusal))) from None
+        except Exception as fault:
+            raise BrokenRules("`open_move` failed") from fault
+        if has_text:
+            raise Refused(ErrorCode.NOT_ALLOWED, "The host has muted you.")
+        return move
+
     def play(self, move: Move) -> bool:
-        """Make a legal move or a withdrawal, and tell whether that changed anything."""
-        if move.withdrew:
-            if self.result or self.has_withdrawn(move.seat):
-                return False
-            state = self.rules.withdraw(self._state, move.seat)
-            if state == self._state and move.seat not in self.to_act:
-                return False
-            self._enter(state, (*self.withdrawn, Withdrawal(move.seat, move.withdrew)))
-        else:
-            played = move
-            if self._is_plug_in:
-                # It may change the action that it is handed, so the one that is kept is encoded.
-                move = Move(move.seat, Raw(encode(move.action)))
-                played = Move(move.seat, self.spec.read_action(move.action))
-            self._enter(self.rules.apply(self._state, move.seat, played.action), self.withdrawn)
-            self.turns[move.seat] += 1
-            if self.spec.hides_nothing:
-                self._history.append(played)
+        """Make a legal move, a withdrawal or an event, and tell whether that changed anything."""
+        if move.withdrew or move.event:
+            return self._take_step(move)
+        played = move
+        if self._is_plug_in:
+            # It may change the action that it is handed, so the one that is kept is encoded.
+            move = replace(move, action=Raw(encode(move.action)))
+            played = replace(move, action=self.spec.read_action(move.action))
+        self._enter(steps.advance(self.rules, self._state, played), self.withdrawn)
+        self.turns[move.seat] += 1
+        if self.spec.hides_nothing:
+            self._history.append(played)
         self.moves.append(move)
         return True
 
+    def _take_step(self, move: Move) -> bool:
+        if self.result or (move.withdrew and self.has_withdrawn(move.seat)):
+            return False
+        state, withdrawn = steps.advance(self.rules, self._state, move), self.withdrawn
+        if move.event == "deadline":
+            after = self.rules.deadline(state)
+            if after and self.deadline and after.phase == self.deadline.phase:
+                raise BrokenRules("`time_up` left the deadline's phase as it was")
+        elif state == self._state and not (move.withdrew and move.seat in self.to_act):
+            return False
+        if move.withdrew:
+            withdrawn = (*withdrawn, Withdrawal(move.seat, move.withdrew))
+        self._enter(state, withdrawn)
+        self._count_turn(move)
+        self.moves.append(move)
+        return True
+
+    def _count_turn(self, move: Move) -> None:
+        """A deadline counts for everyone, so that a late move cannot land in the next phase."""
+        if move.event == "deadline":
+            self.turns = [turn + 1 for turn in self.turns]
+        elif move.is_action:
+            self.turns[move.seat] += 1
+
+    def author(self, number: int) -> Seat | None:
+        try:
+            seat = self.guards.rules.run(self.rules.author, self._state, number)
+        except Exception:
+            log.exception("`author` failed in match %d of %s.", self.id, self.spec.name)
+            return None
+        return seat if seat in self._seats else None
+
+    def known_to_act(self, viewer: Seat | None) -> tuple[Seat, ...]:
+        if not self.spec.private_turns:
+            return self.to_act
+        return (viewer,) if viewer is not None and viewer in self.legal else ()
+
+    def revision_for(self, viewer: Seat | None) -> object:
+        """It changes whenever the viewer's state does, and with private turns only then."""
+        own = self.revisions.get(viewer) if self.spec.private_turns else len(self.moves)
+        return own, viewer is not None and self.turns[viewer], self.result is not None
+
     def end(self, result: Result) -> None:
         self.result = result
-        self.to_act, self.legal = (), {}
+        self.to_act, self.legal, self.deadline = (), {}, None
 
     def call_off(self, why: str) -> None:
         seats = len(self.turns)
@@ -220,10 +301,10 @@ class Match:
         own = self._private_raw[seat] if self._private and seat is not None else self._public_raw
         return State(
             self.id,
-            self._names,
+            self._names if view or len(self.turns) <= MOST_IN_A_SMALL_ROOM else (),
             seat,
             own if view else None,
-            self.to_act,
+            self.known_to_act(seat) if self.spec.private_turns else self.to_act,
             0 if seat is None else self.turns[seat],
             self.legal.get(seat, NO_CHOICES).raw,
             seconds_left,
@@ -249,7 +330,7 @@ class Match:
         return Facts(
             seat=seat,
             names=list(self.setup.players),
-            to_act=self.to_act,
+            to_act=self.known_to_act(seat),
             legal=self.legal.get(seat, NO_CHOICES).actions,
             turn=0 if seat is None else self.turns[seat],
             options=self.options,
@@ -275,20 +356,44 @@ class Match:
         to_act, public = rules.to_act(state), rules.view(state, None)
         public_raw = self._encoded(public)
         private, private_raw = ((), ()) if self.spec.one_view else self._look_from_each_seat(state)
-        legal: Legal = {}
+        several: dict[Seat | None, Choices] = {}
+        legal: Legal = several
         for seat in to_act:
             if seat not in self._seats:
                 raise BrokenRules(f"seat {seat} is to act, but there is no such seat")
             own = self._choices.of(seat, rules.legal_actions(private[seat] if private else public))
-            legal = {**legal, **own} if legal else own
+            if len(to_act) == 1:
+                legal = own
+            else:
+                several.update(own)
         if withdrawn and not _seats_of(withdrawn).isdisjoint(to_act):
             raise BrokenRules("a seat that has withdrawn is still to act")
-        if not to_act:
+        deadline = rules.deadline(state)
+        if deadline is not None:
+            deadline = _checked_deadline(deadline)
+        elif not to_act:
             next_options = self._rematch_options()
             self.result, self.next_options = self._judge(state, withdrawn), next_options
         self._state, self.to_act, self.withdrawn = state, to_act, withdrawn
         self._public, self._private, self.legal = public, private, legal
         self._public_raw, self._private_raw = public_raw, private_raw
+        self.deadline = deadline
+        if self.spec.private_turns:
+            self._note_revisions()
+
+    def _note_revisions(self) -> None:
+        for viewer in (None, *self._seats):
+            view = (
+                self._public_raw
+                if viewer is None or not self._private
+                else self._private_raw[viewer]
+            )
+            shown = (view, self.legal.get(viewer, NO_CHOICES).raw, self.deadline, self.withdrawn)
+            if shown != self._shown.get(viewer):
+                self._shown[viewer], self.revisions[viewer] = (
+                    shown,
+                    self.revisions.get(viewer, 0) + 1,
+                )
 
     def _look_from_each_seat(self, state: Any) -> tuple[Sequence[Any], Sequence[Raw]]:
         views, encoded = [], []
@@ -316,11 +421,27 @@ class Match:
         return checked
 
     def _judge(self, state: Any, withdrawn: Sequence[Withdrawal]) -> Result:
-        given = validate(tuple(verdict(self.rules, self.setup, state, withdrawn)), _CheckedVerdict)
+        judged = verdict(self.rules, self.setup, state, withdrawn)
+        ranks = (judged.places, judged.teams) if isinstance(judged, Verdict) else ()
+        given = validate((*judged, *ranks), _CheckedVerdict)
         outcomes, scores = given.outcomes, given.scores
         if not len(outcomes) == len(scores) == len(self.turns) or max(map(abs, scores)) >= 2**63:
             raise BrokenRules("`result` must give each seat one outcome and one 64-bit score")
-        return Result(outcomes, scores, self.setup.secret, self.setup.entropies)
+        for numbers in (given.places, given.teams):
+            if len(numbers) not in (0, len(outcomes)) or any(
+                abs(each) >= 2**31 for each in numbers
+            ):
+                raise BrokenRules("`result` must give each seat a place and a team, or none")
+        setup = self.setup
+        return Result(
+            outcomes, scores, setup.secret, setup.entropies, None, given.places, given.teams
+        )
+
+
+def _checked_deadline(deadline: Deadline) -> Deadline:
+    if not (isinstance(deadline, Deadline) and 0 < deadline.seconds <= MAX_TURN_SECONDS):
+        raise BrokenRules("`deadline` must give None, or a Deadline of up to a day")
+    return deadline._replace(text=excerpt(deadline.text))
 
 
 @cache

@@ -8,16 +8,18 @@ from typing import Final, Literal, Self, TypeAlias
 
 from gamenight_protocol.commands import Act
 from gamenight_protocol.errors import ErrorCode, GamenightError, Refused
-from gamenight_protocol.records import Move
+from gamenight_protocol.records import NOBODY, Move
 from gamenight_protocol.terms import Seat
 from gamenight_server.core.match.bot_turns import BotTurns
 from gamenight_server.core.match.commentary import Commentary, TurnTimer
 from gamenight_server.core.match.match import Match
+from gamenight_server.core.match.phase_clock import PhaseClock
 from gamenight_server.core.world.journal import Lineup, StoredMove, StoredRoom, TurnTime
+from gamenight_server.core.world.limits import MAX_MOVES_OUT_OF_TURN
 from gamenight_server.core.world.timers import TimerTarget
 from gamenight_server.core.world.world import World
 from gamenight_server.games.guard import BrokenRules, GameFault
-from gamenight_server.games.rules import plays_version
+from gamenight_server.games.rules import defines, is_shipped, plays_version
 
 Effect: TypeAlias = Literal["changed", "ended", "bots_changed"] | None
 """What a call did to the match. The caller tells those who look on."""
@@ -42,6 +44,8 @@ class Turns:
         "_fresh",
         "_guard",
         "_kept",
+        "_out_of_turn",
+        "_phase",
         "_soonest",
         "_target",
         "_timed",
@@ -52,6 +56,7 @@ class Turns:
         "lineup",
         "match",
         "random_bots",
+        "ticking",
         "turn_seconds",
         "waiting_since",
     )
@@ -79,6 +84,11 @@ class Turns:
         )
         self._commentary: Commentary | None = None
         self.turn_seconds: float = 0
+        self.ticking = True
+        """Whether a phase's own deadline draws nearer."""
+        pace = 0 if practice else world.bot_pace
+        self._phase = PhaseClock(pace) if defines(game.rules, "deadline") else None
+        self._out_of_turn: dict[Seat, int] | None = None
         self._timed: tuple[Seat, ...] = ()
         """The seats that have a deadline."""
         self._fresh = inf
@@ -104,7 +114,8 @@ class Turns:
                 # Its record stands. Only its last view is lost to those who return.
                 log_of_moves.forget_moves(setup.match)
                 return None
-            if not plays_version(turns.match.rules, setup.rules_version):
+            rules = turns.match.rules
+            if setup.shipped != is_shipped(rules) or not plays_version(rules, setup.rules_version):
                 raise  # it can come back with the version that it was played under
             trace = fault.__cause__ if isinstance(fault, GamenightError) else fault
             log.warning("Match %d cannot be played again. %s", setup.match, fault, exc_info=trace)
@@ -134,7 +145,8 @@ class Turns:
     def narrated_state(
         self, seat: Seat | None, now: float, *, view: bool, allowance: float = 0
     ) -> bytes:
-        timer = TurnTimer(self.seconds_left(seat, now), self.turn_seconds, allowance, self.away)
+        seconds = self._phase.seconds if self._phase and self.match.deadline else self.turn_seconds
+        timer = TurnTimer(self.seconds_left(seat, now), seconds, allowance, self.away)
         return self.commentary.state(seat, timer, view=view)
 
     def call_off_if_interrupted(self) -> Effect:
@@ -149,6 +161,8 @@ class Turns:
             self.match.guards.check_on_offer()
         except Refused as refusal:
             return self.call_off(refusal.message)
+        if self.match.rules.pack_format and not self.match.setup.items:
+            return self.call_off("Its pack is not loaded. Change the game's options.")
         try:
             self._guard.run(self.match.deal)
             self.deal_digest = self.match.digest()
@@ -156,19 +170,32 @@ class Turns:
             return self._fail(fault)
         return self.restart_clocks(turn_seconds)
 
-    def act(self, seat: Seat, command: Act) -> Effect:
+    def act(self, seat: Seat, command: Act, muted: bool = False) -> Effect:
         match = self.match
         if command.turn != match.turns[seat] or command.match != match.id:
             self.check_match(command.match)
             problem = f"That move is for turn {command.turn}, but yours is {match.turns[seat]}."
             raise Refused(ErrorCode.STALE_TURN, f"{problem} Use `turn` from the latest `state`.")
-        if seat not in match.legal:
-            raise Refused(ErrorCode.NOT_YOUR_TURN, "It is not your turn.")
         try:
-            self._guard.run(Match.act, match, seat, command.action)
+            if seat in match.legal and not (muted or match.deadline):  # This is nearly every move.
+                self._guard.run(Match.act, match, seat, command.action)
+            else:
+                self._act_otherwise(seat, command.action, muted)
         except (GameFault, BrokenRules) as fault:
             return self._fail(fault)
         return self._record()
+
+    def _act_otherwise(self, seat: Seat, action: object, muted: bool) -> None:
+        made = self._out_of_turn = self._out_of_turn or {}
+        optional = seat not in self.match.legal
+        if optional and made.get(seat, 0) >= MAX_MOVES_OUT_OF_TURN:
+            raise Refused(ErrorCode.NOT_YOUR_TURN, "You have made too many moves out of turn.")
+        self._guard.run(partial(self.match.act, muted=muted), seat, action, self._time_gone())
+        made[seat] = made.get(seat, 0) + optional
+
+    def _time_gone(self) -> int | None:
+        timed = self._phase and self.match.deadline
+        return self._phase.milliseconds_gone(self._world.clock()) if self._phase and timed else None
 
     def play(self, move: Move) -> Effect:
         try:
@@ -182,13 +209,18 @@ class Turns:
         if self._bots and self._bots.at_random and not self.random_bots:
             self.random_bots = True
             return "bots_changed"
+        if self._phase and self._phase.ends_at <= now:
+            return self.play(Move(NOBODY, event="deadline"))
         for seat in self.match.to_act:
             if seat in self._timed and self._deadline_of(seat) <= now:
                 return self.play(Move(seat, withdrew="timeout"))
             if self._bots and (due := self._bots.due(seat)) is not None:
-                return self.play(due) if isinstance(due, Move) else self._fail(due)
+                if not isinstance(due, Move):
+                    return self._fail(due)
+                return self.play(Move(seat, due.action, milliseconds=self._time_gone()))
         if self._timed:
             self._world.timers.set(self._target, self._soonest)
+        self._follow_phase()
         return None
 
     def restart_clocks(self, turn_seconds: float, kept: Sequence[TurnTime] = ()) -> Effect:
@@ -216,6 +248,29 @@ class Turns:
         self.match.call_off(why)
         return self._start_turns()
 
+    def shown_to(self, seat: Seat | None) -> object:
+        """It changes when the viewer must be sent their state again."""
+        ends_at = self._phase.ends_at if self._phase else inf
+        if seat in self._timed or (self._timed and not self.match.spec.private_turns):
+            ends_at = self._deadline_of(seat) if seat is not None else self._soonest
+        return self.match.id, self.match.revision_for(seat), self.away, round(ends_at, 1)
+
+    def set_ticking(self, ticking: bool) -> Effect:
+        changed, self.ticking = ticking != self.ticking and self.match.deadline is not None, ticking
+        self._follow_phase()
+        return "changed" if changed else None
+
+    def restart_phase(self) -> None:
+        if self._phase:
+            self._phase.restart()
+
+    def _follow_phase(self) -> None:
+        if phase := self._phase:
+            match, now = self.match, self._world.clock()
+            phase.follow(match.deadline, now, idle=not match.to_act, ticking=self.ticking)
+            if phase.ends_at < inf:
+                self._world.timers.set(self._target, phase.ends_at)
+
     def times_left(self, now: float) -> list[TurnTime]:
         turns = self.match.turns
         return [TurnTime(seat, turns[seat], self._deadline_of(seat) - now) for seat in self._timed]
@@ -223,6 +278,8 @@ class Turns:
     def seconds_left(self, seat: Seat | None, now: float) -> float | None:
         """To a tenth: the seat's own, or else that of whoever must act first."""
         if not self._timed:
+            return self._phase.seconds_left(now) if self._phase else None
+        if self.match.spec.private_turns and seat not in self._timed:
             return None
         left = self._soonest - now
         if seat is not None and seat in self._timed:
@@ -235,7 +292,9 @@ class Turns:
     def _record(self) -> Effect:
         match, world = self.match, self._world
         move = match.moves[-1]
-        stored = StoredMove(move.seat, move.action, move.withdrew, match.digest())
+        stored = StoredMove(
+            move.seat, move.action, move.withdrew, move.event, move.milliseconds, match.digest()
+        )
         world.journal.log.add_move(match.id, len(match.moves), stored)
         world.counters.moves += 1
         if self._bots:
@@ -261,7 +320,9 @@ class Turns:
     def _start_turns(self, kept: Mapping[Seat, float] = _NONE_KEPT) -> Effect:
         """Give each client that is to act a deadline, unless it has kept one."""
         timed, now = self.match.to_act, self._world.clock()
-        if not self.turn_seconds:
+        if self._phase:
+            self._follow_phase()
+        if not self.turn_seconds or self.match.deadline:
             timed, self.waiting_since = (), now
         elif self._bots:
             timed = self._bots.others_among(timed)

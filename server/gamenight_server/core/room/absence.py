@@ -56,7 +56,7 @@ class Absence:
     def extend(self, turns: Turns | None, deadlines: Deadlines, now: float, *, ready: bool) -> None:
         """Call `settle` first. With `ready`, the time for getting ready is extended too."""
         self.anyone = not self._seating.all_present
-        if turns and (self.anyone or turns.away):
+        if turns and (self.anyone or turns.away) and not turns.match.spec.private_turns:
             away = (each.seat for each in self._seating.clients.values() if not each.present)
             turns.away = [seat for seat in away if seat is not None and seat in turns.match.to_act]
         for player, member in self.away().items() if self.anyone else ():

@@ -50,6 +50,9 @@ class Broadcast:
         if self._placeholder:
             self._fill_in()
         seating, match, now = self._seating, turns.match, self._clock()
+        if match.spec.private_turns:
+            self._match_to_those_it_changes_for(turns)
+            return
         seconds_left, racing = turns.seconds_left(None, now), len(match.to_act) > 1
         for player, member in seating.clients.items():
             if (session := player.session) is None:
@@ -61,6 +64,13 @@ class Broadcast:
                 self._outbox.send(session, match.state_for(member.seat, own, session.scenes))
         if seating.spectators:
             self._match_to_spectators(turns)
+
+    def _match_to_those_it_changes_for(self, turns: Turns) -> None:
+        """The very arrival of a message must not tell that somebody else has moved."""
+        for player in self._seating.everyone():
+            seat, session = self._seating.member(player).seat, player.session
+            if session and session.shown != turns.shown_to(seat):
+                self.match_to(player, turns)
 
     def _match_to_spectators(self, turns: Turns) -> None:
         shared: dict[tuple[bool, bool, bool], bytes] = {}
@@ -78,6 +88,7 @@ class Broadcast:
         if session := player.session:
             seat = self._seating.member(player).seat
             self._outbox.send(session, self._state(session, turns, seat))
+            session.shown = turns.shown_to(seat) if turns.match.spec.private_turns else None
             if session.viewing:
                 self._call_to_move(player, session, turns, seat)
 

@@ -163,7 +163,10 @@ class Room:
 
     def close(self) -> None:
         while turns := self.rounds.running:
-            self._follow_up(turns, turns.play(Move(turns.match.to_act[0], withdrew="closed")))
+            if turns.match.deadline:
+                self._follow_up(turns, turns.call_off("Its room was closed."))
+            else:
+                self._follow_up(turns, turns.play(Move(turns.match.to_act[0], withdrew="closed")))
         for player in list(self.seating.everyone()):
             self.see_off(self.seating.member(player), "closed")
         self.rounds.forget_latest()
@@ -250,7 +253,11 @@ class Room:
 
     def play(self, player: Player, command: Act) -> None:
         turns, seat = self.seat_in_match(player)
-        self._follow_up(turns, turns.act(seat, command))
+        self._follow_up(turns, turns.act(seat, command, player.muted))
+
+    def strike(self, seat: Seat) -> None:
+        if turns := self.rounds.running:
+            self._follow_up(turns, turns.play(Move(seat, event="struck")))
 
     def resign(self, turns: Turns, seat: Seat) -> None:
         self.redraw()
@@ -268,6 +275,7 @@ class Room:
         if not self.settings.tournament:  # There, being late to the table has spent some already.
             self.time.renew_allowances()
         self.changed()
+        turns.ticking = self.time.ticking
         self._follow_up(turns, turns.deal(self.time.turn_seconds(self.settings, turns)))
 
     def _follow_up(self, turns: Turns, effect: Effect) -> None:
@@ -379,6 +387,8 @@ class Room:
     def restart_clocks(self) -> None:
         self.time.restart()
         if turns := self.rounds.running:
+            turns.restart_phase()
+            turns.ticking = self.time.ticking
             turns.restart_clocks(self.time.turn_seconds(self.settings, turns))
         self.changed()
         if turns:

@@ -1,5 +1,6 @@
 """A room's matches, one after another, each dealt from a secret that was committed to before."""
 
+import logging
 from collections.abc import Sequence
 
 from gamenight_protocol.commands import Ready
@@ -9,8 +10,13 @@ from gamenight_protocol.records import Setup
 from gamenight_server.core.match.turns import Turns
 from gamenight_server.core.room.seating import Member
 from gamenight_server.core.world.journal import Lineup, RoomSettings, StoredRoom
+from gamenight_server.core.world.packs import draw_items
 from gamenight_server.core.world.timers import TimerTarget
 from gamenight_server.core.world.world import World
+from gamenight_server.games.packs import Item
+from gamenight_server.games.rules import is_shipped
+
+log = logging.getLogger("gamenight")
 
 
 class Rounds:
@@ -43,20 +49,35 @@ class Rounds:
     def start(self, target: TimerTarget, settings: RoomSettings, seats: Sequence[Member]) -> Turns:
         """The next match, which has yet to be dealt."""
         self.forget_latest()
+        rules = self._world.games[settings.game].rules
         setup = Setup(
             match=self._world.journal.log.new_match_id(),
             room="" if settings.unlisted else self._code,  # anyone may read a finished record
             game=settings.game,
-            rules_version=self._world.games[settings.game].rules.spec.version,
+            rules_version=rules.spec.version,
             options=settings.options,
             players=[member.name for member in seats],
             round=self.finished,
             secret=self.secret,
             entropies=[member.entropy for member in seats],
+            items=self._draw_items(settings, len(seats)) if rules.pack_format else (),
+            shipped=is_shipped(rules),
         )
         lineup = Lineup(setup, [each.level for each in seats], [each.person_id for each in seats])
         self.latest = self.running = Turns(self._world, target, lineup, practice=settings.practice)
         return self.running
+
+    def _draw_items(self, settings: RoomSettings, seats: int) -> Sequence[Item]:
+        """None if the pack has gone or the game's code fails. The deal then calls the match off."""
+        game, run = self._world.games[settings.game], self._world.guards[settings.game].rules.run
+        try:
+            options = run(game.rules.spec.read_options, settings.options)
+            count = int(run(game.rules.items_needed, options, seats))
+        except Exception:
+            log.exception("%s cannot say how many items it needs.", game.name)
+            return ()
+        has_pack = options.pack in game.packs
+        return draw_items(self._world, game.name, options.pack, count) if has_pack else ()
 
     def finish(self) -> None:
         self.running = None

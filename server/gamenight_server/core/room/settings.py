@@ -4,6 +4,7 @@ from gamenight_protocol.codec import as_sent
 from gamenight_protocol.commands import Create, RoomRequest
 from gamenight_protocol.errors import ErrorCode, Refused
 from gamenight_protocol.limits import DEFAULT_TURN_SECONDS, MAX_TURN_SECONDS
+from gamenight_protocol.options import bad_option
 from gamenight_protocol.text import excerpt
 from gamenight_server.core.world.game import Game
 from gamenight_server.core.world.journal import RoomSettings
@@ -22,6 +23,9 @@ def settings_from(request: RoomRequest, world: World) -> RoomSettings:
     spec, guards = game_called(request.game, world).rules.spec, world.guards[request.game]
     guards.check_on_offer()
     options = guards.rules.run(spec.read_options, request.options or {})
+    game = world.games[request.game]
+    if game.rules.pack_format and options.pack not in game.packs:
+        raise bad_option(game.info.options, "pack", options.pack)
     least, most = spec.min_seats, spec.max_seats
     if request.seats is not None:
         check_range(f"The number of players in {spec.title}", request.seats, least, most)

@@ -29,9 +29,9 @@ class Timekeeper:
     @property
     def ticking(self) -> bool:
         attended = self.tournament_attended
-        return not self._pause.active and (
-            self._seating.any_present if attended is None else attended
-        )
+        if attended is None:
+            attended = self._seating.any_present or not self._seating.clients
+        return attended and not self._pause.active
 
     def turn_seconds(self, settings: RoomSettings, turns: Turns) -> float:
         """Someone who plays alone, or against house bots, holds nobody up but a tournament."""
@@ -55,7 +55,8 @@ class Timekeeper:
         self.absence.settle(turns, self.deadlines, now)
         self._pause.keep_turn_times(() if self.ticking else turns.times_left(now))
         kept = self._pause.take_turn_times() if self.ticking else ()
-        effect = turns.limit_turns(self.turn_seconds(settings, turns), kept)
+        effect = turns.set_ticking(self.ticking)
+        effect = turns.limit_turns(self.turn_seconds(settings, turns), kept) or effect
         self.absence.extend(turns, self.deadlines, now, ready=False)
         return effect
 

@@ -86,8 +86,7 @@ class Stage:
 
     def _send_state(self, guest: Guest, featured: _Featured, now: float) -> None:
         turns = featured.turns
-        left = turns.seconds_left(None, now)
-        position = (turns.commentary.position, turns.away, left and round(now + left))
+        position = turns.shown_to(None)
         if position != featured.sent:
             featured.sent, featured.moved_at = position, now
             guest.world.outbox.send(self._session, turns.narrated_state(None, now, view=False))

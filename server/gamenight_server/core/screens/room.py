@@ -4,7 +4,7 @@ from functools import partial
 from typing import Literal
 
 from gamenight_protocol import commands
-from gamenight_protocol.screens import Confirmation, Offer, Person, RoomScreen
+from gamenight_protocol.screens import Confirmation, Field, Offer, Person, RoomScreen
 from gamenight_protocol.wording import counted
 from gamenight_server.core.room.announcer import timer_in_words, variant_in_words
 from gamenight_server.core.room.room import Room
@@ -13,6 +13,7 @@ from gamenight_server.core.screens import alert, room_banner
 from gamenight_server.core.screens.guest import Guest, made
 
 MOST_READMISSIONS = 3
+_NUMBER = Field("number", "The answer's number", numeric=True)
 
 
 def room_screen(guest: Guest, room: Room) -> RoomScreen:
@@ -119,9 +120,11 @@ def _giving_up(guest: Guest, room: Room) -> list[Offer | None]:
 
 
 def _owners_offers(guest: Guest, room: Room) -> list[Offer | None]:
+    strike = commands.Strike("")
     offers = [
         guest.offer("change", "Change game", commands.Open("form", form="change"), key="g"),
         guest.offer("bot", "Add a bot", commands.AddBot(), key="b", place="menu"),
+        guest.offer("strike", "Strike an answer", strike, key="minus", place="menu", field=_NUMBER),
         *guest.bot_offers(room.spec.name, commands.AddBot, key=""),
     ]
     for _, name in room.seating.barred[-MOST_READMISSIONS:]:

@@ -23,6 +23,9 @@ class Countdown:
         elif self.deadline == inf:
             self.deadline, self._kept_seconds = now + left, None
 
+    def left(self, now: float) -> float:
+        return self.deadline - now if self._kept_seconds is None else self._kept_seconds
+
     def stop(self) -> None:
         self.deadline, self._kept_seconds = inf, None
 

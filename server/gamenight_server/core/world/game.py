@@ -1,5 +1,6 @@
 """A game as a server offers it."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -10,6 +11,7 @@ from gamenight_protocol.scenes.scene import Scene
 from gamenight_server.bots.strategy import RANDOM, Strategies
 from gamenight_server.games.checked_scene import checked
 from gamenight_server.games.choices import SharedChoices
+from gamenight_server.games.packs import Item
 from gamenight_server.games.rules import AnyRules
 
 
@@ -17,6 +19,8 @@ from gamenight_server.games.rules import AnyRules
 class Game:
     rules: AnyRules
     strategies: Strategies = field(default_factory=lambda: RANDOM)
+    packs: Mapping[str, Sequence[Item]] = field(default_factory=dict)
+    """By name, those that suit the game."""
     choices: SharedChoices = field(default_factory=SharedChoices, init=False, compare=False)
 
     @property
@@ -33,4 +37,9 @@ class Game:
         cover = self.rules.cover
         if cover is not None:
             checked(Scene([cover]), legal=())
-        return replace(self.rules.spec.info, random_bots=self.random_bots, cover=cover)
+        info = replace(self.rules.spec.info, random_bots=self.random_bots, cover=cover)
+        if not self.packs:
+            return info
+        properties = info.options["properties"]
+        properties = properties | {"pack": properties["pack"] | {"enum": list(self.packs)}}
+        return replace(info, options=info.options | {"properties": properties})

@@ -50,6 +50,8 @@ class Session:
     """Whether its page has said that it is out of sight."""
     silent: bool = False
     """Whether it has stopped answering pings, though it is not yet given up."""
+    shown: object = None
+    """In a game of private turns, which state it was last sent."""
     called_to: tuple[int, int] | None = None
     """The match and the turn that it was last told to move in."""
     dismissed: bool = False

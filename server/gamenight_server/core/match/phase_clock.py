@@ -1,0 +1,39 @@
+"""The clock of a phase that has its own deadline. It waits for nobody, but a pause stops it."""
+
+from math import inf
+
+from gamenight_server.core.world.countdown import Countdown
+from gamenight_server.games.rules import Deadline
+
+
+class PhaseClock:
+    def __init__(self, pace: float) -> None:
+        """`pace` scales the phases in which nobody is to act, as it does the house bots' pauses."""
+        self.seconds = 0.0
+        self._pace = pace
+        self._phase: object = None
+        self._countdown = Countdown()
+
+    @property
+    def ends_at(self) -> float:
+        return self._countdown.deadline
+
+    def follow(self, deadline: Deadline | None, now: float, *, idle: bool, ticking: bool) -> None:
+        if deadline is None or deadline.phase != self._phase:
+            self._countdown.stop()
+        if deadline is not None:
+            self._phase, self.seconds = (
+                deadline.phase,
+                deadline.seconds * (self._pace if idle else 1),
+            )
+            self._countdown.run(self.seconds, now, held=not ticking)
+
+    def restart(self) -> None:
+        self._countdown.stop()
+
+    def seconds_left(self, now: float) -> float | None:
+        """None while it stands still."""
+        return None if self.ends_at == inf else round(max(self.ends_at - now, 0.0), 1)
+
+    def milliseconds_gone(self, now: float) -> int:
+        return round(1000 * (self.seconds - max(self._countdown.left(now), 0)))
