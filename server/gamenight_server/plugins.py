@@ -4,7 +4,7 @@ import inspect
 import logging
 import re
 import traceback
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 from types import ModuleType
@@ -18,13 +18,17 @@ from gamenight_protocol.files.paths import resolved
 from gamenight_protocol.files.reading import PYTHON_FILE, read_bytes
 from gamenight_protocol.games.spec import Spec
 from gamenight_protocol.modules import NotUtf8
-from gamenight_protocol.text import printable
+from gamenight_protocol.records import Setup
+from gamenight_protocol.text import excerpt, printable
 from gamenight_server.bots.plugin_bots import strategies_for
 from gamenight_server.bots.plugin_file import PluginFile
 from gamenight_server.catalog import BUILT_IN
 from gamenight_server.core.world.game import Game
 from gamenight_server.games.checked_scene import BadScene
-from gamenight_server.games.rules import AnyRules, Rules
+from gamenight_server.games.packs import STANDARD_PACK, PackFormat
+from gamenight_server.games.rules import AnyRules, Rules, defines, is_shipped
+from gamenight_server.packs import with_standard_pack
+from gamenight_server.packs.rows import BadPack
 
 ENTRY_POINT_GROUP: Final = "gamenight.games"
 _NAME: Final = re.compile(r"[a-z0-9][a-z0-9_-]{0,31}")
@@ -40,19 +44,42 @@ def load_games(files: Sequence[Path]) -> tuple[Game, ...]:
     """The built-in games, those in the files, and those of installed packages.
 
     A broken file was asked for, so it raises `GamenightError`. A broken package is only logged.
+    A plug-in takes the place of a shipped game of the same name.
     """
-    games = list(BUILT_IN)
+    plugins = _load_plugins(files, with_standard_pack)
+    return tuple({game.name: game for game in (*BUILT_IN, *plugins)}.values())
+
+
+def rules_for(setup: Setup, files: Sequence[Path]) -> AnyRules:
+    """The rules that played a stored match, even where two games have its name.
+
+    The match holds the items that it drew, so no pack is read. Raises `GamenightError`.
+    """
+    for game in (*BUILT_IN, *_load_plugins(files, lambda game: game)):
+        if game.name == setup.game and is_shipped(game.rules) == setup.shipped:
+            return game.rules
+    name = repr(excerpt(setup.game))
+    if setup.shipped:
+        raise GamenightError(f"This release of gamenight has no game {name}. Upgrade it.")
+    raise GamenightError(
+        f"This computer does not have the rules of {name}, a plug-in. "
+        "Get the game's file from the host, and pass it as --plugin FILE."
+    )
+
+
+def _load_plugins(files: Sequence[Path], prepare: Callable[[Game], Game]) -> list[Game]:
+    games: list[Game] = []
     for file in {resolved(file): file for file in files}.values():
         try:
-            games += _as_new_games(load_file(file), games)
-        except _Unfit as error:
+            games += list(map(prepare, _as_new_games(load_file(file), games)))
+        except (_Unfit, BadPack) as error:
             raise _refusal(file, error) from None
     for point in sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda point: point.name):
         try:
-            games += _as_new_games(_load_entry_point(point), games)
+            games += list(map(prepare, _as_new_games(_load_entry_point(point), games)))
         except (Exception, SystemExit) as error:
             log.warning("Skipped the plug-in %s (%s): %s", point.name, point.value, _reason(error))
-    return tuple(games)
+    return games
 
 
 def load_file(file: Path) -> list[AnyRules]:
@@ -119,6 +146,8 @@ def _checked(kind: type[AnyRules]) -> AnyRules:
         raise _Unfit(f"every option needs a default: {error}") from None
     for wire_type in (spec.options, spec.action, spec.view):
         msgspec.msgpack.Decoder(wire_type)  # raises if its annotations make no sense
+    if rules.pack_format is not None:
+        _check_takes_packs(rules)
     try:
         info = Game(rules).info
     except BadScene as error:
@@ -128,8 +157,19 @@ def _checked(kind: type[AnyRules]) -> AnyRules:
     return rules
 
 
-def _as_new_games(found: Iterable[AnyRules], offered: Iterable[Game]) -> list[Game]:
-    taken = {game.name for game in offered}
+def _check_takes_packs(rules: AnyRules) -> None:
+    if not isinstance(rules.pack_format, PackFormat):
+        raise _Unfit("its `pack_format` must be a PackFormat(...)")
+    option = rules.spec.info.options["properties"].get("pack", {})
+    if (option.get("type"), option.get("default")) != ("string", STANDARD_PACK):
+        raise _Unfit(f'it has a `pack_format`, so its options need `pack: str = "{STANDARD_PACK}"`')
+    for method in ("items_needed", "add_items"):
+        if not defines(rules, method):
+            raise _Unfit(f"it has a `pack_format`, so it needs the method `{method}`")
+
+
+def _as_new_games(found: Iterable[AnyRules], plugins: Iterable[Game]) -> list[Game]:
+    taken = {game.name for game in (*BUILT_IN, *plugins) if not is_shipped(game.rules)}
     games = [Game(rules, strategies_for(rules)) for rules in found]
     for game in games:
         if game.name in taken:
@@ -150,5 +190,5 @@ def _line_of(error: BaseException, path: Path) -> str:
 
 
 def _reason(error: BaseException) -> str:
-    text = str(error) if isinstance(error, _Unfit) else f"{type(error).__name__}: {error}"
+    text = str(error) if isinstance(error, _Unfit | BadPack) else f"{type(error).__name__}: {error}"
     return printable(text).rstrip(".")

@@ -16,6 +16,7 @@ _SUBJECTS = {
     "kick": "NAME",
     "reclaim": "NAME",
     "close": "CODE",
+    "strike": "CODE NUMBER",
     "void": "MATCH",
     "cancel": "ID",
     "award": "ID NAME",
@@ -40,10 +41,11 @@ def admin(
     rooms           every room, unlisted ones too
     players         who is connected or seated, and from where
     announce TEXT   tell everyone
-    mute NAME       stop a player's chat, until `unmute NAME`
+    mute NAME       stop a player's chat and typed answers, until `unmute NAME`
     kick NAME       withdraw and disconnect a player
     reclaim NAME    make a code that gets a player their name and seat back
     close CODE      close a room
+    strike CODE N   take the answer that has this number off that room's screens
     lock            admit no new players, until `unlock`
     pause           stop every timer and house bot, until `resume`
     new-evening     show everyone the podium, and clear the scoreboard

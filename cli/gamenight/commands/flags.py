@@ -49,6 +49,10 @@ Plugins = Annotated[
     list[Path] | None,
     flag("PLUGIN", "FILE", "Add the game in this Python file. May be repeated.", "--plugin"),
 ]
+Packs = Annotated[
+    list[Path] | None,
+    flag("PACK", "FILE", "Add a file of questions, prompts or words. May be repeated.", "--pack"),
+]
 Name = Annotated[str | None, flag("NAME", "N", "Your name. Without it, you are asked.", "--name")]
 Level = Annotated[
     terms.Level, flag("LEVEL", None, "How well the house bots play.", case_sensitive=False)

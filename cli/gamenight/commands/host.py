@@ -55,6 +55,7 @@ def host(
     no_announce: NoAnnounce = False,
     no_web: NoWeb = False,
     plugins: flags.Plugins = None,
+    packs: flags.Packs = None,
     allow_origin: Origins = None,
     tls_cert: TlsCert = None,
     tls_key: TlsKey = None,
@@ -68,6 +69,7 @@ def host(
     from gamenight.hosting.page_files import read_page
     from gamenight.hosting.tls import load_certificate
     from gamenight_client.process import raise_file_limit
+    from gamenight_server.packs import add_packs
     from gamenight_server.plugins import load_games
     from gamenight_server.settings import Settings
 
@@ -77,7 +79,7 @@ def host(
         data=admin_key.data_folder(data),
         bind=(bind or "").strip("[] ") or None,
         port=port,
-        games=load_games(plugins or []),
+        games=add_packs(load_games(plugins or []), packs or [], print),
         password=password or None,
         origins=allow_origin or [],
         page={} if no_web else read_page(),

@@ -32,6 +32,7 @@ def play(
     seed: flags.Seed = None,
     plain: flags.Plain = False,
     plugins: flags.Plugins = None,
+    packs: flags.Packs = None,
 ) -> None:
     """Play on this computer, with no set-up."""
     import asyncio
@@ -44,11 +45,16 @@ def play(
     from gamenight_client import Address
     from gamenight_client.session.launch import Launch
     from gamenight_protocol.text import clean_name
+    from gamenight_server.packs import add_packs
     from gamenight_server.plugins import load_games
 
     piped = not at_a_terminal()
     scripted = sys.stdin is None or not sys.stdin.isatty()
-    games = load_games(plugins or [])
+    games = add_packs(load_games(plugins or []), packs or [], print)
+    # Whoever names a game and a pack means to play with that pack.
+    added = [pack for each in games if each.name == game for pack in list(each.packs)[1:]]
+    if added and not any(pair.lower().startswith("pack") for pair in options or ()):
+        options = [f"pack={added[0]}", *(options or ())]
     launch = Launch(
         address=Address(LOOPBACK),
         name=None if name is None else clean_name(name),

@@ -57,6 +57,7 @@ def replay(
     from gamenight.replay import archive
     from gamenight_client.saved.record_file import encode_record, save_record
     from gamenight_protocol.files.paths import expanded
+    from gamenight_server.plugins import rules_for
     from gamenight_tools.replay.playback import Playback, step_through
     from gamenight_tools.reporting.standard_output import is_stdout, write_stdout
 
@@ -79,7 +80,7 @@ def replay(
         save_record(record, expanded(save))
         print(f"Saved match {record.setup.match} as {save}.")
     else:
-        rules = archive.rules_of(record.setup.game, plugins)
+        rules = rules_for(record.setup, plugins or ())
         playback = Playback(rules, record, None if seat is None else seat - 1)
         archive.check_plugin(playback)
         step_through(playback)

@@ -24,10 +24,11 @@ def verify(
 
     from gamenight.home import home
     from gamenight.replay import proof
-    from gamenight.replay.archive import Archive, as_file, rules_of, saved_record
+    from gamenight.replay.archive import Archive, as_file, saved_record
     from gamenight_client import Address
     from gamenight_client.saved.receipts import last_address, read_receipts
     from gamenight_protocol.text import printable
+    from gamenight_server.plugins import rules_for
 
     kept = list(read_receipts(home() / "receipts"))
     expected = None
@@ -56,10 +57,12 @@ def verify(
         record = asyncio.run(Archive(address, password, tls_ca).record(match))
     setup = record.setup
     receipts = [each for each in kept if each is expected or proof.is_for(each, setup)]
-    rules = rules_of(setup.game, plugins)
+    rules = rules_for(setup, plugins or ())
     print(printable(f"Match {setup.match}, {rules.spec.title}: {', '.join(setup.players)}"))
     for confirmed in proof.verify(rules, record, receipts):
         print(f"  ok  {confirmed}")
+    if setup.items or any(move.milliseconds is not None for move in record.moves):
+        print("What was drawn from a pack, and the time that moves took, are the server's word.")
     if not receipts:
         print(
             "The record agrees with the rules, but this computer has no receipt of the match,\n"

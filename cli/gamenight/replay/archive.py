@@ -18,10 +18,7 @@ from gamenight_protocol.fairness import commitment_to
 from gamenight_protocol.files.paths import expanded
 from gamenight_protocol.messages import MatchSummary
 from gamenight_protocol.records import MatchRecord
-from gamenight_protocol.text import excerpt
-from gamenight_server.catalog import BUILT_IN
-from gamenight_server.games.rules import AnyRules
-from gamenight_server.plugins import load_games
+from gamenight_server.games.rules import is_built_in
 from gamenight_tools.replay.playback import OtherMatch, Playback
 
 
@@ -87,20 +84,10 @@ def saved_record(file: Path, match: int | None) -> MatchRecord:
     return record
 
 
-def rules_of(game: str, plugins: Sequence[Path] | None) -> AnyRules:
-    for known in load_games(plugins or ()):
-        if known.name == game:
-            return known.rules
-    raise GamenightError(
-        f"This computer does not have the rules of {excerpt(game)!r}. "
-        "Get the game's file from the host, and pass it as --plugin FILE."
-    )
-
-
 def check_plugin(playback: Playback) -> None:
     """An edit can change the deal and keep the result, which only a player's receipt shows."""
     record = playback.record
-    if any(game.name == record.setup.game for game in BUILT_IN):
+    if is_built_in(playback.rules):
         return
     commitment = commitment_to(record.setup.secret)
     kept = read_receipts(home() / "receipts")

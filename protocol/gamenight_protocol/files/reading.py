@@ -25,6 +25,7 @@ BACKUP: Final = Limit("a backup", 65_536 * MIB)
 RECEIPT: Final = Limit("a receipt", 32 * MIB)
 LOAD_REPORT: Final = Limit("a load report", 4 * MIB)
 PYTHON_FILE: Final = Limit("a plug-in or a strategy", 4 * MIB)
+PACK: Final = Limit("a pack", 4 * MIB)
 TLS_FILE: Final = Limit("a certificate or a key", 4 * MIB)
 OWN_FILE: Final = Limit("one of gamenight's own files", 4 * MIB)
 

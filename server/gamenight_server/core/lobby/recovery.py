@@ -10,6 +10,7 @@ from gamenight_server.core.room.room import Room, RoomListener
 from gamenight_server.core.world.journal import StoredRoom
 from gamenight_server.core.world.sessions import Player
 from gamenight_server.core.world.world import World
+from gamenight_server.games.rules import is_shipped
 
 log = logging.getLogger("gamenight")
 
@@ -30,6 +31,7 @@ def recover(world: World, roster: Roster, listeners: Sequence[RoomListener]) -> 
             seated.update(stored.queue)
             if stored.settings.game not in world.games:
                 raise GamenightError(f"Its game, {stored.settings.game}, is not loaded.")
+            _check_same_game(world, stored)
             restored[Room.restore(world, listeners, stored)] = stored
         except Exception as fault:
             shelved.add(code)
@@ -40,6 +42,14 @@ def recover(world: World, roster: Roster, listeners: Sequence[RoomListener]) -> 
         room.reopen(stored, returning[room.code])
     world.journal.players.forget_programs_except(seated | {player.id for player in roster})
     return shelved
+
+
+def _check_same_game(world: World, stored: StoredRoom) -> None:
+    """A plug-in may have taken the place of a shipped game since, or given it back."""
+    setup = stored.lineup and stored.lineup.setup
+    if setup and setup.shipped != is_shipped(world.games[stored.settings.game].rules):
+        whose = "gamenight's own" if setup.shipped else "a plug-in's"
+        raise GamenightError(f"It plays {whose} {setup.game}, and another game has that name now.")
 
 
 def _returning(

@@ -19,7 +19,7 @@ from gamenight_server.core.world.limits import MAX_MOVES_OUT_OF_TURN
 from gamenight_server.core.world.timers import TimerTarget
 from gamenight_server.core.world.world import World
 from gamenight_server.games.guard import BrokenRules, GameFault
-from gamenight_server.games.rules import defines, is_shipped, plays_version
+from gamenight_server.games.rules import defines, plays_version
 
 Effect: TypeAlias = Literal["changed", "ended", "bots_changed"] | None
 """What a call did to the match. The caller tells those who look on."""
@@ -114,8 +114,7 @@ class Turns:
                 # Its record stands. Only its last view is lost to those who return.
                 log_of_moves.forget_moves(setup.match)
                 return None
-            rules = turns.match.rules
-            if setup.shipped != is_shipped(rules) or not plays_version(rules, setup.rules_version):
+            if not plays_version(turns.match.rules, setup.rules_version):
                 raise  # it can come back with the version that it was played under
             trace = fault.__cause__ if isinstance(fault, GamenightError) else fault
             log.warning("Match %d cannot be played again. %s", setup.match, fault, exc_info=trace)
