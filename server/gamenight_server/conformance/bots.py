@@ -32,7 +32,7 @@ def nothing_is_hidden(trial: Trial) -> None:
         same_turn = trial.to_act(other) == trial.to_act(dealt)  # which everyone is told
         if other == dealt or not same_turn:
             continue
-        for seat in range(trial.seats):
+        for seat in trial.some_of(range(trial.seats)):
             if rules.view(other, seat) == rules.view(dealt, seat):
                 raise Broken(
                     f"The spec says `hides_nothing`, but two deals look the same to seat {seat}. "

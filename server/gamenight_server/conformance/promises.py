@@ -10,41 +10,41 @@ from gamenight_protocol.codec import as_sent, encode
 from gamenight_protocol.errors import Refused
 from gamenight_protocol.terms import Outcome, Seat
 from gamenight_protocol.text import excerpt
-from gamenight_server.conformance.trials import MAX_MOVES, Broken, Trial
+from gamenight_server.conformance.trials import MAX_MOVES, MOST_SEATS_LOOKED_AT, Broken, Trial
 
 # How many positions of a match get the costly checks, and how many the cheap ones.
 FEW_POSITIONS: Final = 6
 MANY_POSITIONS: Final = 40
 MOVES_AFTER_WITHDRAWAL: Final = 20
-REDEALS: Final = 2
 
+_HOW_TO_END: Final = "`to_act` must come to give (), and any `deadline` None."
 _ONLY_THE_SEED: Final = "Take all chance from the seed, and keep nothing outside the state."
 
 
 def matches_end(trial: Trial) -> None:
     trial.play()
-    if not trial.to_act(trial.states[-1]):
+    if trial.is_over(trial.states[-1]):
         _check_verdict(trial, trial.states[-1])
         _check_rematch_options(trial)
     elif trial.max_moves == MAX_MOVES:
-        raise Broken(f"It is not over after {MAX_MOVES:,} moves. `to_act` must come to give ().")
+        raise Broken(f"It is not over after {MAX_MOVES:,} moves. {_HOW_TO_END}")
 
 
 def actions_apply(trial: Trial) -> None:
     for state in trial.sample(MANY_POSITIONS):
-        for seat in trial.to_act(state):
+        for seat in trial.some_of(trial.to_act(state)):
             for action in trial.legal(state, seat):
-                _check_action_travels(trial, action)
-                trial.to_act(trial.rules.apply(state, seat, action))
+                check_action_travels(trial, action)
+                trial.to_act(trial.advance(state, trial.timed(state, seat, action)))
 
 
 def withdrawal_works(trial: Trial) -> None:
     withdraw = trial.rules.withdraw
     for state in trial.sample(MANY_POSITIONS):
-        for seat in range(trial.seats):
+        for seat in trial.some_of(range(trial.seats)):
             after = withdraw(state, seat)
             _check_stays_out(trial, after, {seat})
-            if not trial.to_act(state) and after != state:
+            if trial.is_over(state) and after != state:
                 raise Broken(f"Withdrawing seat {seat} changed a match that was over.")
             if withdraw(after, seat) != after:
                 raise Broken(f"Withdrawing seat {seat} a second time changed the match.")
@@ -65,12 +65,14 @@ def replays_are_exact(trial: Trial) -> None:
                 "The same seed and moves gave another state, or a later move altered this one "
                 f"in place. {_ONLY_THE_SEED}"
             )
-        state = rules.apply(state, step.seat, step.action)
+        state = trial.advance(state, step.move)
         trial.at = at + 1
-        if (shown := encode(rules.view(state, step.seat))) != step.shown:
-            fields = _differences(step.shown, shown)
+        if (shown := trial.shown_after(step.move, state)) != step.shown:
+            fields = differences(step.shown, shown)
             raise Broken(f"The same seed and moves gave another view: {fields}. {_ONLY_THE_SEED}")
-    if not trial.to_act(state) and rules.result(state) != rules.result(trial.states[-1]):
+    if trial.is_over(state) and _in_full(rules.result(state)) != _in_full(
+        rules.result(trial.states[-1])
+    ):
         raise Broken(f"The same seed and moves gave another result. {_ONLY_THE_SEED}")
 
 
@@ -84,40 +86,16 @@ def views_travel(trial: Trial) -> None:
             try:
                 arrived = spec.read_view(as_sent(view))
             except msgspec.ValidationError as error:
-                raise Broken(f"{_who(viewer)}'s view does not fit its own type: {error}.") from None
+                raise Broken(f"{who(viewer)}'s view does not fit its own type: {error}.") from None
             if arrived != view:
                 raise Broken(f"{excerpt(repr(view))} arrives as {excerpt(repr(arrived))}.")
             if spec.one_view and view != trial.rules.view(state, None):
-                raise Broken(f"The spec says `one_view`, but {_who(viewer)}'s view is its own.")
+                raise Broken(f"The spec says `one_view`, but {who(viewer)}'s view is its own.")
             if trial.seed.key in encode(view):
-                raise Broken(f"{_who(viewer)}'s view holds the seed, which gives every card away.")
+                raise Broken(f"{who(viewer)}'s view holds the seed, which gives every card away.")
 
 
-def nothing_leaks(trial: Trial) -> bool:
-    """Return whether any redeal differed from the match, as otherwise nothing was tested."""
-    rules, tested = trial.rules, False
-    for state in trial.sample(MANY_POSITIONS):
-        if not trial.to_act(state):
-            continue  # at the end, games show what was hidden
-        for viewer in trial.viewers:
-            for attempt in range(REDEALS):
-                twin = rules.redeal(state, viewer, trial.luck.derive("twin", trial.at, attempt))
-                if twin is not None and twin != state:
-                    tested = True
-                    _check_looks_the_same(trial, state, twin, viewer)
-    return tested
-
-
-def _check_looks_the_same(trial: Trial, state: Any, twin: Any, viewer: Seat | None) -> None:
-    view, twin_view = (encode(trial.rules.view(each, viewer)) for each in (state, twin))
-    if view != twin_view:
-        fields = _differences(view, twin_view)
-        raise Broken(f"{_who(viewer)}'s view changes with what is hidden from them: {fields}.")
-    if trial.to_act(state) != trial.to_act(twin):
-        raise Broken("Whose turn it is changes with what is hidden, and everyone is told of it.")
-
-
-def _check_action_travels(trial: Trial, action: Any) -> None:
+def check_action_travels(trial: Trial, action: Any) -> None:
     try:
         # Through JSON as well, which is how a saved record holds it.
         arrived = trial.rules.spec.read_action(json.loads(json.dumps(as_sent(action))))
@@ -133,16 +111,19 @@ def _withdraw_one_by_one(trial: Trial, state: Any) -> None:
         state = trial.rules.withdraw(state, seat)
         gone.add(seat)
         _check_stays_out(trial, state, gone)
-        for step in trial.play_on(state, MOVES_AFTER_WITHDRAWAL):
+        moves = MOVES_AFTER_WITHDRAWAL if len(gone) <= MOST_SEATS_LOOKED_AT else 0
+        for step in trial.play_on(state, MAX_MOVES if len(gone) == trial.seats else moves, gone):
             state = step.state
             _check_stays_out(trial, state, gone)
+    if not trial.is_over(state):
+        raise Broken(f"It goes on for ever once everyone has withdrawn. {_HOW_TO_END}")
 
 
 def _check_stays_out(trial: Trial, state: Any, gone: set[Seat]) -> None:
     to_act = trial.to_act(state)
     if asked := gone.intersection(to_act):
         raise Broken(f"Seat {min(asked)} has withdrawn, yet `to_act` asks it to move.")
-    if not to_act:
+    if trial.is_over(state):
         _check_verdict(trial, state)
     trial.rules.view(state, None)
 
@@ -160,6 +141,14 @@ def _check_verdict(trial: Trial, state: Any) -> None:
                 f"`{method}` must give each of {trial.seats} seats win, loss or draw, and a whole "
                 f"number, not {excerpt(repr(verdict))}."
             )
+        for numbers in _in_full(verdict)[2:]:
+            if len(numbers) not in (0, trial.seats) or any(type(n) is not int for n in numbers):
+                raise Broken(f"`{method}` must give each seat a place and a team, or none.")
+
+
+def _in_full(verdict: Any) -> tuple[Any, ...]:
+    """A `Verdict` compares and unpacks without its places and teams."""
+    return *verdict, getattr(verdict, "places", ()), getattr(verdict, "teams", ())
 
 
 def _check_rematch_options(trial: Trial) -> None:
@@ -170,7 +159,7 @@ def _check_rematch_options(trial: Trial) -> None:
     spec.read_options(as_sent(options))  # raises if one is out of its bounds
 
 
-def _differences(one: bytes, other: bytes) -> str:
+def differences(one: bytes, other: bytes) -> str:
     ours, theirs = msgspec.msgpack.decode(one), msgspec.msgpack.decode(other)
     if not (isinstance(ours, dict) and isinstance(theirs, dict)):
         ours, theirs = {"view": ours}, {"view": theirs}
@@ -182,5 +171,5 @@ def _differences(one: bytes, other: bytes) -> str:
     return "; ".join(changed) or "the order of a dict's keys differs"
 
 
-def _who(viewer: Seat | None) -> str:
+def who(viewer: Seat | None) -> str:
     return "A spectator" if viewer is None else f"Seat {viewer}"

@@ -12,7 +12,8 @@ from pathlib import Path
 from typing import Final
 
 from gamenight_protocol.codec import encode
-from gamenight_server.conformance.trials import Broken, plan
+from gamenight_server.conformance.plan import plan
+from gamenight_server.conformance.trials import Broken
 from gamenight_server.games.rules import AnyRules
 from gamenight_server.plugins import load_file
 
@@ -27,8 +28,8 @@ def fingerprint(rules: AnyRules) -> str:
         state = trial.deal()
         for step in trial.play_on(state, MOVES):
             state = step.state
-            digest.update(encode([step.seat, step.action, step.shown]))
-        if not trial.to_act(state):
+            digest.update(encode([step.move, step.shown]))
+        if trial.is_over(state):
             digest.update(encode(tuple(rules.result(state))))
     return digest.hexdigest()
 

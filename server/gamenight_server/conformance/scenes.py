@@ -4,17 +4,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from gamenight_protocol.codec import encode
-from gamenight_protocol.records import Move
 from gamenight_protocol.scenes.scene import SIDES, Cell, Grid, News, Scene, leaves, pieces
 from gamenight_protocol.terms import Seat
 from gamenight_protocol.text import excerpt
 from gamenight_server.conformance.promises import FEW_POSITIONS, MANY_POSITIONS
 from gamenight_server.conformance.trials import Broken, Trial
 from gamenight_server.games.checked_scene import BadScene
-from gamenight_server.games.facts import Facts
-from gamenight_server.games.scenes import own_scene
-
-_LONGEST_NAME = "Wolfeschlegelsteinhause"  # and a digit
 
 
 def scenes_are_sound(trial: Trial) -> None:
@@ -62,23 +57,9 @@ def _positions(trial: Trial) -> Iterator[tuple[Any, Seat | None, Seat | None]]:
 
 
 def _scene(trial: Trial, state: Any, viewer: Seat | None, gone: Seat | None = None) -> Scene | None:
-    rules, to_act, steps = trial.rules, trial.to_act(state), trial.steps[: trial.at]
-    outcomes, scores = ((), ()) if to_act else rules.result(state)
-    facts = Facts(
-        seat=viewer,
-        names=[f"{_LONGEST_NAME}{seat % 10}" for seat in range(trial.seats)],
-        to_act=to_act,
-        legal=trial.legal(state, viewer) if viewer is not None and viewer in to_act else (),
-        turn=sum(step.seat == viewer for step in steps),
-        options=rules.spec.read_options(trial.options),
-        outcomes=outcomes,
-        scores=scores,
-        withdrawn={} if gone is None else {gone: "was withdrawn when the room closed"},
-        history=[Move(step.seat, step.action) for step in steps if rules.spec.hides_nothing],
-    )
     whose = "a spectator" if viewer is None else f"seat {viewer}"
     try:
-        return own_scene(rules, rules.view(state, viewer), facts)
+        return trial.scene(state, viewer, gone)
     except BadScene as error:
         raise Broken(f"The scene for {whose} cannot be used. {error}") from None
     except Exception as error:
