@@ -26,7 +26,9 @@ OPTIONS = {
     "blackjack": [{}, {"dealer_stands_on": 17}],
     "connect4": [{}, {"first": "random"}],
     "2048": [{"move_limit": 2}, {"move_limit": 6}, {"size": 3, "move_limit": 5, "spawn": "hard"}],
+    "herd": [{}, {"seconds": 5}],
 }
+ANSWERS = ({"answer": "fig"}, {"answer": "plum"}, {"answer": "x" * 99})
 ACTIONS = ({"move": "take"}, {"move": "hit"}, {"move": "up"}, {"column": 7}, {"column": 0}, None)
 
 # What an actor is inclined to do in each situation. Whatever it is, anything else may happen too.
@@ -36,6 +38,7 @@ BREAKS = {"pause": 1, "resume": 2}
 WAITING = BREAKS | {"ready": 24, "change_game": 2, "add_bot": 2, "leave": 1, "remove": 1}
 PLAYING = BREAKS | {"act": 6, "chat": 4, "again": 4, "resign": 1, "leave": 1, "remove": 1}
 PLAYING |= {"admin": 3}
+TYPING = PLAYING | {"act": 12, "strike": 6}
 ON_TURN = {"act": 1}
 ORGANISING = {"enter_tournament": 2, "add_entrant": 2, "start_tournament": 3, "remove_entrant": 1}
 ABOUT_TOURNAMENTS = [
@@ -135,6 +138,8 @@ class Actor:
             return WATCHING
         if self.room.phase == "waiting":
             return WAITING
+        if self.room.game == "herd":
+            return TYPING
         return ON_TURN if self.on_turn else PLAYING
 
     def _fields(self, kind):
@@ -159,6 +164,10 @@ class Actor:
                 return {"room": self._code()}
             case "ready" if self.room and not self._one_in(4):
                 return {"commitment": self.room.commitment, "entropy": self.luck.randbytes(32)}
+            case "act" if state and self.room and self.room.game == "herd" and not self._one_in(4):
+                return {"match": match, "turn": state.turn, "action": pick(ANSWERS)}
+            case "strike":
+                return {"number": pick(["1", "2", "9", "x"])}
             case "act" if self.on_turn and not self._one_in(10):
                 return self.legal_move()
             case "act":
@@ -187,6 +196,7 @@ class Actor:
                 subjects = {"close": self._code(), "void": finished, "cancel": self._tournament()}
                 pairing = f"{self._tournament()} {self._entrant()}"
                 subjects |= dict.fromkeys(["award", "draw", "replay"], pairing)
+                subjects["strike"] = f"{self._code()} 1"
                 subjects["release"] = self._tournament()
                 subject = str(subjects.get(order, self._name()))
                 key = "a guess" if self._one_in(8) else ADMIN_KEY

@@ -82,6 +82,7 @@ class Fairness:
 def _check_standstill(sight):
     for move in sight.turns.match.moves[sight.moves :]:
         assert move.withdrew != "timeout", "time ran out during a pause"
-        assert move.withdrew or not sight.turns.lineup.levels[move.seat], (
+        assert move.event != "deadline", "a deadline passed during a pause"
+        assert not move.is_action or not sight.turns.lineup.levels[move.seat], (
             "a bot moved during a pause"
         )

@@ -1,14 +1,21 @@
 """One match as the simulation knows it: replayed apart from the server, through honest rules."""
 
 from msgspec.msgpack import decode
+from msgspec.structs import replace
 
 from gamenight_protocol.codec import as_sent
 from gamenight_protocol.fairness import Seed
-from gamenight_protocol.records import MatchRecord, Move
+from gamenight_protocol.records import MatchRecord
 from gamenight_server.catalog import BUILT_IN
+from gamenight_server.core.world.game import Game
+from gamenight_server.games import steps
+from gamenight_server.packs import with_standard_pack
 from tests.support.offline_server import Disk
+from tests.support.rules import example
 
-HONEST_RULES = {game.name: game.rules for game in BUILT_IN}
+HERD = with_standard_pack(Game(example("herd")))
+"""The example has typed moves, deadlines, private turns and a pack."""
+HONEST_RULES = {game.name: game.rules for game in (*BUILT_IN, HERD)}
 
 
 class History:
@@ -24,20 +31,21 @@ class History:
         self._rules = rules = HONEST_RULES[setup.game]
         seed = Seed.of_match(setup.secret, setup.entropies)
         options = rules.spec.read_options(setup.options)
-        self._states = [rules.start(options, len(setup.players), seed, setup.round)]
+        self._states = [
+            steps.deal(rules, options, len(setup.players), seed, setup.round, setup.items)
+        ]
 
     def catch_up(self):
         """Replay the server's new moves, and yield each with its seat's count of turns."""
         rules = self._rules
         for made in self.match.moves[len(self.moves) :]:
-            move, state = Move(made.seat, as_sent(made.action), made.withdrew), self._states[-1]
-            if move.withdrew:
-                self._states.append(rules.withdraw(state, move.seat))
-            else:
-                action = rules.spec.read_action(move.action)
-                assert move.seat in rules.to_act(state), f"{move} was made out of turn"
-                assert action in rules.legal_actions(rules.view(state, move.seat)), "illegal move"
-                self._states.append(rules.apply(state, move.seat, action))
+            move, state = replace(made, action=as_sent(made.action)), self._states[-1]
+            action = rules.spec.read_action(move.action) if move.is_action else None
+            if move.is_action:
+                view, on_turn = rules.view(state, move.seat), move.seat in rules.to_act(state)
+                listed = on_turn and action in rules.legal_actions(view)
+                assert listed or rules.open_move(view, action) == action, f"{move} is illegal"
+            self._states.append(steps.advance(rules, state, replace(move, action=action)))
             yield move, len(self.actions_of(move.seat))
             self.moves.append(move)
 
@@ -45,7 +53,11 @@ class History:
         del self.moves[self.committed :], self._states[self.committed + 1 :]
 
     def actions_of(self, seat, after=None):
-        return [m.action for m in self.moves[:after] if m.seat == seat and not m.withdrew]
+        """One for each of the seat's turns. A deadline takes a turn too, with None."""
+        moves = self.moves[:after] if seat is not None else ()
+        return [
+            m.action for m in moves if m.event == "deadline" or (m.seat == seat and m.is_action)
+        ]
 
     def seat_of(self, player_id):
         return next((seat for seat, player in self.players.items() if player.id == player_id), None)
@@ -71,8 +83,12 @@ class History:
             return False
         if [(each.seat, each.reason) for each in message.withdrawn] != withdrawals:
             return False
-        to_act = () if message.result and message.result.aborted else rules.to_act(state)
-        if tuple(message.to_act) != to_act or bool(message.result) == bool(to_act):
+        aborted = bool(message.result and message.result.aborted)
+        to_act = () if aborted else rules.to_act(state)
+        if rules.spec.private_turns:
+            to_act = tuple(each for each in to_act if each == seat)
+        is_over = aborted or steps.is_over(rules, state)
+        if tuple(message.to_act) != to_act or bool(message.result) != is_over:
             return False
         view = rules.view(state, seat)
         legal = as_sent(rules.legal_actions(view)) if seat in to_act else []

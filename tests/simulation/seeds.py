@@ -1,18 +1,19 @@
 """What a seed's number stands for, the same in the tests and in the benchmark."""
 
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 from gamenight_server.catalog import BUILT_IN
-from gamenight_server.core.world.game import Game
+from tests.simulation.history import HERD
 from tests.simulation.simulation import STEPS, Simulation
 
 ON_DISK_EVERY = 20
 """Only these seeds meet damage and failed syncs. The others keep SQLite in memory, for speed."""
 AS_PLUG_INS_EVERY = 7
 AS_PLUG_INS = [
-    Game(type("PlugIn", (type(game.rules),), {"__module__": __name__})(), game.strategies)
+    replace(game, rules=type("PlugIn", (type(game.rules),), {"__module__": __name__})())
     for game in BUILT_IN
 ]
 """The server trusts a plug-in less, and checks its matches against their digests."""
@@ -34,5 +35,5 @@ def run_seed(seed, steps=STEPS, **settings):
     )
     with sorting_often, TemporaryDirectory() as scratch:
         folder = Path(scratch) if seed % ON_DISK_EVERY == 0 else None
-        games = AS_PLUG_INS if seed % AS_PLUG_INS_EVERY == 0 else BUILT_IN
+        games = [*(AS_PLUG_INS if seed % AS_PLUG_INS_EVERY == 0 else BUILT_IN), HERD]
         return Simulation(seed, folder, **{"games": games} | settings).run(steps)

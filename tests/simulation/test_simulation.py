@@ -62,7 +62,7 @@ def test_the_simulation_reaches_every_command_game_and_mishap():
     expected += ["damage mended", "failed syncs", "commits lost", "flushes during a sync"]
     expected += [f"clock in the {where}" for where in ("banner", "state", "alert")]
     expected += [f"notices of a {what}" for what in ("seat", "turn", "pairing")] + ["featured"]
-    expected += ["allowances spent"]
+    expected += ["allowances spent", "herd ended", "deadline", "struck"]
     missing, seeds = set(expected), iter(range(200))
     while missing and (seed := next(seeds, None)) is not None:
         missing -= simulate([seed]).keys()

@@ -135,7 +135,9 @@ class Witness(logging.Handler):
                 history = earlier[room.rounds.latest.match.setup.match]
                 history.go_back_to_the_commit()
                 history.match = room.rounds.latest.match
-                assert history.match.setup == history.setup, "a match was dealt anew"
+                assert as_sent(history.match.setup) == as_sent(history.setup), (
+                    "a match was dealt anew"
+                )
                 assert as_sent(history.match.moves) == as_sent(history.moves), "a move was lost"
                 self.histories[history.setup.match] = history
                 self.tally["matches recovered"] += bool(room.rounds.running)
@@ -151,8 +153,8 @@ class Witness(logging.Handler):
         if len(history.moves) == len(history.match.moves):
             return False
         for move, turn in history.catch_up():
-            self.tally[move.withdrew or "moves"] += 1
-            if not move.withdrew and (player := history.players.get(move.seat)):
+            self.tally[move.withdrew or move.event or "moves"] += 1
+            if move.is_action and (player := history.players.get(move.seat)):
                 act = (player.id, history.setup.match, turn, str(move.action))
                 assert act in self._acts_sent, f"a move was applied twice, or never sent: {move}"
         return True
@@ -248,7 +250,10 @@ class Witness(logging.Handler):
             match, state = room.rounds.running.match, line.state
             assert state, "a running match was not shown"
             assert (state.match, state.seat) == (match.setup.match, seating.member(player).seat)
-            assert line.places[state.match] == len(match.moves), "a move was not shown"
+            place = line.places[state.match]
+            if match.spec.private_turns:  # Then a move that changes nothing for them is not sent.
+                place = self.histories[state.match].place_of(state, len(match.moves))
+            assert place == len(match.moves), "a move was not shown"
 
 
 def _essence(room):
