@@ -34,6 +34,10 @@ class GameInfo(Struct, frozen=True):
     """One node of a scene, as plain maps and lists, that stands for the game."""
     minutes: int = 0
     """How long a match usually takes. 0 if the game does not say."""
+    deadlines: bool = False
+    """Whether its phases end on time, which raises everyone's `turn`."""
+    private_turns: bool = False
+    """Whether a move may bring the others no `state`."""
 
 
 class BestScore(Struct, frozen=True, omit_defaults=True):

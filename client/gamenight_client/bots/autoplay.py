@@ -72,9 +72,12 @@ def should_get_ready(client: Client) -> bool:
 
 def was_overtaken(latest: State | None, answered: State, refusal: Refused) -> bool:
     """Whether a move was refused only because the match had moved on before it arrived."""
-    outdated = latest is not answered
-    raced = len(answered.to_act) > 1 or latest is None or bool(latest.withdrawn)
-    return outdated and raced and refusal.code not in (ErrorCode.BAD_MESSAGE, ErrorCode.INTERNAL)
+    if latest is answered or refusal.code in (ErrorCode.BAD_MESSAGE, ErrorCode.INTERNAL):
+        return False
+    if latest is None or latest.withdrawn or len(answered.to_act) > 1:
+        return True
+    # A deadline has passed, or a seat whose turn was private has ended the phase.
+    return latest.turn != answered.turn or latest.legal != answered.legal
 
 
 async def play_matches(

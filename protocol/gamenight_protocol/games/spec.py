@@ -70,6 +70,7 @@ class Spec(Generic[OptionsT, ActionT, ViewT]):
             house_bots=max(self.house_bots, self.min_seats - 1),
             needs_consent=self.needs_consent,
             minutes=self.minutes,
+            private_turns=self.private_turns,
         )
 
     @cached_property

@@ -11,12 +11,21 @@ from gamenight_protocol.fairness import NO_ENTROPY, Seed
 from gamenight_protocol.games.spec import Spec
 from gamenight_protocol.records import Setup
 from gamenight_server.core.world.game import Game
+from gamenight_server.games.packs import Item
+from gamenight_server.games.rules import AnyRules, defines, is_shipped
 from gamenight_tools.arena.entrants import Entrant
 from gamenight_tools.arena.isolation.confinement import Confinement
 
 DEALS_IN_FIRST_ROUNDS: Final = (5, 20)
 """The first rounds are short, so that a strategy that hangs is retired early."""
 DEALS_PER_ROUND: Final = 75
+
+
+def seats_for(rules: AnyRules) -> int:
+    """The fewest. But whoever plays a party game alone always wins, so that is played in pairs."""
+    spec = rules.spec
+    is_party_game = defines(rules, "deadline") and not spec.keeps_best_scores
+    return max(spec.min_seats, min(2, spec.max_seats)) if is_party_game else spec.min_seats
 
 
 class Leg(NamedTuple):
@@ -42,13 +51,17 @@ class Contest:
         return self.game.rules.spec
 
     @property
+    def seats(self) -> int:
+        return seats_for(self.game.rules)
+
+    @property
     def solo(self) -> bool:
         """In a solo game each entrant plays alone, and results on the same deal are compared."""
-        return self.spec.min_seats == 1
+        return self.seats == 1
 
     @property
     def matches_per_pair(self) -> int:
-        return self.deals * self.spec.min_seats
+        return self.deals * self.seats
 
     @property
     def plays_per_deal(self) -> int:
@@ -78,7 +91,15 @@ class Contest:
             round=0,
             secret=self._root.derive("deal", deal).key,
             entropies=[NO_ENTROPY] * len(leg.seats),
+            items=self._items(deal),
+            shipped=is_shipped(self.game.rules),
         )
+
+    def _items(self, deal: int) -> Sequence[Item]:
+        if not self.game.packs:
+            return ()
+        count = self.game.rules.items_needed(self.spec.read_options(self.options), self.seats)
+        return self._root.shuffled(self.game.packs[self.options["pack"]], "items", deal)[:count]
 
     def strategy_seed(self, *labels: str | int) -> bytes:
         """Return a seed for a strategy's `random`, from which no deal can be worked out."""
@@ -92,6 +113,6 @@ class Contest:
     def _seatings(self) -> list[tuple[Entrant, ...]]:
         """Neighbours in the list meet first, so that all progress at the same pace."""
         count = len(self.entrants)
-        places = permutations(range(count), self.spec.min_seats)
+        places = permutations(range(count), self.seats)
         ordered = sorted(places, key=lambda seats: (seats[-1] - seats[0]) % count)
         return [tuple(self.entrants[place] for place in seats) for seats in ordered]

@@ -20,6 +20,11 @@ class Choice(NamedTuple):
     seconds: float
 
 
+def has_moved(match: Match, seat: Seat) -> bool:
+    """`turn` does not tell, since it rises at a deadline too."""
+    return any(move.seat == seat and move.is_action for move in match.moves)
+
+
 class FilePlayer:
     """Its process starts when first needed, and again after each time that it was killed."""
 
@@ -36,7 +41,7 @@ class FilePlayer:
 
     def choose(self, match: Match, seat: Seat, deal: int) -> Choice | Failure:
         seconds = self._contest.move_seconds
-        seed = None if match.turns[seat] else self._contest.strategy_seed(deal, seat)
+        seed = None if has_moved(match, seat) else self._contest.strategy_seed(deal, seat)
         failure = None if self._process else self.load()
         assert self._process
         state, legal = match.state_for(seat, seconds), match.legal[seat].actions

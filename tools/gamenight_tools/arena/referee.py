@@ -4,19 +4,19 @@ import traceback
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from pathlib import Path
-from typing import Final, cast
+from typing import Any, Final, cast
 
 from gamenight_protocol.codec import decode_message, encode
 from gamenight_protocol.errors import GamenightError
 from gamenight_protocol.messages import State
-from gamenight_protocol.records import MatchRecord, Move
+from gamenight_protocol.records import NOBODY, MatchRecord, Move
 from gamenight_protocol.terms import Outcome, Seat
 from gamenight_protocol.text import excerpt, printable
 from gamenight_server.core.match.match import Match
 from gamenight_tools.arena.contest import Contest, Leg
 from gamenight_tools.arena.isolation.messages import Cause, Failure
 from gamenight_tools.arena.isolation.supervisor import Closed, Supervisor
-from gamenight_tools.arena.players import HousePlayer, player_for
+from gamenight_tools.arena.players import HousePlayer, has_moved, player_for
 from gamenight_tools.arena.retirement import Strikes
 from gamenight_tools.arena.scoresheet import FailedMove, Finish, Scoresheet
 
@@ -59,7 +59,7 @@ class Referee:
         """After a forfeit the rival plays on, as on a server, and so may forfeit too."""
         match = self._new_match(deal)
         forfeits = self._forfeits_before_play()
-        while match.to_act and len(match.moves) < MAX_MOVES:
+        while _goes_on(match):
             seat = min(match.to_act, key=match.turns.__getitem__)  # In a race, the seats alternate.
             if seat not in forfeits and (failure := self._take_turn(match, seat, deal)):
                 forfeits[seat] = failure.cause
@@ -67,13 +67,15 @@ class Referee:
                 match.play(
                     Move(seat, withdrew="timeout" if forfeits[seat] == "timeout" else "left")
                 )
-        for seat, turns in enumerate(match.turns):
-            unproven = forfeits and seat not in forfeits and not turns
+        for seat in range(len(self._players)):
+            unproven = forfeits and seat not in forfeits and not has_moved(match, seat)
             if unproven and (failure := self._try_first_move(seat, deal)):
                 forfeits[seat] = failure.cause
-        cut_short = bool(match.to_act)
+        cut_short = match.result is None
         while match.to_act:
             match.play(Move(match.to_act[0], withdrew="closed"))
+        if match.result is None:
+            match.call_off("It went on for too long.")
         finishes = tuple(
             self._judge(match, seat, forfeits, cut_short) for seat in range(len(self._players))
         )
@@ -95,11 +97,11 @@ class Referee:
         if self.sheet.leg.seats[seat].is_house:
             return None
         match = self._new_match(deal)
-        while match.to_act and len(match.moves) < MAX_MOVES:
+        while _goes_on(match):
             if seat in match.to_act:
                 return self._take_turn(match, seat, deal)
             rival = match.to_act[0]
-            match.play(Move(rival, match.legal[rival].actions[0]))
+            _play(match, rival, match.legal[rival].actions[0])
         return None
 
     def _forfeits_before_play(self) -> dict[Seat, Cause]:
@@ -119,7 +121,7 @@ class Referee:
                 notes.first_failure = FailedMove(choice, cast(State, state))
             return choice
         notes.seconds.append(choice.seconds)
-        match.play(Move(seat, choice.action))
+        _play(match, seat, choice.action)
         return None
 
     def _judge(
@@ -143,6 +145,18 @@ class Referee:
             lost = finish.outcome == "loss" or self._contest.solo
             if lost and (notes.lost is None or finish.review_order < notes.lost[0].review_order):
                 notes.lost = finish, MatchRecord(match.setup, match.moves, match.result, 0)
+
+
+def _goes_on(match: Match) -> bool:
+    """Whether somebody is to act, once the deadlines that wait for nobody have passed."""
+    while match.deadline and not match.to_act and len(match.moves) < MAX_MOVES:
+        match.play(Move(NOBODY, event="deadline"))
+    return bool(match.to_act) and len(match.moves) < MAX_MOVES
+
+
+def _play(match: Match, seat: Seat, action: Any) -> None:
+    """The game is told that the move took no time, so that a seed gives the same ranking."""
+    match.play(Move(seat, action, milliseconds=0 if match.deadline else None))
 
 
 def _game_failure(error: BaseException, contest: Contest) -> GamenightError:

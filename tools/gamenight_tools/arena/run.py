@@ -16,7 +16,7 @@ from gamenight_protocol.processes import usable_cores
 from gamenight_protocol.text import excerpt, printable
 from gamenight_server.core.world.game import Game
 from gamenight_server.plugins import load_games
-from gamenight_tools.arena.contest import Contest
+from gamenight_tools.arena.contest import Contest, seats_for
 from gamenight_tools.arena.entrants import Entrant, entrants_of
 from gamenight_tools.arena.isolation.confinement import Confinement
 from gamenight_tools.arena.isolation.launcher import quickest_launcher
@@ -78,12 +78,12 @@ class Arena:
     def contest(self, found: Found) -> Contest:
         game = _game_named(self.game, self.plugins)
         spec = game.rules.spec
-        options = spec.read_options(parse_options(spec.info.options, self.options))
+        options = spec.read_options(parse_options(game.info.options, self.options))
         return Contest(
             game=game,
             options=as_sent(options),
             entrants=_entrants(found, self.house),
-            deals=math.ceil(self.matches / spec.min_seats),
+            deals=math.ceil(self.matches / seats_for(game.rules)),
             seed=secrets.randbelow(10**12) if self.seed is None else self.seed,
             move_seconds=self.move_seconds,
             confinement=Confinement.strongest(*found.paths),

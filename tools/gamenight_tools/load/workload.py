@@ -75,6 +75,8 @@ class RoomPlan:
     level: Level
     spectators: int = 0
     number: int = 0
+    deadlines: bool = False
+    private_turns: bool = False
 
 
 @dataclass(frozen=True)
@@ -140,7 +142,8 @@ def plan_rooms(workload: Workload, games: Sequence[GameInfo]) -> list[RoomPlan]:
         # A bot that only makes up the last room's numbers should cost the server next to nothing.
         level = workload.level if workload.bots else "easy"
         seats = max(clients + bots, game.min_seats)
-        rooms.append(RoomPlan(game.name, options[game.name], seats, clients, level))
+        room = RoomPlan(game.name, options[game.name], seats, clients, level)
+        rooms.append(replace(room, deadlines=game.deadlines, private_turns=game.private_turns))
     each, extra = divmod(workload.spectators, len(rooms))
     return [
         replace(room, number=number, spectators=each + 1 if number < extra else each)

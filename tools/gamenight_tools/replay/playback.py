@@ -14,13 +14,13 @@ from gamenight_client.terminal import can_draw
 from gamenight_protocol.codec import as_sent
 from gamenight_protocol.errors import GamenightError
 from gamenight_protocol.messages import Withdrawal
-from gamenight_protocol.records import MatchRecord, Move
+from gamenight_protocol.records import NOBODY, MatchRecord, Move
 from gamenight_protocol.scenes.scene import Scene
 from gamenight_protocol.terms import Seat
 from gamenight_protocol.text import printable
 from gamenight_server.games.facts import Facts, resigners_among, why_withdrawn
 from gamenight_server.games.narration import Narrator
-from gamenight_server.games.rules import AnyRules
+from gamenight_server.games.rules import AnyRules, defines
 from gamenight_server.games.scenes import scene_for
 from gamenight_tools.replay.states import OTHER_RULES, States
 
@@ -47,13 +47,15 @@ class Playback:
         # These are sorted out once, so that a position costs no pass over all the moves before it.
         self._withdrawals: dict[int, Withdrawal] = {}
         self._made_by: dict[Seat | None, list[int]] = defaultdict(list)
+        self._actions: list[int] = []
         self._history: list[Move] = []
         for index, move in enumerate(record.moves):
             if move.withdrew:
                 self._withdrawals[index] = Withdrawal(move.seat, move.withdrew)
-                continue
-            self._made_by[move.seat].append(index)
-            if rules.spec.hides_nothing:
+            elif move.event != "struck":
+                self._made_by[move.seat].append(index)
+            if move.is_action and rules.spec.hides_nothing:
+                self._actions.append(index)
                 self._history.append(Move(move.seat, rules.spec.read_action(move.action)))
 
     def screen(self, position: int, *, unicode: bool = True, width: int = 80) -> Text:
@@ -76,14 +78,22 @@ class Playback:
         if not position:
             players = ", ".join(setup.players)
             return printable(f"Match {setup.match}, {self.rules.spec.title}: {players}")
-        mover = setup.players[self.record.moves[position - 1].seat]
-        return printable(f"Move {position} of {self.last}: {mover}")
+        move = self.record.moves[position - 1]
+        what = "time is up" if move.event == "deadline" else setup.players[move.seat]
+        if move.event == "struck":
+            what = f"what {what} typed is struck out"
+        return printable(f"Move {position} of {self.last}: {what}")
 
     def _viewer(self, position: int) -> Seat | None:
         # A spectator sees next to nothing of a race, so follow whoever has just moved.
-        if self.seat is None and position and len(self.states.to_act(0)) > 1:
+        # A game for the whole room, though, is made to be watched.
+        is_show = defines(self.rules, "deadline") or self.rules.spec.private_turns
+        if self.seat is None and position and not is_show and len(self.states.to_act(0)) > 1:
             return self.record.moves[position - 1].seat
         return self.seat
+
+    def _turn(self, seat: Seat, position: int) -> int:
+        return sum(bisect_left(self._made_by[mover], position) for mover in (seat, NOBODY))
 
     def _scene(self, position: int, viewer: Seat | None, narrator: Narrator) -> Scene:
         record, rules = self.record, self.rules
@@ -91,18 +101,19 @@ class Playback:
         result = record.result if position == self.last else None
         decided = result if result and result.aborted is None else None
         withdrawn = [each for index, each in self._withdrawals.items() if index < position]
+        to_act = self.states.to_act(position)
         facts: Facts[Any] = Facts(
             seat=viewer,
             names=setup.players,
-            to_act=self.states.to_act(position),
+            to_act=[seat for seat in to_act if seat == viewer] if spec.private_turns else to_act,
             legal=(),
-            turn=bisect_left(self._made_by[viewer], position),
+            turn=0 if viewer is None else self._turn(viewer, position),
             options=spec.read_options(setup.options),
             outcomes=decided.outcomes if decided else (),
             scores=decided.scores if decided else (),
             withdrawn=why_withdrawn(withdrawn),
             resigners=resigners_among(withdrawn),
-            history=self._history[: position - len(withdrawn)],
+            history=self._history[: bisect_left(self._actions, position)],
         )
         view = self.states.view(position, viewer)
         scene = scene_for(rules, view, facts, on_fault=lambda fault: None)

@@ -10,12 +10,13 @@ from msgspec.structs import replace
 
 from gamenight_protocol.errors import GamenightError
 from gamenight_protocol.messages import Withdrawal
-from gamenight_protocol.records import MatchRecord
+from gamenight_protocol.records import MatchRecord, Result
 from gamenight_protocol.terms import Seat
 from gamenight_protocol.text import excerpt
 from gamenight_server.games import steps
 from gamenight_server.games.replay import BrokenRecord, replay, verdict
 from gamenight_server.games.rules import AnyRules
+from gamenight_server.games.verdict import Verdict
 
 QUIET_SECONDS: Final = 1
 MAX_KEPT_STATES: Final = 50_000
@@ -66,12 +67,12 @@ class States:
         result = self._record.result
         if result.aborted is not None:  # Its moves may stop anywhere.
             return None
-        if self.to_act(self.last):
-            return "the moves stop before the match is over."
         withdrawn = [Withdrawal(m.seat, m.withdrew) for m in self._record.moves if m.withdrew]
         with _reporting_game_errors(self.last):
-            judged = verdict(self._rules, self._record.setup, self._at(self.last), withdrawn)
-        due, given = ([[*each.outcomes], [*each.scores]] for each in (judged, result))
+            if not steps.is_over(self._rules, state := self._at(self.last)):
+                return "the moves stop before the match is over."
+            judged = verdict(self._rules, self._record.setup, state, withdrawn)
+        due, given = _standing(judged), _standing(result)
         if due != given:
             return f"the rules give the result {due}, but the record says {excerpt(str(given))}."
         return None
@@ -83,6 +84,12 @@ class States:
             action = rules.spec.read_action(move.action) if move.is_action else None
             state = steps.advance(rules, state, replace(move, action=action))
         return state
+
+
+def _standing(result: Verdict | Result) -> list[list[object]]:
+    """The outcomes and scores, and then the places and teams if there are any."""
+    ranks = [list(getattr(result, name, ())) for name in ("places", "teams")]
+    return [[*result.outcomes], [*result.scores], *(ranks if any(ranks) else ())]
 
 
 @contextmanager

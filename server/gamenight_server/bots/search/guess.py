@@ -14,7 +14,8 @@ class Unsearchable(Exception):
 
 
 def can_be_searched(rules: AnyRules) -> bool:
-    return rules.spec.hides_nothing or defines(rules, "redeal")
+    """The search has no clock, so it would take a pause between two phases for the end."""
+    return (rules.spec.hides_nothing or defines(rules, "redeal")) and not defines(rules, "deadline")
 
 
 def is_exact(rules: AnyRules) -> bool:

@@ -9,6 +9,7 @@ from gamenight_protocol.codec import as_sent
 from gamenight_protocol.fairness import Seed
 from gamenight_server.core.world.journal import RoomSettings
 from gamenight_server.core.world.world import World
+from gamenight_server.games import steps
 
 _SEEDS = [Seed.of_match(bytes([toss]) * 32, []) for toss in range(8)]
 
@@ -21,11 +22,16 @@ class Opening(NamedTuple):
 
 
 def first_seat(world: World, settings: RoomSettings, seats: int, round: int) -> int | None:
-    """None if several begin at once."""
-    rules, run = world.games[settings.game].rules, world.guards[settings.game].rules.run
+    """None unless one seat begins alone, and everyone may know which."""
+    game, run = world.games[settings.game], world.guards[settings.game].rules.run
+    if (rules := game.rules).spec.private_turns:
+        return None
     try:
         options = run(rules.spec.read_options, settings.options)
-        (seat,) = run(rules.to_act, run(rules.start, options, seats, _SEEDS[0], round))
+        # Any items will do, and drawing them would use them up.
+        pack = game.packs[options.pack] if rules.pack_format else ()
+        items = pack[: run(rules.items_needed, options, seats)]
+        (seat,) = run(rules.to_act, run(steps.deal, rules, options, seats, _SEEDS[0], round, items))
     except Exception:  # A plug-in's fault will show in the real deal, which reports it.
         return None
     return seat if seat in range(seats) else None

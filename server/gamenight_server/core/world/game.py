@@ -12,7 +12,7 @@ from gamenight_server.bots.strategy import RANDOM, Strategies
 from gamenight_server.games.checked_scene import checked
 from gamenight_server.games.choices import SharedChoices
 from gamenight_server.games.packs import Item
-from gamenight_server.games.rules import AnyRules
+from gamenight_server.games.rules import AnyRules, defines
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,7 @@ class Game:
         if cover is not None:
             checked(Scene([cover]), legal=())
         info = replace(self.rules.spec.info, random_bots=self.random_bots, cover=cover)
+        info = replace(info, deadlines=defines(self.rules, "deadline"))
         if not self.packs:
             return info
         properties = info.options["properties"]

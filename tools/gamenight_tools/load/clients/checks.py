@@ -34,9 +34,13 @@ class Results:
 
 
 class SeatCheck:
-    """Follows one seat: its turn must advance once for each move that it sends, and only then."""
+    """Follows one seat: its turn must advance once for each move that it sends, and only then.
 
-    def __init__(self, report_error: ReportError) -> None:
+    In a game with `deadlines` it also advances by itself, so a doubled move cannot be seen.
+    """
+
+    def __init__(self, report_error: ReportError, *, deadlines: bool = False) -> None:
+        self._deadlines = deadlines
         self.pledge: Pledged | None = None
         """It is kept until the result of its match has been checked."""
         self._report_error = report_error
@@ -56,7 +60,7 @@ class SeatCheck:
         moves_under_way = 1 if moving else 0
         if step < 0:
             self._report_error("check:move_lost", self._jump(state))
-        elif step > moves_under_way:
+        elif step > moves_under_way and not self._deadlines:
             self._report_error("check:move_doubled", self._jump(state))
         self._turn = state.turn
         if state.result and not self._over:

@@ -16,13 +16,14 @@ from gamenight_client.connection.errors import Interrupted
 from gamenight_client.connection.events import Event, Pledged, Reconnected, Reconnecting
 from gamenight_client.connection.link import ALREADY_DONE
 from gamenight_protocol.commands import Act, Leave, Ready, Watch
-from gamenight_protocol.errors import GamenightError, Refused
+from gamenight_protocol.errors import ErrorCode, GamenightError, Refused
 from gamenight_protocol.messages import Error, Left, Room, State, Welcome
 from gamenight_protocol.text import printable
 from gamenight_tools.load.clients.checks import Results, SeatCheck
 from gamenight_tools.load.clients.schedule import Move, Schedule
 from gamenight_tools.load.clients.stopwatch import Stopwatch
 from gamenight_tools.load.clients.worker_state import WorkerState
+from gamenight_tools.load.workload import RoomPlan
 
 PAUSE_AFTER_REFUSAL_SECONDS = 0.1
 TIMER_STEP_SECONDS = 0.001
@@ -33,6 +34,7 @@ class LoadPlayer:
         self,
         name: str,
         shared: WorkerState,
+        plan: RoomPlan,
         schedule: Schedule,
         results: Results,
         everyone: Sequence["LoadPlayer"],
@@ -44,9 +46,11 @@ class LoadPlayer:
         self._shared = shared
         self._schedule = schedule
         self._results = results
-        self._everyone = everyone
+        self._deadlines = plan.deadlines
+        self._audience = () if plan.private_turns else everyone
+        """These are all sent a state for each of our moves."""
         self._stats = shared.stats
-        self._check = SeatCheck(self._stats.error)
+        self._check = SeatCheck(self._stats.error, deadlines=plan.deadlines)
         self._state: State | None = None
         self._move: Move | None = None
         """This move was sent, and is neither shown nor refused yet."""
@@ -184,7 +188,7 @@ class LoadPlayer:
         shared.thinking_seconds += now - began
         due = now if due is None else due
         self._move = move = Move(command, state, min(due, now), due >= shared.starts_at)
-        for other in self._everyone:
+        for other in self._audience:
             if other is not self and other.room and other.link.connected:
                 other.stopwatch.expect(move)
 
@@ -196,6 +200,8 @@ class LoadPlayer:
         return Ready(pledge.commitment, pledge.entropy)
 
     def _refused(self, refusal: Refused) -> None:
+        if self._deadlines and self._came_late(refusal):
+            return
         move, self._move = self._move, None
         if move:
             move.refused = True
@@ -207,6 +213,13 @@ class LoadPlayer:
         if self._may_send:
             self._may_send = False
             asyncio.get_running_loop().call_later(PAUSE_AFTER_REFUSAL_SECONDS, self.play)
+
+    def _came_late(self, refusal: Refused) -> bool:
+        """Whether a deadline overtook a move. The `turn` that it raised stands for the answer."""
+        match_is_over = self._state and self._state.result and not self._move
+        return refusal.code == ErrorCode.STALE_TURN or bool(
+            match_is_over and refusal.code in ALREADY_DONE
+        )
 
     def _lost(self, move: Move) -> None:
         problem = f"A move in match {move.asked.match} was neither shown nor refused."

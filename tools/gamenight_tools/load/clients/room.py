@@ -64,7 +64,9 @@ class LoadRoom:
 
     async def _connect(self) -> LoadPlayer | None:
         name = f"load-{self.shared.tag}-{self.plan.number}-{len(self.everyone)}"
-        player = LoadPlayer(name, self.shared, self._schedule, self._results, self.everyone)
+        player = LoadPlayer(
+            name, self.shared, self.plan, self._schedule, self._results, self.everyone
+        )
         began = perf_counter()
         try:
             await player.connect()
