@@ -121,6 +121,8 @@ class GameCard(Part, frozen=True):
     game: str
     """Its name in `welcome`, which has its title, rules and cover."""
     seats: str
+    length: str
+    """As in "about 5 minutes". Empty if the game does not say."""
     offers: Sequence[Offer]
 
 
@@ -205,6 +207,10 @@ class LobbyScreen(Screen, frozen=True, kw_only=True, tag="lobby"):
     alert: Banner | None
     """What concerns the guest wherever they are: a call to a pairing, or the host's pause."""
     games: Sequence[GameCard]
+    suggested: Sequence[str]
+    """The games that suit the number of people who are here. They go first."""
+    suggested_for: str
+    """Their heading, as in "For the 14 of you"."""
     rooms: Sequence[RoomRow]
     more_rooms: int
     tournaments: Sequence[TournamentRow]
@@ -240,6 +246,8 @@ class RoomScreen(Screen, frozen=True, kw_only=True, tag="room"):
     note: str
     """What comes next for the guest, if the banner does not say."""
     seats: Sequence[Person]
+    more_seats: int
+    """How many more are seated or queueing, in a crowd that the lists leave out."""
     empty_seats: int
     """How many more players a match needs."""
     queue: Sequence[Person]

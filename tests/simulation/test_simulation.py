@@ -106,7 +106,7 @@ def offer_unchecked(guest, *fields, **details):
     return Offer(*fields, **details)
 
 
-def send_without_redrawing(broadcast, player, payload):
+def send_without_redrawing(broadcast, player, payload, **_):
     broadcast._outbox.send(player.session, payload)
 
 

@@ -80,6 +80,7 @@ SPEC: Final = Spec(
     name="blackjack",
     title="Blackjack",
     version=2,
+    minutes=1,
     summary="Beat the dealer's hand without going over 21.",
     rules=(
         "Get closer to 21 than the dealer without going over.\n"

@@ -43,6 +43,7 @@ class View(BaseView, frozen=True, gc=False):
 SPEC: Final = Spec(
     name="connect4",
     title="Connect 4",
+    minutes=5,
     summary="Drop chips into the grid and be the first with four in a line.",
     rules=(
         "Red and black take turns to drop a chip into a grid of 6 rows and 7 columns.\n"

@@ -69,6 +69,7 @@ SPEC: Final = Spec(
     name="2048",
     title="2048",
     version=2,
+    minutes=10,
     summary="Slide and merge tiles to reach 2048, alone or in a race.",
     rules=(
         "Slide all the tiles up, down, left or right. Two equal tiles that meet merge into their "

@@ -42,6 +42,7 @@ SPEC: Final = Spec(
     name="simple21",
     title="Simple 21",
     version=2,
+    minutes=2,
     summary="Get closest to 21 without going over, with one card hidden.",
     rules=(
         "Get closer to 21 than anyone else without going over.\n"

@@ -28,6 +28,9 @@ class Announcer:
         self._notices.report(self._seating.everyone(), text)
 
     def report_to_others(self, player: Player | None, text: str) -> None:
+        """In a crowd, everyone's comings and goings would bury all else."""
+        if self._seating.crowded:
+            return
         others = (each for each in self._seating.everyone() if each is not player)
         self._notices.report(others, text)
 

@@ -19,7 +19,15 @@ class Broadcast:
     before a message that depends on it, or else before the queues are delivered.
     """
 
-    __slots__ = ("_absence", "_clock", "_notices", "_outbox", "_placeholder", "_seating")
+    __slots__ = (
+        "_absence",
+        "_clock",
+        "_notices",
+        "_outbox",
+        "_placeholder",
+        "_seating",
+        "_situation",
+    )
 
     def __init__(self, world: World, seating: Seating, absence: Absence) -> None:
         self._absence = absence
@@ -27,19 +35,27 @@ class Broadcast:
         self._notices = world.notices
         self._clock = world.clock
         self._seating = seating
+        self._situation: object = None
         self._placeholder: tuple[bytearray, Callable[[], messages.Room]] | None = None
 
     def room(self, describe: Callable[[], messages.Room], newcomer: Player | None = None) -> None:
         """The room has changed. A newcomer was not there for the changes so far."""
         if self._placeholder is None:
             self._placeholder = (payload := bytearray(), describe)
+            crowded = self._seating.crowded
             for player in self._seating.everyone():
-                self._send_about_room(player, payload)
+                self._send_about_room(player, payload, at_once=not crowded)
             self._outbox.before_delivery(self._fill_in)
         elif newcomer and (session := newcomer.session):
             self._notices.redraw(session)
             if session.raw:
                 self._outbox.send_once(session, self._placeholder[0])
+
+    def note_situation(self, situation: object) -> None:
+        """A crowd's screens follow its comings and goings slowly, and only this at once."""
+        if situation != self._situation:
+            self._situation = situation
+            self.redraw()
 
     def redraw(self) -> None:
         """Something has changed that only the guests' screens show."""
@@ -118,10 +134,10 @@ class Broadcast:
         if before != session.called_to and not (goes_on and turns.commentary.scene(seat).rapid):
             self._notices.call(player, "Your turn.", urgent=not goes_on)
 
-    def _send_about_room(self, player: Player, payload: Payload) -> None:
+    def _send_about_room(self, player: Player, payload: Payload, *, at_once: bool = True) -> None:
         if session := player.session:
             if session.viewing:
-                self._notices.redraw(session)
+                self._notices.redraw(session, at_once=at_once)
             if session.raw:
                 self._outbox.send(session, payload)
 

@@ -410,6 +410,10 @@ class Room:
         if deadlines.first < inf:
             self.world.timers.set(self, deadlines.first)
         self.broadcast.room(self.describe, newcomer)
+        if self.seating.crowded:
+            match = self.rounds.running and self.rounds.running.match.id
+            waits = (deadlines.for_ready, self.pause.active)
+            self.broadcast.note_situation((match, self.rounds.secret, waits))
         for listener in self._listeners:
             listener.changed(self)
 

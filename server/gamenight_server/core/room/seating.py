@@ -13,7 +13,7 @@ from gamenight_protocol.messages import SeatInfo
 from gamenight_protocol.terms import Level, Outcome, Seat
 from gamenight_protocol.text import excerpt, name_key
 from gamenight_server.core.world.journal import StoredMember, StoredRoom
-from gamenight_server.core.world.limits import MAX_BARRED
+from gamenight_server.core.world.limits import MAX_BARRED, MOST_IN_A_SMALL_ROOM
 from gamenight_server.core.world.sessions import Player
 
 BOT_NAMES = ("Manny", "Moe", "Jack", "Ada", "Otto", "Pixel", "Rusty", "Vera", "Ziggy")
@@ -128,6 +128,10 @@ class Seating:
             self.queue[player] = self.spectators[player]
         self.owner, self.barred = returning.get(stored.owner), stored.barred
         self.pass_ownership()
+
+    @property
+    def crowded(self) -> bool:
+        return len(self.clients) + len(self.spectators) > MOST_IN_A_SMALL_ROOM
 
     @property
     def filled(self) -> bool:

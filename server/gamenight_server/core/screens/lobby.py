@@ -31,16 +31,19 @@ def lobby_screen(guest: Guest) -> LobbyScreen:
     lobby, offers = guest.lobby, _offers(guest)
     rooms = guest.shared("rooms", lambda: lobby.listing.rooms(MOST_ROOMS))
     people = guest.shared("people", lambda: names_of_people(guest))
+    here = len(lobby.roster.people)
     return LobbyScreen(
         alert=alert.call_to_a_pairing(guest) or alert.host_pause(guest),
         games=_shared_game_cards(guest, offers),
+        suggested=guest.shared("suggested", lambda: _suggested(guest, here)),
+        suggested_for=f"For the {here} of you" if here > 1 else "To play now",
         rooms=[_room_with_offers(guest, room) for room in rooms],
         more_rooms=lobby.listing.count - len(rooms),
         tournaments=[_tournament_row(guest, each) for each in tournament_summaries(guest)],
         tonight=tonight(guest, LEADERS),
         last_evening=last_evening(guest),
         people=people,
-        more_people=len(lobby.roster.people) - len(people),
+        more_people=here - len(people),
         offers=offers,
     )
 
@@ -78,13 +81,29 @@ def _shared_game_cards(guest: Guest, offers: list[Offer]) -> list[GameCard]:
 
 def _game_cards(guest: Guest) -> list[GameCard]:
     games = [game.info for game in guest.world.games.values()]
-    return [GameCard(game.name, _seats(game), _game_offers(guest, game)) for game in games]
+    return [
+        GameCard(game.name, _seats(game), _length(game), _game_offers(guest, game))
+        for game in games
+    ]
 
 
 def _seats(game: GameInfo) -> str:
     if game.min_seats == game.max_seats:
         return counted(game.min_seats, "player")
     return f"{game.min_seats} to {game.max_seats} players"
+
+
+def _length(game: GameInfo) -> str:
+    return f"about {counted(game.minutes, 'minute')}" if game.minutes else ""
+
+
+def _suggested(guest: Guest, people: int) -> list[str]:
+    """Those that seat everyone. Someone alone is shown what needs at most one house bot."""
+    games = [game.info for game in guest.world.games.values()]
+    suitable = [
+        game for game in games if game.min_seats <= max(people, 2) and people <= game.max_seats
+    ]
+    return [game.name for game in suitable]
 
 
 def _game_offers(guest: Guest, game: GameInfo) -> list[Offer]:

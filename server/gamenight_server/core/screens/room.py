@@ -1,5 +1,6 @@
 """A room: who is in it, and what the guest may do there."""
 
+from collections.abc import Iterable
 from functools import partial
 from typing import Literal
 
@@ -12,7 +13,10 @@ from gamenight_server.core.room.seating import Member
 from gamenight_server.core.screens import alert, room_banner
 from gamenight_server.core.screens.guest import Guest, made
 
+MOST_LISTED = 30
+MOST_IN_A_TALLY = 8
 MOST_READMISSIONS = 3
+_NAME = Field("name", "Their name")
 _NUMBER = Field("number", "The answer's number", numeric=True)
 
 
@@ -20,8 +24,13 @@ def room_screen(guest: Guest, room: Room) -> RoomScreen:
     seating, rounds, player = room.seating, room.rounds, guest.player
     guest.take_refusals()
     offers = made([*_seat_offers(guest, room), *_owners_offers(guest, room)])
-    seats = [_person(guest, room, member) for member in seating.seats]
-    queue = [_person(guest, room, each, n) for n, each in enumerate(seating.queue.values(), 1)]
+    seats = [_person(guest, room, member) for _, member in _listed(guest, seating.seats)]
+    queue = [_person(guest, room, each, n) for n, each in _listed(guest, seating.queue.values())]
+    left_out = len(seating.seats) + len(seating.queue) - len(seats) - len(queue)
+    if left_out and seating.owner is player:  # Whether it is taken depends on the name.
+        offers.append(
+            Offer("remove", "Remove someone", commands.Remove(""), "", place="menu", field=_NAME)
+        )
     banner = room_banner.banner(guest, room)
     return RoomScreen(
         alert=alert.call_to_a_pairing(guest),
@@ -41,13 +50,23 @@ def room_screen(guest: Guest, room: Room) -> RoomScreen:
         paused=room_banner.paused_by(room),
         note=room_banner.note(guest, room, banner),
         seats=seats,
-        empty_seats=max(room.settings.min_seats - len(seats), 0),
+        more_seats=left_out,
+        empty_seats=max(room.settings.min_seats - len(seating.seats), 0),
         queue=queue,
-        watching=len(seating.spectators) - len(queue),
+        watching=len(seating.spectators) - len(seating.queue),
         tally=_tally(room),
         offers=offers,
         refusals=guest.take_refusals(),
     )
+
+
+def _listed(guest: Guest, members: Iterable[Member]) -> list[tuple[int, Member]]:
+    """The first few and the guest, each with their place in the list."""
+    return [
+        (place, member)
+        for place, member in enumerate(members, 1)
+        if place <= MOST_LISTED or member.player is guest.player
+    ]
 
 
 def _role(guest: Guest, room: Room) -> Literal["seated", "queued", "watching"]:
@@ -173,5 +192,7 @@ def _tally(room: Room) -> str:
     if not room.rounds.finished or len(members) < 2:
         return ""
     ranked = sorted(members, key=lambda member: -member.wins)
+    if len(ranked) > MOST_IN_A_TALLY:
+        ranked = [member for member in ranked[:MOST_IN_A_TALLY] if member.wins]
     wins = ", ".join(f"{member.name} {member.wins}" for member in ranked)
-    return f"Wins after {counted(room.rounds.finished, 'match', 'matches')}: {wins}."
+    return wins and f"Wins after {counted(room.rounds.finished, 'match', 'matches')}: {wins}."

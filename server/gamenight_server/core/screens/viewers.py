@@ -74,9 +74,13 @@ class Viewers:
     def send_changes(self) -> None:
         """Call this before each flush, once nothing more will change."""
         notices = self._world.notices
-        if not (notices.outdated or self._viewers):
+        if not (notices.outdated or notices.slightly_outdated or self._viewers):
             return
         now, cache = self._world.clock(), dict[Any, Any]()
+        while notices.slightly_outdated:
+            session, _ = notices.slightly_outdated.popitem()
+            if session in self._viewers:
+                self._start_timer(session, limits.LISTING_INTERVAL_SECONDS, now)
         sessions, notices.outdated = notices.outdated | dict.fromkeys(self._due(now)), {}
         for session in sessions:
             self._stop_timer(session)
@@ -94,6 +98,10 @@ class Viewers:
                     break
                 due.append(session)
         return due
+
+    def _start_timer(self, session: Session, interval: float, now: float) -> None:
+        """All fall due together, so that they share the work."""
+        self._timed.setdefault(interval, {}).setdefault(session, (now // interval + 1) * interval)
 
     def _stop_timer(self, session: Session) -> None:
         for sessions in self._timed.values():
@@ -118,8 +126,7 @@ class Viewers:
             world.outbox.insert(sender.session, viewer.position, encode(message))
         viewer.place, viewer.greeted, viewer.position = room, True, 0
         if (interval := _interval(guest, viewing.opened)) < inf:
-            # All fall due together, so that they share the work.
-            self._timed.setdefault(interval, {})[sender.session] = (now // interval + 1) * interval
+            self._start_timer(sender.session, interval, now)
 
 
 def _turn_sheet(viewer: _Viewer, guest: Guest) -> None:

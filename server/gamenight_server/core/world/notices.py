@@ -25,13 +25,15 @@ class Notices:
         """It starts from the time, so that the numbers go on rising after a restart."""
         self.outdated: dict[Session, None] = {}
         """The connections whose screens are to be drawn again at the next flush."""
+        self.slightly_outdated: dict[Session, None] = {}
+        """Those whose screens can wait for a second."""
         self._outbox = outbox
         self._inboxes: dict[int, _Inbox] = {}
         self._from_host: deque[Notice] = deque(maxlen=limits.MAX_NOTICES_KEPT)
 
-    def redraw(self, session: Session | None) -> None:
+    def redraw(self, session: Session | None, *, at_once: bool = True) -> None:
         if session and session.viewing:
-            self.outdated[session] = None
+            (self.outdated if at_once else self.slightly_outdated)[session] = None
 
     def next_number(self) -> int:
         self.last_number += 1

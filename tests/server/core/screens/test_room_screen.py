@@ -195,3 +195,31 @@ def test_a_seated_guest_is_sent_nothing_of_other_tables_and_no_screen_for_a_move
     ann.move({"column": 0})
     assert [type(each).__name__ for each in bob.heard] == ["State", "Notice"]
     assert bob.last(State).view is None
+
+
+def test_a_crowd_is_sent_a_short_list_once_a_second_and_its_match_at_once():
+    names = [f"Guest {number}" for number in range(40)]
+    guests = Guests(*names)
+    guests.sit_down(*names, game="simple21")
+    guests.wait(1)
+    last, owner = guests[names[-1]], guests[names[0]]
+    assert ([each.name for each in last.main.queue][-2:], last.main.more_seats) == (
+        [names[37], names[39]],
+        1,
+    )
+    assert owner.offer("remove", "").field.name == "name"
+    owner.take("ready")
+    last.heard.clear()
+    for name in names[1:7]:
+        guests[name].take("ready")
+    assert last.heard == []
+    guests[names[7]].take("ready")
+    assert last.main.match == last.last(State).match
+
+
+def test_the_lobby_suggests_what_seats_everyone_and_says_how_long_each_takes():
+    ann, *_ = guests = Guests("Ann", "Bob", "Cy")
+    guests.wait(1)
+    assert ann.main.suggested_for == "For the 3 of you"
+    assert {"simple21", "connect4"} & set(ann.main.suggested) == {"simple21"}
+    assert ann.main.games[0].length == "about 2 minutes"
