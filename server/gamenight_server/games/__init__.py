@@ -24,9 +24,17 @@ from gamenight_protocol.scenes.scene import (
 )
 from gamenight_protocol.terms import Outcome, Seat
 from gamenight_server.games.facts import Facts
+from gamenight_server.games.leaderboard import (
+    Leaderboard,
+    Standing,
+    leaders_table,
+    standing_in_words,
+    winner_in_words,
+)
 from gamenight_server.games.open_moves import Illegal, typed_text
 from gamenight_server.games.packs import Item, PackFormat
 from gamenight_server.games.rules import BotTurn, Deadline, Rules
+from gamenight_server.games.seats import with_seat
 from gamenight_server.games.verdict import Verdict
 
 __all__ = [
@@ -50,6 +58,7 @@ __all__ = [
     "Group",
     "Illegal",
     "Item",
+    "Leaderboard",
     "News",
     "NumberInput",
     "Outcome",
@@ -60,8 +69,13 @@ __all__ = [
     "Seat",
     "Seed",
     "Spec",
+    "Standing",
     "Text",
     "TextInput",
     "Verdict",
+    "leaders_table",
+    "standing_in_words",
     "typed_text",
+    "winner_in_words",
+    "with_seat",
 ]
