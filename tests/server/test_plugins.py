@@ -2,12 +2,13 @@ import pytest
 
 from gamenight_client import Reconnected, State
 from gamenight_protocol.errors import GamenightError
+from gamenight_server import catalog
 from gamenight_server.plugins import load_games
 from tests.support.rules import REPOSITORY
 
 EXAMPLE = REPOSITORY / "examples" / "spoof.py"
 SOURCE = EXAMPLE.read_text()
-BUILT_IN = ["simple21", "blackjack", "connect4", "2048"]
+BUILT_IN = [game.name for game in catalog.BUILT_IN]
 
 
 def names(*files):
