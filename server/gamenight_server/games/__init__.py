@@ -23,10 +23,12 @@ from gamenight_protocol.scenes.scene import (
     TextInput,
 )
 from gamenight_protocol.terms import Outcome, Seat
+from gamenight_protocol.wording import counted, listed
 from gamenight_server.games.facts import Facts
 from gamenight_server.games.open_moves import Illegal, typed_text
 from gamenight_server.games.packs import Item, PackFormat
 from gamenight_server.games.rules import BotTurn, Deadline, Rules
+from gamenight_server.games.seats import with_seat
 from gamenight_server.games.verdict import Verdict
 
 __all__ = [
@@ -63,5 +65,8 @@ __all__ = [
     "Text",
     "TextInput",
     "Verdict",
+    "counted",
+    "listed",
     "typed_text",
+    "with_seat",
 ]
