@@ -53,6 +53,10 @@ class Cell(Piece, frozen=True):
     colour: Colour | None = None
     rank: Annotated[int, Meta(ge=0)] = 0
     """Of a tile: 1 is the palest and 11 the hottest, and all above are dark."""
+    note: Label = ""
+    """Stands under a word: who points at it, say."""
+    secret: bool = False
+    """A word's colour is not yet public, so it is drawn as a tint and not filled in."""
 
 
 class Card(Piece, frozen=True):
