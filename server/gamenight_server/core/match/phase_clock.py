@@ -22,10 +22,10 @@ class PhaseClock:
         if deadline is None or deadline.phase != self._phase:
             self._countdown.stop()
         if deadline is not None:
-            self._phase, self.seconds = (
-                deadline.phase,
-                deadline.seconds * (self._pace if idle else 1),
-            )
+            # A phase keeps the length that it began with, even once everyone has moved.
+            if not self._countdown.started:
+                self._phase = deadline.phase
+                self.seconds = deadline.seconds * (self._pace if idle else 1)
             self._countdown.run(self.seconds, now, held=not ticking)
 
     def restart(self) -> None:
