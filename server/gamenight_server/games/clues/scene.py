@@ -100,7 +100,11 @@ def scene(view: View, facts: Facts[Action]) -> Scene:
                 Text(roster, team),
             )
         ],
-        status=[f"{prompt.caption}: {prompt.text}", *_own_part(view), *_status(view, facts)],
+        status=[
+            f"{prompt.caption}: {prompt.text.rstrip('.')}.",
+            *_own_part(view),
+            *_status(view, facts),
+        ],
         news=news,
         choices=_choices(view, facts),
         form=_FORM if view.is_giving_a_clue() and facts.legal else None,

@@ -8,7 +8,7 @@ from gamenight_server.games import Illegal, typed_text
 from gamenight_server.games.clues.view import MAX_CLUE_CHARACTERS, Action, View
 
 STARTS: Final = "starts-"
-MOST_LETTERS_SPELLED: Final = 3
+MOST_LETTERS_SPELLED: Final = 4
 
 
 def bare(word: str) -> str:
@@ -38,15 +38,17 @@ def spelled_by(clue: str, view: View) -> list[int]:
 
 
 def spelling_clues(view: View) -> list[Action]:
-    """Those that mean only the captain's own words. The one that means the most comes first."""
-    own = [p for p, owner in enumerate(view.owners) if owner == view.team and not view.found[p]]
-    clues: dict[tuple[int, ...], Action] = {}
+    """The best comes first: it fits the fewest words of others, and then the most of one's own."""
+    own = {p for p, owner in enumerate(view.owners) if owner == view.team and not view.found[p]}
+    clues: dict[frozenset[int], Action] = {}
     for letters in range(1, MOST_LETTERS_SPELLED + 1):
-        for place in own:
+        for place in sorted(own):
             try:
                 clue = checked_clue(STARTS + bare(view.words[place])[:letters], view.words)
             except Illegal:
                 continue
-            if (meant := spelled_by(clue, view)) and set(meant) <= set(own):
-                clues.setdefault(tuple(meant), Action("clue", clue=clue, number=len(meant)))
-    return sorted(clues.values(), key=lambda action: -action.number)
+            meant = frozenset(spelled_by(clue, view))
+            if number := len(meant & own):
+                clues.setdefault(meant, Action("clue", clue=clue, number=number))
+    ranked = sorted(clues, key=lambda meant: (len(meant - own), -len(meant & own)))
+    return [clues[meant] for meant in ranked]

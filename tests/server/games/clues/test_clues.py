@@ -99,6 +99,11 @@ def test_a_bot_leaves_the_guess_to_a_person():
     assert RULES.to_act(RULES.withdraw(state, 4)) == (2,)
 
 
+def test_a_bot_captain_has_a_clue_even_if_the_words_begin_alike():
+    alike = replace(RULES.time_up(teams()), words=tuple(f"water{n}" for n in range(25)))
+    assert RULES.legal_actions(RULES.view(alike, 0))[0].clue == "starts-w"
+
+
 def test_a_captain_who_leaves_is_replaced_and_a_team_of_one_loses():
     state = RULES.withdraw(RULES.time_up(teams()), 0)
     assert RULES.to_act(state) == (2,)
