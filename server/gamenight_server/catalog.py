@@ -1,9 +1,11 @@
 """The games that come with the server."""
 
+from gamenight_server.bots.plugin_bots import strategies_for
 from gamenight_server.bots.strategy import by_level
 from gamenight_server.core.world.game import Game
 from gamenight_server.games.blackjack import Blackjack
 from gamenight_server.games.blackjack import bots as blackjack
+from gamenight_server.games.clues import Clues
 from gamenight_server.games.connect4 import Connect4
 from gamenight_server.games.connect4 import bots as connect4
 from gamenight_server.games.game2048 import Game2048
@@ -12,6 +14,7 @@ from gamenight_server.games.quips import Quips
 from gamenight_server.games.quiz import Quiz
 from gamenight_server.games.simple21 import Simple21
 from gamenight_server.games.simple21 import bots as simple21
+from gamenight_server.games.werewolf import Werewolf
 from gamenight_server.packs import with_standard_pack
 
 BUILT_IN: tuple[Game, ...] = (
@@ -21,4 +24,6 @@ BUILT_IN: tuple[Game, ...] = (
     Game(Game2048(), by_level(game2048.easy, game2048.normal, game2048.hard, hard_is_slow=True)),
     with_standard_pack(Game(Quiz())),
     with_standard_pack(Game(Quips())),
+    with_standard_pack(Game(Clues(), strategies_for(Clues()))),
+    Game(Werewolf(), strategies_for(Werewolf())),
 )

@@ -23,6 +23,7 @@ from gamenight_protocol.scenes.scene import (
     TextInput,
 )
 from gamenight_protocol.terms import Outcome, Seat
+from gamenight_protocol.wording import counted, listed
 from gamenight_server.games.facts import Facts
 from gamenight_server.games.leaderboard import (
     Leaderboard,
@@ -73,7 +74,9 @@ __all__ = [
     "Text",
     "TextInput",
     "Verdict",
+    "counted",
     "leaders_table",
+    "listed",
     "standing_in_words",
     "typed_text",
     "winner_in_words",
