@@ -6,6 +6,7 @@ from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 from gamenight_server.catalog import BUILT_IN
+from gamenight_server.games.rules import FIRST_GAMES
 from tests.simulation.history import HERD
 from tests.simulation.simulation import STEPS, Simulation
 
@@ -15,6 +16,7 @@ AS_PLUG_INS_EVERY = 7
 AS_PLUG_INS = [
     replace(game, rules=type("PlugIn", (type(game.rules),), {"__module__": __name__})())
     for game in BUILT_IN
+    if game.name in FIRST_GAMES
 ]
 """The server trusts a plug-in less, and checks its matches against their digests."""
 

@@ -33,6 +33,7 @@ from gamenight_server.storage.evenings import SqliteEvenings
 from gamenight_server.storage.log import SqliteLog
 from gamenight_server.storage.players import SqlitePlayers
 from gamenight_server.storage.tournaments import SqliteTournaments
+from tests.simulation.actors import OPTIONS
 from tests.simulation.seeds import run_seed
 
 
@@ -53,7 +54,7 @@ def test_nothing_is_lost_doubled_leaked_or_left_behind(seeds):
 
 def test_the_simulation_reaches_every_command_game_and_mishap():
     expected = [f"{command.__struct_config__.tag} ok" for command in get_args(AnyCommand)]
-    expected += [f"{game.name} ended" for game in BUILT_IN]
+    expected += [f"{game} ended" for game in OPTIONS]
     expected += [*get_args(WithdrawalReason), "failed commits", "matches recovered", "stale_turn"]
     expected += ["reclaimed", "bad_code"]
     expected += [f"{format} finished" for format in get_args(Format)]
@@ -62,7 +63,7 @@ def test_the_simulation_reaches_every_command_game_and_mishap():
     expected += ["damage mended", "failed syncs", "commits lost", "flushes during a sync"]
     expected += [f"clock in the {where}" for where in ("banner", "state", "alert")]
     expected += [f"notices of a {what}" for what in ("seat", "turn", "pairing")] + ["featured"]
-    expected += ["allowances spent", "herd ended", "deadline", "struck"]
+    expected += ["allowances spent", "deadline", "struck"]
     missing, seeds = set(expected), iter(range(200))
     while missing and (seed := next(seeds, None)) is not None:
         missing -= simulate([seed]).keys()

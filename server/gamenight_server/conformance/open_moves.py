@@ -15,7 +15,7 @@ from gamenight_server.conformance.secrets import texts_in
 from gamenight_server.conformance.trials import Broken, Trial
 from gamenight_server.games.open_moves import Illegal
 
-JUNK: Final = (
+JUNK: Final[tuple[object, ...]] = (
     "",
     " ",
     "a\x1b[2J\n",

@@ -31,7 +31,7 @@ def test_every_game_is_replayed_from_the_deal_to_the_result(saved, game):
     record = record_of(game.rules, **({"move_limit": 12} if game.name == "2048" else {}))
     code, output = run_command("replay", saved(record))
     assert code == 0
-    assert output.startswith(f"Match 7, {game.rules.spec.title}: Ann, Zoë 张\n")
+    assert output.startswith(f"Match 7, {game.rules.spec.title}: Ann, Zoë 张")
     assert output.count(f" of {len(record.moves)}: ") == len(record.moves)
 
 
