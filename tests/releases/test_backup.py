@@ -2,7 +2,7 @@
 
 import pytest
 
-from gamenight_server.core.match.turns import SECRETS_SHOWN
+from gamenight_server.core.match.restoring import SECRETS_SHOWN
 from tests.releases.comparing import assert_holds, assert_same_answers
 from tests.releases.conftest import since_format_2
 from tests.support.computers import printed_by

@@ -6,7 +6,7 @@ import pytest
 
 from gamenight_protocol.messages import State
 from gamenight_server.catalog import BUILT_IN
-from gamenight_server.core.match.turns import SECRETS_SHOWN
+from gamenight_server.core.match.restoring import SECRETS_SHOWN
 from gamenight_server.storage import backup, files
 from gamenight_server.storage.backup import back_up, restore
 from gamenight_server.storage.errors import JournalError

@@ -9,7 +9,7 @@ from random import Random
 import pytest
 
 from gamenight_protocol.messages import State
-from gamenight_server.core.match.turns import MOVES_LOST, SECRETS_SHOWN
+from gamenight_server.core.match.restoring import MOVES_LOST, SECRETS_SHOWN
 from gamenight_server.storage.errors import JournalError
 from gamenight_server.storage.files import FILE_NAME, LOG_NAME
 from gamenight_server.storage.inspection import commits_in

@@ -10,7 +10,7 @@ import pytest
 from filelock import FileLock
 
 from gamenight_protocol.files import writing
-from gamenight_server.core.match.turns import SECRETS_SHOWN
+from gamenight_server.core.match.restoring import SECRETS_SHOWN
 from gamenight_server.storage import files, wal
 from gamenight_server.storage.mark import read_mark
 from gamenight_server.storage.store import CHECKPOINT_SECONDS, MAX_CHECKPOINT_DELAY_SECONDS

@@ -13,7 +13,8 @@ from gamenight_protocol.options import variant_of
 from gamenight_protocol.records import Move, Result
 from gamenight_protocol.terms import LeavingReason, Phase, Seat
 from gamenight_protocol.wording import listed
-from gamenight_server.core.match.turns import Effect, Turns
+from gamenight_server.core.match.clocks import Effect
+from gamenight_server.core.match.turns import Turns
 from gamenight_server.core.room import queue
 from gamenight_server.core.room.announcer import Announcer
 from gamenight_server.core.room.broadcast import Broadcast

@@ -7,6 +7,7 @@ from gamenight_protocol.commands import Ready
 from gamenight_protocol.errors import ErrorCode, Refused
 from gamenight_protocol.fairness import commitment_to
 from gamenight_protocol.records import Setup
+from gamenight_server.core.match.restoring import restore_turns
 from gamenight_server.core.match.turns import Turns
 from gamenight_server.core.room.seating import Member
 from gamenight_server.core.world.journal import Lineup, RoomSettings, StoredRoom
@@ -33,7 +34,7 @@ class Rounds:
 
     def restore(self, target: TimerTarget, stored: StoredRoom) -> None:
         self.finished = stored.round
-        self.latest = Turns.restore(self._world, target, stored)
+        self.latest = restore_turns(self._world, target, stored)
         self.running = None if stored.result else self.latest
 
     def check_ready(self, command: Ready) -> None:

@@ -3,7 +3,8 @@
 from math import inf
 
 from gamenight_protocol.limits import DEFAULT_TURN_SECONDS
-from gamenight_server.core.match.turns import Effect, Turns
+from gamenight_server.core.match.clocks import Effect
+from gamenight_server.core.match.turns import Turns
 from gamenight_server.core.room.absence import Absence
 from gamenight_server.core.room.deadlines import Deadlines
 from gamenight_server.core.room.pause import Pause

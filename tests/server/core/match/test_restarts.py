@@ -8,7 +8,7 @@ import pytest
 from gamenight_protocol.codec import encode
 from gamenight_protocol.messages import Record, State
 from gamenight_server.core.match.digest import digest_of
-from gamenight_server.core.match.turns import GAME_CHANGED
+from gamenight_server.core.match.restoring import GAME_CHANGED
 from gamenight_server.core.world.game import Game
 from gamenight_server.games import BaseOptions, BaseView, Rules, Spec, Verdict
 from tests.support.party import Party
