@@ -22,7 +22,7 @@ DEALS_PER_ROUND: Final = 75
 
 
 def seats_for(rules: AnyRules) -> int:
-    """The fewest. But whoever plays a party game alone always wins, so that is played in pairs."""
+    """The fewest. But a party game is about beating others, so that is played in pairs."""
     spec = rules.spec
     is_party_game = defines(rules, "deadline") and not spec.keeps_best_scores
     return max(spec.min_seats, min(2, spec.max_seats)) if is_party_game else spec.min_seats

@@ -247,7 +247,7 @@ class Clues(Rules[Options, State, Action, View]):
         return View(
             seat=viewer,
             phase=state.phase,
-            words=state.words,
+            words=() if state.phase == "teams" else state.words,
             owners=tuple(owner if found or knows else None for owner, found in words),
             found=state.found,
             left=tuple(map(state.left, TEAMS)),

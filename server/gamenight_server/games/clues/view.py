@@ -57,6 +57,7 @@ class View(BaseView, frozen=True):
     seat: Seat | None
     phase: Phase
     words: tuple[str, ...]
+    """Empty while the teams are chosen, when nobody is shown the board."""
     owners: tuple[Owner | None, ...]
     """Whose each word is, as far as the viewer knows."""
     found: tuple[bool, ...]

@@ -8,11 +8,11 @@ from gamenight_server.games import BotTurn, Illegal
 from gamenight_server.games.clues import Clues
 from gamenight_server.games.clues.view import DEFER, STOP, Action, Options
 from gamenight_server.games.steps import deal
-from gamenight_server.packs import read_pack
+from gamenight_server.packs import standard_items
 from tests.support import party_play as play
 
 RULES = Clues()
-PACK = read_pack(RULES.pack_format.standard, RULES.pack_format)
+PACK = standard_items(RULES)
 RED, BLUE, NEUTRAL, TRAP = 0, 9, 17, 24
 
 
