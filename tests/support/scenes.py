@@ -5,6 +5,7 @@ from gamenight_protocol.codec import decode_message
 from gamenight_protocol.records import Move, Setup
 from gamenight_server.core.match.commentary import Commentary, TurnTimer
 from gamenight_server.core.match.match import Match
+from gamenight_server.packs import standard_items
 from gamenight_server.plugins import load_games
 from tests.support.rules import REPOSITORY
 
@@ -24,7 +25,10 @@ class Table:
         if state is not None:
             rules = type("Rigged", (type(rules),), {"start": lambda *_: state})()
         secret, entropies = bytes([seed]) * 32, [bytes(32)] * seats
-        setup = Setup(1, "", rules.spec.name, 1, options, names[:seats], 0, secret, entropies)
+        items = standard_items(rules)[: rules.items_needed(rules.spec.read_options(options), seats)]
+        setup = Setup(
+            1, "", rules.spec.name, 1, options, names[:seats], 0, secret, entropies, items
+        )
         self.match = Match(rules, setup)
         self.match.deal()
         self.commentary = Commentary(self.match)

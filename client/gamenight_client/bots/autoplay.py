@@ -76,8 +76,9 @@ def was_overtaken(latest: State | None, answered: State, refusal: Refused) -> bo
         return False
     if latest is None or latest.withdrawn or len(answered.to_act) > 1:
         return True
-    # A deadline has passed, or a seat whose turn was private has ended the phase.
-    return latest.turn != answered.turn or latest.legal != answered.legal
+    if refusal.code == ErrorCode.STALE_TURN:  # A deadline has passed, if the turn shows it.
+        return latest.turn != answered.turn
+    return latest.legal != answered.legal  # A seat whose turn was private has ended the phase.
 
 
 async def play_matches(

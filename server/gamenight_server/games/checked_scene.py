@@ -127,7 +127,7 @@ def _reaching_all(
     missing = [action for key, action in legal.items() if key not in offered]
     if missing and choices:
         raise BadScene(f"Nothing in it makes the legal move {excerpt(repr(missing[0]))}.")
-    return choices or choices_for(missing)
+    return choices_for(missing) if missing else choices
 
 
 @lru_cache(maxsize=64)

@@ -4,7 +4,7 @@ import pytest
 
 from gamenight_protocol.codec import as_sent, decode_message
 from gamenight_protocol.limits import MAX_NAME_CHARACTERS
-from gamenight_protocol.records import Move, Setup
+from gamenight_protocol.records import NOBODY, Move, Setup
 from gamenight_server.catalog import BUILT_IN
 from gamenight_server.core.match.match import Match
 
@@ -15,12 +15,14 @@ OPTIONS = {"2048": [{"size": 3}, {"size": 8, "move_limit": 20}]}
 def test_a_built_in_games_scenes_are_as_they_would_be_if_the_server_checked_them(game, caplog):
     spec, luck = game.rules.spec, Random(1)
     as_a_plug_in = type("PlugIn", (type(game.rules),), {"__module__": __name__})()
-    for number in range(12):
-        seats = (spec.min_seats, spec.max_seats)[number % 3 == 0]
+    for number in range(2 if game.info.deadlines else 12):
+        seats = (spec.min_seats, min(spec.max_seats, 20))[number % 3 == 0]
         names = [str(seat).ljust(MAX_NAME_CHARACTERS, "W") for seat in range(seats)]
         options = as_sent(spec.read_options(luck.choice(OPTIONS.get(spec.name, [{}]))))
         secret = luck.randbytes(32)
-        setup = Setup(1, "", spec.name, 1, options, names, number, secret, [secret] * seats)
+        count = game.rules.items_needed(spec.read_options(options), seats)
+        items = game.packs.get("standard", ())[:count]
+        setup = Setup(1, "", spec.name, 1, options, names, number, secret, [secret] * seats, items)
         twins = Match(game.rules, setup), Match(as_a_plug_in, setup)
         for match in twins:
             match.deal()
@@ -30,9 +32,11 @@ def test_a_built_in_games_scenes_are_as_they_would_be_if_the_server_checked_them
                 assert trusted.scene == checked.scene
             if twins[0].result:
                 break
-            seat = luck.choice(twins[0].to_act)
-            move = Move(seat, luck.choice(twins[0].legal[seat].actions))
-            move = Move(seat, withdrew="closed") if luck.random() < 0.02 else move
+            move = Move(NOBODY, event="deadline")
+            if twins[0].to_act:
+                seat = luck.choice(twins[0].to_act)
+                move = Move(seat, luck.choice(twins[0].legal[seat].actions))
+                move = Move(seat, withdrew="closed") if luck.random() < 0.02 else move
             for match in twins:
                 match.play(move)
     assert not caplog.records

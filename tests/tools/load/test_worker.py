@@ -47,19 +47,20 @@ def a_match(stats):
 
 
 async def test_every_game_is_played_to_its_end_and_nothing_is_left(start_server, connect):
-    server = await start_server(games=load_games([EXAMPLES / "spoof.py"]), password="sesame")
+    games = load_games([EXAMPLES / "spoof.py"])
+    server = await start_server(games=games, password="sesame")
     report = await load(
         server,
-        lambda stats: len(stats.matches) == 5,
+        lambda stats: len(stats.matches) == len(games),
         password="sesame",
         game="all",
-        clients=13,
+        clients=28,
         players=3,
         spectators=6,
         options=["move_limit=5"],
     )
-    assert (report.exit_code, report.errors, report.clients) == (0, 0, 19)
-    assert set(report.games) == {"simple21", "blackjack", "connect4", "2048", "spoof"}
+    assert (report.exit_code, report.errors, report.clients) == (0, 0, 34)
+    assert set(report.games) == {game.name for game in games}
     assert report.moves == report.latency_ms.samples == sum(at.moves for at in report.timeline)
     assert not server.hub.lobby.rooms
     ann = await connect("Ann", to=server, password="sesame")

@@ -19,7 +19,9 @@ class PhaseClock:
         return self._countdown.deadline
 
     def follow(self, deadline: Deadline | None, now: float, *, idle: bool, ticking: bool) -> None:
-        if deadline is None or deadline.phase != self._phase:
+        # Programs that play without pauses do not sit out the rest of a phase either.
+        hurried = idle and not self._pace and self.seconds > 0
+        if deadline is None or deadline.phase != self._phase or hurried:
             self._countdown.stop()
         if deadline is not None:
             # A phase keeps the length that it began with, even once everyone has moved.
