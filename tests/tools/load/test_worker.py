@@ -49,9 +49,14 @@ def a_match(stats):
 async def test_every_game_is_played_to_its_end_and_nothing_is_left(start_server, connect):
     games = load_games([EXAMPLES / "spoof.py"])
     server = await start_server(games=games, password="sesame")
+
+    def all_have_ended(stats):
+        server.now += 1  # A deadline passes only when the test's clock moves.
+        return len(stats.matches) == len(games)
+
     report = await load(
         server,
-        lambda stats: len(stats.matches) == len(games),
+        all_have_ended,
         password="sesame",
         game="all",
         clients=28,
