@@ -70,6 +70,8 @@ def welcome_back(room: Room, player: Player) -> None:
 def follow_presence(room: Room, player: Player) -> bool:
     """The player has come or gone. Tells whether everyone has been sent the match again."""
     if not room.seating.plays(player):
+        if len(room.seating.spectators) >= room.world.max_spectators:
+            room.broadcast.redraw()  # Only an absent spectator makes way for another.
         return False
     room.fill_seats()
     shown = room.follow_clocks(returning=player if player.present else None)
@@ -88,6 +90,8 @@ def note_absence(room: Room, player: Player) -> None:
         follow_presence(room, player)
     elif player.bot:
         room.let_go(player)  # Programs are not kept to watch.
+    else:
+        follow_presence(room, player)
 
 
 def stand_up(room: Room, player: Player) -> None:
