@@ -51,11 +51,15 @@ def shortened(text: str, most_characters: int) -> str:
     return text if len(text) <= most_characters else f"{text[: most_characters - 3]}..."
 
 
+def visible_form(name: str) -> str:
+    """The name without what is invisible, and with one spelling for each letter."""
+    visible = "".join(c for c in printable(name) if c not in _JOINERS and c not in _VARIANT_PICKERS)
+    return " ".join(unicodedata.normalize("NFKC", visible).split())
+
+
 def name_key(name: str) -> str:
     """Equal for names that a reader would take for the same one."""
-    visible = "".join(c for c in printable(name) if c not in _JOINERS and c not in _VARIANT_PICKERS)
-    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", visible).casefold())
-    return " ".join(folded.split())
+    return unicodedata.normalize("NFKC", visible_form(name).casefold())
 
 
 def clean_name(text: str) -> str:
