@@ -56,6 +56,10 @@ class Hello(Command, tag="hello"):
     """In place of a token. It brings its own name."""
     screens: Viewing | None = None
     """Asks for screens and notices, in place of the messages that programs get."""
+    secret: Annotated[str, Meta(min_length=32, max_length=128)] | None = None
+    """Random, and the same until a `welcome` comes. It makes this `hello` safe to send again."""
+    visit: bool = False
+    """Come in as a new program. The `token` only shows that a lock is not meant for the sender."""
 
 
 class Submit(Command, tag="submit"):

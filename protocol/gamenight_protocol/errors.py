@@ -12,6 +12,8 @@ class ErrorCode(StrEnum):
     HELLO_FIRST = auto()
     BAD_NAME = auto()
     NAME_TAKEN = auto()
+    IS_THAT_YOU = auto()
+    MOVED = auto()
     BAD_TOKEN = auto()
     BAD_CODE = auto()
     BAD_PASSWORD = auto()

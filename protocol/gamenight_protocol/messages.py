@@ -57,6 +57,8 @@ class Welcome(Message, tag="welcome", frozen=True):
     """Whether the host has paused the server."""
     page: str | None = None
     """The URL of the page for browsers, if there is one. With `#CODE` it leads into a room."""
+    note: str | None = None
+    """A sentence that says so, if the name that was asked for is kept for another player."""
 
 
 class ReclaimCode(Message, tag="reclaim_code", frozen=True):

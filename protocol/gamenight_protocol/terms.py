@@ -36,6 +36,7 @@ Order: TypeAlias = Literal[
     "new-evening",
     "void",
     "reclaim",
+    "admit",
     "cancel",
     "award",
     "draw",

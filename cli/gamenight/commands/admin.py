@@ -42,6 +42,7 @@ def admin(
     announce TEXT   tell everyone
     mute NAME       stop a player's chat, until `unmute NAME`
     kick NAME       withdraw and disconnect a player
+    admit [NAME]    let in a guest who is asked "Is that you?", or list them
     reclaim NAME    make a code that gets a player their name and seat back
     close CODE      close a room
     lock            admit no new players, until `unlock`
@@ -59,7 +60,7 @@ def admin(
 
     if order in _SUBJECTS and not subject:
         raise BadParameter(f"say `gamenight admin {order} {_SUBJECTS[order]}`.")
-    if subject and order not in _SUBJECTS:
+    if subject and order not in (*_SUBJECTS, "admit"):
         raise BadParameter(f"`gamenight admin {order}` takes nothing after it.")
     report = orders.send(admin_key.data_folder(data), order, " ".join(subject or []))
     if as_json:

@@ -30,6 +30,8 @@ _DESCRIPTIONS: Final = {
     "rounds": "a round of tournament {0}",
     "past_tournaments": "the result of tournament {0}",
     "reclaim_codes": "the reclaim code of player {0}",
+    "names": "the last visit of player {0}",
+    "retired_tokens": "a former token of player {1}",
     "backlog": "the changes of commit {0}",
 }
 _SEQUENCES: Final = frozenset({"moves", "rounds", "backlog"})

@@ -6,8 +6,11 @@ from msgspec.structs import astuple
 
 from gamenight_protocol.text import name_key
 from gamenight_server.core.world.journal import StoredCode, StoredPlayer
+from gamenight_server.core.world.lookalikes import skeleton
 from gamenight_server.storage.backlog import Backlog
 from gamenight_server.storage.transaction import Transaction
+
+_HASH_BEGINS = "token_hash BETWEEN ? AND ? LIMIT 1"
 
 
 class SqlitePlayers:
@@ -36,14 +39,38 @@ class SqlitePlayers:
         return next(iter(self._where("token_hash = ?", token_hash)), None)
 
     def with_hint(self, hint: bytes) -> StoredPlayer | None:
-        bounds = hint, hint + b"\xff" * 32
-        return next(iter(self._where("token_hash BETWEEN ? AND ? LIMIT 1", *bounds)), None)
+        return next(iter(self._where(_HASH_BEGINS, *_bounds_of(hint))), None)
+
+    def retire_token(self, token_hash: bytes, player: int) -> None:
+        self._sql.put("retired_tokens", token_hash, player)
+
+    def retired_token(self, hint: bytes) -> tuple[bytes, int] | None:
+        rows = self._sql.rows("retired_tokens", f"WHERE {_HASH_BEGINS}", *_bounds_of(hint))
+        return (rows[0][0], rows[0][1]) if rows else None
+
+    def note_visit(self, player: StoredPlayer, at: int) -> None:
+        self._sql.put("names", player.id, name_key(player.name), skeleton(player.name), at)
+
+    def restore_names(self) -> None:
+        """File again each person whose row of `names` was lost to damage."""
+        for player in self._where("NOT bot AND id NOT IN (SELECT player FROM names)"):
+            self.note_visit(player, 0)
 
     def people_called(self, name: str) -> list[StoredPlayer]:
-        # SQLite can fold only ASCII, which spares Python most of the names.
-        key, not_ascii = name_key(name), "length(name) < length(CAST(name AS BLOB))"
-        likely = self._where(f"NOT bot AND (lower(name) = ? OR {not_ascii})", key)
-        return [player for player in likely if name_key(player.name) == key]
+        return self._where("id IN (SELECT player FROM names WHERE name_key = ?)", name_key(name))
+
+    def people_like(self, name: str) -> list[StoredPlayer]:
+        alike = "WHERE name_key = ? OR skeleton = ? ORDER BY last_seen DESC, player DESC"
+        rows = self._sql.rows("names", alike, name_key(name), skeleton(name))
+        return [player for id, *_ in rows if (player := self.with_id(id))]
+
+    def is_remembered(self, id: int, since: int) -> bool:
+        traces = """
+            SELECT 1 FROM names WHERE player = ?1 AND last_seen >= ?2
+            UNION ALL SELECT 1 FROM standings WHERE player = ?1
+            UNION ALL SELECT 1 FROM best_scores WHERE player = ?1 LIMIT 1
+        """
+        return bool(self._sql.read(traces, id, since))
 
     def muted(self) -> list[StoredPlayer]:
         return self._where("muted")
@@ -74,6 +101,10 @@ class SqlitePlayers:
         return [
             StoredPlayer(id, token, name, *map(bool, flags)) for id, token, name, *flags in rows
         ]
+
+
+def _bounds_of(hint: bytes) -> tuple[bytes, bytes]:
+    return hint, hint + b"\xff" * 32
 
 
 def names_of(sql: Transaction, ids: Iterable[int]) -> dict[int, str]:

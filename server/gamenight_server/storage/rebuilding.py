@@ -20,6 +20,7 @@ from gamenight_server.storage.checksums import (
 from gamenight_server.storage.doubt import LatestCommits, mark_rooms_in_doubt
 from gamenight_server.storage.evenings import SqliteEvenings
 from gamenight_server.storage.log import SqliteLog
+from gamenight_server.storage.players import SqlitePlayers
 from gamenight_server.storage.results import SqliteResults
 from gamenight_server.storage.schema import (
     FIRST_WITH_CHECKSUMS,
@@ -71,6 +72,7 @@ def reconcile(
     log = SqliteLog(backlog)
     rooms = [room for _, room in log.rooms() if room]
     _restore_counts(sql, backlog, rooms)
+    SqlitePlayers(sql, backlog).restore_names()
     _settle_lost_endings(sql, backlog, rooms)
     matches = {room.lineup.setup.match for room in rooms if room.lineup}
     owners = [_owner_of(row, matches) for row in losses.rows["moves"]]

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Final
 
+from gamenight_protocol.text import name_key
+from gamenight_server.core.world.lookalikes import skeleton
 from gamenight_server.storage.checksums import checksum
 
 APPLICATION_ID: Final = int.from_bytes(b"GmNt")
@@ -138,6 +140,26 @@ MIGRATIONS: Final = (
     INSERT INTO backlog SELECT rowid, changes, checksum(rowid, changes) FROM old_backlog;
     DROP TABLE old_backlog;
     """,
+    """
+    CREATE TABLE names (
+        player INTEGER PRIMARY KEY,
+        name_key TEXT NOT NULL,
+        skeleton TEXT NOT NULL,
+        last_seen INTEGER NOT NULL,
+        checksum INTEGER
+    );
+    INSERT INTO names
+        SELECT id, name_key(name), skeleton(name), 0, NULL FROM players WHERE NOT bot;
+    UPDATE names SET checksum = checksum(player, name_key, skeleton, last_seen);
+    CREATE INDEX names_by_key ON names (name_key);
+    CREATE INDEX names_by_skeleton ON names (skeleton);
+
+    CREATE TABLE retired_tokens (
+        token_hash BLOB PRIMARY KEY,
+        player INTEGER NOT NULL,
+        checksum INTEGER
+    ) WITHOUT ROWID;
+    """,
 )
 
 
@@ -149,6 +171,8 @@ def connect(where: Path | str) -> sqlite3.Connection:
     # Damaged text must reach its checksum, rather than fail the whole query.
     database.text_factory = lambda text: text.decode(errors="replace")
     database.create_function("checksum", -1, checksum)
+    database.create_function("name_key", 1, lambda name: name_key(str(name)))
+    database.create_function("skeleton", 1, lambda name: skeleton(str(name)))
     return database
 
 

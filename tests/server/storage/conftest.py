@@ -18,7 +18,10 @@ def _evening(tmp_path_factory):
         journal.evenings.set_current(1, 5)
         for number in range(1, 21):
             id, match = journal.players.new_id(), journal.log.new_match_id()
-            journal.players.save(StoredPlayer(id, bytes([id]) * 32, f"P{id}", False, False, False))
+            player = StoredPlayer(id, bytes([id]) * 32, f"P{id}", False, False, False)
+            journal.players.save(player)
+            journal.players.note_visit(player, 5)
+            journal.players.retire_token(bytes([100 + id]) * 32, id)
             journal.players.save_code(StoredCode(id, f"code {id}", 5))
             journal.results.add_outcome(id, "connect4", "win")
             journal.results.add_score(match, id, "2048", "", 100 * id)

@@ -57,6 +57,11 @@ def _carry_out(
             return Report(players=[_player_status(lobby, each, names[each.id]) for each in players])
         case "reclaim":
             return _reclaim(lobby, command.subject)
+        case "admit" if not command.subject:
+            waiting = listed(map(str, lobby.roster.claims.waiting()))
+            return Report(done=f"Asking to be let in: {waiting or 'nobody'}.")
+        case "admit":
+            done = f"{lobby.roster.claims.admit(command.subject)} is let in."
         case "announce":
             done = _announce(evening, clean_chat(command.subject))
         case "mute" | "unmute":

@@ -8,6 +8,7 @@ from gamenight_protocol.errors import ErrorCode, Refused
 from gamenight_protocol.limits import REVISION
 from gamenight_protocol.messages import Welcome
 from gamenight_server.core.commands.guesses import same_secret
+from gamenight_server.core.lobby.identifying import identify
 from gamenight_server.core.lobby.lobby import Lobby
 from gamenight_server.core.world.limits import MAX_LISTED
 from gamenight_server.core.world.sessions import Player, Session
@@ -22,12 +23,15 @@ def greet(lobby: Lobby, session: Session, hello: Hello, encoded_games: Raw) -> P
         problem = "That password is wrong." if hello.password else "This server has a password."
         advice = "Ask the host for it, and give it with --password."
         raise Refused(ErrorCode.BAD_PASSWORD, f"{problem} {advice}")
-    player, token = lobby.roster.sign_in(session, hello)
+    player, token, name, note = identify(world, lobby.roster, hello, session.peer.address)
+    lobby.roster.sign_in(session, player, name, token)
+    if hello.secret:
+        lobby.roster.claims.withdraw(hello.secret)
     if hello.screens:
         session.viewing, session.raw = hello.screens, hello.screens.receipts
     address_budget = session.peer.budget
     session.peer.bill_to(player.id)
-    if not (hello.token or hello.code):  # or a new name each time would shed all debt
+    if hello.visit or not (hello.token or hello.code):  # or each new player would shed all debt
         session.peer.budget.share_debt_of(address_budget, world.clock())
     room, results = lobby.room_of.get(player), world.journal.results
     welcome = Welcome(
@@ -40,6 +44,7 @@ def greet(lobby: Lobby, session: Session, hello: Hello, encoded_games: Raw) -> P
         addresses=world.addresses,
         paused=world.host_pause.active,
         page=world.page,
+        note=note,
     )
     world.outbox.send(session, encode(welcome))
     return player

@@ -14,6 +14,10 @@ CODE_SECONDS: Final = 5 * 60
 CODE_LENGTH: Final = 8
 
 
+def bare_code(typed: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", typed))).upper()
+
+
 @dataclass(eq=False)
 class _Pending:
     stored: StoredCode
@@ -44,8 +48,7 @@ class ReclaimCodes:
 
     def owner(self, typed: str) -> int | None:
         """The id of the player whose code this is, however it is spaced and in any case."""
-        code = "".join(filter(str.isalnum, unicodedata.normalize("NFKC", typed))).upper()
-        stored = self._by_code.get(code)
+        stored = self._by_code.get(bare_code(typed))
         # The timer's clock may have stood still while the computer slept.
         return stored.player if stored and self._world.calendar() <= stored.expires_at else None
 

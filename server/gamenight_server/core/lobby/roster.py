@@ -5,17 +5,19 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from itertools import chain
 
-from gamenight_protocol.commands import Hello
 from gamenight_protocol.errors import CloseCode, ErrorCode, Refused
 from gamenight_protocol.recognition import Challenge, hash_token
-from gamenight_protocol.text import clean_name, excerpt, name_key
-from gamenight_server.core.lobby.reclaiming import CODE_SECONDS, ReclaimCodes
+from gamenight_protocol.text import excerpt, name_key
+from gamenight_server.core.lobby.claims import Claims
+from gamenight_server.core.lobby.reclaiming import ReclaimCodes
 from gamenight_server.core.room.room import Room
+from gamenight_server.core.world.journal import StoredPlayer
 from gamenight_server.core.world.namesakes import number_in, with_number
 from gamenight_server.core.world.sessions import Player, Session
 from gamenight_server.core.world.world import World
 
-TOKEN_BYTES = 20
+NAME_KEPT_SECONDS = 30 * 24 * 60 * 60
+"""Someone who has no results keeps their name for this long after their last visit."""
 
 log = logging.getLogger("gamenight")
 
@@ -34,6 +36,7 @@ class Roster:
         """Connected, seated, or kept."""
         self._kept: Counter[Player] = Counter()
         self.codes = ReclaimCodes(world)
+        self.claims = Claims(world)
         if self._stored.server_id() is None:
             self._stored.set_server_id(int.from_bytes(world.random_bytes(8)) >> 1)
         self.server_id = f"{self._stored.server_id():016x}"
@@ -42,32 +45,27 @@ class Roster:
     def __iter__(self) -> Iterator[Player]:
         return iter(self._by_token.values())
 
-    def sign_in(self, session: Session, hello: Hello) -> tuple[Player, str]:
-        """Attach the session to its player, old or new, and return them with their token."""
-        known = self._recognise(hello)
-        if self.locked and (known is None or known.kicked):
-            raise Refused(ErrorCode.NOT_ALLOWED, "The host has locked this server to new players.")
-        name = self._name_for(hello, known)
-        token = hello.token or self._world.random_bytes(TOKEN_BYTES).hex()
-        player = known or Player(self._stored.new_id(), hash_token(token), name, hello.bot)
-        if hello.code:
-            self.codes.cancel(player.id)
-            self._by_token.pop(player.token_hash, None)
-            player.token_hash = hash_token(token)
-        if known is None or hello.code or player.name != name or player.kicked:
-            self._give_up_name(player)
-            player.name, player.kicked = name, False
+    def sign_in(self, session: Session, player: Player, name: str, token: str) -> None:
+        """Attach the session to its player, who has this name and this token from now on."""
+        stored = self._stored.with_id(player.id)
+        reason = "You have connected from somewhere else."
+        if hash_token(token) != player.token_hash:
+            self._replace_token(player, hash_token(token))
+            reason = "You have moved to another device. Join again to come back to this one."
+        self._give_up_name(player)
+        player.name, player.kicked = name, False
+        if player.stored() != stored:
             self._stored.save(player.stored())
         if older := player.session:
             older.player = None
-            reason = "You have connected from somewhere else."
             self._world.outbox.dismiss(older, CloseCode.REPLACED, reason)
         session.player, player.session = player, session
         self.refile(player)
         if not player.bot:
             self.people[player] = None
-            log.info("%s %s from %s.", name, "is back" if known else "joined", session.peer.address)
-        return player, token
+            self._stored.note_visit(player.stored(), int(self._world.calendar()))
+            verb = "is back" if stored else "joined"
+            log.info("%s %s from %s.", name, verb, session.peer.address)
 
     def sign_out(self, player: Player) -> None:
         if session := player.session:
@@ -79,7 +77,7 @@ class Roster:
 
     def refile(self, player: Player) -> None:
         """The player has come, gone or moved: keep what they have a claim to, and no more."""
-        if player.session or self._is_seated(player):
+        if player.session or self.is_seated(player):
             self._by_name.setdefault(name_key(player.name), player)
         else:
             self._give_up_name(player)
@@ -87,6 +85,10 @@ class Roster:
             self._by_token[player.token_hash] = player
         elif self._by_token.pop(player.token_hash).bot:
             self._stored.forget(player.id)
+
+    def is_seated(self, player: Player) -> bool:
+        room = self._room_of.get(player)
+        return player in self._kept or (room is not None and room.seating.plays(player))
 
     def keep(self, player: Player) -> None:
         """Until as many calls of `release`, they have the claims of someone who is seated."""
@@ -101,14 +103,46 @@ class Roster:
 
     def recall(self, id: int) -> Player | None:
         """Someone who is here, or else in the journal."""
-        if stored := self._stored.with_id(id):
-            return self._by_token.get(stored.token_hash) or Player.restore(stored)
-        return None
+        stored = self._stored.with_id(id)
+        return self._player(stored) if stored else None
+
+    def with_token(self, token: str) -> Player | None:
+        token_hash = hash_token(token)
+        if player := self._by_token.get(token_hash):
+            return player
+        stored = self._stored.with_token(token_hash)
+        return Player.restore(stored) if stored else None
+
+    def with_retired_token(self, token: str) -> Player | None:
+        """Return whoever had this token until they moved to another device."""
+        retired = self._stored.retired_token(hash_token(token))
+        return self.recall(retired[1]) if retired else None
+
+    def using(self, name: str) -> Player | None:
+        """Return the person or program that is connected or seated under this name."""
+        return self._by_name.get(name_key(name))
+
+    def owner_of(self, name: str) -> Player | None:
+        """Return the person whose name this is, whether they are here or away."""
+        if user := self.using(name):
+            return None if user.bot else user
+        owners = (each for each in self.owners_like(name) if name_key(each.name) == name_key(name))
+        return next(owners, None)
+
+    def owners_like(self, name: str) -> Iterator[Player]:
+        """Yield the people who still own this name, or one that looks like it."""
+        since = int(self._world.calendar()) - NAME_KEPT_SECONDS
+        for stored in self._stored.people_like(name):
+            if stored.token_hash in self._by_token or self._stored.is_remembered(stored.id, since):
+                yield self._player(stored)
 
     def proofs(self, challenge: Challenge) -> list[str]:
-        """One for each of the hinted tokens that is still good."""
-        known = filter(None, map(self._stored.with_hint, challenge.hints))
-        return [challenge.proof(self.server_id, player.token_hash) for player in known]
+        """Prove the hinted tokens that are good, or else those whose player has moved."""
+        hints = challenge.hints
+        hashes = [player.token_hash for player in filter(None, map(self._stored.with_hint, hints))]
+        if not hashes:
+            hashes = [each for each, _ in filter(None, map(self._stored.retired_token, hints))]
+        return [challenge.proof(self.server_id, each) for each in hashes]
 
     def set_muted(self, player: Player, muted: bool) -> None:
         player.muted = muted
@@ -146,40 +180,17 @@ class Roster:
         fits = player and name_key(with_number(player.id, player.name)) == name_key(label)
         return player if fits else None
 
-    def _recognise(self, hello: Hello) -> Player | None:
-        if hello.code is None:
-            return None if hello.token is None else self._with_token(hello.token)
-        if hello.token is not None:
-            raise Refused(ErrorCode.BAD_MESSAGE, "Say hello with a token or a code, not both.")
-        if player := self.recall(self.codes.owner(hello.code) or 0):
-            return player
-        problem = f"That code is wrong, used, or more than {CODE_SECONDS // 60} minutes old."
-        advice = "Get another from your old device, or from the host."
-        raise Refused(ErrorCode.BAD_CODE, f"{problem} {advice}")
+    def _player(self, stored: StoredPlayer) -> Player:
+        return self._by_token.get(stored.token_hash) or Player.restore(stored)
 
-    def _with_token(self, token: str) -> Player:
-        token_hash = hash_token(token)
-        if player := self._by_token.get(token_hash):
-            return player
-        if stored := self._stored.with_token(token_hash):
-            return Player.restore(stored)
-        problem = "This server does not know that token. Say hello without one to start afresh."
-        raise Refused(ErrorCode.BAD_TOKEN, problem)
-
-    def _name_for(self, hello: Hello, known: Player | None) -> str:
-        if known and self._is_seated(known):
-            return known.name
-        name = known.name if known and hello.code else clean_name(hello.name)
-        if self._by_name.get(name_key(name), known) is not known:
-            advice = "Use the code once they have quit." if hello.code else "Pick another name."
-            raise Refused(ErrorCode.NAME_TAKEN, f"Someone here is called {name}. {advice}")
-        return name
+    def _replace_token(self, player: Player, token_hash: bytes) -> None:
+        self.codes.cancel(player.id)
+        self._by_token.pop(player.token_hash, None)
+        if not player.bot:
+            self._stored.retire_token(player.token_hash, player.id)
+        player.token_hash = token_hash
 
     def _give_up_name(self, player: Player) -> None:
         key = name_key(player.name)
         if self._by_name.get(key) is player:
             del self._by_name[key]
-
-    def _is_seated(self, player: Player) -> bool:
-        room = self._room_of.get(player)
-        return player in self._kept or (room is not None and room.seating.plays(player))

@@ -14,6 +14,7 @@ from gamenight_protocol.terms import Level, Outcome, Seat
 from gamenight_protocol.text import excerpt, name_key
 from gamenight_server.core.world.journal import StoredMember, StoredRoom
 from gamenight_server.core.world.limits import MAX_BARRED
+from gamenight_server.core.world.namesakes import with_number
 from gamenight_server.core.world.sessions import Player
 
 BOT_NAMES = ("Manny", "Moe", "Jack", "Ada", "Otto", "Pixel", "Rusty", "Vera", "Ziggy")
@@ -207,8 +208,12 @@ class Seating:
 
     def bars(self, player: Player) -> bool:
         """By name too, since a new id costs no more than leaving out the token."""
-        key = name_key(player.name) if self.barred else None
-        return any(id == player.id or name_key(name) == key for id, name in self.barred)
+        for id, name in self.barred:
+            # A program that comes back without its token has the name with a number.
+            spellings = name_key(name), name_key(with_number(player.id, name))
+            if id == player.id or name_key(player.name) in spellings:
+                return True
+        return False
 
     def unbar(self, ids: Collection[int]) -> None:
         self.barred = tuple((id, name) for id, name in self.barred if id not in ids)

@@ -209,7 +209,20 @@ class Players(Protocol):
     def with_hint(self, hint: bytes) -> StoredPlayer | None:
         """Whoever has a token whose hash begins so."""
 
+    def retire_token(self, token_hash: bytes, player: int) -> None: ...
+    def retired_token(self, hint: bytes) -> tuple[bytes, int] | None:
+        """The hash that begins so, of a token that was replaced, and whose token that was."""
+
+    def note_visit(self, player: StoredPlayer, at: int) -> None:
+        """File a person under their name, as last seen at this many seconds since 1970."""
+
     def people_called(self, name: str) -> list[StoredPlayer]: ...
+    def people_like(self, name: str) -> list[StoredPlayer]:
+        """Those who have this name or one that looks like it, the last seen first."""
+
+    def is_remembered(self, id: int, since: int) -> bool:
+        """Whether this person has any result, or has been seen since then."""
+
     def muted(self) -> list[StoredPlayer]: ...
     def is_locked(self) -> bool: ...
     def set_locked(self, locked: bool) -> None: ...

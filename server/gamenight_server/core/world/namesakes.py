@@ -28,8 +28,9 @@ def distinct_names(players: Iterable[tuple[int, str]]) -> dict[int, str]:
 
 
 def with_number(id: int, name: str) -> str:
-    """No longer than a name may be."""
+    """No longer than a name may be. A program's name may have its number already."""
     suffix = f" #{id}"
+    name = name.removesuffix(suffix)
     return name[: MAX_NAME_CHARACTERS - len(suffix)].rstrip() + suffix
 
 

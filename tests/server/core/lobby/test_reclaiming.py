@@ -3,6 +3,7 @@ import pytest
 from gamenight_protocol.errors import CloseCode
 from gamenight_protocol.messages import Error, ReclaimCode, Report, Standings, State, Welcome
 from gamenight_server.core.lobby.reclaiming import CODE_SECONDS
+from gamenight_server.core.lobby.roster import NAME_KEPT_SECONDS
 from gamenight_server.core.world import limits
 from tests.support.hosting import ADMIN_KEY
 from tests.support.offline_server import OfflinePeer, OfflineServer
@@ -54,7 +55,7 @@ def test_a_code_brings_back_the_name_and_seat_once_and_revokes_the_old_token(nig
     assert ann.close_code == CloseCode.REPLACED
     for _ in ("before a crash", "after it"):
         assert hello(night, code=code) == "bad_code"
-        assert hello(night, token=ann.last(Welcome).token) == "bad_token"
+        assert hello(night, token=ann.last(Welcome).token) == "moved"
         assert night.enter("Ann", token=phone.last(Welcome).token).last(State).seat == 0
         night.crash()
 
@@ -116,28 +117,29 @@ def test_the_host_has_a_code_for_someone_who_is_long_gone(night, name):
     assert order(night, "reclaim", "Nobody").code == "no_such_player"
 
 
-def test_namesakes_are_listed_apart_and_the_host_picks_one_by_that_label(night):
+def test_a_program_that_was_run_twice_is_listed_apart_and_reclaimed_by_its_number(night):
     for name in ("Ann", "ann"):
         win_and_go(night, name, "2048")
-    newcomer = night.enter("Ann")
-    newcomer.ask("get_standings")
-    listed = newcomer.last(Standings)
+    asker = night.enter("Cy")
+    asker.ask("get_standings")
+    listed = asker.last(Standings)
     for rows in (listed.standings, listed.best_scores):
-        assert sorted(row.name for row in rows) == ["Ann #1", "Bob #2", "Bob #4", "ann #3"]
+        assert sorted(row.name for row in rows) == ["Ann", "Bob", "Bob #4", "ann #3"]
+    assert night.enter("Phone", code=order(night, "reclaim", "Ann #3").code).session.player.id == 3
+
+
+def test_the_host_tells_apart_the_old_and_the_new_owner_of_a_name_that_lapsed(night):
+    old = night.enter("Ann")
+    old.hang_up()
+    night.advance(NAME_KEPT_SECONDS + 1)
+    new = night.enter("Ann")
     assert "Ann #1" in order(night, "reclaim", "Ann").done
     code = order(night, "reclaim", "Ann #1").code
     assert hello(night, code=code) == "name_taken"
-    newcomer.hang_up()
-    assert "ann #3" in order(night, "reclaim", "Ann").message
-    assert night.enter("Phone", code=code).session.player.id == 1
-
-
-def test_the_host_tells_an_absent_spectator_from_a_newcomer_of_that_name(night):
-    bob, watcher = night.enter("Bob"), night.enter("Ann")
-    bob.ask("create", game="connect4")
-    watcher.ask("watch", room=bob.heard[-2].room)
-    watcher.hang_up()
-    night.enter("Ann")
+    night.enter("Bob").ask("create", game="connect4")
+    new.ask("watch", room=next(iter(night.hub.lobby.rooms)))
+    new.hang_up()
+    night.enter("Phone", code=code)
     order(night, "mute", "Ann #2")
     listed = {each.name: each.muted for each in order(night, "players").players}
-    assert listed == {"Bob": False, "Ann #2": True, "Ann #3": False}
+    assert listed == {"Bob": False, "Ann #2": True, "Ann #1": False}

@@ -44,7 +44,7 @@ async def test_a_name_is_taken_in_every_spelling(wire):
         assert await stranger.ask("hello", name=name) == "name_taken"
 
 
-async def test_a_name_is_held_while_connected_or_seated(server, wire):
+async def test_a_name_is_in_use_while_seated_and_is_kept_afterwards(server, wire):
     ann, bob, cy = [await wire(name) for name in ("Ann", "Bob", "Cy")]
     await ann.do("create", game="simple21", bots=1)
     await bob.do("watch", room=ann.room["room"])
@@ -52,9 +52,7 @@ async def test_a_name_is_held_while_connected_or_seated(server, wire):
     assert await (await wire()).ask("hello", name="Ann") == "name_taken"
     for name in ("Bob", "Cy", "Manny"):
         await wire(name)
-    late = await wire()
-    assert await late.ask("hello", name="Cy", token=cy.token) == "name_taken"
-    await late.do("hello", name="Cyril", token=cy.token)
+    assert (await wire("Cy", token=cy.token)).last("welcome")["name"] == "Cy"
 
 
 async def test_a_seated_player_keeps_their_name_and_others_may_change_it(wire):
