@@ -4,12 +4,12 @@
 /** @import {Sheet, View} from "./ui/shell.js" */
 /** @typedef {typeof import("./later.js")} Later */
 import { banner } from "./screens/banner.js";
-import { door, trouble, waiting } from "./screens/door.js";
+import { playerDoor, trouble, waiting } from "./screens/door.js";
 import { lobby } from "./screens/lobby.js";
 import { offerButtons } from "./screens/offers.js";
 import { Actions } from "./session/actions.js";
 import { Model } from "./session/model.js";
-import { recall, remember } from "./session/saved.js";
+import { SignIn } from "./session/sign_in.js";
 import { Shell } from "./ui/shell.js";
 import { Shield } from "./ui/shield.js";
 
@@ -20,9 +20,7 @@ export class Player {
   model = new Model();
   actions = new Actions(this.model);
   shell = new Shell(this);
-  who = recall("player");
-  /** Whether the player is being asked who they are. */
-  atDoor = !this.who.name;
+  signIn = new SignIn(this.model, () => this.shell.redraw());
   /** All that the lobby can do without. It is fetched once that is drawn. @type {Later?} */
   later = null;
   /** The page's own sheets, which lie over the server's. @type {((later: Later) => Sheet | undefined)[]} */
@@ -34,19 +32,10 @@ export class Player {
 
   constructor() {
     this.model.listeners.push((news) => this.#hear(news));
-    if (this.atDoor) this.#fetchTheRest();
-    else this.signIn({});
+    if (this.signIn.atDoor) this.#fetchTheRest();
+    else this.signIn.connect();
     addEventListener("hashchange", () => this.model.welcome && this.#followLink());
     addEventListener("popstate", () => location.hash || history.state || this.#goBack());
-  }
-
-  /** @param {Partial<Wire.Hello>} answers */
-  signIn({ code, ...answers }) {
-    // Another tab may have become somebody else meanwhile.
-    this.who = { ...this.who, ...recall("player"), ...answers };
-    const { name = "", token, password } = this.who;
-    this.model.connect({ type: "hello", name, password, ...(code ? { code } : { token }) });
-    this.shell.redraw();
   }
 
   /** @param {(later: Later) => Sheet | undefined} sheet It is asked at each redrawing. */
@@ -66,8 +55,8 @@ export class Player {
   view() {
     const { model, later } = this;
     const { main, banner: own } = model;
-    if (this.atDoor || model.ended) {
-      return { screen: door(model, this.who, (who) => this.signIn(who)), trouble: trouble(model) };
+    if (this.signIn.atDoor || this.signIn.question || model.ended) {
+      return { screen: playerDoor(model, this.signIn), trouble: trouble(model) };
     }
     const alert = main?.alert && banner(main.alert, offerButtons(this, main.alert.offers));
     let screen = waiting();
@@ -97,11 +86,6 @@ export class Player {
   /** @param {News} news */
   #hear(news) {
     switch (news.type) {
-      case "welcome":
-        this.atDoor = false;
-        this.who = { ...this.who, name: news.name, token: news.token };
-        remember("player", this.who);
-        break;
       case "caught_up":
         this.#fetchTheRest();
         this.#followLink();
@@ -170,7 +154,7 @@ export class Player {
     } catch {
       // A browser does not ask twice for a module that failed to come.
       this.model.listeners.push(({ type }) => type === "caught_up" && location.reload());
-      if (this.model.welcome) this.signIn({});
+      if (this.model.welcome) this.signIn.connect();
     }
   }
 }

@@ -22,7 +22,7 @@ export function listenForMoves(player, shortcut) {
     const { target, ctrlKey, metaKey, altKey, repeat } = event;
     const { model, shell } = player;
     const typing = target instanceof HTMLInputElement || target instanceof HTMLSelectElement;
-    if (typing || ctrlKey || metaKey || altKey || model.ended || player.atDoor) return;
+    if (typing || ctrlKey || metaKey || altKey || model.ended || player.signIn.atDoor) return;
     const key = event.key.replace("Arrow", "").toLowerCase();
     if (key === "enter" && target instanceof Element && target.matches("button, a")) return;
     const act = (!shell.covered && (moveFor(player, key) ?? aimFor(key))) || shortcut(key);

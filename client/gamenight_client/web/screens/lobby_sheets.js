@@ -25,7 +25,7 @@ export function rulesSheet({ model }, answers) {
 export function accountSheet(player) {
   const offers = player.model.main?.offers.filter(({ place }) => place === "menu") ?? [];
   const rename = () => {
-    player.atDoor = true;
+    player.signIn.atDoor = true;
   };
   const body = [
     menuItem(player, "swap", "Change name", rename),

@@ -139,7 +139,14 @@ export class Link {
 
   /** @param {Wire.Welcome} welcome */
   #settleIn({ name, token }) {
-    this.#hello = { ...this.#hello, type: "hello", name, token, code: undefined };
+    this.#hello = {
+      ...this.#hello,
+      type: "hello",
+      name,
+      token,
+      code: undefined,
+      secret: undefined,
+    };
     this.#welcomed = true;
     this.#retryMs = FIRST_RETRY_MS;
     const waiting = [...this.#unanswered].filter(([, request]) => request.again);

@@ -3,8 +3,8 @@
 /** @param {"player" | "screen"} role @returns {Partial<Wire.Hello>} */
 export function recall(role) {
   try {
-    const { name, token, password } = JSON.parse(localStorage.getItem(keyOf(role)) ?? "");
-    const texts = Object.entries({ name, token, password });
+    const { name, token, password, secret } = JSON.parse(localStorage.getItem(keyOf(role)) ?? "");
+    const texts = Object.entries({ name, token, password, secret });
     return Object.fromEntries(texts.filter(([, value]) => typeof value === "string"));
   } catch {
     return {};
@@ -12,9 +12,9 @@ export function recall(role) {
 }
 
 /** @param {"player" | "screen"} role @param {Partial<Wire.Hello>} who */
-export function remember(role, { name, token, password }) {
+export function remember(role, { name, token, password, secret }) {
   try {
-    localStorage.setItem(keyOf(role), JSON.stringify({ format: 1, name, token, password }));
+    localStorage.setItem(keyOf(role), JSON.stringify({ format: 1, name, token, password, secret }));
   } catch {
     // Playing matters more than being remembered.
   }
