@@ -63,6 +63,8 @@ class Client:
         keyring: Keyring | None = None,
         scenes: bool = False,
         screens: commands.Viewing | None = None,
+        secret: str | None = None,
+        visit: bool = False,
     ) -> None:
         self.address = Address.parse(address) if isinstance(address, str) else address
         self.room: Room | None = None
@@ -73,7 +75,7 @@ class Client:
         """Called with each event as it arrives, before it is queued."""
         self._link = Link(
             self.address,
-            commands.Hello(name, token, password, bot, code, screens),
+            commands.Hello(name, token, password, bot, code, screens, secret, visit),
             keyring or Keyring(name, token, server_id),
             self._receive,
             tls_ca=tls_ca,

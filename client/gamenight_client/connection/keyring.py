@@ -1,8 +1,14 @@
 """A player's tokens, by the server that issued them."""
 
+import secrets
 from collections.abc import Sequence
 
 from gamenight_protocol.recognition import MAX_HINTS
+
+
+def new_secret() -> str:
+    """Make the `secret` of a `hello`, which stands in for a token until there is one."""
+    return secrets.token_hex(20)
 
 
 class Keyring:

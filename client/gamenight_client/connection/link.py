@@ -18,7 +18,7 @@ from gamenight_client.connection import dialling
 from gamenight_client.connection.address import Address
 from gamenight_client.connection.errors import CannotConnect, Disconnected, Interrupted
 from gamenight_client.connection.events import Event, Reconnected, Reconnecting
-from gamenight_client.connection.keyring import Keyring
+from gamenight_client.connection.keyring import Keyring, new_secret
 from gamenight_client.connection.recognising import Meeting, meet
 from gamenight_protocol.codec import BadMessage, decode_message, encode_command
 from gamenight_protocol.commands import Act, Command, Hello, Ready, Resign, ShowScenes
@@ -79,6 +79,12 @@ class Link:
         self._token = hello.token
         """The one in force. `hello` has it only for a server that has a right to it."""
         self._welcomed = False
+        self._numbered_after = {ErrorCode.NAME_TAKEN}
+        """After these refusals, the name is tried again with a number."""
+        if hello.secret is None:  # Nobody is there to answer the question.
+            self._numbered_after.add(ErrorCode.IS_THAT_YOU)
+        if hello.code is not None:
+            hello.secret = hello.secret or new_secret()
         self._listener = deliver
         self._dial = partial(
             dialling.dial,
@@ -102,6 +108,13 @@ class Link:
 
     async def open(self) -> None:
         """Connect and say hello. By the time this returns, any room and state have arrived."""
+        if self._hello.code is not None:
+            # The code may be used up and its welcome lost. Only this link's secret can mend that.
+            with suppress(CannotConnect):
+                return await self._connect()
+        return await self._connect()
+
+    async def _connect(self) -> None:
         likely = [self._token] if self._token else []
         meeting = await meet(self._address, self._dial, self._keyring, likely)
         socket = meeting.socket
@@ -179,10 +192,12 @@ class Link:
                 case Error(code=ErrorCode.BAD_TOKEN) if hello.token:
                     hello.token = None
                     await socket.send(encode_command(hello))
-                case Error(code=ErrorCode.NAME_TAKEN) if hello.code is None:
+                case Error() if message.code in self._numbered_after and hello.code is None:
                     hello.name = next(names)
                     await socket.send(encode_command(hello))
-                case Error(code=ErrorCode.BAD_MESSAGE) if hello.screens:
+                case Error(code=ErrorCode.BAD_MESSAGE) if (
+                    hello.screens or hello.secret or hello.visit
+                ):
                     raise dialling.too_old(self._address)
                 case Error():
                     raise Refused(message.code, printable(message.message))
@@ -202,7 +217,7 @@ class Link:
         if self._hello.code is not None:
             self._keyring.become(server_id, welcome.name)
         self._keyring.keep(server_id, welcome.token)
-        self._hello.name, self._hello.code = welcome.name, None
+        self._hello.name, self._hello.code, self._hello.secret = welcome.name, None, None
         self.server_id, self._token, self._welcomed = server_id, welcome.token, True
 
     async def _listen(self, socket: ClientConnection) -> None:

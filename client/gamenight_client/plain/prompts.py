@@ -66,6 +66,9 @@ class LinePrompts:
             note = "It does not show." if hidden else "It shows as you type."
             return await self._ask(f"What is the password? {note}")
 
+    async def ask_code(self, question: str) -> str | None:
+        return await self._ask(question) if self.keyboard.live else None
+
     async def confirm(self, question: Confirmation) -> bool:
         """Nothing is lost by saving, and a script means what it says."""
         return question is SAVING or not self.keyboard.live or await self.agrees(question)

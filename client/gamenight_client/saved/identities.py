@@ -4,7 +4,7 @@ import getpass
 import hashlib
 import os
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from gamenight_client.connection.link import numbered_names
 from gamenight_client.saved import json_file
 from gamenight_protocol.errors import Refused
 from gamenight_protocol.files.writing import making_folder
+from gamenight_protocol.recognition import MAX_HINTS
 from gamenight_protocol.text import clean_name, name_key
 
 FALLBACK_NAME = "Player"
@@ -127,13 +128,31 @@ class SavedKeyring(Keyring):
         return self._folder / f"{digest[:32]}.json"
 
 
-def usual_name(folder: Path | None) -> str:
-    """The name last used on this computer, or else that of its user."""
-    with suppress(OSError, Refused):
-        files = folder.glob("*.json") if folder else ()
+class VisitorKeyring(Keyring):
+    """The tokens of all who have played from this computer. It locks and saves nothing."""
+
+    def __init__(self, folder: Path, name: str) -> None:
+        super().__init__(name)
+        self._folder = folder
+
+    def tokens_for(self, server_id: str | None) -> Sequence[str]:
+        tokens = [kept.token for kept in _latest_first(self._folder) if kept.server == server_id]
+        return tokens[:MAX_HINTS]
+
+
+def _latest_first(folder: Path) -> Iterator[_Kept]:
+    with suppress(OSError):
+        files = folder.glob("*.json")
         for path in sorted(files, key=lambda path: path.stat().st_mtime_ns, reverse=True):
             if kept := json_file.load(path, _Kept):
-                return clean_name(kept.name)
+                yield kept
+
+
+def usual_name(folder: Path | None) -> str:
+    """The name last used on this computer, or else that of its user."""
+    if folder and (kept := next(_latest_first(folder), None)):
+        with suppress(Refused):
+            return clean_name(kept.name)
     with suppress(OSError, KeyError, ImportError, Refused):
         return clean_name(getpass.getuser().capitalize())
     return FALLBACK_NAME

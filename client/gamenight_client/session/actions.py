@@ -26,6 +26,9 @@ class Prompts(Protocol):
     async def ask_password(self, *, again: bool) -> str | None:
         """None if there is nobody to ask."""
 
+    async def ask_code(self, question: str) -> str | None:
+        """None if there is nobody to ask. It is cancelled if the host lets the player in."""
+
     async def confirm(self, question: Confirmation) -> bool: ...
 
     def offer_rules(self, game: GameInfo) -> None:

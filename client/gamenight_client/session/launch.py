@@ -9,6 +9,7 @@ from pathlib import Path
 from gamenight_client.connection.address import Address
 from gamenight_client.connection.client import Client
 from gamenight_client.connection.dialling import dial
+from gamenight_client.connection.keyring import new_secret
 from gamenight_client.saved import identities
 from gamenight_client.session.local_players import LocalPlayers
 from gamenight_client.session.model import Model
@@ -32,6 +33,8 @@ class Launch:
     password: str | None = field(default=None, repr=False)
     code: str | None = field(default=None, repr=False)
     """For taking over as a player from another device."""
+    secret: str = field(default_factory=new_secret, repr=False)
+    """By this the server knows each try at signing in for the same guest's."""
     tls_ca: Path | None = None
     solo: bool = False
     """The server is this command's own, so nobody else will come."""
@@ -87,6 +90,7 @@ class Launch:
             name=name,
             keyring=keyring,
             code=self.code,
+            secret=None if self.solo or guest else self.secret,
             password=self.password,
             tls_ca=self.tls_ca,
             screens=Viewing(receipts=True),

@@ -140,6 +140,9 @@ class PlayerApp(BaseApp):
         problem = "That password is wrong. " if again else ""
         return await self._ask(f"{problem}What is this server's password?", secret=True)
 
+    async def ask_code(self, question: str) -> str:
+        return await self._ask(question)
+
     async def confirm(self, question: screens.Confirmation) -> bool:
         self.push_screen(dialog := Confirm(question))
         return await dialog.answer
@@ -155,10 +158,13 @@ class PlayerApp(BaseApp):
     async def _ask(self, question: str, *, default: str = "", secret: bool = False) -> str:
         answer: asyncio.Future[str] = asyncio.Future()
         heading, give_up = "♠ Welcome to gamenight", self.exit
-        self.push_screen(
-            Ask(heading, question, answer.set_result, default, secret=secret, cancelled=give_up)
-        )
-        return await answer
+        ask = Ask(heading, question, answer.set_result, default, secret=secret, cancelled=give_up)
+        self.push_screen(ask)
+        try:
+            return await answer
+        finally:
+            if self.is_running and ask in self.screen_stack:  # The question was withdrawn.
+                self.pop_screen()
 
 
 def _subject(screen: object) -> object:

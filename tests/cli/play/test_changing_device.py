@@ -5,11 +5,15 @@ import re
 from subprocess import PIPE
 
 import pytest
+from websockets.exceptions import ConnectionClosed
 
-from gamenight_client import Disconnected
+from gamenight_client import Disconnected, Refused
+from gamenight_client.connection import link
 from gamenight_client.tui.drawing import lists
 from gamenight_protocol.screens import Column, Table
 from tests.support.computers import finish, this_computer
+from tests.support.hosting import ADMIN_KEY
+from tests.support.line_client import LineClient
 from tests.support.screens import playing
 
 CODE = re.compile(r"--code (\w{4}-\w{4})")
@@ -27,7 +31,7 @@ async def test_the_full_screen_shows_a_code_and_takes_one_without_asking_a_name(
     assert (phone.name, phone.room.room) == ("Ann", room.room)
     async with playing(server, name=None, code=(await phone.reclaim_code()).code) as laptop:
         await laptop.sees(room.room, "You are Ann")
-    with pytest.raises(Disconnected, match="somewhere else"):
+    with pytest.raises(Disconnected, match="moved to another device"):
         async for _ in phone:
             pass
 
@@ -47,3 +51,59 @@ def test_a_narrow_list_shortens_the_names_of_namesakes_and_keeps_their_numbers()
     columns = [Column(letter, letter) for letter in "WDL"]
     _, *lines = lists.standings([Table("Connect 4", columns, rows)], columns=20)
     assert [line.plain for line in lines] == ["Bartholo… #3 1  0  0", "Barthol… #17 1  0  0"]
+
+
+async def admit(wire, name):
+    await (await wire()).do("admin", key=ADMIN_KEY, order="admit", subject=name)
+
+
+async def test_the_full_screen_waits_for_the_hosts_nod(server, connect, wire):
+    await connect("Ann")
+    async with playing(server) as laptop:
+        await laptop.sees("Is that you?")
+        await admit(wire, "Ann")
+        await laptop.sees("You are Ann", "Connect 4")
+        assert "Is that you?" not in laptop.text
+
+
+async def test_the_line_client_asks_who_it_is_and_says_when_it_has_moved(
+    server, connect, wire, tmp_path
+):
+    phone = await connect("Ann")
+    laptop = LineClient.on(server, name="ann", home=tmp_path)
+    await laptop.answers(r"Is that you\?", "3333-3333")
+    await laptop.sees("That code is wrong")
+    await laptop.answers(r"Is that you\?", (await phone.reclaim_code()).code)
+    await laptop.answers("You are Ann", "device")
+    code = (await laptop.sees(CODE))[1]
+    await laptop.close()
+    await connect("Phone", code=code)
+    laptop = LineClient.on(server, name="Ann", home=tmp_path)
+    await laptop.sees("You have moved to another device")
+    await admit(wire, "Ann")
+    await laptop.sees("You are Ann")
+    await laptop.close()
+
+
+async def test_a_namesake_picks_another_name_and_a_script_is_refused(server, connect):
+    await connect("Ann")
+    laptop = LineClient.on(server, name="Ann")
+    await laptop.answers(r"Is that you\?", "no")
+    await laptop.answers("What is your name", "Host")
+    await laptop.answers("pass for the host", "Annie")
+    await laptop.sees("Annie")
+    await laptop.close()
+    with pytest.raises(Refused, match="already a player called Ann"):
+        await LineClient.on(server, script="", name="Ann").task
+
+
+async def test_a_code_is_sent_again_if_its_welcome_is_lost(connect, monkeypatch):
+    code = (await (await connect("Ann")).reclaim_code()).code
+
+    async def lose_one_welcome(socket, receive=link._receive):
+        await receive(socket)
+        monkeypatch.setattr(link, "_receive", receive)
+        raise ConnectionClosed(None, None)
+
+    monkeypatch.setattr(link, "_receive", lose_one_welcome)
+    assert (await connect("Phone", code=code)).name == "Ann"
