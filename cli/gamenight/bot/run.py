@@ -1,15 +1,16 @@
 """A strategy's matches: against house bots on an embedded server, or against whoever comes."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
-from contextlib import AsyncExitStack, suppress
+from collections.abc import Sequence
+from contextlib import AsyncExitStack, closing, suppress
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
 from gamenight.bot.thinking import within_limits, without_limits
+from gamenight.home import home
 from gamenight_client import Address, Client
 from gamenight_client.bots.autoplay import Choose, Scorecard, play_matches
+from gamenight_client.saved.identities import SavedKeyring
 from gamenight_protocol.errors import GamenightError
 from gamenight_protocol.limits import MAX_NAME_CHARACTERS
 from gamenight_protocol.options import parse_options
@@ -61,25 +62,35 @@ class BotRun:
     async def _play(self, choose: Choose, scorecard: Scorecard) -> None:
         async with AsyncExitStack() as stack:
             address, password = await self._server(stack)
+            name = self.name or printable(self.file.stem)[:MAX_NAME_CHARACTERS] or "Bot"
             client = Client(
                 address,
-                name=self.name or printable(self.file.stem)[:MAX_NAME_CHARACTERS] or "Bot",
+                name=name,
+                keyring=self._keyring(name, stack),
                 password=password,
                 bot=True,
                 tls_ca=self.tls_ca,
                 patience_seconds=PATIENCE_SECONDS,
             )
             await stack.enter_async_context(client)
+            if note := client.welcome.note:
+                _say(printable(note))
             if self.tournament is not None:
-                stack.push_async_callback(_leave, partial(client.leave_tournament, self.tournament))
                 await _compete(client, self.tournament, choose, scorecard)
                 return
-            stack.push_async_callback(_leave, client.leave)
+            stack.push_async_callback(_leave, client)
             await self._join_room(client)
             async for state in play_matches(client, choose, _say, entropy=self.seed is None):
                 _say(scorecard.add(state))
                 if len(scorecard.scores) == self.matches:
                     return
+
+    def _keyring(self, name: str, stack: AsyncExitStack) -> SavedKeyring | None:
+        """An entrant keeps its token, apart from people's, so that a second run plays on."""
+        if self.tournament is None or self.address is None:
+            return None
+        keyring = SavedKeyring(home() / "identities" / "bots", self.address, name)
+        return stack.enter_context(closing(keyring))
 
     async def _server(self, stack: AsyncExitStack) -> tuple[Address | str, str | None]:
         """Return the server's address and password, starting an embedded one if need be."""
@@ -118,7 +129,10 @@ class BotRun:
 async def _compete(client: Client, id: int, choose: Choose, scorecard: Scorecard) -> None:
     tournament = await client.enter_tournament(id)
     name = f"{printable(client.game(tournament.game).title)} {FORMATS[tournament.format]}"
-    _say(f"Entered the {name}. Waiting for {printable(tournament.organiser)} to start it.")
+    if tournament.phase == "entering":
+        _say(f"Entered the {name}. Waiting for {printable(tournament.organiser)} to start it.")
+    else:
+        _say(f"Playing on in the {name}.")
     async for state in play_matches(client, choose, _say, tournament=id):
         called_off = state.result and state.result.aborted
         _say("A match was called off, and is a draw." if called_off else scorecard.add(state))
@@ -128,8 +142,8 @@ def _say(line: str) -> None:
     print(line, flush=True)
 
 
-async def _leave(leave: Callable[[], Awaitable[object]]) -> None:
+async def _leave(client: Client) -> None:
     """Leave on the way out, so that nobody waits for a bot that has gone."""
     with suppress(GamenightError, TimeoutError):
         async with asyncio.timeout(LEAVING_SECONDS):
-            await leave()
+            await client.leave()

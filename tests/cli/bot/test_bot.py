@@ -10,6 +10,7 @@ from typer.testing import CliRunner
 import gamenight_client
 from gamenight.app import app
 from gamenight_client import GamenightError, State
+from gamenight_client.bots.autoplay import play_matches
 
 ROOT = Path(__file__).parents[3]
 STRATEGY = ROOT / "examples" / "strategy.py"
@@ -161,3 +162,32 @@ async def test_a_bot_plays_a_tournament_out_and_says_how_it_went(server, connect
     await ann.start_tournament(id)
     printed = await output_of(process)
     assert re.search(r"the tournament\. You are in place \d.*\n4 matches", printed)
+
+
+@pytest.mark.parametrize("ending", ["kill", "terminate", "raise"])
+async def test_an_entrant_plays_on_when_it_is_run_again(server, connect, file, ending):
+    organiser = await connect("Ann")
+    id = (await organiser.create_tournament("connect4", best_of=1)).tournament
+    rival = await connect("Bob", bot=True)
+    await rival.enter_tournament(id)
+    fault = "1 / 0" if ending == "raise" else "__import__('time').sleep(1)"
+    strategy = file(f"def choose(state):\n    print('Thinking', flush=True)\n    {fault}\n")
+    command = ["-m", "gamenight", "bot", strategy, server.address, "--tournament", str(id)]
+
+    async def play_the_rival():
+        async for _ in play_matches(rival, lambda state: state.legal[0], print, tournament=id):
+            pass
+
+    first = await python(*command)
+    assert b"Entered" in await first.stdout.readline()
+    await organiser.start_tournament(id)
+    playing = asyncio.create_task(play_the_rival())
+    await first.stdout.readuntil(b"Thinking")
+    if ending != "raise":
+        getattr(first, ending)()
+    await first.communicate()
+    file("def choose(state):\n    return state.legal[-1]\n")
+    said, _ = await (await python(*command)).communicate()
+    await playing
+    assert b"Playing on" in said
+    assert b"Match 1" in said

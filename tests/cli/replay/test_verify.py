@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from contextlib import AsyncExitStack, suppress
+from contextlib import AsyncExitStack, closing, suppress
 
 import msgpack
 import pytest
@@ -13,9 +13,12 @@ from websockets.exceptions import ConnectionClosed
 from gamenight.home import home
 from gamenight_client import Address, Client, State
 from gamenight_client.saved import receipts
+from gamenight_client.saved.identities import SavedKeyring
 from gamenight_protocol.fairness import commitment_to
 from gamenight_protocol.limits import SUBPROTOCOL
 from gamenight_server.plugins import load_games
+from tests.support.computers import printed_by
+from tests.support.hosting import ADMIN_KEY
 from tests.support.records import run_command
 from tests.support.rules import REPOSITORY
 
@@ -289,3 +292,14 @@ async def test_a_record_may_be_called_off_short_of_what_was_shown_but_not_of_a_r
         receipt.write_bytes(receipt.read_bytes().rpartition(b"\n")[0])
     code, output = await gamenight("verify", file)
     assert (code, "as far as the record goes" in output) == (0, True)
+
+
+async def test_a_member_verifies_and_replays_on_a_locked_server_while_playing(server, wire):
+    with closing(SavedKeyring(home() / "identities", server.address, "Ann")) as keyring:
+        async with player(server.address, keyring=keyring) as ann:
+            await ann.create("2048", options={"move_limit": 2})
+            await play(ann)
+            await (await wire()).do("admin", key=ADMIN_KEY, order="lock")
+            assert "Verified" in await printed_by("verify")
+            assert "2048" in await printed_by("replay")
+            await ann.leave()
