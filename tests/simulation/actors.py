@@ -74,6 +74,8 @@ class Actor:
         self.bot = luck.random() < 0.25
         self.is_guest = luck.random() < 0.4
         """Whether they ask for screens."""
+        self.keeps_name = False
+        """Whether they are one person throughout, whose codes go to nobody else."""
         self.sent = [{"type": "list"}]
 
     def hear(self, message):
@@ -87,16 +89,24 @@ class Actor:
                 self.state = message
             case messages.Tournament():
                 self.tournament = message if message.phase != "finished" else None
-            case messages.ReclaimCode(code=code) | messages.Report(code=str(code)):
-                self.luck.choice([self, *self.company]).code = code
+            case messages.ReclaimCode():
+                self._pass_on(message.code, message.name)
+            case messages.Report(code=str(code)):
+                self._pass_on(code, message.done.partition("'s code")[0])
             case messages.Error(code="bad_code"):
                 self.code = None
             case messages.Left():
                 self.room = self.state = None
-            case messages.Error(code="bad_token"):
+            case messages.Error(code="bad_token" | "moved") if not self.keeps_name:
                 self.token = None
-            case messages.Error(code="name_taken" | "bad_name"):
-                self.name = self.luck.choice(NAMES)
+            case messages.Error(code="name_taken" | "bad_name" | "is_that_you"):
+                if not self.keeps_name:
+                    self.name = self.luck.choice(NAMES)
+
+    def _pass_on(self, code, name):
+        owners = [actor for actor in self.company if actor.keeps_name and actor.name == name]
+        others = [actor for actor in self.company if not actor.keeps_name]
+        self.luck.choice(owners or others).code = code
 
     @property
     def on_turn(self):

@@ -3,7 +3,7 @@
 from collections import ChainMap
 
 from gamenight_protocol import messages
-from gamenight_protocol.recognition import Challenge, hash_token
+from gamenight_protocol.recognition import hash_token
 from gamenight_protocol.text import name_key
 from gamenight_server.core.lobby.reclaiming import CODE_SECONDS
 
@@ -17,18 +17,32 @@ class Doorkeeper:
         """When each code was told."""
         self._used = ChainMap({}, {})
         self._tokens = set()
+        self._secrets = {}
+        """The hash of the token that each led to."""
+        self._admitted = set()
         self._server_id = None
 
+    def note_command(self, command):
+        if command["type"] == "admin" and command["order"] == "admit":
+            self._admitted.add(command["subject"].partition(" ")[0])
+
     def note_greeting(self, hello, player):
-        if code := hello.get("code"):
+        before, secret = self._token_hashes.get(player.id), hello.get("secret")
+        if secret and self._secrets.get(secret) == player.token_hash == before:
+            self._tally["hellos said again"] += 1
+        elif code := hello.get("code"):
             told_at = self._told[code]
             assert code not in self._used, "a code worked twice"
             assert self._server.now <= told_at + CODE_SECONDS + 1, "an old code worked"
-            assert player.token_hash != self._token_hashes[player.id], "the old token stays"
+            assert player.token_hash != before, "the old token stays"
             self._used[code] = player.id
             self._tally["reclaimed"] += 1
+        elif before not in (None, player.token_hash):
+            assert player.name in self._admitted, "somebody got in without the host's nod"
+            self._tally["admitted"] += 1
         elif token := hello["token"]:
-            assert hash_token(token) == self._token_hashes[player.id], "a revoked token worked"
+            assert hash_token(token) == before, "a revoked token worked"
+        self._secrets[secret] = player.token_hash
         self._token_hashes[player.id] = player.token_hash
 
     def check_payload(self, message):
@@ -55,9 +69,8 @@ class Doorkeeper:
         assert self._server_id in (None, roster.server_id), "the server has another id"
         assert not any(map(roster.codes.owner, self._used)), "a used code came back"
         for token in self._tokens:
-            proven = roster.proofs(Challenge.about([token], b"nonce"))
             good = hash_token(token) in self._token_hashes.values()
-            assert good or not proven, "a revoked token was proved"
+            assert good or not roster.with_token(token), "a revoked token came back"
 
 
 def _check_distinct(rows):

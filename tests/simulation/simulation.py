@@ -12,6 +12,7 @@ from gamenight_server.storage.errors import JournalError
 from tests.simulation import bad_disk
 from tests.simulation.actors import Actor
 from tests.simulation.hogs import Hogs
+from tests.simulation.regulars import Regular
 from tests.simulation.slow_disk import SlowDisk
 from tests.simulation.watched_peer import WatchedPeer, watch_outbox
 from tests.simulation.witness import BotFault, Witness
@@ -33,7 +34,9 @@ class Simulation:
         watch_outbox(self.server.hub.world.outbox)
         self.actors = []
         competitive = luck.random() < 0.5
-        self.actors += [Actor(luck, self.actors, competitive) for _ in range(luck.randint(2, 7))]
+        self.actors += [Actor(luck, self.actors, competitive) for _ in range(luck.randint(2, 5))]
+        names = luck.sample(["Rex", "Rhea"], luck.randint(0, 2))
+        self.actors += [Regular(luck, self.actors, competitive, name) for name in names]
         self.lines, self._hung_up = [], []
         self._disk_luck = Random(f"disk {seed}") if folder else None
         self._hogs = Hogs(self.server, self.lines, self._send, self._flush)
@@ -119,6 +122,7 @@ class Simulation:
         errors_before = errors.total()
         self.witness.note_command(line, command)
         self.witness.referee.note_command(command)
+        self.witness.doorkeeper.note_command(command)
         line.say(**command)
         if command["type"] in ("hello", "ping") and line.session.player:
             self.witness.attendance.note_return(line.session.player)
@@ -136,9 +140,11 @@ class Simulation:
             self._send(actor.line, actor.sent[-1])
 
     def _connect_again(self):
-        """While the old connection is half open, and now and then as somebody new."""
+        """While the old connection is half open, and now and then from another device."""
         actor = self.luck.choice(self.actors)
-        if self.luck.random() < 0.2:
+        if actor.keeps_name:
+            actor.change_device()
+        elif self.luck.random() < 0.2:
             actor.token = None
         self._connect(actor)
 

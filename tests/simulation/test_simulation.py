@@ -55,7 +55,7 @@ def test_the_simulation_reaches_every_command_game_and_mishap():
     expected = [f"{command.__struct_config__.tag} ok" for command in get_args(AnyCommand)]
     expected += [f"{game.name} ended" for game in BUILT_IN]
     expected += [*get_args(WithdrawalReason), "failed commits", "matches recovered", "stale_turn"]
-    expected += ["reclaimed", "bad_code"]
+    expected += ["reclaimed", "bad_code", "admitted", "is_that_you", "moved"]
     expected += [f"{format} finished" for format in get_args(Format)]
     expected += ["tournaments recovered", "tournament matches", "scoreboard rows", "voided"]
     expected += ["waited through a match", "paused by the host", "went ahead of a flood"]
@@ -141,6 +141,7 @@ def do_nothing(*_):
         (Broadcast, "_send_about_room", send_without_redrawing, "a stale screen"),
         (Absence, "extend", lambda *_, ready: None, "lost time by being away"),
         (Seating, "any_present", True, "nobody was there"),
+        (Roster, "owner_of", do_nothing, "two rows|refused their name"),
         (Roster, "named", None, "the server logged"),
     ],
 )
