@@ -104,9 +104,18 @@ export class SignIn {
 
   /** @param {string} code @param {string} message */
   #noteRefusal(code, message) {
-    if (code === "is_that_you" || (code === "moved" && this.#moved)) this.question = message;
-    else if (code === "bad_code" && this.question) [this.problem, this.code] = [message, ""];
-    else this.question = "";
+    if (this.who.name === undefined) {
+      this.#model.ended = null; // It answers a try from before the guest started afresh.
+      return;
+    }
+    if (code === "is_that_you" || (code === "moved" && this.#moved)) {
+      this.question = message;
+    } else if (code === "bad_code" && this.question) {
+      this.problem = message;
+      this.code = "";
+    } else {
+      this.question = "";
+    }
     // The server only asks that of a device whose token, if it has one, is no good.
     if (code === "is_that_you") this.who.token = undefined;
     if (code === "moved") this.#moved = true;
