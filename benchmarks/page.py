@@ -7,6 +7,7 @@ handshake, which every file pays for.
 
 import asyncio
 import os
+import secrets
 import statistics
 import sys
 import time
@@ -85,7 +86,8 @@ async def visit(browser: Browser, network: Network, link: str) -> tuple[float, .
         await tools.send("Emulation.setCPUThrottlingRate", {"rate": network.cpu_slowdown})
         network.downloaded = 0
         door = await seconds_to_load(page, link)
-        await page.get_by_role("textbox", name="Your name").fill("Ann")
+        # Each visit is from a new device, and the server keeps the last one's name.
+        await page.get_by_role("textbox", name="Your name").fill(f"Ann {secrets.token_hex(4)}")
         await page.keyboard.press("Enter")
         await page.get_by_role("button", name="Play bots: Simple 21").click()
         await page.get_by_role("heading", name="Your turn").wait_for()

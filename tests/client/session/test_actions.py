@@ -30,8 +30,8 @@ async def test_with_nobody_to_ask_a_missing_password_is_an_error(sit_down, start
         await sit_down(to=await start_server(password="owl"))
 
 
-async def test_a_name_in_use_is_told(sit_down, connect):
-    await connect("Ann")
+async def test_a_name_that_a_program_uses_is_told(sit_down, connect):
+    await connect("Ann", bot=True)
     await sit_down(answers := Answers())
     assert answers.heard == ["That name is in use, so you are Ann 2."]
 

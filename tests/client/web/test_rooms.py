@@ -15,7 +15,7 @@ MARKUP = "<img src=x><b>&amp;"
 
 async def test_the_door_explains_a_password_and_a_taken_name(visit, server, wire):
     await server.restart(password="sesame")
-    await (await wire()).do("hello", name="Bob", password="sesame")
+    await (await wire()).do("hello", name="Bob", bot=True, password="sesame")
     tab = await visit("Bob")
     await tab.sees("This server has a password.")
     for password, answer in [("barley", "That password is wrong."), ("sesame", "Bob")]:

@@ -56,7 +56,7 @@ def test_two_of_one_name_are_told_apart(party):
     party["Bob"].hang_up()
     party.lines["Bob"] = party.server.enter("Bob")
     party.friendly("Bob", "Ann")
-    assert names(party.scoreboard().rows) == ["Bob #2", "Bob #5", "Ann"]
+    assert names(party.scoreboard().rows) == ["Bob", "Bob #5", "Ann"]
 
 
 def test_a_new_evening_shows_everyone_the_podium_and_keeps_the_standings(party):
