@@ -20,6 +20,7 @@ def watch(
     """Watch a room, or show the whole evening on a projector."""
     import asyncio
 
+    from gamenight.awake import staying_awake
     from gamenight.play.front_ends import full_screen_works
     from gamenight_client import Client
     from gamenight_protocol.commands import Viewing
@@ -49,4 +50,5 @@ def watch(
     async def show() -> int:
         return await (RoomWatcher(client, code) if code else Projector(client)).serve()
 
-    raise Exit(asyncio.run(show()))
+    with staying_awake(screen=True):
+        raise Exit(asyncio.run(show()))

@@ -6,6 +6,7 @@ import sys
 from contextlib import AsyncExitStack
 from functools import partial
 
+from gamenight.awake import staying_awake
 from gamenight.hosting import admin_key
 from gamenight.hosting.invitation import Invitation, qr_lines
 from gamenight.hosting.log import logging_to_stderr
@@ -56,7 +57,8 @@ async def _serve(
             lines += qr_lines(invitation.link, sys.stdout)
         lines.append(f"Data is kept in {settings.data}. Ctrl-C stops the server.")
         print("\n".join(lines), flush=True)
-        await stop.wait()
+        with staying_awake():
+            await stop.wait()
 
 
 def _publish_admin_key(stack: AsyncExitStack, settings: Settings, address: Address) -> None:
