@@ -3,11 +3,12 @@
 import re
 from collections.abc import Sequence
 
+from msgspec.structs import replace
 from rich.text import Text
 
 from gamenight_client.connection.events import Reconnected, Reconnecting
 from gamenight_client.plain import listings
-from gamenight_client.plain.clocks import ClockTeller
+from gamenight_client.plain.clocks import ClockTeller, in_words
 from gamenight_client.plain.screen import Screen
 from gamenight_client.scenes.pictures import picture
 from gamenight_client.scenes.position import Position
@@ -64,6 +65,8 @@ class Narrator:
                 self._screen.say(news.message)
             case Reconnecting():
                 self._screen.say(f"{news.reason.rstrip('.')}. Reconnecting...", style="bold")
+                if (banner := self._model.banner) and banner.clock and banner.clock.own:
+                    self._screen.say(f"You have {in_words(banner.clock.seconds_left)} left.")
             case Reconnected():
                 anew = "The server no longer knew you, so you start afresh."
                 self._screen.say(sentences("Reconnected.", anew if news.fresh_start else ""))
@@ -153,7 +156,11 @@ class Narrator:
         self.say_if_new("alert", listings.sentence(alert.title) if alert else "", style="bold")
         self._alert_clock.follow(alert)
         # The dialogue's question announces the clock of a turn.
-        self._clock.follow(banner, announce=bool(room and not room.running and not room.paused))
+        announce = bool(room and not room.running and not room.paused)
+        more_time = [offer for offer in room.offers if offer.name == "wait"] if room else []
+        if more_time and banner and banner.mood == "wait":
+            banner, announce = replace(banner, offers=more_time), True
+        self._clock.follow(banner, announce=announce)
 
     def _tell_banner(self, room: RoomScreen, banner: Banner) -> None:
         is_within_a_pairing = room.tournament and room.match and not room.running

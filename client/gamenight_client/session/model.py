@@ -161,6 +161,8 @@ class Model:
         if banner.clock is None:
             return banner
         left = banner.clock.seconds_left - (self.clock() - self._came_at[source])
+        if self.reconnecting:
+            left += banner.clock.away_seconds
         return replace(banner, clock=replace(banner.clock, seconds_left=max(left, 0.0)))
 
     def _note(self, client: Client, event: Event) -> None:

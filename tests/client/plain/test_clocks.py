@@ -3,6 +3,7 @@
 import pytest
 
 from gamenight_client.plain.screen import Screen
+from gamenight_protocol.commands import Ping
 
 
 @pytest.fixture
@@ -57,3 +58,24 @@ async def test_a_call_to_a_pairing_names_the_word_that_leads_there(terminal, con
     await ann.answers("You give up this match", "yes")
     await server.advance(1)
     await ann.sees("You play Bob in room")
+
+
+async def test_the_wait_for_a_rival_who_is_away_is_told_and_can_be_extended(terminal, connect):
+    bob = await connect("Bob")
+    ann = terminal(name="Ann", room=(await bob.create("connect4")).room)
+    await bob.ready()
+    await ann.answers("Press Enter", "")
+    await ann.sees("Waiting for Bob")
+    await bob.send(Ping(hidden=True))
+    await ann.answers("Bob must be back in time.* seconds left. Type wait to give more", "wait")
+    await ann.sees("Ann gives Bob more time.")
+
+
+async def test_a_dropped_connection_tells_the_time_that_is_really_left(terminal, connect, server):
+    ann, bob = terminal(name="Ann", game="connect4"), await connect("Bob")
+    await ann.sees("Waiting for 1 more player")
+    await bob.quick_match("connect4")
+    await bob.ready()
+    await ann.sees("for 60 seconds")
+    await server.stop()
+    await ann.sees("You have 360 seconds left.")

@@ -78,13 +78,13 @@ async def test_a_result_sent_again_on_reconnecting_is_no_news(match):
     assert ann.model.state.result
 
 
-async def test_the_time_left_runs_down_to_zero_even_while_reconnecting(match, server):
+async def test_while_reconnecting_the_allowance_and_then_the_timer_run_down(match, server):
     model = match[0].model
     await server.stop()
     await up_to(model, Reconnecting)
     server.now += 45
-    assert model.banner.clock.seconds_left == pytest.approx(15)
-    server.now += 45
+    assert model.banner.clock.seconds_left == pytest.approx(315)
+    server.now += 345
     assert (model.banner.clock.seconds_left, model.playing) == (0, True)
 
 

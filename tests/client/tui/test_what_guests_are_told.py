@@ -71,8 +71,8 @@ async def test_the_clock_runs_on_while_reconnecting_and_the_seat_is_kept_only_so
         await server.stop()
         await ann.sees("Your seat is kept")
         ann.app.clock.now += 45
-        await ann.sees("15 s", "Your seat is kept")
-        ann.app.clock.now += 15
+        await ann.sees("5:15", "Your seat is kept")
+        ann.app.clock.now += 315
         await ann.sees(" 0 s", "Reconnecting")
         assert "seat is kept" not in ann.text
     await server.start()

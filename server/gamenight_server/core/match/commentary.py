@@ -74,9 +74,9 @@ class Commentary:
         match, left = self._match, timer.seconds_left
         if seat in match.legal:
             text = "Move in time, or you are withdrawn from the match."
-            clock = (
-                None if left is None else Clock(left, timer.seconds, text, True, timer.allowance)
-            )
+            # The time that is left to someone who is away has their allowance in it already.
+            spare = 0 if seat in timer.away else timer.allowance
+            clock = None if left is None else Clock(left, timer.seconds, text, True, spare)
             return Banner("turn", "Your turn", clock=clock)
         names = listed(match.setup.players[each] for each in match.to_act)
         away = [match.setup.players[each] for each in timer.away]

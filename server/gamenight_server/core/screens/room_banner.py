@@ -159,12 +159,14 @@ def _ready_clock(guest: Guest, room: Room, left: float) -> Clock | None:
     _, pairing = _pairing(guest, room)
     if pairing and pairing.decided:
         return None
+    unready = [member for member in room.seating.clients.values() if not member.ready]
     if _must_get_ready(guest):
         cost = "forfeit the pairing" if pairing else "lose your seat"
-        spare = room.time.absence.allowance_of(guest.player) if pairing else 0
+        # While someone is awaited who is away, the deadline has an allowance in it already.
+        may_extend = pairing and all(member.present for member in unready)
+        spare = room.time.absence.allowance_of(guest.player) if may_extend else 0
         return Clock(left, limits.READY_SECONDS, f"Get ready in time, or you {cost}.", True, spare)
     cost = "forfeit the pairing" if pairing else "make way"
-    unready = [member for member in room.seating.clients.values() if not member.ready]
     deed = "ready" if any(member.present for member in unready) else "back"
     text = f"{listed(_late(room))} must be {deed} in time, or {cost}."
     return Clock(left, max(left, limits.READY_SECONDS), text)
