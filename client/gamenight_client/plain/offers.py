@@ -27,13 +27,16 @@ def usages(screen: Screen) -> dict[str, tuple[str, str]]:
     lines = {}
     for name, offers in by_name(screen).items():
         first, argument = offers[0], "|".join(offer.subject for offer in offers if offer.subject)
+        label = "" if folded(first.label) == first.subject else listings.sentence(first.label)
         if first.field:
             argument = first.field.name.upper()
         elif "form" in first.command:
             argument = "GAME"
         elif argument and not first.subject:
             argument = f"[{argument}]"
-        label = "" if folded(first.label) == first.subject else listings.sentence(first.label)
+        elif first.place == "menu" and isinstance(screen, TournamentScreen):
+            # A ruling is offered for each pairing, which is too many to list.
+            argument, label = "NAME", label.replace(f" {first.subject}.", " NAME.")
         cost = first.confirm.text if first.confirm else ""
         lines[name] = (f"{name} {argument}".strip(), sentences(label, cost))
     return lines
@@ -66,7 +69,8 @@ def _pick(context: Context, screen: Screen, name: str, typed: str) -> Offer:
     reasons = {folded(about): reason for about, reason in refusals(screen).items()}
     if offers and f"{name} {wanted}" not in reasons:
         problem = f"{excerpt(typed)!r} is not on offer. " if typed else ""
-        choices = listed((f"{name} {each.subject}" for each in offers if each.subject), "or")
+        word = f"t {name}" if isinstance(screen, TournamentScreen) else name
+        choices = listed((f"{word} {each.subject}" for each in offers if each.subject), "or")
         raise GamenightError(f"{problem}Type {choices}.")
     usual = reasons.get(name, f"You cannot use {name} now.")
     raise GamenightError(reasons.get(f"{name} {wanted}", usual))

@@ -107,7 +107,7 @@ class PlayerApp(BaseApp):
         alert = self.model.main.alert if self._pages else None
         if alert is None:
             return []
-        looks = {offer.name: Look(names=ALERT_KEY) for offer in alert.offers}
+        looks = {offer.name: Look(names=f"{ALERT_KEY} {offer.key}") for offer in alert.offers}
         return offer_keys(self, self.actions, alert.offers, looks)
 
     async def action_quit(self) -> None:

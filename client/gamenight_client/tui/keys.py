@@ -51,6 +51,7 @@ _CAPS = {
     "enter": "Enter",
     "escape": "Esc",
     "question_mark": "?",
+    "plus": "+",
     ALERT_KEY: "Ctrl-G",
     "left": "←",
     "right": "→",

@@ -58,7 +58,7 @@ async def test_a_passer_by_opens_a_tournament_and_watches_a_table(server, connec
         await ann.sees("You are", "watching.")
         assert "J " not in ann.lines[-1]
         await ann.press("l")
-        await ann.sees("Enter watches a table")
+        await ann.sees("Enter watch")
 
 
 def sheet_of(party, screen):

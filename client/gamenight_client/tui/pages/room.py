@@ -47,10 +47,11 @@ _LOOKS = {
     "new": Look("new game", "enter r"),
     "pause": Look(spare=True),
     "tournament": Look(spare=True),
+    "wait": Look("more time"),
 }
 _SOLO_LOOKS = _LOOKS | {"leave": Look("games"), "pause": Look("")}
-_NEED_COMPANY = ("change", "remove")
-"""Solo play changes its game in the lobby, and has nobody to remove."""
+_NEED_COMPANY = ("change", "remove", "watch")
+"""Solo play changes its game in the lobby, and has nobody to remove or to watch."""
 
 
 class RoomPage(Page):

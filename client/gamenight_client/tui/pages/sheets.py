@@ -1,10 +1,12 @@
 """The sheets that are only read: the standings, the podium, and a tournament seen from a table."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from textual.content import Content
 
 from gamenight_client.session.actions import Actions
+from gamenight_client.session.screens import offers_in
 from gamenight_client.tui.drawing import lists
 from gamenight_client.tui.drawing.layout import BLANK
 from gamenight_client.tui.drawing.scoreboard import podium, scoreboard
@@ -15,7 +17,13 @@ from gamenight_client.tui.pages.offers import offer_keys
 from gamenight_client.tui.pages.tournament import LOOKS
 from gamenight_client.tui.status import headline
 from gamenight_protocol.commands import Open
-from gamenight_protocol.screens import PodiumScreen, Screen, StandingsScreen, TournamentScreen
+from gamenight_protocol.screens import (
+    Offer,
+    PodiumScreen,
+    Screen,
+    StandingsScreen,
+    TournamentScreen,
+)
 
 PODIUM_ROWS = 10
 
@@ -31,9 +39,12 @@ class _Sheet(TextDialog):
     def lines(self, columns: int) -> list[Content]:
         raise NotImplementedError
 
+    def offers(self) -> Sequence[Offer]:
+        return self.shown.offers
+
     def answers(self) -> list[Key]:
         close = partial(self._actions.send, Open())
-        offers = offer_keys(self.app, self._actions, self.shown.offers, LOOKS)
+        offers = offer_keys(self.app, self._actions, self.offers(), LOOKS)
         return [Key("escape enter t q", close, "close", once=True), *offers]
 
 
@@ -74,6 +85,11 @@ class TournamentSheet(_Sheet):
 
     def __init__(self, actions: Actions, shown: TournamentScreen) -> None:
         super().__init__(actions, shown.title)
+
+    def offers(self) -> Sequence[Offer]:
+        """An organiser who plays can rule on the other tables without leaving their own."""
+        rulings = [offer for offer in offers_in(self.shown.rounds) if offer.place == "menu"]
+        return [*self.shown.offers, *rulings]
 
     def lines(self, columns: int) -> list[Content]:
         above = Content.styled(headline(self.shown.banner), "$text-accent").wrap(max(columns, 1))

@@ -1,6 +1,6 @@
 """A tournament, for whoever is not at one of its tables: entering, waiting, or looking on."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 
 from textual.app import ComposeResult
@@ -23,7 +23,15 @@ from gamenight_protocol.commands import Open
 from gamenight_protocol.screens import Pair, TournamentScreen
 from gamenight_protocol.wording import capitalised
 
-LOOKS = {"bot": Look("add bot"), "cancel": Look("cancel")}
+LOOKS = {
+    "award": Look("award"),
+    "bot": Look("add bot"),
+    "cancel": Look("cancel"),
+    "draw": Look("draw"),
+    "hold": Look("hold round"),
+    "release": Look("release round"),
+    "replay": Look("replay"),
+}
 
 
 class TournamentPage(Page):
@@ -52,29 +60,30 @@ class TournamentPage(Page):
         self.query_one("#overview").border_title = playing if shown.rounds else "Entrants"
         self.query_one("#tables").border_title = "Tables" if shown.rounds else "Terms"
         self._talk.show()
-        self._status.show(shown.banner, "Enter watches a table." if self._watchable() else "")
+        self._status.show(shown.banner, "↑ and ↓ pick a table." if self._pickable()[1:] else "")
 
     def _paint_tables(self, columns: int, rows: int) -> Sequence[Content]:
-        """The newest round comes first, and in it the tables that can be watched."""
+        """The newest round comes first, and in it the tables that can be picked."""
         if not self.shown.rounds:
             terms = "\n".join(map(capitalised, self.shown.terms))
             return [line.stylize(MUTED) for line in bullets(terms, columns)]
-        lines, watchable = [], self._watchable()
+        lines, pickable = [], self._pickable()
         for round in reversed(paired_rounds(self.shown)):
             lines.append(Content.styled(round.name, MUTED))
-            for pair in sorted(round.pairs, key=lambda pair: (not pair.offers, not pair.live)):
+            for pair in _in_order(round.pairs):
                 line, row = pair_line(pair, columns - 2), len(lines) - 1
                 line = menu_line(line, columns, picked=row == self._cursor)
                 if pair.rivals:
-                    lines.append(pressing(f"table:{row}", line) if pair in watchable else line)
+                    lines.append(pressing(f"table:{row}", line) if pair in pickable else line)
         return window(lines, self._cursor + 1, rows)
 
-    def _watchable(self) -> list[Pair]:
-        return [pair for round in self.shown.rounds for pair in round.pairs if pair.offers]
+    def _pickable(self) -> list[Pair]:
+        pairs = (pair for round in self.shown.rounds for pair in round.pairs)
+        return _in_order(pair for pair in pairs if pair.offers)
 
     @property
     def _cursor(self) -> int:
-        return min(self._picked, len(self._watchable()) - 1)
+        return min(self._picked, len(self._pickable()) - 1)
 
     def keys(self) -> list[Key]:
         if self._talk.typing:
@@ -84,7 +93,7 @@ class TournamentPage(Page):
             looks = looks | {"enter": Look("take part", "enter e")}
         rules = partial(Rules, self._model.client.game(shown.game))
         return [
-            *self._watching_keys(),
+            *self._table_keys(),
             *offer_keys(self.app, actions, offers_in([shown.offers, shown.ranking]), looks),
             *self._talk.keys(),
             Key("question_mark", lambda: self.app.push_screen(rules())),
@@ -92,20 +101,28 @@ class TournamentPage(Page):
             Key("q", actions.quit, "quit", once=True),
         ]
 
-    def _watching_keys(self) -> list[Key]:
-        if not (pairs := self._watchable()):
+    def _table_keys(self) -> list[Key]:
+        if not (pairs := self._pickable()):
             return []
         keys = [
             Key("up", partial(self._pick, (self._cursor - 1) % len(pairs))),
             Key("down tab", partial(self._pick, (self._cursor + 1) % len(pairs))),
         ]
+        looks = LOOKS | {"watch": Look("watch", "enter w")}
+        keys += offer_keys(self.app, self._actions, pairs[self._cursor].offers, looks)
+        # A click watches a table, unless there is more to do with it. Then it picks the table.
         for row, pair in enumerate(pairs):
-            if row == self._cursor:
-                look, offers = Look("watch", f"enter w table:{row}"), pair.offers
+            if [offer.name for offer in pair.offers] == ["watch"]:
+                keys.append(
+                    Key(f"table:{row}", partial(self._actions.take, *pair.offers), once=True)
+                )
             else:
-                look, offers = Look("", f"table:{row}"), pair.offers[:1]
-            keys += offer_keys(self.app, self._actions, offers, {"watch": look})
+                keys.append(Key(f"table:{row}", partial(self._pick, row)))
         return keys
 
     def _pick(self, row: int) -> None:
         self._picked = row
+
+
+def _in_order(pairs: Iterable[Pair]) -> list[Pair]:
+    return sorted(pairs, key=lambda pair: (not pair.offers, not pair.live))

@@ -76,8 +76,13 @@ def _seat_offers(guest: Guest, room: Room) -> list[Offer | None]:
         offers.append(guest.offer("join", label, commands.Queue(room.code), key="j", place="main"))
     elif not room.settings.tournament:
         watch = commands.Go(room.code, watch=True)
-        place = "button" if guest.player in room.seating.queue else "menu"
-        offers.append(guest.offer("watch", "Just watch", watch, key="w", place=place))
+        offer = partial(guest.offer, "watch", "Just watch", watch, key="w")
+        if guest.player in room.seating.queue:
+            offers.append(offer())
+        else:
+            # In some games W is a move, and one too many must not cost a seat.
+            question = Confirmation("Just watch?", "You give up your seat, and stay in the room.")
+            offers.append(offer(place="menu", confirm=question))
     offers.append(guest.offer("wait", "Give more time", commands.GiveTime(), key="plus"))
     if room.pause.active:
         offers.append(guest.offer("resume", "Resume", commands.Resume(), key="z"))

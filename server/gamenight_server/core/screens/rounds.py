@@ -97,10 +97,8 @@ class Rounds:
         if not pairing.decided:
             for name in players:
                 label = f"Award it to {name}"
-                award, confirm = (
-                    DecidePairing(id, name, round=number),
-                    Confirmation(f"{label}?", _RULING),
-                )
+                award = DecidePairing(id, name, round=number)
+                confirm = Confirmation(f"{label}?", _RULING)
                 offers.append(offer("award", label, award, key="a", subject=name, confirm=confirm))
             draw = DecidePairing(id, players[0], draw=True, round=number)
             confirm = Confirmation(f"Give {both} a draw?", _RULING)
@@ -134,7 +132,7 @@ def _note(pairing: Pairing) -> str:
     if pairing.forfeited:
         return "forfeit"
     if pairing.ruled:
-        return "ruling"
+        return "ruling" if pairing.winner else "ruled draw"
     if len(pairing.players) == 1:
         return "bye"
     if not pairing.decided:

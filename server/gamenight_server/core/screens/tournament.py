@@ -165,12 +165,12 @@ def _organisers_offers(guest: Guest, whole: Tournament) -> list[Offer | None]:
     else:
         pausing = guest.offer("pause", "Pause", commands.Pause(id), key="z")
         guest.refusals["resume"] = "It is not paused."
-    cancel = commands.CancelTournament(id)
+    release, cancel = commands.ReleaseRound(id), commands.CancelTournament(id)
     return [
         guest.offer("start", "Start", commands.StartTournament(id), key="s", place="main"),
         *guest.bot_offers(whole.game, partial(commands.AddEntrant, id), key="b"),
         guest.offer("hold", "Hold the next round", commands.HoldRound(id), key="h"),
-        guest.offer("release", "Let it go on", commands.ReleaseRound(id), key="h", place="main"),
+        guest.offer("release", "Release the next round", release, key="h", place="main"),
         pausing,
         guest.offer("cancel", "Call it off", cancel, key="k", confirm=_CANCELLING),
     ]
