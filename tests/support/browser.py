@@ -17,9 +17,23 @@ AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 expect.set_options(timeout=PATIENCE_MS)
 
 
+async def until(condition):
+    """Wait for an async function to return something true."""
+    async with asyncio.timeout(PATIENCE_MS / 1000):
+        while not await condition():
+            await asyncio.sleep(0.05)
+
+
 def missing(reason):
     """Skip the test, unless this is a run that must have everything."""
     (pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip)(reason)
+
+
+SHOW = """(shown) => {
+  Object.defineProperty(document, "hidden", { value: !shown, configurable: true });
+  document.dispatchEvent(new Event("visibilitychange"));
+}"""
+"""A driven browser never hides its page, so this tells the page what a phone would."""
 
 
 class Tab:
@@ -37,6 +51,9 @@ class Tab:
         # A server that is away is no fault of the page's.
         if line.type == "error" and not re.match("WebSocket conn|Failed to load.*net::", line.text):
             self.faults.append(line.text)
+
+    async def runs(self, function, argument=None):
+        return await self.page.evaluate(function, argument)
 
     def button(self, name):
         """In the open sheet, if there is one."""
@@ -95,6 +112,11 @@ class Relay:
     def __init__(self, port):
         self._port = port
         self._lines = []
+        self.dials = 0
+        self.holds_a_dial = asyncio.Event()
+        self.lets_dials_through = asyncio.Event()
+        """While this is clear, new WebSockets stay CONNECTING, and plain HTTP works."""
+        self.lets_dials_through.set()
 
     async def __aenter__(self):
         self._listener = await asyncio.start_server(self._serve, "127.0.0.1", 0)
@@ -103,6 +125,10 @@ class Relay:
 
     async def __aexit__(self, *_):
         self._listener.close()
+        self.lets_dials_through.set()
+        self.cut()
+
+    def cut(self):
         for writer in self._lines:
             writer.transport.abort()
 
@@ -113,11 +139,16 @@ class Relay:
     async def _serve(self, reader, writer):
         far_reader, far_writer = await asyncio.open_connection("127.0.0.1", self._port)
         self._lines += [writer, far_writer]
-        await asyncio.gather(_copy(reader, far_writer), _copy(far_reader, writer))
+        await asyncio.gather(self._copy(reader, far_writer), self._copy(far_reader, writer))
 
-
-async def _copy(reader, writer):
-    with suppress(OSError):
-        while data := await reader.read(65536):
-            writer.write(data)
-    writer.close()
+    async def _copy(self, reader, writer):
+        with suppress(OSError):
+            while data := await reader.read(65536):
+                if data.startswith(b"GET") and b"upgrade: websocket" in data.lower():
+                    self.dials += 1
+                    if not self.lets_dials_through.is_set():
+                        self.holds_a_dial.set()
+                    await self.lets_dials_through.wait()
+                if not writer.is_closing():
+                    writer.write(data)
+        writer.close()

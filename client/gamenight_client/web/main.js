@@ -6,5 +6,8 @@ const isTv = () => location.hash.toLowerCase() === "#tv";
 const wasTv = isTv();
 
 addEventListener("hashchange", () => isTv() !== wasTv && location.reload());
-if (wasTv) import("./television.js").then(({ Television }) => new Television());
-else new Player();
+// iOS 15 runs this script but cannot size a board, so it keeps the notice in index.html.
+if (CSS.supports("width", "1cqw")) {
+  if (wasTv) import("./television.js").then(({ Television }) => new Television());
+  else new Player();
+}

@@ -10,17 +10,16 @@ import { offerButtons } from "./screens/offers.js";
 import { Actions } from "./session/actions.js";
 import { Model } from "./session/model.js";
 import { SignIn } from "./session/sign_in.js";
+import { Bell } from "./ui/bell.js";
 import { Shell } from "./ui/shell.js";
 import { Shield } from "./ui/shield.js";
-
-/** A browser complains of one before the first touch. */
-const buzz = () => navigator.userActivation?.hasBeenActive && navigator.vibrate?.(40);
 
 export class Player {
   model = new Model();
   actions = new Actions(this.model);
   shell = new Shell(this);
   signIn = new SignIn(this.model, () => this.shell.redraw());
+  bell = new Bell();
   /** All that the lobby can do without. It is fetched once that is drawn. @type {Later?} */
   later = null;
   /** The page's own sheets, which lie over the server's. @type {((later: Later) => Sheet | undefined)[]} */
@@ -120,7 +119,7 @@ export class Player {
   /** @param {Wire.Notice} notice */
   #tell({ kind, text, speaker, urgent }) {
     const status = kind === "turn" ? (this.model.position?.scene.status ?? []) : [];
-    if (urgent) buzz();
+    if (urgent) this.bell.ring();
     if (kind === "host") this.shell.notify(`From the host: ${text}`, urgent);
     else if (kind === "personal") this.shell.notify(text, urgent);
     else this.shell.say(speaker ? `${speaker} says: ${text}` : [...status, text].join(" "));

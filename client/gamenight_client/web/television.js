@@ -5,6 +5,7 @@ import { bigScreen } from "./screens/big_screen.js";
 import { door, trouble, waiting } from "./screens/door.js";
 import { Model } from "./session/model.js";
 import { recall, remember } from "./session/saved.js";
+import { keepAwake } from "./ui/awake.js";
 import { Shell } from "./ui/shell.js";
 import { addStyles } from "./ui/styles.js";
 
@@ -23,6 +24,7 @@ export class Television {
     document.documentElement.classList.add("television");
     this.#model.listeners.push((news) => this.#hear(news));
     const styles = addStyles("room", "table", "grids", "hands", "evening", "television");
+    styles.then(keepAwake);
     styles.then(() => this.#signIn());
   }
 

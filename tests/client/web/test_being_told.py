@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from tests.support.browser import Relay
+from tests.support.browser import SHOW, Relay
 from tests.support.hosting import ADMIN_KEY
 from tests.support.wire import seat_and_start
 
@@ -138,7 +138,7 @@ async def test_the_clock_runs_on_offline_and_then_no_seat_is_promised(duel):
     await ann.page.context.set_offline(True)
     await ann.sees("Your seat is kept.")
     now = await ann.page.evaluate("Date.now() / 1000")
-    await ann.page.clock.set_fixed_time(now + 61)
+    await ann.page.clock.set_fixed_time(now + 361)
     await expect(clock.get_by_role("timer")).to_have_text("0:00")
     await ann.sees("You are offline. Your time may have run out.")
 
@@ -162,7 +162,10 @@ async def test_running_out_of_time_is_not_called_a_pass(duel, server):
     if bob.state["legal"]:
         await bob.move({"move": "pass"})
     await ann.has_turn()
-    await server.advance(16)
+    for _ in range(4):
+        await server.advance(4)
+        # The clock outruns the browser's pongs, and a guest who is silent counts as away.
+        await ann.runs(SHOW, True)
     await ann.sees("You ran out of time")
     await ann.hears("Ann ran out of time")
 

@@ -231,3 +231,26 @@ async def test_the_dealer_is_said_to_hide_a_card_only_until_it_is_turned_over(vi
     await ann.sees("Play again")
     await expect(ann.page.locator("#screen")).to_contain_text("The dealer has the", timeout=2000)
     await expect(ann.page.locator("#screen")).not_to_contain_text("hidden")
+
+
+async def test_plus_gives_more_time_to_a_rival_who_is_away(duel):
+    ann, bob = await duel()
+    await bob.do("ping", hidden=True)
+    await ann.sees("Give more time")
+    await ann.presses("+")
+    await ann.sees("Ann gives Bob more time.")
+
+
+async def test_the_organiser_rules_on_a_pairing_from_its_one_button(visit, wire, server):
+    ann = await visit("Ann", screen="narrow")
+    await ann.taps("Hold a tournament")
+    await ann.picks("You play too", "No")
+    await ann.taps("Open for entries")
+    await ann.sees("0 entrants so far.")
+    for name in ("Bob", "Cy"):
+        await (await wire(name)).do("enter_tournament", tournament=1)
+    await server.advance(1)
+    await ann.taps("Start", re.compile("Rule on"), "Award it to Cy")
+    await ann.sees("That ends their pairing")
+    await ann.taps("Award it to Cy")
+    await ann.sees("ruling")

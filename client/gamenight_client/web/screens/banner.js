@@ -16,7 +16,7 @@ export function banner({ mood, title, detail, clock }, buttons) {
     {
       key: mood,
       class: [mood, clock && "timed"],
-      vars: { left: clock && seconds / clock.seconds },
+      vars: { left: clock && Math.min(seconds / clock.seconds, 1) },
     },
     mood === "win" && icon("trophy"),
     mood === "paused" && icon("pause"),

@@ -4,7 +4,7 @@
 import { h } from "../ui/dom.js";
 import { icon, named, unseen } from "../ui/parts.js";
 
-/** @typedef {(offers?: Wire.Offer[]) => Child} Buttons Draws a pair's offers. */
+/** @typedef {(pair: Wire.Pair) => Child} Buttons Draws a pair's offers. */
 
 /** @param {Wire.Round[]} rounds @param {Buttons} [buttons] */
 export function bracket(rounds, buttons) {
@@ -18,10 +18,11 @@ export const pairings = (pairs, buttons) => h("ol.pairings", {}, items(pairs, bu
 
 /** @param {Wire.Pair[]} pairs @param {Buttons} [buttons] */
 const items = (pairs, buttons) =>
-  pairs.map(({ rivals, text, note, live, offers }) => {
+  pairs.map((pair) => {
+    const { rivals, text, note, live } = pair;
     const sides = h("div", {}, rivals.map(rival), note && h("p.remark", {}, h("small", {}, note)));
     const props = { class: [live && "live"], title: text };
-    return h("li", {}, h("div.pairing", props, sides, buttons?.(offers)));
+    return h("li", {}, h("div.pairing", props, sides, buttons?.(pair)));
   });
 
 /** @param {Wire.Rival} rival */

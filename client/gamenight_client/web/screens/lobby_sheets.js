@@ -29,12 +29,19 @@ export function accountSheet(player) {
   };
   const body = [
     menuItem(player, "swap", "Change name", rename),
+    soundItem(player),
     moveItem(player),
     menuItems(player, offers),
     h("a.button.item", { href: "#tv", target: "_blank" }, icon("tv"), "Open the big screen"),
   ];
   return { title: player.model.name, body };
 }
+
+/** @param {Player} player */
+export const soundItem = (player) =>
+  menuItem(player, "bell", `Turn the sound ${player.bell.muted ? "on" : "off"}`, () =>
+    player.bell.toggle(),
+  );
 
 /** @param {Player} player */
 export const moveItem = (player) =>

@@ -7,16 +7,20 @@ import { button, form, icon, iconButton, mainButton } from "../ui/parts.js";
 
 /** By an offer's name. One that is not here is drawn all the same. @type {Record<string, Icon>} */
 const ICONS = {
+  award: "trophy",
   bot: "bot",
   change: "swap",
   create: "sliders",
+  draw: "equal",
   leave: "back",
   new: "flag",
   pause: "pause",
   remove: "close",
+  replay: "swap",
   resign: "flag",
   resume: "play",
   tournament: "trophy",
+  wait: "clock",
   watch: "eye",
 };
 

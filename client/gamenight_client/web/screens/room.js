@@ -59,7 +59,8 @@ function match({ model, actions }, room, position) {
   const { bestScore, latestNews } = model;
   /** @type {Wire.Figure[]} */
   const best = bestScore === undefined ? [] : [{ node: "figure", label: "Best", value: bestScore }];
-  const away = room.seats.find((seat) => seat.away);
+  // The banner tells of those who are away and awaited.
+  const away = !position.state.banner.detail && room.seats.find((seat) => seat.away);
   const latest = away ? `${away.name} is away.` : latestNews;
   const pick = (/** @type {unknown} */ action) => actions.move(action);
   return [

@@ -2,7 +2,7 @@
 
 /** @import {Player} from "../player.js" */
 import { openChat } from "./chat.js";
-import { moveItem, rulesSheet } from "./lobby_sheets.js";
+import { moveItem, rulesSheet, soundItem } from "./lobby_sheets.js";
 import { except, menuItem, menuItems, only, take } from "./offers.js";
 import { invitation, isAboutSeats, seats } from "./seats.js";
 
@@ -11,7 +11,8 @@ export function shortcut(player, key) {
   const { main, sheet, room } = player.model;
   if (player.sheets.length) return undefined;
   const offers = (player.shell.covered ? sheet : main)?.offers;
-  const offer = [...(offers ?? []), ...(main?.alert?.offers ?? [])].find((o) => o.key === key);
+  const name = key === "+" ? "plus" : key;
+  const offer = [...(offers ?? []), ...(main?.alert?.offers ?? [])].find((o) => o.key === name);
   // A form's offer needs the form's values, so only the form itself sends it.
   if (offer && sheet?.kind !== "form") return () => take(player, offer);
   if (key === "c" && !sheet) return () => openChat(player);
@@ -27,6 +28,7 @@ export function roomMenu(player) {
     menuItem(player, "rules", "Rules", () => player.open(() => rulesSheet(player))),
     menuItem(player, "people", "Players and invitation", () => showPeople(player)),
     menuItems(player, except(offers, "leave")),
+    soundItem(player),
     moveItem(player),
     menuItems(player, only(offers, "leave")),
   ];

@@ -1,5 +1,7 @@
 // A line to the server. It outlives dropped connections, and pairs answers with commands.
 
+import { StuckDials } from "./stuck_dials.js";
+
 const REVISION = 4;
 
 const FIRST_RETRY_MS = 200;
@@ -16,8 +18,8 @@ const FINAL_CLOSES = {
   4001: ["replaced", "You are now playing in another tab, or on another device."],
   4002: ["removed", "The host has removed you."],
 };
-/** @type {Wire.Ping} */
-const PING = { type: "ping" };
+/** Every ping tells the server whether the guest can see the page. @returns {Wire.Ping} */
+const ping = () => ({ type: "ping", hidden: document.hidden });
 
 /** Something could not be done. The message is a sentence for the player. */
 export class Refused extends Error {
@@ -46,13 +48,15 @@ export class Link {
   #lastId = 0;
   #retryMs = FIRST_RETRY_MS;
   #timer = 0;
+  #stuckDials = new StuckDials();
   #deliver;
 
   /** @param {(event: Event) => void} deliver */
   constructor(deliver) {
     this.#deliver = deliver;
-    document.addEventListener("visibilitychange", () => this.#wake());
-    for (const name of ["online", "pageshow"]) addEventListener(name, () => this.#wake());
+    document.addEventListener("visibilitychange", () => this.#followVisibility());
+    for (const name of ["online", "pageshow"])
+      addEventListener(name, () => this.#followVisibility());
     for (const name of ["offline", "pagehide"]) addEventListener(name, () => this.#drop());
   }
 
@@ -92,14 +96,20 @@ export class Link {
     const url = new URL(".", location.href.replace(/^http/, "ws"));
     const socket = new WebSocket(url, "gamenight.v1.json");
     this.#socket = socket;
-    socket.onopen = () => this.#greet();
+    socket.onopen = () => {
+      this.#stuckDials.noteOpened();
+      this.#greet();
+    };
     socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
     socket.onclose = ({ code }) => {
       const final = FINAL_CLOSES[code];
       if (final) this.#end(new Refused(...final));
       else this.#drop();
     };
-    this.#after(ANSWER_MS, () => this.#drop());
+    this.#after(ANSWER_MS, () => {
+      if (socket.readyState === WebSocket.CONNECTING) this.#stuckDials.noteStuck();
+      this.#drop();
+    });
   }
 
   #greet() {
@@ -114,7 +124,7 @@ export class Link {
 
   /** @param {Wire.Message} message */
   #receive(message) {
-    this.#after(QUIET_MS, () => this.#ask(PING));
+    this.#after(QUIET_MS, () => this.#ask(ping()));
     if (message.type === "welcome" && message.revision !== REVISION) {
       // The server has been replaced since this page was loaded, and has a page that suits it.
       const age = message.revision < REVISION ? "older" : "newer";
@@ -150,16 +160,16 @@ export class Link {
     this.#welcomed = true;
     this.#retryMs = FIRST_RETRY_MS;
     const waiting = [...this.#unanswered].filter(([, request]) => request.again);
-    this.#ask(PING, (refusal) => refusal || this.#deliver({ type: "caught_up" }));
+    this.#ask(ping(), (refusal) => refusal || this.#deliver({ type: "caught_up" }));
     for (const [id, { command }] of waiting) this.#send(id, command);
   }
 
-  /** A socket that slept with its phone may claim to be open, so it has to prove it. */
-  #wake() {
+  #followVisibility() {
+    if (this.#welcomed) this.#ask(ping());
     if (!this.#hello || document.hidden) return;
-    if (this.#welcomed) this.#ask(PING);
-    if (this.#socket) this.#after(WAKING_MS, () => this.#drop(0));
-    else this.#dial();
+    if (!this.#socket) this.#dial();
+    // A socket that slept with its phone may claim to be open, so it has to prove it.
+    if (this.#socket?.readyState === WebSocket.OPEN) this.#after(WAKING_MS, () => this.#drop(0));
   }
 
   #drop(waitMs = this.#retryMs * (0.5 + Math.random() / 2)) {

@@ -1,7 +1,7 @@
 // What the server is showing this guest. Only the model writes it.
 
 /** @import {Event, Refused} from "./link.js" */
-import { startClock } from "./clocks.js";
+import { addAllowance, startClock } from "./clocks.js";
 import { Link } from "./link.js";
 import { Position } from "./position.js";
 
@@ -81,6 +81,7 @@ export class Model {
       case "ended":
         this.reconnecting = event.type === "dropped";
         this.ended = event.type === "ended" ? event.why : null;
+        if (this.reconnecting) addAllowance(this.banner);
         break;
       case "screen":
         this.#noteScreens(event);

@@ -5,9 +5,12 @@ import { h } from "./dom.js";
 
 const ICONS = {
   back: "M15 5l-7 7 7 7",
+  bell: "M4 17h16l-2-3v-4a6 6 0 00-12 0v4zM10 21h4",
   bot: "M6 9h12v10H6zM12 9V5M10 13v1M14 13v1M3 13v2M21 13v2",
   chat: "M4 5h16v11h-9l-4 4v-4H4z",
+  clock: "M12 3a9 9 0 100 18a9 9 0 000-18M12 7v5l3 2",
   close: "M6 6l12 12M18 6L6 18",
+  equal: "M5 9h14M5 15h14",
   eye: "M2 12c5-9 15-9 20 0c-5 9-15 9-20 0zM12 10a2 2 0 100 4a2 2 0 000-4",
   flag: "M6 21V4h12l-3 4 3 4H6",
   menu: "M4 7h16M4 12h16M4 17h16",
