@@ -80,6 +80,7 @@ async def test_a_move_made_offline_waits_in_view_and_can_be_changed(duel):
     await ann.sees("You can still change it.")
     await ann.page.context.set_offline(False)
     assert (await bob.until("state", to_act=[0]))["view"]["columns"][6] == [1]
+    await ann.sees("Waiting for Bob")
     assert len(ann.commands("act")) == 1
 
 
