@@ -37,6 +37,7 @@ Order: TypeAlias = Literal[
     "strike",
     "void",
     "reclaim",
+    "admit",
     "cancel",
     "award",
     "draw",

@@ -25,16 +25,23 @@ export function rulesSheet({ model }, answers) {
 export function accountSheet(player) {
   const offers = player.model.main?.offers.filter(({ place }) => place === "menu") ?? [];
   const rename = () => {
-    player.atDoor = true;
+    player.signIn.atDoor = true;
   };
   const body = [
     menuItem(player, "swap", "Change name", rename),
+    soundItem(player),
     moveItem(player),
     menuItems(player, offers),
     h("a.button.item", { href: "#tv", target: "_blank" }, icon("tv"), "Open the big screen"),
   ];
   return { title: player.model.name, body };
 }
+
+/** @param {Player} player */
+export const soundItem = (player) =>
+  menuItem(player, "bell", `Turn the sound ${player.bell.muted ? "on" : "off"}`, () =>
+    player.bell.toggle(),
+  );
 
 /** @param {Player} player */
 export const moveItem = (player) =>

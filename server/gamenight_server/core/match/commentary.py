@@ -79,9 +79,9 @@ class Commentary:
             return Banner("wait", title or "Waiting for the others")
         if own:
             text = "Move in time, or you are withdrawn from the match."
-            clock = (
-                None if left is None else Clock(left, timer.seconds, text, True, timer.allowance)
-            )
+            # The time that is left to someone who is away has their allowance in it already.
+            spare = 0 if seat in timer.away else timer.allowance
+            clock = None if left is None else Clock(left, timer.seconds, text, True, spare)
             return Banner("turn", title or "Your turn", clock=clock)
         names = listed(match.setup.players[each] for each in match.to_act)
         away = [match.setup.players[each] for each in timer.away]
