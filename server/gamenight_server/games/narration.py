@@ -34,6 +34,11 @@ class Narrator:
     def __init__(self) -> None:
         self._before: tuple[Scene, Any, Facts[Any]] | None = None
         self._news: list[News] = []
+        self._last_number = 0
+
+    def forget_news(self) -> None:
+        """Drop what it has written, which may quote a text that has since been struck out."""
+        self._news = []
 
     def narrate(self, scene: Scene, view: Any, facts: Facts[Any], aborted: str | None) -> Scene:
         """The scene with its status, news, headline and summary all filled in."""
@@ -71,7 +76,7 @@ class Narrator:
         if len(earlier.to_act) == 1 and len(earlier.withdrawn) == len(facts.withdrawn):
             lines.insert(0, f"{facts.names[earlier.to_act[0]]} moves.")
         if lines:
-            number = self._news[-1].number + 1 if self._news else 1
+            number = self._last_number = self._last_number + 1
             self._news = [*self._news[1 - MAX_NEWS :], News(number, " ".join(lines), scene.rapid)]
 
 

@@ -11,7 +11,7 @@ from gamenight_protocol.messages import Announcement, PlayerStatus, Report, Serv
 from gamenight_protocol.text import clean_chat, excerpt
 from gamenight_protocol.wording import listed
 from gamenight_server.core.commands.guesses import same_secret
-from gamenight_server.core.commands.striking import striking
+from gamenight_server.core.commands.striking import strike_all_by, striking
 from gamenight_server.core.commands.tournament import release_step
 from gamenight_server.core.evening import rulings
 from gamenight_server.core.evening.director import Director
@@ -69,9 +69,8 @@ def _carry_out(
             player = lobby.roster.named(command.subject)
             lobby.roster.set_muted(player, command.order == "mute")
             done = f"{player.name} {'is muted' if player.muted else 'can chat again'}."
-            room = lobby.room_of.get(player)
-            if player.muted and room and (seat := room.seating.member(player).seat) is not None:
-                room.strike(seat)
+            if player.muted:
+                strike_all_by(player, lobby)
             told = "The host has muted you." if player.muted else "You can chat again."
             lobby.world.notices.tell(player, told)
         case "kick":
@@ -192,6 +191,7 @@ def _set_paused(evening: Evening, paused: bool) -> str:
 def _kick(evening: Evening, player: Player) -> str:
     lobby, outbox, session = evening.lobby, evening.lobby.world.outbox, player.session
     lobby.roster.mark_kicked(player)
+    strike_all_by(player, lobby)
     if room := lobby.room_of.get(player):
         room.put_out(room.seating.member(player), "removed")
     evening.withdraw(player)

@@ -3,7 +3,9 @@
 from gamenight_protocol import commands
 from gamenight_protocol.errors import ErrorCode, Refused
 from gamenight_server.core.commands.sender import Handlers, Sender, Step
+from gamenight_server.core.lobby.lobby import Lobby
 from gamenight_server.core.room.room import Room
+from gamenight_server.core.world.sessions import Player
 from gamenight_server.games.rules import defines
 
 
@@ -25,6 +27,17 @@ def striking(room: Room, number: str) -> Step:
         room.strike(seat)
 
     return strike_out
+
+
+def strike_all_by(player: Player, lobby: Lobby) -> None:
+    """Strike the player's text in every running match, since it outlasts their leaving one."""
+    for room in list(lobby.rooms.values()):
+        if (turns := room.rounds.running) is None:
+            continue
+        if player.id in turns.lineup.people:
+            room.strike(turns.lineup.people.index(player.id))
+        elif (member := room.seating.clients.get(player)) and member.seat is not None:
+            room.strike(member.seat)  # The lineup has no ids for programs.
 
 
 HANDLERS: Handlers = {commands.Strike: strike}

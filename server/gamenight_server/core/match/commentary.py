@@ -42,6 +42,11 @@ class Commentary:
             self._scenes[seat] = (match.revision_for(seat), scene)
         return scene
 
+    def forget_news(self) -> None:
+        for narrator in self._narrators.values():
+            narrator.forget_news()
+        self._scenes.clear()
+
     def is_puzzle(self, seat: Seat | None) -> bool:
         """Whether it is played alone and fast, for a score. Nobody loses one of those."""
         return len(self._match.turns) == 1 and self.scene(seat).rapid

@@ -108,6 +108,8 @@ class Turns(Clocks):
             changed = self._guard.run(self.match.play, move)
         except Exception as fault:
             return self._fail(fault)
+        if changed and move.event == "struck" and self._commentary:
+            self._commentary.forget_news()
         return self._record() if changed else None
 
     def play_due(self, now: float) -> Effect:
