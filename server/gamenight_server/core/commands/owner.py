@@ -30,7 +30,7 @@ def remove(sender: Sender, command: commands.Remove) -> Step:
     member = room.seating.named(command.name)
     if member.player is sender.player:
         raise Refused(ErrorCode.NOT_ALLOWED, "You cannot remove yourself. Leave the room instead.")
-    _check_not_a_rival(room, member, sender.world.clock())
+    _check_not_a_rival(room, room.seating.member(sender.player), member, sender.world.clock())
 
     def put_out() -> None:
         if member.player:
@@ -40,7 +40,7 @@ def remove(sender: Sender, command: commands.Remove) -> Step:
     return put_out
 
 
-def _check_not_a_rival(room: Room, member: Member, now: float) -> None:
+def _check_not_a_rival(room: Room, owner: Member, member: Member, now: float) -> None:
     """An owner must not win by removing a rival, unless nothing else would end the wait."""
     turns = room.rounds.running
     if turns is None or member.player is None or not room.is_playing(member.player):
@@ -48,11 +48,17 @@ def _check_not_a_rival(room: Room, member: Member, now: float) -> None:
     problem = f"{member.name} is playing in this match, and can be removed after it"
     if room.settings.turn_seconds:
         raise Refused(ErrorCode.NOT_ALLOWED, f"{problem}. The turn timer ends any wait.")
-    awaited = member.seat in turns.match.to_act and not room.pause.active
+    match = turns.match
+    if not match.spec.private_turns:
+        awaited = member.seat in match.to_act
+    elif match.deadline:
+        raise Refused(ErrorCode.NOT_ALLOWED, f"{problem}. The game's deadlines end any wait.")
+    else:  # The answer must not tell whose turn it is, so any rival may be the one.
+        awaited = owner.seat not in match.to_act
     patience = (
         HOLDING_UP_SECONDS if member.present else 0 if member.player.bot else ALLOWANCE_SECONDS
     )
-    if not awaited or now - turns.waiting_since < patience:
+    if not awaited or room.pause.active or now - turns.waiting_since < patience:
         slow, away = f"{HOLDING_UP_SECONDS} seconds", f"{ALLOWANCE_SECONDS // 60} minutes"
         unless = f"or once their turn has lasted {slow}, or {away} if they are away"
         raise Refused(ErrorCode.NOT_ALLOWED, f"{problem}, {unless}.")

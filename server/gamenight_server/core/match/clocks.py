@@ -56,7 +56,9 @@ class Clocks:
         self.turn_seconds: float = 0
         self.ticking = True
         """Whether a phase's own deadline draws nearer."""
-        pace = 0 if practice else world.bot_pace
+        # People need time to read, and a phase that ended early would tell them who was acting.
+        among_people = sum(person is not None for person in lineup.people) > 1
+        pace = 0 if practice and not among_people else world.bot_pace
         self._phase = PhaseClock(pace) if defines(game.rules, "deadline") else None
         self._timed: tuple[Seat, ...] = ()
         """The seats that have a deadline."""
@@ -102,7 +104,7 @@ class Clocks:
 
     def restart_phase(self) -> None:
         if self._phase:
-            self._phase.restart()
+            self._phase.restart(self.match.deadline)
 
     def times_left(self, now: float) -> list[TurnTime]:
         turns = self.match.turns

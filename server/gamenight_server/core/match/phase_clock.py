@@ -5,13 +5,15 @@ from math import inf
 from gamenight_server.core.world.countdown import Countdown
 from gamenight_server.games.rules import Deadline
 
+_NO_PHASE = object()
+
 
 class PhaseClock:
     def __init__(self, pace: float) -> None:
         """`pace` scales the phases in which nobody is to act, as it does the house bots' pauses."""
         self.seconds = 0.0
         self._pace = pace
-        self._phase: object = None
+        self._phase = _NO_PHASE
         self._countdown = Countdown()
 
     @property
@@ -21,17 +23,18 @@ class PhaseClock:
     def follow(self, deadline: Deadline | None, now: float, *, idle: bool, ticking: bool) -> None:
         # Programs that play without pauses do not sit out the rest of a phase either.
         hurried = idle and not self._pace and self.seconds > 0
-        if deadline is None or deadline.phase != self._phase or hurried:
-            self._countdown.stop()
-        if deadline is not None:
-            # A phase keeps the length that it began with, even once everyone has moved.
-            if not self._countdown.started:
-                self._phase = deadline.phase
-                self.seconds = deadline.seconds * (self._pace if idle else 1)
-            self._countdown.run(self.seconds, now, held=not ticking)
+        if deadline is None:
+            self._begin(_NO_PHASE, 0)
+            return
+        # A phase keeps the length that it began with, even once everyone has moved.
+        if deadline.phase != self._phase or hurried:
+            self._begin(deadline.phase, deadline.seconds * (self._pace if idle else 1))
+        self._countdown.run(self.seconds, now, held=not ticking)
 
-    def restart(self) -> None:
-        self._countdown.stop()
+    def restart(self, deadline: Deadline | None) -> None:
+        """Give the phase its full time. Scaling it would tell that everyone has moved."""
+        if deadline is not None:
+            self._begin(deadline.phase, deadline.seconds)
 
     def seconds_left(self, now: float) -> float | None:
         """None while it stands still."""
@@ -39,3 +42,7 @@ class PhaseClock:
 
     def milliseconds_gone(self, now: float) -> int:
         return round(1000 * (self.seconds - max(self._countdown.left(now), 0)))
+
+    def _begin(self, phase: object, seconds: float) -> None:
+        self._countdown.stop()
+        self._phase, self.seconds = phase, seconds
