@@ -85,6 +85,12 @@ FAULTS = {
         suite.OPEN,
         "form sends",
     ),
+    "has a bot that types": (
+        "    def strike(",
+        "    def choose_for_bot(self, turn):\n        return Action('moo')\n\n    def strike(",
+        suite.BOTS,
+        "cannot make an open move",
+    ),
     "cannot strike": ("def strike", "def unused", suite.STRUCK, "a muted guest"),
     "names an author who is not there": (
         " and 1 <= number <= len(state.answers)",
