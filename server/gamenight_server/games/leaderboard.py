@@ -68,7 +68,7 @@ def leaders_table(leaders: Sequence[Standing], facts: Facts[Any], caption: str) 
 
 def standing_in_words(standing: Standing, facts: Facts[Any]) -> str:
     who = "You are" if standing.seat == facts.seat else f"{facts.names[standing.seat]} is"
-    return f"{who} {_ordinal(standing.place)} with {standing.score:,} points."
+    return f"{who} {_ordinal(standing.place)} with {_points(standing.score)}."
 
 
 def winner_in_words(facts: Facts[Any]) -> str:
@@ -76,12 +76,16 @@ def winner_in_words(facts: Facts[Any]) -> str:
     best = [seat for seat, outcome in enumerate(facts.outcomes) if outcome != "loss"]
     if not best:
         return "Nobody wins."
-    points = f"{facts.scores[best[0]]:,} points"
+    points = _points(facts.scores[best[0]])
     if len(best) == 1:
         return f"{facts.names[best[0]]} wins with {points}."
     few = len(best) <= MOST_LEADERS
     who = listed(facts.names[seat] for seat in best) if few else f"{len(best)} players"
     return f"{who} tie with {points}."
+
+
+def _points(score: int) -> str:
+    return "1 point" if score == 1 else f"{score:,} points"
 
 
 def _change(standing: Standing) -> str:

@@ -72,12 +72,16 @@ class Narrator:
         if earlier_view == view or (len(earlier.to_act) > 1 and earlier.turn == facts.turn):
             return
         lines = _changed_cells(earlier_scene, scene)
-        lines += [f"{s.rstrip('.')}." for s in scene.status if s not in earlier_scene.status]
+        lines += [_as_sentence(s) for s in scene.status if s not in earlier_scene.status]
         if len(earlier.to_act) == 1 and len(earlier.withdrawn) == len(facts.withdrawn):
             lines.insert(0, f"{facts.names[earlier.to_act[0]]} moves.")
         if lines:
             number = self._last_number = self._last_number + 1
             self._news = [*self._news[1 - MAX_NEWS :], News(number, " ".join(lines), scene.rapid)]
+
+
+def _as_sentence(text: str) -> str:
+    return text if text.endswith(("?", "!")) else f"{text.rstrip('.')}."
 
 
 def _status(scene: Scene) -> list[str]:
@@ -125,7 +129,7 @@ def _answer_in_words(number: int, answer: Answer) -> str:
         filter(None, [answer.note, answer.figure, "yours" if answer.chosen else ""])
     )
     text = answer.words or (f"{answer.text} ({details})" if details else answer.text)
-    return f"{number}. {text.rstrip('.')}."
+    return f"{number}. {_as_sentence(text)}"
 
 
 def _in_words(node: Leaf | Group) -> str:
@@ -140,7 +144,7 @@ def _in_words(node: Leaf | Group) -> str:
             return (shown if names else "none") + (f" ({caption})" if caption else "")
         case Prompt():
             return f"{node.caption}: {node.text}" if node.caption else node.text
-        case Answers():
+        case Answers() if node.answers:
             answers = (_answer_in_words(n, each) for n, each in enumerate(node.answers, 1))
             return " ".join([f"{node.caption}:" if node.caption else "", *answers]).strip()
         case Figure():
