@@ -10,6 +10,7 @@ from gamenight_server.games import Deadline
 from tests.server.core.match.test_party_api import ECHO, Echo, pass_time
 from tests.support import party_play as play
 from tests.support.guests import GuestPeer, Guests
+from tests.support.wire import seat_and_start
 
 NAMES = ("Ann", "Bob", "Cy")
 
@@ -42,6 +43,8 @@ def test_an_answer_is_not_unveiled_once_its_author_is_muted_or_kicked(leaves, or
         guests.wait(1)
     assert b"something kind" in all_heard(screen)
     assert b"something rude" not in all_heard(screen, *others)
+    guests.server.crash()
+    assert guests.come_back("Guest 0").last(State).result is None
 
 
 def test_a_struck_answer_leaves_the_news_that_the_server_wrote():
@@ -112,3 +115,23 @@ def test_a_latecomer_sees_what_a_spectator_does_and_is_in_at_the_next_match(game
         guests.wait(10)
     guests.begin(*guests.lines)
     assert (late.last(State).match, late.last(State).seat) == (2, 5)
+
+
+@pytest.mark.parametrize("game", ["quiz", "quips", "werewolf"])
+async def test_over_sockets_a_secret_move_sends_a_rival_nothing(game, start_server, wire):
+    server = await start_server(bot_pace=1)
+    wires = [await wire(f"Guest {n}", to=server, screens={"receipts": True}) for n in range(5)]
+    await seat_and_start(wires, game)
+    while not wires[0].state["legal"]:
+        await server.advance(1)
+        for each in wires:  # Otherwise they would be shown as away.
+            await each.sync()
+    by_role = sorted(wires, key=lambda each: each.state["view"].get("role") != "villager")
+    rival, *movers = [await each.sync() for each in by_role]
+    rival.heard.clear()
+    for mover in movers:
+        assert await mover.move(mover.state["legal"][0]) == "ok"
+    await server.advance(1)
+    assert (await rival.sync()).heard == []
+    await rival.ask("get_record", match=1)
+    assert [message.get("code") for message in rival.heard] == ["no_such_match"]
