@@ -11,6 +11,8 @@ from gamenight_protocol.commands import Go, Join, Queue
 from gamenight_protocol.errors import GamenightError
 from gamenight_protocol.wording import folded, listed, meanings
 
+SLASH = "Start a command with a slash here, as in /help."
+
 
 class Command(NamedTuple):
     argument: str
@@ -49,8 +51,8 @@ async def _say(context: Context, text: str) -> None:
 
 async def _help(context: Context, _: str) -> None:
     position = context.model.position
-    if position and position.state.legal:
-        context.screen.say(how_to_move(position.scene))
+    if position and position.has_moves:
+        context.screen.say(how_to_move(position.scene), SLASH if position.scene.form else "")
     context.screen.table(_usages(context).values())
     if context.model.room is None:
         more = "" if context.launch.solo else " players=3 timer=30"

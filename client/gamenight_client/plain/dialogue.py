@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from typing import Literal
 
 from gamenight_client.connection.errors import Disconnected
-from gamenight_client.plain import clocks, commands, forms, listings, reports
+from gamenight_client.plain import clocks, commands, entry, forms, listings, reports
 from gamenight_client.plain.context import Context
 from gamenight_client.plain.prompts import YES_OR_NO, EndOfInput
 from gamenight_client.scenes import typed_moves
+from gamenight_client.scenes.moves import Moves
 from gamenight_client.scenes.position import Position
 from gamenight_client.scenes.typed_moves import IllegalMove, NotAMove, UnfinishedMove
 from gamenight_client.session.actions import Quit
@@ -18,7 +19,7 @@ from gamenight_protocol.errors import GamenightError
 from gamenight_protocol.limits import ROOM_CODE_ALPHABET, ROOM_CODE_LENGTH
 from gamenight_protocol.screens import LobbyScreen
 from gamenight_protocol.text import excerpt
-from gamenight_protocol.wording import folded, meanings, sentences
+from gamenight_protocol.wording import folded, listed, meanings, sentences
 
 
 @dataclass(frozen=True)
@@ -152,7 +153,7 @@ class Dialogue:
         elif question.kind == "consent":
             await reports.rules(context)
         elif question.kind == "move" and position:
-            context.narrator.describe_table(position)
+            context.narrator.introduce_turn(position)
 
     def _wording(self, question: Question) -> str:
         context, state = self._context, self._model.state
@@ -181,16 +182,24 @@ class Dialogue:
 
     def _move_wording(self, position: Position) -> str:
         model, scene, seat = self._model, position.scene, position.state.seat
-        turn, stakes = "Your turn", ""
+        turn, stakes = scene.banner.rstrip(".!") or "Your turn", ""
         if model.players.hot_seat and seat is not None:
             turn = f"{position.names[seat]}, your turn"
         if model.room and model.room.paused:
             turn += ", but play is paused"
         elif clock := model.banner_of(position).clock:
-            turn += f", for {clocks.in_words(clock.seconds_left)}"
-            stakes = "" if scene.rapid and position.state.turn else clock.text
+            left = clocks.in_words(clock.seconds_left)
+            turn += f". You have {left}" if scene.banner else f", for {left}"
+            is_known = (scene.rapid or scene.banner) and position.state.turn
+            stakes = "" if is_known else clock.text
         question = typed_moves.question(scene)
-        return sentences(f"{turn}.", stakes, question, typed_moves.usual_answer(scene))
+        words = listed((choice.words[0] for choice in Moves(scene).possible), "or")
+        # A game that words its own banner and question may have buttons that neither names.
+        has_more = scene.banner and scene.question and Moves(scene).possible
+        more = sentences(
+            f"Or type {words}." if has_more else "", commands.SLASH if scene.form else ""
+        )
+        return sentences(f"{turn}.", stakes, question, more, typed_moves.usual_answer(scene))
 
     async def _answer(self, question: Question | None, line: str) -> None:
         kind = question.kind if question else None
@@ -202,6 +211,8 @@ class Dialogue:
             await self._decide(line, default=kind == "ready")
         elif kind in ("lobby", "tournament"):
             await self._choose(line)
+        elif line and self._model.may_move and self._context.client.connected:
+            await self._move(line)
         elif line:
             await self._interject(line)
 
@@ -211,6 +222,9 @@ class Dialogue:
             return
         if not typed and position.scene.rapid and self._actions.offer("new"):
             await commands.obey(context, "new")
+            return
+        if position.scene.form and entry.is_text(position, typed):
+            await entry.answer(context, position, position.scene.form, typed)
             return
         try:
             action = typed_moves.read_move(position.scene, typed)

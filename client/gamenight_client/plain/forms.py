@@ -3,6 +3,7 @@
 import re
 
 from gamenight_client.plain.context import Context
+from gamenight_client.session.screens import shelves
 from gamenight_protocol.commands import FormName, Open, Submit
 from gamenight_protocol.errors import GamenightError, Refused
 from gamenight_protocol.messages import GameInfo
@@ -32,9 +33,14 @@ def split_game(context: Context, typed: str) -> tuple[GameInfo | None, list[str]
 
 
 async def list_games(context: Context, _: str = "") -> None:
-    for number, card in enumerate((await context.lobby()).games, start=1):
-        game = context.client.game(card.game)
-        context.screen.say(f"  {number}. {game.title}, {card.seats}. {game.summary}")
+    """A game keeps its number, wherever it stands: people may come while one is being typed."""
+    lobby = await context.lobby()
+    for heading, cards in shelves(lobby):
+        context.screen.say(f"{heading}:" if heading else "")
+        for card in cards:
+            game, number = context.client.game(card.game), lobby.games.index(card) + 1
+            facts = ", ".join(filter(None, [game.title, card.seats, card.length]))
+            context.screen.say(f"  {number}. {facts}. {game.summary}")
 
 
 async def choose_game(context: Context, typed: str) -> tuple[GameInfo, list[str]]:

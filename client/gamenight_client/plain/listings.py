@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from gamenight_protocol import screens
 from gamenight_protocol.wording import counted, listed, sentences
 
+MOST_NAMED = 8
+
 
 def sentence(title: str) -> str:
     return title if not title or title[-1] in ".!?" else f"{title}."
@@ -12,6 +14,11 @@ def sentence(title: str) -> str:
 
 def banner(shown: screens.Banner) -> str:
     return sentences(sentence(shown.title), shown.detail)
+
+
+def names(everyone: Sequence[str]) -> str:
+    """A crowd is counted, and not read out."""
+    return listed(everyone) if len(everyone) <= MOST_NAMED else f"{len(everyone)} players"
 
 
 def section(heading: str, lines: Iterable[str]) -> list[str]:
@@ -36,9 +43,13 @@ def tournaments(rows: Sequence[screens.TournamentRow]) -> list[str]:
 def room(shown: screens.RoomScreen) -> list[str]:
     watching = f"{counted(shown.watching, 'spectator')}." if shown.watching else ""
     queue = listed(person.name for person in shown.queue)
+    seated = [
+        *map(_person, shown.seats),
+        *([f"{shown.more_seats} more"] if shown.more_seats else []),
+    ]
     return [
         f"Room {shown.room}: {_noted(shown.title, shown.terms)}, {shown.timer}. {watching}",
-        f"Seated: {listed(map(_person, shown.seats))}.",
+        f"Seated: {listed(seated)}.",
         f"In the queue: {queue}." if shown.queue else "",
         sentence(shown.paused),
     ]

@@ -15,10 +15,13 @@ from gamenight_client.scenes.position import Position
 from gamenight_client.session.model import Model
 from gamenight_client.session.news import MatchChanged, News, ScreenChanged
 from gamenight_protocol.messages import Error, Notice
+from gamenight_protocol.scenes.scene import Prompt, leaves
 from gamenight_protocol.screens import Banner, BigScreen, MainScreen, PodiumScreen, RoomScreen
-from gamenight_protocol.wording import listed, sentences
+from gamenight_protocol.wording import sentences
 
 MOST_CHAT_RECALLED = 10
+MOST_STATUS_LINES = 12
+"""More are run together, so that a crowd does not scroll the question away."""
 _SENTENCE_END = re.compile(r"(?<=[.!?]) ")
 
 
@@ -43,6 +46,9 @@ class Narrator:
         self._standing: dict[str, object] = {}
         """By topic: what was last said of how things stand."""
         self._just_said = ""
+        self._prompts: list[Prompt] = []
+        self._heard: set[str] = set()
+        """What has been said of the match since the prompts on its table last changed."""
         self._after_result: list[Notice] = []
         self._clock, self._alert_clock = ClockTeller(screen), ClockTeller(screen)
 
@@ -83,7 +89,20 @@ class Narrator:
 
     def describe_table(self, position: Position) -> None:
         self._draw(position, again=True)
-        self._screen.say(*position.scene.status, self._best())
+        self._tell_status(position.scene.status)
+
+    def introduce_turn(self, position: Position) -> None:
+        """Under one prompt nothing is read twice, so that the time is left for answering."""
+        if not self._prompts:
+            self.describe_table(position)
+            return
+        self._draw(position)
+        self._tell_status([line for line in position.scene.status if line not in self._heard])
+
+    def _tell_status(self, lines: Sequence[str]) -> None:
+        self._heard.update(lines)
+        self._screen.say(*(lines if len(lines) <= MOST_STATUS_LINES else [sentences(*lines)]))
+        self._screen.say(self._best())
 
     def say_if_new(self, topic: str, *lines: str, style: str = "") -> None:
         """Sentences that a notice or a result has only just said are left out."""
@@ -183,12 +202,20 @@ class Narrator:
             self._standing["banner"] = ()
             lead = "The last match of " if state.result and not self._solo else ""
             self._screen.paragraph()
-            self._screen.say(f"{lead}{self._title()}, with {listed(position.names)}.", style="bold")
+            self._screen.say(
+                f"{lead}{self._title()}, with {listings.names(position.names)}.", style="bold"
+            )
+        prompts = [node for node in leaves(position.scene) if isinstance(node, Prompt)]
+        if is_new or prompts != self._prompts or not prompts:
+            self._prompts, self._heard = prompts, set()
         told = position.news_since(before)
         self._screen.say(*told)
+        self._heard.update(told)
+        if position.scene.banner:  # It may repeat the news.
+            self._just_said += " ".join(told)
         if state.result:
             self._tell_result(position, just_told=told)
-        elif not state.legal and not self._solo:
+        elif not state.legal and (position.scene.banner or not self._solo):
             if before is None:
                 self.describe_table(position)
             elif state.seat is None or before.state.legal:

@@ -5,7 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from gamenight_protocol.scenes.scene import (
+    Answer,
+    Answers,
     Card,
+    Cell,
     Choice,
     Die,
     Grid,
@@ -27,7 +30,7 @@ class Spot:
 
     piece: Piece
     name: str
-    """What is typed for it: `b3` for a cell, `kh` for a card, and for a die its place."""
+    """What is typed for it: `b3` for a cell, `kh` for a card, and else its place."""
     label: str
     row: int
     column: int
@@ -67,6 +70,16 @@ class Moves:
         played = (g for g in grids if g.drop or any(c.action is not None for c in pieces(g)))
         self.grid = next(played, None)
         """The one that moves are made on."""
+        self.entry = scene.form
+        """The move that is typed freely, if there is one."""
+
+    def __bool__(self) -> bool:
+        return bool(self.possible or self.forms or self.spots or self.entry)
+
+    @property
+    def numbered(self) -> bool:
+        """Whether all that can be picked are the answers of a list."""
+        return bool(self.spots) and all(isinstance(spot.piece, Answer) for spot in self.spots)
 
     @property
     def possible(self) -> list[Choice]:
@@ -105,6 +118,8 @@ def _spots(scene: Scene) -> list[Spot]:
     top, taken = 0, Counter[str]()
     for node in leaves(scene):
         rows: Sequence[Sequence[Piece]] = node.rows if isinstance(node, Grid) else [pieces(node)]
+        if isinstance(node, Answers):
+            rows = [[answer] for answer in node.answers]
         for row, line in enumerate(rows):
             for column, piece in enumerate(line):
                 if piece.action is None:
@@ -112,6 +127,10 @@ def _spots(scene: Scene) -> list[Spot]:
                 name = label = "" if isinstance(piece, Card | Die) else cell_name(row, column)
                 if isinstance(piece, Card | Die):
                     name, label = _short_name(piece) or str(column + 1), piece_in_words(piece)
+                elif isinstance(piece, Answer):
+                    name, label = str(row + 1), piece.text
+                elif isinstance(piece, Cell) and isinstance(node, Grid) and node.look == "words":
+                    label = piece.text
                 taken[name] += 1
                 name += f" {taken[name]}" * (taken[name] > 1)
                 spots.append(Spot(piece, name, label, top + row, column))

@@ -6,7 +6,7 @@ from string import ascii_lowercase
 from rich.cells import cell_len
 from rich.text import Text
 
-from gamenight_client.scenes.signs import RED_SUITS, SIDES, SUITS, tile_colours
+from gamenight_client.scenes.signs import RED_SUITS, SIDES, SUITS, marked_word, tile_colours
 from gamenight_protocol.scenes import scene as nodes
 from gamenight_protocol.scenes.scene import Card, Cards, Cell, Dice, Die, Grid, Group, Scene
 
@@ -41,6 +41,8 @@ def _draw(node: nodes.Leaf, scene: Scene, unicode: bool, width: int) -> list[Tex
     match node:
         case Grid(look="tiles") if all(cell.action is None for cell in nodes.pieces(node)):
             return _tiles(node, unicode)
+        case Grid(look="words"):
+            return _words(node, unicode, width)
         case Grid():
             return _grid(node, _legend(scene, node, unicode), unicode)
         case Cards(cards) if any(card.rank for card in cards):
@@ -66,6 +68,30 @@ def _grid(grid: Grid, notes: Sequence[Text], unicode: bool) -> list[Text]:
         note = [Text("  "), notes[number]] if number < len(notes) else []
         lines.append(Text.assemble(f"{number + 1:>{margin}} {side}", *drawn, side, *note))
     return [*lines, Text(f"{' ' * margin} {left}{across * (columns + 2) * count}{right}")]
+
+
+def _words(grid: Grid, unicode: bool, width: int) -> list[Text]:
+    """Who points at which is left to the news, so that it is not drawn anew for each finger."""
+
+    def word(cell: Cell) -> Text:
+        style = _STYLES.get(cell.colour or "", "")
+        is_public = cell.colour and not cell.secret
+        return Text(marked_word(cell, unicode=unicode), f"{style} reverse" if is_public else style)
+
+    names = [Text(letter) for letter in ascii_lowercase[: len(grid.rows[0])]]
+    rows = [names, *([word(cell) for cell in row] for row in grid.rows)]
+    widths = [max(each.cell_len for each in column) for column in zip(*rows, strict=True)]
+    gap = 2 if sum(widths) + 2 * len(widths) + 3 <= width else 1
+    return [
+        Text.assemble(
+            f"{number or '':>2} ",
+            *(
+                Text.assemble(each, " " * (columns + gap - each.cell_len))
+                for each, columns in zip(row, widths, strict=True)
+            ),
+        )
+        for number, row in enumerate(rows)
+    ]
 
 
 def _mark(cell: Cell, unicode: bool, blank: str, choosy: bool) -> str:

@@ -1,9 +1,11 @@
 """One state of a match, with its scene read. Every string is plain text, never markup."""
 
+from functools import cached_property
 from typing import Any
 
 from msgspec import ValidationError, to_builtins
 
+from gamenight_client.scenes.moves import Moves
 from gamenight_protocol.codec import validate
 from gamenight_protocol.messages import State
 from gamenight_protocol.scenes.scene import News, Scene
@@ -21,11 +23,19 @@ class Position:
         self.scene = read_scene(state.scene)
         self.banner = validate(as_text(to_builtins(state.banner)), Banner)
 
+    @cached_property
+    def has_moves(self) -> bool:
+        """A scene can offer moves that nobody waits for, such as changing a vote."""
+        state = self.state
+        is_playing = state.seat is not None and state.result is None
+        return bool(state.legal) or (is_playing and bool(Moves(self.scene)))
+
     @property
     def latest_news(self) -> str:
         """The last thing of note that has happened, or else how the match stands."""
         told = self.news_since(None)
-        return told[-1] if told else " ".join(self.scene.status)
+        # A scene with a banner of its own has said there how it stands.
+        return told[-1] if told else "" if self.scene.banner else " ".join(self.scene.status)
 
     def news_since(self, before: "Position | None", *, minor: bool = True) -> list[str]:
         # At a shared keyboard the scene also changes by becoming the next player's.

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from gamenight_protocol.scenes.scene import Cell
+
 
 class Look(NamedTuple):
     sign: str
@@ -26,6 +28,15 @@ _TILES = (
     *("#eee4da", "#ede0c8", "#f2b179", "#f59563", "#f67c5f", "#f65e3b"),
     *("#edcf72", "#edcc61", "#edc850", "#edc53f", "#edc22e"),
 )
+
+
+def marked_word(cell: Cell, *, unicode: bool = True) -> str:
+    """With the sign of its colour, and in brackets once that colour is public."""
+    if cell.colour is None:
+        return cell.text
+    look = SIDES.get(cell.colour)
+    sign = "-" if look is None else look.sign if unicode else f"{look.letter}:"
+    return f"{sign} {cell.text}" if cell.secret else f"[{sign}{cell.text}]"
 
 
 def tile_colours(rank: int) -> tuple[str, str]:

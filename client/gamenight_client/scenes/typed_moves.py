@@ -5,8 +5,9 @@ from typing import Any
 
 from gamenight_client.scenes.moves import MOST_LISTED, Form, Moves, span
 from gamenight_client.scenes.signs import SUITS
+from gamenight_client.scenes.typed_forms import label_of
 from gamenight_protocol.errors import GamenightError
-from gamenight_protocol.scenes.scene import Card, Cell, Choice, Die, Grid, Scene, cell_name
+from gamenight_protocol.scenes.scene import Answer, Card, Cell, Choice, Die, Grid, Scene, cell_name
 from gamenight_protocol.text import excerpt
 from gamenight_protocol.wording import folded, listed, meanings
 
@@ -36,7 +37,7 @@ def question(scene: Scene) -> str:
     moves = Moves(scene)
     if scene.question:
         return scene.question
-    if not (moves.spots or moves.forms):
+    if moves.possible and not (moves.spots or moves.forms or moves.entry):
         asked = listed((choice.words[0] for choice in moves.possible), "or")
         return f"{asked[0].upper()}{asked[1:]}?"
     if moves.drop_columns and not scene.choices:
@@ -54,6 +55,8 @@ def how_to_move(scene: Scene) -> str:
     moves = Moves(scene)
     words = [choice.words[0] for choice in (moves.buttons if scene.rapid else moves.possible)]
     offers = [*_ways_to_pick(moves), *map(_way_to_fill, moves.forms)]
+    if moves.entry:
+        offers.insert(0, " and then ".join(label_of(each).lower() for each in moves.entry.inputs))
     letters = [word for choice in moves.buttons for word in choice.words[1:] if len(word) == 1]
     if scene.rapid and letters:
         several = f"A line may hold several, as in {''.join(letters)}."
@@ -81,8 +84,15 @@ def read_move(scene: Scene, typed: str) -> Any:
     if exact:
         return _action_of(exact[0])
     lettered = {text, text.translate(_SUIT_LETTERS).replace(" ", "")} - {""}
+    # Names come before labels: the answer numbered 2 may well be "4".
     for spot in moves.spots:
-        if lettered & {spot.piece.key, spot.name, folded(spot.label).removeprefix("the ")}:
+        if lettered & {spot.piece.key, spot.name}:
+            return spot.piece.action
+    if moves.numbered and text.isdecimal():
+        numbers = [int(spot.name) if spot.name.isdecimal() else spot.name for spot in moves.spots]
+        raise IllegalMove(f"You cannot pick {excerpt(text)}. Choose {span(numbers)}.")
+    for spot in moves.spots:
+        if lettered & {folded(spot.label), folded(spot.label).removeprefix("the ")}:
             return spot.piece.action
     named: dict[int, tuple[str, ...]] = dict(enumerate(tuple(c.words) for c in moves.buttons))
     if len(begun := meanings(text, named)) == 1:
@@ -175,7 +185,9 @@ def _ways_to_pick(moves: Moves) -> list[str]:
         example = f"as in {len(moves.grid.rows)} {(moves.drop_columns + 1) // 2}"
         return [f"a column from 1 to {moves.drop_columns}, or a row and a column, {example}"]
     ways = []
-    for kind, what in [(Cell, "a cell"), (Card, "a card"), (Die, "a die's place")]:
+    cell = "a word or its cell" if moves.grid and moves.grid.look == "words" else "a cell"
+    kinds = [(Cell, cell), (Card, "a card"), (Die, "a die's place"), (Answer, "a number")]
+    for kind, what in kinds:
         names = [s.piece.key or s.name for s in moves.spots if isinstance(s.piece, kind)]
         if len(names) > MOST_LISTED:
             ways.append(f"{what}, as in {names[0]}")

@@ -131,6 +131,13 @@ class Model:
         return self.mover.my_turn and self.mover.state is self.state
 
     @property
+    def may_move(self) -> bool:
+        """Whether a move can be made now, be it asked for or not."""
+        if (position := self.position) is None:
+            return False
+        return self.my_turn if position.state.legal else self.playing and position.has_moves
+
+    @property
     def banner(self) -> Banner | None:
         """The room's, or else its match's. As in `alert`, its clock has the time that is left."""
         if self.room and self.room.banner:

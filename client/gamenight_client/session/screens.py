@@ -9,7 +9,7 @@ from msgspec.structs import astuple
 from gamenight_client.scenes.position import as_text
 from gamenight_protocol.codec import BadMessage, validate
 from gamenight_protocol.messages import Screens
-from gamenight_protocol.screens import MainScreen, Offer, Sheet
+from gamenight_protocol.screens import GameCard, LobbyScreen, MainScreen, Offer, Sheet
 
 
 class OpenScreens:
@@ -33,6 +33,15 @@ class OpenScreens:
 
 def _merged(fields: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
     return {**({} if "kind" in changes else fields), **as_text(changes)}
+
+
+def shelves(lobby: LobbyScreen) -> list[tuple[str, list[GameCard]]]:
+    """The suggested games and then the rest, under headings. One shelf alone needs none."""
+    first = [card for card in lobby.games if card.game in lobby.suggested]
+    rest = [card for card in lobby.games if card.game not in lobby.suggested]
+    if not (first and rest):
+        return [("", first + rest)]
+    return [(lobby.suggested_for, first), ("More games", rest)]
 
 
 def offers_in(part: object) -> Iterator[Offer]:

@@ -41,6 +41,8 @@ class Controls:
         """The name of a cell or a card, so far. Enter must not play the cursor's in its place."""
         self._has_names = False
         """Whether this match's moves are typed so. They may be begun before the turn comes."""
+        self._aiming = False
+        """A list has no cursor until an arrow asks for one, so that a stray Enter picks nothing."""
         self._letters: set[str] = set()
         """Those that this match has used for moves. Out of turn they must do nothing else."""
         self._queue: deque[tuple[int, str]] = deque()
@@ -50,7 +52,7 @@ class Controls:
         if self._typed:
             return self._typing_keys()
         keys = [self._rapid_key(position, choice) for choice in moves.buttons if rapid]
-        if self._model.my_turn:
+        if self._model.may_move:
             keys += self._turn_keys(moves, rapid)
         elif moves.drop_columns:
             keys += self._cursor.column_keys(moves, self._drop)
@@ -66,13 +68,13 @@ class Controls:
         moves, scene = self._moves_of(position), position.scene
         if self._typed:
             return f"Enter plays: {self._typed}_"
-        if scene.hint or not position.state.legal:
+        if scene.hint or not (position.state.legal or scene.question):
             return scene.hint
         if self._form and self._on_form:
             choice = self._form.choice
             usual = f"Enter plays: {' '.join(map(str, [choice.label, *choice.fields.values()]))}."
-        elif (spot := self._cursor.spot(moves)) and not moves.drop_columns:
-            usual = f"Enter plays {spot.label}."
+        elif (spot := self._spot(moves)) and not moves.drop_columns:
+            usual = f"Enter picks {spot.name}." if moves.numbered else f"Enter plays {spot.label}."
         else:
             return typed_moves.question(scene)
         return f"{scene.question} {usual}".strip()
@@ -93,8 +95,8 @@ class Controls:
     def pointer(self, position: Position) -> Pointer:
         moves = self._moves_of(position)
         elsewhere = self._typed and all(spot.name != self._typed for spot in moves.spots)
-        shown = not (self._on_form or elsewhere)
-        return self._cursor.pointer(moves, shown=shown) if position.state.legal else Pointer()
+        shown = not (self._on_form or elsewhere) and (self._aiming or not moves.numbered)
+        return self._cursor.pointer(moves, shown=shown) if position.has_moves else Pointer()
 
     def form_lines(self, position: Position) -> Sequence[Content]:
         self._moves_of(position)
@@ -110,7 +112,12 @@ class Controls:
             if position.state.result:
                 self._typed, self._has_names, self._letters = "", False, set()
             self._letters.update(key for choice in moves.buttons for key in choice.keys)
-            self._has_names |= bool(moves.spots) and not moves.drop_columns
+            # A word is not typed straight away, since its first letter may be a move's key.
+            has_words = moves.numbered or (moves.grid is not None and moves.grid.look == "words")
+            self._has_names |= bool(moves.spots) and not (moves.drop_columns or has_words)
+            self._aiming &= moves.numbered
+            if not (moves.spots or self._has_names):
+                self._typed = ""
             # In a race, a rival's move must not undo what the player has filled in.
             if not (self._form and self._form.forms == moves.forms):
                 self._form = MoveForm(moves.forms) if moves.forms else None
@@ -128,6 +135,8 @@ class Controls:
             keys += self._form.keys(partial(self._play, self._form.choice.action))
         elif moves.drop_columns:
             keys += self._cursor.column_keys(moves, self._drop)
+        elif moves.numbered:
+            keys += self._list_keys(moves)
         elif spot := self._cursor.spot(moves):
             keys += self._cursor.spot_keys(moves, spot, partial(self._pick, spot))
         elif buttons:
@@ -137,6 +146,27 @@ class Controls:
         if self._form and moves.spots:
             keys.append(Key("tab", self._swap_focus, "board" if self._on_form else "form", "Tab"))
         return keys
+
+    def _list_keys(self, moves: Moves) -> list[Key]:
+        """A digit picks at once, unless it may be the first of two."""
+        first, last = moves.spots[0], moves.spots[-1]
+        if all(len(spot.name) == 1 for spot in moves.spots):
+            keys = [Key(spot.name, partial(self._pick, spot), once=True) for spot in moves.spots]
+        else:
+            keys = [Key(digit, partial(self._type, digit)) for digit in digits]
+        keys.append(Key("numbers", lambda: None, "pick", f"{first.name}-{last.name}"))
+        if spot := self._spot(moves):
+            return keys + self._cursor.spot_keys(moves, spot, partial(self._pick, spot))
+        usual = [self._key("enter", moves.default)] if moves.default else []
+        down = Key("down right", partial(self._aim, first), "aim", "↑↓")
+        return [*usual, *keys, down, Key("up left", partial(self._aim, last))]
+
+    def _spot(self, moves: Moves) -> Spot | None:
+        return self._cursor.spot(moves) if self._aiming or not moves.numbered else None
+
+    def _aim(self, spot: Spot) -> None:
+        self._aiming = True
+        self._cursor.go(spot)
 
     def _key(self, names: str, choice: Choice) -> Key:
         return Key(names, partial(self._play, choice.action), choice.label.lower(), once=True)
@@ -163,7 +193,7 @@ class Controls:
             if position and grid:
                 await self._actions.move(typed_moves.drop_into(grid, column + 1), position.state)
 
-        return drop() if self._model.my_turn else None
+        return drop() if self._model.may_move else None
 
     def _typing_keys(self) -> list[Key]:
         return [
@@ -188,11 +218,11 @@ class Controls:
         return self._play_in_words(typed)
 
     def _ask_in_words(self, position: Position) -> None:
-        how = typed_moves.how_to_move(position.scene) if position.state.legal else "Type your move."
+        how = typed_moves.how_to_move(position.scene) if position.has_moves else "Type your move."
         self._ask(how, self._play_in_words)
 
     async def _play_in_words(self, typed: str) -> None:
-        if (now := self._model.position) is None or not self._model.my_turn:
+        if (now := self._model.position) is None or not self._model.may_move:
             raise GamenightError("It is not your turn.")
         await self._actions.move(typed_moves.read_move(now.scene, typed), now.state)
 

@@ -66,8 +66,9 @@ class Cursor:
             there = (each for each in spots if each.row == row)
             return min(there, key=lambda each: abs(each.column - spot.column))
 
+        arrows = "↑↓" if moves.numbered else "←↑↓→" if rows[1:] else "← →"
         return [
-            Key("left", partial(self.go, spots[place - 1]), "aim", "←↑↓→" if rows[1:] else "← →"),
+            Key("left", partial(self.go, spots[place - 1]), "aim", arrows),
             Key("right", partial(self.go, spots[(place + 1) % len(spots)])),
             Key("up", partial(self.go, in_row(-1))),
             Key("down", partial(self.go, in_row(1))),

@@ -52,6 +52,7 @@ _CAPS = {
     "escape": "Esc",
     "question_mark": "?",
     "plus": "+",
+    "minus": "-",
     ALERT_KEY: "Ctrl-G",
     "left": "←",
     "right": "→",

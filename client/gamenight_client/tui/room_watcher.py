@@ -93,6 +93,7 @@ class WatchPage(Page):
             picture = self._board.show_match(position)
         else:
             self._board.show(picture := Picture([]))
+        self.query_one("#side").display = not (position and self._board.needs_the_side(position))
         aside = picture.aside or (lists.seats(room, ASIDE_COLUMNS) if room else [])
         self._aside.display = bool(aside)
         put(self._aside, stacked(aside))

@@ -7,6 +7,7 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.content import Content
 from textual.geometry import Region
+from textual.widget import Widget
 from textual.widgets import Input, Static
 
 from gamenight_client.scenes.position import Position
@@ -19,15 +20,17 @@ from gamenight_client.tui.drawing.layout import (
     spread,
     stacked,
 )
-from gamenight_client.tui.drawing.scene import draw_scene
+from gamenight_client.tui.drawing.scene import draw_scene, needs_more_width
 from gamenight_client.tui.keys import Key
 from gamenight_client.tui.page import Page, put
-from gamenight_client.tui.status import Status
 from gamenight_client.tui.transcript import Transcript
 from gamenight_protocol.errors import GamenightError
 from gamenight_protocol.limits import MAX_CHAT_CHARACTERS
 from gamenight_protocol.messages import Notice
 from gamenight_protocol.text import printable
+
+SIDE_COLUMNS = 29
+"""Of `#side` in the style sheet."""
 
 Say = Callable[[str], Awaitable[None]]
 
@@ -70,6 +73,11 @@ class Board(VerticalScroll, can_focus=False):
         picture = draw_scene(position.scene, space, best_score=best_score, footer=footer)
         self.show(picture)
         return picture
+
+    def needs_the_side(self, position: Position) -> bool:
+        """Whether the match can only be read if the panels beside it give way."""
+        beside = Space(self.screen.size.width - SIDE_COLUMNS, self.size.height)
+        return bool(self.size) and needs_more_width(position.scene, beside)
 
     def show(self, picture: Picture) -> None:
         self.set_class(picture.felt, "felt")
@@ -166,9 +174,9 @@ def _said(line: Notice) -> Content:
     return Content.assemble((f"{line.speaker}: ", "bold $text-primary"), line.text)
 
 
-def table_layout(board: Board, aside: Static, talk: Log, status: Status) -> ComposeResult:
+def table_layout(board: Board, aside: Static, talk: Log, *below: Widget) -> ComposeResult:
     """A room's screen, for players and spectators alike."""
     yield TopBar()
     yield Horizontal(board, Vertical(aside, talk, id="side"), id="main")
-    yield status
+    yield from below
     yield Static(id="keys")

@@ -1,4 +1,4 @@
-"""A grid of marks, discs or tiles, in the largest of its sizes that fits."""
+"""A grid of marks, discs, tiles or words, in the largest of its sizes that fits."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -9,6 +9,7 @@ from textual.content import Content
 
 from gamenight_client.scenes.signs import SIDES, tile_colours
 from gamenight_client.tui.drawing.layout import MUTED, TONES, Space, centred, pressing, widest
+from gamenight_client.tui.drawing.word_grids import word_sizes
 from gamenight_protocol.scenes.scene import Cell, Grid, pieces
 
 _RACK, _HOLE, _LANDING = "#3b78e7", "#2d62c6", "#8fb4f7"
@@ -22,8 +23,8 @@ _Size = Callable[[Cell], list[Content]]
 
 
 def draw_grid(grid: Grid, space: Space) -> list[Content]:
-    sizes = {"marks": _mark_sizes, "discs": _disc_sizes, "tiles": _tile_sizes}[grid.look]
-    for lines in sizes(grid, space):
+    sizes = {"marks": _mark_sizes, "discs": _disc_sizes, "tiles": _tile_sizes, "words": word_sizes}
+    for lines in sizes[grid.look](grid, space):
         if len(lines) <= space.height and widest(lines) <= space.width:
             break
     return lines

@@ -27,6 +27,16 @@ TONES: Mapping[str | None, str] = {
     "muted": MUTED,
     "accent": "bold $text-accent",
 }
+INKS: Mapping[str | None, str] = {
+    **TONES,
+    "red": "$text-error",
+    "blue": "$text-primary",
+    "green": "$text-success",
+    "yellow": "$text-warning",
+    "black": "",
+    "white": "",
+}
+"""For words in any colour. A side's own paint would be too dark or too pale in one theme."""
 FELT_TONES: Mapping[str | None, str] = {
     None: "#f4f1e6",
     "good": "bold #ffd75f",
@@ -72,6 +82,8 @@ class Picture:
     """Whether it lies on a card table."""
     prose: bool = False
     """Whether the lines are text to be wrapped, rather than a figure to be centred."""
+    cramped: bool = False
+    """Whether it is larger than the space that it was drawn for."""
 
 
 def fit(text: str | Content, columns: int, style: str = "") -> Content:
@@ -95,6 +107,10 @@ def spread(left: str | Content, right: str | Content, columns: int) -> Content:
 def centred(text: str, columns: int) -> str:
     spare = max(0, columns - cell_len(text))
     return " " * (spare // 2) + text + " " * (spare - spare // 2)
+
+
+def in_middle(content: Content, columns: int) -> Content:
+    return fit(content.pad_left(max(0, columns - content.cell_length) // 2), columns)
 
 
 def widest(lines: Sequence[Content]) -> int:

@@ -8,11 +8,22 @@ from gamenight_client.tui.drawing.layout import MUTED, fit, spread
 from gamenight_protocol.screens import Person, RoomRow, RoomScreen, Table, TournamentRow
 
 QUEUE_ROWS = 3
+SEAT_ROWS = 9
 
 
 def seats(room: RoomScreen, columns: int) -> list[Content]:
-    lines = [_seat(person, columns) for person in room.seats]
-    lines += [Content.styled("· empty seat", MUTED)] * room.empty_seats
+    """In a crowd, the first few and the guest's own."""
+    shown = list(room.seats)
+    if len(shown) > SEAT_ROWS:
+        own = [person for person in shown[SEAT_ROWS - 1 :] if person.own]
+        shown = shown[: SEAT_ROWS - 1 - len(own)] + own
+    lines = [_seat(person, columns) for person in shown]
+    if more := len(room.seats) - len(shown) + room.more_seats:
+        lines.append(Content.styled(f"and {more} more", MUTED))
+    if room.empty_seats > 1 and len(lines) + room.empty_seats > SEAT_ROWS:
+        lines.append(Content.styled(f"· {room.empty_seats} empty seats", MUTED))
+    else:
+        lines += [Content.styled("· empty seat", MUTED)] * room.empty_seats
     return lines + queue(room, columns)
 
 

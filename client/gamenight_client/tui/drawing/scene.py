@@ -8,21 +8,36 @@ from textwrap import wrap
 from textual.content import Content
 
 from gamenight_client.scenes.signs import SIDES
+from gamenight_client.tui.drawing.answers import draw_answers, draw_prompt
 from gamenight_client.tui.drawing.grids import draw_grid
 from gamenight_client.tui.drawing.hands import draw_hands
 from gamenight_client.tui.drawing.layout import (
     ASIDE_COLUMNS,
     BLANK,
     FELT_TONES,
+    INKS,
     MUTED,
     TONES,
     Picture,
     Space,
     fit,
+    in_middle,
     spread,
     widest,
 )
-from gamenight_protocol.scenes.scene import Cards, Dice, Figure, Grid, Group, Leaf, Scene, Text
+from gamenight_protocol.scenes.scene import (
+    Answers,
+    Cards,
+    Dice,
+    Figure,
+    Grid,
+    Group,
+    Leaf,
+    Prompt,
+    Scene,
+    Text,
+    leaves,
+)
 
 WIDEST_TEXT_COLUMNS = 70
 NOTE_COLUMNS = 5
@@ -39,27 +54,74 @@ def draw_scene(
     felt = any(kind == "hands" for kind, _ in sections)
     width = max(1, min(space.width - 2, WIDEST_TEXT_COLUMNS))
     drawn = [_words(run, width, felt) if kind == "words" else [] for kind, run in sections]
+    if is_staged(scene):
+        drawn = [[in_middle(line, widest(block)) for line in block] for block in drawn]
     drawn += [list(footer)] if footer else []
-    pictures = [place for place, (kind, _) in enumerate(sections) if kind != "words"]
+    pictures = [place for place, (kind, _) in enumerate(sections) if kind in ("boards", "hands")]
+    lists = [place for place, (kind, _) in enumerate(sections) if kind == "answers"]
+    # Beside a picture, a list is as short as it can be, and the gaps give way too.
+    gaps = 0 if pictures and lists else len(drawn) - 1
+    for done, place in enumerate(lists):
+        left = 1 if pictures else (space.height - sum(map(len, drawn)) - gaps)
+        share = replace(space, height=left // (len(lists) - done))
+        drawn[place] = _lists(sections[place][1], share, felt)
     for done, place in enumerate(pictures):
-        (kind, run), left = sections[place], space.height - sum(map(len, drawn)) - len(drawn) + 1
+        (kind, run), left = sections[place], space.height - sum(map(len, drawn)) - gaps
         share = replace(space, height=max(1, left // (len(pictures) - done)))
         drawn[place] = draw_hands(run, share) if kind == "hands" else _boards(run, share, felt)
     across = max(map(widest, drawn), default=0)
     lines: list[Content] = []
+    is_tight = bool(lists) and sum(map(len, drawn)) + len(drawn) - 1 > space.height
     for block in drawn:
         margin = 0 if felt else (across - widest(block)) // 2
-        lines += [BLANK] * bool(lines) + [line.pad_left(margin) for line in block]
-    if len(lines) > space.height or across > space.width:
+        lines += [BLANK] if lines and not is_tight else []
+        lines += [line.pad_left(margin) for line in block]
+    if cramped := len(lines) > space.height or across > space.width:
         lines.insert(0, Content.styled(TOO_SMALL, "bold reverse"))
     ink = FELT_TONES[None] if felt else ""
-    return Picture([line.stylize_before(ink) for line in lines], _aside(scene, best_score), felt)
+    lines = [line.stylize_before(ink) for line in lines]
+    return Picture(lines, _aside(scene, best_score), felt, cramped=cramped)
+
+
+def is_staged(scene: Scene) -> bool:
+    """Whether it is mostly text to be read, as in a game for a whole room."""
+    return any(isinstance(node, Prompt | Answers) for node in leaves(scene))
+
+
+def needs_more_width(scene: Scene, space: Space) -> bool:
+    """Whether what stands beside it should give way. Cards and boards shrink instead."""
+    return is_staged(scene) and draw_scene(scene, space).cramped
+
+
+def aside_in_brief(scene: Scene, columns: int) -> list[Content]:
+    """Its figures on one line, for when there is no room beside the table."""
+    figures = [
+        Content.styled(f"{each.label}: {each.value} {each.note}".rstrip(), INKS[each.colour])
+        for each in scene.aside
+        if isinstance(each, Figure)
+    ]
+    return [Content("   ").join(figures).truncate(columns, ellipsis=True)] if figures else []
+
+
+def _lists(groups: Sequence[Group], space: Space, felt: bool) -> list[Content]:
+    share = replace(space, height=space.height // len(groups))
+    lines: list[Content] = []
+    for group in groups:
+        lines += [_title(group)] if group.title else []
+        for node in group.nodes:
+            if isinstance(node, Answers):
+                lines += draw_answers(node, share)
+            else:
+                lines += _words([Group("", [node])], min(space.width, WIDEST_TEXT_COLUMNS), felt)
+    return lines
 
 
 def _kind(group: Group) -> str:
     if any(isinstance(node, Grid) for node in group.nodes):
         return "boards"
-    return "hands" if any(isinstance(node, Cards | Dice) for node in group.nodes) else "words"
+    if any(isinstance(node, Cards | Dice) for node in group.nodes):
+        return "hands"
+    return "answers" if any(isinstance(node, Answers) for node in group.nodes) else "words"
 
 
 def _boards(groups: Sequence[Group], space: Space, felt: bool) -> list[Content]:
@@ -118,8 +180,12 @@ def _words(groups: Sequence[Group], width: int, felt: bool) -> list[Content]:
 def _paragraph(node: Leaf, margin: int, width: int, felt: bool) -> list[Content]:
     tones = FELT_TONES if felt else TONES
     if isinstance(node, Text):
-        lines = wrap(node.text, width) or [""]
+        lines = [line.plain.rstrip() for line in Content(node.text).wrap(width)] or [""]
         return [Content.styled(line, tones.get(node.colour, "bold")) for line in lines]
+    if isinstance(node, Prompt):
+        return draw_prompt(node, width)
+    if isinstance(node, Answers):
+        return draw_answers(node, Space(width, 1))
     if not isinstance(node, Figure):
         return []
     if node.share is not None:

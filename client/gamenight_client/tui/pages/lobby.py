@@ -8,6 +8,7 @@ from textual.content import Content
 from textual.widgets import Static
 
 from gamenight_client.session.actions import Actions
+from gamenight_client.session.screens import shelves
 from gamenight_client.tui.drawing import lists
 from gamenight_client.tui.drawing.layout import (
     BLANK,
@@ -16,6 +17,7 @@ from gamenight_client.tui.drawing.layout import (
     fit,
     menu_line,
     pressing,
+    spread,
     window,
 )
 from gamenight_client.tui.drawing.scoreboard import scoreboard
@@ -28,7 +30,8 @@ from gamenight_client.tui.widgets import Log, TopBar
 from gamenight_protocol.screens import GameCard, LobbyScreen, RoomRow, TournamentRow
 from gamenight_protocol.text import printable
 
-LISTED_GAMES = 6
+GAME_ROWS = 9
+"""With their headings. The list scrolls to the rest."""
 _GAME_LOOKS = {"alone": Look("bots"), "create": Look("new"), "tournament": Look("tournament")}
 _LOBBY_LOOKS = {"join": Look("code"), "watch": Look("watch"), "standings": Look("")}
 _SOLO_LOOKS = {"play": Look("play"), "create": Look("play with options", "n o")}
@@ -47,7 +50,7 @@ class LobbyPage(Page):
     def compose(self) -> ComposeResult:
         yield TopBar()
         games = Canvas(self._paint_games, "games", "Pick a game")
-        games.styles.height = min(len(self.shown.games), LISTED_GAMES) + 2
+        games.styles.height = min(len(self.shown.games) + 2, GAME_ROWS) + 2
         yield games
         if self._solo:
             yield Canvas(self._paint_rules, "about", "How it is played")
@@ -71,13 +74,14 @@ class LobbyPage(Page):
     def _entries(self) -> dict[str, GameCard | TournamentRow | RoomRow]:
         """What the cursor moves over, by names that stay the same as rooms come and go."""
         lobby = self.shown
-        games = {f"game:{n}": card for n, card in enumerate(lobby.games)}
+        games = {f"game:{card.game}": card for _, cards in shelves(lobby) for card in cards}
         tournaments = {f"tournament:{each.tournament}": each for each in lobby.tournaments}
         return {**games, **tournaments, **{f"room:{room.room}": room for room in lobby.rooms}}
 
     @property
     def _cursor(self) -> str:
-        return self._picked if self._picked in self._entries() else "game:0"
+        entries = self._entries()
+        return self._picked if self._picked in entries else next(iter(entries))
 
     def _menu(self, lines: dict[str, Content], columns: int, rows: int) -> list[Content]:
         cursor = self._cursor
@@ -90,18 +94,34 @@ class LobbyPage(Page):
     def _paint_games(self, columns: int, rows: int) -> list[Content]:
         games = [self._model.client.game(card.game) for card in self.shown.games]
         margin = min(20, max(Content(printable(game.title)).cell_length for game in games))
-        lines = {
-            f"game:{n}": Content.assemble(
-                fit(printable(game.title), margin, "bold"), "  ", printable(game.summary)
-            )
-            for n, game in enumerate(games)
-        }
-        return self._menu(lines, columns, rows)
+        lines: list[Content] = []
+        cursor, cursor_row = self._cursor, 0
+        for heading, cards in shelves(self.shown):
+            lines += [Content.styled(heading, MUTED)] if heading else []
+            for card in cards:
+                name, line = f"game:{card.game}", self._game_line(card, margin, columns - 2)
+                cursor_row = len(lines) if name == cursor else cursor_row
+                lines.append(pressing(name, menu_line(line, columns, picked=name == cursor)))
+        shown = list(window(lines, cursor_row, rows))
+        if shown and shown[-1] is not lines[-1]:
+            shown[-1] = pressing("down", Content.styled("  ↓ more", MUTED))
+        return shown
+
+    def _game_line(self, card: GameCard, margin: int, columns: int) -> Content:
+        game = self._model.client.game(card.game)
+        title = fit(printable(game.title), margin, "bold")
+        length = card.length.removeprefix("about ").replace("minutes", "min")
+        about = Content.assemble(title, "  ", printable(game.summary))
+        return spread(about, Content.styled(length, MUTED), columns) if length else about
 
     def _paint_rules(self, columns: int, rows: int) -> list[Content]:
         card = self._card()
         rules = bullets(self._model.client.game(card.game).rules, columns)
-        return [Content.styled(card.seats, MUTED), BLANK, *rules]
+        return [
+            Content.styled(", ".join(filter(None, [card.seats, card.length])), MUTED),
+            BLANK,
+            *rules,
+        ]
 
     def _paint_rooms(self, columns: int, rows: int) -> list[Content]:
         lobby = self.shown

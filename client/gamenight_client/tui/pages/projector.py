@@ -13,8 +13,17 @@ from gamenight_client.scenes.position import Position
 from gamenight_client.session.model import Model
 from gamenight_client.tui.drawing import lists
 from gamenight_client.tui.drawing.columns import centred
-from gamenight_client.tui.drawing.layout import ASIDE_COLUMNS, BLANK, MUTED, fit, spread, stacked
+from gamenight_client.tui.drawing.layout import (
+    ASIDE_COLUMNS,
+    BLANK,
+    MUTED,
+    Space,
+    fit,
+    spread,
+    stacked,
+)
 from gamenight_client.tui.drawing.qr_code import qr_code
+from gamenight_client.tui.drawing.scene import needs_more_width
 from gamenight_client.tui.drawing.scoreboard import podium, scoreboard
 from gamenight_client.tui.drawing.tournament import tournament
 from gamenight_client.tui.keys import Key
@@ -32,6 +41,8 @@ COLUMNS_FOR_AN_ASIDE = 82
 SIDE_COLUMNS = (29, 46)
 FRAME_COLUMNS, FRAME_ROWS = 4, 2
 SCOREBOARD_ROWS = 8
+MOST_PLAYERS_NAMED = 8
+BANNER_ROWS = 2
 ROWS_FOR_PODIUM_AND_TABLE = 24
 
 
@@ -46,6 +57,8 @@ class TablePanel(Vertical):
 
     def show(self, board: screens.Board, position: Position) -> None:
         players = (" v " if len(position.names) == 2 else ", ").join(position.names)
+        if len(position.names) > MOST_PLAYERS_NAMED:
+            players = f"{len(position.names)} players"
         self.border_title = Content(f"{board.title}: {players}")
         self.border_subtitle = Content(board.room)
         picture = self._board.show_match(position)
@@ -101,6 +114,9 @@ class ProjectorPage(Page):
         side = min(max(self.size.width // 4, SIDE_COLUMNS[0]), SIDE_COLUMNS[1])
         self.query_one("#side").styles.width = side
         columns, rows = self.size.width - side, self.size.height - (3 if self._big.alert else 2)
+        table = Space(columns - FRAME_COLUMNS, rows - FRAME_ROWS - BANNER_ROWS)
+        is_wide = any(needs_more_width(position.scene, table) for _, position in self._tables())
+        self.query_one("#side").display = not is_wide
         self._draw_tables(columns, rows - self._draw_stage(columns, rows))
         self._draw_side(side, rows)
 

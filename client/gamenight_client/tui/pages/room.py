@@ -25,6 +25,8 @@ from gamenight_client.tui.drawing.layout import (
     stacked,
 )
 from gamenight_client.tui.drawing.qr_code import qr_code
+from gamenight_client.tui.drawing.scene import aside_in_brief
+from gamenight_client.tui.entry import Entry
 from gamenight_client.tui.keys import Key
 from gamenight_client.tui.page import Page, put
 from gamenight_client.tui.pages.dialogs import Ask, Rules
@@ -46,10 +48,11 @@ _LOOKS = {
     "bot": Look("add bot"),
     "new": Look("new game", "enter r"),
     "pause": Look(spare=True),
+    "strike": Look("strike"),
     "tournament": Look(spare=True),
     "wait": Look("more time"),
 }
-_SOLO_LOOKS = _LOOKS | {"leave": Look("games"), "pause": Look("")}
+_SOLO_LOOKS = _LOOKS | {"leave": Look("games"), "pause": Look(""), "strike": Look("")}
 _NEED_COMPANY = ("change", "remove", "watch")
 """Solo play changes its game in the lobby, and has nobody to remove or to watch."""
 
@@ -63,22 +66,27 @@ class RoomPage(Page):
         self._solo = actions.launch.solo
         self._controls = Controls(actions, self._ask_for_move)
         self._board, self._status = Board(), Status()
+        self._entry = Entry(actions)
         self._aside = Static(id="aside", classes="panel")
         say = None if self._solo else self._model.client.chat
         self._talk = Log("Moves" if self._solo else "Table talk", transcript, say)
         self._grabbed: Offset | None = None
 
     def compose(self) -> ComposeResult:
-        return table_layout(self._board, self._aside, self._talk, self._status)
+        return table_layout(self._board, self._aside, self._talk, self._entry, self._status)
 
     def draw(self) -> None:
         model, room = self._model, self.shown
+        self._entry.show()
+        is_wide = False
         if (position := model.position) is None:
             self._board.show(picture := self._invitation(room))
         else:
             pointer, form = self._controls.pointer(position), self._controls.form_lines(position)
+            if is_wide := self._board.needs_the_side(position):
+                form = [*form, *aside_in_brief(position.scene, self._board.size.width)]
             picture = self._board.show_match(position, pointer, model.best_score, form)
-        self._draw_aside(room, picture)
+        self._draw_aside(room, picture, gives_way=is_wide)
         self._talk.show()
 
     def draw_clocks(self) -> None:
@@ -110,7 +118,7 @@ class RoomPage(Page):
             lines += qr_code(link, columns, self._board.size.height - taken)
         return Picture(rules if self._solo else [*lines, BLANK, *rules], prose=True)
 
-    def _draw_aside(self, room: RoomScreen, picture: Picture) -> None:
+    def _draw_aside(self, room: RoomScreen, picture: Picture, *, gives_way: bool) -> None:
         seats, lines = lists.seats(room, ASIDE_COLUMNS), list(picture.aside)
         between = not room.running and len(room.seats) > 1
         if not lines:
@@ -122,7 +130,8 @@ class RoomPage(Page):
         self._aside.border_title = "Match" if picture.aside else "Seats"
         put(self._aside, stacked(lines))
         fewest = FEWEST_COLUMNS_FOR_SCORES if picture.aside else FEWEST_COLUMNS_FOR_SEATS
-        self.query_one("#side").display = self._talk.typing or self.size.width >= fewest
+        fits = self.size.width >= fewest and not gives_way
+        self.query_one("#side").display = self._talk.typing or fits
 
     def _as_shown_here(self, banner: Banner) -> Banner:
         position, hot_seat = self._model.position, self._model.players.hot_seat
@@ -141,6 +150,8 @@ class RoomPage(Page):
         room, position = self.shown, self._model.position
         if room.playing and self._talk.typing:
             return "You are typing in the chat. Esc gives the keys back to the game."
+        if self._entry.typing and position:
+            return position.scene.hint or position.scene.question
         if room.playing and position:
             return self._controls.hint(position)
         main = (offer for offer in room.offers if offer.place == "main" and offer.key)
@@ -151,6 +162,8 @@ class RoomPage(Page):
         model, room, position = self._model, self.shown, self._model.position
         if self._talk.typing:
             return self._talk.keys()
+        if self._entry.typing:
+            return self._entry.keys()
         offers = list(offers_in([room.offers, room.seats, room.queue]))
         if self._solo:
             offers = [offer for offer in offers if offer.name not in _NEED_COMPANY]
@@ -159,6 +172,7 @@ class RoomPage(Page):
             looks = looks | {"bot": Look("add bot", spare=True), "remove": Look(spare=True)}
         rules = partial(Rules, model.client.game(room.game), self._controls.help(position))
         return [
+            *self._entry.keys(),
             # The moves come first, so that a letter which the game has taken goes to the game.
             *(self._controls.keys(position) if position and room.playing else ()),
             *offer_keys(self.app, self._actions, offers, looks),
@@ -168,6 +182,9 @@ class RoomPage(Page):
             Key("up", self._board.scroll_up),
             Key("down", self._board.scroll_down),
         ]
+
+    def press(self, name: str, *, doubled: bool = False) -> bool:
+        return self._entry.swallows(name) or super().press(name, doubled=doubled)
 
     def _ask_for_move(self, question: str, answered: Callable[[str], object]) -> None:
         self.app.push_screen(Ask("Your move", question, answered))
@@ -180,7 +197,7 @@ class RoomPage(Page):
     def on_mouse_down(self, event: events.MouseDown) -> None:
         on_board = self._board.region.contains_point(event.screen_offset)
         self._grabbed = event.screen_offset if on_board else None
-        if on_board:
+        if on_board and not self._entry.typing:
             self.set_focus(None)
 
     def on_mouse_up(self, event: events.MouseUp) -> None:

@@ -1,0 +1,32 @@
+"""Answering a scene's form. While one is open a line is text, and a command needs a slash."""
+
+from gamenight_client.plain import commands
+from gamenight_client.plain.context import Context
+from gamenight_client.scenes import typed_forms
+from gamenight_client.scenes.moves import Moves
+from gamenight_client.scenes.position import Position
+from gamenight_protocol.errors import GamenightError
+from gamenight_protocol.scenes.scene import Form
+from gamenight_protocol.wording import folded
+
+
+def is_text(position: Position, line: str) -> bool:
+    """Whether the line is for the form, and not the whole word of another move."""
+    moves, word = Moves(position.scene), folded(line)
+    others = {each for choice in moves.buttons for each in choice.words if len(each) > 1}
+    others |= {spot.name for spot in moves.spots}
+    return word not in others and bool(word or not moves.default)
+
+
+async def answer(context: Context, position: Position, form: Form, line: str) -> None:
+    is_command = line.startswith("/") or folded(line) in ("help", "?")
+    if is_command and await commands.obey(context, line):
+        return
+    typed = typed_forms.split_line(form, line)
+    for asked in form.inputs[len(typed) :]:
+        if not line:
+            raise GamenightError(f"{form.inputs[0].label}: type something first.")
+        typed.append(await context.prompts.ask(f"{typed_forms.label_of(asked)}?"))
+    await context.actions.move(typed_forms.filled_in(form, typed), position.state)
+    if not position.state.legal:  # A change of mind makes no news, and may have been a slip.
+        context.screen.say(f"Sent instead: {' '.join(typed)}")
