@@ -237,7 +237,7 @@ class Dialogue:
             if not self._typed_ahead:
                 raise
         else:
-            await self._actions.move(action, position.state)
+            await entry.make_move(context, position, action)
 
     async def _decide(self, line: str, *, default: bool) -> None:
         context = self._context

@@ -27,6 +27,12 @@ async def answer(context: Context, position: Position, form: Form, line: str) ->
         if not line:
             raise GamenightError(f"{form.inputs[0].label}: type something first.")
         typed.append(await context.prompts.ask(f"{typed_forms.label_of(asked)}?"))
-    await context.actions.move(typed_forms.filled_in(form, typed), position.state)
-    if not position.state.legal:  # A change of mind makes no news, and may have been a slip.
-        context.screen.say(f"Sent instead: {' '.join(typed)}")
+    await make_move(context, position, typed_forms.filled_in(form, typed))
+
+
+async def make_move(context: Context, position: Position, action: object) -> None:
+    """One that nobody asked for may make no news, so what it has changed is read out."""
+    await context.actions.move(action, position.state)
+    if not position.state.legal:
+        await context.model.settled()
+        context.narrator.tell_changes(position)

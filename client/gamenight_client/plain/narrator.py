@@ -99,6 +99,13 @@ class Narrator:
         self._draw(position)
         self._tell_status([line for line in position.scene.status if line not in self._heard])
 
+    def tell_changes(self, before: Position) -> None:
+        """What is new in the status, unless the news has said it or a question is about to."""
+        now = self._model.position
+        if now and not now.state.legal and _prompts_of(now) == _prompts_of(before):
+            known = {*before.scene.status, *now.news_since(before)}
+            self._tell_status([line for line in now.scene.status if line not in known])
+
     def _tell_status(self, lines: Sequence[str]) -> None:
         self._heard.update(lines)
         self._screen.say(*(lines if len(lines) <= MOST_STATUS_LINES else [sentences(*lines)]))
@@ -205,10 +212,16 @@ class Narrator:
             self._screen.say(
                 f"{lead}{self._title()}, with {listings.names(position.names)}.", style="bold"
             )
-        prompts = [node for node in leaves(position.scene) if isinstance(node, Prompt)]
+        prompts = _prompts_of(position)
         if is_new or prompts != self._prompts or not prompts:
             self._prompts, self._heard = prompts, set()
-        told = position.news_since(before)
+        told = [
+            line
+            for line in position.news_since(before)
+            if not (line in self._heard and any(prompt.text in line for prompt in prompts))
+        ]
+        if prompts and before and before.state.seat == state.seat:
+            told = position.corrections_since(before) + told
         self._screen.say(*told)
         self._heard.update(told)
         if position.scene.banner:  # It may repeat the news.
@@ -252,3 +265,7 @@ class Narrator:
         best, shared = self._model.best_score, self._model.players.hot_seat
         # At a shared keyboard it would be the first player's.
         return "" if best is None or shared else f"Best score: {best}."
+
+
+def _prompts_of(position: Position) -> list[Prompt]:
+    return [node for node in leaves(position.scene) if isinstance(node, Prompt)]

@@ -42,6 +42,12 @@ class Position:
         minor = minor and before is not None and before.state.seat == self.state.seat
         return news_since(self.scene, before.scene if before else Scene(), minor=minor)
 
+    def corrections_since(self, before: "Position") -> list[str]:
+        """News that now reads differently, as when an answer has been struck out."""
+        told = {n.number: n.text for n in before.scene.news or () if isinstance(n, News)}
+        news = (each for each in self.scene.news or () if isinstance(each, News))
+        return [each.text for each in news if told.get(each.number, each.text) != each.text]
+
 
 def read_scene(sent: Any) -> Scene:
     try:

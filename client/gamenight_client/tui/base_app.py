@@ -16,7 +16,7 @@ from gamenight_client.session.model import Model
 from gamenight_client.session.news import News
 from gamenight_client.tui import layouts
 from gamenight_client.tui.closed_terminal import forgiving_terminal
-from gamenight_client.tui.keys import ALERT_KEY, Debouncer
+from gamenight_client.tui.keys import Debouncer
 from gamenight_client.tui.page import Page, PagedApp
 from gamenight_client.tui.transcript import Transcript
 from gamenight_protocol.errors import GamenightError
@@ -52,7 +52,6 @@ DAY = Theme(
     panel="#e8e4d8",
     dark=False,
 )
-_KEYS_WHILE_TYPING = ("escape", "pageup", "pagedown", ALERT_KEY)
 
 
 class BaseApp(PagedApp):
@@ -128,7 +127,7 @@ class BaseApp(PagedApp):
         page = self.screen if self.screen_stack else None
         if isinstance(event, events.Key) and not event.is_forwarded and isinstance(page, Page):
             name = event.key.lower().removeprefix("shift+")
-            ours = page.focused is None or name in _KEYS_WHILE_TYPING
+            ours = page.focused is None or name in page.keys_while_typing
             doubled = self._debouncer.is_doubled(name)
             if ours and page.press(layouts.as_latin(name), doubled=doubled):
                 await asyncio.sleep(0)  # an action may open a question that the next key answers

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from string import ascii_lowercase, digits
 from typing import Any
@@ -157,7 +158,7 @@ class Controls:
         keys.append(Key("numbers", lambda: None, "pick", f"{first.name}-{last.name}"))
         if spot := self._spot(moves):
             return keys + self._cursor.spot_keys(moves, spot, partial(self._pick, spot))
-        usual = [self._key("enter", moves.default)] if moves.default else []
+        usual = [replace(self._key("enter", moves.default), label="")] if moves.default else []
         down = Key("down right", partial(self._aim, first), "aim", "↑↓")
         return [*usual, *keys, down, Key("up left", partial(self._aim, last))]
 

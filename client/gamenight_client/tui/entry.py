@@ -1,6 +1,7 @@
 """The lines on which a scene's form is typed. While they have the keyboard, letters are text."""
 
 import math
+from functools import partial
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
@@ -69,32 +70,36 @@ class Entry(Vertical):
             return []
         if not self.typing:
             return [Key("enter tab", lambda: self._go_to(0), "type", once=True)]
-        line = next(each for each in self._lines if each is self.screen.focused)
+        place = next(n for n, line in enumerate(self._lines) if line is self.screen.focused)
+        after = (place + 1) % len(self._form.inputs)
+        onward = partial(self._go_to, after)
+        # The line submits after the letters that are still in its queue.
+        submit = partial(self._lines[place].call_later, self._submit)
+        label = "next" if after else self._form.label.lower()
         return [
-            Key("enter", lambda: line.call_later(line.action_submit), self._form.label.lower()),
-            *([Key("tab", self.screen.focus_next, "next", "Tab")] if self._form.inputs[1:] else []),
+            Key("enter", onward if after else submit, label, once=True),
+            Key("tab", onward, "back" if place and not after else "", "Tab"),
             Key("escape", lambda: self.screen.set_focus(None), "other keys"),
         ]
 
     def on_input_changed(self, event: Input.Changed) -> None:
-        if event.value:
+        if event.value and self.typing:
             self._typed_at = self._model.clock()
 
-    def on_input_submitted(self, event: Input.Submitted) -> None:
-        if self._form is None:
-            return
-        typed = [line.value for line in self._lines[: len(self._form.inputs)]]
-        blank = [place for place, text in enumerate(typed) if not text.strip()]
-        if blank and event.value.strip():
-            self._go_to(blank[0])
-        else:
+    def _submit(self) -> None:
+        if self._form:
+            typed = [line.value for line in self._lines[: len(self._form.inputs)]]
             self._typed_at = -math.inf
             self.query_ancestor(Page).attempt(self._send(self._form, typed))
 
     async def _send(self, form: Form, typed: list[str]) -> None:
         if (state := self._model.state) is None:
             return
-        await self._actions.move(filled_in(form, typed), state)
+        try:
+            await self._actions.move(filled_in(form, typed), state)
+        finally:
+            if self.typing:
+                self._go_to(0)
         for line, sent in zip(self._lines, typed, strict=False):
             line.value = line.value.removeprefix(sent)
 

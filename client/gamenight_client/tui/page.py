@@ -14,7 +14,7 @@ from textual.widgets import Static
 from gamenight_client.session.actions import Quit
 from gamenight_client.session.model import Model
 from gamenight_client.tui.drawing.layout import PRESS, stacked
-from gamenight_client.tui.keys import Key, find, footer
+from gamenight_client.tui.keys import ALERT_KEY, Key, find, footer
 from gamenight_client.tui.status import Status
 from gamenight_protocol.errors import ErrorCode, GamenightError, Refused
 from gamenight_protocol.text import printable
@@ -91,6 +91,11 @@ class Page(Screen[None]):
     @property
     def takes_text(self) -> bool:
         return type(self).typed is not Page.typed
+
+    @property
+    def keys_while_typing(self) -> Sequence[str]:
+        """Those that are the page's even while a line of text has the keyboard."""
+        return ("escape", "pageup", "pagedown", ALERT_KEY)
 
     def typed(self, event: events.Key) -> None:
         """Called with a key that is not among `keys`."""

@@ -1,6 +1,6 @@
 """A room, before, during and after its matches. It is one page, so chat is never interrupted."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from textwrap import wrap
 
@@ -25,7 +25,7 @@ from gamenight_client.tui.drawing.layout import (
     stacked,
 )
 from gamenight_client.tui.drawing.qr_code import qr_code
-from gamenight_client.tui.drawing.scene import aside_in_brief
+from gamenight_client.tui.drawing.scene import aside_in_brief, is_staged
 from gamenight_client.tui.entry import Entry
 from gamenight_client.tui.keys import Key
 from gamenight_client.tui.page import Page, put
@@ -153,7 +153,8 @@ class RoomPage(Page):
         if self._entry.typing and position:
             return position.scene.hint or position.scene.question
         if room.playing and position:
-            return self._controls.hint(position)
+            is_log_hidden = is_staged(position.scene) and not self.query_one("#side").display
+            return self._controls.hint(position) or (position.latest_news if is_log_hidden else "")
         main = (offer for offer in room.offers if offer.place == "main" and offer.key)
         steps = [f"{offer.key.capitalize()}: {offer.label}." for offer in main]
         return sentences(room.note, *steps, "" if room.running or room.tournament else room.tally)
@@ -170,6 +171,8 @@ class RoomPage(Page):
         looks = _SOLO_LOOKS if self._solo else _LOOKS
         if room.running:
             looks = looks | {"bot": Look("add bot", spare=True), "remove": Look(spare=True)}
+        if room.playing and position and is_staged(position.scene):
+            looks = looks | {"new": Look("new game", "r")}  # Enter is for answers here.
         rules = partial(Rules, model.client.game(room.game), self._controls.help(position))
         return [
             *self._entry.keys(),
@@ -182,6 +185,11 @@ class RoomPage(Page):
             Key("up", self._board.scroll_up),
             Key("down", self._board.scroll_down),
         ]
+
+    @property
+    def keys_while_typing(self) -> Sequence[str]:
+        # The next input must have the keyboard before the next letter comes.
+        return [*super().keys_while_typing, *(("enter", "tab") if self._entry.typing else ())]
 
     def press(self, name: str, *, doubled: bool = False) -> bool:
         return self._entry.swallows(name) or super().press(name, doubled=doubled)
