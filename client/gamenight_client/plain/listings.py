@@ -18,6 +18,8 @@ def banner(shown: screens.Banner) -> str:
 
 def names(everyone: Sequence[str]) -> str:
     """A crowd is counted, and not read out."""
+    if not everyone:
+        return "a crowd"
     return listed(everyone) if len(everyone) <= MOST_NAMED else f"{len(everyone)} players"
 
 

@@ -22,6 +22,9 @@ from gamenight_protocol.wording import sentences
 MOST_CHAT_RECALLED = 10
 MOST_STATUS_LINES = 12
 """More are run together, so that a crowd does not scroll the question away."""
+CROWD = 12
+MOST_INTERRUPTIONS = 6
+"""In a crowd, a player who is deciding hears only so many of the others' minor moves."""
 _SENTENCE_END = re.compile(r"(?<=[.!?]) ")
 
 
@@ -47,6 +50,7 @@ class Narrator:
         """By topic: what was last said of how things stand."""
         self._just_said = ""
         self._prompts: list[Prompt] = []
+        self._interruptions = 0
         self._heard: set[str] = set()
         """What has been said of the match since the prompts on its table last changed."""
         self._after_result: list[Notice] = []
@@ -212,20 +216,7 @@ class Narrator:
             self._screen.say(
                 f"{lead}{self._title()}, with {listings.names(position.names)}.", style="bold"
             )
-        prompts = _prompts_of(position)
-        if is_new or prompts != self._prompts or not prompts:
-            self._prompts, self._heard = prompts, set()
-        told = [
-            line
-            for line in position.news_since(before)
-            if not (line in self._heard and any(prompt.text in line for prompt in prompts))
-        ]
-        if prompts and before and before.state.seat == state.seat:
-            told = position.corrections_since(before) + told
-        self._screen.say(*told)
-        self._heard.update(told)
-        if position.scene.banner:  # It may repeat the news.
-            self._just_said += " ".join(told)
+        told = self._tell_news(before, position)
         if state.result:
             self._tell_result(position, just_told=told)
         elif not state.legal and (position.scene.banner or not self._solo):
@@ -234,6 +225,35 @@ class Narrator:
             elif state.seat is None or before.state.legal:
                 self._draw(position)
             self.say_if_new("banner", listings.banner(position.banner), style="dim")
+
+    def _tell_news(self, before: Position | None, position: Position) -> list[str]:
+        prompts = _prompts_of(position)
+        if before is None or prompts != self._prompts or not prompts:
+            self._prompts, self._heard, self._interruptions = prompts, set(), 0
+        told = [
+            line
+            for line in position.news_since(before)
+            if not (line in self._heard and any(prompt.text in line for prompt in prompts))
+        ]
+        if prompts and before and before.state.seat == position.state.seat:
+            told = position.corrections_since(before) + self._spared(before, position, told)
+        self._screen.say(*told)
+        self._heard.update(told)
+        if position.scene.banner:  # It may repeat the news.
+            self._just_said += " ".join(told)
+        return told
+
+    def _spared(self, before: Position, position: Position, told: list[str]) -> list[str]:
+        """The news, less what would keep interrupting a player in a crowd."""
+        is_deciding = position.has_moves and before.state.turn == position.state.turn
+        if not (told and is_deciding and len(position.names) > CROWD):
+            return told
+        self._interruptions += 1
+        if self._interruptions <= MOST_INTERRUPTIONS:
+            return told
+        is_first = self._interruptions == MOST_INTERRUPTIONS + 1
+        advice = ["More are moving. Type look to hear how it stands."] if is_first else []
+        return position.news_since(before, minor=False) + advice
 
     def _tell_result(self, position: Position, just_told: list[str]) -> None:
         scene, result = position.scene, position.state.result

@@ -20,6 +20,7 @@ class Position:
     def __init__(self, state: State) -> None:
         self.state = state
         self.names = [printable(name) for name in state.players]
+        """Empty for a spectator of a crowd."""
         self.scene = read_scene(state.scene)
         self.banner = validate(as_text(to_builtins(state.banner)), Banner)
 

@@ -38,6 +38,8 @@ class LocalPlayers:
 
     def viewer(self, state: State | None) -> Client:
         """The client whose view this is."""
+        if not self.hot_seat:
+            return self.client
         name = state.players[state.seat] if state and state.seat is not None else None
         return next((each for each in self.clients if each.name == name), self.client)
 
@@ -53,6 +55,8 @@ class LocalPlayers:
                 await client.leave()
 
     def next_to_move(self, state: State) -> Client:
+        if not self.hot_seat:  # A crowd's state may come without its names.
+            return self.client
         names = {state.players[seat] for seat in state.to_act}
         # Before its welcome a client has no name, and no state either.
         present = (each for each in self.clients if each.room is not None)

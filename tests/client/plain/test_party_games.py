@@ -88,3 +88,10 @@ async def test_a_pick_can_be_changed_and_a_secret_covered(terminal, server):
     await ann.answers("You pick Manny", "moe")
     await ann.answers("You pick Moe", "hide")
     await ann.sees("Your secret is covered")
+
+
+async def test_the_votes_of_a_crowd_do_not_keep_interrupting(terminal, server):
+    ann = terminal(name="Ann", game="werewolf", solo=True, bots=23)
+    await reach(server, ann, "Who should go")
+    await ann.sees("More are moving. Type look")
+    assert ann.text.count(" votes for ") < 12

@@ -64,7 +64,7 @@ async def test_a_sentence_that_the_deadline_cuts_off_does_not_become_commands(se
         await ann.sees("Enter send")
         ann.hammer(*"too s")
         await ann.sees("too s")
-        await reach(server, ann, "Here come the answers")
+        await reach(server, ann, "Vote for the best")
         await ann.until(lambda: "Your answer:" not in ann.text)
         page = ann.app.screen
         ann.hammer(*"low")
@@ -104,13 +104,15 @@ async def test_a_village_of_24_fits_and_a_pick_can_be_changed(server, connect):
         await ann.sees("Your secret is covered.")
 
 
-async def test_the_projector_shows_the_question_and_counts_a_crowd(server, connect):
-    company, room = await with_company(connect, "quiz", 9)
+async def test_the_projector_shows_the_question_of_a_crowd_that_it_has_no_names_for(
+    server, connect
+):
+    company, room = await with_company(connect, "quiz", 29)
     last = await connect("Zoe")
     await last.join(room)
     await last.ready(entropy=False)
     async with projector(server) as screen:
-        await screen.sees("Quiz: 10 players", "Question 1 of 10")
+        await screen.sees("Quiz", "Question 1 of 10")
         await server.advance(8)
         await screen.sees("Answers in", company[0].state.view["choices"][0])
 

@@ -1,7 +1,7 @@
 """A prompt, and a numbered list of answers in the roomiest layout that fits."""
 
 from collections.abc import Iterator, Sequence
-from itertools import zip_longest
+from itertools import product, zip_longest
 
 from textual.content import Content
 
@@ -38,9 +38,10 @@ def _layouts(node: Answers, space: Space, columns: int) -> Iterator[list[Content
     rows = _rows(node, space, columns, bars=True)
     yield [line for row in rows for line in (BLANK, *row)][1:]
     yield [line for row in rows for line in row]
-    for across in range(1, max(1, columns // FEWEST_COLUMNS_ABREAST) + 1):
+    counts = range(1, max(1, columns // FEWEST_COLUMNS_ABREAST) + 1)
+    for cut_notes, across in product((False, True), counts):
         width = (columns - across + 1) // across
-        rows = _rows(node, space, width, bars=False)
+        rows = _rows(node, space, width, bars=False, cut_notes=cut_notes)
         down = max(1, -(-len(rows) // across))
         stacks = [
             [line for row in rows[start : start + down] for line in row]
@@ -49,13 +50,20 @@ def _layouts(node: Answers, space: Space, columns: int) -> Iterator[list[Content
         yield [Content(" ").join(parts) for parts in zip_longest(*stacks, fillvalue=BLANK)]
 
 
-def _rows(node: Answers, space: Space, columns: int, *, bars: bool) -> list[list[Content]]:
+def _rows(
+    node: Answers, space: Space, columns: int, *, bars: bool, cut_notes: bool = False
+) -> list[list[Content]]:
+    """An answer's text is always whole. Its note may be cut, so as to take no line of its own."""
     ends = _ends(node.answers, bars=bars and columns >= 4 * BAR_COLUMNS)
     rows = []
     for place, (answer, end) in enumerate(zip(node.answers, ends, strict=True)):
         start = _start(node, place, space)
         room = max(1, columns - start.cell_length - end.cell_length)
-        first, *rest = _words(answer).wrap(room) or [BLANK]
+        note = Content.styled(f" · {answer.note}", MUTED) if answer.note else BLANK
+        wrapped = (_words(answer) if cut_notes else _words(answer) + note).wrap(room) or [BLANK]
+        if cut_notes:
+            wrapped[-1] = wrapped[-1].rstrip() + note
+        first, *rest = wrapped
         lines = [
             Content.assemble(start, fit(first.rstrip(), room), end),
             *(fit(line.rstrip().pad_left(start.cell_length), columns) for line in rest),
@@ -82,10 +90,8 @@ def _start(node: Answers, place: int, space: Space) -> Content:
 def _words(answer: Answer) -> Content:
     weight = "" if answer.colour == "muted" else "bold"
     text = Content.styled(answer.text, f"{weight} {INKS[answer.colour]}".strip())
-    # The tick comes first, where no player's text can imitate it for a neighbouring answer.
     tick = Content.styled("✓ ", "bold $text-accent") if answer.chosen else BLANK
-    note = Content.styled(f" · {answer.note}", MUTED) if answer.note else BLANK
-    return Content.assemble(tick, text, note)
+    return tick + text
 
 
 def _ends(answers: Sequence[Answer], *, bars: bool) -> list[Content]:
@@ -96,7 +102,7 @@ def _ends(answers: Sequence[Answer], *, bars: bool) -> list[Content]:
     return [
         Content.assemble(
             _bar(answer) if bars else "",
-            figure.pad_left(columns + 1 - figure.cell_length) if columns else "",
+            figure.pad_left(columns + 2 - figure.cell_length) if columns else "",
         )
         for answer, figure in zip(answers, figures, strict=True)
     ]

@@ -110,7 +110,7 @@ class LobbyPage(Page):
     def _game_line(self, card: GameCard, margin: int, columns: int) -> Content:
         game = self._model.client.game(card.game)
         title = fit(printable(game.title), margin, "bold")
-        length = card.length.removeprefix("about ").replace("minutes", "min")
+        length = card.length.removeprefix("about ").removesuffix("s").replace("minute", "min")
         about = Content.assemble(title, "  ", printable(game.summary))
         return spread(about, Content.styled(length, MUTED), columns) if length else about
 

@@ -57,9 +57,8 @@ class TablePanel(Vertical):
 
     def show(self, board: screens.Board, position: Position) -> None:
         players = (" v " if len(position.names) == 2 else ", ").join(position.names)
-        if len(position.names) > MOST_PLAYERS_NAMED:
-            players = f"{len(position.names)} players"
-        self.border_title = Content(f"{board.title}: {players}")
+        is_crowd = not 0 < len(position.names) <= MOST_PLAYERS_NAMED
+        self.border_title = Content(board.title if is_crowd else f"{board.title}: {players}")
         self.border_subtitle = Content(board.room)
         picture = self._board.show_match(position)
         self._aside.display = bool(picture.aside) and self.size.width >= COLUMNS_FOR_AN_ASIDE
