@@ -24,7 +24,11 @@ def typeable(scene):
         yield from (" ".join(map(str, [c.label, *c.fields.values()])) for c in form.choices)
 
 
-@pytest.mark.parametrize("game", RULES)
+PARTY_GAMES = ("quiz", "quips", "clues", "werewolf")
+"""They have deadlines and open moves, and each front end's `test_party_games` plays them."""
+
+
+@pytest.mark.parametrize("game", [game for game in RULES if game not in PARTY_GAMES])
 def test_every_state_of_a_match_can_be_told_drawn_and_answered(game):
     options = {"2048": {"size": 3, "move_limit": 20}, "liars-dice": {"dice": 2}}.get(game, {})
     for seed in range(3):

@@ -47,13 +47,13 @@ async def test_the_chat_keeps_its_newest_words_in_view_and_can_be_scrolled_back(
             await bob.chat(f"first{number} {'word ' * 30}last{number}")
             await ann.sees(f"last{number}")
         assert "first0" not in ann.text
-        await ann.press("pageup", "pageup", "pageup")
+        await ann.press(*["pageup"] * 6)
         await ann.sees("first0")
 
 
 async def test_a_room_is_made_with_options_and_bots_and_a_bad_value_can_be_put_right(server):
     async with playing(server) as ann:
-        await ann.press("up", "n")
+        await ann.press("down", "down", "down", "n")
         await ann.sees("A new room for 2048")
         await ann.press("right", "down", "down", "0", "down", "down", "right", "enter")
         await ann.sees("Move limit must be")

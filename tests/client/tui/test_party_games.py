@@ -119,6 +119,6 @@ async def test_the_projector_shows_the_question_of_a_crowd_that_it_has_no_names_
 
 async def test_the_lobby_suggests_games_and_every_game_can_be_reached(server):
     async with playing(server) as ann:
-        await ann.sees("To play now", "5 min", "More games")
+        await ann.sees("To play now", "5 min", "↓ more")
         await ann.press(*["down"] * (len(ann.app.model.main.games) - 1))
-        await ann.sees("▶ Werewolf")
+        await ann.sees("More games", "▶ Werewolf")

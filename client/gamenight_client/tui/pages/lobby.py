@@ -30,8 +30,8 @@ from gamenight_client.tui.widgets import Log, TopBar
 from gamenight_protocol.screens import GameCard, LobbyScreen, RoomRow, TournamentRow
 from gamenight_protocol.text import printable
 
-GAME_ROWS = 9
-"""With their headings. The list scrolls to the rest."""
+FEWEST_GAME_ROWS = 7
+"""With their headings. The list scrolls to the rest, and grows in a taller window."""
 _GAME_LOOKS = {"alone": Look("bots"), "create": Look("new"), "tournament": Look("tournament")}
 _LOBBY_LOOKS = {"join": Look("code"), "watch": Look("watch"), "standings": Look("")}
 _SOLO_LOOKS = {"play": Look("play"), "create": Look("play with options", "n o")}
@@ -49,9 +49,7 @@ class LobbyPage(Page):
 
     def compose(self) -> ComposeResult:
         yield TopBar()
-        games = Canvas(self._paint_games, "games", "Pick a game")
-        games.styles.height = min(len(self.shown.games) + 2, GAME_ROWS) + 2
-        yield games
+        yield Canvas(self._paint_games, "games", "Pick a game")
         if self._solo:
             yield Canvas(self._paint_rules, "about", "How it is played")
         else:
@@ -66,6 +64,9 @@ class LobbyPage(Page):
         model = self._model
         place = Content("" if self._solo else f"Invite friends: {model.join_line}")
         self.query_one(TopBar).show(model, place, model.client.name)
+        needed = sum(len(cards) + bool(heading) for heading, cards in shelves(self.shown))
+        most = max(FEWEST_GAME_ROWS, self.size.height // 2 - (2 if self._solo else 5))
+        self.query_one("#games").styles.height = min(needed, most) + 2
         if not self._solo:
             self._talk.show()
             count = len(self.shown.people) + self.shown.more_people
