@@ -159,6 +159,8 @@ class Page(Screen[None]):
             canvas.refresh()
 
     async def on_mount(self) -> None:
+        if not self.is_attached:  # The page was closed while its widgets were being made.
+            return
         self._alert.display = self._own_clock.display = False
         await self.mount(_Alerts(self._alert, self._own_clock, id="alerts"))
         self.set_interval(TICK_SECONDS, self._tick)

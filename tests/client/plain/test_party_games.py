@@ -21,7 +21,7 @@ async def reach(server, guest, words):
 
 
 async def test_a_question_its_choices_and_its_answer_are_each_read_once(terminal, server):
-    ann = terminal(name="Ann", game="quiz", solo=True, bots=29)
+    ann = terminal(name="Ann", game="quiz", solo=True, seeded=True, bots=29)
     await reach(server, ann, "Which answer")
     await ann.answers(r"1: .*\n2: .*\n(.*\n)*Pick an answer\. You have", "9")
     await ann.answers("You cannot pick 9", "1")
@@ -67,7 +67,7 @@ async def test_the_owner_strikes_an_answer_by_its_number(terminal, server, conne
 
 
 async def test_a_clue_and_its_number_go_on_one_line_or_two(terminal, server):
-    ann = terminal(name="Ann", game="clues", solo=True)
+    ann = terminal(name="Ann", game="clues", solo=True, seeded=True)
     await ann.sees("Choose the teams")
     if "You are the captain" not in ann.text:
         ann.type("captain")
@@ -82,7 +82,7 @@ async def test_a_clue_and_its_number_go_on_one_line_or_two(terminal, server):
 
 
 async def test_a_pick_can_be_changed_and_a_secret_covered(terminal, server):
-    ann = terminal(name="Ann", game="werewolf", solo=True)
+    ann = terminal(name="Ann", game="werewolf", solo=True, seeded=True)
     await reach(server, ann, "Whom do you pick")
     ann.type("2")
     await ann.answers("You pick Manny", "moe")
@@ -91,7 +91,7 @@ async def test_a_pick_can_be_changed_and_a_secret_covered(terminal, server):
 
 
 async def test_the_votes_of_a_crowd_do_not_keep_interrupting(terminal, server):
-    ann = terminal(name="Ann", game="werewolf", solo=True, bots=23)
+    ann = terminal(name="Ann", game="werewolf", solo=True, seeded=True, bots=23)
     await reach(server, ann, "Who should go")
     await ann.sees("More are moving. Type look")
     assert ann.text.count(" votes for ") < 12
