@@ -15,10 +15,16 @@ from gamenight_client.scenes.position import Position
 from gamenight_client.session.model import Model
 from gamenight_client.session.news import MatchChanged, News, ScreenChanged
 from gamenight_protocol.messages import Error, Notice
+from gamenight_protocol.scenes.scene import Prompt, leaves
 from gamenight_protocol.screens import Banner, BigScreen, MainScreen, PodiumScreen, RoomScreen
-from gamenight_protocol.wording import listed, sentences
+from gamenight_protocol.wording import sentences
 
 MOST_CHAT_RECALLED = 10
+MOST_STATUS_LINES = 12
+"""More are run together, so that a crowd does not scroll the question away."""
+CROWD = 12
+MOST_INTERRUPTIONS = 6
+"""In a crowd, a player who is deciding hears only so many of the others' minor moves."""
 _SENTENCE_END = re.compile(r"(?<=[.!?]) ")
 
 
@@ -43,6 +49,10 @@ class Narrator:
         self._standing: dict[str, object] = {}
         """By topic: what was last said of how things stand."""
         self._just_said = ""
+        self._prompts: list[Prompt] = []
+        self._interruptions = 0
+        self._heard: set[str] = set()
+        """What has been said of the match since the prompts on its table last changed."""
         self._after_result: list[Notice] = []
         self._clock, self._alert_clock = ClockTeller(screen), ClockTeller(screen)
 
@@ -83,7 +93,27 @@ class Narrator:
 
     def describe_table(self, position: Position) -> None:
         self._draw(position, again=True)
-        self._screen.say(*position.scene.status, self._best())
+        self._tell_status(position.scene.status)
+
+    def introduce_turn(self, position: Position) -> None:
+        """Under one prompt nothing is read twice, so that the time is left for answering."""
+        if not self._prompts:
+            self.describe_table(position)
+            return
+        self._draw(position)
+        self._tell_status([line for line in position.scene.status if line not in self._heard])
+
+    def tell_changes(self, before: Position) -> None:
+        """What is new in the status, unless the news has said it or a question is about to."""
+        now = self._model.position
+        if now and not now.state.legal and _prompts_of(now) == _prompts_of(before):
+            known = {*before.scene.status, *now.news_since(before)}
+            self._tell_status([line for line in now.scene.status if line not in known])
+
+    def _tell_status(self, lines: Sequence[str]) -> None:
+        self._heard.update(lines)
+        self._screen.say(*(lines if len(lines) <= MOST_STATUS_LINES else [sentences(*lines)]))
+        self._screen.say(self._best())
 
     def say_if_new(self, topic: str, *lines: str, style: str = "") -> None:
         """Sentences that a notice or a result has only just said are left out."""
@@ -183,17 +213,47 @@ class Narrator:
             self._standing["banner"] = ()
             lead = "The last match of " if state.result and not self._solo else ""
             self._screen.paragraph()
-            self._screen.say(f"{lead}{self._title()}, with {listed(position.names)}.", style="bold")
-        told = position.news_since(before)
-        self._screen.say(*told)
+            self._screen.say(
+                f"{lead}{self._title()}, with {listings.names(position.names)}.", style="bold"
+            )
+        told = self._tell_news(before, position)
         if state.result:
             self._tell_result(position, just_told=told)
-        elif not state.legal and not self._solo:
+        elif not state.legal and (position.scene.banner or not self._solo):
             if before is None:
                 self.describe_table(position)
             elif state.seat is None or before.state.legal:
                 self._draw(position)
             self.say_if_new("banner", listings.banner(position.banner), style="dim")
+
+    def _tell_news(self, before: Position | None, position: Position) -> list[str]:
+        prompts = _prompts_of(position)
+        if before is None or prompts != self._prompts or not prompts:
+            self._prompts, self._heard, self._interruptions = prompts, set(), 0
+        told = [
+            line
+            for line in position.news_since(before)
+            if not (line in self._heard and any(prompt.text in line for prompt in prompts))
+        ]
+        if prompts and before and before.state.seat == position.state.seat:
+            told = position.corrections_since(before) + self._spared(before, position, told)
+        self._screen.say(*told)
+        self._heard.update(told)
+        if position.scene.banner:  # It may repeat the news.
+            self._just_said += " ".join(told)
+        return told
+
+    def _spared(self, before: Position, position: Position, told: list[str]) -> list[str]:
+        """The news, less what would keep interrupting a player in a crowd."""
+        is_deciding = position.has_moves and before.state.turn == position.state.turn
+        if not (told and is_deciding and len(position.names) > CROWD):
+            return told
+        self._interruptions += 1
+        if self._interruptions <= MOST_INTERRUPTIONS:
+            return told
+        is_first = self._interruptions == MOST_INTERRUPTIONS + 1
+        advice = ["More are moving. Type look to hear how it stands."] if is_first else []
+        return position.news_since(before, minor=False) + advice
 
     def _tell_result(self, position: Position, just_told: list[str]) -> None:
         scene, result = position.scene, position.state.result
@@ -225,3 +285,7 @@ class Narrator:
         best, shared = self._model.best_score, self._model.players.hot_seat
         # At a shared keyboard it would be the first player's.
         return "" if best is None or shared else f"Best score: {best}."
+
+
+def _prompts_of(position: Position) -> list[Prompt]:
+    return [node for node in leaves(position.scene) if isinstance(node, Prompt)]
