@@ -95,7 +95,8 @@ async def test_a_restart_brings_back_the_seats_and_the_cards(server, wire):
     await ann.socket.wait_closed()
     assert ann.socket.close_code == 1012
     back = await wire("Ann", token=ann.token)
-    assert back.state == ann.state | {"seconds_left": 60}
+    # Bob is not back yet, so his allowance comes before his turn timer.
+    assert back.state == ann.state | {"seconds_left": 300 + 60}
 
 
 async def test_on_a_full_disk_nothing_unrecorded_is_shown_and_play_resumes(server, wire, caplog):

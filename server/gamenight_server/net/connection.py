@@ -75,6 +75,7 @@ class Connection(asyncio.Protocol):
         "_opening",
         "_owner",
         "_paused",
+        "_pinged_at",
         "_resting_until",
         "_session",
         "_timers",
@@ -202,7 +203,7 @@ class Connection(asyncio.Protocol):
         self._session = None
 
     def restart_clock(self, now: float) -> None:
-        self._heard_at = now
+        self._heard_at = self._pinged_at = now
         self._deadline = now + HELLO_DEADLINE_SECONDS
         """By then the client must have said hello, or have finished closing."""
         self._timers.set(self, self._deadline)
@@ -228,10 +229,12 @@ class Connection(asyncio.Protocol):
         interval = PING_AFTER_SECONDS
         if session and session.viewing:
             interval = GUEST_PING_AFTER_SECONDS
-            self._hub.evening.set_presence(session, silent=silence >= GUEST_AWAY_AFTER_SECONDS)
+            silent = self._pinged_at > self._heard_at and silence >= GUEST_AWAY_AFTER_SECONDS
+            self._hub.evening.set_presence(session, silent=silent)
         if silence >= SILENCE_SECONDS:
             self._writer.give_up(CloseCode.DEADLINE, f"Nothing came for {SILENCE_SECONDS} seconds.")
         elif silence >= interval:
+            self._pinged_at = now
             self._websocket.send_ping(b"")
             self._write_controls()
             self._timers.set(self, min(now + interval, self._heard_at + SILENCE_SECONDS))

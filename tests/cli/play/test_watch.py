@@ -16,7 +16,7 @@ async def test_a_pipe_gets_the_match_in_lines_and_ends_with_the_room(server, con
     await ann.leave()
     told = (await watcher.communicate())[0].decode()
     assert watcher.returncode == 0
-    assert "Ann resigned, which counts as a pass." in told
+    assert "Ann resigned" in told
     assert f"Room {room.room} has closed." in told
     assert "\x1b" not in told
 

@@ -72,6 +72,17 @@ async def test_someone_idle_for_five_minutes_stays_connected(server, wire):
     assert await ann.ask("list") == "ok"
 
 
+async def test_a_guest_is_away_only_after_leaving_a_ping_unanswered(server, wire):
+    ann = await wire("Ann", screens={})
+    player = server.hub.lobby.roster.named("Ann")
+    ann.socket.transport.pause_reading()
+    server.now += connection.HELLO_DEADLINE_SECONDS + 1
+    server.server.tick()
+    assert player.present
+    await server.advance(connection.GUEST_PING_AFTER_SECONDS)
+    assert not player.present
+
+
 async def test_a_peer_that_has_vanished_is_marked_as_gone(server, wire):
     ann, bob = await wire("Ann"), await wire("Bob")
     await seat_and_start([ann, bob], turn_seconds=0)
