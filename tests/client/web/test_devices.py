@@ -41,12 +41,18 @@ async def test_dials_that_stick_while_the_server_is_unreachable_lead_to_no_reloa
     assert await ann.runs("[dials > 3, sessionStorage.length]") == [True, 0]
 
 
-async def test_the_first_turn_chimes_until_the_sound_is_turned_off_for_good(duel):
+async def test_each_turn_chimes_until_the_sound_is_turned_off_for_good(duel):
     ann, bob = await duel()
     await ann.runs(f"() => {{ {COUNT_NOTES} }}")
     await bob.move({"column": 0})
     await ann.has_turn()
     assert await ann.runs("notes") == 2
+    await ann.taps("Column 1")
+    await bob.until("state", to_act=[0])
+    await bob.move({"column": 1})
+    await ann.sees("drops a chip in column 2")
+    await ann.has_turn()
+    assert await ann.runs("notes") == 4
     await ann.taps("Column 1", "Menu", "Turn the sound off")
     await reloaded_with(ann, COUNT_NOTES)
     await ann.taps("Menu")

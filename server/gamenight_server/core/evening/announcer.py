@@ -64,7 +64,7 @@ class Announcer:
 
     def new_round(self) -> None:
         self._announced.clear()
-        self.report(f"{self.round_name} now.")
+        self.report(f"It is time for {self.round_name.lower()}.")
 
     def seated(self, pairing: StoredPairing) -> None:
         described = self._tournament.describe_pairing(pairing)

@@ -81,6 +81,12 @@ class Broadcast:
             if session.viewing:
                 self._call_to_move(player, session, turns, seat)
 
+    def call_back_to_play(self, turns: Turns) -> None:
+        """A pause is over. Whoever is to move may have walked off during it."""
+        for player, member in self._seating.clients.items():
+            if member.seat in turns.match.legal:
+                self._notices.call(player, "Your turn.")
+
     def goodbye(self, player: Player, left: messages.Left) -> None:
         """Call this while the player is still in the room, as they must last see it."""
         self._fill_in()

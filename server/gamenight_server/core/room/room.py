@@ -356,6 +356,8 @@ class Room:
         if turns := self.rounds.running:
             turns.waiting_since = self.world.clock()
             self.world.timers.set(self, turns.waiting_since)  # A house bot's move may be waiting.
+            if not self.pause.active:
+                self.broadcast.call_back_to_play(turns)
 
     def follow_clocks(self, returning: Player | None = None) -> bool:
         """Stop or start the clocks as need be. Tells whether the match has been sent again."""

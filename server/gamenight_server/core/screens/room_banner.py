@@ -75,25 +75,29 @@ def _pauser(room: Room) -> str:
 def _result(guest: Guest, room: Room) -> Banner | None:
     """None for someone who has since got a seat, and so has more to do than look at it."""
     latest, member = room.rounds.latest, room.seating.member(guest.player)
-    headline = latest.commentary.scene(member.seat).headline if latest else ""
+    result = latest.commentary.result(member.seat) if latest else None
+    # A player's own verdict is left out, or the winner would read "You win! Ann wins."
+    how = ""
+    if result:
+        how = result.title if member.seat is None else result.detail
     director, pairing = _pairing(guest, room)
     if director and pairing and pairing.decided:
-        return _end_of_pairing(guest, director, pairing, headline)
+        return _end_of_pairing(guest, director, pairing, how)
     if director and pairing:
-        return _next_in_pairing(guest, director, pairing, headline) if pairing.matches else None
-    if latest is None or (member.seat is None and guest.player in room.seating.clients):
+        return _next_in_pairing(guest, director, pairing, how) if pairing.matches else None
+    if member.seat is None and guest.player in room.seating.clients:
         return None
-    return latest.commentary.result(member.seat)
+    return result
 
 
-def _end_of_pairing(
-    guest: Guest, director: Director, pairing: StoredPairing, headline: str
-) -> Banner:
+def _end_of_pairing(guest: Guest, director: Director, pairing: StoredPairing, how: str) -> Banner:
     described, me = director.tournament.describe_pairing(pairing), guest.player.name
     result = pairing_in_words(described, me)
+    if described.forfeited or described.ruled:
+        how = ""  # The last match did not decide it.
     if me not in described.players:
-        return Banner("over", result, headline)
-    is_knockout, detail = director.stored.format == "knockout", sentences(result, headline)
+        return Banner("over", result, how)
+    is_knockout, detail = director.stored.format == "knockout", sentences(result, how)
     if described.winner == me:
         goes_on = is_knockout and len(director.tournament.current) > 1
         return Banner("win", "You go through!" if goes_on else "You win!", detail)
@@ -103,9 +107,7 @@ def _end_of_pairing(
     return Banner("over", "A draw" if is_draw else "You lose", detail)
 
 
-def _next_in_pairing(
-    guest: Guest, director: Director, pairing: StoredPairing, headline: str
-) -> Banner:
+def _next_in_pairing(guest: Guest, director: Director, pairing: StoredPairing, how: str) -> Banner:
     entrants, me = director.tournament.entrants, guest.player.name
     described = director.tournament.describe_pairing(pairing)
     (_, winner), played = pairing.matches[-1], len(pairing.matches)
@@ -117,7 +119,7 @@ def _next_in_pairing(
     )
     score = f"{doing([leader], 'lead', me)} {most}-{fewest}." if most > fewest else ""
     title = f"{_match_name(played + 1, director.stored.best_of)} is next"
-    detail = sentences(headline, last, score)
+    detail = sentences(last, how, score)
     return Banner("turn" if _must_get_ready(guest) else "wait", title, detail)
 
 
@@ -150,7 +152,9 @@ def _clock(guest: Guest, room: Room) -> Clock | None:
         return _ready_clock(guest, room, left)
     if (left := seconds_until(deadlines.for_resuming.deadline, now)) is not None:
         return Clock(left, limits.PAUSE_SECONDS, f"{room.pause.by}'s pause then ends by itself.")
-    if (left := seconds_until(deadlines.for_company.deadline, now)) is not None:
+    # A table that lacks players takes them for as long as it waits, so it shows no countdown.
+    left = seconds_until(deadlines.for_company.deadline, now)
+    if left is not None and room.seating.filled:
         return Clock(left, limits.GATHERING_SECONDS, "Until then, others can land at this table.")
     return None
 

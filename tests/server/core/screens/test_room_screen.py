@@ -195,3 +195,34 @@ def test_a_seated_guest_is_sent_nothing_of_other_tables_and_no_screen_for_a_move
     ann.move({"column": 0})
     assert [type(each).__name__ for each in bob.heard] == ["State", "Notice"]
     assert bob.last(State).view is None
+
+
+def test_every_turn_that_was_waited_for_rings():
+    ann, bob = guests = Guests("Ann", "Bob")
+    guests.sit_down("Ann", "Bob")
+    guests.begin("Ann", "Bob")
+    for column in range(3):
+        ann.move({"column": column})
+        bob.move({"column": column})
+    assert bob.told("turn", urgent=True).count("Your turn.") == 3
+
+
+@pytest.mark.parametrize("pauser", ["Bob", "the host"])
+def test_the_end_of_a_pause_rings_for_whoever_is_to_move(pauser):
+    ann, bob = guests = Guests("Ann", "Bob")
+    guests.sit_down("Ann", "Bob")
+    guests.begin("Ann", "Bob")
+    give = bob.take if pauser == "Bob" else guests.order
+    give("pause")
+    for guest in guests:
+        guest.heard.clear()
+    give("resume")
+    assert (ann.told("turn", urgent=True), bob.told("turn")) == (["Your turn."], [])
+
+
+def test_a_table_that_lacks_players_counts_nothing_down():
+    ann, bob = Guests("Ann", "Bob")
+    ann.take("play")
+    assert (ann.banner.title, ann.banner.clock) == ("Waiting for 1 more player.", None)
+    bob.take("play")
+    assert ann.banner.clock.text == "Until then, others can land at this table."

@@ -36,7 +36,7 @@ def test_between_the_matches_of_a_pairing_the_screen_says_which_is_next_and_what
     guests.start(["Ann", "Bob"], best_of=3)
     guests.beat("Ann", "Bob")
     assert (ann.banner.title, ann.main.terms) == ("Match 2 of 3 is next", "The final, match 2 of 3")
-    assert ann.banner.detail.endswith("You take match 1. You lead 1-0.")
+    assert ann.banner.detail.endswith("You lead 1-0.")
     assert ann.banner.clock.text == "Get ready in time, or you forfeit the pairing."
     assert ann.offer("ready").label == "Play match 2"
 
@@ -128,3 +128,19 @@ def test_a_large_tournament_comes_in_pages_that_always_have_the_guest():
     last.take("more")
     last.take("more")
     assert ([row.name for row in last.sheet.ranking.rows], last.offer("more")) == (names[64:], None)
+
+
+def test_the_winner_of_a_pairings_match_does_not_read_of_it_in_the_third_person():
+    ann, _ = guests = Guests("Ann", "Bob")
+    guests.start(["Ann", "Bob"], best_of=3)
+    guests.beat("Ann", "Bob")
+    assert ann.banner.detail == "You take match 1. Because Bob resigned. You lead 1-0."
+    guests.beat("Ann", "Bob")
+    assert ann.banner.title == "You win!"
+    assert ann.banner.detail == "You beat Bob 2-0. Because Bob resigned."
+
+
+def test_a_new_round_is_announced_in_a_whole_sentence():
+    ann, _ = guests = Guests("Ann", "Bob")
+    guests.start(["Ann", "Bob"])
+    assert "Connect 4 knock-out: It is time for the final." in ann.told("news")
