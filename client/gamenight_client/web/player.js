@@ -96,6 +96,7 @@ export class Player {
       case "moved":
       case "ended":
         this.sheets = [];
+        this.shell.toasts.dropUrgent();
         break;
       case "notice":
         this.#tell(news);

@@ -70,6 +70,34 @@ async def test_an_entrant_is_called_over_a_sheet_and_then_told_which_match_is_ne
     await ann.sees(re.compile("[Yy]ou.* forfeit"))
 
 
+async def test_a_call_hides_no_question_and_is_gone_once_it_is_followed(entered, server):
+    ann, bob = await entered()
+    await ann.page.set_viewport_size({"width": 320, "height": 568})
+    await ann.taps("Close", "Play solo: 2048")
+    await ann.has_turn()
+    await ann.runs(SHOW, False)  # so that the notice does not run out by itself
+    await bob.do("start_tournament", tournament=1)
+    await server.advance(1)
+    await ann.taps("Go to the table")
+    await ann.sees("You give up this match.")
+    call = ann.page.locator(".notice", has_text="Finish here within")
+    notice, sheet = await call.bounding_box(), await ann.page.get_by_role("dialog").bounding_box()
+    assert notice["y"] + notice["height"] < sheet["y"]
+    await ann.taps("Go to the table")
+    await expect(call).to_have_count(0)
+
+
+async def test_a_notice_hides_no_result(duel, wire):
+    ann, bob = await duel(screen="narrow")
+    await bob.do("resign", match=bob.state["match"])
+    await (await wire()).do("admin", key=ADMIN_KEY, order="announce", subject="Pizza is here.")
+    await ann.sees("Pizza is here.")
+    notice, result = [
+        await ann.page.locator(each).bounding_box() for each in (".notice", ".banner")
+    ]
+    assert notice["y"] > result["y"] + result["height"] / 2
+
+
 async def test_a_draw_is_called_one_and_the_tie_breaks_are_shown(entered, server):
     ann, bob = await entered("round_robin", "tictactoe")
     await bob.do("start_tournament", tournament=1)

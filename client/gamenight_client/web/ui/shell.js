@@ -8,6 +8,7 @@ import { Toasts } from "./toasts.js";
 
 const TICK_MS = 250;
 const MOST_SPOKEN = 30;
+const BANNERS_KEPT_IN_VIEW = ".banner.timed:not(.live-board *), .room .banner";
 
 /**
  * @typedef {object} Sheet
@@ -97,9 +98,11 @@ export class Shell {
       log.appendChild(document.createElement("p")).textContent = text;
       if (log.childElementCount > MOST_SPOKEN) log.firstChild?.remove();
     }
-    // Notices start below the running clocks, so as never to hide one.
-    const clock = [...front.querySelectorAll(".banner.timed:not(.live-board *)")].at(-1);
-    const top = notices.flat().some(Boolean) ? (clock?.getBoundingClientRect().bottom ?? 0) : 0;
+    // Notices hide no running clock and no result: they start below those, or fit above a sheet.
+    const fitAbove = this.covered && find("notices-in-sheet").offsetHeight < this.#dialog.offsetTop;
+    const last = [...front.querySelectorAll(BANNERS_KEPT_IN_VIEW)].at(-1);
+    const moveDown = notices.flat().some(Boolean) && !fitAbove;
+    const top = moveDown ? (last?.getBoundingClientRect().bottom ?? 0) : 0;
     document.body.style.setProperty("--below-clocks", `${top}px`);
     if (root.firstChild !== before || !focused?.isConnected) {
       const next = [...front.querySelectorAll('[tabindex="-1"], [data-first]')].at(-1);

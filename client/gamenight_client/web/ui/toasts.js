@@ -21,6 +21,11 @@ export class Toasts {
     this.#queue = [...this.#queue.filter((toast) => toast.text !== text), { text, urgent, msLeft }];
   }
 
+  /** The guest has gone elsewhere, so what needed them is over. */
+  dropUrgent() {
+    this.#queue = this.#queue.filter((toast) => !toast.urgent);
+  }
+
   /** Count this much time in view. Returns whether any has gone. @param {number} ms */
   age(ms) {
     const { length } = this.#queue;
