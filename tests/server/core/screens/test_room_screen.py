@@ -223,3 +223,34 @@ def test_the_lobby_suggests_what_seats_everyone_and_says_how_long_each_takes():
     assert ann.main.suggested_for == "For the 3 of you"
     assert {"simple21", "connect4"} & set(ann.main.suggested) == {"simple21"}
     assert ann.main.games[0].length == "about 2 minutes"
+
+
+def test_every_turn_that_was_waited_for_rings():
+    ann, bob = guests = Guests("Ann", "Bob")
+    guests.sit_down("Ann", "Bob")
+    guests.begin("Ann", "Bob")
+    for column in range(3):
+        ann.move({"column": column})
+        bob.move({"column": column})
+    assert bob.told("turn", urgent=True).count("Your turn.") == 3
+
+
+@pytest.mark.parametrize("pauser", ["Bob", "the host"])
+def test_the_end_of_a_pause_rings_for_whoever_is_to_move(pauser):
+    ann, bob = guests = Guests("Ann", "Bob")
+    guests.sit_down("Ann", "Bob")
+    guests.begin("Ann", "Bob")
+    give = bob.take if pauser == "Bob" else guests.order
+    give("pause")
+    for guest in guests:
+        guest.heard.clear()
+    give("resume")
+    assert (ann.told("turn", urgent=True), bob.told("turn")) == (["Your turn."], [])
+
+
+def test_a_table_that_lacks_players_counts_nothing_down():
+    ann, bob = Guests("Ann", "Bob")
+    ann.take("play")
+    assert (ann.banner.title, ann.banner.clock) == ("Waiting for 1 more player.", None)
+    bob.take("play")
+    assert ann.banner.clock.text == "Until then, others can land at this table."
