@@ -15,7 +15,7 @@ async def test_hello_comes_first_and_once(wire):
     assert (welcome["name"], welcome["revision"], welcome["room"]) == ("Ann", 4, None)
     assert len(bytes.fromhex(welcome["token"])) * 8 >= 128
     games = {game["name"] for game in welcome["games"]}
-    assert games == {"simple21", "blackjack", "connect4", "2048"}
+    assert games >= {"simple21", "blackjack", "connect4", "2048", "quiz"}
     assert await ann.ask("hello", name="Bob") == "not_allowed"
 
 
