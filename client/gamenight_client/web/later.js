@@ -7,7 +7,8 @@ import { formSheet } from "./screens/form.js";
 import { podiumSheet, standingsSheet } from "./screens/lobby_sheets.js";
 import { shortcut } from "./screens/room_menu.js";
 import { tournamentSheet } from "./screens/tournament.js";
-import { addStyles } from "./ui/styles.js";
+import { followKeyboard } from "./ui/keyboard.js";
+import { addStyles, SCENE_STYLES } from "./ui/styles.js";
 
 export { cover } from "./scenes/table.js";
 export { accountSheet, reclaimSheet, rulesSheet } from "./screens/lobby_sheets.js";
@@ -17,7 +18,8 @@ export { roomMenu } from "./screens/room_menu.js";
 /** @param {Player} player */
 export function start(player) {
   listenForMoves(player, (key) => shortcut(player, key));
-  return addStyles("room", "table", "grids", "hands", "sheets", "evening");
+  followKeyboard();
+  return addStyles(...SCENE_STYLES, "typing", "sheets", "evening");
 }
 
 /** @param {Player} player @param {Wire.Sheet?} screen @returns {Sheet | undefined} */

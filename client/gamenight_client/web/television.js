@@ -6,8 +6,9 @@ import { door, trouble, waiting } from "./screens/door.js";
 import { Model } from "./session/model.js";
 import { recall, remember } from "./session/saved.js";
 import { keepAwake } from "./ui/awake.js";
+import { fitStages } from "./ui/fit.js";
 import { Shell } from "./ui/shell.js";
-import { addStyles } from "./ui/styles.js";
+import { addStyles, SCENE_STYLES } from "./ui/styles.js";
 
 const BOARDS = 6;
 const BOARDS_BESIDE_A_TOURNAMENT = 4;
@@ -23,7 +24,7 @@ export class Television {
   constructor() {
     document.documentElement.classList.add("television");
     this.#model.listeners.push((news) => this.#hear(news));
-    const styles = addStyles("room", "table", "grids", "hands", "evening", "television");
+    const styles = addStyles(...SCENE_STYLES, "evening", "television", "television_stage");
     styles.then(keepAwake);
     styles.then(() => this.#signIn());
   }
@@ -42,6 +43,10 @@ export class Television {
     let screen = model.main?.kind === "big" ? bigScreen(model, model.main) : waiting();
     if (model.ended) screen = door(model, who, ({ password }) => this.#signIn(password));
     return { screen, trouble: trouble(model) };
+  }
+
+  drawn() {
+    fitStages();
   }
 
   /** @param {News} news */

@@ -4,6 +4,8 @@
 import { leaves } from "../session/position.js";
 
 const SWIPE_PIXELS = 24;
+/** In a longer list, a first digit would pick the wrong answer. */
+const MOST_NUMBERED = 9;
 /** @type {Record<string, [number, number]>} */
 const STEPS = { up: [0, -1], down: [0, 1], left: [-1, 0], right: [1, 0] };
 
@@ -46,8 +48,12 @@ function moveFor({ model, actions }, key) {
   return piece && (() => actions.move(piece.action));
 }
 
-/** Where pieces fall, a column's number is its key. @param {Wire.Leaf} node @returns {{key?: string, action?: unknown}[]} */
+/** An answer's number is its key, and so is a column's where pieces fall. @param {Wire.Leaf} node @returns {{key?: string, action?: unknown}[]} */
 function keyedPieces(node) {
+  if (node.node === "answers") {
+    const numbered = node.answers.map((answer, n) => ({ ...answer, key: `${n + 1}` }));
+    return [...node.answers, ...(numbered.length <= MOST_NUMBERED ? numbered : [])];
+  }
   if (node.node !== "grid")
     return node.node === "cards" ? node.cards : node.node === "dice" ? node.dice : [];
   const numbered = node.rows.flatMap((row) => row.map((cell, n) => ({ ...cell, key: `${n + 1}` })));

@@ -6,6 +6,8 @@ import { h } from "../ui/dom.js";
 import { capitalised, icon, unseen } from "../ui/parts.js";
 import { picking } from "./grids.js";
 import { directionOf } from "./input.js";
+import { isStage } from "./table.js";
+import { typedMove } from "./typing.js";
 
 const WAITING = "Your move is sent when the connection is back. You can still change it.";
 
@@ -23,17 +25,20 @@ export function moves(player, position) {
   const withLabel = (/** @type {string} */ label) =>
     choices.filter((choice) => choice.fields && choice.label === label);
   const forms = [...labels].map((label) => form(player, withLabel(label)));
-  const usualHint = scene.hint ?? (state.legal.length > 0 && scene.question);
+  const usualHint = scene.hint ?? (state.legal.length > 0 && !scene.form && scene.question);
   const hint = waiting === undefined ? usualHint : WAITING;
   const all = [...forms.map((each) => each.choice), ...buttons];
   const favourite = all.find((choice) => choice.default);
+  // Next to a form or a stage, buttons are the lesser way to move.
+  const besideTheMove = scene.form || isStage(position);
   const drawn = all.map((choice) => {
     const pick = () => player.actions.choose(choice);
     const props = picking({ pick, waiting }, choice.action);
-    return moveButton(choice, props, arrows, !favourite || choice === favourite);
+    return moveButton(choice, props, arrows, favourite ? choice === favourite : !besideTheMove);
   });
   return [
     hint && h("p.hint", {}, hint),
+    typedMove(player, position),
     ...forms.map((each) => each.fields),
     h(
       "div.choices",

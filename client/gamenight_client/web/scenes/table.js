@@ -5,8 +5,10 @@
 import { leaves } from "../session/position.js";
 import { h } from "../ui/dom.js";
 import { unseen } from "../ui/parts.js";
+import { answers, prompt } from "./answers.js";
 import { disc, grid, isSide } from "./grids.js";
 import { cards, dice } from "./hands.js";
+import { words } from "./words.js";
 
 /**
  * @typedef {object} Drawing What a node needs to know beyond itself.
@@ -14,14 +16,16 @@ import { cards, dice } from "./hands.js";
  * @property {unknown} [waiting] The move that waits for the connection.
  * @property {Map<Wire.Leaf, Wire.Leaf | undefined>} [was] Each node as it last looked.
  * @property {number} [frame]
+ * @property {string[]} [earlierLeaders] The last leaderboard before this one.
  */
 
 /** @param {Position} position @param {Drawing} [input] */
 export function table(position, input) {
-  const { table: nodes, earlier, frame, state, scene } = position;
+  const { table: nodes, earlier, earlierLeaders, frame, state, scene } = position;
   const before = leaves(earlier);
   const was = new Map(leaves(nodes).map((node, place) => [node, before[place]]));
-  const drawing = { ...input, frame, was };
+  const drawing = { ...input, frame, was, earlierLeaders };
+  if (isStage(position)) return stage(position, drawing);
   const rows = inRows(nodes);
   const felt = !leaves(nodes).some(isGrid);
   const swipes = position.choices.some(({ keys }) => keys?.some((key) => key.length > 1));
@@ -50,8 +54,40 @@ export function table(position, input) {
   );
 }
 
-/** @param {(Wire.Figure | Wire.Text)[]} nodes */
-export const aside = (nodes) => h("div.aside", {}, ...nodes.map((node) => draw(node, {})));
+/** A scene that is all words is set large, with no table under it. @param {Position} position */
+export function isStage({ table: nodes }) {
+  const all = leaves(nodes);
+  const isPicture = (/** @type {Wire.Leaf} */ node) =>
+    isHand(node) || (isGrid(node) && !isWords(node));
+  const isStaged = (/** @type {Wire.Leaf} */ node) =>
+    node.node === "prompt" || node.node === "answers" || isWords(node);
+  return all.some(isStaged) && !all.some(isPicture);
+}
+
+/** What follows a board goes beside it, where there is room. @param {Position} position @param {Drawing} drawing */
+function stage({ table: nodes, state, scene }, drawing) {
+  const remarks = scene.aside?.filter(({ node }) => node === "text") ?? [];
+  const drawn = [...nodes, ...remarks].map((node) => draw(node, drawing));
+  const split = nodes.findIndex(isWords) + 1 || nodes.length;
+  const [centre, wings] = [drawn.slice(0, split), drawn.slice(split)];
+  return h(
+    "div.table.stage",
+    { key: state.match, tabindex: -1, "data-rapid": scene.rapid && !state.result },
+    h(
+      "div.cloth",
+      { role: "group", "aria-label": "The table", tabindex: 0 },
+      scene.status && unseen(scene.status.join(" ")),
+      h("div.set", {}, h("div.centre", {}, centre), h("div.wings", {}, wings)),
+    ),
+  );
+}
+
+/** A stage has the sentences itself. @param {Position} position @param {Wire.Figure[]} [more] */
+export function aside(position, more = []) {
+  const staged = isStage(position);
+  const nodes = position.scene.aside?.filter(({ node }) => !staged || node !== "text") ?? [];
+  return h("div.aside", {}, ...[...nodes, ...more].map((node) => draw(node, {})));
+}
 
 /** A game's picture in the lobby, or else its initial on a card. @param {Wire.GameInfo} game */
 export const cover = ({ cover: node, title }) =>
@@ -79,7 +115,11 @@ function draw(node, drawing) {
     case "group":
       return group(node, drawing);
     case "grid":
-      return grid(node, drawing);
+      return isWords(node) ? words(node, drawing) : grid(node, drawing);
+    case "prompt":
+      return prompt(node);
+    case "answers":
+      return answers(node, drawing);
     case "cards":
       return cards(node, drawing);
     case "dice":
@@ -128,4 +168,5 @@ const heightOf = (row) =>
   ({ boards: 2, hands: Math.ceil(row.length / 4), notes: row.length / 4 })[kindOf(row)];
 
 const isGrid = (/** @type {Wire.Leaf} */ { node }) => node === "grid";
+const isWords = (/** @type {Wire.Node} */ node) => node.node === "grid" && node.look === "words";
 const isHand = (/** @type {Wire.Leaf} */ { node }) => node === "cards" || node === "dice";

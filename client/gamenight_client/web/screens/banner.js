@@ -10,7 +10,9 @@ const HURRY_SECONDS = 10;
 /** @param {Wire.Banner} banner @param {Child} [buttons] */
 export function banner({ mood, title, detail, clock }, buttons) {
   const seconds = clock ? secondsLeft(clock) : 0;
-  const hurry = seconds <= HURRY_SECONDS && "hurry";
+  // A short pause, in which nobody is awaited, is no reason to hurry.
+  const pressing = clock && (clock.own || clock.seconds > HURRY_SECONDS);
+  const hurry = pressing && seconds <= HURRY_SECONDS && "hurry";
   return h(
     "div.banner",
     {

@@ -2,7 +2,7 @@
 
 /** @import {Model} from "../session/model.js" */
 /** @import {Child} from "../ui/dom.js" */
-import { aside, cover, table } from "../scenes/table.js";
+import { aside, cover, isStage, table } from "../scenes/table.js";
 import { confetti } from "../ui/confetti.js";
 import { h } from "../ui/dom.js";
 import { listed, logo, panel } from "../ui/parts.js";
@@ -97,12 +97,17 @@ function boards(model, { boards, tournament }) {
 function board(model, { room, title, match, banner: instead }) {
   const position = model.positions.get(match);
   if (!position) return null;
+  const { players } = position.state;
+  const staged = isStage(position);
+  const about = staged || !players.length ? `Room ${room}` : players.join(" · ");
+  const latest = staged && position.scene.news?.filter(({ minor }) => !minor).at(-1)?.text;
   return h(
     "section.live-board",
-    { key: room },
-    h("h2", {}, title, h("small", {}, position.state.players.join(" · "))),
+    { key: room, class: [staged && "staged"] },
+    h("h2", {}, title, h("small", {}, about)),
     table(position),
-    aside(position.scene.aside ?? []),
+    aside(position),
+    latest && h("p.latest", { key: latest }, latest),
     banner(instead ?? position.state.banner),
   );
 }

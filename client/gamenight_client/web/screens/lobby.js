@@ -13,7 +13,6 @@ export function lobby(player, screen, alert) {
   const { name } = player.model;
   const account = () => player.open((later) => later.accountSheet(player));
   const contested = screen.tournaments.some((each) => each.phase !== "finished");
-  const games = screen.games.map((card, place) => gameCard(player, card, place));
   const others = screen.more_people > 0 && h("p.quiet", {}, `And ${screen.more_people} more.`);
   return h(
     "div.lobby",
@@ -25,8 +24,7 @@ export function lobby(player, screen, alert) {
       alert,
       tables(player, screen),
       contested && tournaments(player, screen),
-      h("h2.unseen", {}, "Games"),
-      h("ul.games", {}, games),
+      games(player, screen),
       !contested && tournaments(player, screen),
     ),
     h(
@@ -45,16 +43,31 @@ export function people(names) {
   return h("ul.people", {}, chips);
 }
 
+/** Those that suit the company come first, and the rest follow in brief. @param {Player} player @param {Wire.LobbyScreen} screen */
+function games(player, { games: all, suggested, suggested_for }) {
+  const suitable = all.filter(({ game }) => suggested.includes(game));
+  const others = all.filter((card) => !suitable.includes(card));
+  /** @param {string} title @param {Wire.GameCard[]} cards @param {boolean} brief */
+  const shelf = (title, cards, brief) => {
+    const drawn = cards.map((card) => gameCard(player, card, all.indexOf(card)));
+    const list = h("ul.games", { class: [brief && "brief"] }, drawn);
+    return cards.length > 0 && h("section.offered", { key: brief }, h("h2", {}, title), list);
+  };
+  if (!suitable.length) return shelf("Games", all, false);
+  return [shelf(suggested_for, suitable, false), shelf("More games", others, true)];
+}
+
 /** @param {Player} player @param {Wire.GameCard} card @param {number} place */
-function gameCard(player, { game: name, seats, offers }, place) {
+function gameCard(player, { game: name, seats, length, offers }, place) {
   const game = player.model.game(name);
   if (!game) return null;
   const { title, summary } = game;
+  const facts = [seats, length].filter(Boolean).join(" · ");
   return h(
     "li.game",
     { key: name, vars: { place } },
     h("div.cover", { "aria-hidden": true }, player.later?.cover(game)),
-    h("div.about", {}, h("h3", {}, title), h("small", {}, seats), h("p", {}, summary)),
+    h("div.about", {}, h("h3", {}, title), h("small", {}, facts), h("p", {}, summary)),
     // A tournament is held from its own panel, which leaves the card less crowded.
     h("div.ways", {}, compactButtons(player, except(offers, "tournament"), `: ${title}`)),
   );

@@ -19,6 +19,7 @@ const ICONS = {
   replay: "swap",
   resign: "flag",
   resume: "play",
+  strike: "close",
   tournament: "trophy",
   wait: "clock",
   watch: "eye",
@@ -58,9 +59,10 @@ export function take(player, offer) {
 }
 
 /** A line for an offer's one value. @param {Wire.Field} field @param {(fields: object) => unknown} send */
-export function entry({ name, label, value }, send) {
+export function entry({ name, label, value, numeric }, send) {
   const props = { name, value, placeholder: label, "aria-label": label, autocomplete: "off" };
-  const input = h("input", { ...props, required: true, autocapitalize: "characters" });
+  const keyboard = { autocapitalize: "characters", inputmode: numeric && "numeric" };
+  const input = h("input", { ...props, ...keyboard, required: true });
   return form("inline", send, input, h("button.button", {}, "Go"));
 }
 

@@ -65,7 +65,7 @@ function match({ model, actions }, room, position) {
   const pick = (/** @type {unknown} */ action) => actions.move(action);
   return [
     table(position, room.playing ? { pick, waiting: actions.waitingMove } : {}),
-    aside([...(position.scene.aside ?? []), ...best]),
+    aside(position, best),
     h("p.latest", { key: latest }, latest),
   ];
 }

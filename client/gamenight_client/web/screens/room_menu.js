@@ -11,7 +11,7 @@ export function shortcut(player, key) {
   const { main, sheet, room } = player.model;
   if (player.sheets.length) return undefined;
   const offers = (player.shell.covered ? sheet : main)?.offers;
-  const name = key === "+" ? "plus" : key;
+  const name = { "+": "plus", "-": "minus" }[key] ?? key;
   const offer = [...(offers ?? []), ...(main?.alert?.offers ?? [])].find((o) => o.key === name);
   // A form's offer needs the form's values, so only the form itself sends it.
   if (offer && sheet?.kind !== "form") return () => take(player, offer);

@@ -20,6 +20,7 @@ export function seats(player, room) {
   );
   return [
     h("ul.rows.seats", {}, room.seats.map(row), free, room.queue.map(row)),
+    room.more_seats > 0 && h("p.quiet", {}, `And ${room.more_seats} more.`),
     h("div.choices", {}, offerButtons(player, only(room.offers, "readmit"))),
     addBot(player, room.offers),
   ];

@@ -4,6 +4,7 @@
 import { Refused } from "./link.js";
 
 const MOST_QUEUED_MOVES = 8;
+const TOO_LATE = "That came too late: the game has moved on.";
 
 export class Actions {
   /** The last move chosen, unless it was refused. @type {{turn: string, action: unknown}?} */
@@ -44,9 +45,14 @@ export class Actions {
 
   /** The move chosen for the turn that is on show, if there is one. */
   get #chosen() {
-    const { position } = this.#model;
-    const stands = position?.state.legal.length && position.turn === this.#move?.turn;
+    const stands = this.#mayMove && this.#model.position?.turn === this.#move?.turn;
     return stands ? this.#move?.action : undefined;
+  }
+
+  /** Even with nothing in `legal`, since a scene may offer optional and open moves. */
+  get #mayMove() {
+    const { room, position } = this.#model;
+    return room?.playing && !position?.state.result;
   }
 
   /** The move that is sent when the connection is back. It can be changed until then. */
@@ -54,18 +60,21 @@ export class Actions {
     return this.#model.reconnecting ? this.#chosen : undefined;
   }
 
-  /** @param {unknown} action */
+  /** Tells whether the server has accepted it. @param {unknown} action */
   async move(action) {
     const { position, reconnecting, link } = this.#model;
-    if (!position?.state.legal.length || (this.#chosen !== undefined && !reconnecting)) return;
+    if (!position || !this.#mayMove || (this.#chosen !== undefined && !reconnecting)) return false;
     this.#move = { turn: position.turn, action };
-    if (reconnecting) return;
+    if (reconnecting) return false;
     const { match, turn } = position.state;
-    await link.request({ type: "act", match, turn, action }).catch((refusal) => {
-      if (refusal.code === "interrupted") return; // It is sent again, unless it has arrived.
-      this.#move = null;
-      throw refusal;
-    });
+    return link.request({ type: "act", match, turn, action }).then(
+      () => true,
+      (refusal) => {
+        if (refusal.code === "interrupted") return false; // It is sent again, unless it has arrived.
+        this.#move = null;
+        throw refusal.code === "stale_turn" ? new Refused(refusal.code, TOO_LATE) : refusal;
+      },
+    );
   }
 
   /** In a rapid game, moves may come faster than answers, so they wait. @param {Wire.Choice} choice */

@@ -5,6 +5,10 @@ export class Position {
   earlier = [];
   /** How many pictures have gone before. */
   frame = 0;
+  /** The names on the match's latest leaderboard, even if it is no longer shown. @type {string[]} */
+  leaders = [];
+  /** Those on the one before, from whose places the rows slide. @type {string[]} */
+  earlierLeaders = [];
 
   /** @param {Wire.State} state @param {Position} [before] The same match's last. */
   constructor(state, before) {
@@ -20,7 +24,17 @@ export class Position {
     );
     this.earlier = (before?.picture === this.picture ? before.earlier : before?.table) ?? [];
     this.frame = before ? before.frame + Number(before.picture !== this.picture) : 0;
+    const shown = leadersOn(this.table);
+    const isNew = shown && String(shown) !== String(leadersOn(before?.table ?? []));
+    this.leaders = shown ?? before?.leaders ?? [];
+    this.earlierLeaders = (isNew ? before?.leaders : before?.earlierLeaders) ?? [];
   }
+}
+
+/** @param {Wire.Node[]} nodes */
+function leadersOn(nodes) {
+  const lists = leaves(nodes).filter((node) => node.node === "answers");
+  return lists.find(({ look }) => look === "leaders")?.answers.map(({ text = "" }) => text);
 }
 
 /** @param {Wire.Node[]} nodes */

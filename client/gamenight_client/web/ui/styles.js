@@ -1,5 +1,7 @@
 // Style sheets that the first screen does not wait for.
 
+export const SCENE_STYLES = ["room", "table", "grids", "hands", "stage", "answers", "words"];
+
 /** @param {string[]} names */
 export function addStyles(...names) {
   const add = (/** @type {string} */ name) =>
