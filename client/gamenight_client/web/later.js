@@ -10,6 +10,7 @@ import { tournamentSheet } from "./screens/tournament.js";
 import { followKeyboard } from "./ui/keyboard.js";
 import { addStyles, SCENE_STYLES } from "./ui/styles.js";
 
+export { scrollStage } from "./scenes/scrolling.js";
 export { cover } from "./scenes/table.js";
 export { accountSheet, reclaimSheet, rulesSheet } from "./screens/lobby_sheets.js";
 export { roomScreen } from "./screens/room.js";

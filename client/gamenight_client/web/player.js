@@ -69,6 +69,7 @@ export class Player {
 
   drawn() {
     this.#shield.coverVanishedControl();
+    this.later?.scrollStage();
     this.#markTitle();
     // This entry in the history is what the browser's Back uses up, in place of leaving the page.
     const isInside = this.model.room || this.shell.covered;

@@ -97,7 +97,7 @@ function boards(model, { boards, tournament }) {
 function board(model, { room, title, match, banner: instead }) {
   const position = model.positions.get(match);
   if (!position) return null;
-  const { players } = position.state;
+  const { players, result } = position.state;
   const staged = isStage(position);
   const about = staged || !players.length ? `Room ${room}` : players.join(" · ");
   const latest = staged && position.scene.news?.filter(({ minor }) => !minor).at(-1)?.text;
@@ -109,6 +109,7 @@ function board(model, { room, title, match, banner: instead }) {
     aside(position),
     latest && h("p.latest", { key: latest }, latest),
     banner(instead ?? position.state.banner),
+    staged && result && !result.aborted && confetti(match),
   );
 }
 

@@ -29,7 +29,7 @@ export function roomScreen(player, room, alert) {
         "div.banners",
         {},
         alert,
-        standing && banner(standing, offerButtons(player, standing.offers)),
+        standing && banner(unrepeated(standing, position), offerButtons(player, standing.offers)),
       ),
       position ? match(player, room, position) : gathering(player, room),
       dock(player, room),
@@ -37,6 +37,14 @@ export function roomScreen(player, room, alert) {
     ),
     standing?.mood === "win" && confetti(room.match),
   );
+}
+
+/** Without a detail that the scene's prompt has too. @param {Wire.Banner} banner @param {Position} [position] */
+function unrepeated(banner, position) {
+  const repeats = position?.table.some(
+    (node) => node.node === "prompt" && node.text === banner.detail,
+  );
+  return repeats ? { ...banner, detail: "" } : banner;
 }
 
 /** @param {Player} player @param {Wire.RoomScreen} room */

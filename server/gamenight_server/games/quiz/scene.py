@@ -87,7 +87,7 @@ def _reveal(view: View, facts: Facts[Action]) -> Scene:
         _own_score(view),
         status=[_asked(view), _right_answer(view), verdict, *counts],
         news=_news(view, facts),
-        banner=verdict,
+        banner=_got_it_right(view),
     )
 
 
@@ -178,7 +178,7 @@ def _progress(view: View) -> list[Figure]:
 
 
 def _own_score(view: View) -> list[Figure]:
-    return [Figure("Your score", view.standing.score)] if view.standing else []
+    return [Figure("Your score", f"{view.standing.score:,}")] if view.standing else []
 
 
 def _standings(view: View, facts: Facts[Action]) -> list[str]:

@@ -56,6 +56,7 @@ def scene(view: View, facts: Facts[Action]) -> Scene:
         choices=_choices(view),
         banner=_banner(view),
         question=f"{asking} Give a player's number." if offered else "",
+        hint=asking if offered else "",
         headline=_headline(view, facts) if view.phase == "over" else "",
         summary=_summary(view, facts) if view.phase == "over" else (),
     )
