@@ -190,10 +190,7 @@ async def test_running_out_of_time_is_not_called_a_pass(duel, server):
     if bob.state["legal"]:
         await bob.move({"move": "pass"})
     await ann.has_turn()
-    for _ in range(4):
-        await server.advance(4)
-        # The clock outruns the browser's pongs, and a guest who is silent counts as away.
-        await ann.runs(SHOW, True)
+    await server.advance(16)
     await ann.sees("You ran out of time")
     await ann.hears("Ann ran out of time")
 
