@@ -92,7 +92,7 @@ async def test_two_at_once_both_work_and_share_the_best_score(play):
 @pytest.mark.parametrize(
     ("game", "flags", "advice"),
     [
-        ("chess", {}, "Choose simple21, blackjack, connect4 or 2048"),
+        ("chess", {}, "Choose simple21, blackjack, connect4, 2048, "),
         ("simple21", {"bots": 0}, "--bots from 1 to 7"),
         ("connect4", {"people": 3}, "--players from 1 to 2"),
         (None, {"options": ["size=5"]}, "Name the game"),

@@ -17,7 +17,7 @@ from gamenight_server.catalog import BUILT_IN
 from tests.support.hosting import ADMIN_KEY
 from tests.support.offline_server import OfflinePeer, OfflineServer
 
-GAMES = [game.name for game in BUILT_IN]
+FEWEST_SEATS = {game.name: game.rules.spec.min_seats for game in BUILT_IN}
 FIELDS = {kind.__struct_config__.tag: fields(kind) for kind in get_args(AnyCommand)}
 
 EDGES = st.sampled_from([-1, 0, 1, 2, 17, 2**31, 2**63 - 1, 2**63, 2**64 - 1, -(2**63)])
@@ -38,7 +38,7 @@ OPTION_NAMES = st.sampled_from(["size", "spawn", "move_limit", "first", "dealer_
 
 # Values that pass the decoder, so that the handlers get their share of the trouble.
 LIKELY = {
-    "game": st.sampled_from(GAMES),
+    "game": st.sampled_from(list(FEWEST_SEATS)),
     "options": st.dictionaries(OPTION_NAMES, WORDS, max_size=2),
     "action": st.dictionaries(st.sampled_from(["move", "column", "high"]), WORDS, max_size=2),
     "turn_seconds": st.floats() | EDGES,
@@ -92,13 +92,14 @@ def test_any_bytes_are_a_command_or_a_bad_message(data):
     assert isinstance(command, Command) or command == printable(command)
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", FEWEST_SEATS)
 @settings(max_examples=25)
 @given(st.lists(COMMANDS.map(msgpack.packb) | ANY_BYTES, min_size=5, max_size=10))
 def test_no_command_from_anyone_gets_internal(game, inputs):
     server = OfflineServer()
     ann, bob, watcher, loner = map(server.enter, ["Ann", "Bob", "Cy", "Dee"])
-    ann.ask("create", game=game, seats=2)
+    bots = max(FEWEST_SEATS[game] - 2, 0)
+    ann.ask("create", game=game, seats=2 + bots, bots=bots)
     code = ann.last(messages.Room).room
     assert bob.ask("join", room=code) == watcher.ask("watch", room=code) == "ok"
     assert ann.ask("ready") == bob.ask("ready") == "ok"

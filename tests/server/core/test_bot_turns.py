@@ -43,7 +43,7 @@ async def test_a_bot_is_shown_as_random_only_where_it_is(
     ann = await connect("Ann", to=await start_server(games=load_games([file]), data=None))
     room = await ann.create("spoof", bots=1, level="hard")
     random = [game.name for game in ann.welcome.games if game.random_bots]
-    assert random == ["spoof"] * (shown == "random")
+    assert random == ["quiz", "quips"] + ["spoof"] * (shown == "random")
     assert room.seats[1].level == "hard"
     assert room.random_bots == (shown == "random")
 
