@@ -57,6 +57,8 @@ class Offer(Part, frozen=True):
     """A value to ask for, and to add to the command under the field's name."""
     then_ready: bool = False
     """Afterwards, take the room's `ready` offer, unless the room asks for consent."""
+    alias: str = ""
+    """Another word for the subject. A pairing goes by the name of either of its players."""
 
 
 class Clock(Part, frozen=True):

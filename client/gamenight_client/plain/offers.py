@@ -81,6 +81,8 @@ def _with_subject(offers: Sequence[Offer], name: str, wanted: str, level: str) -
         wanted = " ".join(word for word in wanted.split() if word not in ("a", "an", "bot"))
     if exact := [offer for offer in offers if folded(offer.subject) == wanted]:
         return exact[:1]
+    if aliased := [offer for offer in offers if offer.alias and folded(offer.alias) == wanted]:
+        return aliased[:1]
     if name == "remove":  # Of those who can be removed, only a house bot goes without a question.
         return [each for each in offers if not each.confirm and wanted in ("", "bot", "a bot")]
     if name == "bot":

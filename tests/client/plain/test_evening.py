@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from tests.support.crowd import add_crowd, guests
 from tests.support.hosting import ADMIN_KEY
 
@@ -24,6 +26,22 @@ async def test_a_tournament_from_the_lobby_to_the_podium(server, terminal, conne
     await ann.sees(r"1\. Ann, 2 points: points among equals")
     await host.do("admin", key=ADMIN_KEY, order="new-evening")
     await ann.sees(r"Ann wins the evening\.\n.*\n  1\. Ann, 4 points")
+
+
+@pytest.mark.parametrize("name", ["Bob", "cy"])
+async def test_a_ruling_takes_the_name_of_either_player(terminal, connect, name):
+    ann, bob, cy = terminal(name="Ann"), await connect("Bob"), await connect("Cy")
+    await ann.answers("Type a game", "t new connect4 round robin best_of=1")
+    await ann.answers("Friends can type", "t leave")
+    await ann.sees("Ann withdraws")
+    await bob.enter_tournament(1)
+    await cy.enter_tournament(1)
+    await ann.answers("Cy enters", "t start")
+    await ann.answers("Round 1", f"t replay {name}")
+    await ann.answers("Have Bob and Cy play again", "yes")
+    await ann.answers("play their pairing again", f"t draw {name}")
+    await ann.answers("Give Bob and Cy a draw", "yes")
+    await ann.sees("by a ruling")
 
 
 async def test_a_script_keeps_its_lines_until_it_is_seated(terminal, connect):

@@ -37,6 +37,8 @@ class Guest(Sender):
         except Refused as refusal:
             if self.refusals.setdefault(name, refusal.message) != refusal.message:
                 self.refusals[f"{name} {details.get('subject', '')}".strip()] = refusal.message
+                if alias := details.get("alias"):
+                    self.refusals[f"{name} {alias}"] = refusal.message
             return None
         return Offer(name, label, command, **details)
 

@@ -93,6 +93,7 @@ class Rounds:
         if whole.organiser != self._guest.player.name or number < len(whole.rounds):
             return []
         offer, both = partial(self._guest.offer, place="menu"), listed(players)
+        offer_for_both = partial(offer, subject=players[0], alias=players[-1])
         offers = []
         if not pairing.decided:
             for name in players:
@@ -102,14 +103,10 @@ class Rounds:
                 offers.append(offer("award", label, award, key="a", subject=name, confirm=confirm))
             draw = DecidePairing(id, players[0], draw=True, round=number)
             confirm = Confirmation(f"Give {both} a draw?", _RULING)
-            offers.append(
-                offer("draw", "Call it a draw", draw, key="d", subject=players[0], confirm=confirm)
-            )
+            offers.append(offer_for_both("draw", "Call it a draw", draw, key="d", confirm=confirm))
         replay = ReplayPairing(id, players[0], number)
         confirm = Confirmation(f"Have {both} play again?", "What they have played is set aside.")
-        offers.append(
-            offer("replay", "Replay it", replay, key="r", subject=players[0], confirm=confirm)
-        )
+        offers.append(offer_for_both("replay", "Replay it", replay, key="r", confirm=confirm))
         return offers
 
 
