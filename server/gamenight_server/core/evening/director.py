@@ -171,6 +171,14 @@ class Director:
         self.tables.restart_clocks()
         self.changed()
 
+    def follow_presence(self, player: Player) -> None:
+        """Someone who has missed a pairing and come back is waited for like anyone else."""
+        self.due = True
+        entrant = self.tournament.entrant(player.id)
+        if entrant and entrant.missed and player.present:
+            entrant.missed = False
+            self.changed()
+
     def on_timer(self, now: float) -> None:
         self.due = True
 

@@ -51,7 +51,7 @@ class Evening:
     def welcome_back(self, player: Player) -> None:
         for director in self.tournaments.of(player):
             director.audience.tell(player.program_session)
-            director.due = True
+            director.follow_presence(player)
 
     def set_presence(
         self, session: Session, *, hidden: bool | None = None, silent: bool = False
@@ -65,7 +65,7 @@ class Evening:
         if room := self.lobby.room_of.get(player):
             arrivals.follow_presence(room, player)
         for director in self.tournaments.of(player):
-            director.due = True
+            director.follow_presence(player)
 
     def forget(self, session: Session) -> None:
         self.scoreboard.audience.forget(session)

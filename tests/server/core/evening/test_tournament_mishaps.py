@@ -66,6 +66,39 @@ def test_a_no_show_is_waited_for_once_and_is_paired_again_on_returning(party):
     assert party.room_of("Dee").tournament == party.id
 
 
+@pytest.mark.parametrize("format", ["round_robin", "swiss"])
+def test_a_no_show_who_has_come_back_has_an_allowance_again(party, format):
+    party.start(format)
+    (rival,) = {*next(pair for pair in party.pairs() if "Dee" in pair)} - {"Dee"}
+    others = sorted({"Ann", "Bob", "Cy"} - {rival})
+    party["Dee"].hang_up()
+    party[rival].ask("ready")
+    party.tell("Ann", "hold_round")
+    party.beat(*others)
+    party.wait(361)
+    party.come_back("Dee")
+    party["Dee"].hang_up()
+    party.wait(5)
+    party.tell("Ann", "release_round")
+    party.wait(75)
+    party.come_back("Dee")
+    (pairing,) = (each for each in party.tournament.rounds[1] if "Dee" in each.players)
+    assert not pairing.decided
+
+
+def test_a_second_outage_decides_nothing_for_those_whom_the_first_made_forfeit(party):
+    party.start("round_robin")
+    party.tell("Ann", "hold_round")
+    party.wait(61)
+    party.crash()
+    party.wait(5)
+    party.tell("Ann", "release_round")
+    party.server.crash()
+    for _ in range(3):
+        party.wait(400)
+    assert [each.decided for each in party.tournament.rounds[-1]] == [False, False]
+
+
 @pytest.mark.parametrize("format", ["knockout", "round_robin", "swiss"])
 def test_if_nobody_shows_up_it_ends_and_nobody_is_paid(party, format):
     party.start(format)
