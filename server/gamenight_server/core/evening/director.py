@@ -102,9 +102,12 @@ class Director:
 
     def cancel(self) -> None:
         self.stored.cancelled = True
+        self._close_tables()
+        self._finish()
+
+    def _close_tables(self) -> None:
         for room in list(self.tables.rooms):
             room.close()
-        self._finish()
 
     def check_may_set_paused(self, paused: bool) -> None:
         """For the organiser. One who plays could stall, and so may pause only once a round."""
@@ -144,8 +147,7 @@ class Director:
         self.changed()
 
     def take_back_round(self) -> None:
-        for room in list(self.tables.rooms):
-            room.close()
+        self._close_tables()
         self.announcer.tell_all(f"{self.announcer.round_name} will be paired anew.")
         self.tournament.take_back_round()
         self.announcer.forget_untold()
@@ -249,14 +251,21 @@ class Director:
         self.changed()
 
     def _wait_for_anyone(self, now: float) -> float:
-        """A tournament that everyone has left is cancelled in the end, and so has no winner."""
-        is_resting = self.paused or self.tournament.is_on_hold
-        if self.tables.attended or is_resting or self.stored.phase == "finished":
+        """A tournament that everyone has left is cancelled in the end, and so has no winner.
+
+        A finished one keeps its result. It may still have a table, where somebody was playing on
+        after their rival had left.
+        """
+        is_resting = self.paused or self._world.host_pause.active or self.tournament.is_on_hold
+        is_finished = self.stored.phase == "finished"
+        if self.tables.attended or is_resting or (is_finished and not self.tables.rooms):
             self._deserted.stop()
-        elif self._deserted.deadline <= now:
-            self.cancel()
-        else:
+        elif self._deserted.deadline > now:
             self._deserted.run(limits.ABANDONED_TOURNAMENT_SECONDS, now, held=False)
+        elif is_finished:
+            self._close_tables()
+        else:
+            self.cancel()
         return self._deserted.deadline
 
     def _end_round(self) -> bool:

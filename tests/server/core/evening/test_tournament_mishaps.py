@@ -3,6 +3,7 @@
 import pytest
 
 from gamenight_protocol.messages import State, Tournament
+from gamenight_server.core.world.limits import ABANDONED_TOURNAMENT_SECONDS
 from tests.support.offline_server import OfflinePeer
 from tests.support.party import Party
 
@@ -154,6 +155,19 @@ def test_a_tournament_that_nobody_is_there_to_start_is_cancelled(party):
     assert party.tournament.phase == "entering"
     party.wait(100)
     assert party.tournament.cancelled
+
+
+def test_a_finished_tournament_keeps_its_winner_and_closes_the_table_that_they_left(party):
+    party.start("knockout", entrants=["Ann", "Bob"], game="2048")
+    party.begin("Ann", "Bob")
+    party["Bob"].ask("leave")
+    party["Ann"].hang_up()
+    party.wait()
+    assert party.server.hub.lobby.rooms
+    party.wait(ABANDONED_TOURNAMENT_SECONDS)
+    assert not party.server.hub.lobby.rooms
+    assert not party.server.hub.evening.tournaments.open
+    assert (party.tournament.winners, party.tournament.cancelled) == (["Ann"], False)
 
 
 def test_a_full_server_seats_the_pairs_in_turn():
