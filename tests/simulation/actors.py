@@ -85,7 +85,7 @@ class Actor:
                 self.room = self.state = None
             case messages.Room():
                 self.room = message
-            case messages.State():
+            case messages.State() if message.view is not None:  # not a big screen's board
                 self.state = message
             case messages.Tournament():
                 self.tournament = message if message.phase != "finished" else None

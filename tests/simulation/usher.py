@@ -119,7 +119,9 @@ class Usher:
         if seen.results is not None and results - seen.results and not seen.moved_themselves:
             assert personal, f"no notice of {results - seen.results}"
             self.tally["notices of a pairing"] += 1
-        of_pairings = Counter(text for text in personal if " beat" in text or "forfeit" in text)
+        # A call warns of a forfeit, and is made again each time that its clock starts anew.
+        news = [text for text in personal if not text.endswith("or you forfeit.")]
+        of_pairings = Counter(text for text in news if " beat" in text or "forfeit" in text)
         assert max(of_pairings.values(), default=0) <= len(results) + 1, f"told twice: {personal}"
         seen.seat, seen.turn, seen.results = seat, turn, results
         seen.at_table = bool(room and room.settings.tournament)
