@@ -1,8 +1,8 @@
-"""Keeps its own account of who was away for how long, and holds each loss on time to it."""
+"""Keeps its own account of who was away for how long, and holds each loss to it."""
 
 from collections import Counter
 
-from gamenight_server.core.world.limits import ALLOWANCE_SECONDS, SECONDS_ON_RETURN
+from gamenight_server.core.world.limits import ALLOWANCE_SECONDS, READY_SECONDS, SECONDS_ON_RETURN
 
 
 class Attendance:
@@ -12,15 +12,56 @@ class Attendance:
         """By room, round and player: at least as much as they have spent of their allowance."""
         self._thought = Counter()
         """By match, seat and turn: for how long the player was there."""
-        self._matches = []
+        self._looked = Counter()
+        """By room, round and player: for how long the player was there, and could get ready."""
+        self._matches, self._places = [], []
+        self._forfeits = set()
+        self._no_shows = set()
+        """Each tournament and player who has forfeited in it, and has not been back since."""
 
     def note_return(self, player):
         if room := self._server.hub.lobby.room_of.get(player):
             self._spent[room.code, room.rounds.finished, player.id] += SECONDS_ON_RETURN
 
+    def note_arrival(self, player):
+        self._no_shows = {each for each in self._no_shows if each[1] != player.id}
+
+    def after_flush(self):
+        """Only a no-show may be marked as one, since that forfeits a round without any wait."""
+        for id, director in self._server.hub.evening.tournaments.open.items():
+            entrants = director.tournament.entrants
+            for number, round in enumerate(director.tournament.rounds):
+                for seed in (seed for pairing in round for seed in pairing.forfeited):
+                    if (id, number, seed) not in self._forfeits:
+                        self._no_shows.add((id, entrants[seed].player))
+            for entrant in entrants:
+                if entrant.missed:
+                    assert (id, entrant.player) in self._no_shows, "a no-show is back in vain"
+        self._note_forfeits()
+
+    def after_crash(self):
+        """An arrival may have been lost with the last commit."""
+        for id, director in self._server.hub.evening.tournaments.open.items():
+            self._no_shows |= {(id, e.player) for e in director.tournament.entrants if e.missed}
+        self._note_forfeits()
+
+    def _note_forfeits(self):
+        self._forfeits = {
+            (id, number, seed)
+            for id, director in self._server.hub.evening.tournaments.open.items()
+            for number, round in enumerate(director.tournament.rounds)
+            for pairing in round
+            for seed in pairing.forfeited
+        }
+
     def before_waiting(self, seconds):
-        self._matches = []
+        self._matches, self._places = [], []
         for room in self._server.hub.lobby.rooms.values():
+            for player in (*room.seating.clients, *room.seating.queue):
+                key = room.code, room.rounds.finished, player.id
+                self._looked[key] += seconds if player.present else 0
+                if not player.bot:
+                    self._places.append((room, player, key))
             clients, turns = room.seating.clients, room.rounds.running
             keys = {player: (room.code, room.rounds.finished, player.id) for player in clients}
             for player, member in clients.items():
@@ -35,6 +76,21 @@ class Attendance:
                 self._matches.append((turns.match, people, *seen))
 
     def after_waiting(self):
+        self._check_timeouts()
+        for room, player, key in self._places:
+            is_open = self._server.hub.lobby.rooms.get(room.code) is room
+            if is_open and not (player in room.seating.clients or player in room.seating.queue):
+                self._check_lost_place(room, player, key)
+
+    def _check_lost_place(self, room, player, key):
+        if room.settings.tournament:
+            was_late = self._looked[key] + max(self._spent[key] - ALLOWANCE_SECONDS, 0)
+            assert was_late >= READY_SECONDS - 0.1, "somebody forfeited by being away"
+            self._tally["forfeits on time"] += 1
+        elif len(room.seating.spectators) < self._server.hub.world.max_spectators:
+            assert player.present, "somebody lost their place by being away"
+
+    def _check_timeouts(self):
         for match, people, moves, turn_seconds, attended in self._matches:
             for move in match.moves[moves:]:
                 if move.withdrew != "timeout":

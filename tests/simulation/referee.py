@@ -81,6 +81,16 @@ class Referee:
             each.phase == "playing" for each in self._committed["tournaments"].values()
         )
 
+    def check_standings(self):
+        """Recount all evenings' wins, draws and losses from the matches that stand."""
+        results = (self._results[match] for match in self._standing(self._results))
+        recount = Counter(each for outcomes in results for each in outcomes.items())
+        shown = Counter()
+        for row in self._server.hub.world.journal.results.standings(1000, page=1):
+            counts = {"win": row.wins, "draw": row.draws, "loss": row.losses}
+            shown.update({(row.player, outcome): count for outcome, count in counts.items()})
+        assert shown == recount, "the standings do not add up"
+
     def _look(self):
         evening = self._server.hub.evening
         tournaments = {

@@ -11,6 +11,7 @@ from gamenight_server.core.world import limits
 from gamenight_server.storage.errors import JournalError
 from tests.simulation import bad_disk
 from tests.simulation.actors import Actor
+from tests.simulation.entrants import Entrant
 from tests.simulation.hogs import Hogs
 from tests.simulation.regulars import Regular
 from tests.simulation.slow_disk import SlowDisk
@@ -78,6 +79,8 @@ class Simulation:
             self._end_the_hosts_pause()
             if self.luck.random() < 0.6:
                 self._finish_every_match()
+            if self.luck.random() < 0.6:
+                self._come_back_to_the_tournaments()
             self._go_home()
         finally:
             log.setLevel(before[0])
@@ -129,6 +132,7 @@ class Simulation:
         if not line.greeted_as and (player := line.session.player):
             line.greeted_as, line.greeted_with = player, player.token_hash
             self.witness.doorkeeper.note_greeting(command, player)
+            self.witness.attendance.note_arrival(player)
         self.witness.after_step(refused=errors.total() > errors_before)
 
     def _connect(self, actor):
@@ -173,6 +177,10 @@ class Simulation:
         if self.lines:
             line = self.luck.choice(self.lines)
             self._send(line, {"type": "ping", "hidden": not line.session.hidden})
+
+    def _pick_every_phone_up(self):
+        for line in [line for line in self.lines if line.session.hidden]:
+            self._send(line, {"type": "ping"})
 
     def _hang_up(self, line):
         self.lines.remove(line)
@@ -306,8 +314,7 @@ class Simulation:
         """Those who are here play on. A match may be held up only where nobody is kept waiting."""
         for line in [line for line in self.lines if line.deaf or line.actor.line is not line]:
             self._hang_up(line)
-        for line in [line for line in self.lines if line.session.hidden]:
-            self._send(line, {"type": "ping"})
+        self._pick_every_phone_up()
         for _ in range(MOST_ROUNDS_TO_FINISH):
             while self.server.thoughts:
                 self._let_a_bot_answer()
@@ -322,14 +329,56 @@ class Simulation:
                 self._wait(DEFAULT_TURN_SECONDS / 10)
         raise AssertionError(f"a match cannot end, in {[room.code for room in self._running()]}")
 
+    def _come_back_to_the_tournaments(self):
+        """After an outage the entrants are all back, and play on until there is a final table."""
+        tournaments = self.server.hub.evening.tournaments
+        if not any(each.stored.phase == "playing" for each in tournaments.open.values()):
+            return
+        self._drop_everyone()
+        self._flush()
+        playing = [each for each in tournaments.open.values() if each.stored.phase == "playing"]
+        people = {player: None for each in playing for player in each.players.values()}
+        entrants = [Entrant(self.luck, each, self.witness.token_of(each)) for each in people]
+        for entrant in entrants:
+            if entrant.token:
+                self._connect(entrant)
+        self._flush()
+        playing = [each for each in playing if all(p.present for p in each.players.values())]
+        for _ in range(20 * MOST_ROUNDS_TO_FINISH):
+            if all(each.stored.phase == "finished" for each in playing):
+                cancelled = any(each.stored.cancelled for each in playing)
+                assert not cancelled, "a tournament was cancelled, though its people are back"
+                self.witness.tally["tournaments played out"] += len(playing)
+                return
+            self._release_every_round()
+            self._play_on(entrants)
+        raise AssertionError("a tournament cannot end, though its people are back")
+
+    def _play_on(self, entrants):
+        commands = [(each.line, each.next_command()) for each in entrants if each.line]
+        commands = [(line, command) for line, command in commands if command]
+        for line, command in commands:
+            self._send(line, command)
+        if not (commands or self.server.thoughts):
+            self._wait(75)
+            self._pick_every_phone_up()
+        while self.server.thoughts:
+            self._let_a_bot_answer()
+        self._wait(0.2)
+        self._flush()
+
+    def _release_every_round(self):
+        """As the host would, or a held tournament waits for ever."""
+        for director in self.server.hub.evening.tournaments.open.values():
+            if director.stored.held:
+                director.set_held(False)
+
     def _finish_every_tournament(self):
         """With nobody left but house bots, who may have a round robin to play, a move at a time."""
         for _ in range(20 * MOST_ROUNDS_TO_FINISH):
             if not self.server.hub.evening.tournaments.open:
                 return
-            for director in self.server.hub.evening.tournaments.open.values():
-                if director.stored.held:
-                    director.set_held(False)  # as the host would, or it waits for ever
+            self._release_every_round()
             while self.server.thoughts:
                 self._let_a_bot_answer()
             self._wait(limits.BUSY_ENTRANT_SECONDS)
@@ -344,6 +393,7 @@ class Simulation:
         self._flush()
         self._finish_every_tournament()
         assert not self.witness.histories, "a match never ended"
+        self.witness.referee.check_standings()
         assert not (left := self.server.leftovers()), f"left behind: {left}"
 
 

@@ -13,7 +13,9 @@ from gamenight_protocol.commands import AnyCommand
 from gamenight_protocol.screens import Offer
 from gamenight_protocol.terms import Format, WithdrawalReason
 from gamenight_server.catalog import BUILT_IN
+from gamenight_server.core.evening.director import Director
 from gamenight_server.core.evening.tables import Tables
+from gamenight_server.core.evening.tournament import Tournament
 from gamenight_server.core.hub import Hub
 from gamenight_server.core.lobby.roster import Roster
 from gamenight_server.core.match.match import Match
@@ -22,6 +24,7 @@ from gamenight_server.core.room import queue
 from gamenight_server.core.room.absence import Absence
 from gamenight_server.core.room.announcer import Announcer
 from gamenight_server.core.room.broadcast import Broadcast
+from gamenight_server.core.room.deadlines import Deadlines
 from gamenight_server.core.room.pause import Pause
 from gamenight_server.core.room.seating import Seating
 from gamenight_server.core.screens import room_banner
@@ -32,6 +35,7 @@ from gamenight_server.games.simple21 import Simple21
 from gamenight_server.storage.evenings import SqliteEvenings
 from gamenight_server.storage.log import SqliteLog
 from gamenight_server.storage.players import SqlitePlayers
+from gamenight_server.storage.results import SqliteResults
 from gamenight_server.storage.tournaments import SqliteTournaments
 from tests.simulation.seeds import run_seed
 
@@ -62,7 +66,7 @@ def test_the_simulation_reaches_every_command_game_and_mishap():
     expected += ["damage mended", "failed syncs", "commits lost", "flushes during a sync"]
     expected += [f"clock in the {where}" for where in ("banner", "state", "alert")]
     expected += [f"notices of a {what}" for what in ("seat", "turn", "pairing")] + ["featured"]
-    expected += ["allowances spent"]
+    expected += ["allowances spent", "forfeits on time", "tournaments played out"]
     missing, seeds = set(expected), iter(range(200))
     while missing and (seed := next(seeds, None)) is not None:
         missing -= simulate([seed]).keys()
@@ -110,6 +114,27 @@ def send_without_redrawing(broadcast, player, payload):
     broadcast._outbox.send(player.session, payload)
 
 
+def stay_a_no_show(director, player):
+    director.due = True
+
+
+def never_start_again(tables, follow_attendance=Tables.follow_attendance):
+    if tables.attended:
+        follow_attendance(tables)
+
+
+def credit_the_first_player(tournament, pairing, match, winner, add_match=Tournament.add_match):
+    add_match(tournament, pairing, match, pairing.seeds[0])
+
+
+def put_out_whoever_is_away(hub, tick=Hub.tick):
+    tick(hub)
+    for player in list(hub.lobby.room_of):
+        room = hub.lobby.room_of.get(player)
+        if room and not (player.present or room.settings.tournament):
+            room.let_go(player)
+
+
 def do_nothing(*_):
     pass
 
@@ -129,6 +154,7 @@ def do_nothing(*_):
         (Hub, "restart_clocks", do_nothing, "sleep timed somebody out|lost time"),
         (SqliteTournaments, "save_round", do_nothing, "came back changed"),
         (Tables, "match_ended", do_nothing, "result was lost"),
+        (SqliteResults, "add_outcome", do_nothing, "standings do not add up"),
         (SqliteEvenings, "add", do_nothing, "does not add up"),
         (queue, "rotate", lambda *_: queue.Reseating(), "played on while"),
         (Pause, "active", False, "during a pause"),
@@ -140,6 +166,11 @@ def do_nothing(*_):
         (Announcer, "reseated", do_nothing, "without a notice"),
         (Broadcast, "_send_about_room", send_without_redrawing, "a stale screen"),
         (Absence, "extend", lambda *_, ready: None, "lost time by being away"),
+        (Deadlines, "postpone_ready", do_nothing, "forfeited by being away"),
+        (Hub, "tick", put_out_whoever_is_away, "lost their place by being away"),
+        (Director, "follow_presence", stay_a_no_show, "back in vain"),
+        (Tables, "follow_attendance", never_start_again, "though its people are back"),
+        (Tournament, "add_match", credit_the_first_player, "tournament's totals do not add up"),
         (Seating, "any_present", True, "nobody was there"),
         (Roster, "owner_of", do_nothing, "two rows|refused their name"),
         (Roster, "named", None, "the server logged"),

@@ -89,6 +89,7 @@ class Witness(logging.Handler):
             self._check_payloads(line, secrets)
         self.referee.after_flush(self.histories)
         self.doorkeeper.after_flush()
+        self.attendance.after_flush()
         names = [name_key(line.name) for line in lines if line.session.player]
         assert len(names) == len(set(names)), f"two who are connected share a name: {names}"
         shown = {
@@ -109,6 +110,11 @@ class Witness(logging.Handler):
         self._committed_rooms = self.rooms
         self._fairness.after_flush()
 
+    def token_of(self, player):
+        """None if the welcome that held it was lost."""
+        hashes = {sha256(token.encode()).digest(): token for token in self._tokens}
+        return hashes.get(player.token_hash)
+
     def after_sleep(self):
         self._fairness.restart_clocks()
 
@@ -127,6 +133,7 @@ class Witness(logging.Handler):
                 assert not changes, f"room {code} came back changed: {changes}"
         self.doorkeeper.after_crash()
         self._fairness.after_crash()
+        self.attendance.after_crash()
         closed = self._committed_rooms.keys() - rooms.keys()
         self.referee.after_crash([each for each in self.histories.values() if each.code in closed])
         earlier, self.histories = self.histories, {}

@@ -18,6 +18,15 @@ def test_every_command_but_a_move_has_a_handler():
     assert {*HANDLERS, Act} == {*get_args(PlayerCommand)}
 
 
+def test_too_many_wrong_codes_take_no_offer_away():
+    ann, bob = guests = Guests("Ann", "Bob")
+    guests.sit_down("Ann", "Bob")
+    before = offered(bob), bob.main.refusals
+    assert [bob.ask("go", room="NONE") for _ in range(12)][-1] == "rate_limited"
+    ann.ask("ready")
+    assert (offered(bob), bob.main.refusals) == before
+
+
 def test_only_the_owner_is_offered_what_only_an_owner_may_do_and_the_others_are_told_why():
     ann, bob = guests = Guests("Ann", "Bob")
     guests.sit_down("Ann", "Bob", game="simple21")
