@@ -237,9 +237,15 @@ class Tables:
     def _forfeit(self, pairing: StoredPairing, seeds: list[int]) -> None:
         self._since.pop(pairing.seeds, None)
         self._tournament.forfeit(pairing, seeds)
-        for seed in seeds:
-            self._tournament.entrants[seed].missed = True
+        for entrant in (self._tournament.entrants[seed] for seed in seeds):
+            entrant.missed = not self._was_only_late(self._players.get(entrant.player))
         self._on_change()
+
+    def _was_only_late(self, player: Player | None) -> bool:
+        """A person who is there, at this table or another, has not gone home."""
+        if player is None or player.bot:
+            return False
+        return player.present and player in self._lobby.room_of
 
 
 def _winning_seat(withdrawn: Sequence[Withdrawal], result: Result) -> int | None:

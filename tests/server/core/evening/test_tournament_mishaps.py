@@ -87,11 +87,10 @@ def test_a_no_show_who_has_come_back_has_an_allowance_again(party, format):
     assert not pairing.decided
 
 
-def test_a_second_outage_decides_nothing_for_those_whom_the_first_made_forfeit(party):
+def test_an_outage_decides_nothing_for_those_who_were_there_but_too_slow_before(party):
     party.start("round_robin")
     party.tell("Ann", "hold_round")
     party.wait(61)
-    party.crash()
     party.wait(5)
     party.tell("Ann", "release_round")
     party.server.crash()
