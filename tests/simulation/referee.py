@@ -166,7 +166,9 @@ class Referee:
     def _check_matches(self, id):
         rounds = self._server.hub.evening.tournaments.open[id].tournament.rounds
         counted = [match for round in rounds for each in round for match, _ in each.matches]
-        given_up = {each.room for round in rounds for each in round if each.forfeited}
+        # A ruling replaces a forfeit, but a match that ended after the walk-out stays uncounted.
+        pairings = (each for round in rounds for each in round)
+        given_up = {each.room for each in pairings if each.forfeited or each.walked_out}
         played = [
             match
             for match, (tournament, room) in self._played.items()
