@@ -81,6 +81,16 @@ class Referee:
             each.phase == "playing" for each in self._committed["tournaments"].values()
         )
 
+    def check_standings(self):
+        """Recount all evenings' wins, draws and losses from the matches that stand."""
+        results = (self._results[match] for match in self._standing(self._results))
+        recount = Counter(each for outcomes in results for each in outcomes.items())
+        shown = Counter()
+        for row in self._server.hub.world.journal.results.standings(1000, page=1):
+            counts = {"win": row.wins, "draw": row.draws, "loss": row.losses}
+            shown.update({(row.player, outcome): count for outcome, count in counts.items()})
+        assert shown == recount, "the standings do not add up"
+
     def _look(self):
         evening = self._server.hub.evening
         tournaments = {
@@ -156,7 +166,9 @@ class Referee:
     def _check_matches(self, id):
         rounds = self._server.hub.evening.tournaments.open[id].tournament.rounds
         counted = [match for round in rounds for each in round for match, _ in each.matches]
-        given_up = {each.room for round in rounds for each in round if each.forfeited}
+        # A ruling replaces a forfeit, but a match that ended after the walk-out stays uncounted.
+        pairings = (each for round in rounds for each in round)
+        given_up = {each.room for each in pairings if each.forfeited or each.walked_out}
         played = [
             match
             for match, (tournament, room) in self._played.items()

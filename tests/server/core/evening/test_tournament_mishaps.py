@@ -3,6 +3,7 @@
 import pytest
 
 from gamenight_protocol.messages import State, Tournament
+from gamenight_server.core.world.limits import ABANDONED_TOURNAMENT_SECONDS
 from tests.support.offline_server import OfflinePeer
 from tests.support.party import Party
 
@@ -66,6 +67,38 @@ def test_a_no_show_is_waited_for_once_and_is_paired_again_on_returning(party):
     assert party.room_of("Dee").tournament == party.id
 
 
+@pytest.mark.parametrize("format", ["round_robin", "swiss"])
+def test_a_no_show_who_has_come_back_has_an_allowance_again(party, format):
+    party.start(format)
+    (rival,) = {*next(pair for pair in party.pairs() if "Dee" in pair)} - {"Dee"}
+    others = sorted({"Ann", "Bob", "Cy"} - {rival})
+    party["Dee"].hang_up()
+    party[rival].ask("ready")
+    party.tell("Ann", "hold_round")
+    party.beat(*others)
+    party.wait(361)
+    party.come_back("Dee")
+    party["Dee"].hang_up()
+    party.wait(5)
+    party.tell("Ann", "release_round")
+    party.wait(75)
+    party.come_back("Dee")
+    (pairing,) = (each for each in party.tournament.rounds[1] if "Dee" in each.players)
+    assert not pairing.decided
+
+
+def test_an_outage_decides_nothing_for_those_who_were_there_but_too_slow_before(party):
+    party.start("round_robin")
+    party.tell("Ann", "hold_round")
+    party.wait(61)
+    party.wait(5)
+    party.tell("Ann", "release_round")
+    party.server.crash()
+    for _ in range(3):
+        party.wait(400)
+    assert [each.decided for each in party.tournament.rounds[-1]] == [False, False]
+
+
 @pytest.mark.parametrize("format", ["knockout", "round_robin", "swiss"])
 def test_if_nobody_shows_up_it_ends_and_nobody_is_paid(party, format):
     party.start(format)
@@ -121,6 +154,19 @@ def test_a_tournament_that_nobody_is_there_to_start_is_cancelled(party):
     assert party.tournament.phase == "entering"
     party.wait(100)
     assert party.tournament.cancelled
+
+
+def test_a_finished_tournament_keeps_its_winner_and_closes_the_table_that_they_left(party):
+    party.start("knockout", entrants=["Ann", "Bob"], game="2048")
+    party.begin("Ann", "Bob")
+    party["Bob"].ask("leave")
+    party["Ann"].hang_up()
+    party.wait()
+    assert party.server.hub.lobby.rooms
+    party.wait(ABANDONED_TOURNAMENT_SECONDS)
+    assert not party.server.hub.lobby.rooms
+    assert not party.server.hub.evening.tournaments.open
+    assert (party.tournament.winners, party.tournament.cancelled) == (["Ann"], False)
 
 
 def test_a_full_server_seats_the_pairs_in_turn():
