@@ -168,7 +168,7 @@ class Actor:
             case "change_game":
                 return self._terms()
             case "open":
-                screen = pick([None, "lobby", "tournament", "standings", "podium", "big"])
+                screen = pick([None, "lobby", "tournament", "standings", "podium", *["big"] * 5])
                 return {"screen": screen, "boards": 2}
             case "join" | "queue" | "watch" | "go":
                 return {"room": self._code()}

@@ -96,8 +96,8 @@ def commit_during_a_sync(hub, flush=Hub.flush):
     flush(hub)
 
 
-def act_whatever_the_turn(turns, seat, command, act=Turns.act):
-    return act(turns, seat, replace(command, turn=turns.match.turns[seat]))
+def act_whatever_the_turn(turns, seat, command, muted, act=Turns.act):
+    return act(turns, seat, replace(command, turn=turns.match.turns[seat]), muted)
 
 
 def show_the_first_seat(match, seat, seconds_left, scene, state_for=Match.state_for):
@@ -153,7 +153,7 @@ def do_nothing(*_):
         (SqliteLog, "add_move", do_nothing, "not in the journal"),
         (SqliteLog, "moves", replay_all_but_the_last, "came back changed"),
         (SqliteLog, "forget_moves", do_nothing, "left behind"),
-        (Hub, "restart_clocks", do_nothing, "sleep timed somebody out|lost time"),
+        (Hub, "restart_clocks", do_nothing, "sleep timed somebody out|by being away"),
         (SqliteTournaments, "save_round", do_nothing, "came back changed"),
         (Tables, "match_ended", do_nothing, "result was lost"),
         (SqliteResults, "add_outcome", do_nothing, "standings do not add up"),
