@@ -94,7 +94,7 @@ class AtTheFullScreen:
 
     async def plays_alone(self):
         await self._user.sees("Pick a game")
-        await self._user.press("up", "b")
+        await self._user.press(*["up"] * 5, "b")  # to 2048
         await self._user.sees("Your turn")
 
     async def goes_to_the_table(self, warning):
