@@ -111,7 +111,8 @@ class Referee:
         spoiled = spoiled or withdrawn & {(True, "removed"), (True, "closed")}
         outcomes = {player.id: result.outcomes[seat] for seat, player in people.items()}
         self._results[match] = {} if spoiled else outcomes
-        if history.tournament and not {why for _, why in withdrawn} & {"left", "removed", "closed"}:
+        cut_short = {why for _, why in withdrawn} & {"left", "removed", "closed"}
+        if history.tournament and not (cut_short or result.aborted == "Its room was closed."):
             self._played[match] = history.tournament, history.setup.room
             worth = [WORTH[outcome] for outcome in result.outcomes]
             for move in moves:

@@ -75,11 +75,12 @@ async def test_rules_that_need_consent_come_first_and_a_double_tap_moves_once(vi
 async def test_tiles_follow_swipes_and_bursts_of_keys(duel):
     ann, bob = await duel("2048")
     await ann.has_turn()
-    await swipe(ann, 0, 90)
-    await ann.hears("Down")
+    first = "down" if {"move": "down"} in (await bob.sync()).state["legal"] else "up"
+    await swipe(ann, 0, 90 if first == "down" else -90)
+    await ann.hears(first.title())
     await ann.presses("ArrowLeft", "w", "ArrowRight", "s")
     # Racers have the same luck, so Bob's board shows what Ann's must be.
-    ways = ["down", "left", "up", "right", "down"]
+    ways = [first, "left", "up", "right", "down"]
     made = [{"move": way} for way in ways if await bob.move({"move": way}) == "ok"]
     tiles = [tile or "empty" for row in bob.state["view"]["board"] for tile in row]
     cells = ann.page.get_by_role("cell").locator(".unseen")

@@ -82,8 +82,11 @@ async def test_the_clock_of_a_page_that_is_offline_counts_the_allowance_once(
     await ann.sees("5:5")
 
 
-async def test_a_phone_that_sleeps_through_its_turn_timer_plays_on(match, relay, server):
+async def test_a_phone_that_sleeps_through_its_turn_timer_plays_on(
+    match, relay, server, monkeypatch
+):
     ann, bob = match
+    monkeypatch.undo()  # This phone really does leave pings unanswered.
     relay.freeze()
     await server.advance(200)
     await ann.runs(SHOW, True)
