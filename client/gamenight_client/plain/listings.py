@@ -29,9 +29,14 @@ def section(heading: str, lines: Iterable[str]) -> list[str]:
     return [heading, *indented] if indented else []
 
 
+def _seated(players: Sequence[str]) -> str:
+    """The first few names are enough to tell a friend's room by."""
+    return listed([*players[:MOST_NAMED], "others"] if len(players) > MOST_NAMED else players)
+
+
 def rooms(rows: Sequence[screens.RoomRow]) -> list[str]:
     lines = (
-        f"{row.room}: {_noted(row.title, row.terms)}. {row.status}. {listed(row.players)}."
+        f"{row.room}: {_noted(row.title, row.terms)}. {row.status}. {_seated(row.players)}."
         for row in rows
     )
     return section("Rooms:", lines)

@@ -28,6 +28,14 @@ MOST_INTERRUPTIONS = 6
 _SENTENCE_END = re.compile(r"(?<=[.!?]) ")
 
 
+def _is_crowd_gathering(room: RoomScreen | None, banner: Banner | None) -> bool:
+    """The banner then changes with each guest who gets ready, which a notice tells already."""
+    if room is None or banner is None or room.running:
+        return False
+    is_crowd = len(room.seats) + room.more_seats > CROWD
+    return is_crowd and banner.mood == "wait" and banner.clock is not None
+
+
 class Narrator:
     """With `solo` it says nothing of rooms, as there is nobody to invite or to wait for.
 
@@ -51,6 +59,7 @@ class Narrator:
         self._just_said = ""
         self._prompts: list[Prompt] = []
         self._interruptions = 0
+        self._gathering = False
         self._heard: set[str] = set()
         """What has been said of the match since the prompts on its table last changed."""
         self._after_result: list[Notice] = []
@@ -180,13 +189,15 @@ class Narrator:
             listings.ceremony(model.sheet.ceremony) if isinstance(model.sheet, PodiumScreen) else ()
         )
         self.say_if_new("podium", *podium)
-        if room and banner:
+        was_gathering, self._gathering = self._gathering, _is_crowd_gathering(room, banner)
+        repeats = was_gathering and self._gathering
+        if room and banner and not repeats:
             self._tell_banner(room, banner)
         alert = model.alert if model.alert and model.alert.mood != "paused" else None
         self.say_if_new("alert", listings.sentence(alert.title) if alert else "", style="bold")
         self._alert_clock.follow(alert)
         # The dialogue's question announces the clock of a turn.
-        announce = bool(room and not room.running and not room.paused)
+        announce = bool(room and not room.running and not room.paused and not repeats)
         more_time = [offer for offer in room.offers if offer.name == "wait"] if room else []
         if more_time and banner and banner.mood == "wait":
             banner, announce = replace(banner, offers=more_time), True

@@ -95,3 +95,18 @@ async def test_the_votes_of_a_crowd_do_not_keep_interrupting(terminal, server):
     await reach(server, ann, "Who should go")
     await ann.sees("More are moving. Type look")
     assert ann.text.count(" votes for ") < 12
+
+
+async def test_a_crowd_that_gets_ready_is_not_counted_down_aloud(terminal, connect):
+    bob, cat, dan = [await connect(name) for name in ("Bob", "Cat", "Dan")]
+    room = (await bob.create("quips", seats=14, bots=10)).room
+    await cat.join(room)
+    await dan.join(room)
+    ann = terminal(name="Ann", room=room)
+    await ann.answers("Press Enter", "")
+    await ann.sees("Waiting for Bob, Cat and Dan")
+    await bob.ready()
+    await ann.sees("Bob is ready")
+    await cat.ready()
+    await ann.sees("Cat is ready")
+    assert ann.text.count("to be ready") == 1
