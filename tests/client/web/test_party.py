@@ -166,3 +166,17 @@ async def test_the_lobby_suggests_what_seats_everyone_and_keeps_the_rest(visit, 
     await expect(suggested.locator("h3")).to_have_text(["Quiz", "Quips", "Clues", "Werewolf"])
     await expect(suggested).to_contain_text("about 5 minutes")
     await expect(ann.button("Play a bot: Connect 4")).to_be_visible()
+
+
+async def test_a_list_that_was_unveiled_is_voted_on_from_its_top(party, server):
+    ann, others = await party("quips", 8)
+    await ann.taps("Use a safety answer")
+    for number, each in enumerate(others):
+        assert await each.move({"answer": f"{number} {'long words ' * 7}".strip()}) == "ok"
+    while (await others[0].sync()).state["view"]["phase"] != "vote":
+        await server.advance(others[0].state["seconds_left"])
+        unveiled = (await others[0].sync()).state["view"]["unveiled"]
+        if unveiled:
+            await expect(ann.page.locator(".centre .answer")).to_have_count(len(unveiled))
+    await ann.sees("Vote for the best")
+    await expect(ann.page.locator(".stage > .cloth")).to_have_js_property("scrollTop", 0)
