@@ -177,9 +177,11 @@ def _prompt(view: View, facts: Facts[Action]) -> Prompt:
 
 def _pointers(view: View, facts: Facts[Action], word: int) -> str:
     names = [facts.names[seat] for seat, at in enumerate(view.pointing) if at == word]
+    # The count comes first, because a narrow cell cuts the end off.
+    count = f"({len(names)}) " if len(names) > 1 else ""
     if len(names) > MOST_POINTERS_NAMED:
-        names[1:] = [f"{len(names) - 1} more"]
-    return listed(names) if names else ""
+        names[1:] = ["others"]
+    return count + listed(names) if names else ""
 
 
 def _cell(view: View, facts: Facts[Action], word: int) -> Cell:
