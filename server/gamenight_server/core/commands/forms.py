@@ -97,7 +97,7 @@ def _tournament(sender: Sender, fields: Fields) -> Form:
     rounds = fields.number("rounds", "Rounds", None, counts, help, unset="enough")
     best_of = fields.number("best_of", "Best of", 1, (1, 2, 3, 5, 7), "Matches for each pair.")
     options = fields.options(game.options, {})
-    seconds = _timer(fields, DEFAULT_TURN_SECONDS)
+    seconds = _timer(fields, game, DEFAULT_TURN_SECONDS)
     plays = fields.pick("play", "You play too", "yes", YES_OR_NO, "If not, you only organise.")
     command = commands.CreateTournament(game.name, format, options, best_of, rounds, seconds)
     step = tournament.create(sender, command, entering=plays == "yes")
@@ -132,7 +132,7 @@ def _table(
         "seats": fields.number("players", "Seats", seats, sizes, help, unset="any"),
         "bots": _bots(fields, bots, 0, game.max_seats - 1),
         "level": _level(fields, game, level),
-        "turn_seconds": _timer(fields, turn_seconds),
+        "turn_seconds": _timer(fields, game, turn_seconds),
     }
 
 
@@ -151,8 +151,10 @@ def _level(fields: Fields, game: GameInfo, usual: Level) -> Level:
     return fields.pick("level", "Bots' level", usual, levels, "How well they play.", hidden=hidden)
 
 
-def _timer(fields: Fields, usual: float) -> float:
+def _timer(fields: Fields, game: GameInfo, usual: float) -> float:
     help = "Whoever takes longer is withdrawn from the match."
+    if game.deadlines:
+        help = "It does not apply while the game runs its own countdown."
     lengths, label = (15, 30, DEFAULT_TURN_SECONDS, 120, 300), "Time for a turn"
     return fields.number("timer", label, usual or None, lengths, help, unset="none", unit="s") or 0
 

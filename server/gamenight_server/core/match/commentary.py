@@ -76,7 +76,8 @@ class Commentary:
         match, left = self._match, timer.seconds_left
         own, title = seat in match.legal, self.scene(seat).banner
         if deadline := match.deadline:
-            text = deadline.text or "Then the game goes on, whoever has moved."
+            whoever = ", whoever has moved" if own else ""
+            text = deadline.text or f"Then the game goes on{whoever}."
             clock = None if left is None else Clock(left, timer.seconds, text, own)
             usual = "Your turn" if own else "Waiting for the others"
             return Banner("turn" if own else "wait", title or usual, clock=clock)
