@@ -155,7 +155,8 @@ class Controls:
             keys = [Key(spot.name, partial(self._pick, spot), once=True) for spot in moves.spots]
         else:
             keys = [Key(digit, partial(self._type, digit)) for digit in digits]
-        keys.append(Key("numbers", lambda: None, "pick", f"{first.name}-{last.name}"))
+        numbers = first.name if first is last else f"{first.name}-{last.name}"
+        keys.append(Key("numbers", lambda: None, "pick", numbers))
         if spot := self._spot(moves):
             return keys + self._cursor.spot_keys(moves, spot, partial(self._pick, spot))
         usual = [replace(self._key("enter", moves.default), label="")] if moves.default else []
