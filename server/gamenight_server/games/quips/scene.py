@@ -188,4 +188,6 @@ def _votes(credit: Credit) -> str:
 def _progress(view: View, label: str) -> list[Figure]:
     if view.done is None:
         return []
-    return [Figure(label, view.done, f"of {view.playing}", share=min(view.done / view.playing, 1))]
+    return [
+        Figure(label, view.done, f"{view.playing} playing", share=min(view.done / view.playing, 1))
+    ]

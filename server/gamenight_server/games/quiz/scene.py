@@ -174,7 +174,7 @@ def _progress(view: View) -> list[Figure]:
     if view.answered is None:
         return []
     share = min(view.answered / view.playing, 1)
-    return [Figure("Answers in", view.answered, f"of {view.playing}", share=share)]
+    return [Figure("Answers in", view.answered, f"{view.playing} playing", share=share)]
 
 
 def _own_score(view: View) -> list[Figure]:
