@@ -10,6 +10,7 @@ from gamenight_protocol.codec import encode
 from gamenight_protocol.errors import Refused
 from gamenight_protocol.messages import Report, Tournament
 from gamenight_protocol.records import MatchRecord
+from gamenight_server.core.room.room import ROOM_CLOSED
 
 WORTH = {"win": 2, "draw": 1, "loss": 0}
 
@@ -112,7 +113,7 @@ class Referee:
         outcomes = {player.id: result.outcomes[seat] for seat, player in people.items()}
         self._results[match] = {} if spoiled else outcomes
         cut_short = {why for _, why in withdrawn} & {"left", "removed", "closed"}
-        if history.tournament and not (cut_short or result.aborted == "Its room was closed."):
+        if history.tournament and not (cut_short or result.aborted == ROOM_CLOSED):
             self._played[match] = history.tournament, history.setup.room
             worth = [WORTH[outcome] for outcome in result.outcomes]
             for move in moves:

@@ -17,7 +17,7 @@ from gamenight_server.core.lobby.lobby import Lobby
 from gamenight_server.core.match.turns import Turns
 from gamenight_server.core.room import arrivals
 from gamenight_server.core.room.opening import Opening, opening_of
-from gamenight_server.core.room.room import Room
+from gamenight_server.core.room.room import ROOM_CLOSED, Room
 from gamenight_server.core.world import limits
 from gamenight_server.core.world.journal import StoredPairing
 from gamenight_server.core.world.sessions import Player
@@ -102,7 +102,8 @@ class Tables:
         if not pairing.matches and self._opening.seat is not None:
             movers = (seeds[move.seat] for move in match.moves if move.is_action)
             pairing.began = next(movers, pairing.seeds[0])
-        if pairing.decided or any(each.reason in _UNFINISHED for each in match.withdrawn):
+        unfinished = any(each.reason in _UNFINISHED for each in match.withdrawn)
+        if pairing.decided or unfinished or result.aborted == ROOM_CLOSED:
             return
         seat = _winning_seat(match.withdrawn, result)
         self._tournament.add_match(pairing, match.id, None if seat is None else seeds[seat])

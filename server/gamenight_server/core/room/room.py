@@ -32,6 +32,7 @@ from gamenight_server.core.world.sessions import Player
 from gamenight_server.core.world.world import World
 
 NOT_PLAYING = (ErrorCode.NOT_PLAYING, "You are not playing in a running match.")
+ROOM_CLOSED = "Its room was closed."
 
 
 class RoomListener:
@@ -165,7 +166,7 @@ class Room:
     def close(self) -> None:
         while turns := self.rounds.running:
             if turns.match.deadline:
-                self._follow_up(turns, turns.call_off("Its room was closed."))
+                self._follow_up(turns, turns.call_off(ROOM_CLOSED))
             else:
                 self._follow_up(turns, turns.play(Move(turns.match.to_act[0], withdrew="closed")))
         for player in list(self.seating.everyone()):

@@ -186,6 +186,15 @@ def test_a_match_whose_room_the_host_closes_is_played_again(party):
     assert party.tournament.rounds[0][0].wins == [0, 1]
 
 
+def test_closing_the_room_of_a_quiz_does_not_draw_its_pairing(party):
+    party.start("round_robin", entrants=["Ann", "Bob"], game="quiz")
+    party.begin("Ann", "Bob")
+    party.order("close", closed := party.room_of("Ann").room)
+    party.wait(5)
+    assert party.tournament.phase == "playing"
+    assert party.room_of("Ann").room != closed
+
+
 @pytest.mark.parametrize("seconds", [0, 10])
 def test_a_void_match_of_the_current_round_is_played_again(party, seconds):
     party.start("knockout")
