@@ -46,6 +46,8 @@ class Piece(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     """The move that picking this piece makes."""
     key: Mark = ""
     """A letter or digit that picks it too."""
+    value: Mark = ""
+    """Lets a `PickInput` select it, and stands for it in the action."""
 
 
 class Cell(Piece, frozen=True):
@@ -93,17 +95,25 @@ class Node(Struct, frozen=True, tag_field="node", omit_defaults=True):
 
 class Grid(Node, frozen=True, tag="grid"):
     rows: Annotated[Sequence[Sequence[Cell]], Meta(min_length=1, max_length=MAX_GRID_SIDE)]
-    """From the top. Rows are numbered and columns lettered, as in `b3`."""
+    """From the top. A cell is named by its column's label and its row's, as in `b3`."""
     look: Literal["marks", "discs", "tiles", "words"] = "marks"
     drop: bool = False
     """Pieces fall, so a player picks a column, by its number. Only where one lands has a move."""
     slid: Direction | None = None
     """Which way the latest move pushed the pieces, for a client that shows motion."""
+    column_labels: Annotated[Sequence[Mark], Meta(max_length=MAX_GRID_SIDE)] = ()
+    """From the left. Without any, columns are lettered."""
+    row_labels: Annotated[Sequence[Mark], Meta(max_length=MAX_GRID_SIDE)] = ()
+    """From the top. Without any, rows are numbered."""
+    chequered: bool = False
+    """Light and dark squares alternate, and the top left one is light."""
 
 
 class Cards(Node, frozen=True, tag="cards"):
     cards: Annotated[Sequence[Card], Meta(max_length=MAX_ITEMS)]
     caption: Label = ""
+    fan: bool = False
+    """The cards overlap as in a hand, so that all of them fit in one row."""
 
 
 class Dice(Node, frozen=True, tag="dice"):
@@ -156,7 +166,11 @@ class Group(Node, frozen=True, tag="group"):
     active: bool = False
     """Whose turn it is."""
     prominent: bool = False
-    """The last to shrink when room is short."""
+    """The viewer's own: it stays in view, and is the last to shrink when room is short."""
+    note: Label = ""
+    """Stands with the title, as in "980 chips, bet 40"."""
+    muted: bool = False
+    """Out of play, as after a fold."""
 
 
 class Choice(Struct, frozen=True, omit_defaults=True):
@@ -195,11 +209,19 @@ class NumberInput(Input, frozen=True, tag="number"):
     """By label, as in `{"Pot": 120}`."""
 
 
+class PickInput(Input, frozen=True, tag="pick"):
+    """Selects pieces that have a `value`. The field gets the list of their values."""
+
+    count: Annotated[int, Meta(ge=1, le=MAX_ITEMS)] = 1
+
+
 class Form(Struct, frozen=True, omit_defaults=True):
     """An open move. The client sends `action`, with the inputs' values put into it."""
 
     label: Label
-    inputs: Annotated[Sequence[TextInput | NumberInput], Meta(min_length=1, max_length=MAX_FIELDS)]
+    inputs: Annotated[
+        Sequence[TextInput | NumberInput | PickInput], Meta(min_length=1, max_length=MAX_FIELDS)
+    ]
     action: Any = None
     """The fields that are not typed, if there are any."""
 
