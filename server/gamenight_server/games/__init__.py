@@ -25,6 +25,7 @@ from gamenight_protocol.scenes.scene import (
 )
 from gamenight_protocol.terms import Outcome, Seat
 from gamenight_protocol.wording import counted, listed
+from gamenight_server.games.cards import DECK, RANKS, SUITS, card_in_words, card_picture
 from gamenight_server.games.facts import Facts
 from gamenight_server.games.leaderboard import (
     Leaderboard,
@@ -40,6 +41,9 @@ from gamenight_server.games.seats import with_seat
 from gamenight_server.games.verdict import Verdict
 
 __all__ = [
+    "DECK",
+    "RANKS",
+    "SUITS",
     "Answer",
     "Answers",
     "BaseAction",
@@ -76,6 +80,8 @@ __all__ = [
     "Text",
     "TextInput",
     "Verdict",
+    "card_in_words",
+    "card_picture",
     "counted",
     "leaders_table",
     "listed",

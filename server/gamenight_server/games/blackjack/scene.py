@@ -1,6 +1,6 @@
 """Blackjack on the table: the dealer at the top, and every hand face up below."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from gamenight_protocol.games.blackjack import (
     HIT,
@@ -11,15 +11,23 @@ from gamenight_protocol.games.blackjack import (
     Event,
     View,
 )
-from gamenight_protocol.scenes.scene import Suit
 from gamenight_protocol.wording import counted, listed
-from gamenight_server.games import Card, Cards, Choice, Facts, Group, Scene, Seat, Text
+from gamenight_server.games import (
+    Card,
+    Cards,
+    Choice,
+    Facts,
+    Group,
+    Scene,
+    Seat,
+    Text,
+    card_in_words,
+    card_picture,
+)
 from gamenight_server.games.blackjack.hands import ACE, POINTS, PROMOTION, best_total
 
 COVER = Cards([Card("K", "hearts"), Card("A", "spades")])
 
-_SUITS: Mapping[str, Suit] = {"S": "spades", "H": "hearts", "D": "diamonds", "C": "clubs"}
-_RANKS = {"A": "ace", "T": "10", "J": "jack", "Q": "queen", "K": "king"}
 _HIT = ("Hit", ("hit", "take", "card", "yes"), ("h", "t"))
 _STAND = ("Stand", ("stand", "stay", "stick", "pass", "no"), ("s", "p"))
 _STAGES = {"choosing_aces": [Text("counts aces", "muted")], "done": [Text("stands", "muted")]}
@@ -48,7 +56,7 @@ def scene(view: View, facts: Facts[Action]) -> Scene:
 
 
 def _dealer(view: View) -> Group:
-    cards, total = [_card(card) for card in view.dealer], _total(view.dealer_total)
+    cards, total = [card_picture(card) for card in view.dealer], _total(view.dealer_total)
     if view.reasons is None:
         shown = "an ace" if POINTS[view.dealer[0]] == ACE else view.dealer_total
         cards, total = [*cards, Card()], Text(f"shows {shown}")
@@ -57,7 +65,7 @@ def _dealer(view: View) -> Group:
 
 
 def _hand(view: View, facts: Facts[Action], seat: Seat) -> Group:
-    count, cards = view.counts[seat], Cards([_card(card) for card in view.hands[seat]])
+    count, cards = view.counts[seat], Cards([card_picture(card) for card in view.hands[seat]])
     low, high = _possible_totals(count)
     total = Text(_either(low, high)) if low < high < TARGET else _total(high)
     if facts.outcomes:
@@ -145,12 +153,8 @@ def _ending(view: View, facts: Facts[Action]) -> tuple[str, list[str]]:
     return f"{who} {verb} the dealer.", [dealer, *verdicts]
 
 
-def _card(card: str) -> Card:
-    return Card(card[0].replace("T", "10"), _SUITS[card[1]])
-
-
 def _named(cards: Sequence[str]) -> str:
-    return listed(f"the {_RANKS.get(card[0], card[0])} of {_SUITS[card[1]]}" for card in cards)
+    return listed(map(card_in_words, cards))
 
 
 def _possible_totals(count: Count) -> tuple[int, int]:

@@ -1,0 +1,23 @@
+"""Playing cards. States and views spell one as its rank and suit: `"AS"`, `"TD"`, `"7H"`."""
+
+from collections.abc import Mapping
+from typing import Final
+
+from gamenight_protocol.scenes.scene import Card, Suit
+
+RANKS: Final = "23456789TJQKA"
+"""From the lowest to the highest, so `RANKS.index(card[0])` says how high a card is."""
+SUITS: Final[Mapping[str, Suit]] = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
+DECK: Final = tuple(rank + suit for suit in SUITS for rank in RANKS)
+
+_RANK_NAMES: Final = {"T": "10", "J": "jack", "Q": "queen", "K": "king", "A": "ace"}
+
+
+def card_picture(card: str, *, secret: bool = False) -> Card:
+    """The card as a piece of a scene. `secret` marks one that only this viewer sees."""
+    return Card(card[0].replace("T", "10"), SUITS[card[1]], secret=secret)
+
+
+def card_in_words(card: str) -> str:
+    """The card as it is named in a sentence: "the queen of spades"."""
+    return f"the {_RANK_NAMES.get(card[0], card[0])} of {SUITS[card[1]]}"
