@@ -124,7 +124,7 @@ def _spots(scene: Scene) -> list[Spot]:
             for column, piece in enumerate(line):
                 if piece.action is None:
                     continue
-                name = label = "" if isinstance(piece, Card | Die) else cell_name(row, column)
+                name = label = cell_name(node, row, column) if isinstance(node, Grid) else ""
                 if isinstance(piece, Card | Die):
                     name, label = _short_name(piece) or str(column + 1), piece_in_words(piece)
                 elif isinstance(piece, Answer):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from gamenight_protocol.errors import GamenightError
-from gamenight_protocol.scenes.scene import Form, NumberInput, TextInput
+from gamenight_protocol.scenes.scene import Form, NumberInput, PickInput, TextInput
 from gamenight_protocol.text import printable
 from gamenight_protocol.wording import folded
 
@@ -16,9 +16,9 @@ class BadInput(GamenightError):
     """A value does not suit its input. The text says what would."""
 
 
-def label_of(asked: TextInput | NumberInput) -> str:
+def label_of(asked: TextInput | NumberInput | PickInput) -> str:
     """With the values that it takes, as in "How many, 1 to 9"."""
-    if isinstance(asked, TextInput):
+    if not isinstance(asked, NumberInput):
         return asked.label
     presets = "".join(f", or {folded(label)}" for label in asked.presets)
     return f"{asked.label}, {asked.least} to {asked.most}{presets}"
@@ -41,7 +41,9 @@ def split_line(form: Form, line: str) -> list[str]:
     return [first.rstrip(","), *rest] if later and are_numbers else [line]
 
 
-def _value(asked: TextInput | NumberInput, typed: str) -> str | int:
+def _value(asked: TextInput | NumberInput | PickInput, typed: str) -> str | int | list[str]:
+    if isinstance(asked, PickInput):
+        return typed.split()
     if isinstance(asked, NumberInput):
         number = _number(asked, typed)
         if number is None or not asked.least <= number <= asked.most:

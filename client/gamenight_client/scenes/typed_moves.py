@@ -144,10 +144,11 @@ def _action_at(moves: Moves, grid: Grid, column: int, row: int | None) -> Any:
         return drop_into(grid, column, row)
     height, width = len(grid.rows), len(grid.rows[0])
     if not (1 <= row <= height and 1 <= column <= width):
-        raise IllegalMove(f"The board runs from a1 to {cell_name(height - 1, width - 1)}.")
+        raise IllegalMove(f"The board runs from a1 to {cell_name(grid, height - 1, width - 1)}.")
     if (action := grid.rows[row - 1][column - 1].action) is None:
         offer = span([spot.name for spot in moves.spots])
-        raise IllegalMove(f"You cannot play at {cell_name(row - 1, column - 1)}. Choose {offer}.")
+        name = cell_name(grid, row - 1, column - 1)
+        raise IllegalMove(f"You cannot play at {name}. Choose {offer}.")
     return action
 
 

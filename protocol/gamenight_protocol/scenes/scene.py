@@ -210,7 +210,7 @@ class NumberInput(Input, frozen=True, tag="number"):
 
 
 class PickInput(Input, frozen=True, tag="pick"):
-    """Selects pieces that have a `value`. The field gets the list of their values."""
+    """Selects pieces, and gives its field the list of their values. It is a form's only input."""
 
     count: Annotated[int, Meta(ge=1, le=MAX_ITEMS)] = 1
 
@@ -269,8 +269,31 @@ def piece_in_words(piece: Card | Die) -> str:
     return f"{piece.colour or ''} {piece.rank}".strip() if piece.rank else "hidden"
 
 
-def cell_name(row: int, column: int) -> str:
-    return f"{ascii_lowercase[column]}{row + 1}"
+def column_labels(grid: Grid) -> Sequence[str]:
+    return grid.column_labels or list(ascii_lowercase[: len(grid.rows[0])])
+
+
+def row_labels(grid: Grid) -> Sequence[str]:
+    return grid.row_labels or [str(row + 1) for row in range(len(grid.rows))]
+
+
+def cell_names(grid: Grid) -> dict[str, tuple[int, int]]:
+    """The row and the column of each cell, by its name."""
+    columns = column_labels(grid)
+    return {
+        column_label + row_label: (row, column)
+        for row, row_label in enumerate(row_labels(grid))
+        for column, column_label in enumerate(columns)
+    }
+
+
+def cell_name(grid: Grid, row: int, column: int) -> str:
+    return column_labels(grid)[column] + row_labels(grid)[row]
+
+
+def selectable(scene: Scene) -> list[Piece]:
+    """The pieces that a `PickInput` selects from."""
+    return [piece for node in leaves(scene) for piece in pieces(node) if piece.value]
 
 
 def leaves(scene: Scene) -> Iterator[Leaf]:

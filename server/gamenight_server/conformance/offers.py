@@ -7,11 +7,13 @@ from gamenight_protocol.scenes.scene import (
     Choice,
     Form,
     NumberInput,
+    PickInput,
     Piece,
     Scene,
     TextInput,
     leaves,
     pieces,
+    selectable,
 )
 from gamenight_protocol.terms import Seat
 
@@ -25,7 +27,7 @@ def open_offers(scene: Scene, seat: Seat) -> list[Any]:
     picked = [each.action for each in offers if each.action is not None]
     if not (form := scene.form):
         return picked
-    ways = [_values(each, seat) for each in form.inputs]
+    ways = [values_for(each, scene, seat) for each in form.inputs]
     count = max(map(len, ways))
     return [*(filled(form, [each[n % len(each)] for each in ways]) for n in range(count)), *picked]
 
@@ -35,8 +37,12 @@ def filled(form: Form, values: list[Any]) -> dict[str, Any]:
     return {**(form.action or {}), **typed}
 
 
-def _values(input: TextInput | NumberInput, seat: Seat) -> list[Any]:
+def values_for(input: TextInput | NumberInput | PickInput, scene: Scene, seat: Seat) -> list[Any]:
     """The extremes, something that others type too, and something of the seat's own."""
+    if isinstance(input, PickInput):
+        values = [piece.value for piece in selectable(scene)]
+        orders = values, values[::-1], values[1::2] + values[::2]
+        return [order[: input.count] for order in orders]
     if isinstance(input, NumberInput):
         return [input.least, input.most, (input.least + input.most) // 2, *input.presets.values()]
     own = "".join(ascii_lowercase[int(digit)] for digit in str(seat))

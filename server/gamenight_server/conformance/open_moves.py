@@ -9,7 +9,7 @@ from gamenight_protocol.records import NOBODY, Move
 from gamenight_protocol.scenes.scene import MAX_SENTENCE_CHARACTERS, TextInput
 from gamenight_protocol.terms import Seat
 from gamenight_protocol.text import excerpt
-from gamenight_server.conformance.offers import filled
+from gamenight_server.conformance.offers import filled, values_for
 from gamenight_server.conformance.promises import FEW_POSITIONS, check_action_travels
 from gamenight_server.conformance.secrets import texts_in
 from gamenight_server.conformance.trials import Broken, Trial
@@ -77,7 +77,14 @@ def _junk(trial: Trial, offers: list[Any]) -> Iterator[dict[str, Any]]:
     for rest in ({}, *usual):
         yield rest
         for name in getattr(trial.rules.spec.action, "__struct_encode_fields__", rest):
-            yield from (rest | {name: value} for value in JUNK)
+            yield from (rest | {name: value} for value in (*JUNK, *_bad_picks(rest.get(name))))
+
+
+def _bad_picks(picked: object) -> list[list[Any]]:
+    """One piece again and again, too few, too many, and one that is not on the table."""
+    if not (isinstance(picked, list) and picked):
+        return []
+    return [picked[:1] * len(picked), picked[1:], picked * 2, [MARK, *picked[1:]]]
 
 
 def _accepted(trial: Trial, view: Any, given: Any) -> list[Any]:
@@ -110,9 +117,12 @@ def _try_open_move(trial: Trial, state: Any, seat: Seat, view: Any, given: Any) 
 
 def _after_typing(trial: Trial, state: Any, seat: Seat) -> Any:
     scene = trial.scene(state, seat) if trial.open_offers(state, seat) else None
-    if not (form := scene and scene.form):
+    if scene is None or (form := scene.form) is None:
         return None
-    values = [MARK if isinstance(each, TextInput) else each.least for each in form.inputs]
+    values = [
+        MARK if isinstance(each, TextInput) else values_for(each, scene, seat)[0]
+        for each in form.inputs
+    ]
     for action in _accepted(trial, trial.rules.view(state, seat), filled(form, values)):
         return trial.advance(state, trial.timed(state, seat, action))
     return None

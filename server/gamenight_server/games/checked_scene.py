@@ -21,10 +21,13 @@ from gamenight_protocol.scenes.scene import (
     Colour,
     Grid,
     News,
+    PickInput,
     Piece,
     Scene,
+    cell_names,
     leaves,
     pieces,
+    selectable,
 )
 from gamenight_protocol.text import excerpt
 from gamenight_protocol.wording import folded
@@ -55,6 +58,7 @@ def checked(scene: object, legal: Sequence[Any], is_open: IsOpen = lambda _: Fal
         advice = "".join(hint for sign, hint in _HINTS.items() if re.search(sign, str(error)))
         raise BadScene(f"It is malformed: {excerpt(str(error))}.{advice}") from None
     picks = _picks_in(scene)
+    _check_selection(scene)
     scene = replace(scene, choices=_reaching_all(scene, picks, legal, is_open))
     return completed(scene, tuple([piece.key for piece in picks if piece.key]))
 
@@ -63,7 +67,8 @@ def completed(scene: Scene, picking_keys: tuple[str, ...] = ()) -> Scene:
     """With a number for each piece of news, and words and a key for each choice."""
     choices = scene.choices
     if choices or picking_keys:
-        choices = _with_words_and_keys(msgspec.msgpack.encode(choices), picking_keys)
+        encoded = msgspec.msgpack.encode(choices)
+        choices = _with_words_and_keys(encoded, picking_keys, scene.form is not None)
     return replace(scene, news=scene.news and _numbered(scene.news), choices=choices)
 
 
@@ -87,11 +92,35 @@ def _picks_on(grid: Grid) -> Collection[Cell]:
     widths = set(map(len, grid.rows))
     if len(widths) > 1 or not 1 <= (width := widths.pop()) <= MAX_GRID_SIDE:
         raise BadScene(f"A grid's rows must all have the same 1 to {MAX_GRID_SIDE} cells.")
+    if grid.column_labels or grid.row_labels:
+        _check_labels(grid, width)
     cells = enumerate(chain.from_iterable(grid.rows))
     picks = {place: cell for place, cell in cells if cell.action is not None}
     if grid.drop and len({place % width for place in picks}) < len(picks):
         raise BadScene("With `drop`, only one cell in each column may have an action.")
     return picks.values()
+
+
+def _check_labels(grid: Grid, width: int) -> None:
+    height = len(grid.rows)
+    if len(grid.column_labels) not in (0, width) or len(grid.row_labels) not in (0, height):
+        raise BadScene(f"A grid needs a label for each of its {width} columns and {height} rows.")
+    if grid.drop:
+        raise BadScene("With `drop`, columns are picked by their numbers, and take no labels.")
+    if len(set(map(folded, cell_names(grid)))) < width * height:
+        raise BadScene("The labels of a grid give two of its cells the same name.")
+
+
+def _check_selection(scene: Scene) -> None:
+    inputs = scene.form.inputs if scene.form else ()
+    for asked in (each for each in inputs if isinstance(each, PickInput)):
+        offered = selectable(scene)
+        if len(inputs) > 1:
+            raise BadScene("A `PickInput` must be the only input of its form.")
+        if len(offered) < asked.count:
+            raise BadScene(f"It asks for {asked.count} pieces, and {len(offered)} have a `value`.")
+        if any(piece.action is not None for piece in offered):
+            raise BadScene("A piece has a `value` and an `action`, so a tap could mean either.")
 
 
 def _numbered(news: Sequence[News | str]) -> list[News]:
@@ -131,7 +160,9 @@ def _reaching_all(
 
 
 @lru_cache(maxsize=64)
-def _with_words_and_keys(encoded: bytes, picking_keys: tuple[str, ...]) -> Sequence[Choice]:
+def _with_words_and_keys(
+    encoded: bytes, picking_keys: tuple[str, ...], has_form: bool
+) -> Sequence[Choice]:
     """A game offers the same choices again and again."""
     choices = _decode_choices(encoded)
     buttons = [choice for choice in choices if not choice.fields]
@@ -142,6 +173,8 @@ def _with_words_and_keys(encoded: bytes, picking_keys: tuple[str, ...]) -> Seque
     _check_distinct("the key", keys)
     _check_fields([choice for choice in choices if choice.fields])
     free = set(_KEYS).difference(keys)
+    if has_form or len(buttons) < len(choices):
+        free.difference_update(digits)  # The 2 of a typed 250 must not press "Call 20".
     done = [choice if choice.fields else _completed(choice, free) for choice in choices]
     _check_distinct("the word", (word for each in done if not each.fields for word in each.words))
     return tuple(done)

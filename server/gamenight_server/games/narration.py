@@ -1,5 +1,6 @@
 """Filling in the words that a scene leaves out, so that no client has to work them out."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from msgspec.structs import replace
@@ -8,6 +9,7 @@ from gamenight_protocol.scenes.scene import (
     MAX_NEWS,
     Answer,
     Answers,
+    Card,
     Cards,
     Dice,
     Figure,
@@ -18,7 +20,7 @@ from gamenight_protocol.scenes.scene import (
     Prompt,
     Scene,
     Text,
-    cell_name,
+    cell_names,
     leaves,
     piece_in_words,
 )
@@ -117,10 +119,10 @@ def _changed_cells(before: Scene, after: Scene) -> list[str]:
 def _marks(scene: Scene) -> dict[str, str]:
     marks = {}
     for grid in (node for node in leaves(scene) if isinstance(node, Grid)):
-        for r, row in enumerate(grid.rows):
-            for c, cell in enumerate(row):
-                place = f"Column {c + 1}, row {r + 1}" if grid.drop else f"Cell {cell_name(r, c)}"
-                marks[place] = cell.words or cell.text or cell.colour or "empty"
+        for name, (row, column) in cell_names(grid).items():
+            cell = grid.rows[row][column]
+            place = f"Column {column + 1}, row {row + 1}" if grid.drop else f"Cell {name}"
+            marks[place] = cell.words or cell.text or cell.colour or "empty"
     return marks
 
 
@@ -132,12 +134,22 @@ def _answer_in_words(number: int, answer: Answer) -> str:
     return f"{number}. {_as_sentence(text)}"
 
 
+def _by_suit(cards: Sequence[Card]) -> str:
+    """A hand as a player reads it out: "clubs 2 9 K; hearts 4 A"."""
+    suits: dict[str | None, list[str]] = {}
+    for card in cards:
+        suits.setdefault(card.suit, []).append(card.rank)
+    return "; ".join(f"{suit} {' '.join(ranks)}" for suit, ranks in suits.items())
+
+
 def _in_words(node: Leaf | Group) -> str:
     """A grid has no words but the news of its moves."""
     match node:
         case Group():
-            inside = ", ".join(filter(None, map(_in_words, node.nodes)))
+            inside = ", ".join(filter(None, [node.note, *map(_in_words, node.nodes)]))
             return inside and f"{node.title}: {inside}"
+        case Cards(cards, caption, fan=True) if cards and all(c.rank and c.suit for c in cards):
+            return _by_suit(cards) + (f" ({caption})" if caption else "")
         case Cards(pieces, caption) | Dice(pieces, caption):
             names = [piece_in_words(piece) for piece in pieces]
             shown = f"{len(names)} hidden" if set(names) == {"hidden"} else listed(names)

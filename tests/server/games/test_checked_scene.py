@@ -1,6 +1,7 @@
 import pytest
 
 from gamenight_protocol.scenes.scene import MAX_NEWS, Cell, Choice, Grid, Group, News, Scene, Text
+from gamenight_server.games import Card, Cards, Form, NumberInput, PickInput
 from gamenight_server.games.checked_scene import BadScene, checked
 
 GO, STOP = {"move": "go"}, {"move": "stop"}
@@ -8,6 +9,10 @@ GO, STOP = {"move": "go"}, {"move": "stop"}
 
 def offering(*choices):
     return Scene(choices=choices)
+
+
+def picking(count, *cards, more=()):
+    return Scene([Cards(cards)], form=Form("Pass", [PickInput("cards", "Cards", count), *more]))
 
 
 @pytest.mark.parametrize(
@@ -22,6 +27,11 @@ def offering(*choices):
         (Scene([Grid([[Cell()] * 27])]), "same 1 to 26 cells"),
         (Scene([Grid([[Cell(action=GO)], [Cell(action=STOP)]], drop=True)]), "only one cell"),
         (Scene([Grid([[Cell(action={"move": "fly"})]])]), "'fly'}, which is not a legal move"),
+        (Scene([Grid([[Cell(), Cell()]], column_labels=["a"])]), "each of its 2 columns"),
+        (Scene([Grid([[Cell(), Cell()]], column_labels=["a", "A"])]), "the same name"),
+        (picking(2, Card(value="a"), Card()), "asks for 2 pieces, and 1 have"),
+        (picking(1, Card(value="a", action=GO)), "could mean either"),
+        (picking(1, Card(value="a"), more=[NumberInput("n", "N")]), "the only input"),
         (offering(Choice(GO, "Go")), "Nothing in it makes the legal move {'move': 'stop'}"),
         (offering(Choice(GO, "Go"), Choice(None, "Stop")), "either an action or a refusal"),
         (offering(Choice(GO, "Go"), Choice(STOP, "go")), "the word 'go'"),
@@ -46,6 +56,17 @@ def test_moves_that_no_piece_makes_get_choices_with_words_and_free_keys():
         ("Gamble", "gamble", "m"),
         ("Up", "up", "up"),
     ]
+
+
+@pytest.mark.parametrize(
+    "scene",
+    [
+        Scene(choices=[Choice(GO, "Call 20")], form=Form("Raise", [NumberInput("to", "To")])),
+        offering(Choice(GO, "Call 20"), Choice(STOP, "Raise", fields={"to": 250})),
+    ],
+)
+def test_a_button_gets_no_digit_that_a_field_could_take(scene):
+    assert checked(scene, [GO, STOP]).choices[0].keys == ["a"]
 
 
 def test_only_the_latest_news_is_sent_and_it_keeps_its_numbers():
