@@ -147,7 +147,12 @@ class Server:
             oldest = next(iter(self._handshaking))
             del self._handshaking[oldest]
             oldest.abort()
-        await connection.open(self.settings.tls)
+        spoken = await connection.sniff()
+        if spoken == "ssh" and self.settings.on_ssh:
+            connection.connection_lost(None)
+            self.settings.on_ssh(accepted, address)
+        elif spoken:
+            await connection.open(self.settings.tls)
 
     def respond(self, websocket: ServerProtocol, request: Request) -> Response:
         connections, rooms = self.hub.connections, len(self.hub.lobby.rooms)

@@ -1,5 +1,6 @@
 """How a server is set up."""
 
+import socket
 import ssl
 import time
 from collections.abc import Callable, Mapping, Sequence
@@ -21,6 +22,11 @@ class Settings:
     password: str | None = field(default=None, repr=False)
     admin_key: str | None = field(default=None, repr=False)
     tls: ssl.SSLContext | None = None
+    on_ssh: Callable[[socket.socket, str], None] | None = None
+    """This takes over each connection that speaks SSH: its socket, unread, and its peer's address.
+
+    From then on the server neither counts the connection nor times it, and never closes it.
+    """
     origins: Sequence[str] = ()
     """The web pages that may connect; `*` is any."""
     page: Mapping[str, bytes] = field(default_factory=dict, repr=False)

@@ -23,6 +23,7 @@ from gamenight_server.core.world.budgets import Budgets
 from gamenight_server.core.world.sessions import Session
 from gamenight_server.core.world.timers import Timers
 from gamenight_server.net.framing import Framing, lone_message
+from gamenight_server.net.sniffing import Spoken, sniff
 from gamenight_server.net.unsent import Unsent
 from gamenight_server.net.writer import Writer
 
@@ -78,6 +79,7 @@ class Connection(asyncio.Protocol):
         "_pinged_at",
         "_resting_until",
         "_session",
+        "_sniffing",
         "_timers",
         "_transport",
         "_unread",
@@ -94,6 +96,7 @@ class Connection(asyncio.Protocol):
         self.budget = owner.budgets.of(address, self._clock())
         self._opening: socket.socket | None = accepted
         """This is kept only until there is a transport, which with TLS takes a handshake."""
+        self._sniffing: asyncio.Task[object] | None = None
         self._websocket = Framing(
             subprotocols=_SUBPROTOCOLS, max_size=MAX_COMMAND_BYTES, logger=_quiet
         )
@@ -112,6 +115,19 @@ class Connection(asyncio.Protocol):
         self._paused = False
         self._resting_until = 0.0
         self.restart_clock(self._clock())
+
+    async def sniff(self) -> Spoken | None:
+        """Return None if the connection ends first. Its deadline runs meanwhile."""
+        assert self._opening
+        self._sniffing = asyncio.current_task()
+        try:
+            return await sniff(self._opening)
+        except (OSError, asyncio.CancelledError):
+            self._opening.close()
+            self.connection_lost(None)
+            return None
+        finally:
+            self._sniffing = None
 
     async def open(self, tls: ssl.SSLContext | None) -> None:
         assert self._opening
@@ -191,6 +207,8 @@ class Connection(asyncio.Protocol):
         self._writer.stop()
         if self._opening is None:
             self._transport.abort()
+        elif self._sniffing:
+            self._sniffing.cancel()
         else:
             with suppress(OSError):
                 self._opening.shutdown(socket.SHUT_RDWR)

@@ -56,7 +56,7 @@ async def test_whoever_does_not_say_hello_is_closed_by_the_deadline(server, wire
 
 
 @pytest.mark.parametrize(
-    "sent", [b"", b"GET / HTTP/1.1\r\nHost:", b"\x16\x03\x01\n", b"x" * 99_999]
+    "sent", [b"", b"SS", b"GET / HTTP/1.1\r\nHost:", b"\x16\x03\x01\n", b"x" * 99_999]
 )
 async def test_half_a_handshake_is_closed_by_the_deadline(server, sent):
     reader, writer = await asyncio.open_connection("127.0.0.1", server.port)
