@@ -52,6 +52,8 @@ class Spec(Generic[OptionsT, ActionT, ViewT]):
     """Every player may know the whole state, and no chance is to come, so bots may search it."""
     private_turns: bool = False
     """Nobody is told who else is to act, and a viewer gets a state only if theirs has changed."""
+    stand_ins: bool = False
+    """A seat that has withdrawn may still be to act, and a house bot then moves for it."""
     minutes: int = 0
     """How long a match usually takes, for the lobby."""
     needs_consent: bool = False

@@ -10,12 +10,11 @@ from gamenight_server.bots.search.guess import guess_for, refuse_a_seed
 from gamenight_server.bots.strategy import RANDOM, Situation, Strategy
 from gamenight_server.conformance.promises import FEW_POSITIONS, MANY_POSITIONS
 from gamenight_server.conformance.trials import Broken, Trial
-from gamenight_server.games.rules import defines
+from gamenight_server.games.steps import permitted
 
 OTHER_DEALS: Final = 4
 REPEATED_MATCHES: Final = 3
 """Thinking is slow, so only in the first matches is each move asked for twice."""
-_NO_OPEN_MOVES: Final = " A bot cannot make an open move: list its choices in `legal_actions`."
 
 
 def nothing_is_hidden(trial: Trial) -> None:
@@ -46,7 +45,6 @@ def bots_move(trial: Trial) -> None:
     strategies = strategies_for(trial.rules)
     if strategies is RANDOM:
         return
-    takes_open_moves = defines(trial.rules, "open_move")
     for number, state in enumerate(trial.sample(FEW_POSITIONS), start=trial.number):
         if seats := trial.to_act(state):
             seat = seats[number % len(seats)]
@@ -54,10 +52,10 @@ def bots_move(trial: Trial) -> None:
             level = "easy" if strategies["easy"].searches else LEVELS[number % len(LEVELS)]
             situation = _situation(trial, state, seat, strategies[level])
             action = _ask(strategies[level], situation)
-            if action not in situation.legal:
+            if permitted(trial.rules, situation.view, situation.legal, action) is None:
                 raise Broken(
                     f"The {level} bot in seat {seat} chose {excerpt(repr(action))}, which is not "
-                    f"among the legal actions.{_NO_OPEN_MOVES if takes_open_moves else ''}"
+                    "among the legal actions, or an open move."
                 )
             if trial.number < REPEATED_MATCHES and action != _ask(strategies[level], situation):
                 raise Broken(

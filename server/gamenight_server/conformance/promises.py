@@ -11,6 +11,7 @@ from gamenight_protocol.errors import Refused
 from gamenight_protocol.terms import Outcome, Seat
 from gamenight_protocol.text import excerpt
 from gamenight_server.conformance.trials import MAX_MOVES, MOST_SEATS_LOOKED_AT, Broken, Trial
+from gamenight_server.games.steps import permitted
 
 # How many positions of a match get the costly checks, and how many the cheap ones.
 FEW_POSITIONS: Final = 6
@@ -33,9 +34,18 @@ def matches_end(trial: Trial) -> None:
 def actions_apply(trial: Trial) -> None:
     for state in trial.sample(MANY_POSITIONS):
         for seat in trial.some_of(trial.to_act(state)):
-            for action in trial.legal(state, seat):
+            for action in [*trial.legal(state, seat), *_move_on_timeout(trial, state, seat)]:
                 check_action_travels(trial, action)
                 trial.to_act(trial.advance(state, trial.timed(state, seat, action)))
+
+
+def _move_on_timeout(trial: Trial, state: Any, seat: Seat) -> list[Any]:
+    view = trial.rules.view(state, seat)
+    if trial.deadline(state) or (action := trial.rules.move_on_timeout(view)) is None:
+        return []
+    if (allowed := permitted(trial.rules, view, trial.legal(state, seat), action)) is None:
+        raise Broken(f"`move_on_timeout` gives seat {seat} {action!r}, which it may not play.")
+    return [allowed]
 
 
 def withdrawal_works(trial: Trial) -> None:
@@ -121,7 +131,7 @@ def _withdraw_one_by_one(trial: Trial, state: Any) -> None:
 
 def _check_stays_out(trial: Trial, state: Any, gone: set[Seat]) -> None:
     to_act = trial.to_act(state)
-    if asked := gone.intersection(to_act):
+    if (asked := gone.intersection(to_act)) and not trial.rules.spec.stand_ins:
         raise Broken(f"Seat {min(asked)} has withdrawn, yet `to_act` asks it to move.")
     if trial.is_over(state):
         _check_verdict(trial, state)

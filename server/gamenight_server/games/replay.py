@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from typing import Any
 
 from gamenight_protocol.errors import GamenightError
@@ -12,7 +11,6 @@ from gamenight_protocol.records import NOBODY, Move, Setup
 from gamenight_protocol.text import excerpt
 from gamenight_server.games import steps
 from gamenight_server.games.facts import resigners_among
-from gamenight_server.games.open_moves import Illegal
 from gamenight_server.games.rules import AnyRules, defines, is_shipped, plays_version
 from gamenight_server.games.verdict import Verdict
 
@@ -97,16 +95,17 @@ def _advance(rules: AnyRules, state: Any, move: Move, seats: int, withdrawn: set
 
 def _checked_action(rules: AnyRules, state: Any, move: Move, withdrawn: set[int]) -> Any:
     on_turn = move.seat in rules.to_act(state)
-    if move.seat in withdrawn or not (on_turn or defines(rules, "open_move")):
+    if move.seat in withdrawn:
+        may_move = on_turn and rules.spec.stand_ins
+    else:
+        may_move = on_turn or defines(rules, "open_move")
+    if not may_move:
         raise GamenightError("It is made out of turn.")
     try:
         action = rules.spec.read_action(move.action)
     except GamenightError:
         raise GamenightError(f"{excerpt(repr(move.action))} is no action of this game.") from None
     view = rules.view(state, move.seat)
-    if on_turn and action in rules.legal_actions(view):
+    if steps.permitted(rules, view, rules.legal_actions(view) if on_turn else (), action) == action:
         return action
-    with suppress(Illegal):
-        if rules.open_move(view, action) == action:
-            return action
     raise GamenightError(f"{excerpt(repr(move.action))} was not legal then.")

@@ -55,6 +55,8 @@ class Rules(ABC, Generic[OptionsT, StateT, ActionT, ViewT]):
     """A few pieces that stand for the game, in a lobby that has room for pictures."""
     pack_format: PackFormat | None = None
     """A game that has one needs an option `pack`, `items_needed` and `add_items`."""
+    timeout_words: str = "a move is made for you"
+    """What `move_on_timeout` does, in words that follow "Move in time, or"."""
     earlier_versions: tuple[int, ...] = ()
     """Versions that differ from this one only in having no `result_without`."""
 
@@ -99,6 +101,13 @@ class Rules(ABC, Generic[OptionsT, StateT, ActionT, ViewT]):
         Return the action to apply, tidied if need be, or raise `Illegal` with the reason.
         """
         raise Illegal("That move is not possible now.")
+
+    def move_on_timeout(self, view: ViewT) -> ActionT | None:
+        """The move that is made for a player whose turn timer runs out, who then stays in.
+
+        With None, they are withdrawn.
+        """
+        return None
 
     def deadline(self, state: StateT) -> Deadline | None:
         """Of the present phase. It takes the place of the turn timer, and everyone is shown it."""
@@ -162,7 +171,7 @@ class Rules(ABC, Generic[OptionsT, StateT, ActionT, ViewT]):
         return ()
 
     def choose_for_bot(self, turn: BotTurn[OptionsT, ActionT, ViewT]) -> ActionT:
-        """One of `turn.legal`. Define this to give house bots a strategy in place of the search.
+        """A legal or an open move. Define this to give house bots a strategy, and not the search.
 
         It runs in another process, and must take all its chance from `turn.luck`.
         """

@@ -1,10 +1,12 @@
 """How each kind of step changes a state. Play, recovery, replays and checks all go through here."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from gamenight_protocol.fairness import Seed
 from gamenight_protocol.records import Move
+from gamenight_server.games.open_moves import Illegal
 from gamenight_server.games.packs import Item
 from gamenight_server.games.rules import AnyRules
 
@@ -18,6 +20,17 @@ def deal(
 
 def is_over(rules: AnyRules, state: Any) -> bool:
     return not rules.to_act(state) and rules.deadline(state) is None
+
+
+def permitted(rules: AnyRules, view: Any, legal: Sequence[Any], action: Any) -> Any:
+    """The action as it is to be applied, or None if it is neither legal nor an open move."""
+    if action in legal:
+        return action
+    if isinstance(rules.spec.action, type) and not isinstance(action, rules.spec.action):
+        return None
+    with suppress(Illegal):
+        return rules.open_move(view, action)
+    return None
 
 
 def advance(rules: AnyRules, state: Any, move: Move) -> Any:

@@ -85,11 +85,11 @@ FAULTS = {
         suite.OPEN,
         "form sends",
     ),
-    "has a bot that types": (
+    "has a bot that types too much": (
         "    def strike(",
-        "    def choose_for_bot(self, turn):\n        return Action('moo')\n\n    def strike(",
+        "    def choose_for_bot(self, turn):\n        return Action('moo' * 99)\n\n    def strike(",
         suite.BOTS,
-        "cannot make an open move",
+        "or an open move",
     ),
     "cannot strike": ("def strike", "def unused", suite.STRUCK, "a muted guest"),
     "names an author who is not there": (

@@ -154,7 +154,7 @@ def _level(fields: Fields, game: GameInfo, usual: Level) -> Level:
 def _timer(fields: Fields, game: GameInfo, usual: float) -> float:
     help = "Whoever takes longer is withdrawn from the match."
     if game.deadlines:
-        help = "It does not apply while the game runs its own countdown."
+        help = "For turns that the game does not time with a countdown of its own."
     lengths, label = (15, 30, DEFAULT_TURN_SECONDS, 120, 300), "Time for a turn"
     return fields.number("timer", label, usual or None, lengths, help, unset="none", unit="s") or 0
 

@@ -1,9 +1,10 @@
 """The house bots in one match: asking them for moves, and holding those back for a pause."""
 
 import logging
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, Final
 
 from gamenight_protocol.records import NOBODY, Move
 from gamenight_protocol.terms import Level, Seat
@@ -13,6 +14,9 @@ from gamenight_server.core.world.journal import Lineup
 from gamenight_server.core.world.timers import TimerTarget
 from gamenight_server.core.world.world import World
 from gamenight_server.games.guard import BrokenRules
+from gamenight_server.games.steps import permitted
+
+STAND_IN_LEVEL: Final = "normal"
 
 log = logging.getLogger("gamenight")
 
@@ -57,7 +61,11 @@ class BotTurns:
         return self._strategies is RANDOM
 
     def others_among(self, seats: tuple[Seat, ...]) -> tuple[Seat, ...]:
-        return tuple([seat for seat in seats if not self._levels[seat]])
+        stood_in = self._match.stood_in
+        return tuple([seat for seat in seats if not (self._levels[seat] or seat in stood_in)])
+
+    def hurry(self) -> None:
+        self._pause_seconds = 0
 
     def start_turns(self) -> None:
         """Set each bot that is to act thinking, unless it already is, and stop the others."""
@@ -66,7 +74,7 @@ class BotTurns:
         self._thoughts = {
             seat: self._thoughts.get(seat) or self._think(seat, level)
             for seat in self._match.to_act
-            if (level := self._levels[seat])
+            if (level := STAND_IN_LEVEL if seat in self._match.stood_in else self._levels[seat])
         }
 
     def end_turn(self, seat: Seat) -> None:
@@ -84,12 +92,25 @@ class BotTurns:
             return thought.answer
         if thought.due > self._world.clock():
             self._world.timers.set(self._target, thought.due)
-        elif thought.answer in self._match.legal[seat].actions:
-            return Move(seat, thought.answer)
-        else:  # in a race, a rival's move has since ruled it out
-            self.end_turn(seat)
-            self.start_turns()
+            return None
+        match = self._match
+        action = self._checked(match.view_of(seat), match.actions_of(seat), thought.answer)
+        if not isinstance(action, BaseException):
+            return Move(seat, action)
+        # In a race, a rival's move has since ruled it out.
+        self.end_turn(seat)
+        self.start_turns()
         return None
+
+    def _checked(self, view: Any, legal: Sequence[Any], answer: Any) -> Any:
+        """The action to apply, or the fault in the answer."""
+        if isinstance(answer, BaseException) or answer in legal:
+            return answer
+        try:
+            action = self._match.guards.rules.run(permitted, self._match.rules, view, (), answer)
+        except Exception as fault:
+            return fault
+        return BrokenRules("a house bot chose an illegal action") if action is None else action
 
     def _think(self, seat: Seat, level: Level) -> _Thought:
         world, match, strategy = self._world, self._match, self._strategies[level]
@@ -115,8 +136,7 @@ class BotTurns:
             self._thoughts.clear()
             self.start_turns()
         else:
-            sound = isinstance(answer, BaseException) or answer in thought.situation.legal
-            thought.answer = answer if sound else BrokenRules("a house bot chose an illegal action")
+            thought.answer = self._checked(thought.situation.view, thought.situation.legal, answer)
             self._world.timers.fire_early(self._target)
 
     def _stop_searching(self, fault: BaseException) -> None:

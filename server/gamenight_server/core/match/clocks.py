@@ -9,6 +9,7 @@ from gamenight_server.core.match.bot_turns import BotTurns
 from gamenight_server.core.match.match import Match
 from gamenight_server.core.match.phase_clock import PhaseClock
 from gamenight_server.core.world.journal import Lineup, TurnTime
+from gamenight_server.core.world.limits import SHORTEST_TURN_SECONDS
 from gamenight_server.core.world.timers import TimerTarget
 from gamenight_server.core.world.world import World
 from gamenight_server.games.rules import defines
@@ -24,8 +25,10 @@ class Clocks:
 
     __slots__ = (
         "_bots",
+        "_clients",
         "_fresh",
         "_kept",
+        "_missed",
         "_phase",
         "_soonest",
         "_target",
@@ -49,7 +52,8 @@ class Clocks:
         """For the next move. It is kept only while there is no timer."""
         self._world = world
         self._target = target
-        with_bots = any(lineup.levels)
+        self._clients = lineup.levels.count(None)
+        with_bots = any(lineup.levels) or match.spec.stand_ins
         self._bots = (
             BotTurns(world, target, match, lineup, practice=practice) if with_bots else None
         )
@@ -66,6 +70,8 @@ class Clocks:
         """The deadline of the turns that began last."""
         self._kept = _NONE_KEPT
         """Those of the turns that were already under way then."""
+        self._missed: dict[Seat, int] | None = None
+        """How many turns in a row each of these seats has let run out."""
         self._soonest = inf
         """Of the deadlines. A timer is set for then, or for earlier."""
 
@@ -138,15 +144,31 @@ class Clocks:
     def _deadlines_but_for(self, mover: Seat) -> Mapping[Seat, float]:
         return {seat: self._deadline_of(seat) for seat in self._timed if seat != mover}
 
+    def _seconds_for(self, seat: Seat | None) -> float:
+        """Each time-out in a row halves the next turn, or one absent player would stall a table."""
+        missed = self._missed.get(seat, 0) if self._missed and seat is not None else 0
+        return max(self.turn_seconds * 0.5**missed, min(self.turn_seconds, SHORTEST_TURN_SECONDS))
+
+    def _hurry_if_deserted(self) -> None:
+        """Once only house bots are left, those who have withdrawn just want the result."""
+        if self._bots and len(self.match.withdrawn) >= self._clients:
+            self._bots.hurry()
+            if self._phase:
+                self._phase.hurry()
+
     def _start_turns(self, kept: Mapping[Seat, float] = _NONE_KEPT) -> Effect:
         """Give each client that is to act a deadline, unless it has kept one."""
         timed, now = self.match.to_act, self._world.clock()
+        if self.match.withdrawn:
+            self._hurry_if_deserted()
         if self._phase:
             self._follow_phase()
         if not self.turn_seconds or self.match.deadline:
             timed, self.waiting_since = (), now
         elif self._bots:
             timed = self._bots.others_among(timed)
+        if self._missed and timed:
+            kept = {seat: now + self._seconds_for(seat) for seat in self._missed} | dict(kept)
         self._timed, self._kept, self._fresh = timed, kept, now + self.turn_seconds
         soonest = inf
         if timed:

@@ -12,6 +12,7 @@ from gamenight_protocol.terms import Outcome, Seat
 from gamenight_protocol.wording import capitalised, listed
 from gamenight_server.core.match.match import Match
 from gamenight_server.games.narration import Narrator
+from gamenight_server.games.rules import defines
 
 _VERDICTS: dict[Outcome, str] = {"win": "You win!", "loss": "You lose", "draw": "A draw"}
 
@@ -83,8 +84,10 @@ class Commentary:
             return Banner("turn" if own else "wait", title or usual, clock=clock)
         if match.spec.private_turns and not own:
             return Banner("wait", title or "Waiting for the others")
+        stays_in = defines(match.rules, "move_on_timeout")
         if own:
-            text = "Move in time, or you are withdrawn from the match."
+            or_else = match.rules.timeout_words if stays_in else "you are withdrawn from the match"
+            text = f"Move in time, or {or_else}."
             # The time that is left to someone who is away has their allowance in it already.
             spare = 0 if seat in timer.away else timer.allowance
             clock = None if left is None else Clock(left, timer.seconds, text, True, spare)
@@ -92,7 +95,8 @@ class Commentary:
         names = listed(match.setup.players[each] for each in match.to_act)
         away = [match.setup.players[each] for each in timer.away]
         deed = "be back" if len(away) == len(match.to_act) else "move"
-        text = f"{names} must {deed} in time, or be withdrawn from the match."
+        or_else = "a move is made for them" if stays_in else "be withdrawn from the match"
+        text = f"{names} must {deed} in time, or {or_else}."
         clock = None if left is None else Clock(left, max(timer.seconds, left), text)
         title = title or (f"{names} to play" if seat is None else f"Waiting for {names}")
         detail = f"{listed(away)} {'are' if len(away) > 1 else 'is'} away." if away else ""

@@ -46,6 +46,12 @@ class Match(Position):
     def has_withdrawn(self, seat: Seat) -> bool:
         return any(each.seat == seat for each in self.withdrawn)
 
+    def next_to_withdraw(self) -> Seat | None:
+        """Whom to withdraw so as to bring the match to an end. None if that would not do it."""
+        if self.spec.stand_ins:
+            return next((seat for seat in self._seats if not self.has_withdrawn(seat)), None)
+        return None if self.deadline else self.to_act[0]
+
     def deal(self) -> None:
         seats, round = len(self.turns), self.setup.round
         self.options = validate(self.setup.options, self.spec.options)
@@ -125,6 +131,18 @@ class Match(Position):
             raise Refused(ErrorCode.NOT_ALLOWED, "The host has muted you.")
         return move
 
+    def actions_of(self, seat: Seat) -> Sequence[Any]:
+        """The legal actions of a seat that is to act, whoever plays it."""
+        return (self.legal.get(seat) or self.stood_in[seat]).actions
+
+    def move_on_timeout(self, seat: Seat) -> Move:
+        view = self.view_of(seat)
+        if (action := self.rules.move_on_timeout(view)) is None:
+            return Move(seat, withdrew="timeout")
+        if (action := steps.permitted(self.rules, view, self.actions_of(seat), action)) is None:
+            raise BrokenRules("`move_on_timeout` gave an illegal action")
+        return Move(seat, action)
+
     def play(self, move: Move) -> bool:
         """Make a legal move, a withdrawal or an event, and tell whether that changed anything."""
         if move.withdrew or move.event:
@@ -175,7 +193,7 @@ class Match(Position):
 
     def end(self, result: Result) -> None:
         self.result = result
-        self.to_act, self.legal, self.deadline = (), {}, None
+        self.to_act, self.legal, self.stood_in, self.deadline = (), {}, {}, None
 
     def call_off(self, why: str) -> None:
         seats = len(self.turns)
@@ -185,7 +203,7 @@ class Match(Position):
 
     def situation_for(self, seat: Seat, strategy: Strategy) -> Situation[Any, Any, Any]:
         """All that a house bot is given on its turn. For one that searches, this calls `redeal`."""
-        view, legal, turn = self.view_of(seat), self.legal[seat].actions, self.turns[seat]
+        view, legal, turn = self.view_of(seat), self.actions_of(seat), self.turns[seat]
         luck, guess = self.seed.derive("bot", seat, turn), None
         if strategy.searches:
             guess = guess_for(self.rules, self._state, seat, self.seed, turn)

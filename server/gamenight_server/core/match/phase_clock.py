@@ -20,6 +20,9 @@ class PhaseClock:
     def ends_at(self) -> float:
         return self._countdown.deadline
 
+    def hurry(self) -> None:
+        self._pace = 0
+
     def follow(self, deadline: Deadline | None, now: float, *, idle: bool, ticking: bool) -> None:
         # Programs that play without pauses do not sit out the rest of a phase either.
         hurried = idle and not self._pace and self.seconds > 0

@@ -25,6 +25,7 @@ from gamenight_server.games.rules import AnyRules, Deadline, is_built_in
 from gamenight_server.games.scenes import scene_for
 
 _NO_VIEW = Raw(encode(None))
+_NOBODY_STANDS_IN: Legal = {}
 
 log = logging.getLogger("gamenight")
 
@@ -58,6 +59,7 @@ class Position:
         "seed",
         "setup",
         "spec",
+        "stood_in",
         "to_act",
         "turns",
         "withdrawn",
@@ -88,7 +90,9 @@ class Position:
         """With private turns: for each viewer, a number that rises when their state changes."""
         self._shown: dict[Seat | None, object] = {}
         self.legal: Legal = {}
-        """For each seat that is to act."""
+        """For each seat that is to act, and has not withdrawn."""
+        self.stood_in: Legal = _NOBODY_STANDS_IN
+        """For each seat that is to act, and that a house bot plays since it has withdrawn."""
         self.result: Result | None = None
         self._state: Any = None
         self._is_plug_in = not is_built_in(rules)
@@ -112,9 +116,11 @@ class Position:
         return digest_of(self.to_act, (self._public, *self._private), legal)
 
     def known_to_act(self, viewer: Seat | None) -> tuple[Seat, ...]:
-        if not self.spec.private_turns:
-            return self.to_act
-        return (viewer,) if viewer is not None and viewer in self.legal else ()
+        if self.spec.private_turns:
+            return (viewer,) if viewer is not None and viewer in self.legal else ()
+        if viewer in self.stood_in:  # A program that has resigned must not take it for its turn.
+            return tuple(seat for seat in self.to_act if seat != viewer)
+        return self.to_act
 
     def revision_for(self, viewer: Seat | None) -> object:
         """It changes whenever the viewer's state does, and with private turns only then."""
@@ -137,7 +143,7 @@ class Position:
             self._names if view or len(self.turns) <= MOST_IN_A_SMALL_ROOM else (),
             seat,
             own if view else None,
-            self.known_to_act(seat) if self.spec.private_turns else self.to_act,
+            self.known_to_act(seat) if self.spec.private_turns or self.stood_in else self.to_act,
             0 if seat is None else self.turns[seat],
             self.legal.get(seat, NO_CHOICES).raw,
             seconds_left,
@@ -191,8 +197,12 @@ class Position:
                 legal = own
             else:
                 several.update(own)
-        if withdrawn and not _seats_of(withdrawn).isdisjoint(to_act):
-            raise BrokenRules("a seat that has withdrawn is still to act")
+        stood_in = _NOBODY_STANDS_IN
+        if withdrawn and (gone := _seats_of(withdrawn).intersection(to_act)):
+            if not self.spec.stand_ins:
+                raise BrokenRules("a seat that has withdrawn is still to act")
+            stood_in = {seat: legal[seat] for seat in gone}
+            legal = {seat: legal[seat] for seat in to_act if seat not in gone}
         deadline = rules.deadline(state)
         if deadline is not None:
             deadline = _checked_deadline(deadline)
@@ -205,7 +215,7 @@ class Position:
         self._state, self.to_act, self.withdrawn = state, to_act, withdrawn
         self._public, self._private, self.legal = public, private, legal
         self._public_raw, self._private_raw = public_raw, private_raw
-        self.deadline = deadline
+        self.deadline, self.stood_in = deadline, stood_in
         if self.spec.private_turns:
             self._note_revisions()
 

@@ -28,6 +28,7 @@ class Turns(Clocks):
         "_out_of_turn",
         "deal_digest",
         "interruption",
+        "latecomer",
         "lineup",
         "random_bots",
     )
@@ -42,6 +43,8 @@ class Turns(Clocks):
         self.deal_digest: int | None = None
         self.interruption: str | None = None
         """Why a restored match cannot go on, in words for its players."""
+        self.latecomer: Seat | None = None
+        """The seat whose turn ran out in the latest call of `play_due`, if one did."""
         self.lineup = lineup
         self.random_bots = world.games[lineup.setup.game].random_bots
 
@@ -55,7 +58,8 @@ class Turns(Clocks):
     def narrated_state(
         self, seat: Seat | None, now: float, *, view: bool, allowance: float = 0
     ) -> bytes:
-        seconds = self._phase.seconds if self._phase and self.match.deadline else self.turn_seconds
+        phase = self._phase if self.match.deadline else None
+        seconds = phase.seconds if phase else self._seconds_for(seat)
         timer = TurnTimer(self.seconds_left(seat, now), seconds, allowance, self.away)
         return self.commentary.state(seat, timer, view=view)
 
@@ -93,6 +97,8 @@ class Turns(Clocks):
                 self._act_otherwise(seat, command.action, muted)
         except (GameFault, BrokenRules) as fault:
             return self._fail(fault)
+        if self._missed:
+            self._missed.pop(seat, None)
         return self._record()
 
     def _act_otherwise(self, seat: Seat, action: object, muted: bool) -> None:
@@ -114,6 +120,7 @@ class Turns(Clocks):
 
     def play_due(self, now: float) -> Effect:
         """Make one move that time has brought: a time-out, or a house bot's. None if none is."""
+        self.latecomer = None
         if self._bots and self._bots.at_random and not self.random_bots:
             self.random_bots = True
             return "bots_changed"
@@ -121,7 +128,7 @@ class Turns(Clocks):
             return self.play(Move(NOBODY, event="deadline"))
         for seat in self.match.to_act:
             if seat in self._timed and self._deadline_of(seat) <= now:
-                return self.play(Move(seat, withdrew="timeout"))
+                return self._time_out(seat)
             if self._bots and (due := self._bots.due(seat)) is not None:
                 if not isinstance(due, Move):
                     return self._fail(due)
@@ -130,6 +137,17 @@ class Turns(Clocks):
             self._world.timers.set(self._target, self._soonest)
         self._follow_phase()
         return None
+
+    def _time_out(self, seat: Seat) -> Effect:
+        try:
+            move = self._guard.run(self.match.move_on_timeout, seat)
+        except Exception as fault:
+            return self._fail(fault)
+        self.latecomer = seat
+        if move.is_action:
+            missed = self._missed = self._missed or {}
+            missed[seat] = missed.get(seat, 0) + 1
+        return self.play(move)
 
     def call_off(self, why: str) -> Effect:
         self.match.call_off(why)

@@ -58,7 +58,7 @@ class Absence:
         self.anyone = not self._seating.all_present
         if turns and (self.anyone or turns.away) and not turns.match.spec.private_turns:
             away = (each.seat for each in self._seating.clients.values() if not each.present)
-            turns.away = [seat for seat in away if seat is not None and seat in turns.match.to_act]
+            turns.away = [seat for seat in away if seat is not None and seat in turns.match.legal]
         for player, member in self.away().items() if self.anyone else ():
             seconds = self.allowance_of(player)
             if turns and member.seat is not None and turns.is_timed(member.seat):

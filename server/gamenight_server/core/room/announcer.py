@@ -1,10 +1,8 @@
 """What a room's people are told, in words: news of each other, and what happens to themselves."""
 
-from collections.abc import Iterable
 from math import ceil, inf
 
-from gamenight_protocol.messages import Withdrawal
-from gamenight_protocol.terms import LeavingReason
+from gamenight_protocol.terms import LeavingReason, Seat
 from gamenight_protocol.wording import counted
 from gamenight_server.core.room.queue import Reseating
 from gamenight_server.core.room.seating import Member, Seating
@@ -71,11 +69,13 @@ class Announcer:
             if not member.ready:
                 self._notices.call(player, "The others are waiting for you to get ready.")
 
-    def timed_out(self, withdrawals: Iterable[Withdrawal], title: str) -> None:
-        seats = {each.seat for each in withdrawals}
-        for player in self._seating.everyone():
-            if self._seating.member(player).seat in seats:
-                self._notices.tell(player, f"You ran out of time, and were withdrawn from {title}.")
+    def timed_out(self, seat: Seat, title: str, *, withdrawn: bool) -> None:
+        outcome = f"and were withdrawn from {title}" if withdrawn else "so a move was made for you"
+        for player, member in self._seating.clients.items():
+            if member.seat == seat:
+                self._notices.tell(player, f"You ran out of time, {outcome}.")
+                if not withdrawn:
+                    self.report_to_others(player, f"{player.name} ran out of time, and stays in.")
 
     def new_owner(self, owner: Player) -> None:
         self.report_to_others(owner, f"{owner.name} now owns the room.")

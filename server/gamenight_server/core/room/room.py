@@ -165,10 +165,9 @@ class Room:
 
     def close(self) -> None:
         while turns := self.rounds.running:
-            if turns.match.deadline:
-                self._follow_up(turns, turns.call_off(ROOM_CLOSED))
-            else:
-                self._follow_up(turns, turns.play(Move(turns.match.to_act[0], withdrew="closed")))
+            seat = turns.match.next_to_withdraw()
+            effect = None if seat is None else turns.play(Move(seat, withdrew="closed"))
+            self._follow_up(turns, effect or turns.call_off(ROOM_CLOSED))
         for player in list(self.seating.everyone()):
             self.see_off(self.seating.member(player), "closed")
         self.rounds.forget_latest()
@@ -339,12 +338,12 @@ class Room:
 
     def _play_due(self, now: float) -> None:
         while turns := self.rounds.running:
-            withdrawn = len(turns.match.withdrawn)
             if (effect := turns.play_due(now)) is None:
                 return
             self._follow_up(turns, effect)
-            if late := turns.match.withdrawn[withdrawn:]:
-                self.announcer.timed_out(late, self.spec.title)
+            if (seat := turns.latecomer) is not None:
+                withdrawn = turns.match.has_withdrawn(seat)
+                self.announcer.timed_out(seat, self.spec.title, withdrawn=withdrawn)
                 self.redraw()
 
     def pause_for(self, name: str, pauser: Player | None = None) -> None:
