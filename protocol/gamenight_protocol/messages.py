@@ -49,6 +49,13 @@ class BestScore(Struct, frozen=True, omit_defaults=True):
     """On a `page`: their number, since namesakes may be on different pages."""
 
 
+class SshInvitation(Struct, frozen=True):
+    command: str
+    """What to type in any terminal to join."""
+    fingerprint: str
+    """Of the host key, as `ssh` shows it."""
+
+
 class Welcome(Message, tag="welcome", frozen=True):
     name: str
     token: str
@@ -65,6 +72,7 @@ class Welcome(Message, tag="welcome", frozen=True):
     """The URL of the page for browsers, if there is one. With `#CODE` it leads into a room."""
     note: str | None = None
     """A sentence that says so, if the name that was asked for is kept for another player."""
+    ssh: SshInvitation | None = None
 
 
 class ReclaimCode(Message, tag="reclaim_code", frozen=True):

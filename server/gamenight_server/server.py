@@ -16,6 +16,7 @@ from websockets.http11 import Request, Response
 from websockets.server import ServerProtocol
 
 from gamenight_protocol.errors import CloseCode
+from gamenight_protocol.messages import SshInvitation
 from gamenight_server.bots.pool import BotPool
 from gamenight_server.bots.strategy import Situation, Strategy
 from gamenight_server.bots.thinker import Answer
@@ -59,6 +60,7 @@ class Server:
 
     hub: Hub
     port: int
+    ssh: SshInvitation | None = None
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
@@ -108,6 +110,9 @@ class Server:
         if self.settings.page:
             self.hub.world.page = self._page.link = link
 
+    def publish_ssh(self, invitation: SshInvitation) -> None:
+        self.hub.world.ssh = self.ssh = invitation
+
     async def __aenter__(self) -> Self:
         self.loop = asyncio.get_running_loop()
         async with AsyncExitStack() as stack:
@@ -138,7 +143,11 @@ class Server:
     async def __aexit__(self, *_: object) -> None:
         await self._stack.aclose()
 
-    async def _accept_socket(self, accepted: socket.socket, address: str) -> None:
+    async def admit(self, accepted: socket.socket, address: str) -> None:
+        """Serve a socket from this computer, in plain text, as if it came from this address."""
+        await self._add_connection(accepted, address).open(None)
+
+    def _add_connection(self, accepted: socket.socket, address: str) -> Connection:
         connection = Connection(self, accepted, address)
         self._connections.add(connection)
         self._handshaking[connection] = None
@@ -147,6 +156,10 @@ class Server:
             oldest = next(iter(self._handshaking))
             del self._handshaking[oldest]
             oldest.abort()
+        return connection
+
+    async def _accept_socket(self, accepted: socket.socket, address: str) -> None:
+        connection = self._add_connection(accepted, address)
         spoken = await connection.sniff()
         if spoken == "ssh" and self.settings.on_ssh:
             connection.connection_lost(None)
@@ -302,6 +315,7 @@ class Server:
             admin_key=settings.admin_key,
             addresses=addresses,
             page=self._page.link,
+            ssh=self.ssh,
             bot_pace=settings.bot_pace,
             max_rooms=settings.max_rooms,
             max_spectators=settings.max_spectators,

@@ -33,6 +33,7 @@ NoAnnounce = Annotated[
     ),
 ]
 NoWeb = Annotated[bool, flag("NO_WEB", None, "Do not serve the page for browsers.", "--no-web")]
+NoSsh = Annotated[bool, flag("NO_SSH", None, "Do not let guests join by `ssh`.", "--no-ssh")]
 Origins = Annotated[
     list[str] | None,
     flag("ALLOW_ORIGIN", "URL", "Let web pages from this origin connect. May be repeated."),
@@ -54,6 +55,7 @@ def host(
     advertise: Advertise = None,
     no_announce: NoAnnounce = False,
     no_web: NoWeb = False,
+    no_ssh: NoSsh = False,
     plugins: flags.Plugins = None,
     packs: flags.Packs = None,
     allow_origin: Origins = None,
@@ -91,4 +93,4 @@ def host(
         file_limit=raise_file_limit(),
         dedicated=True,
     )
-    serving.serve(settings, advertised, announce=not no_announce)
+    serving.serve(settings, advertised, announce=not no_announce, ssh=not no_ssh)

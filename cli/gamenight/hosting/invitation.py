@@ -11,6 +11,7 @@ from rich.console import Console
 from gamenight_client.connection.address import Address
 from gamenight_client.qr import qr_rows
 from gamenight_client.terminal import can_draw
+from gamenight_protocol.messages import SshInvitation
 from gamenight_server.net import addresses
 
 PORT_OF_THE_SERVER = 0  # The real port is not known until the server has started.
@@ -38,6 +39,8 @@ class Invitation:
     """These reach it from other computers. The likeliest comes first."""
     caveat: str | None
     """If nobody else can join, this says why."""
+    direct: Address
+    """The likeliest address that does not lead through a web proxy, which SSH cannot pass."""
 
     @classmethod
     def to(
@@ -46,10 +49,13 @@ class Invitation:
         everywhere = addresses.serves_everywhere(bind)
         loopback = "::1" if bind and ":" in bind else "127.0.0.1"
         local = Address(bind if bind and not everywhere else loopback, port, secure)
-        if advertised:
-            return cls(local, [replace(advertised, port=advertised.port or port)], None)
         public = [Address(str(ip), port, secure) for ip in addresses.lan_addresses(bind)]
-        return cls(local, public, None if public else _why_nobody_can_join(everywhere))
+        own = public[0] if public else local
+        if advertised:
+            given = replace(advertised, port=advertised.port or port)
+            is_proxied = given.path or (given.secure and not secure)
+            return cls(local, [given], None, own if is_proxied else given)
+        return cls(local, public, None if public else _why_nobody_can_join(everywhere), own)
 
     @property
     def addresses(self) -> list[str]:
@@ -64,20 +70,24 @@ class Invitation:
         path = quote(address.path.partition("?")[0].rstrip("/"), safe="/%")
         return f"{scheme}://{authority.lower().removesuffix(usual_port)}{path}/"
 
-    def lines(self, *, password: bool, page: bool = False) -> list[str]:
+    def lines(
+        self, *, password: bool, page: bool = False, ssh: SshInvitation | None = None
+    ) -> list[str]:
         first, *others = self.addresses
         who = "Friends join with" if self.public else "On this computer, join with"
         lines = [f"{who}:  gamenight join {first}"]
         if page:
             lines.append(f"Or in a browser:  {self.link}")
+        if ssh:
+            lines.append(f"Or with nothing installed:  {ssh.command}  (key {ssh.fingerprint})")
         if others:
             lines.append(f"From other networks, try: {', '.join(others)}")
         if self.caveat:
             lines.append(self.caveat)
         if password:
             lines.append("Players need the password too: --password P")
-        if self.public and not self.public[0].secure:
-            lines.append("Without --tls-cert, others on the network can read the traffic.")
+        if page and self.public and not self.public[0].secure:
+            lines.append("Terminals are encrypted. Browsers are not, without --tls-cert.")
         return lines
 
 

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import sys
 from contextlib import AsyncExitStack
+from dataclasses import replace
 from functools import partial
 
 from gamenight.awake import staying_awake
@@ -12,9 +13,11 @@ from gamenight.hosting.invitation import Invitation, qr_lines
 from gamenight.hosting.log import logging_to_stderr
 from gamenight_client.connection.address import Address
 from gamenight_client.process import fastest_loop, on_stop_signals
+from gamenight_protocol.errors import GamenightError
 from gamenight_server.net.addresses import lan_addresses
 from gamenight_server.server import Server
 from gamenight_server.settings import Settings
+from gamenight_tools.ssh.gateway import Gateway
 
 FEW_CONNECTIONS = 1000
 """A file limit that allows more is not worth a warning at every start."""
@@ -22,18 +25,23 @@ FEW_CONNECTIONS = 1000
 log = logging.getLogger("gamenight")
 
 
-def serve(settings: Settings, advertised: Address | None, *, announce: bool) -> None:
-    stop = asyncio.Event()
+def serve(settings: Settings, advertised: Address | None, *, announce: bool, ssh: bool) -> None:
+    stop, gateway = asyncio.Event(), Gateway() if ssh else None
+    settings = replace(settings, on_ssh=gateway.take if gateway else None)
     with logging_to_stderr(), asyncio.Runner(loop_factory=fastest_loop) as runner:
         loop = runner.get_loop()
         # Not loop.add_signal_handler, which Windows lacks.
         with on_stop_signals(lambda *_: loop.call_soon_threadsafe(stop.set)):
-            runner.run(_serve(settings, advertised, announce, stop))
+            runner.run(_serve(settings, advertised, announce, gateway, stop))
         log.info("Stopped. Start again on the same data folder to carry on.")
 
 
 async def _serve(
-    settings: Settings, advertised: Address | None, announce: bool, stop: asyncio.Event
+    settings: Settings,
+    advertised: Address | None,
+    announce: bool,
+    gateway: Gateway | None,
+    stop: asyncio.Event,
 ) -> None:
     async with Server(settings) as server, AsyncExitStack() as stack:
         invitation = Invitation.to(
@@ -43,6 +51,13 @@ async def _serve(
         server.publish(invitation.link, advertised=advertised is not None)
         server.on_repair = partial(_publish_admin_key, stack, settings, invitation.local)
         server.on_repair()
+        if gateway and settings.data:
+            host, port = invitation.direct.host, invitation.direct.port
+            serving = gateway.serving(settings.data / "keys", host, port, server.admit)
+            try:
+                server.publish_ssh(await stack.enter_async_context(serving))
+            except GamenightError as error:
+                log.warning("Nobody can join by SSH. %s", error)
         if server.max_connections < min(settings.max_connections, FEW_CONNECTIONS):
             log.warning(
                 "The limit on open files allows only %d connections. Raise it with `ulimit -n`.",
@@ -52,7 +67,9 @@ async def _serve(
             from gamenight_server.net.announcing import announcing
 
             await stack.enter_async_context(announcing(ips, server.port, invitation.addresses))
-        lines = invitation.lines(password=settings.password is not None, page=bool(settings.page))
+        lines = invitation.lines(
+            password=settings.password is not None, page=bool(settings.page), ssh=server.ssh
+        )
         if settings.page:
             lines += qr_lines(invitation.link, sys.stdout)
         lines.append(f"Data is kept in {settings.data}. Ctrl-C stops the server.")

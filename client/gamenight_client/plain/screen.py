@@ -21,10 +21,10 @@ _BACK_TO_PROMPT = "\x1b8\x1b[B"
 
 
 class Screen:
-    def __init__(self, stream: TextIO) -> None:
+    def __init__(self, stream: TextIO, console: Console | None = None) -> None:
         self._stream = stream
         self._terminal = stream.isatty()
-        self._console = Console(file=stream, force_terminal=self._terminal)
+        self._console = console or Console(file=stream, force_terminal=self._terminal)
         dumb = self._console.is_dumb_terminal
         self._capable = self._terminal and not dumb and not self._console.legacy_windows
         self.unicode = can_draw(stream) and not dumb

@@ -14,9 +14,9 @@ from gamenight_protocol.commands import Open, Ping, Watch
 from gamenight_protocol.screens import BigScreen
 
 
-async def run(client: Client, room: str | None) -> int:
+async def run(client: Client, room: str | None, screen: Screen | None = None) -> int:
     """Tell of one room until it closes, or without a code, of one table after another."""
-    screen = Screen(sys.stdout)
+    screen = screen or Screen(sys.stdout)
     async with Model(LocalPlayers([client])).connect() as model:
         with closing(Narrator(screen, model, onlooker=True)) as narrator:
             if room is None:

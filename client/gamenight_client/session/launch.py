@@ -9,7 +9,7 @@ from pathlib import Path
 from gamenight_client.connection.address import Address
 from gamenight_client.connection.client import Client
 from gamenight_client.connection.dialling import dial
-from gamenight_client.connection.keyring import new_secret
+from gamenight_client.connection.keyring import Keyring, new_secret
 from gamenight_client.saved import identities
 from gamenight_client.session.local_players import LocalPlayers
 from gamenight_client.session.model import Model
@@ -79,16 +79,18 @@ class Launch:
     def _tokens(self) -> Path | None:
         return self.home / "identities" if self.home else None
 
+    def _keyring(self, name: str, stack: AsyncExitStack, *, guest: bool) -> Keyring | None:
+        if self._tokens is None:
+            return None
+        place, own = self.server_key or self.address.place, self.solo
+        keyring = identities.SavedKeyring(self._tokens, place, name, guest=guest, own=own)
+        return stack.enter_context(closing(keyring))
+
     def _client(self, name: str, stack: AsyncExitStack, *, guest: bool) -> Client:
-        keyring = None
-        if folder := self._tokens:
-            place, own = self.server_key or self.address.place, self.solo
-            keyring = identities.SavedKeyring(folder, place, name, guest=guest, own=own)
-            stack.enter_context(closing(keyring))
         client = Client(
             self.address,
             name=name,
-            keyring=keyring,
+            keyring=self._keyring(name, stack, guest=guest),
             code=self.code,
             secret=None if self.solo or guest else self.secret,
             password=self.password,

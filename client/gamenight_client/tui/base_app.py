@@ -3,6 +3,7 @@
 import asyncio
 import os
 from collections.abc import Callable
+from pathlib import Path
 from typing import ClassVar
 
 from textual import events
@@ -57,7 +58,7 @@ DAY = Theme(
 class BaseApp(PagedApp):
     """What it exits with is printed once the terminal is restored."""
 
-    CSS_PATH = "styles.tcss"
+    CSS_PATH = Path(__file__).with_name("styles.tcss")
     TITLE = "gamenight"
     ENABLE_COMMAND_PALETTE = False
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -96,20 +97,24 @@ class BaseApp(PagedApp):
                 page.redraw()
 
     async def serve(self) -> int:
-        """Run until the user quits or the caller cancels, and restore the terminal either way."""
+        """Run on this process's own terminal, and return the exit code."""
         with forgiving_terminal():
-            running = asyncio.create_task(self.run_async())
-            try:
-                await asyncio.shield(running)
-            finally:
-                if not running.done():
-                    self.exit()
-                    await running
-        if self.failure:
-            raise self.failure
+            await self.run_to_the_end()
         if self.return_value:
             print(self.return_value)
         return self.return_code or 0
+
+    async def run_to_the_end(self, size: tuple[int, int] | None = None) -> None:
+        """Run until the user quits or the caller cancels, and restore the terminal either way."""
+        running = asyncio.create_task(self.run_async(size=size))
+        try:
+            await asyncio.shield(running)
+        finally:
+            if not running.done():
+                self.exit()
+                await running
+        if self.failure:
+            raise self.failure
 
     def compose(self) -> ComposeResult:
         yield Static(Content(self._splash), id="splash")

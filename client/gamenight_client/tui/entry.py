@@ -11,7 +11,7 @@ from textual.widgets import Input, Static
 from gamenight_client.scenes.typed_forms import filled_in, label_of
 from gamenight_client.session.actions import Actions
 from gamenight_client.tui.keys import Key
-from gamenight_client.tui.page import Page, put
+from gamenight_client.tui.page import MAX_TYPED_CHARACTERS, Page, put
 from gamenight_protocol.scenes.scene import MAX_FIELDS, Form, TextInput
 
 OVERRUN_SECONDS = 1
@@ -53,7 +53,9 @@ class Entry(Vertical):
             row.display, self._lines[place].value = place < len(inputs), ""
         for asked, label, line in zip(inputs, self._labels, self._lines, strict=False):
             put(label, Content(f"{label_of(asked)}: "))
-            line.max_length = asked.most_characters if isinstance(asked, TextInput) else 0
+            line.max_length = (
+                asked.most_characters if isinstance(asked, TextInput) else MAX_TYPED_CHARACTERS
+            )
         if form and self.screen.focused is None:
             self._go_to(0)
 

@@ -22,6 +22,8 @@ from gamenight_protocol.text import printable
 FRAME_SECONDS = 1 / 60
 TICK_SECONDS = 0.25
 """How often the clocks are read. One is drawn again only when its second changes."""
+MAX_TYPED_CHARACTERS = 1000
+"""More than any answer needs. A line costs more to draw the longer it is."""
 # A move that came second to a doubled key, a timer or the end of the match: the screen shows why.
 _OVERTAKEN = (ErrorCode.STALE_TURN, ErrorCode.NOT_YOUR_TURN, ErrorCode.NOT_PLAYING)
 

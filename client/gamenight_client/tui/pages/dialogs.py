@@ -12,7 +12,7 @@ from textual.widgets import Input, Static
 
 from gamenight_client.tui.drawing.layout import bullets, pressing, stacked
 from gamenight_client.tui.keys import Key
-from gamenight_client.tui.page import Page, put
+from gamenight_client.tui.page import MAX_TYPED_CHARACTERS, Page, put
 from gamenight_protocol.messages import GameInfo
 from gamenight_protocol.screens import Confirmation
 from gamenight_protocol.text import printable
@@ -145,7 +145,7 @@ class Ask(Dialog):
         self._question = question
         self._answered = answered
         self._cancelled = cancelled
-        self._line = Input(default, password=secret)
+        self._line = Input(default, password=secret, max_length=MAX_TYPED_CHARACTERS)
 
     def body(self) -> Iterable[Widget]:
         yield Static(Content(self._question))

@@ -202,6 +202,11 @@ class ProjectorPage(Page):
         ways = [Content.assemble(("In a terminal:  ", MUTED), (model.join_line, "bold"))]
         if page := model.client.welcome.page:
             ways.insert(0, Content.assemble(("On a phone:  ", MUTED), (printable(page), "bold")))
+        if ssh := model.client.welcome.ssh:
+            ways.append(
+                Content.assemble(("Nothing installed:  ", MUTED), (printable(ssh.command), "bold"))
+            )
+            ways.append(Content.styled(printable(ssh.fingerprint), MUTED))
         code = qr_code(page, columns, rows - len(name) - len(ways) - 1)
         return [*name, *code, *([BLANK] if code else []), *ways]
 

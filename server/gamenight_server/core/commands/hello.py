@@ -45,6 +45,7 @@ def greet(lobby: Lobby, session: Session, hello: Hello, encoded_games: Raw) -> P
         paused=world.host_pause.active,
         page=world.page,
         note=note,
+        ssh=world.ssh,
     )
     world.outbox.send(session, encode(welcome))
     return player

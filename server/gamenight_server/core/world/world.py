@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from gamenight_protocol.limits import DEFAULT_MAX_ROOMS, DEFAULT_MAX_SPECTATORS, ROOM_CODE_ALPHABET
+from gamenight_protocol.messages import SshInvitation
 from gamenight_server.bots.thinker import Thinker
 from gamenight_server.core.world.game import Game
 from gamenight_server.core.world.host_pause import HostPause
@@ -46,6 +47,7 @@ class World:
     admin_key: str | None = None
     addresses: Sequence[str] = ()
     page: str | None = None
+    ssh: SshInvitation | None = None
     bot_pace: float = 1
     max_rooms: int = DEFAULT_MAX_ROOMS
     max_spectators: int = DEFAULT_MAX_SPECTATORS
