@@ -5,11 +5,13 @@ from gamenight_server.bots.strategy import by_level
 from gamenight_server.core.world.game import Game
 from gamenight_server.games.blackjack import Blackjack
 from gamenight_server.games.blackjack import bots as blackjack
+from gamenight_server.games.casino_blackjack import CasinoBlackjack
 from gamenight_server.games.clues import Clues
 from gamenight_server.games.connect4 import Connect4
 from gamenight_server.games.connect4 import bots as connect4
 from gamenight_server.games.game2048 import Game2048
 from gamenight_server.games.game2048 import bots as game2048
+from gamenight_server.games.holdem import Holdem
 from gamenight_server.games.quips import Quips
 from gamenight_server.games.quiz import Quiz
 from gamenight_server.games.simple21 import Simple21
@@ -26,4 +28,6 @@ BUILT_IN: tuple[Game, ...] = (
     with_standard_pack(Game(Quips())),
     with_standard_pack(Game(Clues(), strategies_for(Clues()))),
     Game(Werewolf(), strategies_for(Werewolf())),
+    Game(Holdem(), strategies_for(Holdem())),
+    Game(CasinoBlackjack(), strategies_for(CasinoBlackjack())),
 )

@@ -71,12 +71,12 @@ def standing_in_words(standing: Standing, facts: Facts[Any]) -> str:
     return f"{who} {_ordinal(standing.place)} with {_points(standing.score)}."
 
 
-def winner_in_words(facts: Facts[Any]) -> str:
+def winner_in_words(facts: Facts[Any], unit: str = "point") -> str:
     """A headline that stays short, however many have tied."""
     best = [seat for seat, outcome in enumerate(facts.outcomes) if outcome != "loss"]
     if not best:
         return "Nobody wins."
-    points = _points(facts.scores[best[0]])
+    points = _points(facts.scores[best[0]], unit)
     if len(best) == 1:
         return f"{facts.names[best[0]]} wins with {points}."
     few = len(best) <= MOST_LEADERS
@@ -84,8 +84,8 @@ def winner_in_words(facts: Facts[Any]) -> str:
     return f"{who} tie with {points}."
 
 
-def _points(score: int) -> str:
-    return "1 point" if score == 1 else f"{score:,} points"
+def _points(score: int, unit: str = "point") -> str:
+    return f"1 {unit}" if score == 1 else f"{score:,} {unit}s"
 
 
 def _change(standing: Standing) -> str:

@@ -1,0 +1,209 @@
+"""Casino Blackjack on the table: the dealer at the top, and a group for each seat."""
+
+from collections.abc import Iterator, Sequence
+from typing import Final
+
+from msgspec.structs import replace
+
+from gamenight_server.games import (
+    Card,
+    Cards,
+    Choice,
+    Facts,
+    Figure,
+    Form,
+    Group,
+    News,
+    NumberInput,
+    Scene,
+    Seat,
+    Text,
+    card_in_words,
+    card_picture,
+    listed,
+    winner_in_words,
+)
+from gamenight_server.games.casino_blackjack.hands import (
+    TARGET,
+    Hand,
+    gain,
+    in_play,
+    is_natural,
+    is_soft,
+    total,
+)
+from gamenight_server.games.casino_blackjack.spec import (
+    DOUBLE,
+    HIT,
+    LEAST_BET,
+    SPLIT,
+    STAND,
+    Action,
+    Event,
+    View,
+    usual_bets,
+)
+
+COVER: Final = Cards([Card("A", "diamonds"), Card("J", "spades"), Card()])
+
+_MOVES: Final = (
+    Choice(HIT, "Hit", ["hit", "card"], ["h"]),
+    Choice(STAND, "Stand", ["stand", "stay", "stick"], ["s"]),
+    Choice(DOUBLE, "Double", keys=["d"]),
+    Choice(SPLIT, "Split", keys=["p"]),
+)
+_SENTENCES: Final = {
+    "bet": "{name} bets {chips:,}, and is dealt {total}.",
+    "deal": "{name} shows {card}.",
+    "reveal": "{name} turns over {card}: {total}.",
+    "hit": "{name} draws {card}: {total}.",
+    "double": "{name} doubles, and draws {card}: {total}.",
+    "split": "{name} gets {card} on a split hand: {total}.",
+    "stand": "{name} stands on {total}.",
+    "paid": "{name} {outcome}.",
+}
+
+
+def scene(view: View, facts: Facts[Action]) -> Scene:
+    first = view.events_so_far - len(view.events) + 1
+    is_out = facts.seat in view.out and view.phase not in ("paid", "over")
+    picture = Scene(
+        table=[_dealer(view), *(_seat(view, facts, seat) for seat in range(len(view.stacks)))],
+        aside=[Figure("Hand", f"{view.number + 1} of {facts.options.hands}")],
+        status=list(_status(view, facts)),
+        news=[News(n, _sentence(event, facts)) for n, event in enumerate(view.events, first)],
+        banner=_banner(view, facts),
+        hint="You are out. You can watch the rest, or leave." if is_out else "",
+        headline=_headline(facts) if facts.outcomes else "",
+        summary=[],
+    )
+    if facts.seat is None or not facts.legal:
+        return picture
+    if view.phase == "bet":
+        return _with_bets(picture, view, facts.seat)
+    choices = [choice for choice in _MOVES if choice.action in facts.legal]
+    question = f"{listed([choice.label for choice in choices], 'or').capitalize()}?"
+    if len(hands := view.hands[facts.seat]) > 1:
+        place = in_play(hands)
+        question = f"Hand {place + 1} of {len(hands)} has {_total(hands[place].cards)}. {question}"
+    return replace(picture, choices=choices, question=question)
+
+
+def _with_bets(picture: Scene, view: View, seat: Seat) -> Scene:
+    most = view.stacks[seat]
+    usual = view.bet if LEAST_BET <= view.bet <= most else LEAST_BET
+    words = ["again", "same"] if usual == view.bet else ["least"]
+    label = f"Same again: {usual:,}" if usual == view.bet else f"The least: {usual}"
+    amount = NumberInput("chips", "Chips", LEAST_BET, most, usual_bets(most))
+    return replace(
+        picture,
+        choices=[Choice(Action("bet", usual), label, words, ["a"])],
+        form=Form("Bet", [amount], {"move": "bet"}),
+        question="How much do you bet?",
+    )
+
+
+def _dealer(view: View) -> Group:
+    cards = [*map(card_picture, view.dealer), *[Card()] * (2 - len(view.dealer))]
+    caption = _total(view.dealer, is_natural(view.dealer)) if len(view.dealer) > 1 else ""
+    return Group("Dealer", [Cards(cards, caption)], view.phase == "dealer", note="stands on 17")
+
+
+def _seat(view: View, facts: Facts[Action], seat: Seat) -> Group:
+    hands, is_active = view.hands[seat], seat in view.to_act
+    nodes: list[Cards | Text] = []
+    for place, hand in enumerate(hands):
+        cards = [card_picture(card) for card in hand.cards]
+        if is_active and len(hands) > 1 and place == in_play(hands):
+            cards = [replace(card, emphasis="last") for card in cards]
+        nodes.append(Cards(cards, _caption(view, hand), fan=len(cards) > 3))
+    if hands and _is_paid(view):
+        chips = sum(gain(hand, view.dealer) for hand in hands)
+        nodes.append(Text(_outcome(chips), "good" if chips > 0 else "bad" if chips else "muted"))
+    elif not hands:
+        nodes.append(Text(_without_cards(view, facts, seat), "muted"))
+    return Group(
+        facts.names[seat],
+        nodes,
+        active=is_active,
+        prominent=seat == facts.seat,
+        note=_chips(view.stacks[seat]),
+        muted=seat in view.out and not hands,
+    )
+
+
+def _is_paid(view: View) -> bool:
+    """A match from which everyone has withdrawn can be over in the middle of a hand."""
+    return view.phase in ("paid", "over") and bool(view.events) and view.events[-1].what == "paid"
+
+
+def _without_cards(view: View, facts: Facts[Action], seat: Seat) -> str:
+    if seat in view.out:
+        return "out"
+    if seat in view.to_act:
+        return "to bet"
+    return f"bets {view.bet:,}" if seat == facts.seat else "has bet"
+
+
+def _caption(view: View, hand: Hand) -> str:
+    chips = f"{gain(hand, view.dealer):+,}" if _is_paid(view) else f"bet {hand.bet:,}"
+    return f"{_total(hand.cards, hand.is_natural)}, {'push' if chips == '+0' else chips}"
+
+
+def _status(view: View, facts: Facts[Action]) -> Iterator[str]:
+    yield f"Hand {view.number + 1} of {facts.options.hands}."
+    if len(view.dealer) > 1:
+        yield f"The dealer has {_named(view.dealer)}: {_total(view.dealer)}."
+    elif view.dealer:
+        yield f"The dealer shows {_named(view.dealer)}."
+    for seat, hands in enumerate(view.hands):
+        held = [_caption(view, hand) for hand in hands]
+        if seat == facts.seat:
+            held = [f"{_named(hand.cards)}: {_caption(view, hand)}" for hand in hands]
+        yield f"{facts.names[seat]}: {'; '.join([_chips(view.stacks[seat]), *held])}."
+
+
+def _banner(view: View, facts: Facts[Action]) -> str:
+    if view.phase == "paid":
+        if total(view.dealer) > TARGET:
+            return "The dealer busts"
+        return f"The dealer has {_total(view.dealer, is_natural(view.dealer))}"
+    if view.phase == "dealer":
+        return "The dealer draws"
+    return "Place your bet" if view.phase == "bet" and facts.legal else ""
+
+
+def _headline(facts: Facts[Action]) -> str:
+    if len(facts.names) > 1:
+        return winner_in_words(facts, "chip")
+    chips = facts.scores[0]
+    return f"{facts.names[0]} {_outcome(chips - facts.options.chips)}, with {_chips(chips)} left."
+
+
+def _sentence(event: Event, facts: Facts[Action]) -> str:
+    return _SENTENCES[event.what].format(
+        name="The dealer" if event.seat is None else facts.names[event.seat],
+        chips=event.chips,
+        card=_named(event.cards[-1:]),
+        total=_total(event.cards, event.what != "split" and is_natural(event.cards)),
+        outcome=_outcome(event.chips),
+    )
+
+
+def _total(cards: Sequence[str], is_blackjack: bool = False) -> str:
+    points = total(cards)
+    if points >= TARGET:
+        return "blackjack" if is_blackjack else f"{points}, bust" if points > TARGET else "21"
+    return f"soft {points}" if is_soft(cards) else str(points)
+
+
+def _outcome(chips: int) -> str:
+    return f"wins {chips:,}" if chips > 0 else f"loses {-chips:,}" if chips else "breaks even"
+
+
+def _chips(chips: int) -> str:
+    return "1 chip" if chips == 1 else f"{chips:,} chips"
+
+
+def _named(cards: Sequence[str]) -> str:
+    return listed(map(card_in_words, cards))
