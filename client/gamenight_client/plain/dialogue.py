@@ -13,10 +13,11 @@ from gamenight_client.plain.prompts import YES_OR_NO, EndOfInput
 from gamenight_client.scenes import typed_moves
 from gamenight_client.scenes.moves import Moves
 from gamenight_client.scenes.position import Position
-from gamenight_client.scenes.typed_moves import IllegalMove, NotAMove, UnfinishedMove
+from gamenight_client.scenes.refusals import GuessedMove, IllegalMove, NotAMove, UnfinishedMove
 from gamenight_client.session.actions import Quit
 from gamenight_protocol.errors import GamenightError
 from gamenight_protocol.limits import ROOM_CODE_ALPHABET, ROOM_CODE_LENGTH
+from gamenight_protocol.scenes.scene import Scene
 from gamenight_protocol.screens import LobbyScreen
 from gamenight_protocol.text import excerpt
 from gamenight_protocol.wording import folded, listed, meanings, sentences
@@ -27,6 +28,16 @@ class Question:
     kind: Literal["lobby", "tournament", "consent", "ready", "move"]
     about: Hashable = None
     """Tells one question from the next of its kind."""
+
+
+def _what_else(scene: Scene) -> str:
+    """What may be typed, where the game's own question may not say."""
+    moves = Moves(scene)
+    if scene.question and (moves.selection or moves.amount or moves.routes):
+        return typed_moves.how_to_move(scene)
+    words = listed((choice.words[0] for choice in moves.possible), "or")
+    buttons = f"Or type {words}." if scene.banner and scene.question and words else ""
+    return sentences(buttons, commands.SLASH if moves.takes_text else "")
 
 
 class Dialogue:
@@ -192,14 +203,8 @@ class Dialogue:
             turn += f". You have {left}" if scene.banner else f", for {left}"
             is_known = (scene.rapid or scene.banner) and position.state.turn
             stakes = "" if is_known else clock.text
-        question = typed_moves.question(scene)
-        words = listed((choice.words[0] for choice in Moves(scene).possible), "or")
-        # A game that words its own banner and question may have buttons that neither names.
-        has_more = scene.banner and scene.question and Moves(scene).possible
-        more = sentences(
-            f"Or type {words}." if has_more else "", commands.SLASH if scene.form else ""
-        )
-        return sentences(f"{turn}.", stakes, question, more, typed_moves.usual_answer(scene))
+        asked = typed_moves.question(scene), _what_else(scene), typed_moves.usual_answer(scene)
+        return sentences(f"{turn}.", stakes, *asked)
 
     async def _answer(self, question: Question | None, line: str) -> None:
         kind = question.kind if question else None
@@ -228,6 +233,8 @@ class Dialogue:
             return
         try:
             action = typed_moves.read_move(position.scene, typed)
+        except GuessedMove as guess:
+            await entry.confirm(context, position, guess)
         except UnfinishedMove as next_field:
             await self._move(f"{typed} {await context.prompts.ask(str(next_field))}")
         except NotAMove:

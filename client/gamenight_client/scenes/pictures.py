@@ -1,12 +1,18 @@
 """A scene's grids, cards and dice in lines of text, which need no colour to be read."""
 
 from collections.abc import Sequence
-from string import ascii_lowercase
 
 from rich.cells import cell_len
 from rich.text import Text
 
-from gamenight_client.scenes.signs import RED_SUITS, SIDES, SUITS, marked_word, tile_colours
+from gamenight_client.scenes.signs import (
+    CHESS_LETTERS,
+    RED_SUITS,
+    SIDES,
+    SUITS,
+    marked_word,
+    tile_colours,
+)
 from gamenight_protocol.scenes import scene as nodes
 from gamenight_protocol.scenes.scene import Card, Cards, Cell, Dice, Die, Grid, Group, Scene
 
@@ -30,7 +36,8 @@ def picture(scene: Scene, *, unicode: bool = True, width: int = 80) -> Text:
         inside = node.nodes if isinstance(node, Group) else [node]
         drawn = [line for leaf in inside for line in _draw(leaf, scene, unicode, width)]
         if drawn and isinstance(node, Group):
-            notes = ", ".join(each.text for each in inside if isinstance(each, nodes.Text))
+            texts = [each.text for each in inside if isinstance(each, nodes.Text)]
+            notes = ", ".join(filter(None, [node.note, *texts]))
             title = f"{node.title}: {notes}" if notes else node.title
             lines.append(Text(title if unicode else title.replace("★ ", "")))
         lines += drawn
@@ -45,6 +52,8 @@ def _draw(node: nodes.Leaf, scene: Scene, unicode: bool, width: int) -> list[Tex
             return _words(node, unicode, width)
         case Grid():
             return _grid(node, _legend(scene, node, unicode), unicode)
+        case Cards(cards, fan=True) if cards and all(card.rank and card.suit for card in cards):
+            return _fan(cards, unicode)
         case Cards(cards) if any(card.rank for card in cards):
             return _side_by_side([_card(card, unicode) for card in cards], width)
         case Dice(dice) if any(die.face for die in dice):
@@ -58,15 +67,16 @@ def _grid(grid: Grid, notes: Sequence[Text], unicode: bool) -> list[Text]:
     # Where every free cell may be played, pointing them out would say nothing.
     choosy = not grid.drop and any(c == Cell() for c in cells)
     marks = [[_mark(cell, unicode, blank, choosy) for cell in row] for row in grid.rows]
-    count, margin = len(marks[0]), len(str(len(marks)))
-    labels = [str(n + 1) if grid.drop else ascii_lowercase[n] for n in range(count)]
-    columns = max(len(labels[-1]), *(cell_len(mark) for row in marks for mark in row))
+    count, numbers = len(marks[0]), nodes.row_labels(grid)
+    margin = max(map(len, numbers))
+    labels = [str(n + 1) for n in range(count)] if grid.drop else nodes.column_labels(grid)
+    columns = max(*map(len, labels), *(cell_len(mark) for row in marks for mark in row))
     heading = "".join(label.center(columns + 2) for label in labels)
     lines = [Text(f"{' ' * margin}  {heading}".rstrip())]
     for number, (row, shown) in enumerate(zip(grid.rows, marks, strict=True)):
         drawn = (_cell(cell, mark, columns) for cell, mark in zip(row, shown, strict=True))
         note = [Text("  "), notes[number]] if number < len(notes) else []
-        lines.append(Text.assemble(f"{number + 1:>{margin}} {side}", *drawn, side, *note))
+        lines.append(Text.assemble(f"{numbers[number]:>{margin}} {side}", *drawn, side, *note))
     return [*lines, Text(f"{' ' * margin} {left}{across * (columns + 2) * count}{right}")]
 
 
@@ -78,25 +88,25 @@ def _words(grid: Grid, unicode: bool, width: int) -> list[Text]:
         is_public = cell.colour and not cell.secret
         return Text(marked_word(cell, unicode=unicode), f"{style} reverse" if is_public else style)
 
-    names = [Text(letter) for letter in ascii_lowercase[: len(grid.rows[0])]]
+    names = [Text(label) for label in nodes.column_labels(grid)]
     rows = [names, *([word(cell) for cell in row] for row in grid.rows)]
     widths = [max(each.cell_len for each in column) for column in zip(*rows, strict=True)]
     gap = 2 if sum(widths) + 2 * len(widths) + 3 <= width else 1
     return [
         Text.assemble(
-            f"{number or '':>2} ",
+            f"{number:>2} ",
             *(
                 Text.assemble(each, " " * (columns + gap - each.cell_len))
                 for each, columns in zip(row, widths, strict=True)
             ),
         )
-        for number, row in enumerate(rows)
+        for number, row in zip(["", *nodes.row_labels(grid)], rows, strict=True)
     ]
 
 
 def _mark(cell: Cell, unicode: bool, blank: str, choosy: bool) -> str:
     if cell.text:
-        return cell.text
+        return cell.text if unicode else cell.text.translate(CHESS_LETTERS)
     if look := SIDES.get(cell.colour or ""):
         return look.sign if unicode else look.letter
     return cell.key or ("*" if choosy and cell.action is not None else blank)
@@ -139,16 +149,32 @@ def _tiles(grid: Grid, unicode: bool) -> list[Text]:
     return [Text(corners[0] + edge + corners[1]), *rows, Text(corners[2] + edge + corners[3])]
 
 
+def _fan(cards: Sequence[Card], unicode: bool) -> list[Text]:
+    """On one line, with a gap between suits. Brackets mark a card, and one out of play is dim."""
+    line, is_choosy = Text(), any(card.action is not None for card in cards)
+    for before, card in zip([None, *cards], cards, strict=False):
+        name = card.rank + _suit(card, unicode)
+        style = "bold red" if card.suit in RED_SUITS else "bold"
+        line.append(" " if before and before.suit == card.suit else "  ")
+        is_idle = is_choosy and card.action is None
+        line.append(f"[{name}]" if card.emphasis else name, "dim" if is_idle else style)
+    return [line]
+
+
+def _suit(card: Card, unicode: bool) -> str:
+    return (SUITS[card.suit] if unicode else card.suit[0].upper()) if card.suit else ""
+
+
 def _card(card: Card, unicode: bool) -> list[Text]:
     if not card.rank:
         return _boxed([_FRAMES[unicode][-1] * 3] * 2, "blue", unicode)
-    suit = card.suit and (SUITS[card.suit] if unicode else card.suit[0].upper())
     style = "dim" if card.secret else "red" if card.suit in RED_SUITS else ""
     style = _STYLES.get(card.colour or "", style)
-    corner = suit or card.colour or ("hid" if card.secret else "")
-    columns = max(3, cell_len(card.rank), len(corner))
+    corner = _suit(card, unicode) or card.colour or ("hid" if card.secret else "")
+    columns = max(3, cell_len(card.rank), len(corner) + bool(card.emphasis))
     rank = card.rank + " " * (columns - cell_len(card.rank))
-    return _boxed([rank, corner.rjust(columns)], style, unicode)
+    foot = f"*{corner:>{columns - 1}}" if card.emphasis else corner.rjust(columns)
+    return _boxed([rank, foot], style, unicode)
 
 
 def _die(die: Die, unicode: bool) -> list[Text]:

@@ -24,6 +24,10 @@ SIDES = {
 SUITS = {"spades": "♠", "hearts": "♥", "diamonds": "♦", "clubs": "♣"}
 RED_SUITS = ("hearts", "diamonds")
 
+CHESS_LETTERS = str.maketrans("♔♕♖♗♘♙♚♛♜♝♞♟", "KQRBNPkqrbnp")
+SOLID_CHESSMEN = str.maketrans("♔♕♖♗♘♙", "♚♛♜♝♞♟")
+"""An outline is too thin to show its colour."""
+
 _TILES = (
     *("#eee4da", "#ede0c8", "#f2b179", "#f59563", "#f67c5f", "#f65e3b"),
     *("#edcf72", "#edcc61", "#edc850", "#edc53f", "#edc22e"),

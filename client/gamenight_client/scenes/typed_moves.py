@@ -3,11 +3,25 @@
 import re
 from typing import Any
 
-from gamenight_client.scenes.moves import MOST_LISTED, Form, Moves, span
+from gamenight_client.scenes import typed_picks
+from gamenight_client.scenes.moves import ENDS, MOST_LISTED, Form, Moves, short_name, span
+from gamenight_client.scenes.refusals import GuessedMove, IllegalMove, NotAMove, UnfinishedMove
 from gamenight_client.scenes.signs import SUITS
-from gamenight_client.scenes.typed_forms import label_of
-from gamenight_protocol.errors import GamenightError
-from gamenight_protocol.scenes.scene import Answer, Card, Cell, Choice, Die, Grid, Scene, cell_name
+from gamenight_client.scenes.typed_forms import label_of, read_amount
+from gamenight_protocol.scenes.scene import (
+    Answer,
+    Card,
+    Cell,
+    Choice,
+    Die,
+    Grid,
+    Scene,
+    cell_name,
+    cell_names,
+    leaves,
+    piece_in_words,
+    pieces,
+)
 from gamenight_protocol.text import excerpt
 from gamenight_protocol.wording import folded, listed, meanings
 
@@ -19,18 +33,6 @@ _LETTER_AND_ROW = (r"(?P<letter>[a-z]) ?(?P<row>\d{1,3})", r"(?P<row>\d{1,3}) ?(
 _ARROW = re.compile(r"\x1b[\[O]([A-D])")
 _SUIT_LETTERS = {ord(sign): suit[0] for suit, sign in SUITS.items()}
 _ARROWS = {"A": " up ", "B": " down ", "C": " right ", "D": " left "}
-
-
-class NotAMove(GamenightError):
-    """What was typed means nothing in this game."""
-
-
-class IllegalMove(GamenightError):
-    """What was typed is a move, but not one that can be made now."""
-
-
-class UnfinishedMove(GamenightError):
-    """What was typed begins a move. The text asks for the next field."""
 
 
 def question(scene: Scene) -> str:
@@ -55,7 +57,10 @@ def how_to_move(scene: Scene) -> str:
     moves = Moves(scene)
     words = [choice.words[0] for choice in (moves.buttons if scene.rapid else moves.possible)]
     offers = [*_ways_to_pick(moves), *map(_way_to_fill, moves.forms)]
-    if moves.entry:
+    if asked := moves.amount:
+        offers = [f"a number from {asked.least} to {asked.most}"]
+        words = [*map(folded, asked.presets), *words]
+    elif moves.entry and not moves.selection:
         offers.insert(0, " and then ".join(label_of(each).lower() for each in moves.entry.inputs))
     letters = [word for choice in moves.buttons for word in choice.words[1:] if len(word) == 1]
     if scene.rapid and letters:
@@ -75,25 +80,41 @@ def split(scene: Scene, typed: str) -> list[str]:
     return found if found and whole else [typed.strip()]
 
 
+def tidied(typed: str) -> str:
+    """Without case or punctuation, and with each suit's sign as its letter."""
+    return folded(re.sub(r"[,;()]|\.(?!\d)", " ", typed)).rstrip("!").translate(_SUIT_LETTERS)
+
+
 def read_move(scene: Scene, typed: str) -> Any:
     """The action that was typed. Raises `NotAMove`, `IllegalMove` or `UnfinishedMove`."""
-    moves, text = Moves(scene), folded(re.sub(r"[,;()]|\.(?!\d)", " ", typed)).rstrip("!")
+    moves, text = Moves(scene), tidied(typed)
     if not text and moves.default:
         return moves.default.action
     exact = [choice for choice in moves.buttons if {text, folded(typed)} & {*choice.words}]
     if exact:
         return _action_of(exact[0])
-    lettered = {text, text.translate(_SUIT_LETTERS).replace(" ", "")} - {""}
+    if moves.entry and moves.amount and (action := read_amount(moves.entry, moves.amount, typed)):
+        return action
+    if route := typed_picks.route_by_word(moves, typed.strip().rstrip("+#")):
+        return route.action
+    if (action := typed_picks.read_selection(moves, text)) is not None:
+        return action
+    lettered = {text, text.replace(" ", "")} - {""}
+    spots = [spot for spot in moves.spots if spot.piece.action is not None]
     # Names come before labels: the answer numbered 2 may well be "4".
-    for spot in moves.spots:
+    for spot in spots:
         if lettered & {spot.piece.key, spot.name}:
             return spot.piece.action
     if moves.numbered and text.isdecimal():
         numbers = [int(spot.name) if spot.name.isdecimal() else spot.name for spot in moves.spots]
         raise IllegalMove(f"You cannot pick {excerpt(text)}. Choose {span(numbers)}.")
-    for spot in moves.spots:
-        if lettered & {folded(spot.label), folded(spot.label).removeprefix("the ")}:
+    for spot in spots:
+        if {*lettered, folded(typed)} & spot.spellings:
             return spot.piece.action
+    if (action := typed_picks.read_route(moves, text)) is not None:
+        return action
+    if spots and (card := _card_in_vain(scene, lettered)):
+        raise IllegalMove(f"You cannot play {card} now. Choose {span([s.name for s in spots])}.")
     named: dict[int, tuple[str, ...]] = dict(enumerate(tuple(c.words) for c in moves.buttons))
     if len(begun := meanings(text, named)) == 1:
         return _action_of(moves.buttons[begun[0]])
@@ -129,8 +150,18 @@ def _action_of(choice: Choice) -> Any:
     return choice.action
 
 
+def _card_in_vain(scene: Scene, names: set[str]) -> str:
+    """The card on the table that has one of these names, in words."""
+    cards = (piece for node in leaves(scene) for piece in pieces(node) if isinstance(piece, Card))
+    return next((piece_in_words(card) for card in cards if short_name(card) in names), "")
+
+
 def _read_place(grid: Grid, text: str) -> tuple[int, int | None] | None:
     """The column, and the row if there is one."""
+    if grid.column_labels or grid.row_labels:
+        places = {folded(name): place for name, place in cell_names(grid).items()}
+        place = places.get(text.replace(" ", ""))
+        return place and (place[1] + 1, place[0] + 1)
     for pattern in (*((_COLUMN,) if grid.drop else _LETTER_AND_ROW), *_ROW_AND_COLUMN):
         if found := re.fullmatch(pattern, text):
             parts = found.groupdict()
@@ -161,6 +192,7 @@ def _read_form(form: Form, text: str, *, alone: bool) -> Any:
     elif not (named := verb.isalpha() and label.startswith(verb)):
         rest = text
     picked: list[int | str] = []
+    guessed = False
     for field in form.fields:
         values = form.values_after(picked)
         rest = rest.removeprefix(f"{folded(field)} ")
@@ -175,10 +207,13 @@ def _read_form(form: Form, text: str, *, alone: bool) -> Any:
                 f"The {field} must be {span(values)}, not {excerpt(rest.split()[0])}."
             )
         elif len(values) == 1:
-            picked += values
+            picked, guessed = picked + values, True
         else:
             raise UnfinishedMove(f"Which {field}, {span(values)}?")
-    return None if rest else form.matching(picked)[0].action
+    action = form.matching(picked)[0].action
+    if guessed:
+        raise GuessedMove(" ".join(map(str, [label, *picked])), action)
+    return None if rest else action
 
 
 def _ways_to_pick(moves: Moves) -> list[str]:
@@ -186,10 +221,18 @@ def _ways_to_pick(moves: Moves) -> list[str]:
         example = f"as in {len(moves.grid.rows)} {(moves.drop_columns + 1) // 2}"
         return [f"a column from 1 to {moves.drop_columns}, or a row and a column, {example}"]
     ways = []
+    if moves.selection:
+        count = moves.selection.count
+        names = [spot.name for spot in moves.spots if spot.piece.value][-count:]
+        ways.append(f"{count} of them on one line, as in {' '.join(names)}")
+    if moves.routes:
+        ends = (moves.routes[-1].fields[end] for end in ENDS)
+        ways.append("from where to where, as in {} {}".format(*ends))
+    spots = [spot for spot in moves.spots if spot.piece.action is not None]
     cell = "a word or its cell" if moves.grid and moves.grid.look == "words" else "a cell"
     kinds = [(Cell, cell), (Card, "a card"), (Die, "a die's place"), (Answer, "a number")]
     for kind, what in kinds:
-        names = [s.piece.key or s.name for s in moves.spots if isinstance(s.piece, kind)]
+        names = [s.piece.key or s.name for s in spots if isinstance(s.piece, kind)]
         if len(names) > MOST_LISTED:
             ways.append(f"{what}, as in {names[0]}")
         elif names:

@@ -1,6 +1,5 @@
 """How keys and clicks make a scene's moves: by a button, a cursor, a form, or in words."""
 
-from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -12,25 +11,29 @@ from textual.content import Content
 from gamenight_client.scenes import typed_moves
 from gamenight_client.scenes.moves import Moves, Spot
 from gamenight_client.scenes.position import Position
+from gamenight_client.scenes.refusals import UnfinishedMove
 from gamenight_client.session.actions import Actions
 from gamenight_client.tui.cursor import Cursor
 from gamenight_client.tui.drawing.layout import Pointer
 from gamenight_client.tui.keys import Key
 from gamenight_client.tui.move_form import MoveForm
+from gamenight_client.tui.picks import Picks
+from gamenight_client.tui.rapid_keys import RapidKeys
 from gamenight_protocol.errors import GamenightError
 from gamenight_protocol.scenes.scene import DIRECTIONS, RESERVED_KEYS, Choice, Scene
 
-MAX_QUEUED_KEYS = 1000
 MAX_TYPED_CHARACTERS = 24
 HELP = "The keys for your moves are at the foot of the screen. They can be clicked too."
+
+Ask = Callable[[str, Callable[[str], Any]], Any]
 
 
 class Controls:
     """For one room. `ask` puts a question to the player, and calls back with the answer."""
 
-    def __init__(self, actions: Actions, ask: Callable[[str, Callable[[str], Any]], Any]) -> None:
+    def __init__(self, actions: Actions, ask: Ask, redraw: Callable[[], None]) -> None:
         self._actions, self._model = actions, actions.model
-        self._ask = ask
+        self._ask, self._redraw = ask, redraw
         self._position: Position | None = None
         self._moves = Moves(Scene())
         self._cursor = Cursor()
@@ -46,13 +49,13 @@ class Controls:
         """A list has no cursor until an arrow asks for one, so that a stray Enter picks nothing."""
         self._letters: set[str] = set()
         """Those that this match has used for moves. Out of turn they must do nothing else."""
-        self._queue: deque[tuple[int, str]] = deque()
+        self._picks, self._rapid = Picks(), RapidKeys(actions)
 
     def keys(self, position: Position) -> list[Key]:
         moves, rapid = self._moves_of(position), position.scene.rapid
         if self._typed:
             return self._typing_keys()
-        keys = [self._rapid_key(position, choice) for choice in moves.buttons if rapid]
+        keys = [self._rapid.key(position.state.match, choice) for choice in moves.buttons if rapid]
         if self._model.may_move:
             keys += self._turn_keys(moves, rapid)
         elif moves.drop_columns:
@@ -62,23 +65,25 @@ class Controls:
             Key("slash", partial(self._ask_in_words, position), "type" if listed else "", "/")
         )
         first_letters = set(ascii_lowercase + digits).difference(RESERVED_KEYS)
-        keys += [Key(k, partial(self._type, k)) for k in first_letters if self._has_names]
+        # On the player's turn, the c of c2 and the q of qs come before chat and quit.
+        initials = first_letters.union(spot.name[:1] for spot in moves.spots)
+        keys += [Key(k, partial(self._type, k)) for k in initials if self._has_names]
         return keys + [Key(letter, lambda: None) for letter in self._letters & first_letters]
 
     def hint(self, position: Position) -> str:
         moves, scene = self._moves_of(position), position.scene
         if self._typed:
             return f"Enter plays: {self._typed}_"
-        if scene.hint or not (position.state.legal or scene.question):
+        if not self._picks and (scene.hint or not (position.state.legal or scene.question)):
             return scene.hint
         if self._form and self._on_form:
             choice = self._form.choice
             usual = f"Enter plays: {' '.join(map(str, [choice.label, *choice.fields.values()]))}."
         elif (spot := self._spot(moves)) and not moves.drop_columns:
-            usual = f"Enter picks {spot.name}." if moves.numbered else f"Enter plays {spot.label}."
+            usual = self._picks.hint(moves, spot)
         else:
             return typed_moves.question(scene)
-        return f"{scene.question} {usual}".strip()
+        return usual if self._picks else f"{scene.question} {usual}".strip()
 
     def help(self, position: Position | None) -> str:
         moves = self._moves_of(position) if position else self._moves
@@ -95,9 +100,10 @@ class Controls:
 
     def pointer(self, position: Position) -> Pointer:
         moves = self._moves_of(position)
-        elsewhere = self._typed and all(spot.name != self._typed for spot in moves.spots)
+        elsewhere = self._typed and self._named(self._typed) is None
         shown = not (self._on_form or elsewhere) and (self._aiming or not moves.numbered)
-        return self._cursor.pointer(moves, shown=shown) if position.has_moves else Pointer()
+        pointer = self._picks.shown_on(self._cursor.pointer(moves, shown=shown), moves)
+        return pointer if position.has_moves else Pointer()
 
     def form_lines(self, position: Position) -> Sequence[Content]:
         self._moves_of(position)
@@ -109,7 +115,7 @@ class Controls:
     def _moves_of(self, position: Position) -> Moves:
         if position is not self._position:
             self._position, self._button = position, None
-            self._moves = moves = Moves(position.scene)
+            moves = self._narrow()
             if position.state.result:
                 self._typed, self._has_names, self._letters = "", False, set()
             self._letters.update(key for choice in moves.buttons for key in choice.keys)
@@ -119,6 +125,12 @@ class Controls:
             self._aiming &= moves.numbered
             if not (moves.spots or self._has_names):
                 self._typed = ""
+        return self._moves
+
+    def _narrow(self) -> Moves:
+        """Read the moves again, after a new state or a pick."""
+        if self._position:
+            self._moves = moves = self._picks.moves_in(self._position)
             # In a race, a rival's move must not undo what the player has filled in.
             if not (self._form and self._form.forms == moves.forms):
                 self._form = MoveForm(moves.forms) if moves.forms else None
@@ -132,8 +144,10 @@ class Controls:
             keys.append(
                 Key(f"pick:{number} {each.piece.key}", partial(self._pick, each), once=True)
             )
+        keys += self._picking_keys(moves)
         if self._form and self._on_form:
-            keys += self._form.keys(partial(self._play, self._form.choice.action))
+            # A digit belongs to the field, whichever button has asked for it.
+            keys = self._form.keys(partial(self._play, self._form.choice.action)) + keys
         elif moves.drop_columns:
             keys += self._cursor.column_keys(moves, self._drop)
         elif moves.numbered:
@@ -146,6 +160,16 @@ class Controls:
             keys += [Key("left", partial(self._choose, -1)), Key("right", partial(self._choose, 1))]
         if self._form and moves.spots:
             keys.append(Key("tab", self._swap_focus, "board" if self._on_form else "form", "Tab"))
+        return keys
+
+    def _picking_keys(self, moves: Moves) -> list[Key]:
+        keys = [Key("escape backspace", self._unpick, "undo", spare=True)] if self._picks else []
+        if moves.entry and (action := self._picks.action(moves)):
+            keys.append(
+                Key("enter", partial(self._play, action), moves.entry.label.lower(), once=True)
+            )
+        for spot in moves.next_cells([]) if self._picks.route else ():
+            keys.append(Key(f"from:{spot.label}", partial(self._start_from, spot), once=True))
         return keys
 
     def _list_keys(self, moves: Moves) -> list[Key]:
@@ -185,7 +209,20 @@ class Controls:
 
     def _pick(self, spot: Spot) -> object:
         self._cursor.go(spot)
-        return self._play(spot.piece.action)
+        action = self._picks.pick(self._moves, spot)
+        self._narrow()
+        return None if action is None else self._play(action)
+
+    def _start_from(self, spot: Spot) -> None:
+        self._cursor.go(spot)
+        self._picks.start_from(spot.label)
+        self._narrow()
+
+    def _unpick(self) -> None:
+        for name in self._picks.route[:1]:
+            self._cursor.go(self._moves.cells[name])
+        self._picks.clear()
+        self._narrow()
 
     def _drop(self, column: int) -> object:
         self._cursor.aim(column)
@@ -211,9 +248,11 @@ class Controls:
 
     def _retype(self, typed: str) -> None:
         self._typed = typed
-        for spot in self._moves.spots:
-            if spot.name == typed:
-                self._cursor.go(spot)
+        if spot := self._named(typed):
+            self._cursor.go(spot)
+
+    def _named(self, typed: str) -> Spot | None:
+        return next((spot for spot in self._moves.spots if typed in spot.spellings), None)
 
     def _play_typed(self) -> object:
         typed, self._typed = self._typed, ""
@@ -226,26 +265,14 @@ class Controls:
     async def _play_in_words(self, typed: str) -> None:
         if (now := self._model.position) is None or not self._model.may_move:
             raise GamenightError("It is not your turn.")
-        await self._actions.move(typed_moves.read_move(now.scene, typed), now.state)
-
-    def _rapid_key(self, position: Position, choice: Choice) -> Key:
-        """Keys may come faster than answers, so they wait their turn."""
-        name = " ".join(choice.keys[1:]).upper() or choice.label.lower()
-        enqueue = partial(self._enqueue, position.state.match, choice.label)
-        return Key(" ".join(choice.keys) or choice.words[0], enqueue, name)
-
-    def _enqueue(self, match: int, label: str) -> object:
-        if len(self._queue) < MAX_QUEUED_KEYS:
-            self._queue.append((match, label))
-        return self._play_queue() if len(self._queue) == 1 else None
-
-    async def _play_queue(self) -> None:
+        self._moves_of(now)
+        text = typed_moves.tidied(typed)
+        if self._picks.route and self._named(text):
+            typed = text = f"{self._picks.route[0]} {text}"
         try:
-            while self._queue:
-                (match, label), now = self._queue[0], self._model.position
-                if now and now.state.match == match:
-                    for choice in [c for c in Moves(now.scene).possible if c.label == label][:1]:
-                        await self._actions.move(choice.action, now.state)
-                self._queue.popleft()
-        finally:
-            self._queue.clear()
+            await self._actions.move(typed_moves.read_move(now.scene, typed), now.state)
+        except UnfinishedMove:
+            if not self._picks.take(self._moves, text):
+                raise
+            self._narrow()
+            self._redraw()

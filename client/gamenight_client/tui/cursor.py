@@ -72,5 +72,7 @@ class Cursor:
             Key("right", partial(self.go, spots[(place + 1) % len(spots)])),
             Key("up", partial(self.go, in_row(-1))),
             Key("down", partial(self.go, in_row(1))),
-            Key("enter space", play, "play", once=True),
+            Key("space enter", play, "pick", "Space", once=True)
+            if moves.selection
+            else Key("enter space", play, "play", once=True),
         ]

@@ -8,8 +8,11 @@ from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.widgets import Input, Static
 
+from gamenight_client.scenes.moves import Moves
 from gamenight_client.scenes.typed_forms import filled_in, label_of
 from gamenight_client.session.actions import Actions
+from gamenight_client.tui.amount import Amount
+from gamenight_client.tui.drawing.layout import stacked
 from gamenight_client.tui.keys import Key
 from gamenight_client.tui.page import MAX_TYPED_CHARACTERS, Page, put
 from gamenight_protocol.scenes.scene import MAX_FIELDS, Form, TextInput
@@ -26,6 +29,8 @@ class Entry(Vertical):
         self.display = False
         self._actions, self._model = actions, actions.model
         self._form: Form | None = None
+        self._amount: Amount | None = None
+        self._slider = Static(id="slider")
         self._subject: object = None
         self._typed_at = -math.inf
         self._labels = [Static() for _ in range(MAX_FIELDS)]
@@ -34,6 +39,7 @@ class Entry(Vertical):
 
     def compose(self) -> ComposeResult:
         yield from self._rows
+        yield self._slider
 
     @property
     def typing(self) -> bool:
@@ -41,11 +47,18 @@ class Entry(Vertical):
 
     def show(self) -> None:
         position = self._model.position if self._model.playing else None
-        self._form = form = position.scene.form if position else None
+        moves = Moves(position.scene) if position and position.scene.form else None
+        self._form = form = moves.entry if moves and not moves.selection else None
         subject = position and form and (position.state.match, position.state.seat, form.inputs)
-        if subject == self._subject:
-            return
-        self._subject, self.display = subject, form is not None
+        if subject != self._subject:
+            self._subject, self.display = subject, form is not None
+            self._amount = Amount(moves.amount) if moves and moves.amount else None
+            self._slider.display = self._amount is not None
+            self._open_lines(None if self._amount else form)
+        if self._amount:
+            put(self._slider, stacked(self._amount.lines(self.screen.size.width - 2)))
+
+    def _open_lines(self, form: Form | None) -> None:
         if self.typing:
             self.screen.set_focus(None)
         inputs = form.inputs if form else ()
@@ -70,6 +83,10 @@ class Entry(Vertical):
     def keys(self) -> list[Key]:
         if self._form is None:
             return []
+        if amount := self._amount:
+            label = f"{self._form.label.lower()} {amount.typed}"
+            send = Key("enter", partial(self._send_amount, self._form, amount), label, once=True)
+            return [send, *amount.keys()] if amount.typed else amount.keys()
         if not self.typing:
             return [Key("enter tab", lambda: self._go_to(0), "type", once=True)]
         place = next(n for n, line in enumerate(self._lines) if line is self.screen.focused)
@@ -104,6 +121,11 @@ class Entry(Vertical):
                 self._go_to(0)
         for line, sent in zip(self._lines, typed, strict=False):
             line.value = line.value.removeprefix(sent)
+
+    async def _send_amount(self, form: Form, amount: Amount) -> None:
+        if state := self._model.state:
+            await self._actions.move(filled_in(form, [amount.typed]), state)
+            amount.clear()
 
     def _go_to(self, place: int) -> None:
         self.screen.set_focus(self._lines[place])

@@ -1,9 +1,7 @@
 import pytest
 
+from gamenight_client.scenes.refusals import IllegalMove, NotAMove, UnfinishedMove
 from gamenight_client.scenes.typed_moves import (
-    IllegalMove,
-    NotAMove,
-    UnfinishedMove,
     how_to_move,
     read_move,
     split,

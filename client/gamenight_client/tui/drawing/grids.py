@@ -2,15 +2,15 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from string import ascii_lowercase
 
 from rich.cells import cell_len
 from textual.content import Content
 
 from gamenight_client.scenes.signs import SIDES, tile_colours
+from gamenight_client.tui.drawing.chequered import chequered_sizes
 from gamenight_client.tui.drawing.layout import MUTED, TONES, Space, centred, pressing, widest
 from gamenight_client.tui.drawing.word_grids import word_sizes
-from gamenight_protocol.scenes.scene import Cell, Grid, pieces
+from gamenight_protocol.scenes.scene import Cell, Grid, column_labels, pieces, row_labels
 
 _RACK, _HOLE, _LANDING = "#3b78e7", "#2d62c6", "#8fb4f7"
 _CLOTH, _SQUARE, _OFFERED = "#1f7a4d", "#1a6841", "#5fb98a"
@@ -24,7 +24,8 @@ _Size = Callable[[Cell], list[Content]]
 
 def draw_grid(grid: Grid, space: Space) -> list[Content]:
     sizes = {"marks": _mark_sizes, "discs": _disc_sizes, "tiles": _tile_sizes, "words": word_sizes}
-    for lines in sizes[grid.look](grid, space):
+    draw = chequered_sizes if grid.chequered and space.colour else sizes[grid.look]
+    for lines in draw(grid, space):
         if len(lines) <= space.height and widest(lines) <= space.width:
             break
     return lines
@@ -69,7 +70,7 @@ def _lined_up(grid: Grid, space: Space, draw: _Size, *, rule: str = "") -> list[
     cells = [[draw(cell) for cell in row] for row in grid.rows]
     columns, edge = cells[0][0][0].cell_length, Content.styled(rule, MUTED)
     plain = grid.look == "tiles" and all(cell.action is None for cell in pieces(grid))
-    margin = 0 if grid.drop or plain else len(str(len(cells))) + 1
+    margin = 0 if grid.drop or plain else max(map(len, row_labels(grid))) + 1
 
     def across(label: str, parts: list[Content], between: Content) -> Content:
         if grid.drop:
@@ -85,14 +86,15 @@ def _lined_up(grid: Grid, space: Space, draw: _Size, *, rule: str = "") -> list[
     lines = [] if plain else [across("", names, Content(" " * len(rule)))]
     for number, (row, drawn) in enumerate(zip(grid.rows, cells, strict=True), start=1):
         lines += ruling(*"├┼┤") if number > 1 else ruling(*"╭┬╮")
+        label = row_labels(grid)[number - 1]
         for part in range(height := len(drawn[0])):
             parts = [space.pointer.clickable(c, d[part]) for c, d in zip(row, drawn, strict=True)]
-            lines.append(across(str(number) if part == (height - 1) // 2 else "", parts, edge))
+            lines.append(across(label if part == (height - 1) // 2 else "", parts, edge))
     return lines + ruling(*"╰┴╯")
 
 
 def _column_name(grid: Grid, space: Space, column: int, columns: int) -> Content:
-    name = str(column + 1) if grid.drop else ascii_lowercase[column]
+    name = str(column + 1) if grid.drop else column_labels(grid)[column]
     if grid.drop and column == space.pointer.column:
         pointed = f"▼ {name} ▼" if columns >= len(name) + 4 else f"▼{name}"
         return Content.styled(centred(pointed, columns), TONES["accent"])

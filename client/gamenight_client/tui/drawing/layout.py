@@ -58,8 +58,14 @@ class Pointer:
     """Of a grid into which pieces drop."""
     passed_over: Collection[int] = ()
     """The pieces that cannot be picked, in a hand of which some can."""
+    picked: Collection[int] = ()
+    """Those that are picked for a move which is not yet made."""
+    targets: Collection[int] = ()
+    """The cells to which the picked piece may go."""
 
-    def clickable(self, piece: Piece, content: Content) -> Content:
+    def clickable(self, piece: Piece, content: Content, *, shows_pick: bool = False) -> Content:
+        if id(piece) in self.picked and not shows_pick:
+            content = content.stylize("reverse underline")
         if piece is self.piece:
             content = content.stylize(CURSOR)
         return pressing(self.keys[id(piece)], content) if id(piece) in self.keys else content

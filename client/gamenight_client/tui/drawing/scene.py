@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import groupby, zip_longest
 from textwrap import wrap
 
@@ -50,8 +51,8 @@ def draw_scene(
 ) -> Picture:
     """The footer goes beneath the table."""
     groups = [node if isinstance(node, Group) else Group("", [node]) for node in scene.table]
-    sections = [(kind, list(run)) for kind, run in groupby(groups, _kind)]
-    felt = any(kind == "hands" for kind, _ in sections)
+    felt = any(_kind(group) == "hands" for group in groups)
+    sections = [(kind, list(run)) for kind, run in groupby(groups, partial(_kind, felt=felt))]
     width = max(1, min(space.width - 2, WIDEST_TEXT_COLUMNS))
     drawn = [_words(run, width, felt) if kind == "words" else [] for kind, run in sections]
     if is_staged(scene):
@@ -60,18 +61,26 @@ def draw_scene(
     pictures = [place for place, (kind, _) in enumerate(sections) if kind in ("boards", "hands")]
     lists = [place for place, (kind, _) in enumerate(sections) if kind == "answers"]
     # Beside a picture, a list is as short as it can be, and the gaps give way too.
-    gaps = 0 if pictures and lists else len(drawn) - 1
+    gaps = 0 if pictures and lists else len(sections) - 1
     for done, place in enumerate(lists):
         left = 1 if pictures else (space.height - sum(map(len, drawn)) - gaps)
         share = replace(space, height=left // (len(lists) - done))
         drawn[place] = _lists(sections[place][1], share, felt)
-    for done, place in enumerate(pictures):
-        (kind, run), left = sections[place], space.height - sum(map(len, drawn)) - gaps
-        share = replace(space, height=max(1, left // (len(pictures) - done)))
-        drawn[place] = draw_hands(run, share) if kind == "hands" else _boards(run, share, felt)
+    hands = [place for place in pictures if sections[place][0] == "hands"]
+    boards = [place for place in pictures if place not in hands]
+    if hands:
+        # Larger cards are worth more than the gaps.
+        left = (space.height - sum(map(len, drawn))) * len(hands) // len(pictures)
+        runs = [sections[place][1] for place in hands]
+        for place, table in zip(hands, draw_hands(runs, replace(space, height=left)), strict=True):
+            drawn[place] = table
+    for done, place in enumerate(boards):
+        left = space.height - sum(map(len, drawn)) - gaps
+        share = replace(space, height=max(1, left // (len(boards) - done)))
+        drawn[place] = _boards(sections[place][1], share, felt)
     across = max(map(widest, drawn), default=0)
     lines: list[Content] = []
-    is_tight = bool(lists) and sum(map(len, drawn)) + len(drawn) - 1 > space.height
+    is_tight = sum(map(len, drawn)) + len(drawn) - 1 > space.height
     for block in drawn:
         margin = 0 if felt else (across - widest(block)) // 2
         lines += [BLANK] if lines and not is_tight else []
@@ -116,12 +125,15 @@ def _lists(groups: Sequence[Group], space: Space, felt: bool) -> list[Content]:
     return lines
 
 
-def _kind(group: Group) -> str:
+def _kind(group: Group, *, felt: bool = False) -> str:
+    """At a card table, a player who holds no cards still has a place among the hands."""
     if any(isinstance(node, Grid) for node in group.nodes):
         return "boards"
     if any(isinstance(node, Cards | Dice) for node in group.nodes):
         return "hands"
-    return "answers" if any(isinstance(node, Answers) for node in group.nodes) else "words"
+    if any(isinstance(node, Answers) for node in group.nodes):
+        return "answers"
+    return "hands" if felt and (group.note or group.muted) else "words"
 
 
 def _boards(groups: Sequence[Group], space: Space, felt: bool) -> list[Content]:
@@ -156,14 +168,16 @@ def _board(group: Group, space: Space, felt: bool) -> list[Content]:
     lines = [line for grid in grids for line in draw_grid(grid, replace(space, height=height))]
     width = widest(lines)
     if _kind(rest := Group("", others)) == "hands":
-        below = draw_hands([rest], replace(space, height=1))
+        (below,) = draw_hands([[rest]], replace(space, height=1))
     else:
         below = _words([rest], width, felt)
     return [*([fit(_title(group), width)] if group.title else []), *lines, *below]
 
 
 def _title(group: Group) -> Content:
-    return Content.styled(f"▶ {group.title}" if group.active else group.title, "bold")
+    title = f"▶ {group.title}" if group.active else group.title
+    note = f"  {group.note}" if group.note else ""
+    return Content.assemble((title, MUTED if group.muted else "bold"), (note, MUTED))
 
 
 def _words(groups: Sequence[Group], width: int, felt: bool) -> list[Content]:

@@ -64,7 +64,7 @@ class RoomPage(Page):
         super().__init__()
         self._model, self._actions = actions.model, actions
         self._solo = actions.launch.solo
-        self._controls = Controls(actions, self._ask_for_move)
+        self._controls = Controls(actions, self._ask_for_move, self.redraw)
         self._board, self._status = Board(), Status()
         self._entry = Entry(actions)
         self._aside = Static(id="aside", classes="panel")
