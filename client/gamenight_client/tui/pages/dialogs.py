@@ -109,15 +109,23 @@ class Confirm(Dialog):
         super().__init__(question.title)
         self._text = question.text
         self.answer: asyncio.Future[bool] = asyncio.Future()
+        self._is_mid_word = False
+        """The r of a typed "raise 250" asks to resign, and its Enter must not agree to that."""
 
     def body(self) -> Iterable[Widget]:
         yield Static(Content(self._text))
 
     def keys(self) -> list[Key]:
+        yes, no = ("y", "n escape enter") if self._is_mid_word else ("y enter", "n escape")
         return [
-            Key("y enter", partial(self.close, partial(self._settle, True)), "yes", once=True),
-            Key("n escape", partial(self.close, partial(self._settle, False)), "no", once=True),
+            Key(yes, partial(self.close, partial(self._settle, True)), "yes", once=True),
+            Key(no, partial(self.close, partial(self._settle, False)), "no", once=True),
         ]
+
+    def press(self, name: str, *, doubled: bool = False) -> bool:
+        is_answer = super().press(name, doubled=doubled)
+        self._is_mid_word |= len(name) == 1 and not is_answer
+        return is_answer
 
     def on_unmount(self) -> None:
         """Whatever closes it without a yes, such as a move to another room, means no."""
