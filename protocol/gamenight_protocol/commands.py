@@ -5,13 +5,24 @@ from typing import Annotated, Any, Literal, TypeAlias, final
 from msgspec import Meta, Struct
 
 from gamenight_protocol.limits import MAX_BOARDS
-from gamenight_protocol.terms import Format, Level, Order
+from gamenight_protocol.terms import Format, Level, Order, SteeringOrder
 
 Bytes32: TypeAlias = Annotated[bytes, Meta(min_length=32, max_length=32)]
 MatchId: TypeAlias = Annotated[int, Meta(ge=0, le=2**63 - 1)]
 TournamentId: TypeAlias = MatchId
 PageNumber: TypeAlias = Annotated[int, Meta(ge=1, le=2**31 - 1)]
-FormName: TypeAlias = Literal["create", "change", "quick_match", "alone", "tournament"]
+FormName: TypeAlias = Literal[
+    "create",
+    "change",
+    "quick_match",
+    "alone",
+    "tournament",
+    "everyone",
+    "mute",
+    "unmute",
+    "ban",
+    "unban",
+]
 
 
 class Command(
@@ -101,6 +112,9 @@ class QuickMatch(RoomRequest, tag="quick_match"):
 
 class ChangeGame(RoomRequest, tag="change_game"):
     """The owner, between matches, gives the room another game or other settings."""
+
+    split: bool = False
+    """Whether those who do not fit go to new tables of that game, in place of the queue."""
 
 
 class Join(Command, tag="join"):
@@ -283,6 +297,19 @@ class ReleaseRound(Command, tag="release_round"):
     tournament: TournamentId
 
 
+class BecomeHost(Command, tag="become_host"):
+    """Take the host's controls, with the code from `gamenight admin host`."""
+
+    code: str
+
+
+class Steer(Command, tag="steer"):
+    """An order from a player who has the host's controls."""
+
+    order: SteeringOrder
+    subject: str = ""
+
+
 @final
 class Admin(Command, tag="admin"):
     """An order from the host. It needs no `hello`: the key is the authority."""
@@ -332,6 +359,8 @@ PlayerCommand: TypeAlias = (
     | ReplayPairing
     | HoldRound
     | ReleaseRound
+    | BecomeHost
+    | Steer
     | Open
     | Submit
     | Ping

@@ -14,6 +14,7 @@ class ErrorCode(StrEnum):
     NAME_TAKEN = auto()
     IS_THAT_YOU = auto()
     MOVED = auto()
+    ASK_THE_HOST = auto()
     BAD_TOKEN = auto()
     BAD_CODE = auto()
     BAD_PASSWORD = auto()

@@ -360,6 +360,18 @@ class PlayerStatus(Struct, frozen=True):
     """Nil while disconnected."""
     room: str | None
     muted: bool
+    host: bool = False
+
+
+class NewTable(Struct, frozen=True):
+    room: str
+    people: Sequence[str]
+    bots: int
+
+
+class Ban(Struct, frozen=True):
+    name: str
+    address: str | None
 
 
 class Report(Message, tag="report", frozen=True, omit_defaults=True):
@@ -371,6 +383,15 @@ class Report(Message, tag="report", frozen=True, omit_defaults=True):
     players: Sequence[PlayerStatus] | None = None
     code: str | None = None
     """With `done`, for `reclaim`."""
+    host_code: str | None = None
+    """With `done`, for `host`."""
+    tables: Sequence[NewTable] | None = None
+    """With `done` and `stayed`, for `everyone`."""
+    stayed: dict[str, list[str]] | None = None
+    """The names of those who were not moved, by the reason."""
+    matches: Sequence[MatchSummary] | None = None
+    tournaments: Sequence[TournamentSummary] | None = None
+    bans: Sequence[Ban] | None = None
 
 
 class Ok(Message, tag="ok", frozen=True):

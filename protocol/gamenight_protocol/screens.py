@@ -50,7 +50,7 @@ class Offer(Part, frozen=True):
     key: str = ""
     subject: str = ""
     """Tells offers of one name apart: a player, a room's code or a bot's level."""
-    place: Literal["main", "button", "menu"] = "button"
+    place: Literal["main", "button", "menu", "host"] = "button"
     confirm: Confirmation | None = None
     """A question to ask before sending it."""
     field: Field | None = None

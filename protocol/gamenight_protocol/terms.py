@@ -20,19 +20,25 @@ FORMATS: dict[Format, str] = {
     "swiss": "Swiss",
 }
 
+SteeringOrder: TypeAlias = Literal[
+    "everyone", "announce", "pause", "resume", "mute", "unmute", "ban", "unban"
+]
+"""The orders that can be undone and give nothing away, which a host's phone may give too."""
+
 Order: TypeAlias = Literal[
+    SteeringOrder,
     "status",
     "rooms",
     "players",
-    "announce",
-    "mute",
-    "unmute",
+    "matches",
+    "tournaments",
+    "bans",
+    "host",
+    "unhost",
     "kick",
     "close",
     "lock",
     "unlock",
-    "pause",
-    "resume",
     "new-evening",
     "strike",
     "void",

@@ -3,7 +3,7 @@
 from typing import get_args
 
 from gamenight_protocol import messages
-from gamenight_protocol.terms import LEVELS, Format, Order
+from gamenight_protocol.terms import LEVELS, Format, Order, SteeringOrder
 from tests.support.hosting import ADMIN_KEY
 
 NAMES = (
@@ -62,6 +62,7 @@ ANYTHING = dict.fromkeys(
 ) | dict.fromkeys(["list_matches", "get_record", "get_standings", "get_scoreboard"], 1)
 ANYTHING |= dict.fromkeys(["go", "readmit", "open", "give_time"], 2)
 ANYTHING["get_reclaim_code"] = 2
+ANYTHING |= {"steer": 1, "become_host": 1}
 
 
 class Actor:
@@ -72,7 +73,8 @@ class Actor:
         self.competitive = competitive
         """Whether tournaments come into their head."""
         self.line = self.tournament = None
-        self.token = self.code = self.room = self.state = None
+        self.token = self.code = self.room = self.state = self.host_code = None
+        self.is_host = False
         self.name = luck.choice(NAMES)
         self.bot = luck.random() < 0.25
         self.is_guest = luck.random() < 0.4
@@ -96,6 +98,10 @@ class Actor:
                 self._pass_on(message.code, message.name)
             case messages.Report(code=str(code)):
                 self._pass_on(code, message.done.partition("'s code")[0])
+            case messages.Report(host_code=str(code)):
+                for actor in self.company:
+                    if message.done.startswith(f"{actor.name}'s "):
+                        actor.host_code = code
             case messages.Error(code="bad_code"):
                 self.code = None
             case messages.Left():
@@ -136,6 +142,10 @@ class Actor:
     def _inclinations(self):
         if not self.line.welcomed:
             return {"hello": 1}
+        if self.host_code:
+            return {"become_host": 1}
+        if self.is_host and self._one_in(6):
+            return {"steer": 1}
         if self.competitive and self.tournament is None and not self.on_turn and self._one_in(2):
             return {"enter_tournament" if self._tournaments("entering") else "create_tournament": 1}
         if self.tournament and self.tournament.phase == "entering" and self._one_in(2):
@@ -166,7 +176,14 @@ class Actor:
             case "quick_match":
                 return self._terms() | {"gather": pick([True, False])}
             case "change_game":
-                return self._terms()
+                return self._terms() | {"split": self._one_in(2)}
+            case "become_host":
+                code, self.host_code, self.is_host = self.host_code, None, bool(self.host_code)
+                return {"code": code or "a guess"}
+            case "steer":
+                order = pick([*get_args(SteeringOrder), "resume", "unban", "everyone"])
+                subject = pick(list(OPTIONS)) if order == "everyone" else self._name()
+                return {"order": order, "subject": subject}
             case "open":
                 screen = pick([None, "lobby", "tournament", "standings", "podium", *["big"] * 5])
                 return {"screen": screen, "boards": 2}
@@ -201,13 +218,15 @@ class Actor:
             case "remove" | "readmit":
                 return {"name": self._name()}
             case "admin":
-                order = pick([*get_args(Order), "unlock", "resume", "close", "void", *["kick"] * 2])
+                likelier = ["unlock", "resume", "close", "void", *["kick", "unban", "host"] * 2]
+                order = pick([*get_args(Order), *likelier, "everyone"])
                 finished = self.luck.randint(1, max(match, 1))
                 subjects = {"close": self._code(), "void": finished, "cancel": self._tournament()}
                 pairing = f"{self._tournament()} {self._entrant()}"
                 subjects |= dict.fromkeys(["award", "draw", "replay"], pairing)
                 subjects["strike"] = f"{self._code()} 1"
                 subjects["release"] = self._tournament()
+                subjects |= {"everyone": pick(list(OPTIONS)), "matches": ""}
                 subject = str(subjects.get(order, self._name()))
                 key = "a guess" if self._one_in(8) else ADMIN_KEY
                 return {"key": key, "order": order, "subject": subject}

@@ -167,7 +167,7 @@ def do_nothing(*_):
         (room_banner, "_ready_clock", do_nothing, "a clock is not shown"),
         (Announcer, "reseated", do_nothing, "without a notice"),
         (Broadcast, "_send_about_room", send_without_redrawing, "a stale screen"),
-        (Absence, "extend", lambda *_, ready: None, "lost time by being away"),
+        (Absence, "extend", lambda *_, ready: None, "by being away"),
         (Deadlines, "postpone_ready", do_nothing, "forfeited by being away"),
         (Hub, "tick", put_out_whoever_is_away, "lost their place by being away"),
         (Director, "follow_presence", stay_a_no_show, "back in vain"),

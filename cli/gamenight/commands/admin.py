@@ -10,7 +10,12 @@ from gamenight_protocol.terms import Order
 
 AsJson = Annotated[bool, flag("AS_JSON", None, "Print JSON.", "--json")]
 _SUBJECTS = {
+    "everyone": "GAME",
     "announce": "TEXT",
+    "ban": "NAME",
+    "unban": "NAME",
+    "host": "NAME",
+    "unhost": "NAME",
     "mute": "NAME",
     "unmute": "NAME",
     "kick": "NAME",
@@ -24,6 +29,8 @@ _SUBJECTS = {
     "replay": "ID NAME",
     "release": "ID",
 }
+_LISTS = {"NAME": "players", "CODE": "rooms", "MATCH": "matches", "ID": "tournaments"}
+"""By the first word of a subject: the order that lists those."""
 
 
 def admin(
@@ -40,17 +47,24 @@ def admin(
     status          connections, players, rooms and matches
     rooms           every room, unlisted ones too
     players         who is connected or seated, and from where
+    matches [N]     the latest results with their numbers, or those before N
+    tournaments     tonight's tournaments, with their ids
+    bans            who is banned, and from where
+    everyone GAME   seat all who are not in a match; settings may follow: timer=30
+    host NAME       make a code that puts the controls on that player's screen,
+                    until `unhost NAME`
     announce TEXT   tell everyone
     mute NAME       stop a player's chat and typed answers, until `unmute NAME`
     kick NAME       withdraw and disconnect a player
-    admit [NAME]    let in a guest who is asked "Is that you?", or list them
+    ban NAME        kick a player and keep them out, until `unban NAME`
+    admit [NAME]    let in a guest who waits at the door, or list them
     reclaim NAME    make a code that gets a player their name and seat back
     close CODE      close a room
     strike CODE N   take the answer that has this number off that room's screens
     lock            admit no new players, until `unlock`
     pause           stop every timer and house bot, until `resume`
     new-evening     show everyone the podium, and clear the scoreboard
-    void MATCH      strike a result; `gamenight replay` lists their numbers
+    void MATCH      strike a result
     cancel ID       call a tournament off
     award ID NAME   give a player their pairing in that tournament
     draw ID NAME    call their pairing a draw
@@ -60,9 +74,11 @@ def admin(
     from gamenight.hosting import admin_key, orders
     from gamenight.tables import show_json
 
-    if order in _SUBJECTS and not subject:
-        raise BadParameter(f"say `gamenight admin {order} {_SUBJECTS[order]}`.")
-    if subject and order not in (*_SUBJECTS, "admit"):
+    if order in _SUBJECTS and order != "everyone" and not subject:  # The server lists its games.
+        listing = "bans" if order == "unban" else _LISTS.get(_SUBJECTS[order].split()[0])
+        finding = f" See `gamenight admin {listing}`." if listing else ""
+        raise BadParameter(f"say `gamenight admin {order} {_SUBJECTS[order]}`.{finding}")
+    if subject and order not in (*_SUBJECTS, "admit", "matches"):
         raise BadParameter(f"`gamenight admin {order}` takes nothing after it.")
     report = orders.send(admin_key.data_folder(data), order, " ".join(subject or []))
     if as_json:

@@ -72,6 +72,16 @@ async def submit(context: Context, typed: str, form: FormName) -> None:
     await context.model.settled()
 
 
+async def submit_for_guest(context: Context, name: str, form: FormName) -> None:
+    if not name:
+        shown = await context.fetch(Open("form", form=form), FormScreen)
+        names = (option.value for option in shown.fields[0].options if option.value)
+        name = await context.prompts.ask(f"Who: {listed(names, 'or')}?")
+    if name:
+        shown = await context.fetch(Open("form", form=form, values={"name": name}), FormScreen)
+        await context.actions.take(shown.offers[0])
+
+
 async def _interview(context: Context, form: FormName, values: dict[str, str]) -> dict[str, str]:
     """Each answer is checked by opening the form with it. Enter keeps the usual value."""
     shown = await context.fetch(Open("form", form=form, values=values), FormScreen)

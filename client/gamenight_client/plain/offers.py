@@ -29,9 +29,9 @@ def usages(screen: Screen) -> dict[str, tuple[str, str]]:
         first, argument = offers[0], "|".join(offer.subject for offer in offers if offer.subject)
         label = "" if folded(first.label) == first.subject else listings.sentence(first.label)
         if first.field:
-            argument = first.field.name.upper()
+            argument = "TEXT" if first.field.name == "subject" else first.field.name.upper()
         elif "form" in first.command:
-            argument = "GAME"
+            argument = "NAME" if _is_about_a_guest(first) else "GAME"
         elif argument and not first.subject:
             argument = f"[{argument}]"
         elif first.place == "menu" and isinstance(screen, TournamentScreen):
@@ -44,6 +44,9 @@ def usages(screen: Screen) -> dict[str, tuple[str, str]]:
 
 async def take(context: Context, screen: Screen, name: str, typed: str = "") -> None:
     offer, fields = _pick(context, screen, name, typed), {}
+    if _is_about_a_guest(offer):
+        await forms.submit_for_guest(context, typed, offer.command["form"])
+        return
     if "form" in offer.command:
         await forms.submit(context, typed, offer.command["form"])
         return
@@ -59,6 +62,10 @@ async def take(context: Context, screen: Screen, name: str, typed: str = "") -> 
         await context.actions.take(offer, ask=True, **fields)
     if offer.command["type"] == "open" and isinstance(context.model.sheet, TournamentScreen):
         context.screen.say(*listings.tournament(context.model.sheet))
+
+
+def _is_about_a_guest(offer: Offer) -> bool:
+    return "name" in offer.command.get("values", ())
 
 
 def _pick(context: Context, screen: Screen, name: str, typed: str) -> Offer:

@@ -16,8 +16,9 @@ from gamenight_protocol.wording import folded
 
 ASK_AGAIN_SECONDS = 2
 
-_NEEDS_PROOF = (ErrorCode.IS_THAT_YOU, ErrorCode.MOVED)
+_NEEDS_PROOF = (ErrorCode.IS_THAT_YOU, ErrorCode.MOVED, ErrorCode.ASK_THE_HOST)
 _HOW_TO_ANSWER = "Is that you? Wait for the host, type a code, or type no to pick another name."
+_HOW_TO_WAIT = "Wait for the host, or type no to pick another name."
 _YES = ("", "y", "yes")
 _NO = ("n", "no")
 
@@ -96,7 +97,8 @@ class _SignIn:
     async def _prove(self, refusal: Refused) -> Model | None:
         """Ask for a code, and meanwhile keep trying, in case the host lets the player in."""
         self.was_questioned = True
-        asking = asyncio.create_task(self.prompts.ask_code(f"{refusal} {_HOW_TO_ANSWER}"))
+        how = _HOW_TO_WAIT if refusal.code == ErrorCode.ASK_THE_HOST else _HOW_TO_ANSWER
+        asking = asyncio.create_task(self.prompts.ask_code(f"{refusal} {how}"))
         try:
             while not (await asyncio.wait([asking], timeout=ASK_AGAIN_SECONDS))[0]:
                 if model := await self._try_again():

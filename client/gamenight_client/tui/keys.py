@@ -54,6 +54,7 @@ _CAPS = {
     "plus": "+",
     "minus": "-",
     ALERT_KEY: "Ctrl-G",
+    "ctrl+k": "Ctrl-K",
     "left": "←",
     "right": "→",
     "up": "↑",

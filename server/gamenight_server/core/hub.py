@@ -10,6 +10,7 @@ from gamenight_protocol.errors import ErrorCode, Refused
 from gamenight_protocol.messages import Error, Ok
 from gamenight_server.core.commands.admin import handle_order
 from gamenight_server.core.commands.dispatch import check
+from gamenight_server.core.commands.everyone import seat_latecomer
 from gamenight_server.core.commands.guesses import Guesses
 from gamenight_server.core.commands.hello import greet
 from gamenight_server.core.commands.sender import Sender
@@ -129,3 +130,5 @@ class Hub:
         if room := self.lobby.room_of.get(player):
             arrivals.welcome_back(room, player)
         self.evening.welcome_back(player)
+        if hello.screens and hello.screens.seen:
+            seat_latecomer(self.evening, player)

@@ -32,6 +32,8 @@ _DESCRIPTIONS: Final = {
     "reclaim_codes": "the reclaim code of player {0}",
     "names": "the last visit of player {0}",
     "retired_tokens": "a former token of player {1}",
+    "bans": "the ban of player {0} ({1})",
+    "hosts": "a guest's right to the host's controls",
     "backlog": "the changes of commit {0}",
 }
 _SEQUENCES: Final = frozenset({"moves", "rounds", "backlog"})

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from msgspec.structs import astuple
 
 from gamenight_protocol.text import name_key
-from gamenight_server.core.world.journal import StoredCode, StoredPlayer
+from gamenight_server.core.world.journal import StoredBan, StoredCode, StoredPlayer
 from gamenight_server.core.world.lookalikes import skeleton
 from gamenight_server.storage.backlog import Backlog
 from gamenight_server.storage.transaction import Transaction
@@ -74,6 +74,24 @@ class SqlitePlayers:
 
     def muted(self) -> list[StoredPlayer]:
         return self._where("muted")
+
+    def bans(self) -> list[StoredBan]:
+        return [StoredBan(*row) for row in self._sql.rows("bans")]
+
+    def save_ban(self, ban: StoredBan) -> None:
+        self._sql.put("bans", *astuple(ban))
+
+    def forget_ban(self, player: int) -> None:
+        self._sql.write("DELETE FROM bans WHERE player = ?", player)
+
+    def host_tokens(self) -> list[bytes]:
+        return [token_hash for (token_hash,) in self._sql.rows("hosts")]
+
+    def set_host(self, token_hash: bytes, is_host: bool) -> None:
+        if is_host:
+            self._sql.put("hosts", token_hash)
+        else:
+            self._sql.write("DELETE FROM hosts WHERE token_hash = ?", token_hash)
 
     def is_locked(self) -> bool:
         return bool(self._backlog.facts.get("locked"))

@@ -160,6 +160,15 @@ MIGRATIONS: Final = (
         checksum INTEGER
     ) WITHOUT ROWID;
     """,
+    """
+    CREATE TABLE bans (
+        player INTEGER PRIMARY KEY,
+        name TEXT NOT NULL,
+        address TEXT,
+        checksum INTEGER
+    );
+    CREATE TABLE hosts (token_hash BLOB PRIMARY KEY, checksum INTEGER) WITHOUT ROWID;
+    """,
 )
 
 

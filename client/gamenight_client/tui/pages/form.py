@@ -20,6 +20,7 @@ from gamenight_protocol.screens import Field, FormScreen
 LISTED_FIELDS = 10
 LABEL_COLUMNS = 22
 VALUE_COLUMNS = 14
+NAME_COLUMNS = 26
 
 
 class FormSheet(Dialog):
@@ -35,6 +36,8 @@ class FormSheet(Dialog):
         self._edits: dict[str, str] = {}
         self._fresh = True
         """Whether the next letter replaces the field's text."""
+        self._sought = ""
+        """The letters that were typed to find an option."""
         given = shown.offers[0].command["values"]
         self._row = next((n for n, field in enumerate(shown.fields) if field.name not in given), 0)
 
@@ -67,7 +70,8 @@ class FormSheet(Dialog):
             text = next((option.label for option in field.options if option.value == text), text)
         else:
             text = text[1 - VALUE_COLUMNS :] + ("_" if here else "")
-        value = fit(text.center(VALUE_COLUMNS), VALUE_COLUMNS, "reverse" if here else "bold")
+        width = VALUE_COLUMNS if self.shown.game else NAME_COLUMNS
+        value = fit(text.center(width), width, "reverse" if here else "bold")
         less, more = (" ◀ ", " ▶ ") if field.options else ("   ", "   ")
         return Content.assemble(
             pressing(f"{row}:0", label),
@@ -80,6 +84,8 @@ class FormSheet(Dialog):
         row, count = fields.index(self._field), len(fields)
         values = submit.command["values"] | {field.name: self._value(field) for field in fields}
         filled_in = replace(submit, command=submit.command | {"values": values})
+        if not self.shown.game:  # It is about a guest, and acts on the one whom its label names.
+            filled_in = submit
         return [
             *offer_keys(self.app, self._actions, [filled_in]),
             Key("down tab", partial(self._touch, (row + 1) % count, 0), "choose", "↑ ↓"),
@@ -109,14 +115,20 @@ class FormSheet(Dialog):
             form = self.shown.offers[0].command["form"]
             self.attempt(self._actions.send(Open("form", form=form, values=shape)))
 
+    def _seek(self, field: Field, letter: str) -> str | None:
+        """The first option that begins with all that was typed, or else with this letter."""
+        for sought in (letter if self._fresh else self._sought + letter, letter):
+            for option in field.options:
+                if option.value and option.label.casefold().startswith(sought.casefold()):
+                    self._sought = sought
+                    return option.value
+        return None
+
     def typed(self, event: events.Key) -> None:
         field, letter = self._field, event.character or ""
         text = self._value(field)
         if field.options and event.is_printable:
-            starts = (
-                each for each in field.options if each.label.lower().startswith(letter.lower())
-            )
-            self._edit(next((option.value for option in starts), text))
+            self._edit(self._seek(field, letter) or text)
         elif not field.options and event.key == "backspace":
             self._edit(text[:-1])
         elif event.is_printable:

@@ -34,6 +34,8 @@ def offer_keys(
     for names, sharing in by_key.items():
         first, look = sharing[0], looks.get(sharing[0].name, Look())
         label = _in_lower_case(first.label) if look.label is None else look.label
+        if first.place == "host":
+            label = "host"
         run = partial(_choose, app, actions, capitalised(label), sharing)
         keys.append(Key(names, run, label, once=True, spare=look.spare))
     return keys

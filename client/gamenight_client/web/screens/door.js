@@ -12,7 +12,7 @@ const CODE_HELP = "On your other device, choose “Move to another device” in 
 /** Whichever step a player has reached. @param {Model} model @param {SignIn} signIn */
 export function playerDoor(model, signIn) {
   if (signIn.confirming) return confirmCode(signIn);
-  if (signIn.question) return isThatYou(signIn);
+  if (signIn.question) return signIn.isStranger ? askTheHost(signIn) : isThatYou(signIn);
   if (model.ended?.code === "moved") return moved(signIn);
   const cancel = signIn.currentName && model.welcome && button("Cancel", () => signIn.cancel());
   const who = { ...signIn.who, code: signIn.code };
@@ -83,6 +83,16 @@ function isThatYou(signIn) {
       h("button.button.main", {}, "Use the code"),
     ),
   );
+}
+
+/** @param {SignIn} signIn */
+function askTheHost(signIn) {
+  const body = [
+    h("h2", {}, "Ask the host to let you in"),
+    h("p", { role: "alert" }, signIn.question),
+    button("Pick another name", () => signIn.startAfresh()),
+  ];
+  return frame("nod", h("div.card-form", {}, body));
 }
 
 /** @param {SignIn} signIn */

@@ -4,12 +4,14 @@
 import { h } from "../ui/dom.js";
 import { form, valuesOf } from "../ui/parts.js";
 import { rules } from "./lobby_sheets.js";
+import { take } from "./offers.js";
 
 /** A field with more help than this takes a whole row. */
 const SHORT_HELP_CHARACTERS = 50;
 
 /** @param {Player} player @param {Wire.FormScreen} screen */
-export function formSheet({ model, actions }, { title, game, fields, offers: [offer] }) {
+export function formSheet(player, { title, game, fields, offers: [offer] }) {
+  const { model, actions } = player;
   /** Only the fields that shape the form are sent, since the others may then be gone. */
   const reshape = (/** @type {{target: {form: HTMLFormElement}}} */ { target }) => {
     const filled = valuesOf(target.form);
@@ -17,16 +19,17 @@ export function formSheet({ model, actions }, { title, game, fields, offers: [of
     const { form } = /** @type {Wire.Submit} */ (offer.command);
     model.link.request({ type: "open", screen: "form", form, values: Object.fromEntries(shaping) });
   };
+  // A form without a game is about a guest, and acts on the one whom its button names.
   const settings = form(
     "settings",
-    (values) => actions.take(offer, { values }),
+    (values) => (game ? actions.take(offer, { values }) : take(player, offer)),
     fields.map((each) => field(each, each.reshapes ? reshape : undefined)),
     h("button.button.main.big", {}, offer.label),
   );
   return {
     title,
     key: "form",
-    body: [settings, h("h3", {}, "How to play"), rules(model.game(game))],
+    body: [settings, game && [h("h3", {}, "How to play"), rules(model.game(game))]],
   };
 }
 

@@ -5,7 +5,7 @@
 import { h } from "../ui/dom.js";
 import { avatar, button, counted, icon, listed, logo, named, panel } from "../ui/parts.js";
 import { chat, chatButton, hasRoomForChat } from "./chat.js";
-import { compactButtons, entry, except, offerButtons, only, take } from "./offers.js";
+import { compactButtons, entry, except, hostControls, offerButtons, only, take } from "./offers.js";
 import { ranking } from "./ranking.js";
 
 /** @param {Player} player @param {Wire.LobbyScreen} screen @param {Child} alert */
@@ -22,6 +22,7 @@ export function lobby(player, screen, alert) {
       "main",
       {},
       alert,
+      host(player, screen),
       tables(player, screen),
       contested && tournaments(player, screen),
       games(player, screen),
@@ -35,6 +36,12 @@ export function lobby(player, screen, alert) {
       panel("Here now", people(screen.people), others),
     ),
   );
+}
+
+/** @param {Player} player @param {Wire.LobbyScreen} screen */
+function host(player, { offers }) {
+  const controls = offerButtons(player, hostControls(offers));
+  return controls.length > 0 && panel("Host", h("div.row", {}, controls));
 }
 
 /** @param {string[]} names */
@@ -85,7 +92,9 @@ function tables(player, { rooms, more_rooms, offers }) {
     if (!offer.field || offer.confirm) return offerButtons(player, [offer]);
     return entry(offer.field, (fields) => player.actions.take(offer, fields));
   };
-  const shown = except(offers, "tournament", "standings").filter(({ place }) => place !== "menu");
+  const shown = except(offers, "tournament", "standings").filter(
+    ({ place = "button" }) => place === "button",
+  );
   return panel(
     "Tables",
     h("ul.rows", {}, rooms.map(table)),

@@ -7,20 +7,28 @@ import { button, form, icon, iconButton, mainButton } from "../ui/parts.js";
 
 /** By an offer's name. One that is not here is drawn all the same. @type {Record<string, Icon>} */
 const ICONS = {
+  announce: "chat",
   award: "trophy",
+  ban: "close",
   bot: "bot",
   change: "swap",
   create: "sliders",
   draw: "equal",
+  everyone: "people",
   leave: "back",
+  mute: "bell",
   new: "flag",
   pause: "pause",
+  "pause-all": "pause",
   remove: "close",
   replay: "swap",
   resign: "flag",
   resume: "play",
+  "resume-all": "play",
   strike: "close",
   tournament: "trophy",
+  unban: "tick",
+  unmute: "tick",
   wait: "clock",
   watch: "eye",
 };
@@ -30,6 +38,9 @@ export const only = (offers, ...names) => offers.filter(({ name }) => names.incl
 
 /** @param {Wire.Offer[]} offers @param {string[]} names Those that the layout puts elsewhere. */
 export const except = (offers, ...names) => offers.filter(({ name }) => !names.includes(name));
+
+/** @param {Wire.Offer[]} offers */
+export const hostControls = (offers) => offers.filter(({ place }) => place === "host");
 
 /** Keyed by this, a button that says something else is another node, and gets no stray press. */
 const keyOf = (/** @type {Wire.Offer} */ offer) => `${offer.name} ${offer.subject} ${offer.label}`;
@@ -61,7 +72,8 @@ export function take(player, offer) {
 /** A line for an offer's one value. @param {Wire.Field} field @param {(fields: object) => unknown} send */
 export function entry({ name, label, value, numeric }, send) {
   const props = { name, value, placeholder: label, "aria-label": label, autocomplete: "off" };
-  const keyboard = { autocapitalize: "characters", inputmode: numeric && "numeric" };
+  const autocapitalize = name === "subject" ? "sentences" : "characters";
+  const keyboard = { autocapitalize, inputmode: numeric && "numeric" };
   const input = h("input", { ...props, ...keyboard, required: true });
   return form("inline", send, input, h("button.button", {}, "Go"));
 }

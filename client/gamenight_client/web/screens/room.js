@@ -95,7 +95,9 @@ function gathering(player, room) {
 /** What is nearest the thumb: the moves, and the offers. @param {Player} player @param {Wire.RoomScreen} room */
 function dock(player, room) {
   const { position, banner } = player.model;
-  const offers = room.offers.filter((offer) => offer.place !== "menu" && !isAboutSeats(offer));
+  const isInMenu = (/** @type {Wire.Offer} */ { place, name }) =>
+    place === "menu" || (place === "host" && name !== "host");
+  const offers = room.offers.filter((offer) => !isInMenu(offer) && !isAboutSeats(offer));
   if (position && room.playing) {
     // The way to the tournament is in the menu too, and the table needs the space.
     const buttons = offerButtons(player, except(offers, "tournament"));

@@ -3,7 +3,7 @@
 /** @import {Player} from "../player.js" */
 import { openChat } from "./chat.js";
 import { moveItem, rulesSheet, soundItem } from "./lobby_sheets.js";
-import { except, menuItem, menuItems, only, take } from "./offers.js";
+import { except, hostControls, menuItem, menuItems, only, take } from "./offers.js";
 import { invitation, isAboutSeats, seats } from "./seats.js";
 
 /** What a key does on the screen or sheet in front. @param {Player} player @param {string} key */
@@ -23,8 +23,13 @@ export function shortcut(player, key) {
 export function roomMenu(player) {
   const { room } = player.model;
   if (!room) return undefined;
-  const offers = room.offers.filter((offer) => offer.place !== "main" && !isAboutSeats(offer));
+  const controls = hostControls(room.offers);
+  const offers = room.offers.filter(
+    (offer) => offer.place !== "main" && !controls.includes(offer) && !isAboutSeats(offer),
+  );
   const body = [
+    except(controls, "host").length > 0 &&
+      menuItem(player, "sliders", "Host's controls", () => showHostControls(player)),
     menuItem(player, "rules", "Rules", () => player.open(() => rulesSheet(player))),
     menuItem(player, "people", "Players and invitation", () => showPeople(player)),
     menuItems(player, except(offers, "leave")),
@@ -33,6 +38,14 @@ export function roomMenu(player) {
     menuItems(player, only(offers, "leave")),
   ];
   return { title: `Room ${room.room}`, body };
+}
+
+/** @param {Player} player */
+function showHostControls(player) {
+  player.open(() => {
+    const controls = hostControls(player.model.main?.offers ?? []);
+    return { title: "Host's controls", body: menuItems(player, controls) };
+  });
 }
 
 /** @param {Player} player */

@@ -16,6 +16,8 @@ export class SignIn {
   confirming = false;
   /** The server's words, while it waits for a code or for the host to say who this is. */
   question = "";
+  /** Whether it is about a ban on their address, and not about who they are. */
+  isStranger = false;
   /** Why the last code was refused. */
   problem = "";
   /** Whether the token here is that of someone who has moved to another device. */
@@ -108,7 +110,8 @@ export class SignIn {
       this.#model.ended = null; // It answers a try from before the guest started afresh.
       return;
     }
-    if (code === "is_that_you" || (code === "moved" && this.#moved)) {
+    this.isStranger = code === "ask_the_host";
+    if (this.isStranger || code === "is_that_you" || (code === "moved" && this.#moved)) {
       this.question = message;
     } else if (code === "bad_code" && this.question) {
       this.problem = message;

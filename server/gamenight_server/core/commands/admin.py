@@ -6,25 +6,35 @@ from typing import assert_never
 
 from gamenight_protocol.codec import encode
 from gamenight_protocol.commands import Admin
-from gamenight_protocol.errors import CloseCode, ErrorCode, Refused
-from gamenight_protocol.messages import Announcement, PlayerStatus, Report, ServerStatus
-from gamenight_protocol.text import clean_chat, excerpt
+from gamenight_protocol.errors import ErrorCode, Refused
+from gamenight_protocol.messages import Ban, PlayerStatus, Report, ServerStatus
+from gamenight_protocol.text import excerpt
 from gamenight_protocol.wording import listed
+from gamenight_server.core.commands import steering
 from gamenight_server.core.commands.guesses import same_secret
-from gamenight_server.core.commands.striking import strike_all_by, striking
+from gamenight_server.core.commands.striking import striking
 from gamenight_server.core.commands.tournament import release_step
 from gamenight_server.core.evening import rulings
 from gamenight_server.core.evening.director import Director
 from gamenight_server.core.evening.evening import Evening
 from gamenight_server.core.evening.wording import pairing_in_words
 from gamenight_server.core.lobby.lobby import Lobby
+from gamenight_server.core.lobby.reclaiming import CODE_SECONDS
 from gamenight_server.core.room.descriptions import summary_of
-from gamenight_server.core.world.limits import MAX_REPORTED
+from gamenight_server.core.world.limits import MAX_LISTED, MAX_REPORTED
 from gamenight_server.core.world.namesakes import distinct_names, with_number
 from gamenight_server.core.world.sessions import Player, Session
 
 MAX_ID_DIGITS = 18
 MAX_NAMESAKES_TOLD = 10
+
+_LISTS: dict[str, str] = {
+    ErrorCode.NO_SUCH_ROOM: "rooms",
+    ErrorCode.NO_SUCH_PLAYER: "players",
+    ErrorCode.NO_SUCH_MATCH: "matches",
+    ErrorCode.NO_SUCH_TOURNAMENT: "tournaments",
+}
+"""By the error: the order that lists what was not found."""
 
 log = logging.getLogger("gamenight")
 
@@ -38,15 +48,36 @@ def handle_order(
         problem = "That is not this server's key. Use the data folder that `gamenight host` uses."
         raise Refused(ErrorCode.BAD_PASSWORD, problem)
     session.is_host = True
-    report = _carry_out(evening, session, command, uptime_seconds, connections)
-    world.outbox.send(session, encode(report))
+
+    def answer(report: Report) -> None:
+        world.outbox.send(session, encode(report))
+        if report.done:
+            steering.redraw_hosts(evening.lobby)
+
+    try:
+        if report := _carry_out(evening, session, command, answer, uptime_seconds, connections):
+            answer(report)
+    except Refused as refusal:
+        if refusal.code not in _LISTS or "gamenight admin" in refusal.message:
+            raise
+        listing = {"unban": "bans", "admit": "admit"}.get(command.order, _LISTS[refusal.code])
+        raise Refused(refusal.code, f"{refusal} See `gamenight admin {listing}`.") from None
 
 
 def _carry_out(
-    evening: Evening, session: Session, command: Admin, uptime_seconds: float, connections: int
-) -> Report:
+    evening: Evening,
+    session: Session,
+    command: Admin,
+    answer: steering.Answer,
+    uptime_seconds: float,
+    connections: int,
+) -> Report | None:
+    """An order that returns no report gives it to `answer`, now or later."""
     lobby = evening.lobby
     match command.order:
+        case "everyone" | "announce" | "pause" | "resume" | "mute" | "unmute" | "ban" | "unban":
+            steering.carry_out(evening, command.order, command.subject, answer)
+            return None
         case "status":
             return Report(status=_status(lobby, uptime_seconds, connections))
         case "rooms":
@@ -56,6 +87,19 @@ def _carry_out(
             players = list(islice(lobby.roster, MAX_REPORTED))
             names = distinct_names((player.id, player.name) for player in players)
             return Report(players=[_player_status(lobby, each, names[each.id]) for each in players])
+        case "matches":
+            typed, results = command.subject, lobby.world.journal.results
+            before = _id("match", typed, ErrorCode.NO_SUCH_MATCH) if typed else None
+            return Report(matches=results.summaries(before, MAX_LISTED))
+        case "tournaments":
+            return Report(tournaments=evening.tournaments.summaries())
+        case "bans":
+            names = lobby.roster.bans.names()
+            return Report(bans=[Ban(names[ban.player], ban.address) for ban in lobby.roster.bans])
+        case "host":
+            return _invite_host(lobby, lobby.roster.named(command.subject))
+        case "unhost":
+            done = _dismiss_host(lobby, lobby.roster.here_or_lately(command.subject))
         case "reclaim":
             return _reclaim(lobby, command.subject)
         case "admit" if not command.subject:
@@ -63,18 +107,10 @@ def _carry_out(
             return Report(done=f"Asking to be let in: {waiting or 'nobody'}.")
         case "admit":
             done = f"{lobby.roster.claims.admit(command.subject)} is let in."
-        case "announce":
-            done = _announce(evening, clean_chat(command.subject))
-        case "mute" | "unmute":
-            player = lobby.roster.named(command.subject)
-            lobby.roster.set_muted(player, command.order == "mute")
-            done = f"{player.name} {'is muted' if player.muted else 'can chat again'}."
-            if player.muted:
-                strike_all_by(player, lobby)
-            told = "The host has muted you." if player.muted else "You can chat again."
-            lobby.world.notices.tell(player, told)
         case "kick":
-            done = _kick(evening, lobby.roster.named(command.subject))
+            player = lobby.roster.named(command.subject)
+            steering.kick(evening, player, "The host has removed you.")
+            done = f"{player.name} is removed."
         case "close":
             room = lobby.find(command.subject, session)
             room.close()
@@ -100,8 +136,6 @@ def _carry_out(
             director = _tournament(evening, command.subject)
             release_step(director)()
             done = f"Tournament {director.id} goes on."
-        case "pause" | "resume":
-            done = _set_paused(evening, command.order == "pause")
         case _:
             assert_never(command.order)
     log.info("Host: %s", done)
@@ -152,7 +186,7 @@ def _status(lobby: Lobby, uptime_seconds: float, connections: int) -> ServerStat
 def _player_status(lobby: Lobby, player: Player, name: str) -> PlayerStatus:
     address = player.session.peer.address if player.session else None
     room = lobby.room_of[player].code if player in lobby.room_of else None
-    return PlayerStatus(name, player.bot, address, room, player.muted)
+    return PlayerStatus(name, player.bot, address, room, player.muted, player in lobby.roster.hosts)
 
 
 def _reclaim(lobby: Lobby, name: str) -> Report:
@@ -173,29 +207,22 @@ def _reclaim(lobby: Lobby, name: str) -> Report:
     return Report(done=done, code=given.code)
 
 
-def _announce(evening: Evening, text: str) -> str:
-    evening.announce(text, Announcement(text))
-    return f"Announced: {text}"
+def _invite_host(lobby: Lobby, player: Player) -> Report:
+    if player.bot or not player.session:
+        problem = f"{player.name} is {'a program' if player.bot else 'not connected'}."
+        raise Refused(ErrorCode.NOT_ALLOWED, f"{problem} Join from your phone or terminal first.")
+    if player in lobby.roster.hosts:
+        return Report(done=f"{player.name} has the host's controls already.")
+    code = lobby.roster.hosts.invite(player)
+    lobby.world.notices.tell(player, "Enter the code that the host's computer shows.")
+    done = f"{player.name}'s code is {code}. It works once, within {CODE_SECONDS // 60} minutes."
+    return Report(done=done, host_code=code)
 
 
-def _set_paused(evening: Evening, paused: bool) -> str:
-    host_pause = evening.lobby.world.host_pause
-    if paused == host_pause.active:
-        return f"Play is {'already' if paused else 'not'} paused."
-    news = "Play is paused: the timers and house bots stand still." if paused else "Play goes on."
-    evening.announce(news, Announcement(news, paused))
-    host_pause.set(paused)
-    return news
-
-
-def _kick(evening: Evening, player: Player) -> str:
-    lobby, outbox, session = evening.lobby, evening.lobby.world.outbox, player.session
-    lobby.roster.mark_kicked(player)
-    strike_all_by(player, lobby)
-    if room := lobby.room_of.get(player):
-        room.put_out(room.seating.member(player), "removed")
-    evening.withdraw(player)
-    if session:
-        outbox.dismiss(session, CloseCode.REMOVED, "The host has removed you.")
-        lobby.sign_out(player)
-    return f"{player.name} is removed."
+def _dismiss_host(lobby: Lobby, player: Player) -> str:
+    hosts = lobby.roster.hosts
+    if not (player in hosts or hosts.is_invited(player)):
+        raise Refused(ErrorCode.NO_SUCH_PLAYER, f"{player.name} does not have the host's controls.")
+    hosts.dismiss(player)
+    lobby.world.notices.tell(player, "You no longer have the host's controls.")
+    return f"{player.name} no longer has the host's controls."

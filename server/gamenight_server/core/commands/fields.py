@@ -1,7 +1,7 @@
 """A form's fields: what each shows, and reading what was picked or typed in it."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from gamenight_protocol.errors import ErrorCode, Refused
@@ -32,6 +32,14 @@ class Fields:
         name = self._unread.pop("game", "") or usual
         options = [Option(game.name, game.title) for game in games.values()]
         self.shown.append(Field("game", "Game", name, options, reshapes=True))
+        return name
+
+    def guest(self, names: Sequence[str], help: str) -> str:
+        """Empty until one is picked. A name that is not listed is for the order to look up."""
+        name = self._unread.pop("name", "")
+        shown = names if not name or name in names else [name, *names]
+        options = [Option("", "Pick a name"), *(Option(each, each) for each in shown)]
+        self.shown.append(Field("name", "Who", name, options, help, reshapes=True))
         return name
 
     def reserve(self, names: Iterable[str]) -> None:

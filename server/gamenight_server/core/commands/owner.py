@@ -10,12 +10,14 @@ from gamenight_protocol.errors import ErrorCode, Refused
 from gamenight_protocol.terms import Level
 from gamenight_protocol.text import excerpt, name_key
 from gamenight_server.core.commands.sender import Handlers, Sender, Step
+from gamenight_server.core.lobby.moving import Move, bots_for, in_groups, table_sizes
 from gamenight_server.core.room import arrivals, queue
 from gamenight_server.core.room.announcer import game_in_words
 from gamenight_server.core.room.room import Room
 from gamenight_server.core.room.seating import Member
 from gamenight_server.core.room.settings import settings_from
 from gamenight_server.core.world.limits import ALLOWANCE_SECONDS, HOLDING_UP_SECONDS
+from gamenight_server.core.world.sessions import Player
 
 
 def add_bot(sender: Sender, command: commands.AddBot) -> Step:
@@ -88,12 +90,17 @@ def room_to_change(sender: Sender) -> Room:
 
 
 def change_game(sender: Sender, command: commands.ChangeGame, bots: Sequence[Level] = ()) -> Step:
-    """The room's people stay together. `bots` gives each house bot a level of its own."""
+    """Those who do not fit queue, or split off. `bots` gives each house bot its own level."""
     room, most = room_to_change(sender), sender.world.max_spectators
     seating, old = room.seating, room.settings
     wanted = settings_from(command, sender.world)
     new = replace(wanted, unlisted=old.unlisted, practice=old.practice)
-    if len(seating.clients) + len(seating.spectators) - new.max_seats > most:
+    groups = _split_off(room, sender.player, new.max_seats) if command.split else []
+    leaving = [player for group in groups for player in group]
+    if groups:
+        sender.lobby.check_space(len(groups))
+    seated = min(new.max_seats, len(seating.clients) + len(seating.queue) - len(leaving))
+    if len(seating.clients) + len(seating.spectators) - len(leaving) - seated > most:
         problem = f"With so few seats, more would wait than the limit of {most} spectators."
         raise Refused(ErrorCode.ROOM_FULL, problem)
 
@@ -101,12 +108,31 @@ def change_game(sender: Sender, command: commands.ChangeGame, bots: Sequence[Lev
         from_round_one = new.game != old.game or new.options != old.options
         room.rounds.start_over(from_round_one=from_round_one)
         seating.start_over(from_round_one=from_round_one)
+        for player in leaving:
+            seating.stand_up(player)
         moves = queue.reseat(seating, new.min_seats, new.max_seats)
-        arrivals.adopt(room, sender.player, new, bots or [command.level] * command.bots)
+        levels = [*(bots or [command.level] * command.bots)]
+        if groups:
+            levels += [command.level] * (bots_for(seated, new, len(levels)) - len(levels))
+        arrivals.adopt(room, sender.player, new, levels)
         room.announcer.new_game(sender.player, game_in_words(room.spec.title, room.variant, new))
         room.announcer.reseated(moves, "It has too few seats for everyone.")
+        why = f"{sender.player.name} has split room {room.code} into tables of {room.spec.title}."
+        Move(sender.lobby, new, why, has_gone, command.bots).start(groups)
+
+    def has_gone(player: Player) -> str | None:
+        return None if player in seating.spectators else "gone elsewhere"
 
     return change
+
+
+def _split_off(room: Room, owner: Player, max_seats: int) -> list[list[Player]]:
+    """The groups that go to other tables. The owner, programs and those who are offline stay."""
+    players = [player for player in (*room.seating.clients, *room.seating.queue) if player.session]
+    free = [player for player in players if not player.bot and player is not owner]
+    here, *_ = table_sizes(len(players), max_seats)
+    staying = max(here - (len(players) - len(free)), 0)
+    return in_groups(free, [staying, *table_sizes(len(free) - staying, max_seats)])[1:]
 
 
 HANDLERS: Handlers = {

@@ -1,4 +1,4 @@
-"""Guests who say that they are a known player, and wait for the host to agree."""
+"""Guests who wait for the host's nod: to be a known player, or to pass a ban on their address."""
 
 import logging
 import shlex
@@ -7,7 +7,6 @@ from typing import Final
 
 from gamenight_protocol.errors import ErrorCode, Refused
 from gamenight_protocol.text import excerpt, name_key
-from gamenight_server.core.world.sessions import Player
 from gamenight_server.core.world.world import World
 
 CLAIM_SECONDS: Final = 5 * 60
@@ -20,7 +19,8 @@ log = logging.getLogger("gamenight")
 
 @dataclass
 class Claim:
-    player: int
+    player: int | None
+    """None for a stranger, who asks only to come in."""
     name: str
     address: str
     number: int
@@ -29,7 +29,12 @@ class Claim:
     admitted: bool = False
 
     def __str__(self) -> str:
-        return f"{self.name} {self.number} (from {self.address})"
+        stranger = ", a banned guest's address" if self.player is None else ""
+        return f"{self.name} {self.number} (from {self.address}{stranger})"
+
+    @property
+    def advice(self) -> str:
+        return f"ask the host to run `{self.order}` (your number is {self.number})"
 
     @property
     def order(self) -> str:
@@ -46,19 +51,19 @@ class Claims:
         self._world = world
         self._by_secret: dict[str, Claim] = {}
 
-    def make(self, secret: str, player: Player, address: str) -> Claim | None:
+    def make(self, secret: str, player: int | None, name: str, address: str) -> Claim | None:
         """Make or renew a claim. Return None if too many are waiting, and push out none of them."""
         self._drop_expired()
         expires_at = self._world.calendar() + CLAIM_SECONDS
         claim = self._by_secret.get(secret)
-        if claim and claim.player == player.id:
+        if claim and (claim.player, claim.name) == (player, name):
             claim.expires_at = expires_at
             return claim
         self.withdraw(secret)
         neighbours = sum(each.address == address for each in self._by_secret.values())
         if len(self._by_secret) >= MAX_CLAIMS or neighbours >= MAX_CLAIMS_PER_ADDRESS:
             return None
-        claim = Claim(player.id, player.name, address, self._unused_number(), expires_at)
+        claim = Claim(player, name, address, self._unused_number(), expires_at)
         self._by_secret[secret] = claim
         log.info("Someone asks to be %s. To let them in: %s", claim, claim.order)
         return claim

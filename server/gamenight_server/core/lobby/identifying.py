@@ -1,6 +1,7 @@
 """Deciding which player a `hello` is from, and what they are called."""
 
 import hmac
+from ipaddress import ip_address
 from typing import Final, NamedTuple
 
 from gamenight_protocol.commands import Hello
@@ -15,6 +16,7 @@ from gamenight_server.core.world.sessions import Player
 from gamenight_server.core.world.world import World
 
 TOKEN_BYTES: Final = 20
+BANNED: Final = "The host has banned you."
 
 
 class Identity(NamedTuple):
@@ -27,9 +29,18 @@ class Identity(NamedTuple):
 
 def identify(world: World, roster: Roster, hello: Hello, address: str) -> Identity:
     """Raises `Refused`, which may leave a claim for the host to admit."""
+    identity = _identify(world, roster, hello, address)
+    _check_bans(roster, hello, identity, address)
+    return identity
+
+
+def _identify(world: World, roster: Roster, hello: Hello, address: str) -> Identity:
     if hello.token is not None and hello.code is not None:
         raise Refused(ErrorCode.BAD_MESSAGE, "Say hello with a token or a code, not both.")
     holder = None if hello.token is None else roster.with_token(hello.token)
+    if holder and holder in roster.bans:
+        roster.bans.note_attempt(holder, address)
+        raise Refused(ErrorCode.NOT_ALLOWED, BANNED)
     if hello.visit:
         _check_lock(roster, holder)
         return _newcomer(world, roster, hello, world.random_bytes(TOKEN_BYTES).hex())
@@ -76,11 +87,14 @@ def _proven(roster: Roster, hello: Hello, address: str) -> Player | None:
             return None
         code = ErrorCode.IS_THAT_YOU
         question = f"There is already a player called {player.name}. If that is you,"
-    claim = roster.claims.make(hello.secret, player, address) if hello.secret else None
+    if any(ban.player == player.id for ban in roster.bans.at(address)):
+        raise Refused(ErrorCode.NOT_ALLOWED, BANNED)
+    secret = hello.secret
+    claim = roster.claims.make(secret, player.id, player.name, address) if secret else None
     if claim and claim.admitted:
         return player
-    nod = f"to run `{claim.order}` (your number is {claim.number})" if claim else "for help"
-    raise Refused(code, f"{question} ask the host {nod}, or give a code from your other device.")
+    nod = claim.advice if claim else "ask the host for help"
+    raise Refused(code, f"{question} {nod}, or give a code from your other device.")
 
 
 def _newcomer(world: World, roster: Roster, hello: Hello, token: str) -> Identity:
@@ -142,6 +156,40 @@ def _check_not_in_use(
 def _check_lock(roster: Roster, known: Player | None) -> None:
     if roster.locked and (known is None or known.kicked):
         raise Refused(ErrorCode.NOT_ALLOWED, "The host has locked this server to new players.")
+
+
+def _check_bans(roster: Roster, hello: Hello, identity: Identity, address: str) -> None:
+    """Only strangers are stopped at a banned guest's address. Someone who was kicked is one."""
+    player, name = identity.player, identity.name
+    if player in roster.bans:
+        raise Refused(ErrorCode.NOT_ALLOWED, BANNED)
+    if not roster.bans.at(address):
+        return
+    known = roster.with_token(hello.token) if hello.token else None
+    known = known or roster.recall(player.id)
+    # A new token means that a code or the host has vouched for them.
+    if known and (not known.kicked or hash_token(identity.token) != player.token_hash):
+        player.only_looks = known.only_looks
+        return
+    if _is_loopback(address) and (hello.visit or (hello.bot and hello.screens)):
+        player.only_looks = True  # The host's own big screen, standings and replays go on working.
+        return
+    # A program may have no secret. It is then known by its address and the name that it asks for.
+    asked = name if player.kicked else clean_name(hello.name)
+    secret = hello.secret or f"{address} {name_key(asked)}"
+    claim = roster.claims.make(secret, None, asked, address)
+    if not (claim and claim.admitted and claim.address == address):
+        nod = claim.advice if claim else "ask the host for help"
+        problem = f"Someone who had this address is banned. To come in, {nod}."
+        raise Refused(ErrorCode.ASK_THE_HOST, problem)
+    roster.claims.withdraw(secret)
+
+
+def _is_loopback(address: str) -> bool:
+    try:
+        return ip_address(address.removeprefix("::ffff:")).is_loopback
+    except ValueError:
+        return False
 
 
 def _is_guest(hello: Hello) -> bool:

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 
 from gamenight_protocol.errors import ErrorCode, Refused
 from gamenight_protocol.limits import ROOM_CODE_ALPHABET, ROOM_CODE_LENGTH
@@ -26,6 +27,17 @@ MOST_ROOMS_POSSIBLE = len(ROOM_CODE_ALPHABET) ** ROOM_CODE_LENGTH // 2
 log = logging.getLogger("gamenight")
 
 
+@dataclass
+class Summons:
+    """The host's last order for everyone to play a game, kept for those who slept through it."""
+
+    settings: RoomSettings
+    ends_at: float
+    told: set[int]
+    rooms: list[str] = field(default_factory=list)
+    under_way: bool = True
+
+
 class Lobby(RoomListener):
     """It knows of each room only what that reports."""
 
@@ -36,6 +48,7 @@ class Lobby(RoomListener):
         self.roster = Roster(world, self.room_of)
         self.listing = Listing(world, self.roster)
         self.chat = ChatLog()
+        self.summons: Summons | None = None
         self._allowances = Allowances()
         self._listeners: Sequence[RoomListener] = (self, self.listing, ResultsKeeper(world))
         self._unsaved: dict[Room, None] = {}
@@ -73,9 +86,9 @@ class Lobby(RoomListener):
     def people_outside(self) -> Iterator[Player]:
         return (player for player in self.roster.people if player not in self.room_of)
 
-    def check_space(self) -> None:
+    def check_space(self, rooms: int = 1) -> None:
         limit = min(self.world.max_rooms, MOST_ROOMS_POSSIBLE)
-        if len(self.rooms) >= limit:
+        if len(self.rooms) + rooms > limit:
             problem = f"This server has reached its limit of {limit} rooms. Join one, or try later."
             raise Refused(ErrorCode.SERVER_FULL, problem)
 

@@ -18,6 +18,10 @@ def bare_code(typed: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", typed))).upper()
 
 
+def dashed(code: str) -> str:
+    return f"{code[: CODE_LENGTH // 2]}-{code[CODE_LENGTH // 2 :]}"
+
+
 @dataclass(eq=False)
 class _Pending:
     stored: StoredCode
@@ -43,8 +47,7 @@ class ReclaimCodes:
         stored = StoredCode(player.id, code, round(self._world.calendar()) + CODE_SECONDS)
         self._world.journal.players.save_code(stored)
         self._await(stored)
-        half = CODE_LENGTH // 2
-        return ReclaimCode(player.name, f"{code[:half]}-{code[half:]}", CODE_SECONDS)
+        return ReclaimCode(player.name, dashed(code), CODE_SECONDS)
 
     def owner(self, typed: str) -> int | None:
         """The id of the player whose code this is, however it is spaced and in any case."""

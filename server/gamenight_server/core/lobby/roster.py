@@ -8,7 +8,9 @@ from itertools import chain
 from gamenight_protocol.errors import CloseCode, ErrorCode, Refused
 from gamenight_protocol.recognition import Challenge, hash_token
 from gamenight_protocol.text import excerpt, name_key
+from gamenight_server.core.lobby.bans import Bans
 from gamenight_server.core.lobby.claims import Claims
+from gamenight_server.core.lobby.hosts import Hosts
 from gamenight_server.core.lobby.reclaiming import ReclaimCodes
 from gamenight_server.core.room.room import Room
 from gamenight_server.core.world.journal import StoredPlayer
@@ -37,6 +39,8 @@ class Roster:
         self._kept: Counter[Player] = Counter()
         self.codes = ReclaimCodes(world)
         self.claims = Claims(world)
+        self.bans = Bans(self._stored)
+        self.hosts = Hosts(world)
         if self._stored.server_id() is None:
             self._stored.set_server_id(int.from_bytes(world.random_bytes(8)) >> 1)
         self.server_id = f"{self._stored.server_id():016x}"
@@ -63,6 +67,7 @@ class Roster:
         self.refile(player)
         if not player.bot:
             self.people[player] = None
+            self.bans.note_arrival(player, session.peer.address)
             self._stored.note_visit(player.stored(), int(self._world.calendar()))
             verb = "is back" if stored else "joined"
             log.info("%s %s from %s.", name, verb, session.peer.address)
@@ -148,23 +153,30 @@ class Roster:
         player.muted = muted
         self._stored.save(player.stored())
 
-    def mark_kicked(self, player: Player) -> None:
-        player.kicked = True
+    def set_kicked(self, player: Player, kicked: bool) -> None:
+        player.kicked = kicked
         self._stored.save(player.stored())
 
     def set_locked(self, locked: bool) -> None:
         self.locked = locked
         self._stored.set_locked(locked)
 
+    def muted(self) -> list[Player]:
+        return [self._player(stored) for stored in self._stored.muted()]
+
     def named(self, name: str) -> Player:
         """Whoever holds the name, or else someone who is away: numbered, a spectator, or muted."""
         key = name_key(name)
         if player := self._by_name.get(key) or self._numbered(name):
             return player
-        for player in chain(self, map(Player.restore, self._stored.muted())):
+        for player in chain(self, self.muted()):
             if name_key(player.name) == key:
-                return self._by_token.get(player.token_hash, player)
+                return player
         raise Refused(ErrorCode.NO_SUCH_PLAYER, f"Nobody here is called {excerpt(name)}.")
+
+    def here_or_lately(self, name: str) -> Player:
+        """As `named`, or else the person who last had the name."""
+        return self.using(name) or self.owner_of(name) or self.named(name)
 
     def ever_named(self, name: str) -> list[Player]:
         """All who might be meant, however long ago they left. Whoever holds the name is first."""
@@ -185,6 +197,7 @@ class Roster:
 
     def _replace_token(self, player: Player, token_hash: bytes) -> None:
         self.codes.cancel(player.id)
+        self.hosts.dismiss(player)
         self._by_token.pop(player.token_hash, None)
         if not player.bot:
             self._stored.retire_token(player.token_hash, player.id)

@@ -11,9 +11,9 @@ from gamenight_server.core.world.journal import RoomSettings
 from gamenight_server.core.world.sessions import Player
 
 
-def seat(room: Room, player: Player, bots: int = 0) -> None:
+def seat(room: Room, player: Player, bots: int = 0, *, quietly: bool = False) -> None:
     room.seating.seat(player)
-    if room.settings.tournament is None:  # A tournament announces its own pairings.
+    if not (quietly or room.settings.tournament):  # A tournament announces its own pairings.
         room.announcer.report_to_others(player, f"{player.name} sits down.")
     for _ in range(min(bots, room.seating.free_seats)):
         room.seating.add_bot(room.settings.level)

@@ -81,7 +81,7 @@ class Room:
         self.seating = Seating(settings.min_seats, settings.max_seats)
         self.rounds = Rounds(world, code, secret)
         self.held = settings.tournament is not None
-        """At a tournament's table, no match starts until the tournament says `proceed`."""
+        """No match starts until `proceed`: at a tournament's table, or while people are moved."""
         self.pause = Pause(world.host_pause, self.seating, organised=bool(settings.tournament))
         self.announcer = Announcer(world.notices, code, self.seating)
         self.chat = ChatLog()
@@ -159,7 +159,11 @@ class Room:
         self.review()
 
     def fill_seats(self) -> None:
-        if self.seating.queue and (moves := queue.fill_seats(self.seating)).seated:
+        if (
+            self.seating.queue
+            and not self.held
+            and (moves := queue.fill_seats(self.seating)).seated
+        ):
             self.announcer.reseated(moves)
             self.deadlines.ask_anew()
 
@@ -232,18 +236,22 @@ class Room:
             self.announcer.report_to_others(member.player, f"{member.name} is ready.")
             self.changed()
 
+    def hold(self) -> None:
+        self.held = True
+
     def proceed(self) -> None:
         if self.held:
             self.held = False
+            self.fill_seats()
             self.changed()
             self.review()
 
     @property
     def _can_start(self) -> bool:
-        if not self.seating.all_ready:
+        if self.held or not self.seating.all_ready:
             return False
         if self.settings.tournament:
-            return not self.held
+            return True
         return self.seating.attended and not self.deadlines.gathering
 
     def seat_in_match(self, player: Player) -> tuple[Turns, Seat]:
@@ -406,8 +414,8 @@ class Room:
         self.time.update(self.settings, self.rounds.running, self.held, now)
         if deadlines.for_ready < inf and not was_waiting:
             self.announcer.call_the_unready()
-        if (owner := self.seating.owner) is not self._owner:
-            if owner and self._owner and not self.settings.tournament:
+        if (owner := self.seating.owner) is not self._owner and not self.held:
+            if owner and self._owner and self.seating.plays(owner) and not self.settings.tournament:
                 self.announcer.new_owner(owner)
             self._owner = owner
         if deadlines.first < inf:
@@ -424,7 +432,7 @@ class Room:
         """Start a match, or close, if it is time to."""
         seating = self.seating
         wanted = seating.clients or (self.rounds.running and seating.spectators)
-        if not (wanted or self.settings.tournament):
+        if not (wanted or self.held or self.settings.tournament):
             self.close()
         elif self.rounds.running is None and self._can_start:
             self._start_match()

@@ -19,6 +19,7 @@ from gamenight_server.core.room.descriptions import summary_of
 from gamenight_server.core.room.room import Room
 from gamenight_server.core.screens import alert
 from gamenight_server.core.screens.guest import Guest, made
+from gamenight_server.core.screens.host import host_offers
 from gamenight_server.core.screens.standings import last_evening, tonight
 
 MOST_ROOMS = 24
@@ -44,7 +45,7 @@ def lobby_screen(guest: Guest) -> LobbyScreen:
         last_evening=last_evening(guest),
         people=people,
         more_people=here - len(people),
-        offers=offers,
+        offers=[*offers, *host_offers(guest)],
     )
 
 

@@ -12,6 +12,7 @@ from gamenight_server.core.room.room import Room
 from gamenight_server.core.room.seating import Member
 from gamenight_server.core.screens import alert, room_banner
 from gamenight_server.core.screens.guest import Guest, made
+from gamenight_server.core.screens.host import host_offers
 
 MOST_LISTED = 30
 MOST_IN_A_TALLY = 8
@@ -55,7 +56,7 @@ def room_screen(guest: Guest, room: Room) -> RoomScreen:
         queue=queue,
         watching=len(seating.spectators) - len(seating.queue),
         tally=_tally(room),
-        offers=offers,
+        offers=[*offers, *host_offers(guest)],
         refusals=guest.take_refusals(),
     )
 

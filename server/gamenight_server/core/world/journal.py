@@ -25,6 +25,12 @@ class StoredPlayer(Struct, frozen=True):
     kicked: bool
 
 
+class StoredBan(Struct, frozen=True):
+    player: int
+    name: str
+    address: str | None
+
+
 class StoredCode(Struct, frozen=True):
     player: int
     code: str
@@ -228,6 +234,13 @@ class Players(Protocol):
         """Whether this person has any result, or has been seen since then."""
 
     def muted(self) -> list[StoredPlayer]: ...
+    def bans(self) -> list[StoredBan]: ...
+    def save_ban(self, ban: StoredBan) -> None: ...
+    def forget_ban(self, player: int) -> None: ...
+    def host_tokens(self) -> list[bytes]:
+        """The hashes of the tokens that have the host's controls."""
+
+    def set_host(self, token_hash: bytes, is_host: bool) -> None: ...
     def is_locked(self) -> bool: ...
     def set_locked(self, locked: bool) -> None: ...
     def server_id(self) -> int | None: ...

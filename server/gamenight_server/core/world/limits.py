@@ -23,6 +23,9 @@ MAX_MOVES_OUT_OF_TURN: Final = 1_000
 MOST_IN_A_SMALL_ROOM: Final = 12
 MAX_BARRED: Final = 100
 MAX_REPORTED: Final = 20_000
+MAX_GUESTS_TO_PICK: Final = 500
+PEOPLE_MOVED_AT_ONCE: Final = 12
+SUMMONS_SECONDS: Final = 5 * 60
 
 MAX_CHAT_LINES_KEPT: Final = 30
 MAX_NOTICES_KEPT: Final = 10
@@ -48,6 +51,7 @@ UPDATE_BYTES_PER_SECOND: Final = 4_000_000
 CHAT: Final = Rate("chat lines", burst=20, per_second=2)
 PAUSES: Final = Rate("pauses", burst=50, per_second=1)
 RULINGS: Final = Rate("rulings", burst=50, per_second=1)
+ORDERS: Final = Rate("orders", burst=20, per_second=1)
 LOBBY_NEWS: Final = Rate("new rooms told to the lobby", burst=3, per_second=0.5)
 ARRIVALS: Final = Rate("arrivals in one room", burst=500, per_second=10)
 UPDATES: Final = Rate("updates of a scoreboard or a tournament", burst=20, per_second=5)

@@ -83,6 +83,8 @@ class Player:
     session: Session | None = None
     accepted: tuple[str, ...] = ()
     """The games whose rules they have accepted."""
+    only_looks: bool = False
+    """A program that was let past a ban on its address, and so may not play or chat."""
 
     @property
     def present(self) -> bool:
