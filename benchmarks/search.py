@@ -25,12 +25,27 @@ from gamenight_protocol.terms import LEVELS
 from gamenight_server.bots.plugin_bots import strategies_for
 from gamenight_server.bots.strategy import Situation, Strategy, choose_at_random
 from gamenight_server.core.match.match import Match
+from gamenight_server.games import Rules, Seat
+from gamenight_server.games.liars_dice import Action, LiarsDice, State
 from gamenight_server.games.rules import AnyRules
 from gamenight_server.plugins import load_file
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 MOST_SECONDS_PER_MOVE = 1.0
 LEAST_SHARE_OF_LIARS_DICE = 0.8
+
+
+class SearchedDice(LiarsDice):
+    """Without its own bots, and the pauses that the search cannot follow."""
+
+    deadline = Rules.deadline
+    choose_for_bot = Rules.choose_for_bot
+
+    def apply(self, state: State, seat: Seat, action: Action) -> State:
+        return self.time_up(super().apply(state, seat, action))
+
+    def estimate_for_bot(self, state: State) -> tuple[int, ...]:
+        return state.dice_left
 
 
 @dataclass
@@ -118,14 +133,13 @@ def tictactoe(matches: int = 500) -> bool:
 
 
 def liars_dice(matches: int = 100) -> bool:
-    hard = against_random(load_file(EXAMPLES / "liars_dice.py")[0], matches)
+    hard = against_random(SearchedDice(), matches)
     wins_enough = hard.outcomes["win"] >= LEAST_SHARE_OF_LIARS_DICE * matches
     return wins_enough and max(hard.thinking) < MOST_SECONDS_PER_MOVE
 
 
 def levels(matches: int = 40) -> bool:
-    for file in ("tictactoe.py", "liars_dice.py"):
-        rules = load_file(EXAMPLES / file)[0]
+    for rules in (load_file(EXAMPLES / "tictactoe.py")[0], SearchedDice()):
         play(rules, "normal", "easy", matches)
         play(rules, "hard", "normal", matches)
     play(rules, "hard", "odds", matches)

@@ -11,7 +11,9 @@ from gamenight_server.games.connect4 import Connect4
 from gamenight_server.games.connect4 import bots as connect4
 from gamenight_server.games.game2048 import Game2048
 from gamenight_server.games.game2048 import bots as game2048
+from gamenight_server.games.hearts import Hearts
 from gamenight_server.games.holdem import Holdem
+from gamenight_server.games.liars_dice import LiarsDice
 from gamenight_server.games.quips import Quips
 from gamenight_server.games.quiz import Quiz
 from gamenight_server.games.simple21 import Simple21
@@ -30,4 +32,6 @@ BUILT_IN: tuple[Game, ...] = (
     Game(Werewolf(), strategies_for(Werewolf())),
     Game(Holdem(), strategies_for(Holdem())),
     Game(CasinoBlackjack(), strategies_for(CasinoBlackjack())),
+    Game(Hearts(), strategies_for(Hearts())),
+    Game(LiarsDice(), strategies_for(LiarsDice())),
 )

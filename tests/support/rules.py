@@ -10,13 +10,20 @@ from gamenight_server.plugins import load_file
 REPOSITORY = Path(__file__).parents[2]
 
 
+def example_file(name):
+    """`searched_dice` is the last release's Liar's Dice, a plug-in that has no bots of its own."""
+    if name == "searched_dice":
+        return REPOSITORY / "tests" / "releases" / "32ec28f" / "examples" / "liars_dice.py"
+    return REPOSITORY / "examples" / f"{name}.py"
+
+
 def example(name):
-    return load_file(REPOSITORY / "examples" / f"{name}.py")[0]
+    return load_file(example_file(name))[0]
 
 
 def example_with(folder, name, old, new):
     """A copy of an example's file, with one passage changed."""
-    source = (REPOSITORY / "examples" / f"{name}.py").read_text()
+    source = example_file(name).read_text()
     assert old in source
     file = folder / f"changed_{name}.py"
     file.write_text(source.replace(old, new))

@@ -45,7 +45,7 @@ def test_a_game_that_says_nothing_of_what_it_hides_gets_random_bots(tmp_path):
 def test_the_same_luck_gives_the_same_moves_on_every_python():
     assert moves_of(example("tictactoe"), "normal", 2, 3) == [(6,), (4,), (5,)]
     assert moves_of(example("spoof"), "normal", 4, 3) == [(5,), (6,), (9,)]
-    assert moves_of(example("liars_dice"), "normal", 3, 3) == [
+    assert moves_of(example("searched_dice"), "normal", 3, 3) == [
         ("bid", 1, 2),
         ("bid", 1, 4),
         ("bid", 1, 6),
@@ -64,14 +64,14 @@ def test_each_level_misses_a_win_in_one_less_often_than_the_last():
 
 
 def test_with_an_estimate_a_bot_at_a_full_table_calls_a_wild_bid_and_not_a_safe_one():
-    rules = example("liars_dice")
+    rules = example("searched_dice")
     bot, state = strategies_for(rules)["hard"], start(rules, 6)
     for count, reply in ((1, "bid"), (12, "call")):
         after = play(rules, state, rules.spec.action("bid", count, 2))
         assert bot.choose(searchable(rules, after, seats=6)).move == reply
 
 
-@pytest.mark.parametrize(("name", "hidden"), [("spoof", "coins"), ("liars_dice", "cups")])
+@pytest.mark.parametrize(("name", "hidden"), [("spoof", "coins"), ("searched_dice", "cups")])
 def test_twin_matches_that_differ_only_in_what_is_hidden_get_the_same_moves(name, hidden):
     rules = example(name)
     bot, state, twins_that_differed = strategies_for(rules)["easy"], start(rules, 3), 0
@@ -89,7 +89,7 @@ def test_twin_matches_that_differ_only_in_what_is_hidden_get_the_same_moves(name
 
 async def test_a_worker_runs_the_file_as_it_was_when_the_server_read_it(tmp_path, ask):
     noisy = 'import os\nos.write(1, b"loading")\nfrom typing'
-    file = example_with(tmp_path, "liars_dice", "from typing", noisy)
+    file = example_with(tmp_path, "searched_dice", "from typing", noisy)
     game = load_games([file])[-1]
     file.write_text("half an edit (")
     turn, bot = searchable(game.rules, start(game.rules, 2)), game.strategies["normal"]

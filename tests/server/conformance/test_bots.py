@@ -55,14 +55,14 @@ def own_strategy(body):
 
 
 FAULTS = {
-    "redeals all but the seed": ("liars_dice", (", seed=seed)", ")"), "left the match's seed"),
+    "redeals all but the seed": ("searched_dice", (", seed=seed)", ")"), "left the match's seed"),
     "redeals to a state that cannot be played": (
-        "liars_dice",
+        "searched_dice",
         (", seed=seed)", ", seed=None)"),
         "AttributeError in `<genexpr>`",
     ),
     "estimates one seat only": (
-        "liars_dice",
+        "searched_dice",
         ("return state.dice_left\n", "return state.dice_left[:1]\n"),
         "a finite number for each seat",
     ),

@@ -8,7 +8,7 @@ from gamenight_client import Room, State
 from gamenight_protocol.fairness import Seed
 from gamenight_server.plugins import load_games
 from tests.support.offline_server import OfflineServer
-from tests.support.rules import REPOSITORY, example_with
+from tests.support.rules import example_file, example_with
 
 
 def table_with_a_bot(file):
@@ -23,7 +23,7 @@ def table_with_a_bot(file):
 
 
 def test_a_search_is_handed_neither_the_true_dice_nor_the_seed():
-    server, ann = table_with_a_bot(REPOSITORY / "examples" / "liars_dice.py")
+    server, ann = table_with_a_bot(example_file("searched_dice"))
     ((situation, _),) = server.thoughts
     assert situation.guess.cups[1] == situation.view.your_dice
     assert list(situation.guess.cups[0]) != ann.last(State).view["your_dice"]
@@ -56,7 +56,7 @@ async def test_a_bot_is_shown_as_random_only_where_it_is(
 async def test_when_the_search_fails_everyone_is_told_and_the_match_goes_on(
     tmp_path, start_server, connect, caplog, change, words
 ):
-    file = example_with(tmp_path, "liars_dice", ", seed=seed)", change)
+    file = example_with(tmp_path, "searched_dice", ", seed=seed)", change)
     ann = await connect("Ann", to=await start_server(games=load_games([file]), data=None))
     await ann.create("liars-dice", bots=1, level="hard")
     await ann.ready()

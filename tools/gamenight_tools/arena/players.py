@@ -8,6 +8,7 @@ from gamenight_server.bots.strategy import Strategy
 from gamenight_server.bots.worker import Worker, decide
 from gamenight_server.core.match.match import Match
 from gamenight_server.games.guard import BrokenRules
+from gamenight_server.games.steps import permitted
 from gamenight_tools.arena.contest import Contest
 from gamenight_tools.arena.entrants import Entrant
 from gamenight_tools.arena.isolation.messages import Failure
@@ -71,7 +72,7 @@ class HousePlayer:
         action = (self._worker.decide if self._strategy.slow else decide)(self._strategy, situation)
         if isinstance(action, Exception):
             raise action
-        if action not in situation.legal:
+        if (action := permitted(match.rules, situation.view, situation.legal, action)) is None:
             raise BrokenRules("a house bot chose an illegal action")
         return Choice(action, time.perf_counter() - started)
 
