@@ -62,6 +62,12 @@ def test_only_files_that_a_browser_needs_are_handed_over(tmp_path):
     assert read_page(tmp_path) == {"index.html": b"index.html", "a/b.js": b"a/b.js"}
 
 
+def test_lines_of_comment_are_sent_blank_and_code_is_sent_whole(tmp_path):
+    code = b'/** @type {A} */ a = "http://b"; /* c */\nd = "/* e */";\n'
+    (tmp_path / "a.js").write_bytes(b"// One.\n  /**\n   * Two.\n   */\n" + code)
+    assert read_page(tmp_path) == {"a.js": b"\n" * 4 + code}
+
+
 async def test_host_prints_the_link_and_serves_the_page_there_over_tls(tmp_path):
     authority, certificate, trust = trustme.CA(), tmp_path / "cert", ssl.create_default_context()
     authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(certificate)
