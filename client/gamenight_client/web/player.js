@@ -153,9 +153,13 @@ export class Player {
       this.later = later;
       this.shell.redraw();
     } catch {
-      // A browser does not ask twice for a module that failed to come.
-      this.model.listeners.push(({ type }) => type === "caught_up" && location.reload());
-      if (this.model.welcome) this.signIn.connect();
+      this.reloadOnceConnected();
     }
+  }
+
+  /** A browser does not ask twice for a module that failed to come. */
+  reloadOnceConnected() {
+    this.model.listeners.push(({ type }) => type === "caught_up" && location.reload());
+    if (this.model.welcome) this.signIn.connect();
   }
 }

@@ -1,6 +1,7 @@
 // The big screen: one connection, which plays nothing. The server chooses what it features.
 
 /** @import {News} from "./session/model.js" */
+import { CARD_TABLE, STAGE } from "./scenes/on_demand.js";
 import { bigScreen } from "./screens/big_screen.js";
 import { door, trouble, waiting } from "./screens/door.js";
 import { Model } from "./session/model.js";
@@ -24,7 +25,13 @@ export class Television {
   constructor() {
     document.documentElement.classList.add("television");
     this.#model.listeners.push((news) => this.#hear(news));
-    const styles = addStyles(...SCENE_STYLES, "evening", "television", "television_stage");
+    // In this order, since later styles overrule earlier ones.
+    const styles = Promise.all([
+      addStyles(...SCENE_STYLES),
+      STAGE.fetch(),
+      CARD_TABLE.fetch(),
+      addStyles("evening", "television", "television_stage"),
+    ]);
     styles.then(keepAwake);
     styles.then(() => this.#signIn());
   }

@@ -17,6 +17,7 @@ from tests.support.wire import Wire
 
 ROOT = Path(__file__).parents[3]
 PLUGINS = [
+    Path(__file__).with_name("showcase.py"),
     ROOT / "examples" / "tictactoe.py",
     ROOT / "examples" / "liars_dice.py",
     ROOT / "tests" / "releases" / "0383f46" / "examples" / "spoof.py",  # it has no scene

@@ -3,7 +3,7 @@
 /** @import {Drawing} from "./table.js" */
 import { h } from "../ui/dom.js";
 import { icon, shape, unseen } from "../ui/parts.js";
-import { isSide, picking, SIGNS } from "./grids.js";
+import { isSide, pressing, SIGNS } from "./grids.js";
 
 /** A prompt with more characters than this is set smaller. */
 const LONG_PROMPT = 70;
@@ -38,7 +38,8 @@ export function answers(node, drawing) {
 
 /** The button lies over the row, which so stays put when it can no longer be picked. @param {Wire.Answers} node @param {number} place @param {Drawing} drawing */
 function row({ answers: all, look }, place, drawing) {
-  const { text = "", note, figure, share, chosen, emphasis, action, words } = all[place];
+  const { text = "", note, figure, share, chosen, emphasis, words } = all[place];
+  const press = pressing(drawing, all[place]);
   const colour =
     all[place].colour ?? (look === "choices" && CHOICE_COLOURS[place % CHOICE_COLOURS.length]);
   const leading = look === "leaders";
@@ -64,9 +65,7 @@ function row({ answers: all, look }, place, drawing) {
     ),
     emphasis === "win" && [icon(look === "choices" ? "tick" : "trophy"), unseen("winning")],
     figure && h("b.count", { key: figure }, figure),
-    drawing.pick &&
-      action !== undefined &&
-      h("button.pick", { "aria-label": label, ...picking(drawing, action) }),
+    press && h("button.pick", { "aria-label": label, ...press }),
   );
 }
 

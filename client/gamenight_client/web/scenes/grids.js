@@ -1,6 +1,7 @@
 // Grids: marks that are written, discs that drop, and tiles that slide.
 
-/** @import {Drawing} from "./table.js" */
+/** @import {Drawing, Piece} from "./table.js" */
+/** @import {Props} from "../ui/dom.js" */
 import { h } from "../ui/dom.js";
 import { shape, unseen } from "../ui/parts.js";
 import { origins } from "./slides.js";
@@ -23,21 +24,45 @@ export const isSide = (colour = "") => colour in SIGNS;
 
 /** @param {Wire.Cell} cell */
 const face = ({ text, colour }) =>
-  text ?? (colour && isSide(colour) && shape("sign", SIGNS[colour]));
+  (colour ? text?.replace(/[♔-♟]/, solid) : text) ??
+  (colour && isSide(colour) && shape("sign", SIGNS[colour]));
+
+/** A chessman that is outlined could not be painted, and a phone would make an emoji of a pawn. @param {string} man */
+const solid = (man) => `${"♚♛♜♝♞♟"["♔♕♖♗♘♙".indexOf(man)] ?? man}\ufe0e`;
 
 /** @param {Wire.Cell} cell */
 export const disc = (cell) => piece(cell, "discs");
 
+/** @param {Drawing} drawing @param {unknown} action */
+export const isWaiting = ({ waiting }, action) =>
+  waiting !== undefined && JSON.stringify(waiting) === JSON.stringify(action);
+
 /** The props of a button that makes this move. @param {Drawing} drawing @param {unknown} action */
-export function picking({ pick, waiting }, action) {
-  const waits = waiting !== undefined && JSON.stringify(waiting) === JSON.stringify(action);
-  return { onclick: () => action !== undefined && pick?.(action), "aria-pressed": waits };
-}
+export const picking = (drawing, action) => ({
+  onclick: () => action !== undefined && drawing.pick?.(action),
+  "aria-pressed": isWaiting(drawing, action),
+});
+
+/** The props of a piece's button, if it has one. @param {Drawing} drawing @param {Piece} piece @returns {Props | undefined} */
+export const pressing = (drawing, piece) =>
+  drawing.select?.(piece) ??
+  (drawing.pick && piece.action !== undefined ? picking(drawing, piece.action) : undefined);
+
+/** @param {Wire.Grid} grid @param {number} row @param {number} column */
+const labelsOf = ({ column_labels, row_labels }, row, column) => [
+  column_labels?.[column] ?? String.fromCharCode(97 + column),
+  row_labels?.[row] ?? String(row + 1),
+];
+
+/** @param {Wire.Grid} grid @param {number} row @param {number} column */
+export const cellName = (grid, row, column) => labelsOf(grid, row, column).join("");
 
 /** @param {Wire.Grid} node @param {Drawing} drawing */
 export function grid(node, drawing) {
   const { pick, was, frame } = drawing;
-  const { rows, look = "marks", drop, slid } = node;
+  const { rows, look = "marks", drop, slid, chequered } = node;
+  const ownLabels = node.column_labels || node.row_labels;
+  const labelled = !drop && (ownLabels || (look !== "tiles" && rows.length > PLAIN_ROWS));
   const before = was?.get(node);
   const earlier = before?.node === "grid" ? before.rows : undefined;
   const came = slid && earlier ? origins(earlier, rows, slid) : undefined;
@@ -57,18 +82,20 @@ export function grid(node, drawing) {
 
   /** @param {Wire.Cell} cell @param {number} row @param {number} column */
   const square = (cell, row, column) => {
-    const name = `${String.fromCharCode(97 + column)}${row + 1}`;
-    const words = drop ? inWords(cell) : `${name}, ${inWords(cell)}`;
-    const labelled = !drop && look !== "tiles" && rows.length > PLAIN_ROWS && !(row && column);
-    const open = pick && !drop && cell.action !== undefined;
+    const [letter, number] = labelsOf(node, row, column);
+    const words = drop ? inWords(cell) : `${letter}${number}, ${inWords(cell)}`;
+    const press = !drop && pressing(drawing, cell);
+    const corner = [!ownLabels && !row && letter, !column && number];
     return h(
       "div.cell",
-      { role: "cell", class: [cell.emphasis] },
-      labelled && h("i", { "aria-hidden": true }, !row && name[0], !column && row + 1),
+      { role: "cell", class: [cell.emphasis, chequered && (row + column) % 2 && "dark"] },
+      labelled && corner.some(Boolean) && h("i", { "aria-hidden": true }, corner),
+      labelled &&
+        ownLabels &&
+        row === rows.length - 1 &&
+        h("i.file", { "aria-hidden": true }, letter),
       looks(cell) && pieces(cell, row, column),
-      open
-        ? h("button.pick", { "aria-label": words, ...picking(drawing, cell.action) })
-        : unseen(words),
+      press ? h("button.pick", { "aria-label": words, ...press }) : unseen(words),
     );
   };
 
@@ -93,7 +120,7 @@ export function grid(node, drawing) {
     { vars: { rows: rows.length, columns: rows[0].length } },
     h(
       "div.board",
-      { class: [look, drop && "drop", won && "won"] },
+      { class: [look, chequered && "chequered", drop && "drop", won && "won"] },
       h("div.cells", { role: "table", "aria-label": "The board" }, lines),
       drop && pick && h("div.chutes", {}, chutes),
     ),

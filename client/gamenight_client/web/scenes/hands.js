@@ -4,7 +4,7 @@
 /** @import {Child} from "../ui/dom.js" */
 import { h } from "../ui/dom.js";
 import { hueOf, icon, shape } from "../ui/parts.js";
-import { picking, SIGNS } from "./grids.js";
+import { pressing, SIGNS } from "./grids.js";
 
 // Drawn, since a phone would turn the characters into emoji.
 const SUITS = {
@@ -32,34 +32,43 @@ const CARD_PIPS = [
 ];
 /** @type {Record<string, string>} */
 const RANKS = { A: "ace", J: "jack", Q: "queen", K: "king" };
+/** On a phone, a fan of more cards is held in tiers, so that each card is as wide as a finger. */
+const MOST_IN_A_TIER = 7;
 /** Places in a square of nine. */
 const DIE_PIPS = ["4", "26", "246", "0268", "02468", "023568"];
 
 /** @param {Wire.Cards} node @param {Drawing} drawing */
-export const cards = (node, drawing) => hand("cards", node.cards, card, node.caption, drawing);
+export const cards = (node, drawing) => hand(node, node.cards, card, drawing);
 
 /** @param {Wire.Dice} node @param {Drawing} drawing */
-export const dice = (node, drawing) => hand("dice", node.dice, die, node.caption, drawing);
+export const dice = (node, drawing) => hand(node, node.dice, die, drawing);
 
 /**
  * @template {Wire.Card | Wire.Die} P
- * @param {string} kind @param {P[]} pieces @param {(piece: P) => Child} draw
- * @param {string | undefined} caption @param {Drawing} drawing
+ * @param {{node: string, caption?: string, fan?: boolean}} node
+ * @param {P[]} pieces @param {(piece: P) => Child} draw @param {Drawing} drawing
  */
-function hand(kind, pieces, draw, caption, drawing) {
+function hand({ node: kind, caption, fan }, pieces, draw, drawing) {
+  const count = pieces.length;
+  const tier = Math.ceil(count / Math.ceil(count / MOST_IN_A_TIER));
+  const presses = pieces.map((piece) => pressing(drawing, piece));
   const slots = pieces.map((piece, place) => {
     const words = pieceInWords(piece);
     const label = "secret" in piece ? `${words}, which only you see` : words;
-    const props = { key: words, "aria-label": label, class: [piece.emphasis], vars: { place } };
-    return drawing.pick && piece.action !== undefined
-      ? h("button.slot.pick", { ...props, ...picking(drawing, piece.action) }, draw(piece))
-      : h("span.slot", { ...props, role: "img" }, draw(piece));
+    const press = presses[place];
+    const inItsTier = Math.min(tier, count - place + (place % tier));
+    const vars = { place, "from-middle": fan ? (place % tier) - (inItsTier - 1) / 2 : undefined };
+    const props = { key: words, "aria-label": label, vars };
+    const classes = [piece.emphasis, ...(press?.class ?? [])];
+    return press
+      ? h("button.slot.pick", { ...props, ...press, class: classes }, draw(piece))
+      : h("span.slot", { ...props, class: classes, role: "img" }, draw(piece));
   });
-  const spread = pieces.some((piece) => piece.action !== undefined);
+  const offered = presses.some(Boolean);
   return h(
     "div.hand",
-    { vars: { count: pieces.length } },
-    h(`div.${kind}`, { class: [spread && "spread"] }, slots),
+    { vars: { count, tier: fan && count ? tier : undefined } },
+    h(`div.${kind}`, { class: [fan ? "fan" : offered && "spread", offered && "offered"] }, slots),
     caption && h("p.caption", {}, caption),
   );
 }

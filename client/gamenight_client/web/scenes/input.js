@@ -1,6 +1,7 @@
 // How keys, swipes and taps make a scene's moves.
 
 /** @import {Player} from "../player.js" */
+/** @import {Piece} from "./table.js" */
 import { leaves } from "../session/position.js";
 
 const SWIPE_PIXELS = 24;
@@ -45,19 +46,27 @@ function moveFor({ model, actions }, key) {
   const piece = leaves(table)
     .flatMap(keyedPieces)
     .find((each) => each.key === key && each.action !== undefined);
-  return piece && (() => actions.move(piece.action));
+  if (piece) return () => actions.move(piece.action);
+  const selects = document.querySelector(`.pick[aria-keyshortcuts="${CSS.escape(key)}"]`);
+  return selects instanceof HTMLElement ? () => selects.click() : undefined;
 }
 
-/** An answer's number is its key, and so is a column's where pieces fall. @param {Wire.Leaf} node @returns {{key?: string, action?: unknown}[]} */
+/** An answer's number is its key, and so is a column's where pieces fall. @param {Wire.Leaf} node @returns {Piece[]} */
 function keyedPieces(node) {
   if (node.node === "answers") {
     const numbered = node.answers.map((answer, n) => ({ ...answer, key: `${n + 1}` }));
     return [...node.answers, ...(numbered.length <= MOST_NUMBERED ? numbered : [])];
   }
-  if (node.node !== "grid")
-    return node.node === "cards" ? node.cards : node.node === "dice" ? node.dice : [];
+  if (node.node !== "grid" || !node.drop) return piecesOf(node);
   const numbered = node.rows.flatMap((row) => row.map((cell, n) => ({ ...cell, key: `${n + 1}` })));
-  return [...node.rows.flat(), ...(node.drop ? numbered : [])];
+  return [...node.rows.flat(), ...numbered];
+}
+
+/** @param {Wire.Leaf} node @returns {Piece[]} */
+export function piecesOf(node) {
+  if (node.node === "grid") return node.rows.flat();
+  if (node.node === "answers") return node.answers;
+  return node.node === "cards" ? node.cards : node.node === "dice" ? node.dice : [];
 }
 
 /** An arrow moves the focus to the nearest piece that way which can be picked. @param {string} key */

@@ -6,8 +6,8 @@ import { h } from "../ui/dom.js";
 import { capitalised, icon, unseen } from "../ui/parts.js";
 import { picking } from "./grids.js";
 import { directionOf } from "./input.js";
-import { isStage } from "./table.js";
-import { typedMove } from "./typing.js";
+import { FORMS, FROM_TO } from "./on_demand.js";
+import { goesFromTo, isStage } from "./table.js";
 
 const WAITING = "Your move is sent when the connection is back. You can still change it.";
 
@@ -16,7 +16,12 @@ const draft = { turn: "", values: /** @type {Map<string, string>} */ (new Map())
 
 /** @param {Player} player @param {Position} position */
 export function moves(player, position) {
-  const { scene, choices, state, turn } = position;
+  const { scene, state, turn } = position;
+  const choices = goesFromTo(position) ? FROM_TO.need()?.offBoard(position) : position.choices;
+  const typing = scene.form ? FORMS.need() : FORMS.module;
+  // Buttons that were drawn before the rest had come would move from under the finger.
+  if (!choices || (scene.form && !typing)) return [];
+  const typed = typing?.typedMove(player, position);
   if (draft.turn !== turn) Object.assign(draft, { turn, values: new Map() });
   const waiting = player.actions.waitingMove;
   const buttons = choices.filter((choice) => !choice.fields);
@@ -29,8 +34,8 @@ export function moves(player, position) {
   const hint = waiting === undefined ? usualHint : WAITING;
   const all = [...forms.map((each) => each.choice), ...buttons];
   const favourite = all.find((choice) => choice.default);
-  // Next to a form or a stage, buttons are the lesser way to move.
-  const besideTheMove = scene.form || isStage(position);
+  // Next to a form, a stage or pieces that move, buttons are the lesser way to move.
+  const besideTheMove = scene.form || isStage(position) || goesFromTo(position);
   const drawn = all.map((choice) => {
     const pick = () => player.actions.choose(choice);
     const props = picking({ pick, waiting }, choice.action);
@@ -38,12 +43,13 @@ export function moves(player, position) {
   });
   return [
     hint && h("p.hint", {}, hint),
-    typedMove(player, position),
+    typed?.fields,
     ...forms.map((each) => each.fields),
     h(
       "div.choices",
       { key: "moves", class: [arrows && "arrows"], "data-rapid": scene.rapid },
       drawn,
+      typed?.submit,
     ),
   ];
 }
@@ -59,11 +65,14 @@ function moveButton(choice, press, asArrow, favourite) {
   return h(
     "button.button.big",
     { ...props, class: [favourite && "main"] },
-    fields ? `${label} ${Object.values(fields).join(" · ")}` : label,
+    fields ? `${label} ${inWords(Object.values(fields))}` : label,
     note && h("small", {}, note),
     keys && h("kbd", { "aria-hidden": true }, keys[0]),
   );
 }
+
+/** As in "2 threes", but two numbers are kept apart. @param {(string | number)[]} values */
+const inWords = (values) => values.join(" ").replace(/(\d) (?=\d)/g, "$1 · ");
 
 /** Each field offers only what the earlier ones leave. @param {Player} player @param {Wire.Choice[]} choices */
 function form({ shell }, choices) {

@@ -1,18 +1,19 @@
 // A scene's nodes, laid out to fill whatever space there is.
 
-/** @import {One} from "../ui/dom.js" */
+/** @import {One, Props} from "../ui/dom.js" */
 /** @import {Position} from "../session/position.js" */
 import { leaves } from "../session/position.js";
 import { h } from "../ui/dom.js";
 import { unseen } from "../ui/parts.js";
-import { answers, prompt } from "./answers.js";
 import { disc, grid, isSide } from "./grids.js";
 import { cards, dice } from "./hands.js";
-import { words } from "./words.js";
+import { CARD_TABLE, FORMS, FROM_TO, STAGE } from "./on_demand.js";
 
 /**
+ * @typedef {{key?: string, action?: unknown, value?: string}} Piece
  * @typedef {object} Drawing What a node needs to know beyond itself.
  * @property {(action: unknown) => unknown} [pick] Makes a move. Absent for those who only look on.
+ * @property {(piece: Piece) => Props | undefined} [select] The button of a piece that is part of a move.
  * @property {unknown} [waiting] The move that waits for the connection.
  * @property {Map<Wire.Leaf, Wire.Leaf | undefined>} [was] Each node as it last looked.
  * @property {number} [frame]
@@ -20,39 +21,61 @@ import { words } from "./words.js";
  */
 
 /** @param {Position} position @param {Drawing} [input] */
-export function table(position, input) {
+export function table(position, input = {}) {
   const { table: nodes, earlier, earlierLeaders, frame, state, scene } = position;
   const before = leaves(earlier);
   const was = new Map(leaves(nodes).map((node, place) => [node, before[place]]));
-  const drawing = { ...input, frame, was, earlierLeaders };
-  if (isStage(position)) return stage(position, drawing);
-  const rows = inRows(nodes);
-  const felt = !leaves(nodes).some(isGrid);
+  const drawing = { ...input, select: selector(position, input), frame, was, earlierLeaders };
+  const staged = isStage(position);
+  const felt = !staged && !leaves(nodes).some(isGrid);
+  const seated = felt && isCardTable(nodes);
   const swipes = position.choices.some(({ keys }) => keys?.some((key) => key.length > 1));
-  const drawRow = (/** @type {Wire.Node[]} */ row) => {
-    const vars = { across: row.length, side: Math.ceil(Math.sqrt(row.length)) };
-    const prominent = row[0].node === "group" && row[0].prominent;
-    const drawn = row.map((node) => draw(node, drawing));
-    return h(`div.${kindOf(row)}`, { vars, class: [prominent && "kept-in-view"] }, drawn);
+  const drawNode = (/** @type {Wire.Node} */ node) => draw(node, drawing);
+  const layOut = () => {
+    if (staged) return STAGE.need()?.stage(position, drawNode);
+    if (seated) return CARD_TABLE.need()?.cardTable(nodes, drawNode);
+    return inRows(nodes).map((row) => drawRow(row, drawNode));
   };
-  const lines = rows.reduce((sum, row) => sum + heightOf(row), 0);
   return h(
     "div.table",
     {
       key: state.match,
       tabindex: -1,
       "data-rapid": scene.rapid && !state.result,
-      class: [felt && "felt", swipes && "swipes"],
-      vars: { lines },
+      class: [staged && "stage", felt && "felt", seated && "seated", swipes && !staged && "swipes"],
+      vars: { lines: inRows(nodes).reduce((sum, row) => sum + heightOf(row), 0) },
     },
     h(
       "div.cloth",
       { role: "group", "aria-label": "The table", tabindex: 0 },
       scene.status && unseen(scene.status.join(" ")),
-      rows.map(drawRow),
+      layOut(),
     ),
   );
 }
+
+/** @param {Position} position @param {Drawing} input @returns {Drawing["select"]} */
+function selector(position, input) {
+  if (!input.pick) return undefined;
+  const forForm = position.scene.form && FORMS.need()?.selectPieces(position);
+  const onBoard = goesFromTo(position) ? FROM_TO.need()?.selectCells(position, input) : undefined;
+  return (piece) => forForm?.(piece) ?? onBoard?.(piece);
+}
+
+/** @param {Position} position */
+export const goesFromTo = ({ choices }) => choices.some(({ fields }) => fields?.from && fields.to);
+
+/** @param {Wire.Node[]} row @param {(node: Wire.Node) => One} drawNode */
+function drawRow(row, drawNode) {
+  const vars = { across: row.length, side: Math.ceil(Math.sqrt(row.length)) };
+  const own = row[0].node === "group" && row[0].prominent;
+  return h(`div.${kindOf(row)}`, { vars, class: [own && "kept-in-view"] }, row.map(drawNode));
+}
+
+/** A group with a note is a seat. A list needs the table's whole width. @param {Wire.Node[]} nodes */
+const isCardTable = (nodes) =>
+  nodes.some((node) => node.node === "group" && node.note) &&
+  !nodes.some(({ node }) => node === "answers");
 
 /** A scene that is all words is set large, with no table under it. @param {Position} position */
 export function isStage({ table: nodes }) {
@@ -62,24 +85,6 @@ export function isStage({ table: nodes }) {
   const isStaged = (/** @type {Wire.Leaf} */ node) =>
     node.node === "prompt" || node.node === "answers" || isWords(node);
   return all.some(isStaged) && !all.some(isPicture);
-}
-
-/** What follows a board goes beside it, where there is room. @param {Position} position @param {Drawing} drawing */
-function stage({ table: nodes, state, scene }, drawing) {
-  const remarks = scene.aside?.filter(({ node }) => node === "text") ?? [];
-  const drawn = [...nodes, ...remarks].map((node) => draw(node, drawing));
-  const split = nodes.findIndex(isWords) + 1 || nodes.length;
-  const [centre, wings] = [drawn.slice(0, split), drawn.slice(split)];
-  return h(
-    "div.table.stage",
-    { key: state.match, tabindex: -1, "data-rapid": scene.rapid && !state.result },
-    h(
-      "div.cloth",
-      { role: "group", "aria-label": "The table", tabindex: 0 },
-      scene.status && unseen(scene.status.join(" ")),
-      h("div.set", {}, h("div.centre", {}, centre), h("div.wings", {}, wings)),
-    ),
-  );
 }
 
 /** A stage has the sentences itself. @param {Position} position @param {Wire.Figure[]} [more] */
@@ -115,13 +120,13 @@ function draw(node, drawing) {
     case "group":
       return group(node, drawing);
     case "grid":
-      return isWords(node) ? words(node, drawing) : grid(node, drawing);
+      return isWords(node) ? STAGE.need()?.words(node, drawing) : grid(node, drawing);
     case "prompt":
-      return prompt(node);
+      return STAGE.need()?.prompt(node);
     case "answers":
-      return answers(node, drawing);
+      return STAGE.need()?.answers(node, drawing);
     case "cards":
-      return cards(node, drawing);
+      return (!node.fan || CARD_TABLE.need()) && cards(node, drawing);
     case "dice":
       return dice(node, drawing);
     case "figure":
@@ -132,13 +137,24 @@ function draw(node, drawing) {
 }
 
 /** @param {Wire.Group} node @param {Drawing} drawing */
-function group({ title, nodes, active, prominent }, drawing) {
+function group({ title, nodes, active, prominent, note, muted }, drawing) {
   const pictured = (/** @type {Wire.Leaf} */ node) => isGrid(node) || isHand(node);
   const notes = nodes.filter((node) => !pictured(node)).map((node) => draw(node, drawing));
   return h(
     "div.group",
-    { role: "group", "aria-label": title, class: [active && "active", prominent && "prominent"] },
-    h("p.plate", {}, h("bdi", {}, title), active && unseen(", to play")),
+    {
+      role: "group",
+      "aria-label": title,
+      class: [active && "active", prominent && "prominent", muted && "out"],
+    },
+    h(
+      "p.plate",
+      {},
+      h("bdi", {}, title),
+      note && [" ", h("small", {}, note)],
+      active && unseen(", to play"),
+      muted && unseen(", out of play"),
+    ),
     nodes.filter(pictured).map((node) => draw(node, drawing)),
     notes.length > 0 && h("div.remarks", {}, notes),
   );

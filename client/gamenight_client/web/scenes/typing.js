@@ -1,44 +1,88 @@
-// A scene's form: a move that is typed. Its draft outlasts updates, refusals and a reload.
+// A scene's form: a move that is typed, slid or selected. Its draft outlasts updates, refusals and a reload.
 
 /** @import {Player} from "../player.js" */
 /** @import {Position} from "../session/position.js" */
+/** @import {Drawing} from "./table.js" */
 import { Draft } from "../session/draft.js";
+import { Refused } from "../session/link.js";
 import { h } from "../ui/dom.js";
+import { followKeyboard } from "../ui/keyboard.js";
 import { form } from "../ui/parts.js";
+import { isWide, keepFocus, numberField } from "./amounts.js";
+import { Selection } from "./selection.js";
 
 /** With no more than this many characters left, the field counts them down. */
 const FEW_CHARACTERS = 15;
 
-const draft = new Draft();
+const FORM_ID = "typed-move";
 
-/** @param {Player} player @param {Position} position */
-export function typedMove({ actions, shell }, { scene, state }) {
-  const asked = scene.form;
-  // The label is left out, since it may change while the same thing is asked.
-  draft.follow(asked ? JSON.stringify([state.match, asked.inputs, asked.action]) : "");
-  if (!asked) return null;
+const draft = new Draft();
+followKeyboard();
+
+/** Starts a new draft if something else is asked, and gives what is selected in it. @param {Position} position */
+function follow({ scene: { form: asked }, state, table }) {
+  // Labels and limits are left out, since they may change while the same thing is asked.
+  const inputs = asked?.inputs.map((each) =>
+    each.input === "text" ? each : [each.field, state.turn],
+  );
+  draft.follow(asked ? JSON.stringify([state.match, inputs, asked.action]) : "");
+  const pick = asked?.inputs.find((each) => each.input === "pick");
+  return pick && new Selection(pick, table, draft);
+}
+
+/** @param {Position} position @returns {Drawing["select"]} */
+export function selectPieces(position) {
+  const selection = follow(position);
+  return (piece) => selection?.button(piece);
+}
+
+/** The form, and its button if that is to stand among the choices. @param {Player} player @param {Position} position */
+export function typedMove({ actions, shell }, position) {
+  const selection = follow(position);
+  const asked = position.scene.form;
+  if (!asked) return undefined;
 
   /** @param {Record<string, string>} typed */
   const send = async (typed) => {
-    const values = asked.inputs.map(({ input, field }) => [
-      field,
-      input === "number" ? Number(typed[field]) : typed[field],
-    ]);
+    if (selection?.missing) throw new Refused("illegal_action", `Pick ${selection.missing} more.`);
+    const values = asked.inputs.map(({ input, field }) => {
+      if (input === "pick") return [field, selection?.pieces.map(({ value }) => value)];
+      return [field, input === "number" ? Number(typed[field]) : typed[field]];
+    });
     const sentFrom = draft.key;
     const accepted = await actions.move({ ...(asked.action ?? {}), ...Object.fromEntries(values) });
     if (accepted && draft.key === sentFrom) draft.clear();
     shell.redraw();
   };
-  const fields = asked.inputs.map((each) =>
-    each.input === "text" ? textField(each, () => shell.redraw()) : numberField(each),
+  const redraw = () => shell.redraw();
+  const inputs = asked.inputs.map((each) => {
+    if (each.input === "text") return textField(each, redraw);
+    if (each.input === "number") return numberField(each, draft, redraw);
+    return h("p.hint", {}, position.scene.question ?? each.label);
+  });
+  const [first] = asked.inputs;
+  const slid = asked.inputs.length === 1 && first.input === "number" && isWide(first);
+  const apart = Boolean(slid || selection);
+  const progress = selection && `${selection.pieces.length} of ${selection.count}`;
+  const props = { form: FORM_ID, onmousedown: keepFocus, class: [apart && "big"] };
+  const submit = h(
+    "button.button.main",
+    { ...props, "aria-disabled": Boolean(selection?.missing) },
+    slid ? withAmount(asked.label, first) : asked.label,
+    progress && h("small", { "aria-hidden": true }, progress),
   );
-  const submit = h("button.button.main", { onmousedown: keepFocus }, asked.label);
+  if (progress) inputs.push(h("p.unseen", { role: "status" }, `${progress} picked`));
+  const fields = form("typed", send, inputs, !apart && submit);
   // With a new key the fields are made afresh, which empties them and closes the keyboard.
-  return h("div", { key: draft.key }, form("typed", send, fields, submit));
+  Object.assign(fields.props, { id: FORM_ID, key: draft.key });
+  return { fields, submit: apart && submit };
 }
 
-/** Were the keyboard to close on a press, the button would move from under the finger. @param {Event} event */
-const keepFocus = (event) => event.preventDefault();
+/** As in "Bet 40", or "Raise to 40" where the input's label goes on from the form's. @param {string} verb @param {Wire.NumberInput} input */
+function withAmount(verb, { field, label, least = 0 }) {
+  const typed = draft.get(field) ?? String(least);
+  return `${label.startsWith(verb) ? label : verb} ${typed && Number(typed).toLocaleString("en")}`;
+}
 
 /** @param {Wire.TextInput} input @param {() => void} redraw */
 function textField({ field, label, most_characters: most = 80 }, redraw) {
@@ -55,38 +99,5 @@ function textField({ field, label, most_characters: most = 80 }, redraw) {
     { key: field },
     h("input", { ...props, ...hints, "aria-label": label }),
     left <= FEW_CHARACTERS && h("small", {}, `${left} left`),
-  );
-}
-
-/** @param {Wire.NumberInput} input */
-function numberField({ field, label, least = 0, most = 9, presets = {} }) {
-  /** The props of a button that changes the number. @param {(now: number) => number} change */
-  const setting = (change) => ({
-    type: "button",
-    onmousedown: keepFocus,
-    onclick: (/** @type {{currentTarget: HTMLElement}} */ { currentTarget }) => {
-      const input = currentTarget.parentElement?.querySelector("input");
-      if (!input) return;
-      input.value = String(Math.min(Math.max(change(Number(input.value)), least), most));
-      draft.set(field, input.value);
-    },
-  });
-  /** @param {number} by @param {string} sign @param {string} word */
-  const step = (by, sign, word) =>
-    h("button.round", { "aria-label": `${label}: ${word}`, ...setting((now) => now + by) }, sign);
-  const preset = (/** @type {[string, number]} */ [name, value]) =>
-    h("button.button", { key: name, ...setting(() => value) }, name);
-  const oninput = (/** @type {{target: HTMLInputElement}} */ { target }) =>
-    draft.set(field, target.value);
-  const props = { name: field, value: draft.get(field) ?? least, oninput, min: least, max: most };
-  const hints = { type: "number", required: true, inputmode: least >= 0 && "numeric" };
-  return h(
-    "div.typed-number",
-    { key: field, "data-rapid": true, vars: { digits: String(most).length } },
-    h("small", { "aria-hidden": true }, label),
-    step(-1, "−", "less"),
-    h("input", { ...props, ...hints, "aria-label": label }),
-    step(1, "+", "more"),
-    Object.entries(presets).map(preset),
   );
 }

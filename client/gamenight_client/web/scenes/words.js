@@ -3,7 +3,7 @@
 /** @import {Drawing} from "./table.js" */
 import { h } from "../ui/dom.js";
 import { shape, unseen } from "../ui/parts.js";
-import { isSide, picking, SIGNS } from "./grids.js";
+import { isSide, pressing, SIGNS } from "./grids.js";
 
 /** @param {Wire.Grid} node @param {Drawing} drawing */
 export function words({ rows }, drawing) {
@@ -15,7 +15,9 @@ export function words({ rows }, drawing) {
 }
 
 /** @param {Wire.Cell} cell @param {Drawing} drawing */
-function word({ text = "", colour, secret, note, emphasis, action, words }, drawing) {
+function word(cell, drawing) {
+  const { text = "", colour, secret, note, emphasis, words } = cell;
+  const press = pressing(drawing, cell);
   const said = words ?? [text, colour, secret && "secret"].filter(Boolean).join(", ");
   const label = note ? `${said}, ${note}` : said;
   return h(
@@ -28,8 +30,6 @@ function word({ text = "", colour, secret, note, emphasis, action, words }, draw
     colour && isSide(colour) && shape("sign", SIGNS[colour]),
     h("b", { "aria-hidden": true }, text),
     note && h("small", { key: note, "aria-hidden": true }, note),
-    drawing.pick && action !== undefined
-      ? h("button.pick", { "aria-label": label, ...picking(drawing, action) })
-      : unseen(label),
+    press ? h("button.pick", { "aria-label": label, ...press }) : unseen(label),
   );
 }

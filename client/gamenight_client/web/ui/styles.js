@@ -1,6 +1,6 @@
 // Style sheets that the first screen does not wait for.
 
-export const SCENE_STYLES = ["room", "table", "grids", "hands", "stage", "answers", "words"];
+export const SCENE_STYLES = ["room", "table", "grids", "hands"];
 
 /** @param {string[]} names */
 export function addStyles(...names) {

@@ -1,4 +1,20 @@
-// Where a stage is higher than a phone, it scrolls to what is new.
+// A scene that is all words. Where it is higher than a phone, it scrolls to what is new.
+
+/** @import {Position} from "../session/position.js" */
+/** @import {One} from "../ui/dom.js" */
+import { h } from "../ui/dom.js";
+
+export { answers, prompt } from "./answers.js";
+export { words } from "./words.js";
+
+/** What follows a board goes beside it, where there is room. @param {Position} position @param {(node: Wire.Node) => One} draw */
+export function stage({ table: nodes, scene }, draw) {
+  const remarks = scene.aside?.filter(({ node }) => node === "text") ?? [];
+  const drawn = [...nodes, ...remarks].map(draw);
+  const split = nodes.findIndex(({ node }) => node === "grid") + 1 || nodes.length;
+  const [centre, wings] = [drawn.slice(0, split), drawn.slice(split)];
+  return h("div.set", {}, h("div.centre", {}, centre), h("div.wings", {}, wings));
+}
 
 /** What each stage showed when it was last drawn. @type {WeakMap<Element, {prompt: Element?, rows: number, unveiling: boolean}>} */
 const shown = new WeakMap();
