@@ -97,7 +97,16 @@ def load(
     """Run `gamenight load` with one worker, and return its report."""
     with tempfile.TemporaryDirectory() as scratch:
         report = Path(scratch, "report.json")
-        command = ["-m", "gamenight", "load", server.address, "--workers", 1, "--json", report]
+        command = [
+            "-m",
+            "gamenight",
+            "load",
+            f"ws://{server.address}",
+            "--workers",
+            1,
+            "--json",
+            report,
+        ]
         with python(
             CLIENT_CORE,
             *command,

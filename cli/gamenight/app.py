@@ -17,9 +17,11 @@ from gamenight.commands.play import play
 from gamenight.commands.replay import replay
 from gamenight.commands.report import report
 from gamenight.commands.standings import standings
+from gamenight.commands.trust import trust
 from gamenight.commands.verify import verify
 from gamenight.commands.watch import watch
 from gamenight.exits import clean_exit
+from gamenight_protocol.errors import GamenightError
 
 app = typer.Typer(
     help="Host and play turn-based games on a LAN. With no command, it plays.",
@@ -54,6 +56,7 @@ app.command()(host)
 app.command()(join)
 app.command()(watch)
 app.command()(standings)
+app.command()(trust)
 app.command()(admin)
 app.command()(backup)
 app.command()(restore)
@@ -71,5 +74,17 @@ def main() -> None:
     if first.startswith("-") and first not in ("-h", "--help", "--version"):
         sys.argv.insert(1, "play")
     with clean_exit():
-        # On Windows, typer would take the `*` of an origin or the `$` of a password for a shell's.
-        app(prog_name="gamenight", windows_expand_args=False)
+        try:
+            _run()
+        except GamenightError as error:
+            from gamenight.trusting import accepted
+
+            # By now any full screen has closed, so one question serves every command.
+            if not accepted(error):
+                raise
+            _run()
+
+
+def _run() -> None:
+    # On Windows, typer would take the `*` of an origin or the `$` of a password for a shell's.
+    app(prog_name="gamenight", windows_expand_args=False)

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from gamenight.home import home
+from gamenight.trusting import saved_certificates
 from gamenight_client import Address, Client
 from gamenight_client.saved.identities import VisitorKeyring
 
@@ -22,5 +23,6 @@ def visitor(address: Address | str, password: str | None, tls_ca: Path | None) -
         keyring=VisitorKeyring(home() / "identities", NAME),
         password=password,
         tls_ca=tls_ca,
+        certificate=saved_certificates(),
         patience_seconds=PATIENCE_SECONDS,
     )

@@ -27,6 +27,8 @@ from gamenight_server.core.world.timers import Timers
 from gamenight_server.core.world.world import Counters, World
 from gamenight_server.net import listening
 from gamenight_server.net.accepting import accepting
+from gamenight_server.net.addresses import is_from_this_computer
+from gamenight_server.net.certificate import own_certificate, presented_by
 from gamenight_server.net.connection import Connection
 from gamenight_server.net.metrics import Metrics, Status
 from gamenight_server.net.origins import Origins
@@ -36,6 +38,7 @@ from gamenight_server.net.unsent import Unsent
 from gamenight_server.net.web import Web
 from gamenight_server.secret_source import secret_source
 from gamenight_server.settings import Settings
+from gamenight_server.storage import key_files
 from gamenight_server.storage.errors import JournalError
 from gamenight_server.storage.store import Store
 from gamenight_server.ticking import run_ticks
@@ -60,6 +63,8 @@ class Server:
 
     hub: Hub
     port: int
+    certificate: bytes
+    """As DER. It is empty if no TLS is served."""
     ssh: SshInvitation | None = None
 
     def __init__(self, settings: Settings) -> None:
@@ -112,6 +117,7 @@ class Server:
 
     def publish_ssh(self, invitation: SshInvitation) -> None:
         self.hub.world.ssh = self.ssh = invitation
+        self._put_back_keys = key_files.keeping(self.settings.data)  # SSH may have added one
 
     async def __aenter__(self) -> Self:
         self.loop = asyncio.get_running_loop()
@@ -123,6 +129,7 @@ class Server:
             wake = partial(self.loop.call_soon_threadsafe, self.flush_soon)
             self.store = Store(self.settings.data, wake, self.metrics.commit_time.observe)
             stack.callback(self.store.close)
+            self._load_keys()
             stack.enter_context(watching())
             self._bots = BotPool()
             stack.callback(self._bots.close)
@@ -142,6 +149,13 @@ class Server:
 
     async def __aexit__(self, *_: object) -> None:
         await self._stack.aclose()
+
+    def _load_keys(self) -> None:
+        data, self._tls = self.settings.data, self.settings.tls
+        if self._tls is None and self.settings.makes_certificate:
+            self._tls = own_certificate(data / key_files.FOLDER_NAME if data else None)
+        self.certificate = presented_by(self._tls) if self._tls else b""
+        self._put_back_keys = key_files.keeping(data)
 
     async def admit(self, accepted: socket.socket, address: str) -> None:
         """Serve a socket from this computer, in plain text, as if it came from this address."""
@@ -165,14 +179,16 @@ class Server:
             connection.connection_lost(None)
             self.settings.on_ssh(accepted, address)
         elif spoken:
-            await connection.open(self.settings.tls)
+            # A plain request to a server that insists on TLS fails as a bad TLS handshake.
+            insists = self.settings.tls and not is_from_this_computer(accepted, address)
+            await connection.open(self._tls if spoken == "tls" or insists else None)
 
     def respond(self, websocket: ServerProtocol, request: Request) -> Response:
         connections, rooms = self.hub.connections, len(self.hub.lobby.rooms)
         status = Status(self.outage, connections, self.max_connections, rooms, self._counters)
         response = self._web.respond(websocket, request, status)
         if response.status_code == HTTPStatus.SWITCHING_PROTOCOLS:
-            prove_identity(self.hub.lobby.roster, request, response)
+            prove_identity(self.hub.lobby.roster, self.certificate, request, response)
         return response
 
     def upgraded(self, connection: Connection) -> Hub:
@@ -296,6 +312,7 @@ class Server:
                 log.critical("Play is still paused. %s", error)
             return
         self.outage = None
+        self._put_back_keys()
         self.on_repair()
         log.critical("The journal can be written again, and play goes on.")
         self.flush_soon()

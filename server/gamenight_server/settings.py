@@ -22,6 +22,9 @@ class Settings:
     password: str | None = field(default=None, repr=False)
     admin_key: str | None = field(default=None, repr=False)
     tls: ssl.SSLContext | None = None
+    """The host's certificate. With one, only this computer may connect without TLS."""
+    makes_certificate: bool = True
+    """Whether a server that was given none makes its own. If not, it serves no TLS."""
     on_ssh: Callable[[socket.socket, str], None] | None = None
     """This takes over each connection that speaks SSH: its socket, unread, and its peer's address.
 

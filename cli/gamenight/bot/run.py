@@ -8,6 +8,7 @@ from pathlib import Path
 
 from gamenight.bot.thinking import within_limits, without_limits
 from gamenight.home import home
+from gamenight.trusting import saved_certificates
 from gamenight_client import Address, Client
 from gamenight_client.bots.autoplay import Choose, Scorecard, play_matches
 from gamenight_client.saved.identities import SavedKeyring
@@ -70,6 +71,7 @@ class BotRun:
                 password=password,
                 bot=True,
                 tls_ca=self.tls_ca,
+                certificate=saved_certificates(),
                 patience_seconds=PATIENCE_SECONDS,
             )
             await stack.enter_async_context(client)

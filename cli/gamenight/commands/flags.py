@@ -35,7 +35,7 @@ Address = Annotated[
     ),
 ]
 Password = Annotated[str | None, flag("PASSWORD", "P", "The server's password.")]
-TlsCa = Annotated[Path | None, flag("TLS_CA", "FILE", "Trust this certificate for wss://.")]
+TlsCa = Annotated[Path | None, flag("TLS_CA", "FILE", "Let this certificate vouch for the server.")]
 GameOptions = Annotated[
     list[str] | None,
     flag(

@@ -45,6 +45,7 @@ def join(
 
     from gamenight.home import home
     from gamenight.play.front_ends import front_end
+    from gamenight.trusting import saved_certificates
     from gamenight_client import Address
     from gamenight_client.saved.receipts import keep_receipts
     from gamenight_client.session.launch import Launch
@@ -71,6 +72,7 @@ def join(
         password=password or None,
         code=code,
         tls_ca=tls_ca,
+        certificates=saved_certificates(),
         home=home(),
         on_client=[partial(keep_receipts, folder=home() / "receipts")],
     )

@@ -89,6 +89,7 @@ def load(
     if find_limit and max_p99_ms is None:
         raise BadParameter("--find-limit needs a latency to hold, such as --max-p99-ms 50.")
 
+    from gamenight.trusting import saved_certificates
     from gamenight_tools.load.reports.files import ReportFiles
     from gamenight_tools.load.run import run_load_test
     from gamenight_tools.load.workload import Workload
@@ -117,6 +118,7 @@ def load(
         find_limit=find_limit,
         password=password,
         tls_ca=tls_ca,
+        certificates=saved_certificates(),
         plugins=plugins or [],
         files=ReportFiles(json=json_file, html=html_file),
     )

@@ -22,6 +22,7 @@ def watch(
 
     from gamenight.awake import staying_awake
     from gamenight.play.front_ends import full_screen_works
+    from gamenight.trusting import saved_certificates
     from gamenight_client import Client
     from gamenight_protocol.commands import Viewing
 
@@ -36,6 +37,7 @@ def watch(
         bot=True,
         password=password or None,
         tls_ca=tls_ca,
+        certificate=saved_certificates(),
         screens=Viewing(),
     )
     code = room.strip() if room else None

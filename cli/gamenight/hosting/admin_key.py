@@ -27,6 +27,8 @@ class _Versioned(msgspec.Struct):
 class AdminKey(_Versioned):
     key: str
     address: str
+    certificate: str = ""
+    """The fingerprint of the server's. Whoever takes its port after a crash cannot show it."""
 
 
 def data_folder(chosen: Path | None) -> Path:
@@ -38,9 +40,10 @@ def new_key() -> str:
 
 
 @contextmanager
-def published(folder: Path, key: str, address: str) -> Iterator[None]:
+def published(folder: Path, key: str, address: str, certificate: str) -> Iterator[None]:
     """Keep the key in the folder, readable by its owner only. Raises `OSError`."""
-    write_private(folder / FILE_NAME, msgspec.json.encode(AdminKey(FORMAT, key, address)))
+    access = AdminKey(FORMAT, key, address, certificate)
+    write_private(folder / FILE_NAME, msgspec.json.encode(access))
     try:
         yield
     finally:

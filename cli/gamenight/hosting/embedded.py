@@ -31,8 +31,9 @@ async def embedded_server(
         port=0,
         games=games,
         password=password,
+        makes_certificate=False,
         seed=seed,
         bot_pace=bot_pace,
     )
     async with Server(settings) as server:
-        yield Access(Address(LOOPBACK, server.port), password)
+        yield Access(Address(LOOPBACK, server.port, plain=True), password)

@@ -3,9 +3,8 @@
 import os
 import sys
 from http import HTTPStatus
-from http.client import HTTPConnection, HTTPException, HTTPSConnection
+from http.client import HTTPConnection, HTTPException
 
-from gamenight.hosting.tls import any_certificate
 from gamenight_protocol.limits import DEFAULT_PORT
 
 ANSWER_SECONDS = 3
@@ -13,11 +12,7 @@ ANSWER_SECONDS = 3
 
 def main() -> None:
     port = int(os.environ.get("GAMENIGHT_PORT") or DEFAULT_PORT)
-    connection = (
-        HTTPSConnection("localhost", port, timeout=ANSWER_SECONDS, context=any_certificate())
-        if os.environ.get("GAMENIGHT_TLS_CERT")
-        else HTTPConnection("localhost", port, timeout=ANSWER_SECONDS)
-    )
+    connection = HTTPConnection("localhost", port, timeout=ANSWER_SECONDS)
     try:
         connection.request("GET", "/healthz")
         status = connection.getresponse().status

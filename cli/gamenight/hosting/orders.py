@@ -4,15 +4,17 @@ import asyncio
 from collections.abc import Sequence
 from datetime import timedelta
 from pathlib import Path
+from typing import Any
 
-from websockets.asyncio.client import connect
+from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import InvalidStatus, WebSocketException
 from websockets.typing import Subprotocol
 
 from gamenight.hosting import admin_key
-from gamenight.hosting.tls import any_certificate
 from gamenight.tables import table
 from gamenight_client.connection.address import Address
+from gamenight_client.connection.dialling import certificate_of
+from gamenight_protocol.certificates import any_certificate, fingerprint_of
 from gamenight_protocol.codec import decode_message, encode
 from gamenight_protocol.commands import Admin
 from gamenight_protocol.errors import GamenightError, Refused
@@ -24,14 +26,18 @@ from gamenight_protocol.text import excerpt, printable
 ANSWER_SECONDS = 10
 
 
+class _AnotherServer(Exception):
+    pass
+
+
 def send(folder: Path, order: Order, subject: str = "") -> Report:
     access = admin_key.read(folder)
     address = Address.parse(access.address)
     # Bytes that the terminal's encoding cannot explain arrive as surrogates, which cannot be sent.
     command = Admin(access.key, order, subject.encode(errors="replace").decode())
     try:
-        return asyncio.run(_exchange(address, command))
-    except ConnectionRefusedError:
+        return asyncio.run(_exchange(address, access.certificate, command))
+    except (ConnectionRefusedError, _AnotherServer):
         raise admin_key.not_running(folder) from None
     except InvalidStatus as error:
         why = excerpt(bytes(error.response.body).decode(errors="replace")) or error
@@ -44,13 +50,21 @@ def send(folder: Path, order: Order, subject: str = "") -> Report:
         ) from error
 
 
-async def _exchange(address: Address, command: Admin) -> Report:
+async def _exchange(address: Address, certificate: str, command: Admin) -> Report:
+    class Checked(ClientConnection):
+        async def handshake(self, *args: Any, **kwargs: Any) -> None:
+            """The request holds the key, so the certificate is checked before it is sent."""
+            if fingerprint_of(certificate_of(self)) != certificate:
+                raise _AnotherServer
+            await super().handshake(*args, **kwargs)
+
     # The library's threaded client shares a TLS socket between two threads, and now and then hangs.
     async with connect(
         address.url,
         subprotocols=[Subprotocol(SUBPROTOCOL)],
         additional_headers={"Authorization": f"Bearer {command.key}"},
-        ssl=any_certificate() if address.secure else None,
+        ssl=any_certificate(),
+        create_connection=Checked,
         proxy=None,
         compression=None,
         open_timeout=ANSWER_SECONDS,

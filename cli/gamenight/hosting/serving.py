@@ -13,6 +13,7 @@ from gamenight.hosting.invitation import Invitation, qr_lines
 from gamenight.hosting.log import logging_to_stderr
 from gamenight_client.connection.address import Address
 from gamenight_client.process import fastest_loop, on_stop_signals
+from gamenight_protocol.certificates import fingerprint_of
 from gamenight_protocol.errors import GamenightError
 from gamenight_server.net.addresses import lan_addresses
 from gamenight_server.server import Server
@@ -49,7 +50,10 @@ async def _serve(
         )
         server.addresses = invitation.addresses
         server.publish(invitation.link, advertised=advertised is not None)
-        server.on_repair = partial(_publish_admin_key, stack, settings, invitation.local)
+        fingerprint = fingerprint_of(server.certificate)
+        server.on_repair = partial(
+            _publish_admin_key, stack, settings, invitation.local, fingerprint
+        )
         server.on_repair()
         if gateway and settings.data:
             host, port = invitation.direct.host, invitation.direct.port
@@ -72,16 +76,21 @@ async def _serve(
         )
         if settings.page:
             lines += qr_lines(invitation.link, sys.stdout)
+        lines.append(f"If a terminal asks, the certificate is {fingerprint}.")
         lines.append(f"Data is kept in {settings.data}. Ctrl-C stops the server.")
         print("\n".join(lines), flush=True)
         with staying_awake():
             await stop.wait()
 
 
-def _publish_admin_key(stack: AsyncExitStack, settings: Settings, address: Address) -> None:
+def _publish_admin_key(
+    stack: AsyncExitStack, settings: Settings, address: Address, fingerprint: str
+) -> None:
     if settings.data and settings.admin_key:
         try:
-            published = admin_key.published(settings.data, settings.admin_key, str(address))
+            published = admin_key.published(
+                settings.data, settings.admin_key, str(address), fingerprint
+            )
             stack.enter_context(published)
         except OSError as error:
             log.warning("`gamenight admin` will not work, as its key cannot be saved: %s", error)

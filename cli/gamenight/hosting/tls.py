@@ -35,16 +35,6 @@ def load_certificate(certificate: Path | None, key: Path | None) -> ssl.SSLConte
     return context
 
 
-def any_certificate() -> ssl.SSLContext:
-    """Trust any certificate. Use this only to reach the server from its own computer."""
-    # The certificate names the address that friends use, not this one. Nothing rests on it here:
-    # the traffic never leaves this computer, and the admin key dies with the server.
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-    context.check_hostname = False
-    context.verify_mode = ssl.CERT_NONE
-    return context
-
-
 def _require(path: Path, marker: bytes, what: str, flag: str) -> None:
     # OpenSSL's own errors name neither the file nor what is wrong with it.
     try:

@@ -17,7 +17,10 @@ class Address:
     host: str
     port: int = DEFAULT_PORT
     secure: bool = False
+    """It was typed with `wss://`, so an authority must vouch for the certificate."""
     path: str = ""
+    plain: bool = False
+    """It was typed with `ws://`. Any other address is reached by TLS."""
 
     @classmethod
     def parse(cls, text: str) -> "Address":
@@ -36,7 +39,8 @@ class Address:
                 )
                 # A URL with a path leads through a web proxy, which listens on the web's own ports.
                 usual_port = _URL_PORTS[url.scheme] if url.scheme and path else DEFAULT_PORT
-                return cls(host, url.port or usual_port, url.scheme == "wss", path)
+                port = url.port or usual_port
+                return cls(host, port, url.scheme == "wss", path, url.scheme == "ws")
         raise GamenightError(
             f"{excerpt(text)!r} is not an address. Give HOST, HOST:PORT (1 to 65535), "
             "[IPV6]:PORT, or a ws:// or wss:// URL."
@@ -48,13 +52,14 @@ class Address:
 
     @property
     def url(self) -> str:
-        return f"{'wss' if self.secure else 'ws'}://{self.authority}{self.path}"
+        return f"{'ws' if self.plain else 'wss'}://{self.authority}{self.path}"
 
     @property
     def place(self) -> str:
         """What tokens are filed under: the same with and without a slash at the end of the path."""
         path, mark, query = self.path.partition("?")
-        return str(replace(self, path=path.rstrip("/") + mark + query))
+        path = path.rstrip("/") + mark + query
+        return str(replace(self, path=path, plain=bool(path) and not self.secure))
 
     def __str__(self) -> str:
-        return self.url if self.secure or self.path else self.authority
+        return self.url if self.secure or self.plain else self.authority + self.path

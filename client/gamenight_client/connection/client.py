@@ -13,6 +13,7 @@ from gamenight_client.connection.dialling import KEEPALIVE_SECONDS
 from gamenight_client.connection.events import Event, Pledged, Reconnected
 from gamenight_client.connection.keyring import Keyring
 from gamenight_client.connection.link import Link
+from gamenight_client.connection.trust import KnownCertificates
 from gamenight_protocol import commands
 from gamenight_protocol.errors import ErrorCode, GamenightError, Refused
 from gamenight_protocol.messages import (
@@ -65,6 +66,7 @@ class Client:
         screens: commands.Viewing | None = None,
         secret: str | None = None,
         visit: bool = False,
+        certificate: str | KnownCertificates | None = None,
     ) -> None:
         self.address = Address.parse(address) if isinstance(address, str) else address
         self.room: Room | None = None
@@ -73,12 +75,15 @@ class Client:
         """The latest, which may be ahead of the event being handled."""
         self.observers: list[Callable[[Event], None]] = []
         """Called with each event as it arrives, before it is queued."""
+        if not isinstance(certificate, KnownCertificates):
+            certificate = KnownCertificates(expected=certificate)
         self._link = Link(
             self.address,
             commands.Hello(name, token, password, bot, code, screens, secret, visit),
             keyring or Keyring(name, token, server_id),
             self._receive,
             tls_ca=tls_ca,
+            certificates=certificate,
             keepalive_seconds=keepalive_seconds,
             patience_seconds=patience_seconds,
             scenes=scenes,
@@ -125,6 +130,11 @@ class Client:
     def server_id(self) -> str | None:
         """The same at any address, and None until connected. Keep it with the token."""
         return self._link.server_id
+
+    @property
+    def certificate(self) -> str | None:
+        """The fingerprint to expect next time. None on `ws://`, or if an authority vouches."""
+        return self._link.certificate
 
     @property
     def connected(self) -> bool:

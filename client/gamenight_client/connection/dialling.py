@@ -14,6 +14,7 @@ from websockets.typing import Subprotocol
 
 from gamenight_client.connection.address import Address
 from gamenight_client.connection.errors import CannotConnect
+from gamenight_protocol.certificates import any_certificate
 from gamenight_protocol.errors import GamenightError
 from gamenight_protocol.files.reading import TLS_FILE, read_bytes
 from gamenight_protocol.limits import PROTOCOL_HEADER, SUBPROTOCOL
@@ -33,15 +34,15 @@ async def dial(
     headers: Mapping[str, str] | None = None,
     connection_class: type[ClientConnection] = ClientConnection,
 ) -> ClientConnection:
-    """Raises `CannotConnect`."""
-    if tls_ca and not address.secure:
+    """Raises `CannotConnect`. Only a `wss://` address has its certificate checked here."""
+    if tls_ca and address.plain:
         raise GamenightError(f"--tls-ca is for a wss:// address. Try wss://{address.authority}.")
     try:
         connection = await connect(
             address.url,
             subprotocols=[Subprotocol(SUBPROTOCOL)],
             additional_headers=headers,
-            ssl=trusting(tls_ca) if address.secure else None,
+            ssl=tls_for(address, tls_ca),
             proxy=None,  # a LAN is never behind the proxy that https_proxy names
             compression=None,
             open_timeout=CONNECT_SECONDS,
@@ -59,8 +60,28 @@ async def dial(
     return connection
 
 
+def tls_for(address: Address, tls_ca: Path | None) -> ssl.SSLContext | None:
+    if address.plain:
+        return None
+    return trusting(tls_ca) if address.secure else any_certificate()
+
+
+def certificate_of(connection: ClientConnection) -> bytes:
+    tls: ssl.SSLObject = connection.transport.get_extra_info("ssl_object")
+    return tls.getpeercert(binary_form=True) or b""
+
+
+def relayed(address: Address) -> CannotConnect:
+    return CannotConnect(
+        "certificate",
+        f"Something at {address} passes the traffic on to your server, and could read it. Nothing "
+        "secret was sent. If it is the host's own proxy, ask for its certificate, and pass that as "
+        "--tls-ca FILE.",
+    )
+
+
 def not_gamenight(address: Address) -> CannotConnect:
-    hint = "" if address.secure else f" If the host uses TLS, join wss://{address.authority}."
+    hint = f" If the host insists on TLS, join {address.authority}." if address.plain else ""
     return CannotConnect(
         "not_gamenight",
         f"Something answered at {address}, but not as a gamenight server. "
@@ -115,14 +136,19 @@ def _explain(error: Exception, address: Address) -> CannotConnect:
             advice = (
                 "Join by a name that it was made for."
                 if "mismatch" in cause
-                else "If the host made it, get a copy and pass it as --tls-ca FILE."
+                else f"If it is gamenight's own, join {address.authority}, without wss://. "
+                "If the host made it, get a copy and pass it as --tls-ca FILE."
             )
             return CannotConnect(
                 "tls", f"The certificate of {address} is not trusted: {cause}. {advice}"
             )
-        case ssl.SSLError() | ConnectionResetError() if address.secure:
-            advice = f"{address} does not speak TLS. Try {address.authority}, without wss://."
-            return CannotConnect("tls", advice)
+        case ssl.SSLError() | ConnectionResetError() if not address.plain:
+            return CannotConnect(
+                "tls",
+                f"Something answered at {address}, but not with TLS. Check the port, and that the "
+                "host's gamenight is up to date. To go unencrypted, so that others on the network "
+                f"can read everything, use ws://{address.authority}{address.path}",
+            )
         case InvalidStatus():
             return _explain_refusal(error, address)
         case WebSocketException() | EOFError() | ConnectionResetError():

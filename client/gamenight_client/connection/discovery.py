@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 from contextlib import AsyncExitStack, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import zeroconf
 from zeroconf import IPVersion, ServiceStateChange, Zeroconf
@@ -85,7 +85,8 @@ def _addresses(record: AsyncServiceInfo) -> Sequence[Address]:
     offered = []
     for text in (record.decoded_properties.get("join") or "").split():
         with suppress(GamenightError):
-            offered.append(Address.parse(text))
+            # Anyone can announce anything, so only a person may choose to go unencrypted.
+            offered.append(replace(Address.parse(text), plain=False))
     if offered or not record.port:
         return offered
     return [Address(ip, record.port) for ip in record.parsed_addresses()]

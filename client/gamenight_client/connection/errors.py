@@ -5,7 +5,15 @@ from typing import Literal, TypeAlias
 from gamenight_protocol.errors import GamenightError
 
 Obstacle: TypeAlias = Literal[
-    "unknown_host", "refused", "timeout", "unreachable", "tls", "not_gamenight", "version", "busy"
+    "unknown_host",
+    "refused",
+    "timeout",
+    "unreachable",
+    "tls",
+    "certificate",
+    "not_gamenight",
+    "version",
+    "busy",
 ]
 
 

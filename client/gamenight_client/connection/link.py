@@ -5,7 +5,6 @@ import random
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import TypeAlias
@@ -19,7 +18,8 @@ from gamenight_client.connection.address import Address
 from gamenight_client.connection.errors import CannotConnect, Disconnected, Interrupted
 from gamenight_client.connection.events import Event, Reconnected, Reconnecting
 from gamenight_client.connection.keyring import Keyring, new_secret
-from gamenight_client.connection.recognising import Meeting, meet
+from gamenight_client.connection.recognising import Meeting, Route
+from gamenight_client.connection.trust import KnownCertificates
 from gamenight_protocol.codec import BadMessage, decode_message, encode_command
 from gamenight_protocol.commands import Act, Command, Hello, Ready, Resign, ShowScenes
 from gamenight_protocol.errors import FINAL_CLOSE_CODES, ErrorCode, GamenightError, Refused
@@ -33,6 +33,7 @@ FIRST_RETRY_SECONDS = 0.2
 LONGEST_RETRY_SECONDS = 3.0
 
 _CLOSED = "The connection is closed."
+_LASTING_OBSTACLES = ("version", "certificate")
 _SAFE_TO_REPEAT = (Act, Ready, Resign)
 # How a server refuses the copy of a command that it had already carried out.
 ALREADY_DONE = {ErrorCode.STALE_TURN, ErrorCode.NOT_PLAYING, ErrorCode.NOT_ALLOWED}
@@ -66,6 +67,7 @@ class Link:
         deliver: Callable[[Event], None],
         *,
         tls_ca: Path | None,
+        certificates: KnownCertificates,
         keepalive_seconds: float | None,
         patience_seconds: float | None,
         scenes: bool,
@@ -73,6 +75,7 @@ class Link:
     ) -> None:
         self.ended: GamenightError | None = None
         self.server_id: str | None = None
+        self.certificate: str | None = None
         self._address = address
         self._hello = hello
         self._keyring = keyring
@@ -86,13 +89,7 @@ class Link:
         if hello.code is not None:
             hello.secret = hello.secret or new_secret()
         self._listener = deliver
-        self._dial = partial(
-            dialling.dial,
-            address,
-            tls_ca,
-            keepalive_seconds,
-            connection_class=self.connection_class,
-        )
+        self._route = Route(address, tls_ca, certificates, keepalive_seconds, self.connection_class)
         self._patience_seconds = patience_seconds
         self._scenes = scenes
         self._decode = decode or decode_message
@@ -116,7 +113,11 @@ class Link:
 
     async def _connect(self) -> None:
         likely = [self._token] if self._token else []
-        meeting = await meet(self._address, self._dial, self._keyring, likely)
+        has_secret = bool(self._hello.password or self._hello.code)
+        meeting = await self._route.meet(self._keyring, likely, has_secret=has_secret)
+        if meeting.presented:
+            self._route.certificates.remember(meeting.presented)
+        self.certificate = meeting.presented.fingerprint if meeting.presented else None
         socket = meeting.socket
         try:
             async with asyncio.timeout(dialling.CONNECT_SECONDS):
@@ -292,7 +293,7 @@ class Link:
                     try:
                         await self.open()
                     except CannotConnect as error:
-                        if error.obstacle == "version":  # Trying again would not help.
+                        if error.obstacle in _LASTING_OBSTACLES:
                             raise Disconnected(str(error)) from None
         except TimeoutError:
             raise Disconnected(f"The server at {self._address} did not come back.") from None

@@ -8,8 +8,9 @@ from pathlib import Path
 
 from gamenight_client.connection.address import Address
 from gamenight_client.connection.client import Client
-from gamenight_client.connection.dialling import dial
 from gamenight_client.connection.keyring import Keyring, new_secret
+from gamenight_client.connection.recognising import Route
+from gamenight_client.connection.trust import KnownCertificates
 from gamenight_client.saved import identities
 from gamenight_client.session.local_players import LocalPlayers
 from gamenight_client.session.model import Model
@@ -36,6 +37,7 @@ class Launch:
     secret: str = field(default_factory=new_secret, repr=False)
     """By this the server knows each try at signing in for the same guest's."""
     tls_ca: Path | None = None
+    certificates: KnownCertificates = field(default_factory=KnownCertificates)
     solo: bool = False
     """The server is this command's own, so nobody else will come."""
     people: int = 1
@@ -61,7 +63,8 @@ class Launch:
     async def check_address(self) -> None:
         """Fail before asking for a name, not after."""
         if self.name is None and not self.solo:
-            await (await dial(self.address, self.tls_ca)).close()
+            route = Route(self.address, self.tls_ca, self.certificates)
+            await route.look(has_secret=bool(self.password or self.code))
 
     @asynccontextmanager
     async def connect(
@@ -95,6 +98,7 @@ class Launch:
             secret=None if self.solo or guest else self.secret,
             password=self.password,
             tls_ca=self.tls_ca,
+            certificate=self.certificates,
             screens=Viewing(receipts=True),
         )
         for prepare in self.on_client:

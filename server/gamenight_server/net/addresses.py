@@ -68,6 +68,12 @@ def serves_everywhere(bind: str | None) -> bool:
     return not bind or any(ip.is_unspecified for ip in _resolve(bind))
 
 
+def is_from_this_computer(accepted: socket.socket, peer: str) -> bool:
+    with suppress(OSError, ValueError):
+        return ip_address(peer).is_loopback or peer == accepted.getsockname()[0]
+    return False
+
+
 def ranked(interfaces: Iterable[Interface]) -> list[Ip]:
     def rank(interface: Interface) -> tuple[int, ...]:
         elsewhere = [interface.ip not in block for block in _HOME_RANGES]

@@ -1,6 +1,7 @@
 """Backing a journal up to one verified file, and restoring it.
 
-A backup is the SQLite database, a line with the backup's version, and the database's SHA-256.
+A backup is the SQLite database, the key files and their length, a line with the backup's version,
+and the SHA-256 of all that comes before that line.
 """
 
 import hashlib
@@ -13,11 +14,12 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Final, NamedTuple
 
+import msgspec
 from filelock import FileLock, Timeout
 
 from gamenight_protocol.files.reading import BACKUP
 from gamenight_protocol.files.writing import making_folder, sync_names
-from gamenight_server.storage import files, wal
+from gamenight_server.storage import files, key_files, wal
 from gamenight_server.storage.doubt import mark_every_room_in_doubt
 from gamenight_server.storage.errors import (
     Damaged,
@@ -31,11 +33,12 @@ from gamenight_server.storage.journal import SqliteJournal
 from gamenight_server.storage.salvage import Holdings, finish_draft, salvage
 from gamenight_server.storage.schema import MIGRATIONS, connect, version_of
 
-VERSION: Final = 2
-"""Version 1 did not say whether it was made during play, so it is taken to have been."""
+VERSION: Final = 3
+"""Version 2 had no key files. Nor had version 1, which is taken to have been made during play."""
 COPY_ATTEMPTS: Final = 20
 _BEGINNING: Final = b"SQLite format 3\0"
 _LINE: Final = b"gamenight backup %d\n"
+_LENGTH_BYTES: Final = 4
 _TRAILER: Final = re.compile(rb"gamenight backup (\d)\n(.{32})", re.DOTALL)
 _TRAILER_BYTES: Final = len(_LINE % VERSION) + hashlib.sha256().digest_size
 
@@ -77,6 +80,9 @@ def back_up(folder: Path, file: Path, *, salvaging: bool = False) -> tuple[Holdi
         except JournalError as error:
             raise JournalError(str(error).replace(str(scratch), str(folder))) from error
         holdings = _finish(draft, in_doubt=in_play or is_served(folder))
+        keys = msgspec.msgpack.encode(key_files.read_all(folder))
+        with draft.open("ab") as out:
+            out.write(keys + len(keys).to_bytes(_LENGTH_BYTES))
         digest = _digest_of(draft)
         with draft.open("ab") as out:
             out.write(_LINE % VERSION + digest)
@@ -96,11 +102,12 @@ def restore(file: Path, folder: Path) -> Restored:
         making_folder(folder, private=True),
         files.scratch_folder(folder) as scratch,
     ):
-        version = _unpack(file, draft := scratch / FILE_NAME)
+        version, keys = _unpack(file, draft := scratch / FILE_NAME)
         holdings = _finish(draft, in_doubt=version == 1)
         with closing(connect(draft)) as database:
             rooms = [room for _, room in SqliteJournal(database).log.rooms() if room]
         _check_no_journal(folder)
+        key_files.install(folder, keys)
         files.install_journal(draft, folder)
     return Restored(holdings, len([room for room in rooms if room.running and room.in_doubt]))
 
@@ -172,8 +179,8 @@ def _finish(draft: Path, *, in_doubt: bool) -> Holdings:
     return holdings
 
 
-def _unpack(file: Path, draft: Path) -> int:
-    """Write the backup's database, and return the backup's version."""
+def _unpack(file: Path, draft: Path) -> tuple[int, dict[str, bytes]]:
+    """Write the backup's database, and return the backup's version and key files."""
     size, nothing = file.stat().st_size, "Nothing has been restored."
     BACKUP.check(size)
     unsound = JournalError(
@@ -192,10 +199,28 @@ def _unpack(file: Path, draft: Path) -> int:
     os.truncate(draft, size - _TRAILER_BYTES)
     if _digest_of(draft) != trailer[2]:
         raise unsound
+    try:
+        keys = _cut_off_keys(draft) if version >= 3 else {}
+    except (ValueError, msgspec.DecodeError):
+        raise unsound from None
     with closing(connect(draft)) as database:
         if version_of(database) > len(MIGRATIONS):
             raise newer
-    return version
+    return version, keys
+
+
+def _cut_off_keys(draft: Path) -> dict[str, bytes]:
+    with draft.open("r+b") as file:
+        end = file.seek(-_LENGTH_BYTES, os.SEEK_END)
+        length = int.from_bytes(file.read())
+        if length > end:
+            raise ValueError("the keys are longer than the file")
+        start = file.seek(end - length)
+        keys = msgspec.msgpack.decode(file.read(length), type=dict[str, bytes])
+        file.truncate(start)
+    if not all(map(key_files.NAME.fullmatch, keys)):
+        raise ValueError("a key has a bad name")
+    return keys
 
 
 def _digest_of(database: Path) -> bytes:

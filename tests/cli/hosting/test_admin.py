@@ -7,7 +7,10 @@ from websockets.exceptions import InvalidStatus
 
 from gamenight.hosting import admin_key
 from gamenight_client import Announcement, Disconnected, GamenightError, Left, Refused, State
+from gamenight_protocol.certificates import fingerprint_of
+from gamenight_server.net.certificate import own_certificate
 from tests.support.computers import printed_by
+from tests.support.relay import relaying
 from tests.support.wire import Wire
 
 
@@ -16,9 +19,13 @@ async def server(start_server):
     return await start_server(admin_key="secret")
 
 
+def certificate_of(server):
+    return fingerprint_of(server.server.certificate)
+
+
 @pytest.fixture
 def admin(server, tmp_path):
-    with admin_key.published(tmp_path, "secret", str(server.address)):
+    with admin_key.published(tmp_path, "secret", server.address, certificate_of(server)):
         yield partial(printed_by, "admin", "--data", tmp_path)
 
 
@@ -76,7 +83,7 @@ async def test_a_kicked_player_is_disconnected_for_good(admin, connect):
 
 async def test_being_on_loopback_without_the_key_is_no_authority(server, tmp_path):
     with (
-        admin_key.published(tmp_path, "a guess", str(server.address)),
+        admin_key.published(tmp_path, "a guess", server.address, certificate_of(server)),
         pytest.raises(Refused, match="key"),
     ):
         await printed_by("admin", "status", "--data", tmp_path)
@@ -86,10 +93,21 @@ async def test_a_server_that_never_ran_or_has_crashed_is_not_running(tmp_path, u
     with pytest.raises(GamenightError, match="No server is running"):
         await printed_by("admin", "status", "--data", tmp_path)
     with (
-        admin_key.published(tmp_path, "left by a crash", f"127.0.0.1:{unused_tcp_port}"),
+        admin_key.published(tmp_path, "left by a crash", f"127.0.0.1:{unused_tcp_port}", ""),
         pytest.raises(GamenightError, match="No server is running"),
     ):
         await printed_by("admin", "status", "--data", tmp_path)
+
+
+async def test_whoever_takes_the_port_after_a_crash_is_not_given_the_key(server, tmp_path):
+    async with relaying(server) as relay:
+        relay.tls, ours = own_certificate(None), certificate_of(server)
+        with (
+            admin_key.published(tmp_path, "secret", relay.address, ours),
+            pytest.raises(GamenightError, match="No server is running"),
+        ):
+            await printed_by("admin", "status", "--data", tmp_path)
+    assert relay.heard == b""
 
 
 @pytest.mark.parametrize(("words", "advice"), [(["kick"], "kick NAME"), (["lock", "x"], "nothing")])

@@ -7,7 +7,7 @@ from gamenight_protocol.errors import GamenightError
 
 
 def test_the_key_is_private_and_lasts_as_long_as_the_server(tmp_path):
-    with admin_key.published(tmp_path, "secret", "127.0.0.1:1"):
+    with admin_key.published(tmp_path, "secret", "127.0.0.1:1", ""):
         assert admin_key.read(tmp_path).key == "secret"
         if sys.platform != "win32":
             assert (tmp_path / "admin.json").stat().st_mode & 0o077 == 0

@@ -125,7 +125,6 @@ async def test_with_tls_players_admin_and_health_check_all_get_through(computer,
     assert json.loads(rooms) == {"rooms": []}
 
     monkeypatch.setenv("GAMENIGHT_PORT", str(Address.parse(server.address).port))
-    monkeypatch.setenv("GAMENIGHT_TLS_CERT", str(both))
     health.main()
     server.terminate()
     finish(server)

@@ -11,7 +11,7 @@ from websockets.asyncio.server import serve
 from websockets.exceptions import ConnectionClosed
 
 from gamenight.home import home
-from gamenight_client import Address, Client, State
+from gamenight_client import Client, State
 from gamenight_client.saved import receipts
 from gamenight_client.saved.identities import SavedKeyring
 from gamenight_protocol.fairness import commitment_to
@@ -72,7 +72,7 @@ async def cheating(server):
                 await target.close()
 
             async def go_between(near):
-                url = Address.parse(str(server.address)).url
+                url = f"ws://{server.address}"
                 async with dial(url, subprotocols=[SUBPROTOCOL], proxy=None) as far:
                     await asyncio.gather(relay(near, far), relay(far, near))
 
@@ -82,9 +82,8 @@ async def cheating(server):
             front = serve(
                 go_between, "127.0.0.1", 0, subprotocols=[SUBPROTOCOL], process_response=give_id
             )
-            return (
-                f"127.0.0.1:{(await stack.enter_async_context(front)).sockets[0].getsockname()[1]}"
-            )
+            listener = await stack.enter_async_context(front)
+            return f"ws://127.0.0.1:{listener.sockets[0].getsockname()[1]}"
 
         yield start
 

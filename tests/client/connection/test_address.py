@@ -6,12 +6,13 @@ from gamenight_client import Address, GamenightError
 @pytest.mark.parametrize(
     ("typed", "url"),
     [
-        ("den", "ws://den:2121"),
-        (" Den.local:80 ", "ws://den.local:80"),
-        ("[::1]:9", "ws://[::1]:9"),
-        ("[::1]", "ws://[::1]:2121"),
-        ("::1", "ws://[::1]:2121"),
+        ("den", "wss://den:2121"),
+        (" Den.local:80 ", "wss://den.local:80"),
+        ("[::1]:9", "wss://[::1]:9"),
+        ("[::1]", "wss://[::1]:2121"),
+        ("::1", "wss://[::1]:2121"),
         ("ws://den:9/", "ws://den:9"),
+        ("den/games", "wss://den:2121/games"),
         ("wss://den", "wss://den:2121"),
         ("wss://den/games", "wss://den:443/games"),
         ("ws://den/games/?a=1", "ws://den:80/games/?a=1"),
@@ -21,6 +22,10 @@ def test_addresses_are_read_as_people_type_them(typed, url):
     address = Address.parse(typed)
     assert address.url == url
     assert Address.parse(str(address)) == address
+
+
+def test_a_token_that_was_filed_for_a_plain_address_is_found_with_tls_too():
+    assert Address.parse("ws://den").place == Address.parse("den").place == "den:2121"
 
 
 def test_a_token_that_was_filed_without_the_last_slash_is_found_with_it():

@@ -1,6 +1,7 @@
 import asyncio
 import socket
 import ssl
+from pathlib import Path
 
 import pytest
 import trustme
@@ -71,7 +72,7 @@ async def test_other_servers_are_told_apart(port, answer, obstacle):
 
     address = address_of(port)
     async with await asyncio.start_server(reply, sock=port):
-        assert await obstacle_at(address) == obstacle
+        assert await obstacle_at(f"ws://{address}") == obstacle
 
 
 @pytest.mark.parametrize(
@@ -80,7 +81,7 @@ async def test_other_servers_are_told_apart(port, answer, obstacle):
 async def test_other_websocket_servers_are_told_apart(port, subprotocols, obstacle):
     address = address_of(port)
     async with serve(lambda peer: peer.wait_closed(), sock=port, subprotocols=subprotocols):
-        assert await obstacle_at(address) == obstacle
+        assert await obstacle_at(f"ws://{address}") == obstacle
 
 
 async def test_a_wrong_password_gets_advice(start_server, connect):
@@ -110,10 +111,10 @@ async def test_a_self_signed_server_needs_its_certificate(start_server, server, 
         await Client(
             f"wss://localhost:{secure.port}", name="Ann", tls_ca=tmp_path / "ca.pem"
         ).__aenter__()
-    assert await obstacle_at(secure.address) == "not_gamenight"
     assert await obstacle_at(f"wss://{server.address}") == "tls"
 
 
-async def test_a_certificate_is_never_ignored_in_silence(connect, tmp_path):
-    with pytest.raises(GamenightError, match="wss://"):
-        await connect("Ann", tls_ca=tmp_path / "ca.pem")
+@pytest.mark.parametrize("proof", [{"tls_ca": Path("ca.pem")}, {"certificate": "0" * 32}])
+async def test_a_certificate_is_never_ignored_in_silence(server, proof):
+    with pytest.raises(GamenightError, match=f"(wss://| as ){server.address}"):
+        await Client(f"ws://{server.address}", name="Ann", **proof).__aenter__()

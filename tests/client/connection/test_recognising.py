@@ -37,7 +37,7 @@ async def pretender(port=0, server_id="0123456789abcdef", proof=None):
 
     options = {"subprotocols": ["gamenight.v1"], "process_response": claim}
     async with serve(welcome, "127.0.0.1", port, **options) as server:
-        server.address = f"127.0.0.1:{server.sockets[0].getsockname()[1]}"
+        server.address = f"ws://127.0.0.1:{server.sockets[0].getsockname()[1]}"
         server.hellos, server.challenges = hellos, challenges
         yield server
 
@@ -46,7 +46,7 @@ async def pretender(port=0, server_id="0123456789abcdef", proof=None):
 def join(tmp_path):
     @asynccontextmanager
     async def join(address, name="Ann", **options):
-        with closing(SavedKeyring(tmp_path / "tokens", str(Address.parse(address)), name)) as keys:
+        with closing(SavedKeyring(tmp_path / "tokens", Address.parse(address).place, name)) as keys:
             async with Client(address, name=name, keyring=keys, **options) as client:
                 yield client
 
@@ -67,6 +67,7 @@ def save_by_address(tmp_path):
     """Writes a token file as the releases did for a server that had no id."""
 
     def save(address, token, **more):
+        address = address.removeprefix("ws://")
         digest = sha256(f"{address}\nann".encode()).hexdigest()[:32]
         file = tmp_path / "tokens" / f"{digest}.json"
         file.parent.mkdir(exist_ok=True)
@@ -136,12 +137,12 @@ async def test_an_impostor_with_an_old_proof_neither_gets_the_token_nor_crowds_i
     assert await token_at(server.address) == token
 
 
-async def test_a_running_client_gives_nothing_to_whoever_takes_the_port(server, connect):
-    ann = await connect("Ann")
-    await server.stop()
-    async with pretender(server.port) as stranger:
-        while not isinstance(event := await anext(ann), Reconnected):
-            pass
+async def test_a_running_client_gives_nothing_to_whoever_takes_the_port(server, join):
+    async with join(f"ws://{server.address}") as ann:
+        await server.stop()
+        async with pretender(server.port) as stranger:
+            while not isinstance(event := await anext(ann), Reconnected):
+                pass
     assert event.fresh_start
     assert "token" not in stranger.hellos[0]
 

@@ -12,6 +12,7 @@ from rich.text import Text
 
 from gamenight_client.bots.strategy import Strategy
 from gamenight_client.connection.address import Address
+from gamenight_client.connection.trust import KnownCertificates
 from gamenight_client.process import on_stop_signals, raise_file_limit
 from gamenight_client.terminal import can_draw
 from gamenight_protocol.errors import GamenightError
@@ -77,6 +78,7 @@ def run_load_test(
     find_limit: bool,
     password: str | None,
     tls_ca: Path | None,
+    certificates: KnownCertificates,
     plugins: Sequence[Path],
     files: ReportFiles,
 ) -> int:
@@ -92,10 +94,13 @@ def run_load_test(
             _prepare(workload, address, plugins)
             # A dropped connection may still be counted when its successor arrives.
             capacity = 2 * workload.connections + SPARE_CONNECTIONS
-            address = address or stack.enter_context(
-                temporary_server(capacity=capacity, password=password, plugins=plugins)
-            )
-            target = Target(Address.parse(address), password, tls_ca)
+            if address:
+                target = Target(Address.parse(address), password, tls_ca, certificates)
+            else:
+                address = stack.enter_context(
+                    temporary_server(capacity=capacity, password=password, plugins=plugins)
+                )
+                target = Target(Address.parse(f"ws://{address}"), password)
             test.execute(asyncio.run(plan_run(workload, target)))
     except KeyboardInterrupt:
         test.interrupt()

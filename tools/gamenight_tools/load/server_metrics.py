@@ -14,7 +14,7 @@ from http.client import HTTPConnection, HTTPException, HTTPSConnection
 from msgspec import Struct
 from prometheus_client.parser import text_string_to_metric_families
 
-from gamenight_client.connection.dialling import trusting
+from gamenight_client.connection.dialling import tls_for
 from gamenight_protocol.text import excerpt
 from gamenight_tools.load.workload import Target
 
@@ -166,8 +166,7 @@ def _fetch(target: Target) -> str:
     path, mark, query = address.path.partition("?")
     connection = HTTPConnection(address.host, address.port, ANSWER_SECONDS)
     try:
-        if address.secure:
-            trust = trusting(target.tls_ca)
+        if trust := tls_for(address, target.tls_ca):
             connection = HTTPSConnection(
                 address.host, address.port, timeout=ANSWER_SECONDS, context=trust
             )

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import cycle
 from pathlib import Path
@@ -11,6 +11,7 @@ from typing import Any
 from gamenight_client.connection.address import Address
 from gamenight_client.connection.client import Client
 from gamenight_client.connection.errors import CannotConnect
+from gamenight_client.connection.trust import KnownCertificates
 from gamenight_protocol.errors import GamenightError, Refused
 from gamenight_protocol.limits import DEFAULT_TURN_SECONDS
 from gamenight_protocol.messages import GameInfo
@@ -52,6 +53,7 @@ class Target:
     address: Address
     password: str | None = None
     tls_ca: Path | None = None
+    certificates: KnownCertificates = field(default_factory=KnownCertificates)
 
     def client(self, name: str) -> Client:
         return Client(
@@ -59,6 +61,7 @@ class Target:
             name=name,
             password=self.password,
             tls_ca=self.tls_ca,
+            certificate=self.certificates,
             bot=True,
             patience_seconds=PATIENCE_SECONDS,
             keepalive_seconds=None,
@@ -108,20 +111,23 @@ async def plan_run(workload: Workload, target: Target) -> RunPlan:
     """Ask the server for its games, and try a room of each, so that a mistake is reported once."""
     try:
         async with asyncio.timeout(PATIENCE_SECONDS):
-            return RunPlan(workload, target, await _try_rooms(workload, target))
+            async with target.client("load") as client:
+                rooms = await _try_rooms(workload, client)
     except TimeoutError:
         problem = f"The server at {target.address} stopped answering."
         raise CannotConnect("timeout", problem) from None
+    if client.certificate:  # The workers expect the same one, and so need no files.
+        target = replace(target, certificates=KnownCertificates(client.certificate))
+    return RunPlan(workload, target, rooms)
 
 
-async def _try_rooms(workload: Workload, target: Target) -> list[RoomPlan]:
-    async with target.client("load") as client:
-        every = workload.game.strip().lower() == "all"
-        games = client.welcome.games if every else [client.game(workload.game)]
-        rooms = plan_rooms(workload, games)
-        for room in {room.game: room for room in rooms}.values():
-            await client.create(room.game, options=room.options, unlisted=True, practice=True)
-            await client.leave()
+async def _try_rooms(workload: Workload, client: Client) -> list[RoomPlan]:
+    every = workload.game.strip().lower() == "all"
+    games = client.welcome.games if every else [client.game(workload.game)]
+    rooms = plan_rooms(workload, games)
+    for room in {room.game: room for room in rooms}.values():
+        await client.create(room.game, options=room.options, unlisted=True, practice=True)
+        await client.leave()
     return rooms
 
 

@@ -45,6 +45,7 @@ class WorkerState:
             Keyring(name),
             deliver,
             tls_ca=target.tls_ca,
+            certificates=target.certificates,
             keepalive_seconds=None,
             patience_seconds=PATIENCE_SECONDS,
             scenes=workload.scenes,
