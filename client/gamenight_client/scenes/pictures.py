@@ -12,6 +12,7 @@ from gamenight_client.scenes.signs import (
     SUITS,
     marked_word,
     tile_colours,
+    without_tint,
 )
 from gamenight_protocol.scenes import scene as nodes
 from gamenight_protocol.scenes.scene import Card, Cards, Cell, Dice, Die, Grid, Group, Scene
@@ -55,7 +56,7 @@ def _draw(node: nodes.Leaf, scene: Scene, unicode: bool, width: int) -> list[Tex
         case Cards(cards, fan=True) if cards and all(card.rank and card.suit for card in cards):
             return _fan(cards, unicode)
         case Cards(cards) if any(card.rank for card in cards):
-            return _side_by_side([_card(card, unicode) for card in cards], width)
+            return _side_by_side([_card(card, unicode) for card in without_tint(cards)], width)
         case Dice(dice) if any(die.face for die in dice):
             return _side_by_side([_die(die, unicode) for die in dice], width)
     return []

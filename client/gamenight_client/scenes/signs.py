@@ -1,8 +1,11 @@
 """What stands for a side, a suit or a tile in a terminal. Colour is never the only difference."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from gamenight_protocol.scenes.scene import Cell
+from msgspec.structs import replace
+
+from gamenight_protocol.scenes.scene import Card, Cell
 
 
 class Look(NamedTuple):
@@ -41,6 +44,13 @@ def marked_word(cell: Cell, *, unicode: bool = True) -> str:
     look = SIDES.get(cell.colour)
     sign = "-" if look is None else look.sign if unicode else f"{look.letter}:"
     return f"{sign} {cell.text}" if cell.secret else f"[{sign}{cell.text}]"
+
+
+def without_tint(cards: Sequence[Card]) -> Sequence[Card]:
+    """A secret card is marked to tell it from the rest. In a hand of them, that says nothing."""
+    if all(card.secret and card.action is None and not card.value for card in cards):
+        return [replace(card, secret=False) for card in cards]
+    return cards
 
 
 def tile_colours(rank: int) -> tuple[str, str]:

@@ -23,8 +23,8 @@ def label_of(asked: TextInput | NumberInput | PickInput) -> str:
     """With the values that it takes, as in "How many, 1 to 9"."""
     if not isinstance(asked, NumberInput):
         return asked.label
-    presets = f", or {listed(map(folded, asked.presets), 'or')}" if asked.presets else ""
-    return f"{asked.label}, {asked.least} to {asked.most}{presets}"
+    values = [f"{asked.least} to {asked.most}", *map(folded, asked.presets)]
+    return f"{asked.label}, {listed(values, 'or')}"
 
 
 def read_amount(form: Form, asked: NumberInput, line: str) -> Any:

@@ -9,7 +9,7 @@ from gamenight_client.tui.drawing.layout import MUTED, pressing
 from gamenight_client.tui.keys import Key
 from gamenight_protocol.scenes.scene import NumberInput
 
-NOTCHES = 16
+NOTCHES = 12
 MOST_DIGITS = 18
 
 
