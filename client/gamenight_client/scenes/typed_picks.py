@@ -11,6 +11,7 @@ from gamenight_protocol.text import excerpt
 from gamenight_protocol.wording import folded, listed
 
 T = TypeVar("T")
+_CARD = re.compile(r"(\d{1,2}|[tjqka])[cdhs]")
 
 
 def selected(form: Form, spots: Sequence[Spot]) -> Any:
@@ -26,14 +27,14 @@ def spots_named(moves: Moves, text: str) -> list[Spot]:
     by_name = {name: spot for spot in offered for name in spot.spellings}
     by_name |= {spot.name: spot for spot in offered}
     text = _without_verb(text, [moves.entry.label])
-    words = text.split()
+    first = text.partition(" ")[0]
     spots: list[Spot] = []
     while found := _first(text, by_name):
         spot, text = found[0], found[1].removeprefix("and ")
         if any(spot is each for each in spots):
             raise IllegalMove(f"You named {spot.label} twice.")
         spots.append(spot)
-    if text and not by_name.keys() & words:
+    if text and first not in by_name and not _CARD.fullmatch(first):
         return []  # It only begins as a name does, as "ask" does with the ace of spades.
     if text:
         names = " ".join(spot.name for spot in offered)

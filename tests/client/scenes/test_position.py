@@ -12,6 +12,7 @@ from gamenight_client.scenes.typed_moves import question, read_move
 from gamenight_protocol.messages import State
 from gamenight_protocol.screens import Banner
 from gamenight_server.games.blackjack import rules as blackjack
+from gamenight_server.games.rules import defines
 from tests.support.scenes import NAMES, RULES, Table, connect4
 
 
@@ -24,11 +25,11 @@ def typeable(scene):
         yield from (" ".join(map(str, [c.label, *c.fields.values()])) for c in form.choices)
 
 
-PARTY_GAMES = ("quiz", "quips", "clues", "werewolf")
-"""They have deadlines and open moves, and each front end's `test_party_games` plays them."""
+WITHOUT_DEADLINES = [game for game, rules in RULES.items() if not defines(rules, "deadline")]
+"""Each front end's `test_party_games` and `test_card_games` play the others."""
 
 
-@pytest.mark.parametrize("game", [game for game in RULES if game not in PARTY_GAMES])
+@pytest.mark.parametrize("game", WITHOUT_DEADLINES)
 def test_every_state_of_a_match_can_be_told_drawn_and_answered(game):
     options = {"2048": {"size": 3, "move_limit": 20}, "liars-dice": {"dice": 2}}.get(game, {})
     for seed in range(3):
