@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
 
@@ -19,9 +19,18 @@ from gamenight_protocol.codec import decode_message, encode
 from gamenight_protocol.commands import Admin
 from gamenight_protocol.errors import GamenightError, Refused
 from gamenight_protocol.limits import SUBPROTOCOL
-from gamenight_protocol.messages import Error, PlayerStatus, Report, RoomSummary, ServerStatus
-from gamenight_protocol.terms import Order
+from gamenight_protocol.messages import (
+    Error,
+    MatchSummary,
+    PlayerStatus,
+    Report,
+    RoomSummary,
+    ServerStatus,
+    TournamentSummary,
+)
+from gamenight_protocol.terms import FORMATS, Order
 from gamenight_protocol.text import excerpt, printable
+from gamenight_protocol.wording import counted, listed
 
 ANSWER_SECONDS = 10
 
@@ -87,7 +96,18 @@ def in_words(report: Report) -> str:
         return _rooms(report.rooms)
     if report.players is not None:
         return _players(report.players)
+    if report.matches is not None:
+        return _matches(report.matches)
+    if report.tournaments is not None:
+        return _tournaments(report.tournaments)
+    if report.bans is not None:
+        rows = [(ban.name, ban.address or "not known") for ban in report.bans]
+        return table([("Name", "Address"), *rows]) if rows else "Nobody is banned."
     done = printable(report.done or "Done.")
+    if report.tables is not None:
+        return "\n".join([done, *_moves(report)])
+    if report.host_code:
+        return f"{done}\nOn their screen: Enter the host's code. In a terminal: Ctrl-K, or `host`."
     if report.code:
         return f"{done}\nOn the new device: gamenight join --code {printable(report.code)}"
     return done
@@ -123,6 +143,40 @@ def _rooms(rooms: Sequence[RoomSummary]) -> str:
     return table([heading, *rows]) if rows else "No room is open."
 
 
+def _moves(report: Report) -> list[str]:
+    rows = [
+        (each.room, listed([*each.people, *([counted(each.bots, "bot")] if each.bots else [])]))
+        for each in report.tables or ()
+    ]
+    rows += [(reason, listed(names)) for reason, names in (report.stayed or {}).items()]
+    return [table([("Where", "Who"), *rows])] if rows else []
+
+
+def _matches(matches: Sequence[MatchSummary]) -> str:
+    """The newest comes last, next to the prompt."""
+    rows = [
+        (m.match, f"{datetime.fromtimestamp(m.finished_at):%a %d %b %H:%M}", m.game, _result(m))
+        for m in reversed(matches)
+    ]
+    return table([("Match", "Ended", "Game", "Result"), *rows]) if rows else "No match has ended."
+
+
+def _result(match: MatchSummary) -> str:
+    if match.voided or match.aborted:
+        return f"{'void' if match.voided else 'called off'}: {', '.join(match.players)}"
+    outcomes = zip(match.players, match.outcomes, strict=True)
+    return ", ".join(f"{name} ({outcome})" for name, outcome in outcomes)
+
+
+def _tournaments(tournaments: Sequence[TournamentSummary]) -> str:
+    heading = ("Id", "Game", "Format", "Phase", "Entrants", "Organiser")
+    rows = [
+        (t.tournament, t.game, FORMATS[t.format], t.phase, t.entrants, t.organiser)
+        for t in tournaments
+    ]
+    return table([heading, *rows]) if rows else "There is no tournament tonight."
+
+
 def _people(room: RoomSummary) -> str:
     players = ", ".join(room.players)
     return f"{players} and {room.queue} in the queue" if room.queue else players
@@ -137,6 +191,5 @@ def _players(players: Sequence[PlayerStatus]) -> str:
 
 
 def _notes(player: PlayerStatus) -> str:
-    return ", ".join(
-        note for note, applies in [("bot", player.bot), ("muted", player.muted)] if applies
-    )
+    notes = {"bot": player.bot, "muted": player.muted, "host": player.host}
+    return ", ".join(note for note, applies in notes.items() if applies)

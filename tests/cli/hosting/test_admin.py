@@ -48,6 +48,31 @@ async def test_the_host_sees_an_unlisted_room_and_closes_it(admin, connect):
     assert await admin("rooms") == "No room is open.\n"
 
 
+async def test_the_host_is_shown_who_went_where_and_who_is_banned(admin, connect):
+    for name in ("Ann", "Bob", "Cy"):
+        await connect(name)
+    done, _, *tables = (await admin("everyone", "Connect", "4", "timer=30")).splitlines()
+    assert done == "Seated 3 people at 2 tables of Connect 4."
+    assert [row.split(maxsplit=1)[1] for row in tables] == ["Ann and Bob", "Cy and 1 bot"]
+    await admin("ban", "Cy")
+    assert (await admin("bans")).splitlines()[1].split() == ["Cy", "127.0.0.1"]
+
+
+async def test_the_host_can_find_the_number_of_a_match_and_of_a_tournament(admin, connect):
+    ann = await connect("Ann")
+    await ann.create("connect4", bots=1)
+    await ann.ready()
+    match = (await next_of(ann, State)).match
+    await ann.resign()
+    row = (await admin("matches")).splitlines()[1]
+    assert (row.split()[0], "Ann (loss)" in row) == (str(match), True)
+    assert await admin("matches", str(match)) == "No match has ended.\n"
+    await ann.create_tournament("connect4", "swiss")
+    assert (await admin("tournaments")).splitlines()[1].split()[:2] == ["1", "connect4"]
+    with pytest.raises(BadParameter, match="gamenight admin matches"):
+        await admin("void")
+
+
 async def test_an_announcement_needs_no_quotes(admin, connect):
     ann = await connect("Ann")
     await admin("announce", "Pizza", "is", "here")

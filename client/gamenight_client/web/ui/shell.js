@@ -8,7 +8,7 @@ import { Toasts } from "./toasts.js";
 
 const TICK_MS = 250;
 const MOST_SPOKEN = 30;
-const BANNERS_KEPT_IN_VIEW = ".banner.timed:not(.live-board *), .room .banner";
+const KEPT_IN_VIEW = ".banner.timed:not(.live-board *), .room .banner, .sheet-head";
 
 /**
  * @typedef {object} Sheet
@@ -98,9 +98,9 @@ export class Shell {
       log.appendChild(document.createElement("p")).textContent = text;
       if (log.childElementCount > MOST_SPOKEN) log.firstChild?.remove();
     }
-    // Notices hide no running clock and no result: they start below those, or fit above a sheet.
+    // Notices hide no clock, result or heading: they start below those, or fit above a sheet.
     const fitAbove = this.covered && find("notices-in-sheet").offsetHeight < this.#dialog.offsetTop;
-    const last = [...front.querySelectorAll(BANNERS_KEPT_IN_VIEW)].at(-1);
+    const last = [...front.querySelectorAll(KEPT_IN_VIEW)].at(-1);
     const moveDown = notices.flat().some(Boolean) && !fitAbove;
     const top = moveDown ? (last?.getBoundingClientRect().bottom ?? 0) : 0;
     document.body.style.setProperty("--below-clocks", `${top}px`);

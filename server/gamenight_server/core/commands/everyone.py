@@ -32,12 +32,12 @@ def send_everyone(
     lobby = evening.lobby
     if lobby.summons and lobby.summons.under_way:
         raise Refused(ErrorCode.NOT_ALLOWED, "People are still being seated. Wait a moment.")
-    move, free = _move_to(evening, settings), []
+    move, free, advice = _move_to(evening, settings), [], []
     for player in _people(lobby):
         if reason := move.reason_to_stay(player):
             move.note_staying(player, reason)
             if reason in _ADVICE:
-                lobby.world.notices.tell(player, f"{move.why} {_ADVICE[reason]}")
+                advice.append((player, _ADVICE[reason]))
         else:
             free.append(player)
     sizes, moving = table_sizes(len(free), settings.max_seats), dict.fromkeys(free)
@@ -49,7 +49,7 @@ def send_everyone(
             move.note_table(room)
             for player in seated:
                 del moving[player]
-                lobby.world.notices.tell(player, f"{move.why} You keep this table.")
+                advice.append((player, "You keep this table."))
     told = {player.id for player in lobby.roster.people}
     summons = lobby.summons = Summons(settings, lobby.world.clock() + SUMMONS_SECONDS, told)
 
@@ -60,7 +60,7 @@ def send_everyone(
 
     move.bots = lobby.world.games[settings.game].info.house_bots if len(free) == 1 else 0
     move.on_finish = finish
-    move.start(in_groups(moving, sizes))
+    move.start(in_groups(moving, sizes), advice)
 
 
 def seat_latecomer(evening: Evening, player: Player) -> None:

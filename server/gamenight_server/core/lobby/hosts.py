@@ -1,5 +1,6 @@
 """The guests who may give some of the host's orders, and the codes that make them so."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from hmac import compare_digest
 from typing import Final
@@ -14,14 +15,14 @@ MAX_WRONG_GUESSES: Final = 5
 
 @dataclass(eq=False)
 class _Invitation:
-    hosts: "Hosts"
-    player: Player
+    player: int
+    lapse: Callable[[int], None]
     code: str
     expires_at: float
     guesses_left: int = MAX_WRONG_GUESSES
 
     def on_timer(self, now: float) -> None:
-        self.hosts.withdraw_code(self.player)
+        self.lapse(self.player)
 
 
 class Hosts:
@@ -31,8 +32,8 @@ class Hosts:
     have overheard, or use up its guesses.
     """
 
-    def __init__(self, world: World) -> None:
-        self._world = world
+    def __init__(self, world: World, recall: Callable[[int], Player | None]) -> None:
+        self._world, self._recall = world, recall
         self._tokens = set(world.journal.players.host_tokens())
         self._invitations: dict[int, _Invitation] = {}
 
@@ -44,9 +45,11 @@ class Hosts:
 
     def invite(self, player: Player) -> str:
         world = self._world
-        self.withdraw_code(player)
+        self._withdraw_code(player.id)
         code, expires_at = world.random_code(CODE_LENGTH), world.calendar() + CODE_SECONDS
-        invitation = self._invitations[player.id] = _Invitation(self, player, code, expires_at)
+        invitation = self._invitations[player.id] = _Invitation(
+            player.id, self._withdraw_code, code, expires_at
+        )
         world.timers.set(invitation, world.clock() + CODE_SECONDS)
         return dashed(code)
 
@@ -56,24 +59,25 @@ class Hosts:
         # The timer's clock may have stood still while the computer slept.
         is_late = self._world.calendar() > invitation.expires_at
         if not is_late and compare_digest(bare_code(typed).encode(), invitation.code.encode()):
-            self.withdraw_code(player)
+            self._withdraw_code(player.id)
             self._tokens.add(player.token_hash)
             self._world.journal.players.set_host(player.token_hash, True)
             return
         invitation.guesses_left -= 1
         if invitation.guesses_left and not is_late:
             raise Refused(ErrorCode.BAD_CODE, "That code is wrong. Look again, and type it anew.")
-        self.withdraw_code(player)
+        self._withdraw_code(player.id)
         problem = "That code is too old." if is_late else "That was one wrong code too many."
         raise Refused(ErrorCode.BAD_CODE, f"{problem} Make another on the host's computer.")
 
-    def withdraw_code(self, player: Player) -> None:
-        if invitation := self._invitations.pop(player.id, None):
+    def _withdraw_code(self, id: int) -> None:
+        if invitation := self._invitations.pop(id, None):
             self._world.timers.cancel(invitation)
-            self._world.notices.redraw(player.session)
+            if player := self._recall(id):
+                self._world.notices.redraw(player.session)
 
     def dismiss(self, player: Player) -> None:
-        self.withdraw_code(player)
+        self._withdraw_code(player.id)
         if player in self:
             self._tokens.remove(player.token_hash)
             self._world.journal.players.set_host(player.token_hash, False)

@@ -1,7 +1,7 @@
 """Moving people to new tables, which are as few and as even as their game allows."""
 
-from collections import Counter, deque
-from collections.abc import Callable, Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
@@ -32,8 +32,8 @@ def in_groups(people: Iterable[Player], sizes: Iterable[int]) -> list[list[Playe
 class Move:
     """Seats each group at a new table, a few people at each tick so that other tables play on.
 
-    No match starts in a room that people have yet to leave. Otherwise the going of someone who is
-    not ready would start one for those who are.
+    No match starts at a table that is being filled, or in a room that people have yet to leave.
+    There, the going of someone who is not ready would start one for those who are.
     """
 
     lobby: Lobby
@@ -47,23 +47,19 @@ class Move:
     tables: list[NewTable] = field(default_factory=list)
     stayed: dict[str, list[str]] = field(default_factory=dict)
     """Names, by the reason why they were not moved."""
-    _groups: deque[list[tuple[Player, Room | None]]] = field(default_factory=deque)
     _yet_to_leave: Counter[Room] = field(default_factory=Counter)
+    _steps: Iterator[None] = field(init=False)
 
-    def start(self, groups: Iterable[Sequence[Player]]) -> None:
-        for group in groups:
-            self._groups.append([(player, self._hold_room_of(player)) for player in group])
+    def start(
+        self, groups: Iterable[Sequence[Player]], advice: Iterable[tuple[Player, str]] = ()
+    ) -> None:
+        """`advice` has a sentence for each of those who are told why, but do not move."""
+        held = [[(player, self._hold_room_of(player)) for player in group] for group in groups]
+        self._steps = self._a_person_at_a_time(held, advice)
         self.on_timer(self.lobby.world.clock())
 
     def on_timer(self, now: float) -> None:
-        moved = 0
-        while self._groups and moved < PEOPLE_MOVED_AT_ONCE:
-            group = self._groups.popleft()
-            self._open_table([player for player, _ in group])
-            for _, room in group:
-                self._release(room)
-            moved += len(group)
-        if self._groups:
+        if len(list(islice(self._steps, PEOPLE_MOVED_AT_ONCE))) == PEOPLE_MOVED_AT_ONCE:
             self.lobby.world.timers.set(self, now)
         else:
             self.on_finish()
@@ -83,26 +79,52 @@ class Move:
         world.notices.tell(player, text, urgent=True)
         world.outbox.send(player.program_session, encode(Announcement(text)))
 
-    def _open_table(self, group: Iterable[Player]) -> None:
-        people = []
-        for player in group:
-            if reason := self.reason_to_stay(player):
-                self.note_staying(player, reason)
-            else:
-                people.append(player)
-        if not people:
-            return
-        try:
-            room = self.lobby.new_room(self.settings)
-        except Refused:
-            for player in people:
+    def _a_person_at_a_time(
+        self,
+        groups: Iterable[Sequence[tuple[Player, Room | None]]],
+        advice: Iterable[tuple[Player, str]],
+    ) -> Iterator[None]:
+        for group in groups:
+            table = None
+            for number, (player, old) in enumerate(group, 1):
+                table = self._seat_at_or_beside(player, table)
+                self._release(old)
+                if number == len(group):
+                    self._finish_table(table)
+                yield
+        for player, text in advice:
+            self.lobby.world.notices.tell(player, f"{self.why} {text}")
+            yield
+
+    def _seat_at_or_beside(self, player: Player, table: Room | None) -> Room | None:
+        """Return the table that is being filled. Others may have filled or closed the last one."""
+        if reason := self.reason_to_stay(player):
+            self.note_staying(player, reason)
+            return table
+        if table and self.lobby.room_of.get(player) is table and player in table.seating.clients:
+            return table
+        if not (table and self._is_open(table) and table.seating.has_space):
+            self._finish_table(table)
+            try:
+                table = self.lobby.new_room(self.settings)
+            except Refused:
                 self.note_staying(player, "beyond the server's limit of rooms")
+                return None
+            table.hold()
+            table.makes_up_numbers = True
+        self.seat(player, table)
+        return table
+
+    def _finish_table(self, table: Room | None) -> None:
+        if table is None or not self._is_open(table):
             return
-        for player in people:
-            self.seat(player, room)
-        for _ in range(bots_for(len(people), self.settings, self.bots)):
-            arrivals.seat_bot(room, "", self.settings.level)
-        self.note_table(room)
+        for _ in range(bots_for(len(table.seating.seats), table.settings, self.bots)):
+            arrivals.seat_bot(table, "", table.settings.level)
+        self.note_table(table)
+        table.proceed()
+
+    def _is_open(self, room: Room) -> bool:
+        return self.lobby.rooms.get(room.code) is room
 
     def _hold_room_of(self, player: Player) -> Room | None:
         room = self.lobby.room_of.get(player)
@@ -118,7 +140,7 @@ class Move:
         self._yet_to_leave[room] -= 1
         if not self._yet_to_leave[room]:
             del self._yet_to_leave[room]
-            if self.lobby.rooms.get(room.code) is room:
+            if self._is_open(room):
                 room.proceed()
 
 

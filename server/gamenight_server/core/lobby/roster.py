@@ -40,7 +40,7 @@ class Roster:
         self.codes = ReclaimCodes(world)
         self.claims = Claims(world)
         self.bans = Bans(self._stored)
-        self.hosts = Hosts(world)
+        self.hosts = Hosts(world, self.recall)
         if self._stored.server_id() is None:
             self._stored.set_server_id(int.from_bytes(world.random_bytes(8)) >> 1)
         self.server_id = f"{self._stored.server_id():016x}"

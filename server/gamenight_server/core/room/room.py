@@ -1,4 +1,4 @@
-"""A room: what follows when somebody gets ready, moves or leaves, or when time runs out."""
+"""A room: what follows when somebody gets ready, moves or leaves."""
 
 from collections.abc import Mapping, Sequence
 from math import inf
@@ -12,18 +12,17 @@ from gamenight_protocol.errors import ErrorCode, Refused
 from gamenight_protocol.options import variant_of
 from gamenight_protocol.records import Move, Result
 from gamenight_protocol.terms import LeavingReason, Phase, Seat
-from gamenight_protocol.wording import listed
 from gamenight_server.core.match.clocks import Effect
 from gamenight_server.core.match.turns import Turns
 from gamenight_server.core.room import queue
 from gamenight_server.core.room.announcer import Announcer
 from gamenight_server.core.room.broadcast import Broadcast
-from gamenight_server.core.room.deadlines import Deadlines
 from gamenight_server.core.room.descriptions import description_of
 from gamenight_server.core.room.opening import first_seat
 from gamenight_server.core.room.pause import Pause
 from gamenight_server.core.room.rounds import Rounds
 from gamenight_server.core.room.seating import Member, Seating
+from gamenight_server.core.room.timed_room import TimedRoom
 from gamenight_server.core.room.timekeeper import Timekeeper
 from gamenight_server.core.world.journal import RoomSettings, StoredRoom
 from gamenight_server.core.world.notices import ChatLog
@@ -49,24 +48,17 @@ class RoomListener:
     def closed(self, room: "Room") -> None: ...
 
 
-class Room:
+class Room(TimedRoom):
     __slots__ = (
         "_listeners",
         "_owner",
         "allowances",
-        "announcer",
-        "broadcast",
         "chat",
         "code",
         "held",
-        "pause",
-        "rounds",
-        "seating",
-        "settings",
+        "makes_up_numbers",
         "spec",
-        "time",
         "variant",
-        "world",
     )
 
     def __init__(
@@ -82,6 +74,8 @@ class Room:
         self.rounds = Rounds(world, code, secret)
         self.held = settings.tournament is not None
         """No match starts until `proceed`: at a tournament's table, or while people are moved."""
+        self.makes_up_numbers = False
+        """Whether house bots sit in for those who miss the first match. It is for a `Move`."""
         self.pause = Pause(world.host_pause, self.seating, organised=bool(settings.tournament))
         self.announcer = Announcer(world.notices, code, self.seating)
         self.chat = ChatLog()
@@ -125,10 +119,6 @@ class Room:
     @property
     def phase(self) -> Phase:
         return "playing" if self.rounds.running else "waiting"
-
-    @property
-    def deadlines(self) -> Deadlines:
-        return self.time.deadlines
 
     def is_playing(self, player: Player) -> bool:
         """Whether they are in the running match, and have not withdrawn from it."""
@@ -230,6 +220,7 @@ class Room:
         if member.ready:
             return
         self.seating.mark_ready(member, entropy)
+        self._make_up_numbers()
         if self._can_start:
             self._start_match()
         else:
@@ -245,6 +236,16 @@ class Room:
             self.fill_seats()
             self.changed()
             self.review()
+
+    def _make_up_numbers(self) -> None:
+        """Those who were sent to a table should need to do no more than get ready."""
+        seating = self.seating
+        if not self.makes_up_numbers or self.held or seating.filled or not seating.clients:
+            return
+        if all(member.ready for member in seating.clients.values()):
+            while not seating.filled:
+                seating.add_bot(self.settings.level)
+            self.changed()
 
     @property
     def _can_start(self) -> bool:
@@ -280,6 +281,7 @@ class Room:
             queue.take_turns_to_begin(self.seating, first)
         turns = self.rounds.start(self, self.settings, self.seating.seats)
         self.seating.start_match()
+        self.makes_up_numbers = False
         self.pause.renew()
         if not self.settings.tournament:  # There, being late to the table has spent some already.
             self.time.renew_allowances()
@@ -321,91 +323,6 @@ class Room:
         self.spec = self.world.games[settings.game].rules.spec
         self.variant = variant_of(self.spec.info.options, settings.options)
 
-    # Time
-
-    def on_timer(self, now: float) -> None:
-        deadlines = self.deadlines
-        if deadlines.for_resuming.deadline <= now:
-            self.resume()
-        if not self.pause.active:
-            self._play_due(now)
-        if deadlines.for_anyone <= now:
-            if (turns := self.rounds.running) and len(turns.match.turns) > 1:
-                self._follow_up(turns, turns.call_off("Its players had all gone away."))
-            self.close()
-            return
-        if deadlines.for_ready <= now:
-            self._unseat_unready()
-        if deadlines.for_owner <= now:
-            self.seating.pass_ownership()
-        if deadlines.first <= now:
-            self.changed()
-        elif deadlines.first < inf:
-            self.world.timers.set(self, deadlines.first)
-        self.review()
-
-    def _play_due(self, now: float) -> None:
-        while turns := self.rounds.running:
-            if (effect := turns.play_due(now)) is None:
-                return
-            self._follow_up(turns, effect)
-            if (seat := turns.latecomer) is not None:
-                withdrawn = turns.match.has_withdrawn(seat)
-                self.announcer.timed_out(seat, self.spec.title, withdrawn=withdrawn)
-                self.redraw()
-
-    def pause_for(self, name: str, pauser: Player | None = None) -> None:
-        """For a player or an organiser. Whether they may is for the caller to ask."""
-        self.pause.set(by=name)
-        self.time.begin_pause(pauser)
-        self.follow_pause()
-        self.announcer.paused(name, self.deadlines.for_resuming.deadline - self.world.clock())
-
-    def resume(self) -> None:
-        if self.pause.by is not None:
-            self.time.end_pause(self.world.clock())
-            self.pause.set(by=None)
-            self.announcer.report("The pause is over.")
-            self.follow_pause()
-
-    def follow_pause(self) -> None:
-        self.follow_clocks()
-        if turns := self.rounds.running:
-            turns.waiting_since = self.world.clock()
-            self.world.timers.set(self, turns.waiting_since)  # A house bot's move may be waiting.
-            if not self.pause.active:
-                self.broadcast.call_back_to_play(turns)
-
-    def follow_clocks(self, returning: Player | None = None) -> bool:
-        """Stop or start the clocks as need be. Tells whether the match has been sent again."""
-        turns, now = self.rounds.running, self.world.clock()
-        before = turns and (turns.seconds_left(None, now), turns.away)
-        self.changed()
-        if turns is None:
-            return False
-        effect = self.time.time_turns(self.settings, turns, now)
-        if returning:
-            self.time.absence.time_to_look(turns, returning, now)
-        if changed := bool(effect) or before != (turns.seconds_left(None, now), turns.away):
-            self.broadcast.match(turns)
-        return changed
-
-    def give_time(self, giver: Player) -> None:
-        names = listed(p.name for p in self.time.give_time(self.rounds.running, self.world.clock()))
-        self.announcer.report(f"{giver.name} gives {names} more time.")
-        self.follow_clocks()
-
-    def restart_clocks(self) -> None:
-        self.time.restart()
-        if turns := self.rounds.running:
-            turns.restart_phase()
-            turns.ticking = self.time.ticking
-            turns.restart_clocks(self.time.turn_seconds(self.settings, turns))
-        self.changed()
-        if turns:
-            self._follow_up(turns, "changed")
-        self.review()
-
     # After any change
 
     def changed(self, newcomer: Player | None = None) -> None:
@@ -430,6 +347,7 @@ class Room:
 
     def review(self) -> None:
         """Start a match, or close, if it is time to."""
+        self._make_up_numbers()
         seating = self.seating
         wanted = seating.clients or (self.rounds.running and seating.spectators)
         if not (wanted or self.held or self.settings.tournament):

@@ -4,7 +4,7 @@ import pytest
 
 from gamenight_protocol.messages import Announcement, Error, Report
 from gamenight_server.core.lobby.moving import table_sizes
-from gamenight_server.core.world.limits import PEOPLE_MOVED_AT_ONCE, SUMMONS_SECONDS
+from gamenight_server.core.world.limits import PEOPLE_MOVED_AT_ONCE, READY_SECONDS, SUMMONS_SECONDS
 from tests.support.guests import Guests
 from tests.support.hosting import ADMIN_KEY
 from tests.support.offline_server import OfflinePeer
@@ -53,6 +53,7 @@ def test_tables_are_as_few_and_as_even_as_the_game_allows():
 def test_every_table_starts_when_its_people_press_the_button(people, subject, tables):
     guests = crowd(people)
     assert shape(send(guests, subject)) == tables
+    guests.wait(1)
     for guest in guests:
         assert guest.told(urgent=True)[-1].startswith("The host has sent everyone to ")
         guest.take("ready")
@@ -95,6 +96,15 @@ def test_a_crowd_moves_a_few_at_a_time_and_its_old_room_starts_no_match_meanwhil
     assert [len(guest.told()) for guest in guests] == [1] * 40
 
 
+def test_a_large_table_is_filled_a_few_at_a_time_and_starts_only_when_all_are_there():
+    guests = crowd(PEOPLE_MOVED_AT_ONCE + 2)
+    OfflinePeer(guests.server.hub).ask("admin", key=ADMIN_KEY, order="everyone", subject="quiz")
+    assert [guest.ask("ready") for guest in guests].count("ok") == PEOPLE_MOVED_AT_ONCE
+    tick(guests)
+    (room,) = guests.server.hub.lobby.rooms.values()
+    assert (len(room.seating.clients), room.rounds.running) == (len(guests.lines), None)
+
+
 def test_an_order_that_is_given_twice_moves_nobody_and_unreadies_nobody():
     guests = crowd(5)
     first = send(guests, "connect4")
@@ -116,6 +126,16 @@ def test_sleeping_phones_sit_together_and_one_that_was_offline_is_seated_as_it_w
     assert not hasattr(guests.come_back("G5", seen=1).main, "room")
     guests.server.advance(SUMMONS_SECONDS + 1)
     assert not hasattr(guests.come_back("G6", seen=1).main, "room")
+
+
+def test_a_house_bot_makes_up_for_a_partner_who_sleeps_on():
+    ann, bob = guests = crowd(2)
+    bob.ask("ping", hidden=True)
+    send(guests, "connect4")
+    ann.take("ready")
+    guests.wait(READY_SECONDS)
+    assert ([seat.name for seat in ann.main.seats], ann.main.playing) == (["G0", "Manny"], True)
+    assert bob.main.role == "queued"
 
 
 def test_whoever_finds_no_room_on_a_full_server_is_reported():
