@@ -26,6 +26,7 @@ OPTIONS = {
     "blackjack": [{}, {"dealer_stands_on": 17}],
     "connect4": [{}, {"first": "random"}],
     "2048": [{"move_limit": 2}, {"move_limit": 6}, {"size": 3, "move_limit": 5, "spawn": "hard"}],
+    "hearts": [{"limit": 1}],
     "herd": [{}, {"seconds": 5}],
 }
 ANSWERS = ({"answer": "fig"}, {"answer": "plum"}, {"answer": "x" * 99})
@@ -238,8 +239,8 @@ class Actor:
         return {
             "game": game,
             "options": pick(OPTIONS[game]),
-            "seats": pick([None, None, 1, 2, 2, 2, 3, 3]),
-            "bots": pick([0, 0, 0, 1, 1, 2]),
+            "seats": None if game == "hearts" else pick([None, None, 1, 2, 2, 2, 3, 3]),
+            "bots": pick([2, 2, 3] if game == "hearts" else [0, 0, 0, 1, 1, 2]),
             "level": pick(LEVELS),
             "turn_seconds": pick([None, None, 0, 0.5, 10]),
         }

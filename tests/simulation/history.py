@@ -49,6 +49,13 @@ class History:
             yield move, len(self.actions_of(move.seat))
             self.moves.append(move)
 
+    def is_made_by_the_house(self, move):
+        """Whether the move that `catch_up` has come to is a stand-in's, or a time-out's."""
+        if any(each.withdrew and each.seat == move.seat for each in self.moves):
+            return True
+        view = self._rules.view(self._states[-2], move.seat)
+        return move.action == as_sent(self._rules.move_on_timeout(view))
+
     def go_back_to_the_commit(self):
         del self.moves[self.committed :], self._states[self.committed + 1 :]
 
@@ -87,6 +94,8 @@ class History:
         to_act = () if aborted else rules.to_act(state)
         if rules.spec.private_turns:
             to_act = tuple(each for each in to_act if each == seat)
+        if seat in dict(withdrawals):  # A house bot may be standing in.
+            to_act = tuple(each for each in to_act if each != seat)
         is_over = aborted or steps.is_over(rules, state)
         if tuple(message.to_act) != to_act or bool(message.result) != is_over:
             return False

@@ -45,6 +45,9 @@ class Referee:
             with suppress(Refused):
                 _, pairing = director.tournament.pairing_of(name)
                 self._set_aside.update(match for match, _ in pairing.matches)
+                # One that ended after a walk-out was played there too, but never counted.
+                table = int(id), pairing.room
+                self._set_aside.update(m for m, at in self._played.items() if at == table)
 
     def note_report(self, message):
         if type(message) is Report and (void := re.match(r"Match (\d+),", message.done or "")):

@@ -68,7 +68,7 @@ def test_the_simulation_reaches_every_command_game_and_mishap():
     expected += [f"clock in the {where}" for where in ("banner", "state", "alert")]
     expected += [f"notices of a {what}" for what in ("seat", "turn", "pairing")] + ["featured"]
     expected += ["allowances spent", "forfeits on time", "tournaments played out"]
-    expected += ["deadline", "struck"]
+    expected += ["deadline", "struck", "made for a player"]
     missing, seeds = set(expected), iter(range(200))
     while missing and (seed := next(seeds, None)) is not None:
         missing -= simulate([seed]).keys()

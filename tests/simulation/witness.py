@@ -163,7 +163,10 @@ class Witness(logging.Handler):
             self.tally[move.withdrew or move.event or "moves"] += 1
             if move.is_action and (player := history.players.get(move.seat)):
                 act = (player.id, history.setup.match, turn, str(move.action))
-                assert act in self._acts_sent, f"a move was applied twice, or never sent: {move}"
+                if act not in self._acts_sent:
+                    problem = f"a move was applied twice, or never sent: {move}"
+                    assert history.is_made_by_the_house(move), problem
+                    self.tally["made for a player"] += 1
         return True
 
     def _check_payloads(self, line, secrets):

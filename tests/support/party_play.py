@@ -18,12 +18,14 @@ def seed_of(number):
 def scene_of(rules, state, seats, viewer):
     """It is held to all that a plug-in's scene is, with names of the greatest length."""
     view, to_act = rules.view(state, viewer), rules.to_act(state)
+    outcomes, scores = rules.result(state) if is_over(rules, state) else ((), ())
     facts = Facts(
         seat=viewer,
         names=[f"Player {seat}".ljust(24, "x") for seat in range(seats)],
         to_act=to_act,
         legal=rules.legal_actions(view) if viewer in to_act else (),
-        outcomes=rules.result(state).outcomes if is_over(rules, state) else (),
+        outcomes=outcomes,
+        scores=scores,
     )
     return own_scene(rules, view, facts)
 
@@ -40,7 +42,8 @@ def states_of_a_match(rules, state, seats, number, *, bots=False, leaving=0.0):
         elif to_act := rules.to_act(state):
             view = rules.view(state, seat := random.choice(to_act))
             legal = rules.legal_actions(view)
-            turn = BotTurn(state.options, seat, view, legal, seed_of(step), level="normal")
+            if bots:
+                turn = BotTurn(state.options, seat, view, legal, seed_of(step), level="normal")
             action = rules.choose_for_bot(turn) if bots else random.choice(legal)
             assert action in legal
             state = rules.apply(state, seat, action)

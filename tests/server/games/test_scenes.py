@@ -35,7 +35,7 @@ def test_a_built_in_games_scenes_are_as_they_would_be_if_the_server_checked_them
             move = Move(NOBODY, event="deadline")
             if twins[0].to_act:
                 seat = luck.choice(twins[0].to_act)
-                move = Move(seat, luck.choice(twins[0].legal[seat].actions))
+                move = Move(seat, luck.choice(twins[0].actions_of(seat)))
                 move = Move(seat, withdrew="closed") if luck.random() < 0.02 else move
             for match in twins:
                 match.play(move)

@@ -4,10 +4,9 @@ Normal plays by rules of thumb, and easy forgets them for one card in three. Har
 unseen cards many times, and tries each of its own against players who follow those rules.
 """
 
-from random import Random
 from typing import Final
 
-from gamenight_server.games import BotTurn, Seat
+from gamenight_server.games import BotTurn, Seat, Seed
 from gamenight_server.games.hearts import passing
 from gamenight_server.games.hearts.playout import BIT, CARD, Table, bits
 from gamenight_server.games.hearts.spec import SEATS, Action, Options, View, gains_for, playable
@@ -30,7 +29,7 @@ def choose(turn: BotTurn[Options, Action, View]) -> Action:
     if turn.level == "easy" and luck.below(100, "careless") < CARELESS_CARDS_PER_100:
         return luck.choice(turn.legal)
     if turn.level == "hard" and view.phase == "play" and len(turn.legal) > 1:
-        return Action((_by_playouts(view, turn.seat, Random(luck.below(2**64, "deals"))),))
+        return Action((_by_playouts(view, turn.seat, luck),))
     return by_rules_of_thumb(view)
 
 
@@ -40,7 +39,7 @@ def by_rules_of_thumb(view: View) -> Action:
     return Action((CARD[Table(view).duck(bits(view.hand))],))
 
 
-def _by_playouts(view: View, seat: Seat, chance: Random) -> str:
+def _by_playouts(view: View, seat: Seat, luck: Seed) -> str:
     table, unseen, (cards, _) = Table(view), Unseen(view), playable(view)
     suspect = _suspect(view, seat)
     ducking = dict.fromkeys(cards, 0.0)
@@ -55,7 +54,7 @@ def _by_playouts(view: View, seat: Seat, chance: Random) -> str:
         return gains[seat] - sum(gains) / len(SEATS)
 
     for number in range(DEALS):
-        hands = list(map(bits, unseen.deal(chance)[0]))
+        hands = list(map(bits, unseen.deal(luck.derive(number))[0]))
         for card in ducking:
             ducking[card] += cost(card, hands, suspect if number % 2 else None)
         for card in shooting:

@@ -1,7 +1,6 @@
 """Hearts for four, by OpenSpiel's default rules, over as many hands as it takes."""
 
 from collections.abc import Collection
-from random import Random
 from typing import Final
 
 from msgspec import Struct
@@ -89,6 +88,7 @@ class Hearts(Rules[Options, State, Action, View]):
         return View(
             phase=state.phase,
             number=state.number,
+            limit=state.limit,
             pass_to=state.pass_to,
             seat=viewer,
             hand=() if viewer is None else state.hands[viewer],
@@ -170,14 +170,14 @@ class Hearts(Rules[Options, State, Action, View]):
         return Verdict.by_score(state.scores, lowest_wins=True, without={*state.gone, *resigners})
 
     def redeal(self, state: State, viewer: Seat | None, seed: Seed) -> State:
-        chance = Random(seed.below(2**64, "redeal"))
-        hands, spare = Unseen(self.view(state, viewer)).deal(chance)
+        hands, spare = Unseen(self.view(state, viewer)).deal(seed.derive("redeal"))
         passed = list(state.passed)
         for seat in SEATS:
             if passed[seat] and seat != viewer and state.phase == "pass":
                 passed[seat], spare = in_order(spare[:PASSED]), spare[PASSED:]
             elif passed[seat] and viewer not in (seat, (seat + state.pass_to) % len(SEATS)):
-                passed[seat] = in_order(chance.sample(DECK, PASSED))  # They decide nothing more.
+                # Once they have arrived, it no longer matters which cards they were.
+                passed[seat] = in_order(seed.shuffled(DECK, "passed", seat)[:PASSED])
         return replace(state, seed=seed, hands=tuple(map(in_order, hands)), passed=tuple(passed))
 
     def scene(self, view: View, facts: Facts[Action]) -> Scene:

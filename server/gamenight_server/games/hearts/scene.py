@@ -47,7 +47,7 @@ _NEWS_PER_TRICK: Final = 10
 
 
 def scene(view: View, facts: Facts[Action]) -> Scene:
-    common = Scene(aside=_aside(view, facts), news=list(_news(view, facts)))
+    common = Scene(aside=_aside(view), news=list(_news(view, facts)))
     if view.phase in ("tally", "over"):
         return _scores(common, view, facts)
     seats = [_place(view, facts, seat) for seat in _round_the_table(facts.seat)]
@@ -121,8 +121,8 @@ def _question(view: View) -> str:
     return f"{rule} {asked}" if len(allowed) < len(view.hand) else asked
 
 
-def _aside(view: View, facts: Facts[Action]) -> list[Figure | Text]:
-    aside: list[Figure | Text] = [Figure("Hand", view.number + 1, f"to {facts.options.limit}")]
+def _aside(view: View) -> list[Figure | Text]:
+    aside: list[Figure | Text] = [Figure("Hand", view.number + 1, f"ends at {view.limit} points")]
     if view.phase in ("play", "trick"):
         aside.append(Figure("Hearts", "broken" if any(view.taken) else "not broken"))
     return aside
@@ -165,7 +165,7 @@ def _scores(common: Scene, view: View, facts: Facts[Action]) -> Scene:
             facts.names[seat],
             note=facts.withdrawn.get(seat) or (f"+{view.gains[seat]}" if view.gains else ""),
             figure=str(view.scores[seat]),
-            share=min(view.scores[seat] / facts.options.limit, 1),
+            share=min(view.scores[seat] / view.limit, 1),
             chosen=seat == facts.seat,
             emphasis="win" if facts.outcomes and facts.outcomes[seat] == "win" else None,
         )

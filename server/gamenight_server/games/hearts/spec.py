@@ -53,6 +53,7 @@ class View(BaseView, frozen=True):
     phase: Phase
     number: int
     """Of the hand, from 0."""
+    limit: int
     pass_to: int
     """How many seats to the left the cards are passed. With 0 they are kept."""
     seat: Seat | None

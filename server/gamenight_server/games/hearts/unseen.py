@@ -1,8 +1,8 @@
 """Where the cards that a viewer cannot see may lie."""
 
-from random import Random
+from itertools import count
 
-from gamenight_server.games import DECK, Seat
+from gamenight_server.games import DECK, Seat, Seed
 from gamenight_server.games.hearts.spec import OPENING_LEAD, SEATS, View
 
 
@@ -35,14 +35,14 @@ class Unseen:
             if card[1] != trick.cards[0][1]
         }
 
-    def deal(self, chance: Random) -> tuple[list[list[str]], list[str]]:
+    def deal(self, luck: Seed) -> tuple[list[list[str]], list[str]]:
         """Four hands that fit the view, and the cards that others have put down to be passed."""
-        cards, places, voids = self._cards.copy(), self._places, self._voids
-        chance.shuffle(cards)
+        cards, places, voids = luck.shuffled(self._cards), self._places, self._voids
+        tries = count()
         for here, seat in enumerate(places if voids else ()):
             # The true deal fits, so a run of swaps that ends here always exists.
             while (seat, cards[here][1]) in voids:
-                there = chance.randrange(len(places))
+                there = luck.below(len(places), "swap", next(tries))
                 if (places[there], cards[here][1]) not in voids:
                     cards[here], cards[there] = cards[there], cards[here]
         hands = [known.copy() for known in self._known]

@@ -5,13 +5,13 @@ works out from their bids what each cup may hold, and how the next player would 
 All of them bluff now and then, since a player who never does can be read.
 """
 
+from bisect import bisect
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, lru_cache
-from itertools import product
+from itertools import accumulate, product
 from math import comb, exp
 from operator import mul
-from random import Random
 from typing import Final, NamedTuple, TypeAlias
 
 from gamenight_server.games import BotTurn, Seat
@@ -30,6 +30,8 @@ LOOSENESS: Final = {"easy": 0.2, "normal": 0.05, "hard": 0.015}
 RIVALS_LOOSENESS: Final = 0.12
 RIVALS_BLUFFS: Final = 0.01
 """The least chance that hard gives a rival of making any one bid, whatever their dice."""
+
+_STEPS: Final = 10**6
 
 
 class Claim(NamedTuple):
@@ -55,8 +57,8 @@ def choose(turn: BotTurn[Options, Action, View]) -> Action:
         believed = _believed(view, turn.seat) if turn.level == "normal" else ()
         plain, trusting = (_by_the_odds(dice, total, last) for dice in (known, known + believed))
         chances = {move: (plain[move] + trusting[move]) / 2 for move in plain}
-    weights = _weights(chances.values(), LOOSENESS[turn.level])
-    (move,) = Random(turn.luck.below(2**64, "move")).choices(list(chances), weights)
+    bounds = list(accumulate(_weights(chances.values(), LOOSENESS[turn.level])))
+    move = list(chances)[bisect(bounds, bounds[-1] * turn.luck.below(_STEPS, "move") / _STEPS)]
     return Action("bid", *move) if move else CALL
 
 
