@@ -42,8 +42,8 @@ def remember(folder: Path, players: int) -> None:
         for _ in range(players):
             id, match = journal.players.new_id(), journal.log.new_match_id()
             journal.players.save(StoredPlayer(id, random.randbytes(32), f"P{id}", *[False] * 3))
-            journal.results.add_outcome(id, "connect4", "win")
-            journal.evenings.add(1, match, id, "win", random.randrange(40))
+            journal.results.add_outcomes("connect4", {id: "win"})
+            journal.evenings.add_points([(match, id, 1, "win", random.randrange(40))])
         journal.evenings.set_current(1, int(time.time()))
         journal.commit()
 

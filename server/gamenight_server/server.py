@@ -260,7 +260,8 @@ class Server:
             if disk != "free":
                 return
             self._commit(now)
-        if reading.debtors:
+        is_counting = not self.outage and self.hub.evening.history.counting
+        if reading.debtors or (is_counting and self.hub.world.journal.confirmed):
             self.flush_soon()
         elif not (self.outage or self.hub.world.journal.confirmed):
             self._pacer.wait_for_batch(worked=time.perf_counter() - began)
@@ -272,7 +273,7 @@ class Server:
                 log.warning("The disk has kept everyone waiting, so all timers start afresh.")
                 self.hub.restart_clocks()
             self._reading.commit(self.hub.flush)
-            self.store.checkpoint_if_due(now)
+            self.store.checkpoint_if_due(now, lambda: not self.hub.lobby.matches_running)
         except JournalError as error:
             self._pause_for(error)
 

@@ -227,7 +227,7 @@ class Actor:
                 subjects |= dict.fromkeys(["award", "draw", "replay"], pairing)
                 subjects["strike"] = f"{self._code()} 1"
                 subjects["release"] = self._tournament()
-                subjects |= {"everyone": pick(list(OPTIONS)), "matches": ""}
+                subjects |= {"everyone": pick(list(OPTIONS)), "matches": "", "forget": "Nobody"}
                 subject = str(subjects.get(order, self._name()))
                 key = "a guess" if self._one_in(8) else ADMIN_KEY
                 return {"key": key, "order": order, "subject": subject}

@@ -16,6 +16,8 @@ class Doorkeeper:
         self._told = {}
         """When each code was told."""
         self._used = ChainMap({}, {})
+        self.heirs = set()
+        """Those into whom another was merged. They have both players' tokens."""
         self._tokens = set()
         self._secrets = {}
         """The hash of the token that each led to."""
@@ -37,6 +39,8 @@ class Doorkeeper:
             assert player.token_hash != before, "the old token stays"
             self._used[code] = player.id
             self._tally["reclaimed"] += 1
+        elif player.id in self.heirs and hash_token(hello["token"] or "") == player.token_hash:
+            self._tally["came back merged"] += 1
         elif before not in (None, player.token_hash):
             assert player.name in self._admitted, "somebody got in without the host's nod"
             self._tally["admitted"] += 1

@@ -11,6 +11,8 @@ from gamenight_protocol.errors import Refused
 from gamenight_protocol.messages import Report, Tournament
 from gamenight_protocol.records import MatchRecord
 from gamenight_server.core.room.room import ROOM_CLOSED
+from tests.simulation import recount
+from tests.simulation.history import HONEST_RULES
 
 WORTH = {"win": 2, "draw": 1, "loss": 0}
 
@@ -18,18 +20,21 @@ WORTH = {"win": 2, "draw": 1, "loss": 0}
 class Referee:
     def __init__(self, server, tally):
         self.voided = set()
+        self.merges = {}
+        """Those that the server has accepted since its last commit."""
         self._server = server
         self._tally = tally
         self._results = {}
-        """By match id, for those that count in the standings: each player's outcome."""
+        """By match id: its game, its usual seconds, and each person's finish if it counts."""
+        self._heirs = {}
+        """Whom each player was merged into, in order."""
+        self._recounted_at = None
         self._played = {}
         """By match id, for those played to their end at a tournament's table: whose, and which."""
         self._winners = {}
         """For the same matches: the name of who won, or None."""
         self._set_aside = set()
         self._voids_seen = 0
-        self._before_tonight = set()
-        self._evening = 1
         self._scoreboard = self._scoreboard_read_at = None
         self._committed = self._look()
 
@@ -55,13 +60,12 @@ class Referee:
             self._tally["voided"] += 1
 
     def after_flush(self, histories):
-        evening = self._server.hub.evening
         for match, history in histories.items():
             if history.match.result and match not in self._results:
                 self._note_result(history, history.moves, history.match.result)
-        if evening.scoreboard.evening != self._evening:
-            self._evening = evening.scoreboard.evening
-            self._before_tonight = set(self._results) - self._counted_tonight()
+        self._heirs |= self.merges
+        self._tally["merged"] += len(self.merges)
+        self.merges.clear()
         before, self._committed = self._committed, self._look()
         self._check_scoreboard()
         for id, tournament in self._committed["tournaments"].items():
@@ -72,7 +76,8 @@ class Referee:
 
     def after_crash(self, unattended):
         """Those matches had nobody left but programs that watched, so a restart ends them."""
-        self._scoreboard_read_at = None
+        self._scoreboard_read_at = self._recounted_at = None
+        self.merges.clear()
         for history in unattended:
             results = self._server.hub.world.journal.results
             if encoded := results.encoded_record(history.setup.match):
@@ -87,13 +92,19 @@ class Referee:
 
     def check_standings(self):
         """Recount all evenings' wins, draws and losses from the matches that stand."""
-        results = (self._results[match] for match in self._standing(self._results))
-        recount = Counter(each for outcomes in results for each in outcomes.items())
+        events = (self._event(match, 0) for match in self._standing(self._results))
+        members = self._server.hub.world.journal.members
+        counted = Counter(
+            (each.player, each.outcome)
+            for event in events
+            for each in event.finishes
+            if members.names([each.player])
+        )
         shown = Counter()
         for row in self._server.hub.world.journal.results.standings(1000, page=1):
             counts = {"win": row.wins, "draw": row.draws, "loss": row.losses}
             shown.update({(row.player, outcome): count for outcome, count in counts.items()})
-        assert shown == recount, "the standings do not add up"
+        assert shown == counted, "the standings do not add up"
 
     def _look(self):
         evening = self._server.hub.evening
@@ -113,8 +124,12 @@ class Referee:
         withdrawn = {(move.seat in people, move.withdrew) for move in moves}
         spoiled = history.practice or result.aborted or len(people) < 2
         spoiled = spoiled or withdrawn & {(True, "removed"), (True, "closed")}
-        outcomes = {player.id: result.outcomes[seat] for seat, player in people.items()}
-        self._results[match] = {} if spoiled else outcomes
+        spec, ids = HONEST_RULES[history.setup.game].spec, {s: p.id for s, p in people.items()}
+        seconds = 60 * spec.minutes
+        for option, usual in spec.usual_options.items():
+            seconds *= min(1, (history.setup.options[option] or usual) / usual)
+        finishes = [] if spoiled else recount.finishes_in(spec, result, ids, moves)
+        self._results[match] = spec.name, max(10, round(seconds)), finishes
         cut_short = {why for _, why in withdrawn} & {"left", "removed", "closed"}
         if history.tournament and not (cut_short or result.aborted == ROOM_CLOSED):
             self._played[match] = history.tournament, history.setup.room
@@ -131,20 +146,49 @@ class Referee:
         results = self._server.hub.world.journal.results
         return sum(results.summary(match).voided for match in self._played)
 
-    def _counted_tonight(self):
-        query = "SELECT match FROM points WHERE evening = ?"
-        return {match for (match,) in self._server.database.execute(query, [self._evening])}
+    def _event(self, match, evening):
+        return recount.Event(evening, *self._results[match]).after(self._heirs)
+
+    def _events(self):
+        """The journal gives their order, their evenings and tournaments' places, and no more."""
+        query = "SELECT id, evening, placings FROM contests ORDER BY position"
+        rows = self._server.database.execute(query).fetchall()
+        counting = {id for id in self._standing(self._results) if self._event(id, 0).finishes}
+        assert {id for id, *_ in rows if id > 0} == counting, "the scoreboard does not add up"
+        return [
+            self._event(id, evening)
+            if id > 0
+            else recount.Event(
+                evening, None, 0, [recount.Finish(p, (n,), None) for p, n, *_ in decode(placings)]
+            )
+            for id, evening, placings in rows
+        ]
 
     def _standing(self, matches):
         return [match for match in matches if match not in self.voided]
 
     def _check_scoreboard(self):
-        points = Counter()
-        for match in self._standing(self._results.keys() - self._before_tonight):
-            points.update({player: WORTH[each] for player, each in self._results[match].items()})
-        shown = [row.points for row in self._committed["scoreboard"].rows]
-        assert shown == sorted(points.values(), reverse=True), "the scoreboard does not add up"
-        self._tally["scoreboard rows"] += len(shown)
+        """Once the server has done counting, every evening, season and rating must add up."""
+        database, evening = self._server.database, self._server.hub.evening
+        history, tonight = evening.history, evening.scoreboard.evening
+        shown = self._committed["scoreboard"]
+        state = len(self._results), len(self.voided), len(self._heirs), tonight, shown
+        if history.counting or state == self._recounted_at:
+            return
+        self._recounted_at, events = state, self._events()
+        points, in_seasons = recount.points(events), Counter()
+        stored = database.execute("SELECT evening, player, points FROM scoreboards")
+        assert Counter({(e, p): n for e, p, n in stored}) == points, "an evening does not add up"
+        for (number, player), earned in points.items():
+            in_seasons[history.evening(number).season, player] += earned
+        stored = database.execute("SELECT season, player, points FROM season_totals")
+        assert Counter({(s, p): n for s, p, n in stored}) == in_seasons, "a season does not add up"
+        tonights = sorted((n for (e, _), n in points.items() if e == tonight and n), reverse=True)
+        assert [row.points for row in shown.rows if row.points] == tonights, "it does not add up"
+        self._tally["scoreboard rows"] += len(shown.rows)
+        for (game, player), rating in recount.ratings(events).items():
+            _, latest = (history.rating_over_time(player, game) or [(0, 0)])[-1]
+            assert abs(latest - rating) < 0.501, "a rating does not add up"
 
     def _check_rounds(self, tournament, before):
         pairs = [[list(each.players) for each in round] for round in tournament.rounds]

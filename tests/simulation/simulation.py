@@ -4,10 +4,13 @@ import logging
 import sqlite3
 from itertools import count
 from random import Random
+from unittest.mock import patch
 
 from gamenight_client.session.screens import offers_in
 from gamenight_protocol.limits import DEFAULT_TURN_SECONDS
+from gamenight_server.core.evening import scoreboard
 from gamenight_server.core.world import limits
+from gamenight_server.core.world.namesakes import with_number
 from gamenight_server.storage.errors import JournalError
 from tests.simulation import bad_disk
 from tests.simulation.actors import Actor
@@ -44,12 +47,15 @@ class Simulation:
         self._ids = count()
         self._flush_chance = luck.choice([0.3, 0.7, 1])
         self._slow_sync_chance = luck.choice([0, 0.2, 0.6])
+        self._steps_per_spell = luck.choice([1, 3, 200])
+        """With few, a crash often comes in the middle of a recount."""
         mishaps = luck.choice([0.3, 1, 2])
         self._weights = {
             self._command: 100,
             self._take_an_offer: 15,
             self._let_a_bot_answer: 15,
             self._wait: 6,
+            self._tidy_the_members: 2,
             self._drop: 3 * mishaps,
             self._drop_everyone: 0.3 * mishaps,
             self._put_a_phone_down: 2 * mishaps,
@@ -68,6 +74,8 @@ class Simulation:
         before = log.level, log.propagate, log.handlers
         log.setLevel(logging.INFO)
         log.propagate, log.handlers = False, [self.witness]
+        spell = patch.object(scoreboard, "MAX_STEPS_PER_SPELL", self._steps_per_spell)
+        spell.start()
         try:
             self._flush()
             for step in self.luck.choices(*zip(*self._weights.items(), strict=True), k=steps):
@@ -83,6 +91,7 @@ class Simulation:
                 self._come_back_to_the_tournaments()
             self._go_home()
         finally:
+            spell.stop()
             log.setLevel(before[0])
             log.propagate, log.handlers = before[1:]
             self.server.database.close()
@@ -151,6 +160,27 @@ class Simulation:
         elif self.luck.random() < 0.2:
             actor.token = None
         self._connect(actor)
+
+    def _tidy_the_members(self):
+        """The host merges, forgets or renames someone who has played, but never a regular."""
+        played = [id for (id,) in self.server.database.execute("SELECT player FROM seats")]
+        names = self.server.hub.world.journal.members.names(played)
+        regulars = {actor.name for actor in self.actors if actor.keeps_name}
+        if len(ids := [id for id in sorted(names) if names[id] not in regulars]) < 2:
+            return
+        player, other = self.luck.sample(ids, 2)
+        order, second = self.luck.choice(
+            [("merge", with_number(other, names[other]))] * 4
+            + [("forget", ""), ("rename", f"Member {self.luck.randrange(100)}")]
+        )
+        host, errors = OfflinePeer(self.server.hub), self.server.hub.world.counters.errors
+        subject, before = f"{with_number(player, names[player])} {second}".strip(), errors.total()
+        host.say("admin", key=ADMIN_KEY, order=order, subject=subject)
+        host.hang_up()
+        if order == "merge" and errors.total() == before:
+            self.witness.referee.merges[player] = other
+            self.witness.doorkeeper.heirs.add(other)
+        self.witness.after_step()
 
     def _flood(self):
         if (went_ahead := self._hogs.flood(self.luck)) is not None:
@@ -392,6 +422,8 @@ class Simulation:
         self._wait(limits.ABANDONED_SECONDS + 1)
         self._flush()
         self._finish_every_tournament()
+        while self.server.hub.evening.history.counting:
+            self._flush()
         assert not self.witness.histories, "a match never ended"
         self.witness.referee.check_standings()
         assert not (left := self.server.leftovers()), f"left behind: {left}"

@@ -13,6 +13,7 @@ from gamenight_protocol.commands import AnyCommand
 from gamenight_protocol.screens import Offer
 from gamenight_protocol.terms import Format, WithdrawalReason
 from gamenight_server.catalog import BUILT_IN
+from gamenight_server.core.club.ratings import Ratings
 from gamenight_server.core.evening.director import Director
 from gamenight_server.core.evening.tables import Tables
 from gamenight_server.core.evening.tournament import Tournament
@@ -63,6 +64,7 @@ def test_the_simulation_reaches_every_command_game_and_mishap():
     expected += ["reclaimed", "bad_code", "admitted", "is_that_you", "moved"]
     expected += [f"{format} finished" for format in get_args(Format)]
     expected += ["tournaments recovered", "tournament matches", "scoreboard rows", "voided"]
+    expected += ["merged"]
     expected += ["waited through a match", "paused by the host", "went ahead of a flood"]
     expected += ["damage mended", "failed syncs", "commits lost", "flushes during a sync"]
     expected += [f"clock in the {where}" for where in ("banner", "state", "alert")]
@@ -137,6 +139,10 @@ def put_out_whoever_is_away(hub, tick=Hub.tick):
             room.let_go(player)
 
 
+def skip_the_contest(ratings, position, contest):
+    ratings.position = position
+
+
 def do_nothing(*_):
     pass
 
@@ -156,8 +162,9 @@ def do_nothing(*_):
         (Hub, "restart_clocks", do_nothing, "sleep timed somebody out|by being away"),
         (SqliteTournaments, "save_round", do_nothing, "came back changed"),
         (Tables, "match_ended", do_nothing, "result was lost"),
-        (SqliteResults, "add_outcome", do_nothing, "standings do not add up"),
+        (SqliteResults, "add_outcomes", do_nothing, "standings do not add up"),
         (SqliteEvenings, "add", do_nothing, "does not add up"),
+        (Ratings, "add", skip_the_contest, "a rating does not add up"),
         (queue, "rotate", lambda *_: queue.Reseating(), "played on while"),
         (Pause, "active", False, "during a pause"),
         (SqliteLog, "set_paused", do_nothing, "host's pause"),

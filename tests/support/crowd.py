@@ -9,11 +9,16 @@ def add_crowd(server, names):
     for rank, name in enumerate(names):
         id = journal.players.new_id()
         journal.players.save(StoredPlayer(id, id.to_bytes(32, "little"), name, False, False, False))
-        journal.results.add_outcome(id, "connect4", "win")
+        journal.results.add_outcomes("connect4", {id: "win"})
         journal.results.add_score(id, id, "2048", "", len(names) - rank)
-        journal.evenings.add(1, id, id, "win", 2)
+        add_win(journal, id, id, 2)
     journal.commit()
     server.hub.evening.scoreboard.audience.changed()
+
+
+def add_win(journal, match, player, points):
+    """On the first evening, over nobody."""
+    journal.evenings.add_points([(match, player, 1, "win", points)])
 
 
 def guests(count):

@@ -1,14 +1,16 @@
 """`gamenight admin`"""
 
+import sys
 from typing import Annotated
 
-from typer import Argument, BadParameter
+from typer import Argument, BadParameter, Exit, confirm
 
 from gamenight.commands.flags import flag
 from gamenight.commands.host import Data
 from gamenight_protocol.terms import Order
 
 AsJson = Annotated[bool, flag("AS_JSON", None, "Print JSON.", "--json")]
+Yes = Annotated[bool, flag("YES", None, "Do not ask before what cannot be undone.", "--yes")]
 _SUBJECTS = {
     "everyone": "GAME",
     "announce": "TEXT",
@@ -20,6 +22,9 @@ _SUBJECTS = {
     "unmute": "NAME",
     "kick": "NAME",
     "reclaim": "NAME",
+    "rename": "NAME NEW",
+    "merge": "NAME INTO",
+    "forget": "NAME",
     "close": "CODE",
     "strike": "CODE NUMBER",
     "void": "MATCH",
@@ -31,6 +36,12 @@ _SUBJECTS = {
 }
 _LISTS = {"NAME": "players", "CODE": "rooms", "MATCH": "matches", "ID": "tournaments"}
 """By the first word of a subject: the order that lists those."""
+_FOR_GOOD = {
+    "new-season": "End this season, and tonight's evening with it?",
+    "merge": "Merge {names}, so that only the second name is left?",
+    "forget": "Forget {names}, and take the name out of every result?",
+}
+"""What to ask first about the orders that cannot be undone."""
 
 
 def admin(
@@ -40,6 +51,7 @@ def admin(
     ] = None,
     data: Data = None,
     as_json: AsJson = False,
+    yes: Yes = False,
 ) -> None:
     """Look into or control the server that runs on this computer.
 
@@ -64,6 +76,10 @@ def admin(
     lock            admit no new players, until `unlock`
     pause           stop every timer and house bot, until `resume`
     new-evening     show everyone the podium, and clear the scoreboard
+    new-season      end the evening and the season
+    rename NAME NEW give a member another name, in their results too
+    merge NAME INTO make one member of two, who are the same person
+    forget NAME     take a member's name out of all that is stored
     void MATCH      strike a result
     cancel ID       call a tournament off
     award ID NAME   give a player their pairing in that tournament
@@ -80,7 +96,14 @@ def admin(
         raise BadParameter(f"say `gamenight admin {order} {_SUBJECTS[order]}`.{finding}")
     if subject and order not in (*_SUBJECTS, "admit", "matches"):
         raise BadParameter(f"`gamenight admin {order}` takes nothing after it.")
-    report = orders.send(admin_key.data_folder(data), order, " ".join(subject or []))
+    words = subject or []
+    # Two arguments are two names, whatever spaces they hold.
+    is_pair = order in ("rename", "merge") and len(words) == 2
+    if order in _FOR_GOOD and not yes and sys.stdin and sys.stdin.isatty():
+        question = _FOR_GOOD[order].format(names=(" into " if is_pair else " ").join(words))
+        if not confirm(f"{question} That cannot be undone.", err=True):
+            raise Exit(1)
+    report = orders.send(admin_key.data_folder(data), order, ("\n" if is_pair else " ").join(words))
     if as_json:
         show_json(report)
     else:

@@ -1,5 +1,6 @@
 """2048 on the wire."""
 
+from math import inf
 from typing import Annotated, Final, Literal, TypeAlias, get_args
 
 from msgspec import Meta, Struct
@@ -70,6 +71,8 @@ SPEC: Final = Spec(
     title="2048",
     version=2,
     minutes=10,
+    usual_options={"size": 4, "move_limit": RACE_MOVE_LIMIT},
+    ranks_scores_up_to=inf,
     summary="Slide and merge tiles to reach 2048, alone or in a race.",
     rules=(
         "Slide all the tiles up, down, left or right. Two equal tiles that meet merge into their "

@@ -43,6 +43,7 @@ SPEC: Final = Spec(
     title="Simple 21",
     version=2,
     minutes=2,
+    ranks_scores_up_to=TARGET,
     summary="Get closest to 21 without going over, with one card hidden.",
     rules=(
         "Get closer to 21 than anyone else without going over.\n"

@@ -1,7 +1,7 @@
 """What both ends know of a game: its name, its seats, and the types that it puts on the wire."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Generic, TypeVar
 
@@ -55,7 +55,11 @@ class Spec(Generic[OptionsT, ActionT, ViewT]):
     stand_ins: bool = False
     """A seat that has withdrawn may still be to act, and a house bot then moves for it."""
     minutes: int = 0
-    """How long a match usually takes, for the lobby."""
+    """How long a match usually takes. The lobby says so, and a match's points follow from it."""
+    usual_options: Mapping[str, float] = field(default_factory=dict)
+    """The options that set a match's length, and their values in a match of `minutes`."""
+    ranks_scores_up_to: float | None = None
+    """If results have no places, a higher score up to this is a better place among the losers."""
     needs_consent: bool = False
     keeps_best_scores: bool = False
 

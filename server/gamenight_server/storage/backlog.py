@@ -80,6 +80,15 @@ class Backlog:
             all(self._take_uncompacted().put_in_steps(self._sql))
             self._sql.write("DELETE FROM backlog")
 
+    def compact_gradually(self) -> Iterator[None]:
+        """Leave no room or record in the tables or the backlog as it was before this call."""
+        while next(self._steps, False):
+            yield
+        self._uncompacted.add(Changes(rooms=self.pending.rooms))
+        self._steps = self._compaction_steps(self._take_uncompacted(), last=self.commits)
+        while next(self._steps, False):
+            yield
+
     def _compact_in_steps(self, steps: int) -> None:
         if len(self._uncompacted.records) >= COMPACT_AFTER_RECORDS:
             self._uncompacted.put_records(self._sql)
@@ -97,7 +106,7 @@ class Backlog:
     def _compaction_steps(self, merged: MergedChanges, last: int) -> Iterator[bool]:
         """Write the commits up to number `last` into their tables, and then delete their rows."""
         yield from merged.put_in_steps(self._sql)
-        first = self._sql.read("SELECT min(number) FROM backlog")[0][0]
+        first = self._sql.read("SELECT min(number) FROM backlog")[0][0] or last
         for number in reversed(range(last, first - 1, -COMMITS_DELETED_PER_STEP)):
             self._sql.write("DELETE FROM backlog WHERE number <= ?", number)
             yield True

@@ -93,6 +93,30 @@ def back_up(folder: Path, file: Path, *, salvaging: bool = False) -> tuple[Holdi
     return holdings, lost
 
 
+def private_copy(folder: Path, scratch: Path) -> tuple[Path, list[str]]:
+    """A sound copy of the journal in today's format, and what damage has cost it.
+
+    Nothing in the folder changes, and no file there is even opened by SQLite.
+    """
+    if not _holds_journal(folder):
+        raise JournalError(f"There is no journal in {folder}. Name the data folder with --data.")
+    with _explaining(f"Cannot read {folder}"):
+        if (new := folder / files.NEW_FILE_NAME).exists():
+            files.copy_privately(new, scratch / FILE_NAME)
+        else:
+            _snapshot(folder, scratch, may_lock=False)
+        draft, lost = scratch / FILE_NAME, list[str]()
+        try:
+            try:
+                inspect(scratch)
+            except Damaged:
+                draft, lost = salvage(scratch, scratch)
+        except JournalError as error:
+            raise JournalError(str(error).replace(str(scratch), str(folder))) from error
+        finish_draft(draft)
+    return draft, lost
+
+
 def restore(file: Path, folder: Path) -> Restored:
     _check_no_journal(folder)
     if not os.path.isfile(file):  # noqa: PTH113 (`Path.is_file` can raise)
@@ -148,7 +172,7 @@ def _explaining(failure: str) -> Iterator[None]:
         raise JournalError(f"{failure}: {reason_for(error)}.") from error
 
 
-def _snapshot(folder: Path, to: Path) -> None:
+def _snapshot(folder: Path, to: Path, *, may_lock: bool = True) -> None:
     """Copy the files from under a server, which need not stop or even know.
 
     Until the log begins anew, it holds every page that a checkpoint may change in the file.
@@ -159,7 +183,7 @@ def _snapshot(folder: Path, to: Path) -> None:
             files.copy_journal(folder, to)
             if _generation(folder) == before:
                 return
-            if not attempt:  # ask the server to put off its checkpoints
+            if may_lock and not attempt:  # ask the server to put off its checkpoints
                 stack.enter_context(FileLock(folder / BACKUP_LOCK_NAME, mode=0o600))
             time.sleep(0.1)
     raise JournalError(f"The journal in {folder} changes too fast to be copied. Try again.")

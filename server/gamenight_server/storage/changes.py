@@ -67,9 +67,9 @@ class MergedChanges:
 
     def put_records(self, sql: Transaction) -> None:
         records, self.records = self.records, []
-        unless_voided = "ON CONFLICT (match) DO NOTHING"
-        sql.put_rows("summaries", [(id, summary) for id, summary, _ in records], unless_voided)
-        sql.put_rows("records", [(id, record) for id, _, record in records])
+        unless_changed = "ON CONFLICT (match) DO NOTHING"  # by a void, or a change of name
+        sql.put_rows("summaries", [(id, summary) for id, summary, _ in records], unless_changed)
+        sql.put_rows("records", [(id, record) for id, _, record in records], unless_changed)
 
     def put_in_steps(self, sql: Transaction) -> Iterator[bool]:
         """Write all of it into the tables, and yield True after every few rows."""

@@ -34,6 +34,14 @@ _DESCRIPTIONS: Final = {
     "retired_tokens": "a former token of player {1}",
     "bans": "the ban of player {0} ({1})",
     "hosts": "a guest's right to the host's controls",
+    "evenings": "the date and the rule of evening {0}",
+    "season_totals": "the total of player {1} in season {0}",
+    "contests": "the places in match {1}",
+    "seats": "the note that player {0} sat in match {1}",
+    "entrants": "the note that player {0} was in tournament {1}",
+    "former_names": "a former name of player {0}",
+    "spare_tokens": "a second token of player {1}",
+    "rewrites": "the unfinished renaming, merging or forgetting of player {1}",
     "backlog": "the changes of commit {0}",
 }
 _SEQUENCES: Final = frozenset({"moves", "rounds", "backlog"})

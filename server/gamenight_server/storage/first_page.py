@@ -8,7 +8,7 @@ import sqlite3
 from contextlib import closing, suppress
 from math import ceil
 from pathlib import Path
-from typing import Final
+from typing import Any, Final
 
 from gamenight_server.storage.schema import MIGRATIONS, connect, migrate
 from gamenight_server.storage.wal import PAGE_BYTES
@@ -17,7 +17,7 @@ _HEADER_BYTES: Final = 100
 _PAGE_COUNT: Final = slice(28, 32)
 _VERSION: Final = slice(60, 64)
 MAX_WRONG_ROOTS: Final = 2
-"""If more root pages differ from a new journal's, the file was migrated, and its own are kept."""
+"""If more root pages differ from a new journal's, the file was rewritten, and its own are kept."""
 
 
 def renew_first_page(path: Path) -> int:
@@ -34,7 +34,7 @@ def renew_first_page(path: Path) -> int:
     blank[_PAGE_COUNT] = bytes(4)  # SQLite then goes by the file's size
     _overwrite(path, blank[:_HEADER_BYTES])
     roots = {rowid: root for rowid, _, _, _, root, _ in definitions}
-    stored = _stored_roots(path)
+    stored = _stored_roots(path, definitions)
     if len(stored.items() - roots.items()) > MAX_WRONG_ROOTS:
         roots |= stored
     pages = max(ceil(path.stat().st_size / PAGE_BYTES), *(each[4] for each in definitions))
@@ -53,11 +53,20 @@ def renew_first_page(path: Path) -> int:
     return version
 
 
-def _stored_roots(path: Path) -> dict[int, int]:
-    """The page at which each table and index begins, as far as that can be read."""
+def _stored_roots(path: Path, definitions: list[Any]) -> dict[int, int]:
+    """The page at which each table and index begins, as far as that can be read.
+
+    Each is known by its name or else by its SQL, since one may be damaged, and `VACUUM` changes
+    the order of the list.
+    """
+    known = {
+        each: rowid for rowid, _, name, _, _, sql in definitions for each in (name, sql) if each
+    }
     roots: dict[int, int] = {}
     with suppress(sqlite3.DatabaseError, UnicodeError), closing(_connect_leniently(path)) as stored:
-        roots.update(stored.execute("SELECT rowid, rootpage FROM sqlite_master"))
+        for name, sql, root in stored.execute("SELECT name, sql, rootpage FROM sqlite_master"):
+            if rowid := known.get(sql) or known.get(name):
+                roots[rowid] = root
     return roots
 
 

@@ -6,8 +6,10 @@ from typing import Final
 
 from gamenight_server.core.world.journal import Journal
 from gamenight_server.storage.backlog import Backlog
+from gamenight_server.storage.erasing import erase, needs_erasing
 from gamenight_server.storage.evenings import SqliteEvenings
 from gamenight_server.storage.log import SqliteLog
+from gamenight_server.storage.members import SqliteMembers
 from gamenight_server.storage.players import SqlitePlayers
 from gamenight_server.storage.results import SqliteResults
 from gamenight_server.storage.tournaments import SqliteTournaments
@@ -34,13 +36,15 @@ class SqliteJournal(Journal):
     """After a failed commit, make a new one on the same connection, which keeps its lock."""
 
     def __init__(self, database: sqlite3.Connection, disk: Disk | None = None) -> None:
+        self._database = database
         self._disk = disk or Disk()
         self._sql = sql = Transaction(database, self._disk.wait_for_connection)
         self._backlog = backlog = Backlog(sql)
         self.log = SqliteLog(backlog)
-        self.players = SqlitePlayers(sql, backlog)
+        self.players = players = SqlitePlayers(sql, backlog)
         self.results = SqliteResults(sql, backlog)
-        self.evenings = SqliteEvenings(sql, backlog)
+        self.evenings = evenings = SqliteEvenings(sql, backlog)
+        self.members = SqliteMembers(sql, backlog, players, evenings)
         self.tournaments = SqliteTournaments(sql, backlog)
 
     @property
@@ -65,8 +69,12 @@ class SqliteJournal(Journal):
     def tidy_up(self) -> None:
         """Note a clean stop, and compact the backlog, where one bad row can hit many matches."""
         self._sql.write("DELETE FROM facts WHERE name = ?", SERVING)
+        for _ in self.members.rewrite():
+            pass
         self._backlog.compact()
         self.commit()
+        if needs_erasing(self._database):
+            erase(self._database)
 
     def prove_writable(self) -> None:
         """Write a good deal more than a move takes, and commit it. Raises `JournalError`."""

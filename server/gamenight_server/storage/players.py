@@ -10,6 +10,8 @@ from gamenight_server.core.world.lookalikes import skeleton
 from gamenight_server.storage.backlog import Backlog
 from gamenight_server.storage.transaction import Transaction
 
+NO_TOKEN = b"nobody has this token: "
+"""With their number, this stands for the token's hash of someone who was merged or forgotten."""
 _HASH_BEGINS = "token_hash BETWEEN ? AND ? LIMIT 1"
 
 
@@ -36,13 +38,21 @@ class SqlitePlayers:
         return next(iter(self._where("id = ?", id)), None)
 
     def with_token(self, token_hash: bytes) -> StoredPlayer | None:
+        if spare := self._sql.rows("spare_tokens", "WHERE token_hash = ?", token_hash):
+            return self.with_id(spare[0][1])
         return next(iter(self._where("token_hash = ?", token_hash)), None)
 
-    def with_hint(self, hint: bytes) -> StoredPlayer | None:
-        return next(iter(self._where(_HASH_BEGINS, *_bounds_of(hint))), None)
+    def with_hint(self, hint: bytes) -> bytes | None:
+        if found := self._where(_HASH_BEGINS, *_bounds_of(hint)):
+            return found[0].token_hash
+        spare = self._sql.rows("spare_tokens", f"WHERE {_HASH_BEGINS}", *_bounds_of(hint))
+        return spare[0][0] if spare else None
 
-    def retire_token(self, token_hash: bytes, player: int) -> None:
-        self._sql.put("retired_tokens", token_hash, player)
+    def replace_token(self, player: int, old: bytes, new: bytes) -> None:
+        spares = {each for each, _ in self._sql.rows("spare_tokens", "WHERE player = ?", player)}
+        self._sql.write("DELETE FROM spare_tokens WHERE player = ?", player)
+        table = "spare_tokens" if new in spares else "retired_tokens"
+        self._sql.put_rows(table, [(each, player) for each in sorted({old, *spares} - {new})])
 
     def retired_token(self, hint: bytes) -> tuple[bytes, int] | None:
         rows = self._sql.rows("retired_tokens", f"WHERE {_HASH_BEGINS}", *_bounds_of(hint))
@@ -54,7 +64,8 @@ class SqlitePlayers:
     def restore_names(self) -> None:
         """File again each person whose row of `names` was lost to damage."""
         for player in self._where("NOT bot AND id NOT IN (SELECT player FROM names)"):
-            self.note_visit(player, 0)
+            if not player.token_hash.startswith(NO_TOKEN):
+                self.note_visit(player, 0)
 
     def people_called(self, name: str) -> list[StoredPlayer]:
         return self._where("id IN (SELECT player FROM names WHERE name_key = ?)", name_key(name))
@@ -127,5 +138,9 @@ def _bounds_of(hint: bytes) -> tuple[bytes, bytes]:
 
 def names_of(sql: Transaction, ids: Iterable[int]) -> dict[int, str]:
     """Look up names by id. A player who was lost to damage is left out."""
-    wanted = ", ".join(f"{id:d}" for id in set(ids))
-    return {id: name for id, _, name, *_ in sql.rows("players", f"WHERE id IN ({wanted})")}
+    return {id: name for id, _, name, *_ in sql.rows("players", f"WHERE id IN {among(ids)}")}
+
+
+def among(ids: Iterable[int]) -> str:
+    """The ids as a list in SQL."""
+    return f"({', '.join(f'{id:d}' for id in set(ids))})"

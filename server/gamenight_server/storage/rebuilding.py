@@ -73,6 +73,7 @@ def reconcile(
     rooms = [room for _, room in log.rooms() if room]
     _restore_counts(sql, backlog, rooms)
     SqlitePlayers(sql, backlog).restore_names()
+    SqliteEvenings(sql, backlog).restore_evenings()
     _settle_lost_endings(sql, backlog, rooms)
     matches = {room.lineup.setup.match for room in rooms if room.lineup}
     owners = [_owner_of(row, matches) for row in losses.rows["moves"]]
@@ -140,7 +141,9 @@ def _restore_counts(sql: Transaction, backlog: Backlog, rooms: list[StoredRoom])
         "last_match": max([highest("match", "records", "summaries", "points"), *running]),
         "last_player": max(highest("id", "players"), highest("player", "standings", "scores")),
         "last_tournament": highest("id", "tournaments", "past_tournaments"),
-        "evening": highest("evening", "scoreboards"),
+        "evening": max(highest("evening", "scoreboards"), highest("number", "evenings")),
+        "season": highest("season", "evenings WHERE season > 1"),
+        "last_contest": highest("position", "contests"),
     }
     for name, number in in_use.items():
         if number > backlog.facts.get(name, 0):

@@ -1,6 +1,6 @@
 """Records, standings and best scores, in SQLite."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 from msgspec.msgpack import decode
@@ -15,7 +15,7 @@ from gamenight_server.storage.backlog import Backlog
 from gamenight_server.storage.checksums import Row
 from gamenight_server.storage.errors import JournalError
 from gamenight_server.storage.players import names_of
-from gamenight_server.storage.totals import add_to_totals, as_counts
+from gamenight_server.storage.totals import add_to_standings, as_counts
 from gamenight_server.storage.transaction import Transaction
 
 
@@ -62,8 +62,7 @@ class SqliteResults:
     def take_back(self, match: int, game: str, outcomes: Mapping[int, Outcome]) -> None:
         """Remove a match from the standings and the best scores."""
         sql = self._sql
-        for player, outcome in outcomes.items():
-            self._count(-1, player, game, outcome)
+        add_to_standings(sql, game, {id: as_counts(each, -1) for id, each in outcomes.items()})
         scorers = [player for _, player, *_ in sql.rows("scores", "WHERE match = ?", match)]
         sql.write("DELETE FROM scores WHERE match = ?", match)
         for player in scorers:
@@ -75,12 +74,8 @@ class SqliteResults:
         rows = self._backlog.rows("summaries", "WHERE match = ?", match)
         return rows[0][1] if rows else b""
 
-    def add_outcome(self, player: int, game: str, outcome: Outcome) -> None:
-        self._count(1, player, game, outcome)
-
-    def _count(self, times: int, player: int, game: str, outcome: Outcome) -> None:
-        key = {"player": player, "game": game}
-        add_to_totals(self._sql, "standings", key, as_counts(outcome), times)
+    def add_outcomes(self, game: str, outcomes: Mapping[int, Outcome]) -> None:
+        add_to_standings(self._sql, game, {id: as_counts(each) for id, each in outcomes.items()})
 
     def add_score(self, match: int, player: int, game: str, variant: str, score: int) -> None:
         row = (player, game, variant, score)
@@ -99,7 +94,7 @@ class SqliteResults:
         best = f"WHERE +game = ?1 AND player IN ({players}) {order}"
         offset = limit_per_game * ((page or 1) - 1)
         rows: list[Row] = []
-        for game in self._games():
+        for game in self._sql.distinct("standings", "game"):
             rows += self._sql.rows("standings", best, game, limit_per_game, offset)
         return [Standing(*row) for row in self._named(rows, page)]
 
@@ -112,20 +107,15 @@ class SqliteResults:
 
     def has_more_than(self, rows: int) -> bool:
         standing = "SELECT 1 FROM standings WHERE game = ? LIMIT 1 OFFSET ?"
-        if any(self._sql.read(standing, game, rows) for game in self._games()):
+        if any(
+            self._sql.read(standing, game, rows) for game in self._sql.distinct("standings", "game")
+        ):
             return True
         return bool(self._sql.read("SELECT 1 FROM best_scores LIMIT 1 OFFSET ?", rows))
 
     def best_scores_of(self, player: int, limit: int) -> list[BestScore]:
         rows = self._sql.rows("best_scores", "WHERE player = ? LIMIT ?", player, limit)
         return [BestScore(*row) for row in self._named(rows)]
-
-    def _games(self) -> Iterator[str]:
-        """The games that have standings."""
-        next_game, game = "SELECT min(game) FROM standings WHERE game > ?", ""
-        while (later := self._sql.read(next_game, game)[0][0]) and later != game:
-            game = later
-            yield game
 
     def _named(self, rows: Sequence[Row], page: int | None = None) -> list[Row]:
         """Replace each row's player id by a distinct name. A page has the plain name and the id."""

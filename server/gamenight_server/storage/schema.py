@@ -7,6 +7,7 @@ from typing import Any, Final
 
 from gamenight_protocol.text import name_key
 from gamenight_server.core.world.lookalikes import skeleton
+from gamenight_server.storage import format_4
 from gamenight_server.storage.checksums import checksum
 
 APPLICATION_ID: Final = int.from_bytes(b"GmNt")
@@ -168,7 +169,9 @@ MIGRATIONS: Final = (
         checksum INTEGER
     );
     CREATE TABLE hosts (token_hash BLOB PRIMARY KEY, checksum INTEGER) WITHOUT ROWID;
-    """,
+    """
+    + format_4.CLUB_TABLES
+    + format_4.EARLIER_HISTORY,
 )
 
 
@@ -182,6 +185,8 @@ def connect(where: Path | str) -> sqlite3.Connection:
     database.create_function("checksum", -1, checksum)
     database.create_function("name_key", 1, lambda name: name_key(str(name)))
     database.create_function("skeleton", 1, lambda name: skeleton(str(name)))
+    for function in format_4.FUNCTIONS:
+        database.create_function(function.__name__, -1, function)
     return database
 
 

@@ -62,7 +62,7 @@ class Store:
     def busy_seconds(self) -> float:
         return self._syncer.busy_seconds if self._syncer else 0
 
-    def checkpoint_if_due(self, now: float) -> None:
+    def checkpoint_if_due(self, now: float, is_idle: Callable[[], bool] = lambda: False) -> None:
         """Call this straight after a commit, or a flush that had none to make."""
         if not (self._folder and self._syncer and self._syncer.needs_checkpoint):
             self._checkpoint_due = inf
@@ -74,7 +74,7 @@ class Store:
                 return
             self._checkpoint_due = inf
             self._sizes.clear()  # some builds of SQLite shorten the log as it begins anew
-            self._syncer.begin_checkpoint()
+            self._syncer.begin_checkpoint(may_erase=is_idle())
 
     def wait(self) -> None:
         """Block until the disk has done all that it was asked to, or has failed."""
@@ -151,7 +151,7 @@ class Store:
                     syncer = Syncer(folder, self.database, *self._callbacks)
                     stack.callback(syncer.close)
                     SqliteJournal(self.database, syncer).begin_serving()
-                    syncer.begin_checkpoint()
+                    syncer.begin_checkpoint(may_erase=True)
                     syncer.wait()
                     if syncer.failure:
                         raise syncer.failure

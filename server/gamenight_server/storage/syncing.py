@@ -16,6 +16,7 @@ from time import monotonic, perf_counter
 
 from gamenight_protocol.files import writing
 from gamenight_server.storage import files
+from gamenight_server.storage.erasing import erase, needs_erasing
 from gamenight_server.storage.inspection import commits_in
 from gamenight_server.storage.journal import Disk
 from gamenight_server.storage.mark import Mark
@@ -76,10 +77,10 @@ class Syncer(Disk):
         self._written = number
         self._jobs.put((partial(self._sync, number, began), None))
 
-    def begin_checkpoint(self) -> None:
-        """No transaction may be open."""
+    def begin_checkpoint(self, *, may_erase: bool = False) -> None:
+        """No transaction may be open. Erasing a forgotten name can make it take much longer."""
         self._connection_free.clear()
-        self._jobs.put((self._checkpoint, self._connection_free))
+        self._jobs.put((partial(self._checkpoint, may_erase), self._connection_free))
 
     def wait_for_connection(self) -> None:
         self._connection_free.wait()
@@ -118,8 +119,10 @@ class Syncer(Disk):
         self._on_confirmed(perf_counter() - began)
         self._synced = number
 
-    def _checkpoint(self) -> None:
+    def _checkpoint(self, may_erase: bool) -> None:
         try:
+            if may_erase and needs_erasing(self._database):
+                erase(self._database)
             self._database.execute("PRAGMA wal_checkpoint").fetchall()
             # The next write begins the log anew, which takes a sync. So that write is made here.
             self._database.execute(f"PRAGMA user_version = {version_of(self._database)}")

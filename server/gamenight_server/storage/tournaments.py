@@ -67,7 +67,10 @@ class SqliteTournaments:
         rows = self._sql.rows("past_tournaments", "WHERE id = ?", id)
         return rows[0][-1] if rows else None
 
-    def summaries(self, evening: int, limit: int) -> list[TournamentSummary]:
-        latest = "WHERE evening = ? ORDER BY id DESC LIMIT ?"
+    def summaries(
+        self, evening: int, limit: int, *, of_people: bool = False
+    ) -> list[TournamentSummary]:
+        kind = "AND EXISTS (SELECT 1 FROM entrants WHERE tournament = id)" if of_people else ""
+        latest = f"WHERE evening = ? {kind} ORDER BY id DESC LIMIT ?"
         rows = self._sql.rows("past_tournaments", latest, evening, limit)
         return [decode(summary, type=TournamentSummary) for _, _, summary, _ in rows]

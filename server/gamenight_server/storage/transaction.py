@@ -2,7 +2,7 @@
 
 import logging
 import sqlite3
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from gamenight_server.storage.checksums import (
@@ -41,6 +41,13 @@ class Transaction:
             elif placeholder := self._report_damage(table, stored):
                 rows.append(placeholder)
         return rows
+
+    def distinct(self, table: str, column: str) -> Iterator[str]:
+        """The texts in an indexed column, but for the empty one, with one look-up for each."""
+        following, text = f"SELECT min({column}) FROM {table} WHERE {column} > ?", ""
+        while (later := self.read(following, text)[0][0]) and later != text:
+            text = later
+            yield text
 
     def put(self, table: str, *row: object) -> None:
         self.put_rows(table, [row])

@@ -39,7 +39,7 @@ async def test_a_knock_out_from_the_lobby_to_the_podium(server, connect, wire):
         await ann.press("escape")
         await ann.sees("Won by Ann", " 1 Ann", " 2 Bob")
         await host.do("admin", key=ADMIN_KEY, order="new-evening")
-        await ann.sees("Ann wins the evening", "2 points")
+        await ann.sees("Ann wins the evening", "360 points")
 
 
 async def test_a_passer_by_opens_a_tournament_and_watches_a_table(server, connect):

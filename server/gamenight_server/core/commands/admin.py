@@ -10,8 +10,9 @@ from gamenight_protocol.errors import ErrorCode, Refused
 from gamenight_protocol.messages import Ban, PlayerStatus, Report, ServerStatus
 from gamenight_protocol.text import excerpt
 from gamenight_protocol.wording import listed
-from gamenight_server.core.commands import steering
+from gamenight_server.core.commands import members, steering
 from gamenight_server.core.commands.guesses import same_secret
+from gamenight_server.core.commands.members import MAX_NAMESAKES_TOLD, which_of
 from gamenight_server.core.commands.striking import striking
 from gamenight_server.core.commands.tournament import release_step
 from gamenight_server.core.evening import rulings
@@ -26,7 +27,6 @@ from gamenight_server.core.world.namesakes import distinct_names, with_number
 from gamenight_server.core.world.sessions import Player, Session
 
 MAX_ID_DIGITS = 18
-MAX_NAMESAKES_TOLD = 10
 
 _LISTS: dict[str, str] = {
     ErrorCode.NO_SUCH_ROOM: "rooms",
@@ -58,7 +58,7 @@ def handle_order(
         if report := _carry_out(evening, session, command, answer, uptime_seconds, connections):
             answer(report)
     except Refused as refusal:
-        if refusal.code not in _LISTS or "gamenight admin" in refusal.message:
+        if refusal.code not in _LISTS or "`gamenight " in refusal.message:
             raise
         listing = {"unban": "bans", "admit": "admit"}.get(command.order, _LISTS[refusal.code])
         raise Refused(refusal.code, f"{refusal} See `gamenight admin {listing}`.") from None
@@ -124,6 +124,14 @@ def _carry_out(
             done = f"The server is {'locked' if lobby.roster.locked else 'open'} to new players."
         case "new-evening":
             done = evening.end()
+        case "new-season":
+            done = evening.end_season()
+        case "rename":
+            done = members.rename(evening, command.subject)
+        case "merge":
+            done = members.merge(evening, command.subject)
+        case "forget":
+            done = members.forget(evening, command.subject)
         case "void":
             done = evening.void(_id("match", command.subject, ErrorCode.NO_SUCH_MATCH))
         case "cancel":
@@ -195,9 +203,7 @@ def _reclaim(lobby: Lobby, name: str) -> Report:
         raise Refused(ErrorCode.NO_SUCH_PLAYER, f"Nobody called {excerpt(name)!r} has been here.")
     player, labels = found[0], [with_number(each.id, each.name) for each in found]
     if len(found) > 1 and not (player.session or player in lobby.room_of):
-        choice = listed(labels[-MAX_NAMESAKES_TOLD:], "or")
-        problem = f"That name has had several players. Say which, in quotes: {choice}."
-        raise Refused(ErrorCode.NO_SUCH_PLAYER, problem)
+        raise which_of(found)
     given = lobby.roster.codes.issue(player)
     log.info("Host: %s has a code for coming back.", player.name)
     minutes = given.seconds_left // 60

@@ -6,9 +6,11 @@ from math import inf
 
 from gamenight_protocol.codec import encode
 from gamenight_protocol.errors import ErrorCode, Refused
-from gamenight_protocol.messages import MatchSummary, Message
+from gamenight_protocol.messages import Announcement, MatchSummary, Message
 from gamenight_protocol.wording import listed, sentences
+from gamenight_server.core.club.history import History
 from gamenight_server.core.evening import archive, rulings
+from gamenight_server.core.evening.director import Director
 from gamenight_server.core.evening.scoreboard import Scoreboard
 from gamenight_server.core.evening.tournament import Tournament
 from gamenight_server.core.evening.tournaments import Tournaments
@@ -24,7 +26,8 @@ class Evening:
 
     def __init__(self, world: World) -> None:
         self.lobby = Lobby(world)
-        self.scoreboard = Scoreboard(world)
+        self.scoreboard = Scoreboard(self.lobby)
+        self.history = History(world.journal, self.scoreboard.books)
         self.tournaments = Tournaments(self.lobby, self.scoreboard)
         self.lobby.listing.tournaments = self.tournaments.summaries
         self.lobby.reopen(self.scoreboard, self.tournaments)
@@ -37,8 +40,7 @@ class Evening:
     def catch_up(self) -> None:
         """Call this before each flush."""
         self.tournaments.catch_up()
-        self.scoreboard.check_the_time()
-        self.scoreboard.audience.catch_up()
+        self.scoreboard.catch_up()
 
     def restart_clocks(self) -> None:
         for director in self.tournaments.open.values():
@@ -99,6 +101,21 @@ class Evening:
         places = (f"{row.place}. {row.name} ({row.points})" for row in podium.rows)
         return f"A new evening has begun. The last one's podium: {', '.join(places)}."
 
+    def end_season(self) -> str:
+        """End the evening too, since an evening belongs to one season."""
+        stored = self._world.journal.evenings
+        (season,) = self.history.seasons(limit=1)
+        if not season.evenings:
+            return f"Nothing has counted in season {season.season} yet, so it goes on."
+        if stored.with_number(self.scoreboard.evening):
+            self.end()
+        stored.set_season(season.season + 1)
+        done = f"Season {season.season + 1} has begun."
+        if winners := [row.name for row in season.podium if row.place == 1]:
+            done = sentences(victory(winners, f"season {season.season}"), done)
+        self.announce(done, Announcement(done))
+        return done
+
     def void(self, match: int) -> str:
         """Take a finished match out of all that it counted in, and say so. Its record stays."""
         results = self._world.journal.results
@@ -113,7 +130,7 @@ class Evening:
             )
             raise Refused(ErrorCode.NOT_ALLOWED, problem)
         undo_in_tournament = self._check_void(summary)
-        results.void(summary, outcomes := self.scoreboard.void(match))
+        results.void(summary, outcomes := self.scoreboard.void(match, summary.game))
         for player in filter(None, map(self.lobby.roster.recall, outcomes)):
             played = f"{self._world.title_of(summary.game)} between {listed(summary.players)}"
             self._world.notices.tell(player, f"The host has voided the match of {played}.")
@@ -125,11 +142,20 @@ class Evening:
         match = summary.match
         if director := self.tournaments.counting(match):
             rulings.check_void(director.tournament, director.tables.rooms, match)
-            return partial(rulings.void, director, match)
+            return partial(self._void_in, director, match)
         past = archive.counting(self._world, summary, self.scoreboard.evening)
         if past is None:
             return lambda: ""
+        if self._world.journal.members.is_rewriting():  # it may be halfway through that tournament
+            problem = "A member is being renamed, merged or forgotten. Try again in a moment."
+            raise Refused(ErrorCode.NOT_ALLOWED, problem)
         if not isinstance(past, Tournament):
             return partial(archive.annul, self._world.journal, past)
         rulings.check_void(past, {}, match)
-        return lambda: rulings.void(self.tournaments.reopen(past), match)
+        return lambda: self._void_in(self.tournaments.reopen(past), match)
+
+    def _void_in(self, director: Director, match: int) -> str:
+        """It is open again after this, so its podium has yet to be decided."""
+        self.scoreboard.take_back_prizes(director.id)
+        director.stored.ended_on = None
+        return rulings.void(director, match)

@@ -19,6 +19,7 @@ from gamenight_server.core.lobby.lobby import Lobby
 from gamenight_server.core.match.turns import Turns
 from gamenight_server.core.room.room import Room, RoomListener
 from gamenight_server.core.world import limits
+from gamenight_server.core.world.club_journal import Placing
 from gamenight_server.core.world.journal import RoomSettings, StoredPairing, StoredTournament
 from gamenight_server.core.world.sessions import Player, Session
 
@@ -183,13 +184,27 @@ class Tournaments(RoomListener):
                 except Exception:  # it must not keep everybody else's moves from being sent
                     log.exception("Tournament %d failed.", director.id)
         for director in list(self.open.values()):
+            if director.stored.phase == "finished" and director.stored.ended_on is None:
+                self._award_prizes(director)
             director.save()
             director.audience.catch_up()
             if director.done:
                 self._archive(director)
 
+    def _award_prizes(self, director: Director) -> None:
+        if not director.stored.cancelled:
+            self._scoreboard.award_prizes(director.id, _placings_in(director))
+        director.stored.ended_on = self._scoreboard.evening
+        director.changed()
+
     def _archive(self, director: Director) -> None:
-        evening = None if director.stored.cancelled else self._scoreboard.evening
+        stored = director.stored
+        names = {stored.organiser: stored.organiser_name}
+        names |= {each.player: each.name for each in stored.entrants if each.player}
+        people = {player.id for player in director.players.values() if not player.bot}
+        members = self._world.journal.members
+        members.add_entrants(stored.id, {id: name for id, name in names.items() if id in people})
+        evening = None if stored.cancelled else stored.ended_on
         self._stored.archive(evening, director.summary(), director.describe())
         director.dismiss()
         del self.open[director.id]
@@ -214,3 +229,19 @@ class Tournaments(RoomListener):
         director = self.open.get(room.settings.tournament)
         if director and room in director.tables.rooms:
             director.tables.closed(room)
+
+
+def _placings_in(director: Director) -> list[Placing]:
+    """Of the people who have played in it, so that entering names that never come adds nothing."""
+    tournament = director.tournament
+    people = {id for id, player in director.players.items() if not player.bot}
+    if not people:
+        return []
+    pairings = (each for round in tournament.rounds for each in round if each.played)
+    played = {seed for each in pairings for seed in each.seeds}
+    placed = ((each.seed - 1, each.place) for each in tournament.standings())
+    return [
+        Placing(id, place)
+        for seed, place in placed
+        if (id := tournament.entrants[seed].player) and id in people and seed in played
+    ]

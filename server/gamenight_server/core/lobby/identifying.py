@@ -99,7 +99,7 @@ def _proven(roster: Roster, hello: Hello, address: str) -> Player | None:
 
 def _newcomer(world: World, roster: Roster, hello: Hello, token: str) -> Identity:
     name = clean_name(hello.name)
-    _check_choice(roster, name, None)
+    check_choice(roster, name, None)
     id = world.journal.players.new_id()
     player = Player(id, hash_token(token), name, hello.bot or hello.visit)
     return _beside_any_owner(roster, hello, Identity(player, token, name))
@@ -113,10 +113,13 @@ def _named(roster: Roster, hello: Hello, player: Player, token: str) -> Identity
     if name_key(name) == name_key(player.name):
         _check_not_in_use(roster, name, player)
         return Identity(player, token, name)
+    if roster.was_called(player, name):  # their device does not know what the host has done
+        _check_not_in_use(roster, player.name, player)
+        return Identity(player, token, player.name)
     # A program that was given a number goes on asking for its plain name.
     if with_number(player.id, name) == player.name and roster.owner_of(name):
         return Identity(player, token, player.name)
-    _check_choice(roster, name, player)
+    check_choice(roster, name, player)
     return _beside_any_owner(roster, hello, Identity(player, token, name))
 
 
@@ -134,7 +137,7 @@ def _beside_any_owner(roster: Roster, hello: Hello, wanted: Identity) -> Identit
     return wanted._replace(name=name, note=note)
 
 
-def _check_choice(roster: Roster, name: str, chooser: Player | None) -> None:
+def check_choice(roster: Roster, name: str, chooser: Player | None) -> None:
     _check_not_in_use(roster, name, chooser)
     if passes_for_host(name):
         raise Refused(ErrorCode.BAD_NAME, "That name would pass for the host. Pick another name.")

@@ -3,7 +3,7 @@
 import logging
 
 from gamenight_protocol.records import MatchRecord, Result
-from gamenight_protocol.terms import Outcome, Seat
+from gamenight_protocol.terms import Seat
 from gamenight_server.core.match.turns import Turns
 from gamenight_server.core.room.room import Room, RoomListener
 from gamenight_server.core.world.world import World
@@ -11,17 +11,15 @@ from gamenight_server.core.world.world import World
 log = logging.getLogger("gamenight")
 
 
-def counted_outcomes(turns: Turns, result: Result) -> dict[int, Outcome]:
-    """By player: what a match adds to the standings. Only one between people adds anything."""
-    people = _people(turns)
+def counted_people(turns: Turns, result: Result) -> dict[Seat, int]:
+    """Those for whom a match counts. Only one between people counts at all."""
+    people = people_in(turns)
     # Or an owner could win by removing a rival, and a host make someone lose by closing a room.
     put_out = {each.seat for each in turns.match.withdrawn if each.reason in ("removed", "closed")}
-    if result.aborted or len(people) < 2 or not put_out.isdisjoint(people):
-        return {}
-    return {id: result.outcomes[seat] for seat, id in people.items()}
+    return {} if result.aborted or len(people) < 2 or not put_out.isdisjoint(people) else people
 
 
-def _people(turns: Turns) -> dict[Seat, int]:
+def people_in(turns: Turns) -> dict[Seat, int]:
     return {seat: id for seat, id in enumerate(turns.lineup.people) if id is not None}
 
 
@@ -36,11 +34,15 @@ class ResultsKeeper(RoomListener):
         match, results = turns.match, self._world.journal.results
         setup, spec = match.setup, match.spec
         results.add_record(MatchRecord(setup, match.moves, result, int(self._world.calendar())))
-        people = _people(turns)
-        if result.aborted or not people:
+        if not (people := people_in(turns)):
             return
-        for id, outcome in counted_outcomes(turns, result).items():
-            results.add_outcome(id, setup.game, outcome)
+        self._world.journal.members.add_seats(setup.match, people)
+        if result.aborted:
+            return
+        counted = counted_people(turns, result)
+        results.add_outcomes(
+            setup.game, {id: result.outcomes[seat] for seat, id in counted.items()}
+        )
         if spec.keeps_best_scores:
             for seat, id in people.items():
                 results.add_score(setup.match, id, setup.game, room.variant, result.scores[seat])

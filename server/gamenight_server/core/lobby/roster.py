@@ -116,7 +116,7 @@ class Roster:
         if player := self._by_token.get(token_hash):
             return player
         stored = self._stored.with_token(token_hash)
-        return Player.restore(stored) if stored else None
+        return self._player(stored) if stored else None
 
     def with_retired_token(self, token: str) -> Player | None:
         """Return whoever had this token until they moved to another device."""
@@ -144,7 +144,7 @@ class Roster:
     def proofs(self, challenge: Challenge) -> list[str]:
         """Prove the hinted tokens that are good, or else those whose player has moved."""
         hints = challenge.hints
-        hashes = [player.token_hash for player in filter(None, map(self._stored.with_hint, hints))]
+        hashes = list(filter(None, map(self._stored.with_hint, hints)))
         if not hashes:
             hashes = [each for each, _ in filter(None, map(self._stored.retired_token, hints))]
         return [challenge.proof(self.server_id, each) for each in hashes]
@@ -156,6 +156,16 @@ class Roster:
     def set_kicked(self, player: Player, kicked: bool) -> None:
         player.kicked = kicked
         self._stored.save(player.stored())
+
+    def rename(self, player: Player, name: str) -> None:
+        self._world.journal.members.rename(player.id, name)
+        self._give_up_name(player)
+        player.name = name
+        if player.token_hash in self._by_token:
+            self.refile(player)
+
+    def was_called(self, player: Player, name: str) -> bool:
+        return self._world.journal.members.was_called(player.id, name)
 
     def set_locked(self, locked: bool) -> None:
         self.locked = locked
@@ -189,6 +199,8 @@ class Roster:
     def _numbered(self, label: str) -> Player | None:
         """Who is listed as `Ann #7`."""
         player = self.recall(number_in(label) or 0)
+        if player and not (player.bot or self._world.journal.members.names([player.id])):
+            return None  # merged or forgotten
         fits = player and name_key(with_number(player.id, player.name)) == name_key(label)
         return player if fits else None
 
@@ -200,7 +212,7 @@ class Roster:
         self.hosts.dismiss(player)
         self._by_token.pop(player.token_hash, None)
         if not player.bot:
-            self._stored.retire_token(player.token_hash, player.id)
+            self._stored.replace_token(player.id, player.token_hash, token_hash)
         player.token_hash = token_hash
 
     def _give_up_name(self, player: Player) -> None:

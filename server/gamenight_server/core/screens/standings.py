@@ -25,7 +25,7 @@ from gamenight_server.core.screens.guest import Guest
 MOST_ON_A_PODIUM = 12
 _RECORD = (Column("Won", "W"), Column("Drawn", "D"), Column("Lost", "L"))
 _BEST = (Column("Best score", "best"),)
-_NO_POINTS = "No points yet. A win against a person is worth 2, and a draw 1."
+_NO_POINTS = "No points yet. Finish ahead of other people to earn some. Longer games earn more."
 
 
 def tonight(guest: Guest, most: int | None = None) -> Ranking:

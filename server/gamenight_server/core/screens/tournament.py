@@ -17,8 +17,8 @@ from gamenight_protocol.screens import (
     TournamentScreen,
 )
 from gamenight_protocol.wording import counted, sentences
+from gamenight_server.core.club.tables import PODIUM_PLACES
 from gamenight_server.core.evening import wording
-from gamenight_server.core.evening.scoreboard import PODIUM_PLACES
 from gamenight_server.core.room.announcer import timer_in_words, variant_in_words
 from gamenight_server.core.screens.guest import Guest, made
 from gamenight_server.core.screens.rounds import Rounds

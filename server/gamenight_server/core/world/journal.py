@@ -1,7 +1,7 @@
 """What the core needs recorded. Any change to a stored type but a new default needs a migration."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Protocol
 
 from msgspec import Struct, field
 
@@ -14,6 +14,7 @@ from gamenight_protocol.messages import (
 )
 from gamenight_protocol.records import MatchRecord, Move, Result, Setup
 from gamenight_protocol.terms import Format, Level, Outcome, Seat, TournamentPhase
+from gamenight_server.core.world.club_journal import Evenings, Members
 
 
 class StoredPlayer(Struct, frozen=True):
@@ -176,15 +177,8 @@ class StoredTournament(Struct):
     last_paused_round: int | None = None
     held: bool = False
     """The next round waits for the organiser's word."""
-
-
-class Tally(NamedTuple):
-    player: int
-    name: str
-    points: int
-    wins: int
-    draws: int
-    losses: int
+    ended_on: int | None = None
+    """The evening whose scoreboard has its prizes."""
 
 
 class Log(Protocol):
@@ -216,10 +210,12 @@ class Players(Protocol):
     def forget_programs_except(self, ids: Collection[int]) -> None: ...
     def with_id(self, id: int) -> StoredPlayer | None: ...
     def with_token(self, token_hash: bytes) -> StoredPlayer | None: ...
-    def with_hint(self, hint: bytes) -> StoredPlayer | None:
-        """Whoever has a token whose hash begins so."""
+    def with_hint(self, hint: bytes) -> bytes | None:
+        """The hash that begins so, of a token that is good."""
 
-    def retire_token(self, token_hash: bytes, player: int) -> None: ...
+    def replace_token(self, player: int, old: bytes, new: bytes) -> None:
+        """Retire all the player's tokens, unless the new one is a spare that a merge left them."""
+
     def retired_token(self, hint: bytes) -> tuple[bytes, int] | None:
         """The hash that begins so, of a token that was replaced, and whose token that was."""
 
@@ -254,7 +250,7 @@ class Results(Protocol):
     """What finished matches leave for good."""
 
     def add_record(self, record: MatchRecord) -> None: ...
-    def add_outcome(self, player: int, game: str, outcome: Outcome) -> None: ...
+    def add_outcomes(self, game: str, outcomes: Mapping[int, Outcome]) -> None: ...
     def add_score(self, match: int, player: int, game: str, variant: str, score: int) -> None: ...
     def encoded_record(self, match: int) -> bytes | None: ...
     def summaries(self, before: int | None, limit: int) -> list[MatchSummary]: ...
@@ -269,26 +265,6 @@ class Results(Protocol):
         """Whether the best scores, or any one game's standings, go on beyond so many rows."""
 
     def best_scores_of(self, player: int, limit: int) -> list[BestScore]: ...
-
-
-class Evenings(Protocol):
-    """Each evening's scoreboard, and what each match has added to it."""
-
-    def current(self) -> tuple[int, int]:
-        """Its number, and when a match was last played in it, in seconds since 1970."""
-
-    def set_current(self, evening: int, last_played: int) -> None: ...
-    def add(self, evening: int, match: int, player: int, outcome: Outcome, points: int) -> None: ...
-    def take_back(self, match: int) -> dict[int, Outcome]: ...
-    def leaders(self, evening: int, limit: int, offset: int = 0) -> list[Tally]: ...
-    def points_at(self, evening: int, offset: int) -> int | None:
-        """The points of the row that has so many above it, if there is one."""
-
-    def last_with_points(self, before: int) -> int | None:
-        """The latest evening before that one in which a match counted."""
-
-    def count_above(self, evening: int, points: int) -> int: ...
-    def points(self, evening: int, player: int) -> int: ...
 
 
 class Tournaments(Protocol):
@@ -308,7 +284,10 @@ class Tournaments(Protocol):
         """The id, evening and last message of each that was played out and may have these two."""
 
     def encoded_past(self, id: int) -> bytes | None: ...
-    def summaries(self, evening: int, limit: int) -> list[TournamentSummary]: ...
+    def summaries(
+        self, evening: int, limit: int, *, of_people: bool = False
+    ) -> list[TournamentSummary]:
+        """The latest first. `of_people` leaves out those that only programs took part in."""
 
 
 class Journal(Protocol):
@@ -318,6 +297,7 @@ class Journal(Protocol):
     players: Players
     results: Results
     evenings: Evenings
+    members: Members
     tournaments: Tournaments
 
     def commit(self) -> None: ...

@@ -79,6 +79,13 @@ class Notices:
             if player.session and player.session.viewing:
                 self._outbox.send(player.session, message)
 
+    def forget(self, player: Player) -> None:
+        """Keep nothing that names them."""
+        self._inboxes.pop(player.id, None)
+        for kept in (self._from_host, *(inbox.notices for inbox in self._inboxes.values())):
+            for notice in [each for each in kept if player.name in each.text]:
+                kept.remove(notice)
+
     def send_missed(self, player: Player, seen: int | None) -> None:
         """A sleeping phone's socket swallows messages, so only the guest knows what was `seen`."""
         inbox = self._inboxes.get(player.id) or _Inbox()
@@ -101,3 +108,6 @@ class ChatLog:
         line = Notice(notices.next_number(), "chat", text, speaker.name)
         self.lines = (*self.lines[1 - limits.MAX_CHAT_LINES_KEPT :], line)
         return line
+
+    def forget(self, name: str) -> None:
+        self.lines = tuple(each for each in self.lines if name not in f"{each.speaker} {each.text}")

@@ -86,5 +86,6 @@ SPEC: Final = Spec(
     action=Action,
     view=View,
     bot_pause_seconds=1.2,
-    minutes=10,
+    minutes=5,
+    usual_options={"hands": 10},
 )

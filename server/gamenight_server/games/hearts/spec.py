@@ -96,6 +96,7 @@ SPEC: Final = Spec(
     view=View,
     stand_ins=True,
     minutes=15,
+    usual_options={"limit": 50},
 )
 
 

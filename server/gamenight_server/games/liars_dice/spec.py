@@ -70,6 +70,7 @@ SPEC: Final = Spec(
     house_bots=3,
     bot_pause_seconds=1.5,
     minutes=15,
+    usual_options={"dice": 5},
 )
 
 

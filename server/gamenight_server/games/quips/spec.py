@@ -75,4 +75,5 @@ SPEC: Final = Spec(
     bot_pause_seconds=3,
     private_turns=True,
     minutes=10,
+    usual_options={"rounds": 3},
 )

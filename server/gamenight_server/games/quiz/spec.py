@@ -58,4 +58,5 @@ SPEC: Final = Spec(
     bot_pause_seconds=3,
     private_turns=True,
     minutes=5,
+    usual_options={"questions": 10},
 )

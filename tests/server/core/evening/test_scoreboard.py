@@ -21,16 +21,16 @@ def standings(party):
     return party["Ann"].last(Standings)
 
 
-def test_a_win_is_two_points_a_draw_one_and_equals_share_a_place(party):
+def test_a_draw_earns_half_of_a_win_and_equals_share_a_place(party):
     party.friendly("Ann", "Bob")
     party.friendly("Cy", "Dee")
     party.friendly("Bob", "Dee", play=party.draw)
     party.crash()
     assert [astuple(row)[:6] for row in party.scoreboard().rows] == [
-        ("Ann", 1, 2, 1, 0, 0),
-        ("Cy", 1, 2, 1, 0, 0),
-        ("Bob", 3, 1, 0, 1, 1),
-        ("Dee", 3, 1, 0, 1, 1),
+        ("Ann", 1, 300, 1, 0, 0),
+        ("Cy", 1, 300, 1, 0, 0),
+        ("Bob", 3, 150, 0, 1, 1),
+        ("Dee", 3, 150, 0, 1, 1),
     ]
 
 
@@ -64,7 +64,7 @@ def test_a_new_evening_shows_everyone_the_podium_and_keeps_the_standings(party):
         party.friendly(winner, loser)
     party.friendly("Cy", "Ann", play=party.draw)
     before = standings(party)
-    assert "1. Ann (5), 2. Bob (2), 3. Cy (1)." in party.order("new-evening")
+    assert "1. Ann (750), 2. Bob (300), 3. Cy (150)." in party.order("new-evening")
     assert names(party["Dee"].last(Podium).rows) == ["Ann", "Bob", "Cy"]
     party.crash()
     assert (names(party.scoreboard().podium), party.scoreboard().rows) == (["Ann", "Bob", "Cy"], [])
@@ -79,7 +79,7 @@ def test_an_evening_ends_by_itself_after_eight_hours_without_a_match(party):
     party.wait(8 * HOURS - 5)
     party.friendly("Ann", "Bob")
     party.wait(8 * HOURS - 5)
-    assert party.scoreboard().rows[0].points == 4
+    assert party.scoreboard().rows[0].points == 450
     party.wait(5)
     assert not party["Dee"].last(Scoreboard).rows
 
@@ -109,7 +109,7 @@ def test_voiding_a_match_of_an_earlier_evening_leaves_tonight_alone(party):
     party.order("new-evening")
     party.friendly("Ann", "Bob")
     party.order("void", match)
-    assert party.scoreboard().rows[0].points == 2
+    assert party.scoreboard().rows[0].points == 300
     assert standings(party).standings[0].wins == 1
 
 

@@ -1,0 +1,1 @@
+"""What the club remembers: points, evenings, seasons, ratings and each member's results."""

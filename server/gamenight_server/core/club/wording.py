@@ -1,0 +1,38 @@
+"""Telling a guest what a match or a tournament has earned them."""
+
+from typing import Final
+
+from gamenight_protocol.wording import counted, sentences
+from gamenight_server.core.club.points import MAX_EASY_POINTS, Award, Cut
+from gamenight_server.core.world.club_journal import Placing
+
+RULE: Final = (
+    "A match earns a point for each second that its game usually takes, times the share of your "
+    "rivals that you finish ahead of, and a tournament's podium earns a prize. A rival is worth "
+    "half as much each time that you beat them again at that game, and no game under five "
+    f"minutes, nor one rival's resigning, earns you more than {MAX_EASY_POINTS} in an evening."
+)
+PRACTICE: Final = "No points: it was practice."
+CALLED_OFF: Final = "No points: the match was called off."
+ONLY_BOTS: Final = "No points: only matches against other people earn any."
+PUT_OUT: Final = "No points: a player was put out of the match."
+
+_CUTS: Final[dict[Cut, str]] = {
+    "repeat": "A rival is worth half as much each time that you beat them at the same game.",
+    "short game": f"One short game earns at most {MAX_EASY_POINTS} in an evening.",
+    "gave up": f"One rival's resigning earns at most {MAX_EASY_POINTS} in an evening.",
+    "no rival": "Only bots were against you.",
+}
+
+
+def for_a_match(placing: Placing, award: Award, total: int) -> str:
+    why = _CUTS[award.cut] if award.cut else ""
+    if award.points:
+        return sentences(f"+{counted(award.points, 'point')}, for {total} tonight.", why)
+    if placing.gave_up:
+        return "No points: you did not finish the match."
+    return f"No points. {why}" if why else "No points: you finished ahead of no other person."
+
+
+def for_a_prize(award: Award, total: int) -> str:
+    return f"+{counted(award.points, 'point')} for your place on the podium, for {total} tonight."
