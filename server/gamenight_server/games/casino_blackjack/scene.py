@@ -91,15 +91,13 @@ def scene(view: View, facts: Facts[Action]) -> Scene:
 
 def _with_bets(picture: Scene, view: View, seat: Seat) -> Scene:
     most = view.stacks[seat]
-    usual = view.bet if LEAST_BET <= view.bet <= most else LEAST_BET
-    words = ["again", "same"] if usual == view.bet else ["least"]
-    label = f"Same again: {usual:,}" if usual == view.bet else f"The least: {usual}"
+    again = Choice(Action("bet", view.bet), f"Same again: {view.bet:,}", ["again", "same"], ["a"])
     amount = NumberInput("chips", "Chips", LEAST_BET, most, usual_bets(most))
     return replace(
         picture,
-        choices=[Choice(Action("bet", usual), label, words, ["a"])],
+        choices=[again] if LEAST_BET <= view.bet <= most else [],
         form=Form("Bet", [amount], {"move": "bet"}),
-        question="How much do you bet?",
+        question="How many chips?",
     )
 
 

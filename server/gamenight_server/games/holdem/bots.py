@@ -54,11 +54,13 @@ class _Spot:
         return equity(self.view.hole, self.view.board, rivals, DEALS[self.level], self.random)
 
     def raise_by(self, *sizes: str) -> Action:
-        """The first of these sizes that there is, or all in if that would leave little."""
+        """The first of these sizes that there is, or all that is at stake if that would leave little."""
         if not self.raises:
             return CALL
         amounts = [self.raises[size] for size in (*sizes, "Least", "All in") if size in self.raises]
-        return Action("raise", self.raises["All in"] if amounts[0] > self.depth / 2 else amounts[0])
+        if amounts[0] <= self.depth / 2:
+            return Action("raise", amounts[0])
+        return Action("raise", max(self.depth, min(self.raises.values())))
 
     def may_stake(self, chips: int) -> bool:
         is_free = bool(self.view.board) or self.is_short or self.rank < STRONG_SHARE
@@ -108,7 +110,7 @@ def _hard(spot: _Spot) -> Action:
     # A bet of half the pot pays if it wins one time in three. A draw has a second way to win.
     if all_fold > 1 / 3 and spot.random.random() < 0.25 + chance:
         bluff = spot.raise_by("Half pot")
-        return CALL if bluff.to == spot.raises.get("All in") else bluff
+        return bluff if (bluff.to or 0) < spot.depth else CALL
     return CALL
 
 

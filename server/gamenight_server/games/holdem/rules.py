@@ -30,7 +30,8 @@ HANDS_PER_LEVEL: Final = 5
 RUNOUT_SECONDS: Final = 2.5
 SHOWDOWN_SECONDS: Final = 7
 UNCONTESTED_SECONDS: Final = 3
-MOST_EVENTS: Final = 20
+EVENTS_KEPT: Final = 10
+"""A step that has more, as a large showdown may, keeps all of its own."""
 
 
 class State(Struct, frozen=True):
@@ -208,7 +209,7 @@ def _follow(state: State, hand: Hand) -> State:
         state,
         hand=hand,
         broke=(*state.broke, *broke),
-        events=(state.events + events)[-MOST_EVENTS:],
+        events=(state.events + events)[-max(EVENTS_KEPT, len(events)) :],
         events_so_far=state.events_so_far + len(events),
     )
 

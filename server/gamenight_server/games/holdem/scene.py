@@ -40,7 +40,7 @@ _SENTENCES: Final = {
     "show": "{name} shows {cards}",
     "win": "{name} wins {chips:,}",
     "side_pot": "{name} wins a side pot of {chips:,}",
-    "out": "{name} is out of chips",
+    "out": "{name} is out",
 }
 
 
@@ -147,8 +147,9 @@ def _status(view: View, facts: Facts[Action]) -> Iterator[str]:
     if view.board:
         yield f"The board has {_named(view.board)}."
     for seat, name in enumerate(facts.names):
-        doing = _doing(view, seat)
-        yield f"{name}: {_chips(view, seat)}{doing and ', ' + doing}."
+        if seat not in view.out:
+            parts = _chips(view, seat), _doing(view, seat)
+            yield f"{name}: {', '.join(filter(None, parts))}."
     if facts.seat in view.live:
         yield f"You hold {_named(view.hole)}: {hand_in_words(view.hole + view.board)}."
 
