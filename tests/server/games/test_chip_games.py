@@ -14,11 +14,14 @@ from tests.support import party_play as play
 from tests.support.guests import Guests
 from tests.support.party import Party
 
+CALL, FOLD, STAND = ({"move": move} for move in ("call", "fold", "stand"))
+BET = {"move": "bet", "chips": 55}
+
 
 class HoldemTwin(Holdem):
     """All that seat 1 cannot see of the first hand differs, but for the flop."""
 
-    moves = ((0, "call"), (1, "call"), (1, "call"), (0, "raise", 77), (1, "fold"))
+    moves = ((0, CALL), (1, CALL), (1, CALL), (0, {"move": "raise", "to": 77}), (1, FOLD))
 
     def __init__(self, number):
         self.number = number
@@ -33,7 +36,7 @@ class HoldemTwin(Holdem):
 class BlackjackTwin(CasinoBlackjack):
     """The dealer's hidden card differs."""
 
-    moves = ((0, "bet", 50), (1, "bet", 10), (0, "stand"))
+    moves = ((0, BET), (1, BET), (0, STAND))
 
     def __init__(self, number):
         self.number = number
@@ -46,9 +49,8 @@ class BlackjackTwin(CasinoBlackjack):
 def heard_by_all_but_seat_0(rules):
     guests = play.seated(rules.spec.name, 2, games=[Game(rules)])
     seats, screen = list(guests), guests.big_screen()
-    for seat, move, *chips in rules.moves:
-        field = "to" if move == "raise" else "chips"
-        seats[seat].move({"move": move} | {field: each for each in chips})
+    for seat, move in rules.moves:
+        seats[seat].move(move)
         guests.wait()
     assert seats[1].last(State).scene["news"]
     return encode([seats[1].heard, screen.heard])

@@ -114,7 +114,9 @@ def _seat(view: View, facts: Facts[Action], seat: Seat) -> Group:
         cards = [card_picture(card) for card in hand.cards]
         if is_active and len(hands) > 1 and place == in_play(hands):
             cards = [replace(card, emphasis="last") for card in cards]
-        nodes.append(Cards(cards, _caption(view, hand), fan=len(cards) > 3))
+        is_told_below = len(hands) == 1 and _is_paid(view)
+        caption = _total(hand.cards, hand.is_natural) if is_told_below else _caption(view, hand)
+        nodes.append(Cards(cards, caption, fan=len(cards) > 3))
     if hands and _is_paid(view):
         chips = sum(gain(hand, view.dealer) for hand in hands)
         nodes.append(Text(_outcome(chips), "good" if chips > 0 else "bad" if chips else "muted"))
@@ -144,8 +146,8 @@ def _without_cards(view: View, facts: Facts[Action], seat: Seat) -> str:
 
 
 def _caption(view: View, hand: Hand) -> str:
-    chips = f"{gain(hand, view.dealer):+,}" if _is_paid(view) else f"bet {hand.bet:,}"
-    return f"{_total(hand.cards, hand.is_natural)}, {'push' if chips == '+0' else chips}"
+    chips = _outcome(gain(hand, view.dealer)) if _is_paid(view) else f"bet {hand.bet:,}"
+    return f"{_total(hand.cards, hand.is_natural)}, {chips}"
 
 
 def _status(view: View, facts: Facts[Action]) -> Iterator[str]:

@@ -54,7 +54,7 @@ class _Spot:
         return equity(self.view.hole, self.view.board, rivals, DEALS[self.level], self.random)
 
     def raise_by(self, *sizes: str) -> Action:
-        """The first of these sizes that there is, or all that is at stake if that would leave little."""
+        """The first of these sizes that there is, or everything if that would leave little."""
         if not self.raises:
             return CALL
         amounts = [self.raises[size] for size in (*sizes, "Least", "All in") if size in self.raises]

@@ -3,11 +3,11 @@ from collections import Counter
 import pytest
 from msgspec.structs import replace
 
-from gamenight_server.games import BotTurn, Illegal
+from gamenight_server.games import BotTurn, Facts, Illegal
 from gamenight_server.games.casino_blackjack import CasinoBlackjack
 from gamenight_server.games.casino_blackjack.rules import SHOE
 from gamenight_server.games.casino_blackjack.spec import DOUBLE, HIT, SPLIT, STAND, Action, Options
-from tests.support.party_play import scene_of, seed_of
+from tests.support.party_play import seed_of
 
 RULES = CasinoBlackjack()
 
@@ -59,7 +59,10 @@ def play(state, *actions):
 def test_a_hand_pays_by_the_house_rules(ranks, actions, gain):
     state = play(dealt(ranks), *actions)
     assert (state.phase, state.stacks) == ("paid", (1000 + gain,))
-    scene_of(RULES, state, 1, 0)
+    facts = Facts(seat=0, names=["Ann"], to_act=(), legal=(), options=state.options)
+    told = RULES.scene(RULES.view(state, 0), facts).news[-1].text
+    outcome = f"wins {gain}" if gain > 0 else f"loses {-gain}" if gain else "breaks even"
+    assert told == f"Ann {outcome}."
 
 
 def test_a_pair_splits_into_four_hands_at_most():

@@ -3,10 +3,10 @@ from collections import Counter
 import pytest
 from msgspec.structs import replace
 
-from gamenight_server.games import DECK, BotTurn, Illegal
+from gamenight_server.games import DECK, BotTurn, Facts, Illegal
 from gamenight_server.games.holdem.ranking import hand_in_words
 from gamenight_server.games.holdem.spec import CALL, FOLD, Action, Options
-from tests.support.party_play import scene_of, seed_of
+from tests.support.party_play import seed_of
 from tests.support.poker_referee import RULES, referee_hand, table_with
 
 
@@ -85,7 +85,9 @@ def test_an_all_in_is_dealt_out_street_by_street_and_the_showdown_stays():
     pauses = [(len(each.hand.board), RULES.deadline(each).seconds) for each in states]
     assert pauses == [(0, 2.5), (3, 2.5), (4, 2.5), (5, 7)]
     assert states[-1].hand.stacks == (200, 200)
-    assert scene_of(RULES, states[-1], 2, None).banner.endswith("wins with a pair of aces")
+    facts = Facts(seat=None, names=["Ann", "Bob"], to_act=(), legal=(), options=Options())
+    scene = RULES.scene(RULES.view(states[-1], None), facts)
+    assert scene.banner == "Ann wins with a pair of aces"
 
 
 def test_a_hand_that_wins_uncalled_is_not_shown():
