@@ -2,15 +2,24 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, product, zip_longest
+from itertools import chain, product, takewhile, zip_longest
 from textwrap import wrap
 
 from rich.cells import cell_len
 from textual.content import Content
 
 from gamenight_client.scenes.signs import without_tint
-from gamenight_client.tui.drawing.layout import BLANK, CURSOR, FELT_TONES, Space, fit, spread
+from gamenight_client.tui.drawing.layout import (
+    BLANK,
+    CURSOR,
+    FELT_TONES,
+    Space,
+    fit,
+    in_middle,
+    spread,
+)
 from gamenight_client.tui.drawing.pieces import LARGE, SMALL, TINY, draw_fan, draw_piece, index_of
+from gamenight_client.tui.drawing.trick import FEWEST_TABLE_COLUMNS, cards_of_a_trick, draw_trick
 from gamenight_protocol.scenes.scene import Card, Cards, Dice, Die, Figure, Group, Text
 
 WIDEST_TABLE_COLUMNS = 76
@@ -61,10 +70,10 @@ def draw_hands(runs: Sequence[Sequence[Group]], space: Space) -> list[list[Conte
         narrow = min(margin, 1 + max(_name(hand).cell_length for hand in hands))
     for is_terse, sizes in product((False, True), _SIZES):
         table = _Table(width, margin, narrow, is_terse)
-        drawn = [[_hand(each, sizes[_tier(each)], table, space) for each in run] for run in runs]
+        drawn = [_blocks(run, sizes, table, space) for run in runs]
         if (height := sum(map(len, chain(*drawn)))) <= space.height:
             break
-    is_airy = height + len(hands) - 1 <= space.height
+    is_airy = height + sum(map(len, drawn)) - 1 <= space.height
     tables = []
     for blocks in drawn:
         lines: list[Content] = []
@@ -72,6 +81,18 @@ def draw_hands(runs: Sequence[Sequence[Group]], space: Space) -> list[list[Conte
             lines += [BLANK, *block] if lines and is_airy else block
         tables.append([fit(line, width) for line in lines])
     return tables
+
+
+def _blocks(
+    run: Sequence[Group], sizes: Sequence[int], table: _Table, space: Space
+) -> list[list[Content]]:
+    """The lines of each hand, or of a trick and then of the viewer's own hand."""
+    seats = list(takewhile(lambda hand: not hand.prominent, run))
+    cards, size, trick = cards_of_a_trick(seats), sizes[1], []
+    if cards and size > TINY and table.width >= FEWEST_TABLE_COLUMNS:
+        labels = [[_name(seat)[0 if seat.active else 2 :], *_notes(seat)] for seat in seats]
+        trick, run = [draw_trick(cards, labels, size, table.width, space)], run[len(seats) :]
+    return [*trick, *(_hand(each, sizes[_tier(each)], table, space) for each in run)]
 
 
 def _tier(hand: Group) -> int:
@@ -134,7 +155,7 @@ def _row(row: _Row, size: int, table: _Table, space: Space) -> list[Content]:
     cards = [piece for piece in pieces if isinstance(piece, Card) and piece.rank]
     is_fanned = row.is_fanned and size > TINY and len(cards) == len(pieces)
     if is_fanned and (fan := draw_fan(cards, size, table.width - 2, space)):
-        return [heading, *("  " + line for line in fan)]
+        return [heading, *(in_middle(line, table.width) for line in fan)]
     picture = _in_a_row(pieces, size, room, space)
     if picture is None and not any(index_of(each) or each.action is not None for each in pieces):
         picture, caption = _in_a_row(pieces[:1], size, room, space), f"× {len(pieces)} {caption}"

@@ -13,6 +13,7 @@ from gamenight_protocol.scenes.scene import Card, Die
 LARGE, SMALL, TINY = 5, 3, 1  # a card's rows
 
 _FULL_CARD_COLUMNS = 6
+_CARD_EDGE = "#6b6f76"
 _PIPS = {
     1: ("     ", "  ●  ", "     "),
     2: ("●    ", "     ", "    ●"),
@@ -41,7 +42,8 @@ def _strip(card: Card, rows: int, columns: int, space: Space) -> list[Content]:
     suit = SUITS.get(card.suit or "", SIDES[card.colour].sign if card.colour else "")
     face = [card.rank, suit, *[""] * (rows - SMALL)]
     body = [Content(edge + text + " " * (columns - 1 - cell_len(text))) for text in face]
-    body = [line.stylize(ink) if space.colour else line for line in body]
+    if space.colour:
+        body = [line.stylize(ink).stylize(_CARD_EDGE, 0, 1) for line in body]
     is_picked, paper = id(card) in space.pointer.picked, ink.rpartition(" ")[2]
     sign = _marked(card, "", space)[:1].replace("▼", "▲" if is_picked else "▼")
     rim = Content.styled(f" {sign}".ljust(columns), paper if space.colour else "")
@@ -94,7 +96,8 @@ def _marked(piece: Card | Die, text: str, space: Space) -> str:
         return f"▼{text}"
     if id(piece) in space.pointer.picked:
         return f"✓{text}"
-    offered = "*" if id(piece) in space.pointer.keys else ""
+    # Where every card may be played, pointing them out would say nothing.
+    offered = "*" if space.pointer.passed_over and id(piece) in space.pointer.keys else ""
     return ("★" if piece.emphasis else "" if space.colour else offered) + text
 
 
