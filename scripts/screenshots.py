@@ -31,7 +31,10 @@ SEED = 7
 PATIENCE_SECONDS = 20
 HUMAN_PAUSE_SECONDS = 0.35  # any quicker, and the client takes a key for a doubled one
 FOLDER = Path(__file__).parent.parent / "docs" / "screenshots"
-EXAMPLES = [FOLDER.parents[1] / "examples" / f"{name}.py" for name in ("tictactoe", "liars_dice")]
+EXAMPLES = [
+    FOLDER.parents[1] / "examples" / f"{name}.py"
+    for name in ("tictactoe", "liars_dice", "chess_game")
+]
 _WEB_FONT = re.compile(r"@font-face \{.*?\}", re.DOTALL)
 
 
@@ -204,6 +207,34 @@ async def knock_out(studio: Studio, friends: list[Client]) -> None:
         await camera.shoot("projector")
 
 
+async def card_games(studio: Studio) -> None:
+    async with studio.filming(studio.player("hearts", seats=4, bots=3)) as camera:
+        await camera.move("space")
+        await camera.press("right", "right", "right", "space", "right", "right", "space", "left")
+        await camera.shoot("hearts-pass")
+        await camera.press("enter")
+        await until(lambda: camera.app.model.my_turn)
+        await camera.shoot("hearts")
+    async with studio.filming(studio.player("holdem", seats=6, bots=5)) as camera:
+        await camera.move("k")
+        await camera.move("up")
+        await camera.press("up", "up")
+        await camera.shoot("holdem")
+
+
+async def chess(studio: Studio, bob: Client) -> None:
+    async with studio.filming(studio.player("chess")) as camera:
+        await bob.quick_match("chess")
+        await bob.ready(entropy=False)
+        for ours, theirs in [("e2e4", "e7e5"), ("g1f3", "b8c6"), ("f1c4", "g8f6")]:
+            await move(camera.app.model.client, {"move": ours})
+            await move(bob, {"move": theirs})
+        await camera.move("f")
+        await camera.press("3", "enter", "up")
+        await camera.shoot("chess")
+    await bob.leave()
+
+
 async def main(folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     games = load_games(EXAMPLES)
@@ -217,6 +248,8 @@ async def main(folder: Path) -> None:
         await race(studio, [bob, cleo, dev])
         await examples(studio, bob)
         await evening(studio, bob, cleo, dev)
+        await card_games(studio)
+        await chess(studio, bob)
         more = [await studio.friend(name) for name in ("Eve", "Finn", "Gus", "Hana", "Ivy")]
         server.hub.world.page = "http://192.168.1.20:2121/"
         await knock_out(studio, [bob, cleo, dev, *more])
