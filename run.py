@@ -48,7 +48,8 @@ def install_dependencies(*, for_tests: bool) -> None:
     # uv needs no `venv` module, which Debian and Ubuntu leave out of their Python.
     command = [own_uv(), "sync", "--quiet", "--frozen", "--inexact", "--project", str(ROOT)]
     command += ["--python", sys.executable, *([] if for_tests else ["--no-dev"])]
-    install(command, UV_PROJECT_ENVIRONMENT=str(ENVIRONMENT))
+    # On an Intel Mac zeroconf would look for a compiler, and macOS would offer to install one.
+    install(command, UV_PROJECT_ENVIRONMENT=str(ENVIRONMENT), SKIP_CYTHON="1")
 
 
 def own_uv() -> str:
@@ -89,6 +90,11 @@ def install(command: list[str], **variables: str) -> None:
     done = subprocess.run(
         command, env={**os.environ, **variables}, stdin=subprocess.DEVNULL, stdout=sys.stderr
     )
+    if done.returncode and sys.maxsize < 2**32:
+        sys.exit(
+            "Installing failed, as shown above. This Python is 32-bit, for which some dependencies "
+            "have no wheels. Use a 64-bit one, or join with a browser or with ssh."
+        )
     if done.returncode:
         sys.exit("Installing failed, as shown above. The first run needs to reach pypi.org.")
 

@@ -73,6 +73,10 @@ def main() -> None:
     first = sys.argv[1] if len(sys.argv) > 1 else "-"
     if first.startswith("-") and first not in ("-h", "--help", "--version"):
         sys.argv.insert(1, "play")
+    if sys.platform == "win32":
+        from gamenight_client.process import quiet_resets
+
+        quiet_resets()
     with clean_exit():
         try:
             _run()

@@ -1,6 +1,7 @@
 """Setting up a long-running process: its event loop, its stop signals and its file limit."""
 
 import asyncio
+import logging
 import signal
 import sys
 from collections.abc import Callable, Iterator
@@ -8,6 +9,7 @@ from contextlib import contextmanager, suppress
 
 MAX_OPEN_FILES = 1024 * 1024
 
+_MAY_MEET_RESETS = ("_ProactorBasePipeTransport._call_connection_lost", "accept_coro")
 _STOP_SIGNALS = [
     getattr(signal, name)
     for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")
@@ -34,8 +36,21 @@ def fastest_loop() -> asyncio.AbstractEventLoop:
     try:
         import uvloop
     except ImportError:
+        quiet_resets()
         return asyncio.new_event_loop()
     return uvloop.new_event_loop()
+
+
+def quiet_resets() -> None:
+    """Windows' event loop logs a traceback if a peer resets while it is accepted or closed."""
+    logging.getLogger("asyncio").addFilter(_is_no_reset)
+
+
+def _is_no_reset(record: logging.LogRecord) -> bool:
+    failed_on_a_socket = record.exc_info and isinstance(record.exc_info[1], OSError)
+    return not (
+        failed_on_a_socket and any(step in record.getMessage() for step in _MAY_MEET_RESETS)
+    )
 
 
 def raise_file_limit() -> int | None:

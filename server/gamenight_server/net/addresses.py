@@ -28,6 +28,7 @@ _VPN_NAMES = re.compile(
 )
 _CONTAINER_NAMES = re.compile(r"(eth|tap)\d+")
 _CONTAINER_FILES = (Path("/.dockerenv"), Path("/run/.containerenv"))
+_NOBODY = ("192.0.2.1", 9)  # This address is reserved for documentation.
 _HOME_RANGES = [ip_network(block) for block in ("192.168.0.0/16", "10.0.0.0/8", "172.16.0.0/12")]
 
 
@@ -43,10 +44,13 @@ class Interface:
     name: str
     ip: Ip
     prefix_bits: int
+    is_up: bool = True
+    has_default_route: bool = False
 
     @property
     def reach(self) -> Reach:
-        if _INTERNAL_NAMES.search(self.name):
+        # Windows calls a real network virtual too, if it is shared with Hyper-V.
+        if _INTERNAL_NAMES.search(self.name) and not self.has_default_route:
             return Reach.INTERNAL
         if _VPN_NAMES.search(self.name) or (self.ip.version, self.prefix_bits) == (4, 32):
             return Reach.VPN
@@ -77,10 +81,10 @@ def is_from_this_computer(accepted: socket.socket, peer: str) -> bool:
 def ranked(interfaces: Iterable[Interface]) -> list[Ip]:
     def rank(interface: Interface) -> tuple[int, ...]:
         elsewhere = [interface.ip not in block for block in _HOME_RANGES]
-        return (interface.reach, interface.ip.version, *elsewhere)
+        return (interface.reach, interface.ip.version, not interface.has_default_route, *elsewhere)
 
-    best_first = sorted(interfaces, key=rank)
-    # Windows calls a real network shared with Hyper-V virtual too, so these are a last resort.
+    best_first = sorted((interface for interface in interfaces if interface.is_up), key=rank)
+    # A shared network without a router still looks internal, so these are a last resort.
     outward = [interface for interface in best_first if interface.reach != Reach.INTERNAL]
     return list(dict.fromkeys(interface.ip for interface in outward or best_first))
 
@@ -104,16 +108,36 @@ def _interfaces() -> Sequence[Interface]:
         adapters = ifaddr.get_adapters()
     except OSError:
         return []
+    down, outward = _devices_that_are_down(), _default_source()
     found = [
         Interface(
             adapter.nice_name,
-            ip_address(entry.ip if isinstance(entry.ip, str) else entry.ip[0]),
+            ip := ip_address(entry.ip if isinstance(entry.ip, str) else entry.ip[0]),
             entry.network_prefix,
+            is_up=entry.nice_name not in down,
+            has_default_route=ip == outward,
         )
         for adapter in adapters
         for entry in adapter.ips
     ]
     return [interface for interface in found if _can_be_typed_elsewhere(interface.ip)]
+
+
+def _devices_that_are_down() -> set[str]:
+    """An unplugged adapter keeps its address, and ifaddr lists it like any other."""
+    import psutil
+
+    with suppress(OSError):
+        return {name for name, device in psutil.net_if_stats().items() if not device.isup}
+    return set()
+
+
+def _default_source() -> Ip | None:
+    """Connecting a UDP socket sends nothing, but makes the system choose a route."""
+    with suppress(OSError), socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+        probe.connect(_NOBODY)
+        return ip_address(probe.getsockname()[0])
+    return None
 
 
 def _can_be_typed_elsewhere(ip: Ip) -> bool:

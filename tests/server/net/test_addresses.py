@@ -1,7 +1,11 @@
-from ipaddress import ip_interface
+from ipaddress import ip_address, ip_interface
+from types import SimpleNamespace
 
+import ifaddr
+import psutil
 import pytest
 
+from gamenight_server.net import addresses
 from gamenight_server.net.addresses import Interface, lan_addresses, ranked
 
 
@@ -37,6 +41,32 @@ def test_ipv4_comes_first_and_a_self_assigned_address_last():
 
 def test_a_virtual_network_is_offered_when_there_is_no_other():
     assert offered({"Hyper-V Virtual Ethernet Adapter": "192.168.1.4/24"}) == ["192.168.1.4"]
+
+
+@pytest.mark.parametrize(
+    ("routed", "expected"),
+    [
+        ("10.0.0.7", ["10.0.0.7", "192.168.137.1", "10.8.0.2"]),
+        ("172.16.0.4", ["172.16.0.4", "192.168.137.1", "10.0.0.7", "10.8.0.2"]),
+        ("10.8.0.2", ["192.168.137.1", "10.0.0.7", "10.8.0.2"]),
+    ],
+)
+def test_a_dead_adapter_is_left_out_and_the_default_route_comes_first_unless_a_vpn_has_it(
+    monkeypatch, routed, expected
+):
+    windows = [
+        ("Ethernet", "Realtek PCIe GbE Controller", "192.168.1.9"),
+        ("Local Area Connection* 2", "Microsoft Wi-Fi Direct Virtual Adapter", "192.168.137.1"),
+        ("vEthernet (Shared)", "Hyper-V Virtual Ethernet Adapter", "172.16.0.4"),
+        ("Wi-Fi", "Intel(R) Wi-Fi 6 AX201", "10.0.0.7"),
+        ("Office", "Wintun Tunnel", "10.8.0.2"),
+    ]
+    adapters = [ifaddr.Adapter("", kind, [ifaddr.IP(ip, 24, name)]) for name, kind, ip in windows]
+    devices = {name: SimpleNamespace(isup=name != "Ethernet") for name, _, _ in windows}
+    monkeypatch.setattr(ifaddr, "get_adapters", lambda: adapters)
+    monkeypatch.setattr(psutil, "net_if_stats", lambda: devices)
+    monkeypatch.setattr(addresses, "_default_source", lambda: ip_address(routed))
+    assert [str(ip) for ip in lan_addresses(None)] == expected
 
 
 @pytest.mark.parametrize("bind", ["127.0.0.1", "127.0.0.2", "::1", "localhost"])
