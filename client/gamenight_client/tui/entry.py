@@ -14,7 +14,8 @@ from gamenight_client.session.actions import Actions
 from gamenight_client.tui.amount import Amount
 from gamenight_client.tui.drawing.layout import stacked
 from gamenight_client.tui.keys import Key
-from gamenight_client.tui.page import MAX_TYPED_CHARACTERS, Page, put
+from gamenight_client.tui.page import MAX_TYPED_CHARACTERS, Page
+from gamenight_client.tui.rows import put
 from gamenight_protocol.scenes.scene import MAX_FIELDS, Form, TextInput
 
 OVERRUN_SECONDS = 1

@@ -1,5 +1,6 @@
 """A screen whose keys depend on the moment, drawn afresh from what is known."""
 
+import math
 from collections.abc import Callable, Coroutine, Sequence
 from typing import Any, ClassVar
 
@@ -15,6 +16,7 @@ from gamenight_client.session.actions import Quit
 from gamenight_client.session.model import Model
 from gamenight_client.tui.drawing.layout import PRESS, stacked
 from gamenight_client.tui.keys import ALERT_KEY, Key, find, footer
+from gamenight_client.tui.rows import put
 from gamenight_client.tui.status import Status
 from gamenight_protocol.errors import ErrorCode, GamenightError, Refused
 from gamenight_protocol.text import printable
@@ -26,12 +28,6 @@ MAX_TYPED_CHARACTERS = 1000
 """More than any answer needs. A line costs more to draw the longer it is."""
 # A move that came second to a doubled key, a timer or the end of the match: the screen shows why.
 _OVERTAKEN = (ErrorCode.STALE_TURN, ErrorCode.NOT_YOUR_TURN, ErrorCode.NOT_PLAYING)
-
-
-def put(label: Static, content: Content, *, layout: bool = True) -> None:
-    """Set a label, sparing the screen a new layout if it has not changed."""
-    if not (isinstance(label.content, Content) and label.content.is_same(content)):
-        label.update(content, layout=layout)
 
 
 class Canvas(Widget):
@@ -76,6 +72,7 @@ class Page(Screen[None]):
     covers_the_room = False
     _drawable = False
     _stale = False
+    _seconds_shown: Sequence[int] = ()
 
     def __init__(self) -> None:
         super().__init__()
@@ -141,8 +138,17 @@ class Page(Screen[None]):
         )
 
     def _tick(self) -> None:
-        if self._stale or not self._is_open:
-            return
+        if self._seconds_left() != self._seconds_shown and self._is_open and not self._stale:
+            self._draw_clocks_and_alerts()
+
+    def _seconds_left(self) -> list[int]:
+        if (model := self.app.connected_model) is None:
+            return []
+        banners = [model.banner, model.alert, *map(model.banner_of, model.positions.values())]
+        return [math.ceil(each.clock.seconds_left) for each in banners if each and each.clock]
+
+    def _draw_clocks_and_alerts(self) -> None:
+        self._seconds_shown = self._seconds_left()
         self.draw_clocks()
         if model := self.app.connected_model:
             self._alert.show(model.alert, footer(self.app.alert_keys(), self.size.width))
@@ -154,7 +160,7 @@ class Page(Screen[None]):
         if not self._is_open:
             return
         self.draw()
-        self._tick()
+        self._draw_clocks_and_alerts()
         bar = self.query_one("#keys", Static)
         put(bar, footer(self.keys(), bar.size.width or self.size.width - 2))
         for canvas in self.query(Canvas):

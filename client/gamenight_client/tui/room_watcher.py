@@ -20,8 +20,9 @@ from gamenight_client.tui.base_app import BaseApp
 from gamenight_client.tui.drawing import lists
 from gamenight_client.tui.drawing.layout import ASIDE_COLUMNS, Picture, stacked
 from gamenight_client.tui.keys import Key
-from gamenight_client.tui.page import TICK_SECONDS, Page, put
+from gamenight_client.tui.page import TICK_SECONDS, Page
 from gamenight_client.tui.pages.dialogs import Rules
+from gamenight_client.tui.rows import put
 from gamenight_client.tui.status import Status
 from gamenight_client.tui.widgets import Board, Log, TopBar, table_layout
 from gamenight_protocol.commands import Go

@@ -6,6 +6,7 @@ from textual.content import Content
 from textual.widgets import Static
 
 from gamenight_client.tui.drawing.layout import BLANK, spread, stacked
+from gamenight_client.tui.rows import put
 from gamenight_protocol.screens import Banner, Clock
 
 HURRY_SECONDS = 10
@@ -13,9 +14,6 @@ TIMER_COLUMNS = 8
 
 
 class Status(Static):
-    _words: object = None
-    """All that was last shown, except the time left."""
-
     def show(self, banner: Banner | None, hint: str | Content = "") -> None:
         self.display = banner is not None
         if banner is None:
@@ -24,12 +22,7 @@ class Status(Static):
         hurry = clock and clock.own and clock.seconds_left <= HURRY_SECONDS
         if not self.has_class(mood := "hurry" if hurry else banner.mood):
             self.set_classes(mood)
-        content = stacked([line for line in _lines(banner, hint, columns) if line])
-        words = (banner.title, banner.detail, clock and clock.text, hint, columns)
-        if not (isinstance(self.content, Content) and self.content.is_same(content)):
-            # A tick of the clock moves nothing, so the page need not be laid out again.
-            self.update(content, layout=words != self._words)
-        self._words = words
+        put(self, stacked([line for line in _lines(banner, hint, columns) if line]))
 
 
 def headline(banner: Banner) -> str:

@@ -18,11 +18,11 @@ from gamenight_client.tui.drawing.layout import (
     Pointer,
     Space,
     spread,
-    stacked,
 )
 from gamenight_client.tui.drawing.scene import draw_scene, needs_more_width
 from gamenight_client.tui.keys import Key
-from gamenight_client.tui.page import Page, put
+from gamenight_client.tui.page import Page
+from gamenight_client.tui.rows import Rows, put
 from gamenight_client.tui.transcript import Transcript
 from gamenight_protocol.errors import GamenightError
 from gamenight_protocol.limits import MAX_CHAT_CHARACTERS
@@ -56,7 +56,7 @@ class TopBar(Static):
 
 class Board(VerticalScroll, can_focus=False):
     def compose(self) -> ComposeResult:
-        yield Static()
+        yield Rows()
 
     def on_resize(self) -> None:
         if isinstance(self.screen, Page):
@@ -83,7 +83,7 @@ class Board(VerticalScroll, can_focus=False):
         self.set_class(picture.felt, "felt")
         self.set_class(picture.prose, "prose")
         if self.size:  # otherwise the picture was made for no room at all
-            put(self.query_one(Static), stacked(picture.lines))
+            self.query_one(Rows).show(picture.lines)
             for row, line in enumerate(picture.lines):
                 if any(span.style is CURSOR for span in line.spans):
                     self.scroll_to_region(Region(0, row - 1, 1, 3), animate=False)
@@ -93,13 +93,13 @@ class _Lines(VerticalScroll, can_focus=False):
     """It keeps its newest line in view, unless it has been scrolled back."""
 
     def compose(self) -> ComposeResult:
-        yield Static()
+        yield Rows()
 
     def on_mount(self) -> None:
         self.anchor()
 
     def show(self, lines: Sequence[Content]) -> None:
-        put(self.query_one(Static), stacked(lines))
+        self.query_one(Rows).show(lines)
 
 
 class Log(Vertical):

@@ -12,7 +12,8 @@ from textual.widgets import Input, Static
 
 from gamenight_client.tui.drawing.layout import bullets, pressing, stacked
 from gamenight_client.tui.keys import Key
-from gamenight_client.tui.page import MAX_TYPED_CHARACTERS, Page, put
+from gamenight_client.tui.page import MAX_TYPED_CHARACTERS, Page
+from gamenight_client.tui.rows import put
 from gamenight_protocol.messages import GameInfo
 from gamenight_protocol.screens import Confirmation
 from gamenight_protocol.text import printable

@@ -27,7 +27,8 @@ from gamenight_client.tui.drawing.scene import needs_more_width
 from gamenight_client.tui.drawing.scoreboard import podium, scoreboard
 from gamenight_client.tui.drawing.tournament import tournament
 from gamenight_client.tui.keys import Key
-from gamenight_client.tui.page import Canvas, Page, put
+from gamenight_client.tui.page import Canvas, Page
+from gamenight_client.tui.rows import put
 from gamenight_client.tui.status import headline, time_left
 from gamenight_client.tui.widgets import Board, TopBar
 from gamenight_protocol import screens
@@ -73,7 +74,7 @@ class TablePanel(Vertical):
             timed = spread(line, time_left(clock), columns)
             line = stacked([timed, fit(clock.text, columns, MUTED)])
         self._line.styles.height = 2 if clock else "auto"
-        put(self._line, line, layout=clock is None)
+        put(self._line, line)
 
 
 class ProjectorPage(Page):

@@ -28,9 +28,10 @@ from gamenight_client.tui.drawing.qr_code import qr_code
 from gamenight_client.tui.drawing.scene import aside_in_brief, is_staged
 from gamenight_client.tui.entry import Entry
 from gamenight_client.tui.keys import Key
-from gamenight_client.tui.page import Page, put
+from gamenight_client.tui.page import Page
 from gamenight_client.tui.pages.dialogs import Ask, Rules
 from gamenight_client.tui.pages.offers import Look, offer_keys
+from gamenight_client.tui.rows import put
 from gamenight_client.tui.status import Status
 from gamenight_client.tui.transcript import Transcript
 from gamenight_client.tui.widgets import Board, Log, TopBar, table_layout
