@@ -66,8 +66,8 @@ const wayIn = (model, more) => [
 
 /** While nothing is being played. @param {Model} model */
 function welcome(model) {
-  const { addresses: [address] = [], games = [] } = model.welcome ?? {};
-  const command = h("code", {}, `gamenight join ${address}`);
+  const { addresses: [address] = [], games = [], ssh } = model.welcome ?? {};
+  const command = h("code", {}, ssh?.command ?? `gamenight join ${address}`);
   const game = (/** @type {Wire.GameInfo} */ each) =>
     h(
       "li.game",
