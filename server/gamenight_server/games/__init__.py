@@ -25,7 +25,14 @@ from gamenight_protocol.scenes.scene import (
 )
 from gamenight_protocol.terms import Outcome, Seat
 from gamenight_protocol.wording import counted, listed
-from gamenight_server.games.cards import DECK, RANKS, SUITS, card_in_words, card_picture
+from gamenight_server.games.cards import (
+    DECK,
+    RANKS,
+    SUITS,
+    card_in_words,
+    card_picture,
+    cards_in_words,
+)
 from gamenight_server.games.facts import Facts
 from gamenight_server.games.leaderboard import (
     Leaderboard,
@@ -82,6 +89,7 @@ __all__ = [
     "Verdict",
     "card_in_words",
     "card_picture",
+    "cards_in_words",
     "counted",
     "leaders_table",
     "listed",

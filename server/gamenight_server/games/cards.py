@@ -1,9 +1,10 @@
 """Playing cards. States and views spell one as its rank and suit: `"AS"`, `"TD"`, `"7H"`."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Final
 
 from gamenight_protocol.scenes.scene import Card, Suit
+from gamenight_protocol.wording import listed
 
 RANKS: Final = "23456789TJQKA"
 """From the lowest to the highest, so `RANKS.index(card[0])` says how high a card is."""
@@ -21,3 +22,7 @@ def card_picture(card: str, *, secret: bool = False) -> Card:
 def card_in_words(card: str) -> str:
     """The card as it is named in a sentence: "the queen of spades"."""
     return f"the {_RANK_NAMES.get(card[0], card[0])} of {SUITS[card[1]]}"
+
+
+def cards_in_words(cards: Iterable[str]) -> str:
+    return listed(map(card_in_words, cards))

@@ -1,7 +1,5 @@
 """Blackjack on the table: the dealer at the top, and every hand face up below."""
 
-from collections.abc import Sequence
-
 from gamenight_protocol.games.blackjack import (
     HIT,
     STAND,
@@ -21,8 +19,8 @@ from gamenight_server.games import (
     Scene,
     Seat,
     Text,
-    card_in_words,
     card_picture,
+    cards_in_words,
 )
 from gamenight_server.games.blackjack.hands import ACE, POINTS, PROMOTION, best_total
 
@@ -103,12 +101,12 @@ def _promotion(high: int, count: Count) -> Choice:
 
 def _status(view: View, facts: Facts[Action]) -> list[str]:
     if view.reasons is None:
-        lines = [f"The dealer shows {_named(view.dealer)}, and has one card hidden."]
+        lines = [f"The dealer shows {cards_in_words(view.dealer)}, and has one card hidden."]
     else:
-        lines = [f"The dealer has {_named(view.dealer)}: {_in_words(view.dealer_total)}."]
+        lines = [f"The dealer has {cards_in_words(view.dealer)}: {_in_words(view.dealer_total)}."]
     for seat, (hand, count) in enumerate(zip(view.hands, view.counts, strict=True)):
         subject = "You have" if seat == facts.seat else f"{facts.names[seat]} has"
-        lines.append(f"{subject} {_named(hand)}: {_either(*_possible_totals(count))}.")
+        lines.append(f"{subject} {cards_in_words(hand)}: {_either(*_possible_totals(count))}.")
     return lines
 
 
@@ -130,7 +128,7 @@ def _news(view: View, facts: Facts[Action]) -> list[str]:
 def _sentence(name: str, event: Event, best: int) -> str:
     if event.card:
         verb = "turns over" if event.move == "reveal" else "draws"
-        return f"{name} {verb} {_named([event.card])}: {_either(event.total, best)}."
+        return f"{name} {verb} {cards_in_words([event.card])}: {_either(event.total, best)}."
     if event.move == "aces":
         return f"{name} counts {counted(event.high or 0, 'ace')} as 11: {_in_words(event.total)}."
     return f"{name} stands on {_in_words(best)}."
@@ -151,10 +149,6 @@ def _ending(view: View, facts: Facts[Action]) -> tuple[str, list[str]]:
             verdicts[seat] = f"{facts.names[seat]} {facts.withdrawn[seat]}, and so loses."
     who, verb = listed(winners or ["Nobody"]), "beat" if len(winners) > 1 else "beats"
     return f"{who} {verb} the dealer.", [dealer, *verdicts]
-
-
-def _named(cards: Sequence[str]) -> str:
-    return listed(map(card_in_words, cards))
 
 
 def _possible_totals(count: Count) -> tuple[int, int]:

@@ -18,8 +18,8 @@ from gamenight_server.games import (
     Scene,
     Seat,
     Text,
-    card_in_words,
     card_picture,
+    cards_in_words,
     listed,
     winner_in_words,
 )
@@ -153,13 +153,13 @@ def _caption(view: View, hand: Hand) -> str:
 def _status(view: View, facts: Facts[Action]) -> Iterator[str]:
     yield f"Hand {view.number + 1} of {facts.options.hands}."
     if len(view.dealer) > 1:
-        yield f"The dealer has {_named(view.dealer)}: {_total(view.dealer)}."
+        yield f"The dealer has {cards_in_words(view.dealer)}: {_total(view.dealer)}."
     elif view.dealer:
-        yield f"The dealer shows {_named(view.dealer)}."
+        yield f"The dealer shows {cards_in_words(view.dealer)}."
     for seat, hands in enumerate(view.hands):
         held = [_caption(view, hand) for hand in hands]
         if seat == facts.seat:
-            held = [f"{_named(hand.cards)}: {_caption(view, hand)}" for hand in hands]
+            held = [f"{cards_in_words(hand.cards)}: {_caption(view, hand)}" for hand in hands]
         yield f"{facts.names[seat]}: {'; '.join([_chips(view.stacks[seat]), *held])}."
 
 
@@ -184,7 +184,7 @@ def _sentence(event: Event, facts: Facts[Action]) -> str:
     return _SENTENCES[event.what].format(
         name="The dealer" if event.seat is None else facts.names[event.seat],
         chips=event.chips,
-        card=_named(event.cards[-1:]),
+        card=cards_in_words(event.cards[-1:]),
         total=_total(event.cards, event.what != "split" and is_natural(event.cards)),
         outcome=_outcome(event.chips),
     )
@@ -203,7 +203,3 @@ def _outcome(chips: int) -> str:
 
 def _chips(chips: int) -> str:
     return "1 chip" if chips == 1 else f"{chips:,} chips"
-
-
-def _named(cards: Sequence[str]) -> str:
-    return listed(map(card_in_words, cards))

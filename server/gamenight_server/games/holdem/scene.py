@@ -18,8 +18,8 @@ from gamenight_server.games import (
     Scene,
     Seat,
     Text,
-    card_in_words,
     card_picture,
+    cards_in_words,
     listed,
     winner_in_words,
 )
@@ -145,13 +145,13 @@ def _pots(view: View) -> str:
 def _status(view: View, facts: Facts[Action]) -> Iterator[str]:
     yield f"Hand {view.number + 1} of {facts.options.hands}. {_pots(view)}."
     if view.board:
-        yield f"The board has {_named(view.board)}."
+        yield f"The board has {cards_in_words(view.board)}."
     for seat, name in enumerate(facts.names):
         if seat not in view.out:
             parts = _chips(view, seat), _doing(view, seat)
             yield f"{name}: {', '.join(filter(None, parts))}."
     if facts.seat in view.live:
-        yield f"You hold {_named(view.hole)}: {hand_in_words(view.hole + view.board)}."
+        yield f"You hold {cards_in_words(view.hole)}: {hand_in_words(view.hole + view.board)}."
 
 
 def _banner(view: View, facts: Facts[Action], winners: Sequence[Seat]) -> str:
@@ -167,9 +167,11 @@ def _banner(view: View, facts: Facts[Action], winners: Sequence[Seat]) -> str:
 def _sentence(event: Event, facts: Facts[Action]) -> str:
     if event.seat is None:
         new = event.cards if len(event.cards) == FLOP else event.cards[-1:]
-        return f"The {_STREETS[len(event.cards)]} is {_named(new)}."
+        return f"The {_STREETS[len(event.cards)]} is {cards_in_words(new)}."
     name = facts.names[event.seat]
-    text = _SENTENCES[event.what].format(name=name, chips=event.chips, cards=_named(event.cards))
+    text = _SENTENCES[event.what].format(
+        name=name, chips=event.chips, cards=cards_in_words(event.cards)
+    )
     return f"{text}, all in." if event.all_in else f"{text}."
 
 
@@ -188,7 +190,3 @@ def _pictures(cards: Sequence[str], winning: Collection[str], secret: bool = Fal
         replace(card_picture(card, secret=secret), emphasis="win" if card in winning else None)
         for card in cards
     ]
-
-
-def _named(cards: Sequence[str]) -> str:
-    return listed(map(card_in_words, cards))
