@@ -22,7 +22,8 @@ MISFITS = """async () => {
         const { width, height, left, right, bottom } = target.getBoundingClientRect();
         const unreachable = target.matches(".room :not(.foyer *)") && bottom > innerHeight;
         if (!target.checkVisibility()) continue;
-        if (Math.min(width, height) < 43.5 || left < 0 || right > innerWidth || unreachable) {
+        const least = target.matches(".fan *, .chequered *") ? 24 : 43.5;
+        if (Math.min(width, height) < least || left < 0 || right > innerWidth || unreachable) {
             faults.push(`${width}x${height} at ${left}, ${bottom}: ${target.outerHTML}`);
         }
     }
@@ -103,6 +104,15 @@ async def test_a_room_and_each_kind_of_table(visit, wire, audit):
         await audit(ann)
     await bob.do("resign", match=bob.state["match"])
     await ann.sees("You win!")
+    await audit(ann)
+
+
+@pytest.mark.parametrize(
+    ("scene", "tap"), [("passing", "queen of spades"), ("betting", "Pot"), ("promoting", "b2, ♟")]
+)
+async def test_a_fan_a_bet_and_a_piece_in_hand(duel, audit, scene, tap):
+    ann, _ = await duel("showcase", {"scene": scene})
+    await ann.taps(tap)
     await audit(ann)
 
 

@@ -1,5 +1,7 @@
 """Fans, selections, bets, a table of nine, and moves from one cell to another."""
 
+import re
+
 import pytest
 from playwright.async_api import expect
 
@@ -80,3 +82,17 @@ async def test_a_piece_is_moved_by_two_taps_and_a_promotion_is_asked_afterwards(
     await ann.taps("b2, ♟", "a1, ♜", "Knight", "Offer a draw", "e8, ♚", "d8, empty")
     await expect(ann.button("e7, empty")).to_have_count(0)
     assert [move["move"] for move in moves_of(ann)] == ["b2 a1 knight", "draw", "e8 d8"]
+
+
+async def test_a_card_table_is_fetched_only_when_it_is_needed_and_again_if_that_fails(visit, wire):
+    ann, bob = await visit("Ann"), await wire("Bob")
+    await ann.page.route("**/card_table.js", lambda route: route.abort(), times=1)
+    await ann.taps("Play bots: Simple 21")
+    await ann.has_turn()
+    fetched = await ann.runs("performance.getEntriesByType('resource').map(({ name }) => name)")
+    assert [name for name in fetched if re.search("card_table|stage|typing|from_to", name)] == []
+    await ann.taps("Leave the room", "Leave")
+    await bob.do("create", game="showcase")
+    await bob.do("ready")
+    await ann.taps(f"Join {bob.room['room']}", "I'm ready")
+    await expect(ann.button("queen of spades")).to_be_visible()

@@ -38,7 +38,12 @@ const MOST_IN_A_TIER = 7;
 const DIE_PIPS = ["4", "26", "246", "0268", "02468", "023568"];
 
 /** @param {Wire.Cards} node @param {Drawing} drawing */
-export const cards = (node, drawing) => hand(node, node.cards, card, drawing);
+export const cards = (node, drawing) =>
+  hand({ ...node, fan: isHeld(node) && !drawing.atOthersSeat }, node.cards, card, drawing);
+
+/** Whether it is a fan in someone's hand. A few cards with a caption lie on the table, and only overlap. @param {Wire.Leaf} node */
+export const isHeld = (node) =>
+  node.node === "cards" && node.fan && (!node.caption || node.cards.length > MOST_IN_A_TIER);
 
 /** @param {Wire.Dice} node @param {Drawing} drawing */
 export const dice = (node, drawing) => hand(node, node.dice, die, drawing);

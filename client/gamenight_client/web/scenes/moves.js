@@ -65,14 +65,11 @@ function moveButton(choice, press, asArrow, favourite) {
   return h(
     "button.button.big",
     { ...props, class: [favourite && "main"] },
-    fields ? `${label} ${inWords(Object.values(fields))}` : label,
-    note && h("small", {}, note),
+    fields ? `${label} ${note ?? Object.values(fields).join(" · ")}` : label,
+    !fields && note && h("small", {}, note),
     keys && h("kbd", { "aria-hidden": true }, keys[0]),
   );
 }
-
-/** As in "2 threes", but two numbers are kept apart. @param {(string | number)[]} values */
-const inWords = (values) => values.join(" ").replace(/(\d) (?=\d)/g, "$1 · ");
 
 /** Each field offers only what the earlier ones leave. @param {Player} player @param {Wire.Choice[]} choices */
 function form({ shell }, choices) {

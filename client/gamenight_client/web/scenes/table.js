@@ -16,6 +16,7 @@ import { CARD_TABLE, FORMS, FROM_TO, STAGE } from "./on_demand.js";
  * @property {(piece: Piece) => Props | undefined} [select] The button of a piece that is part of a move.
  * @property {unknown} [waiting] The move that waits for the connection.
  * @property {Map<Wire.Leaf, Wire.Leaf | undefined>} [was] Each node as it last looked.
+ * @property {boolean} [atOthersSeat] It is in a group that is not the viewer's own.
  * @property {number} [frame]
  * @property {string[]} [earlierLeaders] The last leaderboard before this one.
  */
@@ -155,7 +156,7 @@ function group({ title, nodes, active, prominent, note, muted }, drawing) {
       active && unseen(", to play"),
       muted && unseen(", out of play"),
     ),
-    nodes.filter(pictured).map((node) => draw(node, drawing)),
+    nodes.filter(pictured).map((node) => draw(node, { ...drawing, atOthersSeat: !prominent })),
     notes.length > 0 && h("div.remarks", {}, notes),
   );
 }

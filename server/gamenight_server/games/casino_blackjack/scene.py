@@ -46,6 +46,7 @@ from gamenight_server.games.casino_blackjack.spec import (
 
 COVER: Final = Cards([Card("A", "diamonds"), Card("J", "spades"), Card()])
 
+_DEALERS_RULE: Final = Figure("Dealer", "stands on 17")
 _MOVES: Final = (
     Choice(HIT, "Hit", ["hit", "card"], ["h"]),
     Choice(STAND, "Stand", ["stand", "stay", "stick"], ["s"]),
@@ -69,7 +70,7 @@ def scene(view: View, facts: Facts[Action]) -> Scene:
     is_out = facts.seat in view.out and view.phase not in ("paid", "over")
     picture = Scene(
         table=[_dealer(view), *(_seat(view, facts, seat) for seat in range(len(view.stacks)))],
-        aside=[Figure("Hand", f"{view.number + 1} of {facts.options.hands}")],
+        aside=[Figure("Hand", f"{view.number + 1} of {facts.options.hands}"), _DEALERS_RULE],
         status=list(_status(view, facts)),
         news=[News(n, _sentence(event, facts)) for n, event in enumerate(view.events, first)],
         banner=_banner(view, facts),
@@ -104,7 +105,7 @@ def _with_bets(picture: Scene, view: View, seat: Seat) -> Scene:
 def _dealer(view: View) -> Group:
     cards = [*map(card_picture, view.dealer), *[Card()] * (2 - len(view.dealer))]
     caption = _total(view.dealer, is_natural(view.dealer)) if len(view.dealer) > 1 else ""
-    return Group("Dealer", [Cards(cards, caption)], view.phase == "dealer", note="stands on 17")
+    return Group("Dealer", [Cards(cards, caption)], view.phase == "dealer")
 
 
 def _seat(view: View, facts: Facts[Action], seat: Seat) -> Group:

@@ -95,7 +95,8 @@ def _place(view: View, facts: Facts[Action], seat: Seat) -> Group:
         cards = [picture]
     taken = f" +{view.taken[seat]}" if view.taken[seat] else ""
     note = counted(view.scores[seat], "point") + taken
-    return Group(_name(view, facts, seat), [Cards(cards)], seat in facts.to_act, note=note)
+    is_own = seat == facts.seat
+    return Group(_name(view, facts, seat), [Cards(cards)], seat in facts.to_act, is_own, note)
 
 
 def _own_hand(view: View, facts: Facts[Action]) -> Group:

@@ -38,13 +38,18 @@ def scene(view: View, facts: Facts[Action]) -> Scene:
             banner="The cups are lifted",
             summary=[],
         )
-    to_beat = [Figure("Bid to beat", _told(bid.count, bid.face)) for bid in view.bids[-1:]]
+    to_beat = [Prompt(_told(bid.count, bid.face), "Bid to beat") for bid in view.bids[-1:]]
     return Scene(
-        table=[_cup(view, facts, seat) for seat in seats],
-        aside=[in_play, *to_beat],
+        table=[*to_beat, *(_cup(view, facts, seat) for seat in seats)],
+        aside=[in_play],
         news=_news(view, facts),
         choices=[
-            Choice(move, "Bid", fields={"count": move.count, "face": move.face})
+            Choice(
+                move,
+                "Bid",
+                fields={"count": move.count, "face": move.face},
+                note=_told(move.count, move.face),
+            )
             if move.count and move.face
             else Choice(move, "Call liar", words=["call", "liar", "call liar"], keys=["x"])
             for move in facts.legal
@@ -57,15 +62,19 @@ def _cup(view: View, facts: Facts[Action], seat: Seat) -> Group:
     mine, is_out = seat == facts.seat, not view.dice_left[seat]
     dice = [Die(face) for face in view.your_dice] if mine else [Die()] * view.dice_left[seat]
     bids = [f"bid {_told(bid.count, bid.face)}" for bid in view.bids if bid.seat == seat]
-    note = "out" if is_out else bids[-1] if bids else ""
+    note = "out" if is_out else bids[-1] if bids else _dice(len(dice))
     return Group(facts.names[seat], [Dice(dice)], seat in facts.to_act, mine, note, muted=is_out)
 
 
 def _lifted(showdown: Showdown, facts: Facts[Action], seat: Seat) -> Group:
     bid_on, cup = showdown.bids[-1].face, showdown.cups[seat]
     dice = Dice([Die(face, emphasis="win" if face == bid_on else None) for face in cup])
-    note = _loss(showdown) if seat == showdown.loser else ""
+    note = _loss(showdown) if seat == showdown.loser else _dice(len(cup))
     return Group(facts.names[seat], [dice], prominent=seat == facts.seat, note=note)
+
+
+def _dice(count: int) -> str:
+    return counted(count, "die", "dice")
 
 
 def _loss(showdown: Showdown) -> str:
