@@ -203,7 +203,8 @@ class Witness(logging.Handler):
     def _check_welcome(self, line, welcome):
         line.name, line.player_id = welcome.name, line.greeted_as.id
         assert sha256(welcome.token.encode()).digest() == line.greeted_with
-        assert self._tokens.setdefault(welcome.token, line.player_id) == line.player_id
+        first_owner = self._tokens.setdefault(welcome.token, line.player_id)
+        assert first_owner == line.player_id or line.player_id in self.doorkeeper.heirs
 
     def _check_featured(self, state):
         assert (state.seat, list(state.legal)) == (None, []), "a big screen got a seat's state"
