@@ -92,21 +92,17 @@ def host(
 
 
 def load(
-    server: Host, seconds: float, *flags: object, interpreter: Sequence[str] = OURS
+    server: Host,
+    seconds: float,
+    *flags: object,
+    interpreter: Sequence[str] = OURS,
+    encrypted: bool = False,
 ) -> dict[str, Any]:
     """Run `gamenight load` with one worker, and return its report."""
     with tempfile.TemporaryDirectory() as scratch:
         report = Path(scratch, "report.json")
-        command = [
-            "-m",
-            "gamenight",
-            "load",
-            f"ws://{server.address}",
-            "--workers",
-            1,
-            "--json",
-            report,
-        ]
+        address = server.address if encrypted else f"ws://{server.address}"
+        command = ["-m", "gamenight", "load", address, "--workers", 1, "--json", report]
         with python(
             CLIENT_CORE,
             *command,
