@@ -7,7 +7,7 @@ Every deal is seeded by its number, so all but the times come out the same on ea
 """
 
 import argparse
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from statistics import fmean
 from typing import Any
 
@@ -25,27 +25,18 @@ from gamenight_server.games.hearts.spec import SEATS, Action, Options, View, hei
 
 Turn = Situation[Options, Action, View]
 
-SEARCH_WORK = 1_000_000
+SEARCH_WORK = 80_000
 """With this much, the search takes longer for a hand than the hard bot does."""
 
 
 class OneHand(Hearts):
-    """With no pauses, which the search cannot follow. It judges a hand by the points taken."""
+    """With no pauses, which the search cannot follow."""
 
     deadline = Rules.deadline
 
     def apply(self, state: State, seat: Seat, action: Action) -> State:
         state = super().apply(state, seat, action)
         return self.time_up(state) if state.phase == "trick" else state
-
-    def estimate_for_bot(self, state: State) -> Sequence[float]:
-        return [-points for points in state.gains or state.taken]
-
-
-class ToTheEnd(OneHand):
-    """The search then plays each hand out, and tries to finish it with the fewest points."""
-
-    estimate_for_bot = Rules.estimate_for_bot
 
 
 RULES = OneHand()
@@ -61,15 +52,14 @@ def ducker(turn: Turn) -> Action:
     return Action(("QS" if "QS" in losing else losing[-1] if losing else cards[0],))
 
 
-def search(rules: Hearts) -> Callable[[Turn], Any]:
-    return lambda turn: best_move(rules, turn, SEARCH_WORK) if turn.legal[1:] else turn.legal[0]
+def search(turn: Turn) -> Any:
+    return best_move(RULES, turn, SEARCH_WORK)
 
 
 PLAYERS: dict[str, Callable[[Turn], Any]] = {
     **{level: strategies_for(Hearts())[level].choose for level in LEVELS},
     "ducker": ducker,
-    "search": search(ToTheEnd()),
-    "search-estimating": search(RULES),
+    "search": search,
 }
 
 

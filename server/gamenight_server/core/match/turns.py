@@ -2,6 +2,7 @@
 
 import logging
 from functools import partial
+from typing import Final
 
 from gamenight_protocol.commands import Act
 from gamenight_protocol.errors import ErrorCode, Refused
@@ -15,6 +16,8 @@ from gamenight_server.core.world.limits import MAX_MOVES_OUT_OF_TURN
 from gamenight_server.core.world.timers import TimerTarget
 from gamenight_server.core.world.world import World
 from gamenight_server.games.guard import BrokenRules, GameFault
+
+MOST_PAUSES_SKIPPED: Final = 8
 
 log = logging.getLogger("gamenight")
 
@@ -118,13 +121,23 @@ class Turns(Clocks):
             self._commentary.forget_news()
         return self._record() if changed else None
 
+    @property
+    def skips_pause(self) -> bool:
+        """Among programs, a pause that has no length does not even wait for the timers' tick."""
+        phase, match = self._phase, self.match
+        if not (phase and match.deadline and not phase.seconds and self.ticking):
+            return False
+        # A game that only ever pauses must not hold the event loop.
+        has_just_moved = any(move.is_action for move in match.moves[-MOST_PAUSES_SKIPPED:])
+        return has_just_moved and all(person is None for person in self.lineup.people)
+
     def play_due(self, now: float) -> Effect:
         """Make one move that time has brought: a time-out, or a house bot's. None if none is."""
         self.latecomer = None
         if self._bots and self._bots.at_random and not self.random_bots:
             self.random_bots = True
             return "bots_changed"
-        if self._phase and self._phase.ends_at <= now:
+        if self._phase and (self._phase.ends_at <= now or self.skips_pause):
             return self.play(Move(NOBODY, event="deadline"))
         for seat in self.match.to_act:
             if seat in self._timed and self._deadline_of(seat) <= now:

@@ -264,6 +264,8 @@ class Room(TimedRoom):
     def play(self, player: Player, command: Act) -> None:
         turns, seat = self.seat_in_match(player)
         self._follow_up(turns, turns.act(seat, command, player.muted))
+        if turns.match.deadline and turns.skips_pause:
+            self.world.timers.fire_early(self)
 
     def strike(self, seat: Seat) -> None:
         if turns := self.rounds.running:

@@ -4,18 +4,19 @@ Normal plays by rules of thumb, and easy forgets them for one card in three. Har
 unseen cards many times, and tries each of its own against players who follow those rules.
 """
 
-from typing import Final
+from typing import Final, NamedTuple
 
 from gamenight_server.games import BotTurn, Seat, Seed
 from gamenight_server.games.hearts import passing
-from gamenight_server.games.hearts.playout import BIT, CARD, Table, bits
+from gamenight_server.games.hearts.playout import CARD, Table, bits
 from gamenight_server.games.hearts.spec import SEATS, Action, Options, View, gains_for, playable
 from gamenight_server.games.hearts.unseen import Unseen
 
 CARELESS_CARDS_PER_100: Final = 35
-DEALS: Final = 120
-TRIAL_DEALS: Final = 20
-"""If none of this many ends in the bot's own moon, it stops looking for one."""
+DEALS_BY_ROUND: Final = (12, 24, 48)
+"""After each round of so many deals, the worse half of the plans is dropped."""
+USUAL_CARD_BONUS: Final = 0.1
+"""In points. Where no card matters much, the usual one looks the least odd."""
 MOON_MARGIN: Final = 3
 """The playouts do not defend against a moon as people do, so it must look this much better."""
 ALARMING_POINTS: Final = 4
@@ -39,33 +40,30 @@ def by_rules_of_thumb(view: View) -> Action:
     return Action((CARD[Table(view).duck(bits(view.hand))],))
 
 
+class _Plan(NamedTuple):
+    card: int
+    shoots: bool = False
+
+
 def _by_playouts(view: View, seat: Seat, luck: Seed) -> str:
-    table, unseen, (cards, _) = Table(view), Unseen(view), playable(view)
-    suspect = _suspect(view, seat)
-    ducking = dict.fromkeys(cards, 0.0)
-    shooting = dict.fromkeys(cards if view.taken[seat] == sum(view.taken) else (), 0.0)
-    moons = 0
-
-    def cost(card: str, hands: list[int], shooter: Seat | None) -> float:
-        """The points that the bot gains, beyond the table's mean."""
-        after = table.copy()
-        after.play(BIT[card])
-        gains = gains_for(after.play_out(hands, shooter))
-        return gains[seat] - sum(gains) / len(SEATS)
-
-    for number in range(DEALS):
-        hands = list(map(bits, unseen.deal(luck.derive(number))[0]))
-        for card in ducking:
-            ducking[card] += cost(card, hands, suspect if number % 2 else None)
-        for card in shooting:
-            outcome = cost(card, hands, seat)
-            shooting[card] += outcome + MOON_MARGIN
-            moons += outcome < -13
-        if number == TRIAL_DEALS and moons < TRIAL_DEALS / 4:
-            shooting.clear()
-    # Where no card matters, the usual one looks the least odd.
-    ducking[by_rules_of_thumb(view).cards[0]] -= DEALS / 20
-    return min([*ducking.items(), *shooting.items()], key=lambda each: each[1])[0]
+    table, unseen, hand = Table(view), Unseen(view), bits(view.hand)
+    usual, suspect = table.duck(hand), _suspect(view, seat)
+    handicaps = {_Plan(card): 0.0 for card in table.distinct(bits(playable(view)[0]), hand)}
+    handicaps[_Plan(usual)] = -USUAL_CARD_BONUS
+    if view.taken[seat] == sum(view.taken):
+        handicaps[_Plan(table.grab(hand), shoots=True)] = MOON_MARGIN
+    costs, plans = dict.fromkeys(handicaps, 0.0), list(handicaps)
+    for round, deals in enumerate(DEALS_BY_ROUND if len(plans) > 1 else ()):
+        for number in range(deals):
+            hands = list(map(bits, unseen.deal(luck.derive(round, number))[0]))
+            for plan in plans:
+                after = table.copy()
+                after.play(plan.card)
+                shooter = seat if plan.shoots else suspect if number % 2 else None
+                gains = gains_for(after.play_out(hands, shooter))
+                costs[plan] += gains[seat] - sum(gains) / len(SEATS) + handicaps[plan]
+        plans = sorted(plans, key=costs.__getitem__)[: max((len(plans) + 1) // 2, 2)]
+    return CARD[plans[0].card]
 
 
 def _suspect(view: View, seat: Seat) -> Seat | None:

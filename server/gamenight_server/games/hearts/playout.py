@@ -76,6 +76,14 @@ class Table:
                 self.play(self.duck(hand))
         return taken
 
+    def distinct(self, cards: int, hand: int) -> list[int]:
+        """Of cards that are as good as each other, with no rival's card between, only the top."""
+        others = self.live - hand | self.best
+        kinds = {
+            (_SUIT_OF[card], others & -card, _POINTS[card]): card for card in CARD if card & cards
+        }
+        return list(kinds.values())
+
     def duck(self, hand: int) -> int:
         """The card of a player who wants no points."""
         if self.trick and (stopper := self._stop_moon(hand)):

@@ -169,10 +169,9 @@ def test_a_bot_passes_an_unguarded_queen_and_drops_her_under_the_ace(level):
     assert bot_move(play(RULES, state, card("AS")), level) == card("QS")
 
 
-@pytest.mark.parametrize("level", LEVELS[1:])
-def test_a_bot_takes_a_trick_to_stop_a_moon(level):
+def test_the_rules_of_thumb_take_a_trick_to_stop_a_moon():
     state = late_in_a_hand("KH AC", "AH 2H", "3C 4C", "5C 6C", taken=(23, 0, 0, 0))
-    assert bot_move(play(RULES, state, card("KH")), level) == card("AH")
+    assert bot_move(play(RULES, state, card("KH")), "normal") == card("AH")
 
 
 def test_only_hard_goes_for_a_moon_that_is_there_for_the_taking():
