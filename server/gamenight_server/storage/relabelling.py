@@ -33,7 +33,12 @@ def summary(stored: bytes, seat: Seat, player: int, name: str) -> bytes:
 def record(stored: bytes, seat: Seat, player: int, name: str) -> bytes:
     try:
         fields = decode(stored, type=dict[str, Raw])
-        return encode({**fields, "setup": Raw(summary(bytes(fields["setup"]), seat, player, name))})
+        setup = Raw(summary(bytes(fields["setup"]), seat, player, name))
+        result = decode(fields["result"])
+        if why := result.get("aborted"):  # it may say whom the owner removed
+            old, new = (decode(each)["players"][seat] for each in (fields["setup"], setup))
+            result["aborted"] = why.replace(f" removed {old},", f" removed {new},")
+        return encode({**fields, "setup": setup, "result": result})
     except (DecodeError, LookupError):  # format 1 had no checksums
         return stored
 

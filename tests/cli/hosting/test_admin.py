@@ -1,3 +1,4 @@
+import io
 import json
 from functools import partial
 
@@ -71,6 +72,16 @@ async def test_the_host_can_find_the_number_of_a_match_and_of_a_tournament(admin
     assert (await admin("tournaments")).splitlines()[1].split()[:2] == ["1", "connect4"]
     with pytest.raises(BadParameter, match="gamenight admin matches"):
         await admin("void")
+
+
+async def test_what_cannot_be_undone_asks_first_at_a_terminal(admin, connect, monkeypatch):
+    for name in ("Ann Lee", "Ann", "Lee Ann"):
+        await connect(name)
+    monkeypatch.setattr("sys.stdin", terminal := io.StringIO("n\ny\n"))
+    terminal.isatty = lambda: True
+    assert not (await admin("merge", "Ann Lee", "Ann")).strip()
+    assert "Ann Lee's results and devices are now Ann's" in await admin("merge", "Ann Lee", "Ann")
+    assert "forgotten" in await admin("forget", "Lee", "Ann", "--yes")
 
 
 async def test_an_announcement_needs_no_quotes(admin, connect):

@@ -108,6 +108,12 @@ def test_a_forgotten_member_leaves_no_byte_of_any_name_and_the_others_results_st
     party.order("merge", "Quixote Zebedee")
     del party.lines["Quixote"]
     party.order("rename", "Zebedee Xanthippe")
+    party.sit_down("Bob", "Zebedee", turn_seconds=0)
+    party.draw("Bob", "Zebedee")
+    called_off = party.begin("Bob", "Zebedee").match
+    party.wait(60)
+    assert party["Bob"].ask("remove", name="Xanthippe") == "ok"
+    party["Bob"].ask("leave")
     party.sit_down("Bob", "Zebedee")
     match = party.beat("Zebedee", "Bob")
     before, token = table(party), party["Zebedee"].last(Welcome).token
@@ -116,6 +122,8 @@ def test_a_forgotten_member_leaves_no_byte_of_any_name_and_the_others_results_st
     assert table(party) == {"Bob": before["Bob"], "Former member #1": before["Xanthippe"]}
     party.crash()
     assert players_in(party, match) == ["Bob", "Former member #1"]
+    players_in(party, called_off)
+    assert "removed Former member #1," in party["Bob"].last(Record).record.result.aborted
     assert party.places() == [
         (1, "Bob", 4),
         (2, "Former member #1 (2)", 2),
