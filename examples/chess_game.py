@@ -160,6 +160,7 @@ class Chess(games.Rules[Options, Game, Action, Game]):
             status=[", ".join(f"{each.label} ({each.colour}) {each.value}" for each in clocks)],
             news=[f"{names[seat]} {deed}." for seat, deed in game.news],
             choices=choices,
+            banner="" if facts.legal or game.ending else f"{names[game.turn]} to move",
             question=f"{offer}{check}Your move?" if facts.legal else offer.strip(),
             headline=f"{verdict} by {game.ending}." if game.ending else "",
             summary=[],

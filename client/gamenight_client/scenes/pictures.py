@@ -33,26 +33,28 @@ _FRAMES = {True: tuple("┌┐└┘─│·░"), False: tuple("++++-|.#")}
 def picture(scene: Scene, *, unicode: bool = True, width: int = 80) -> Text:
     """It may be empty. What is not drawn here is in the scene's status."""
     lines: list[Text] = []
-    # Beside a hand that takes one line, a box for each card of a trick would be out of scale.
-    is_brief = any(isinstance(node, Cards) and node.fan for node in nodes.leaves(scene))
+    trick: list[Text] = []
     for node in scene.table:
+        if card := _played_card(node, unicode):
+            trick.append(card)
+            continue
         inside = node.nodes if isinstance(node, Group) else [node]
-        drawn = [
-            line
-            for leaf in inside
-            for line in (_brief(leaf, unicode) if is_brief else [])
-            or _draw(leaf, scene, unicode, width)
-        ]
+        drawn = [line for leaf in inside for line in _draw(leaf, scene, unicode, width)]
         if drawn and isinstance(node, Group):
             texts = [each.text for each in inside if isinstance(each, nodes.Text)]
             notes = ", ".join(filter(None, [node.note, *texts]))
-            title = node.title if unicode else node.title.replace("★ ", "")
-            if is_brief and len(drawn) == 1:
-                drawn = [Text.assemble(f"{title}:", drawn[0], f"  ({notes})" if notes else "")]
-            else:
-                lines.append(Text(f"{title}: {notes}" if notes else title))
+            title = f"{node.title}: {notes}" if notes else node.title
+            lines.append(Text(title if unicode else title.replace("★ ", "")))
         lines += drawn
-    return Text("\n").join(lines)
+    return Text("\n").join([Text("   ").join(trick), *lines] if trick else lines)
+
+
+def _played_card(node: nodes.Leaf | Group, unicode: bool) -> Text | None:
+    """A player with one card and no more. Those of a trick share a line."""
+    match node:
+        case Group(title, [Cards([card], caption="")], prominent=False) if card.rank and card.suit:
+            return Text.assemble(f"{title}: ", _index(card, unicode))
+    return None
 
 
 def _draw(node: nodes.Leaf, scene: Scene, unicode: bool, width: int) -> list[Text]:
@@ -63,6 +65,8 @@ def _draw(node: nodes.Leaf, scene: Scene, unicode: bool, width: int) -> list[Tex
             return _words(node, unicode, width)
         case Grid():
             return _grid(node, _legend(scene, node, unicode), unicode)
+        case Cards(cards, fan=True) if cards and all(card.rank and card.suit for card in cards):
+            return [_fan(cards, unicode)]
         case Cards(cards) if any(card.rank for card in cards):
             return _side_by_side([_card(card, unicode) for card in without_tint(cards)], width)
         case Dice(dice) if any(die.face for die in dice):
@@ -158,19 +162,20 @@ def _tiles(grid: Grid, unicode: bool) -> list[Text]:
     return [Text(corners[0] + edge + corners[1]), *rows, Text(corners[2] + edge + corners[3])]
 
 
-def _brief(node: nodes.Leaf, unicode: bool) -> list[Text]:
-    """Cards on one line, with a gap between suits. Brackets mark one, and an idle one is dim."""
-    cards = node.cards if isinstance(node, Cards) else ()
-    if not (cards and all(card.rank and card.suit for card in cards)):
-        return []
+def _fan(cards: Sequence[Card], unicode: bool) -> Text:
+    """On one line, with a gap between suits. A card that may not be played is dim."""
     line, is_choosy = Text(), any(card.action is not None for card in cards)
     for before, card in zip([None, *cards], cards, strict=False):
-        name = card.rank + _suit(card, unicode)
-        style = "bold red" if card.suit in RED_SUITS else "bold"
+        index = _index(card, unicode)
         line.append(" " if before and before.suit == card.suit else "  ")
-        is_idle = is_choosy and card.action is None
-        line.append(f"[{name}]" if card.emphasis else name, "dim" if is_idle else style)
-    return [line]
+        line.append(Text(index.plain, "dim") if is_choosy and card.action is None else index)
+    return line
+
+
+def _index(card: Card, unicode: bool) -> Text:
+    name = card.rank + _suit(card, unicode)
+    style = "bold red" if card.suit in RED_SUITS else "bold"
+    return Text(f"[{name}]" if card.emphasis else name, style)
 
 
 def _suit(card: Card, unicode: bool) -> str:

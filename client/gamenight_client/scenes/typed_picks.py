@@ -100,8 +100,8 @@ def read_route(moves: Moves, text: str) -> Any:
 
 
 def _without_verb(text: str, labels: Iterable[str]) -> str:
-    """The label of a move, or its first word, may come before the picks."""
-    verbs = {verb for each in map(folded, labels) for verb in (each, each.partition(" ")[0])}
+    """The label of a move, or the start of it, may come before the picks."""
+    verbs = {each[: end + 1] for each in map(folded, labels) for end in range(len(each))}
     found = _first(text, {f"{verb} ": None for verb in verbs})
     return found[1] if found else text
 

@@ -17,7 +17,7 @@ from gamenight_client.tui.cursor import Cursor
 from gamenight_client.tui.drawing.layout import Pointer
 from gamenight_client.tui.keys import Key
 from gamenight_client.tui.move_form import MoveForm
-from gamenight_client.tui.picks import Picks
+from gamenight_client.tui.picks import Picks, start_key
 from gamenight_client.tui.rapid_keys import RapidKeys
 from gamenight_protocol.errors import GamenightError
 from gamenight_protocol.scenes.scene import DIRECTIONS, RESERVED_KEYS, Choice, Scene
@@ -169,7 +169,7 @@ class Controls:
                 Key("enter", partial(self._play, action), moves.entry.label.lower(), once=True)
             )
         for spot in moves.next_cells([]) if self._picks.route else ():
-            keys.append(Key(f"from:{spot.label}", partial(self._start_from, spot), once=True))
+            keys.append(Key(start_key(spot), partial(self._start_from, spot), once=True))
         return keys
 
     def _list_keys(self, moves: Moves) -> list[Key]:

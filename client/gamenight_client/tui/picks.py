@@ -10,6 +10,11 @@ from gamenight_client.tui.drawing.layout import Pointer
 from gamenight_protocol.wording import listed
 
 
+def start_key(spot: Spot) -> str:
+    """What a click on a piece presses while another is in hand."""
+    return f"from:{spot.row}:{spot.column}"
+
+
 class Picks:
     """They last for one turn, so a rival's move does not undo them."""
 
@@ -78,7 +83,7 @@ class Picks:
         """With what is picked. While a piece is in hand, a click takes up another."""
         if not self.route:
             return replace(pointer, picked={id(spot.piece) for spot in self.selected(moves)})
-        others = {id(spot.piece): f"from:{spot.label}" for spot in moves.next_cells([])}
+        others = {id(spot.piece): start_key(spot) for spot in moves.next_cells([])}
         picked = {id(moves.cells[name].piece) for name in self.route}
         return replace(
             pointer, keys=others | dict(pointer.keys), picked=picked, targets=pointer.keys

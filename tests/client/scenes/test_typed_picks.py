@@ -7,7 +7,16 @@ from gamenight_client.scenes.pictures import picture
 from gamenight_client.scenes.refusals import GuessedMove, IllegalMove, NotAMove, UnfinishedMove
 from gamenight_client.scenes.typed_forms import BadInput
 from gamenight_client.scenes.typed_moves import read_move
-from gamenight_server.games import Cards, Choice, Form, NumberInput, PickInput, Scene, card_picture
+from gamenight_server.games import (
+    Cards,
+    Choice,
+    Form,
+    Group,
+    NumberInput,
+    PickInput,
+    Scene,
+    card_picture,
+)
 from gamenight_server.games.checked_scene import checked
 from tests.support.rules import example, start
 from tests.support.scenes import Table
@@ -70,7 +79,10 @@ def test_what_is_no_bet_neither_bets_nor_calls(typed, error):
 @pytest.mark.parametrize(
     ("typed", "move"),
     [
-        *((typed, "e4e5") for typed in ("e4e5", "E4 E5", "e4-e5", "move from e4 to e5", "e5")),
+        *(
+            (typed, "e4e5")
+            for typed in ("e4e5", "E4 E5", "e4-e5", "m e4 e5", "move from e4 to e5", "e5")
+        ),
         *((typed, "g7g8n") for typed in ("g7g8n", "g7 g8 knight", "g8=N")),
         ("Bxc3", "d2c3"),
         ("o-o", "e1g1"),
@@ -93,6 +105,11 @@ def test_a_piece_is_moved_by_its_cells_or_by_the_games_own_words(board, typed, m
 def test_half_a_move_on_a_board_is_never_played(board, typed, error, advice):
     with pytest.raises(error, match=advice):
         read_move(board, typed)
+
+
+def test_a_trick_is_told_on_one_line():
+    trick = [Group(name, [Cards([card])]) for name, card in zip(("Ann", "Bob"), HAND, strict=False)]
+    assert picture(Scene(trick)).plain == "Ann: 10♥   Bob: 8♠"
 
 
 def test_black_has_the_board_from_its_own_side_also_in_ascii():

@@ -56,7 +56,10 @@ def draw_piece(
 ) -> list[Content]:
     """A `covered` one gives up all but its index."""
     index, ink = index_of(piece), _ink(piece, space)
-    if rows == TINY:
+    if rows == TINY and space.colour and not (index or covered or id(piece) in space.pointer.keys):
+        # A low block leaves a gap, so that the backs in a column do not run into one bar.
+        lines = [Content.styled("▆" * 4, ink.rpartition(" ")[2])]
+    elif rows == TINY:
         text = _marked(piece, index or "░" * (2 - covered), space)
         padded = centred(text, 4) if space.colour else f"[{text}]"
         lines = [Content.styled(text if covered else padded, ink)]
