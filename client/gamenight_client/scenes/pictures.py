@@ -52,7 +52,7 @@ def picture(scene: Scene, *, unicode: bool = True, width: int = 80) -> Text:
 def _played_card(node: nodes.Leaf | Group, unicode: bool) -> Text | None:
     """A player with one card and no more. Those of a trick share a line."""
     match node:
-        case Group(title, [Cards([card], caption="")], prominent=False) if card.rank and card.suit:
+        case Group(title, [Cards([card], caption="", fan=False)]) if card.rank and card.suit:
             return Text.assemble(f"{title}: ", _index(card, unicode))
     return None
 

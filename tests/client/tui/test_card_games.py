@@ -53,6 +53,12 @@ def test_a_window_too_small_for_the_table_follows_the_viewers_own_cards():
     assert sum(followed[0].count(sign) for sign in SUITS.values()) == 2
 
 
+def test_the_players_of_a_trick_sit_round_the_table_with_the_viewer_at_the_bottom():
+    lines = [line.split() for line in drawn(Table("hearts", 4).seen_by(0).scene).splitlines()]
+    seated = [[word for word in line if word in ("Ann", "Bob", "Cy", "Dee")] for line in lines]
+    assert list(filter(None, seated)) == [["Cy"], ["Bob", "Dee"], ["Ann"]]
+
+
 def test_each_hand_of_a_split_has_its_own_total():
     hands = [Cards([Card("8", "clubs"), Card(n, "hearts")], f"{8 + int(n)}, bet 50") for n in "39"]
     first, second = drawn(Scene([Group("Ann", hands)]), Space(51, 2)).splitlines()

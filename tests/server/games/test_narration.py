@@ -44,7 +44,7 @@ def test_2048_says_when_only_a_merge_is_left():
 
 @pytest.mark.parametrize("game", RULES)
 def test_a_called_off_match_has_no_winner(game):
-    table = Table(game)
+    table = Table(game, max(2, RULES[game].spec.min_seats))
     table.match.call_off("The game's code failed.")
     headline = "The match was called off, and counts for nobody: The game's code failed."
     assert (table.now.scene.headline, table.now.banner.title) == (headline, "Called off")

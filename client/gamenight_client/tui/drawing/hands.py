@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, product, takewhile, zip_longest
+from itertools import chain, product, zip_longest
 from textwrap import wrap
 
 from rich.cells import cell_len
@@ -19,7 +19,12 @@ from gamenight_client.tui.drawing.layout import (
     spread,
 )
 from gamenight_client.tui.drawing.pieces import LARGE, SMALL, TINY, draw_fan, draw_piece, index_of
-from gamenight_client.tui.drawing.trick import FEWEST_TABLE_COLUMNS, cards_of_a_trick, draw_trick
+from gamenight_client.tui.drawing.trick import (
+    FEWEST_TABLE_COLUMNS,
+    SIDES_OF_A_TABLE,
+    cards_of_a_trick,
+    draw_trick,
+)
 from gamenight_protocol.scenes.scene import Card, Cards, Dice, Die, Figure, Group, Text
 
 WIDEST_TABLE_COLUMNS = 76
@@ -87,7 +92,7 @@ def _blocks(
     run: Sequence[Group], sizes: Sequence[int], table: _Table, space: Space
 ) -> list[list[Content]]:
     """The lines of each hand, or of a trick and then of the viewer's own hand."""
-    seats = list(takewhile(lambda hand: not hand.prominent, run))
+    seats = run[:SIDES_OF_A_TABLE]
     cards, size, trick = cards_of_a_trick(seats), sizes[1], []
     if cards and size > TINY and table.width >= FEWEST_TABLE_COLUMNS:
         labels = [[_name(seat)[0 if seat.active else 2 :], *_notes(seat)] for seat in seats]

@@ -19,7 +19,7 @@ def cards_of_a_trick(seats: Sequence[Group]) -> list[Card | None]:
     cards: list[Card | None] = []
     for seat in seats:
         match seat.nodes:
-            case [Cards([] | [_] as played, caption="")] if seat.title:
+            case [Cards([] | [_] as played, caption="", fan=False)] if seat.title:
                 cards.append(played[0] if played else None)
             case _:
                 return []

@@ -214,9 +214,7 @@ def _news(view: View, facts: Facts[Action]) -> Iterator[News]:
             deed = "plays" if n else "leads"
             yield News(first + n, f"{names[seat]} {deed} {card_in_words(card)}.", minor=True)
         if len(trick.cards) == len(SEATS):
-            points = points_in(trick.cards)
-            cost = f", with {counted(points, 'point')}" if points else ""
-            yield News(first + len(SEATS), f"{names[trick.winner]} takes the trick{cost}.")
+            yield News(first + len(SEATS), f"{_taking(trick, facts)}.")
     if view.gains:
         tally = f"{_moon(view, facts)} Hand {view.number + 1} adds: {_by_name(view.gains, facts)}."
         yield News(base + _NEWS_PER_HAND - 1, tally.strip())
