@@ -68,7 +68,8 @@ def referee_hand(number):
         assert to_act == (theirs.actor_index,), f"whose turn, in hand {number}"
         view = RULES.view(state, *to_act)
         met |= _compare_prices(view, theirs, number)
-        action = _any_move(view.price, random)
+        barred = theirs.min_completion_betting_or_raising_to_amount is None
+        action = _any_move(replace(view.price, raises={}) if barred else view.price, random)
         if action.to is not None:
             action = RULES.open_move(view, action)
             if action.to < state.hand.bet_to_match + state.hand.full_raise:
@@ -111,12 +112,15 @@ def _compare_prices(view, theirs, number):
         has_chips = view.stacks[view.turn] > view.price.call
         can_be_called = sum(view.stacks[seat] > 0 for seat in view.live) > 1
         return {"raise barred"} if has_chips and can_be_called and not amounts else set()
-    # It lets an all-in of less than a full raise reopen the betting in some orders of play.
-    owed, full = view.price.call, max(BIG_BLIND, theirs.completion_betting_or_raising_amount)
-    assert not amounts, f"the raises, in hand {number}"
-    assert view.plays[view.turn] is not None, f"the raises, in hand {number}"
-    assert owed < full, f"the raises, in hand {number}"
-    return {"pokerkit reopens the betting"}
+    # After short all-ins, one who has acted may raise only if they now face a full raise. In
+    # some orders of play, pokerkit loses count of that, in either direction.
+    full = max(BIG_BLIND, theirs.completion_betting_or_raising_amount)
+    problem = f"the raises, in hand {number}"
+    assert view.plays[view.turn] is not None, problem
+    assert bool(amounts) == (view.price.call >= full) == (least is None), problem
+    if amounts:
+        assert theirs.consecutive_short_all_in_amounts, problem
+    return {"pokerkit bars a raise" if amounts else "pokerkit reopens the betting"}
 
 
 def _any_move(price, random):

@@ -168,10 +168,8 @@ def _sentence(event: Event, facts: Facts[Action]) -> str:
     if event.seat is None:
         new = event.cards if len(event.cards) == FLOP else event.cards[-1:]
         return f"The {_STREETS[len(event.cards)]} is {cards_in_words(new)}."
-    name = facts.names[event.seat]
-    text = _SENTENCES[event.what].format(
-        name=name, chips=event.chips, cards=cards_in_words(event.cards)
-    )
+    name, cards = facts.names[event.seat], cards_in_words(event.cards)
+    text = _SENTENCES[event.what].format(name=name, chips=event.chips, cards=cards)
     return f"{text}, all in." if event.all_in else f"{text}."
 
 
