@@ -4,7 +4,7 @@ Where pokerkit is known to depart from tournament rules, the case is named and c
 """
 
 from collections import Counter
-from functools import cached_property, lru_cache
+from functools import cached_property
 from random import Random
 
 from msgspec.structs import replace
@@ -19,6 +19,7 @@ from gamenight_server.games.holdem.spec import CALL, FOLD, Action, Options
 RULES = Holdem()
 BIG_BLIND = 20
 _BY_HAND = (Automation.HOLE_DEALING, Automation.BOARD_DEALING, Automation.CARD_BURNING)
+_RANKED = {}
 _AUTOMATIC = tuple(each for each in Automation if each not in _BY_HAND)
 
 
@@ -29,12 +30,13 @@ class _RememberedHand(StandardHighHand):
 
     @classmethod
     def from_game(cls, hole_cards, board_cards=()):
-        return cls._ranked(tuple(hole_cards), tuple(board_cards))
-
-    @classmethod
-    @lru_cache(maxsize=64)
-    def _ranked(cls, hole_cards, board_cards):
-        return super().from_game(hole_cards, board_cards)
+        cards = [*hole_cards, *board_cards]
+        suits = [card.suit for card in cards]
+        may_be_flush = any(suits.count(suit) >= 5 for suit in suits[:3])
+        key = frozenset(cards) if may_be_flush else "".join(sorted(card.rank for card in cards))
+        if key not in _RANKED:
+            _RANKED[key] = super().from_game(cards)
+        return _RANKED[key]
 
 
 def table_with(stacks, deck):
