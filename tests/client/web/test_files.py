@@ -27,6 +27,7 @@ def test_just_what_the_lobby_needs_is_preloaded():
 
 def test_the_page_knows_no_game_by_name():
     words = {word.lower() for game in BUILT_IN for word in (game.name, game.info.title)}
+    words -= {"hearts"}  # It is a suit too.
     assert [(n, w) for n, text in FILES.items() for w in words if w in text.lower()] == []
 
 

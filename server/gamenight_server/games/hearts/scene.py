@@ -88,10 +88,8 @@ def _place(view: View, facts: Facts[Action], seat: Seat) -> Group:
         cards = [] if view.held[seat] == TRICKS else [Card(words="three cards, face down")]
     elif card := (trick := view.trick or view.tricks[-1]).plays.get(seat):
         picture = card_picture(card)
-        if view.phase == "trick" and seat == trick.winner:
-            picture = replace(picture, emphasis="win")
-        elif view.phase == "play" and seat == trick.leader:
-            picture = replace(picture, emphasis="last")
+        if seat == trick.winner:  # So far, while the trick is not full.
+            picture = replace(picture, emphasis="win" if view.phase == "trick" else "last")
         cards = [picture]
     taken = f" +{view.taken[seat]}" if view.taken[seat] else ""
     note = counted(view.scores[seat], "point") + taken
@@ -123,7 +121,7 @@ def _question(view: View) -> str:
 
 
 def _aside(view: View) -> list[Figure | Text]:
-    aside: list[Figure | Text] = [Figure("Hand", view.number + 1, f"ends at {view.limit} points")]
+    aside: list[Figure | Text] = [Figure("Hand", view.number + 1), Figure("Ends at", view.limit)]
     if view.phase in ("play", "trick"):
         aside.append(Figure("Hearts", "broken" if any(view.taken) else "not broken"))
     return aside

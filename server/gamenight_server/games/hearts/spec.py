@@ -5,7 +5,7 @@ from typing import Annotated, Final, Literal, TypeAlias
 
 from msgspec import Meta, Struct
 
-from gamenight_server.games import RANKS, BaseAction, BaseOptions, BaseView, Seat, Spec
+from gamenight_server.games import RANKS, SUITS, BaseAction, BaseOptions, BaseView, Seat, Spec
 
 Hand: TypeAlias = tuple[str, ...]
 Phase: TypeAlias = Literal["pass", "play", "trick", "tally", "over"]
@@ -124,7 +124,9 @@ def playable(view: View) -> tuple[Hand, str]:
     hand, led = view.hand, view.trick.cards[:1]
     rules: list[tuple[Iterable[str], str]] = []
     if led:
-        rules.append(([card for card in hand if card[1] == led[0][1]], "You must follow suit."))
+        suit = led[0][1]
+        following = [card for card in hand if card[1] == suit]
+        rules.append((following, f"You must follow suit with {SUITS[suit]}."))
         if not view.tricks:
             harmless = [card for card in hand if not points_in([card])]
             rules.append((harmless, "No points may be played on the first trick."))
