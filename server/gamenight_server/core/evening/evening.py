@@ -120,7 +120,7 @@ class Evening:
         """Take a finished match out of all that it counted in, and say so. Its record stays."""
         results = self._world.journal.results
         if (summary := results.summary(match)) is None:
-            problem = f"No finished match has the number {match}. `gamenight replay` lists them."
+            problem = f"No finished match has the number {match}. See `gamenight admin matches`."
             raise Refused(ErrorCode.NO_SUCH_MATCH, problem)
         if summary.voided:
             raise Refused(ErrorCode.NOT_ALLOWED, f"Match {match} is void already.")
