@@ -30,10 +30,10 @@ class ChangedCertificate(CannotConnect):
         address, _, fingerprint = self.presented = presented
         self.explanation = (
             f"{change} That happens after a reinstall or with a new host, and also when someone "
-            f"is listening in. Ask the host whether `gamenight host` shows {fingerprint}."
+            f"is listening in.\nAsk the host whether their screen shows\n  {fingerprint}"
         )
-        remedy = f"If it does, run: gamenight trust {address.authority} {fingerprint}"
-        super().__init__("certificate", f"{self.explanation} {remedy}")
+        remedy = f"If it does, run:\n  gamenight trust {address.authority} {fingerprint}"
+        super().__init__("certificate", f"{self.explanation}\n{remedy}")
 
 
 class KnownCertificates:

@@ -78,7 +78,7 @@ async def test_a_pipe_cannot_accept_a_certificate_but_is_told_the_command_that_d
     assert code == 1
     with pytest.raises(GamenightError, match="and not 0000-"):
         await printed_by("trust", reinstalled.address, "0" * 32)
-    await printed_by(*errors.partition("run: gamenight")[2].split())
+    await printed_by(*errors.splitlines()[-1].split()[1:])
     assert "No standings" in await printed_by("standings", flags[0], *flags[3:])
 
 

@@ -4,18 +4,20 @@ import asyncio
 import shutil
 import ssl
 from contextlib import asynccontextmanager, closing
+from types import SimpleNamespace
 
 import msgpack
 import pytest
 import trustme
 
 from gamenight_client import CannotConnect, Client, Disconnected, Reconnected
-from gamenight_client.connection import dialling
+from gamenight_client.connection import dialling, discovery
 from gamenight_client.connection.trust import ChangedCertificate
 from gamenight_client.saved.certificates import SavedCertificates
 from gamenight_client.saved.identities import SavedKeyring
 from gamenight_protocol.certificates import fingerprint_of
 from gamenight_server.net.certificate import own_certificate
+from tests.support.http import fetch
 from tests.support.relay import relaying
 
 PASSWORD = "open sesame"
@@ -175,6 +177,19 @@ async def test_an_authority_may_vouch_for_a_changed_certificate_even_on_a_proxy(
 async def test_a_hosts_own_certificate_is_remembered_like_any_other(server, token_at):
     await server.restart(tls=own_certificate(None))
     assert await token_at(server.address) == await token_at(server.address)
+
+
+async def test_with_a_hosts_own_certificate_other_computers_must_use_tls(server, monkeypatch):
+    await server.restart(tls=own_certificate(None))
+    assert (await fetch(server.port, "/healthz")).status == 200
+    monkeypatch.setattr("gamenight_server.server.is_from_this_computer", lambda *_: False)
+    with pytest.raises(CannotConnect, match="insists on TLS"):
+        await Client(f"ws://{server.address}", name="Ann").__aenter__()
+
+
+def test_an_announcement_cannot_turn_encryption_off():
+    record = SimpleNamespace(decoded_properties={"join": "ws://den:9"})
+    assert [address.url for address in discovery._addresses(record)] == ["wss://den:9"]
 
 
 async def test_a_client_with_no_files_stops_if_the_certificate_changes_in_mid_match(
