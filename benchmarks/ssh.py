@@ -105,7 +105,7 @@ async def cores_used(process: psutil.Process, seconds: float) -> float:
 
 async def measure(server: harness.Host, count: int, seconds: float) -> None:
     host = psutil.Process(server.process.pid)
-    print(f"Before any guest: {len(host.children())} helpers, {server.rss_kib() / 1024:.1f} MiB")
+    print(f"Before any guest: {len(host.children())} helper processes")
     guests, waits, sizes = list[Guest](), list[float](), list[float]()
     async with AsyncExitStack() as stack:
         for number in range(count):

@@ -4,6 +4,7 @@ import asyncio
 import os
 import time
 from collections.abc import Callable
+from contextvars import Context
 from typing import Any, Final, cast
 
 from textual import constants, events
@@ -26,6 +27,7 @@ EVENTS_PER_SECOND: Final = 100
 RESIZE_SECONDS: Final = 0.2
 ESCAPE_SECONDS: Final = constants.ESCAPE_DELAY + 0.01
 """Only a silence tells the Esc key from the start of a longer sequence."""
+REMINDER_SECONDS: Final = 15
 MAX_PASTE_CHARACTERS: Final = 8192
 
 # These modes are the other screen, the mouse in three ways, and bracketed paste.
@@ -36,8 +38,9 @@ _LEAVE: Final = "\x1b[?7h\x1b[?25h" + "".join(f"\x1b[?{mode}l" for mode in rever
 _INPUT: Final = (events.Key, events.MouseEvent, events.Paste)
 
 
-async def play(terminal: Terminal, launch: Launch) -> None:
-    await _show(terminal, lambda: _RemotePlayer(launch))
+async def play(terminal: Terminal, launch: Launch, reminder: Callable[[], str]) -> None:
+    """The reminder, unless it is empty, is shown once the guest has signed in."""
+    await _show(terminal, lambda: _RemotePlayer(launch, reminder))
 
 
 async def project(terminal: Terminal, client: Client) -> None:
@@ -71,7 +74,14 @@ class _Remote(BaseApp):
 
 
 class _RemotePlayer(_Remote, PlayerApp):
-    pass
+    def __init__(self, launch: Launch, reminder: Callable[[], str]) -> None:
+        super().__init__(launch)
+        self._reminder = reminder
+
+    async def follow(self) -> None:
+        if text := self._reminder():
+            self.tell(text, seconds=REMINDER_SECONDS)
+        await super().follow()
 
 
 class _RemoteProjector(_Remote, Projector):
@@ -101,7 +111,9 @@ class _RemoteDriver(Driver):
         self.write(_ENTER)
         self._terminal.on_resize = self._resized.set
         self._resized.set()
-        self._tasks = [asyncio.create_task(work) for work in (self._follow_size(), self._listen())]
+        # Textual caches parsers and keys for good. Made in the app's context, a key would hold it.
+        listening = asyncio.create_task(self._listen(), context=Context())
+        self._tasks = [listening, asyncio.create_task(self._follow_size())]
 
     def disable_input(self) -> None:
         for task in self._tasks:
@@ -119,16 +131,19 @@ class _RemoteDriver(Driver):
             await asyncio.sleep(RESIZE_SECONDS)
 
     async def _listen(self) -> None:
+        parser = XTermParser()
         try:
-            await self._read_input()
+            await self._read_input(parser)
         except GamenightError as error:
             self._remote.failure = error
         except Exception as error:
             self._remote.crash = error
+        finally:
+            list(parser.feed(""))  # This ends the parser, which lets go of its last key.
         self._app.exit()
 
-    async def _read_input(self) -> None:
-        parser, unparsed = XTermParser(), 0
+    async def _read_input(self, parser: XTermParser) -> None:
+        unparsed = 0
         patience: float | None = None
         while True:
             try:

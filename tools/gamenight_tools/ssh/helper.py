@@ -11,8 +11,8 @@ from typing import Final
 
 from gamenight_tools.ssh.handover import GOODBYE_SECONDS, Parent
 
-YOUNG_OBJECTS: Final = 20_000
-"""Drawing makes many objects that soon die, so at Python's usual 700 it would collect too often."""
+GC_THRESHOLDS: Final = (10_000, 5, 5)
+"""Drawing makes many objects that soon die, so Python's usual 700 would collect too often."""
 
 
 def main() -> None:
@@ -22,7 +22,7 @@ def main() -> None:
     from gamenight_tools.ssh.service import Service
 
     gc.freeze()
-    gc.set_threshold(YOUNG_OBJECTS)
+    gc.set_threshold(*GC_THRESHOLDS)
     gc.enable()
     parent = Parent()
     # The handler keeps this stream, though each Textual app puts its own in `sys.stderr`.

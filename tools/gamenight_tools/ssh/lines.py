@@ -15,7 +15,7 @@ from gamenight_client.plain.screen import Screen
 from gamenight_tools.ssh.terminal import Terminal
 
 MAX_LINE_CHARACTERS: Final = 1000
-MAX_LINES_AHEAD: Final = 20
+MAX_LINES_AHEAD: Final = 100
 LINES_PER_SECOND: Final = 50
 
 _KEY: Final = re.compile(r"\x1b\[[0-?]*[@-~]|\x1bO.|\r\n|.", re.DOTALL)
@@ -75,24 +75,25 @@ class _RemoteKeyboard(Keyboard):
         while text := await self._remote.read():
             if not self.live:
                 await self._typed.put(text)
-                continue
-            echo = ""
-            for key in _KEY.findall(text):
-                if key == _CTRL_C:
-                    return interrupt.reschedule(0)
-                if key in ("\r", "\n", "\r\n"):
-                    self._remote.write(f"{echo}\n")
-                    line, self._line, echo = self._line, "", ""
-                    await self._typed.put(f"{line}\n")
-                elif key == _CTRL_D and not self._line:
-                    await self._typed.put("")
-                else:
-                    echo += self._edit(key)
-            self._remote.write(echo)
-        return await self._typed.put("")
+            elif _CTRL_C in text:
+                interrupt.reschedule(0)
+                return
+            else:
+                self._remote.write("".join(map(self._press, _KEY.findall(text))))
+        await self._typed.put("")
+
+    def _press(self, key: str) -> str:
+        """Return its echo."""
+        is_end = key == _CTRL_D and not self._line
+        if not (is_end or key in ("\r", "\n", "\r\n")):
+            return self._edit(key)
+        if self._typed.full():  # Waiting for room would leave Ctrl-C unread.
+            return "\a"
+        self._typed.put_nowait("" if is_end else f"{self._line}\n")
+        self._line = ""
+        return "" if is_end else "\n"
 
     def _edit(self, key: str) -> str:
-        """Return what shows the change."""
         before = self._line
         if key.isprintable():
             self._line = (before + key)[:MAX_LINE_CHARACTERS]

@@ -103,16 +103,21 @@ class Visit:
         is_doubtful = "new" in self._words or (not self._code and self._guests.present[proof])
         name = known[0].name if len(known) == 1 and not is_doubtful else None
         launch = _Launch(address=self._address, name=name, on_client=[self._observe], visit=self)
-        if self._code and not known:
-            # It is said now, to be there on the terminal even if the connection is lost.
-            self._terminal.write(f"You have no SSH key. {self._how_to_return()}\n")
+
+        def reminder() -> str:
+            return (
+                f"You have no SSH key. {self._how_to_return()}" if self._code and not known else ""
+            )
+
+        if reminder():  # It is said now, so that it stays on the terminal if the Wi-Fi drops.
+            self._terminal.write(f"{reminder()}\n")
         self._guests.present += Counter([proof])
         try:
             if in_lines:
                 async with at_lines(self._terminal) as prompts:
                     await line_client.run(launch, prompts.keyboard, prompts.screen)
             else:
-                await full_screen.play(self._terminal, launch)
+                await full_screen.play(self._terminal, launch, reminder)
         finally:
             self._guests.present -= Counter([proof])
 
