@@ -14,6 +14,7 @@ from gamenight_server.games import (
     Scene,
     Seat,
     counted,
+    listed,
 )
 from gamenight_server.games.liars_dice.spec import Action, Bid, Showdown, View
 
@@ -42,6 +43,7 @@ def scene(view: View, facts: Facts[Action]) -> Scene:
     return Scene(
         table=[*to_beat, *(_cup(view, facts, seat) for seat in seats)],
         aside=[in_play],
+        status=_status(view, facts),
         news=_news(view, facts),
         choices=[
             Choice(
@@ -56,6 +58,13 @@ def scene(view: View, facts: Facts[Action]) -> Scene:
         ],
         summary=[],
     )
+
+
+def _status(view: View, facts: Facts[Action]) -> list[str]:
+    held = ", ".join(f"{name} {n}" for name, n in zip(facts.names, view.dice_left, strict=True))
+    own = [f"Your dice: {listed(map(str, view.your_dice))}."] if view.your_dice else []
+    to_beat = [f"The bid to beat is {_told(bid.count, bid.face)}." for bid in view.bids[-1:]]
+    return [*own, f"Dice in play: {sum(view.dice_left)} ({held}).", *to_beat]
 
 
 def _cup(view: View, facts: Facts[Action], seat: Seat) -> Group:
