@@ -1,7 +1,8 @@
 import pytest
 
 from gamenight_client.qr import qr_rows
-from tests.support.screens import playing
+from gamenight_protocol.messages import SshInvitation
+from tests.support.screens import playing, projector
 
 LINK = "http://192.168.1.20:2121/"
 
@@ -19,3 +20,11 @@ async def test_a_room_shows_its_link_and_a_whole_qr_code_or_none(start_server, s
                 lambda: any(all(row in ann.text for row in qr_rows(link, m)) for m in (1, 2, 4))
             )
         assert ("█▀" in ann.text) == fits
+
+
+async def test_a_small_projector_has_room_for_both_the_ssh_line_and_the_qr_code(start_server):
+    server = await start_server(page={"index.html": b""})
+    server.server.publish(LINK, advertised=False)
+    server.server.publish_ssh(SshInvitation("ssh -p 2121 192.168.1.20", "SHA256:key"))
+    async with projector(server) as screen:
+        await screen.sees("ssh -p 2121 192.168.1.20", *qr_rows(LINK, 1))

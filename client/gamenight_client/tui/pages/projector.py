@@ -207,9 +207,11 @@ class ProjectorPage(Page):
             ways.append(
                 Content.assemble(("Nothing installed:  ", MUTED), (printable(ssh.command), "bold"))
             )
-            ways.append(Content.styled(printable(ssh.fingerprint), MUTED))
         code = qr_code(page, columns, rows - len(name) - len(ways) - 1)
-        return [*name, *code, *([BLANK] if code else []), *ways]
+        lines = [*name, *code, *([BLANK] if code else []), *ways]
+        if ssh and len(lines) < rows:  # The QR code matters more.
+            lines.append(Content.styled(printable(ssh.fingerprint), MUTED))
+        return lines
 
     def _paint_scores(self, columns: int, rows: int) -> list[Content]:
         return scoreboard(self._big.tonight, columns, rows)
