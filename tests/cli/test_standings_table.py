@@ -35,7 +35,7 @@ async def test_all_120_players_are_listed_with_their_best_scores(server):
 async def test_tonight_lists_everyone_and_places_are_shared_across_pages(server):
     add_crowd(server, guests(600))
     for player in range(1, 301):
-        server.hub.world.journal.evenings.add(1, 1000 + player, player, "draw", 1)
+        server.hub.world.journal.evenings.add_points([(1000 + player, player, 1, "draw", 1)])
     rows = (await listed(server, "--tonight"))["rows"]
     assert names(rows) == guests(600)
     assert [row["place"] for row in rows] == [1] * 300 + [301] * 300

@@ -101,8 +101,8 @@ EARLIER_HISTORY: Final = """
         SELECT NULL, match, evening, game, 0, placings_in(people), NULL
         FROM counted WHERE game NOT NULL ORDER BY finished_at, match;
     UPDATE contests SET checksum = checksum(position, id, evening, game, seconds, placings);
-    INSERT INTO facts SELECT 'last_contest', count(*), checksum('last_contest', count(*))
-        FROM contests;
+    INSERT INTO facts SELECT 'last_contest', position, checksum('last_contest', position)
+        FROM contests ORDER BY position DESC LIMIT 1;
 
     -- Where the player was not noted, a name stands for every person known to have had it.
     CREATE TEMP TABLE sat AS

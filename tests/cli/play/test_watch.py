@@ -40,7 +40,7 @@ async def test_without_a_code_a_pipe_gets_what_the_big_screen_features(server, c
         await bob.resign()
         await server.advance(1)
         await told("because Bob resigned.")
-        await told("1. Ann, 2 points")
+        await told("1. Ann, 300 points")
     finally:
         watcher.terminate()
         await watcher.wait()

@@ -22,10 +22,10 @@ async def test_a_tournament_from_the_lobby_to_the_podium(server, terminal, conne
         await bob.resign()
     await ann.sees(r"(?s)You beat Bob 2-0.*You win the tournament")
     await server.advance(6)
-    await ann.answers("Tonight: Ann 4, Bob 0", "t")
+    await ann.answers("Tonight: Ann 510, Bob 0", "t")
     await ann.sees(r"1\. Ann, 2 points: points among equals")
     await host.do("admin", key=ADMIN_KEY, order="new-evening")
-    await ann.sees(r"Ann wins the evening\.\n.*\n  1\. Ann, 4 points")
+    await ann.sees(r"Ann wins the evening\.\n.*\n  1\. Ann, 510 points")
 
 
 @pytest.mark.parametrize("name", ["Bob", "cy"])
@@ -91,5 +91,6 @@ async def test_the_next_match_of_a_pairing_is_named_and_no_result_is_told_twice(
     await ann.sees("Connect 4, with")
     await bob.resign()
     await ann.sees(
-        r"You win! Because Bob resigned.\nMatch 2 of 3 is next. You take match 1. You lead 1-0.\n"
+        r"You win! Because Bob resigned.\n\+300 points, for 300 tonight.\n"
+        r"Match 2 of 3 is next. You take match 1. You lead 1-0.\n"
     )

@@ -40,7 +40,7 @@ async def assert_known_after_a_restart(server, wire):
 async def test_a_failed_sync_stops_play_until_the_journal_is_written_afresh(
     server, wire, monkeypatch, caplog
 ):
-    def fail(descriptor):
+    def fail(*_):
         raise OSError(errno.EIO, "Input/output error")
 
     path = server.settings.data / files.FILE_NAME
@@ -92,7 +92,7 @@ async def test_a_folder_that_was_moved_during_play_reopens_no_hidden_match(serve
 
 
 async def test_a_checkpoint_that_fails_is_not_passed_over(server, wire, caplog):
-    def fail(statement):
+    def fail(*_):
         error = sqlite3.OperationalError("disk I/O error")
         error.sqlite_errorcode = sqlite3.SQLITE_IOERR
         raise error

@@ -44,7 +44,7 @@ def test_the_podium_reaches_every_screen_and_is_kept():
     guests.order("new-evening")
     guests.order("new-evening")
     assert cy.sheet.ceremony.headline == screen.main.ceremony.headline == "Ann wins the evening."
-    assert (ann.told(), ann.sheet) == (["Ann wins the evening."], None)
+    assert (ann.told()[-1], ann.sheet) == ("Ann wins the evening.", None)
     ann.take("resign")
     assert ann.sheet.ceremony.headline == "Ann wins the evening."
     guests.server.crash()

@@ -63,7 +63,7 @@ def test_a_seat_from_the_queue_is_announced_in_place_of_the_last_result():
     guests.beat("Bob", "Ann")
     assert cy.told(urgent=True) == ["You have a seat for the next match."]
     assert (cy.banner.title, cy.banner.clock.own) == ("Ready to play?", True)
-    assert ann.told() == ["It is your turn to sit out. You are in the queue for a seat."]
+    assert ann.told()[-1] == "It is your turn to sit out. You are in the queue for a seat."
     assert (bob.banner.title, bob.banner.detail) == ("You win!", "Because Ann resigned.")
 
 
