@@ -7,7 +7,14 @@ import gamenight_client
 from gamenight_server.net.page import MEDIA_TYPES
 
 FOLDER = Path(gamenight_client.__file__).parent / "web"
-_COMMENT_LINES = re.compile(rb"^ *(//.*|/\*([^*]|\*(?!/))*\*/\r?)$", re.MULTILINE)
+_FOR_READERS = re.compile(
+    rb"""
+      ^\ *//.*                    # a line of comment
+    | (^\ */\*|/\*\*\ @)(?s:.*?)\*/  # a comment that begins a line, or gives a type
+    | ^\ +                        # indentation
+    """,
+    re.MULTILINE | re.VERBOSE,
+)
 
 
 def read_page(folder: Path = FOLDER) -> dict[str, bytes]:
@@ -21,8 +28,8 @@ def read_page(folder: Path = FOLDER) -> dict[str, bytes]:
 
 
 def _read(file: Path) -> bytes:
-    """Lines of comment are sent blank: a phone has no use for them, and line numbers stay true."""
+    """A phone has no use for comments or indentation. Every line stays, for stack traces."""
     content = file.read_bytes()
     if file.suffix not in (".js", ".css"):
         return content
-    return _COMMENT_LINES.sub(lambda comment: b"\n" * comment[0].count(b"\n"), content)
+    return _FOR_READERS.sub(lambda found: b"\n" * found[0].count(b"\n"), content)

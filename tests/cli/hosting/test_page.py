@@ -62,10 +62,11 @@ def test_only_files_that_a_browser_needs_are_handed_over(tmp_path):
     assert read_page(tmp_path) == {"index.html": b"index.html", "a/b.js": b"a/b.js"}
 
 
-def test_lines_of_comment_are_sent_blank_and_code_is_sent_whole(tmp_path):
-    code = b'/** @type {A} */ a = "http://b"; /* c */\nd = "/* e */";\n'
-    (tmp_path / "a.js").write_bytes(b"// One.\n  /**\n   * Two.\n   */\n" + code)
-    assert read_page(tmp_path) == {"a.js": b"\n" * 4 + code}
+def test_comments_and_indentation_are_left_out_and_every_line_keeps_its_number(tmp_path):
+    code = b'"http://b", "/* c */", d / e * f);\n'
+    script = b"// One.\n  /**\n   * Two.\n   */\n  a(/** @type {B} */" + code
+    (tmp_path / "a.js").write_bytes(script)
+    assert read_page(tmp_path) == {"a.js": b"\n\n\n\na(" + code}
 
 
 async def test_host_prints_the_link_and_serves_the_page_there_over_tls(tmp_path):
