@@ -6,6 +6,7 @@ Given a folder, it also saves there each of those screens at every size, light a
 import asyncio
 import io
 import random
+import re
 import sys
 from contextlib import AsyncExitStack
 from pathlib import Path
@@ -86,6 +87,42 @@ async def phones(browser: Browser, link: str, bob: Client, every: Path | None) -
     return side_by_side(pictures)
 
 
+async def card_games(browser: Browser, link: str, every: Path | None) -> Image.Image:
+    page = await browser.new_page(**SCREENS["phone"])
+    pictures = []
+
+    async def tap(*patterns: str) -> None:
+        for pattern in patterns:
+            await page.get_by_role("button", name=re.compile(pattern)).click()
+            await page.locator(".shield:not([hidden])").first.wait_for(state="detached")
+
+    async def leave(name: str, scheme: Scheme) -> None:
+        await page.locator(".my-turn .ring").wait_for()
+        pictures.append(await take(page, name, scheme, every))
+        await tap("^Leave the room$", "^Leave$")
+
+    await page.goto(link)
+    await page.get_by_role("textbox", name="Your name").fill("Zoe")
+    await tap("Let's play", "^Play bots: Texas")
+    while not await page.locator(".middle .corner").count():
+        await tap("^(Call|Check)")
+    await tap("^Pot")
+    await leave("holdem", "dark")
+
+    await tap("^Play bots: Hearts")
+    for place in (3, 8, 12):
+        await page.locator(".fan button").nth(place).click()
+    await leave("hearts", "light")
+
+    await tap("^Play (bots|solo): Casino", "^Tenth", "^Bet")
+    await leave("casino-blackjack", "dark")
+
+    await tap("^Play bots: Liar", "^Bid")
+    await leave("liars-dice", "light")
+    await page.close()
+    return side_by_side(pictures)
+
+
 async def television(
     browser: Browser, link: str, guests: list[Client], every: Path | None
 ) -> Image.Image:
@@ -137,6 +174,7 @@ async def main(every: Path | None) -> None:
         for name, picture in [
             ("phones", await phones(browser, f"http://{address}/", guests[0], every)),
             ("television", await television(browser, f"http://{address}/", guests, every)),
+            ("cards", await card_games(browser, f"http://{address}/", every)),
         ]:
             few_colours = picture.quantize(method=Image.Quantize.MAXCOVERAGE, kmeans=1)
             few_colours.save(FOLDER / f"page-{name}.png", optimize=True)
