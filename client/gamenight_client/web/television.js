@@ -1,7 +1,7 @@
 // The big screen: one connection, which plays nothing. The server chooses what it features.
 
 /** @import {News} from "./session/model.js" */
-import { CARD_TABLE, STAGE } from "./scenes/on_demand.js";
+import { CARD_TABLE, STAGE, WORDS } from "./scenes/on_demand.js";
 import { bigScreen } from "./screens/big_screen.js";
 import { door, trouble, waiting } from "./screens/door.js";
 import { Model } from "./session/model.js";
@@ -28,8 +28,7 @@ export class Television {
     // In this order, since later styles overrule earlier ones.
     const styles = Promise.all([
       addStyles(...SCENE_STYLES),
-      STAGE.fetch(),
-      CARD_TABLE.fetch(),
+      ...[STAGE, WORDS, CARD_TABLE].map((part) => part.fetch()),
       addStyles("evening", "television", "television_stage"),
     ]);
     styles.then(keepAwake);

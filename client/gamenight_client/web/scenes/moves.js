@@ -47,7 +47,12 @@ export function moves(player, position) {
     ...forms.map((each) => each.fields),
     h(
       "div.choices",
-      { key: "moves", class: [arrows && "arrows"], "data-rapid": scene.rapid },
+      {
+        key: "moves",
+        class: [arrows && "arrows"],
+        "data-rapid": scene.rapid,
+        onmousedown: typed && typing?.keepFocus,
+      },
       drawn,
       typed?.submit,
     ),

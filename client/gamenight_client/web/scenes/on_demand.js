@@ -6,7 +6,7 @@ import { addStyles } from "../ui/styles.js";
 export const onFetch = { arrived() {}, failed() {} };
 
 /** @template Module */
-class Part {
+export class Part {
   /** Undefined until the script and its styles have both come. @type {Module | undefined} */
   module;
   /** @type {Promise<void> | undefined} */
@@ -38,7 +38,8 @@ class Part {
   }
 }
 
-export const STAGE = new Part(() => import("./stage.js"), "stage", "answers", "words");
+export const STAGE = new Part(() => import("./stage.js"), "stage", "answers");
+export const WORDS = new Part(() => import("./words.js"), "words");
 export const CARD_TABLE = new Part(() => import("./card_table.js"), "card_table", "trick", "fan");
 export const FORMS = new Part(() => import("./typing.js"), "typing");
 export const FROM_TO = new Part(() => import("./from_to.js"));

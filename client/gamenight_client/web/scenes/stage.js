@@ -5,7 +5,6 @@
 import { h } from "../ui/dom.js";
 
 export { answers, prompt } from "./answers.js";
-export { words } from "./words.js";
 
 /** What follows a board goes beside it, where there is room. @param {Position} position @param {(node: Wire.Node) => One} draw */
 export function stage({ table: nodes, scene }, draw) {

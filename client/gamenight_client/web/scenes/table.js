@@ -7,7 +7,7 @@ import { h } from "../ui/dom.js";
 import { unseen } from "../ui/parts.js";
 import { disc, grid, isSide } from "./grids.js";
 import { cards, dice } from "./hands.js";
-import { CARD_TABLE, FORMS, FROM_TO, STAGE } from "./on_demand.js";
+import { CARD_TABLE, FORMS, FROM_TO, STAGE, WORDS } from "./on_demand.js";
 
 /**
  * @typedef {{key?: string, action?: unknown, value?: string}} Piece
@@ -121,7 +121,7 @@ function draw(node, drawing) {
     case "group":
       return group(node, drawing);
     case "grid":
-      return isWords(node) ? STAGE.need()?.words(node, drawing) : grid(node, drawing);
+      return isWords(node) ? WORDS.need()?.words(node, drawing) : grid(node, drawing);
     case "prompt":
       return STAGE.need()?.prompt(node);
     case "answers":

@@ -11,6 +11,8 @@ import { form } from "../ui/parts.js";
 import { isWide, keepFocus, numberField } from "./amounts.js";
 import { Selection } from "./selection.js";
 
+export { keepFocus };
+
 /** With no more than this many characters left, the field counts them down. */
 const FEW_CHARACTERS = 15;
 
