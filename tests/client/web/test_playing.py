@@ -111,7 +111,7 @@ async def test_a_move_of_many_is_chosen_field_by_field(duel):
     )
     await ann.taps("Count: next")
     await ann.picks("Face", "4")
-    await ann.taps("Face: previous", "Bid 3 · 3")
+    await ann.taps("Face: previous", "Bid 3 threes")
     await ann.hears("Ann bids 3 threes.")
 
 
