@@ -71,6 +71,8 @@ class Usher:
         assert isinstance(shown, RoomScreen) == bool(room), "on the wrong screen"
         if room is None or (room.rounds.running and not room.settings.turn_seconds):
             return  # These go by a timer.
+        if line.session.hidden and room.time.absence.allowance_of(line.session.player) < 1:
+            return  # Their Pause has lapsed with the time, on a page that is out of sight.
         guest = Guest.of(Sender(self.server.hub.evening, line.session, line.session.player), {}, {})
         due = _timeless(as_sent(room_screen(guest, room)))
         for name, value in _timeless(to_builtins(shown, builtin_types=(bytes,))).items():
