@@ -41,6 +41,9 @@ class Absence:
         clients = self._seating.clients.items()
         return {player: member for player, member in clients if not (player.present or player.bot)}
 
+    def anyone_has_run_out(self) -> bool:
+        return any(self.allowance_of(player) < 1 for player in self.away())
+
     def spend(self, player: Player, seconds: float) -> None:
         spent = self._spent.get(player, 0) + seconds
         self._spent[player] = max(min(spent, ALLOWANCE_SECONDS), -ALLOWANCE_SECONDS)

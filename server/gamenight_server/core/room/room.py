@@ -296,6 +296,8 @@ class Room(TimedRoom):
             self._conclude(turns, result)
         elif self.time.absence.anyone:
             self.time.time_turns(self.settings, turns, self.world.clock())
+            if self.time.absence.anyone_has_run_out():
+                self.redraw()  # They can no longer pause.
         if effect == "bots_changed":
             self.changed()
         elif effect:
