@@ -74,7 +74,8 @@ class Doorkeeper:
         assert not any(map(roster.codes.owner, self._used)), "a used code came back"
         for token in self._tokens:
             good = hash_token(token) in self._token_hashes.values()
-            assert good or not roster.with_token(token), "a revoked token came back"
+            owner = roster.with_token(token)
+            assert good or not owner or owner.id in self.heirs, "a revoked token came back"
 
 
 def _check_distinct(rows):

@@ -95,7 +95,7 @@ async def test_a_notice_hides_no_result(duel, wire):
     await (await wire()).do("admin", key=ADMIN_KEY, order="announce", subject="Pizza is here.")
     await ann.sees("Pizza is here.")
     notice, result = [
-        await ann.page.locator(each).bounding_box() for each in (".notice", ".banner")
+        await ann.page.locator(each).first.bounding_box() for each in (".notice", ".banner")
     ]
     assert notice["y"] > result["y"] + result["height"] / 2
 
