@@ -10,6 +10,7 @@ from gamenight.commands.arena import arena
 from gamenight.commands.backup import backup, restore
 from gamenight.commands.bot import bot
 from gamenight.commands.check import check
+from gamenight.commands.history import history
 from gamenight.commands.host import host
 from gamenight.commands.join import join
 from gamenight.commands.load import load
@@ -56,6 +57,7 @@ app.command()(host)
 app.command()(join)
 app.command()(watch)
 app.command()(standings)
+app.command()(history)
 app.command()(trust)
 app.command()(admin)
 app.command()(backup)

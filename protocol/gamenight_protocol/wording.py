@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime
 from typing import TypeVar
 
 from gamenight_protocol.text import printable
@@ -59,3 +60,11 @@ def capitalised(text: str) -> str:
 def sentences(*parts: str) -> str:
     """The parts that are not empty, one after another."""
     return " ".join(filter(None, parts))
+
+
+def date_in_words(seconds: int) -> str:
+    """As in "Fri 3 Jul 2026", in this computer's time zone. Earlier releases stored some as 0."""
+    if not seconds:
+        return "Undated"
+    day = datetime.fromtimestamp(seconds)
+    return f"{day:%a} {day.day} {day:%b %Y}"

@@ -1,1 +1,1 @@
-"""What the reports of `arena` and `load` have in common."""
+"""What the reports of `arena`, `history` and `load` have in common."""

@@ -1,11 +1,8 @@
 """The reports that go to files: JSON for programs, CSV for a mark book, and the page."""
 
-import csv
-import io
 import json
 import os
 import re
-import unicodedata
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Final
@@ -18,9 +15,8 @@ from gamenight_tools.arena.ranking import Ranking, Standing
 from gamenight_tools.arena.reports.feedback import feedback_pages
 from gamenight_tools.arena.reports.page import as_html
 from gamenight_tools.reporting.files import check_paths, is_file, write_files
+from gamenight_tools.reporting.spreadsheets import as_text, spreadsheet
 
-_NOT_TAKEN_AS_TEXT: Final = re.compile(r"[=+\-@].*|[\d.(][\d\s.,:/%()eE+-]*|true|false", re.I)
-"""A spreadsheet would run these as formulas, or turn them into numbers, dates or booleans."""
 _ADDRESS: Final = re.compile(r" at 0x[\dA-Fa-f]+")
 
 
@@ -94,22 +90,16 @@ def as_csv(ranking: Ranking) -> str:
     house = [each.name for each in HOUSE if each in ranking.contest.entrants]
     rows = [
         _row(each)
-        | {"name": _as_text(each.name), "file": _as_text(each.entrant.file), "id": each.entrant.id}
+        | {"name": as_text(each.name), "file": as_text(each.entrant.file), "id": each.entrant.id}
         | {f"against {name}": each.against_house.get(name, "") for name in house}
         | {
-            "problem": _as_text(_ADDRESS.sub("", str(each.failure or ""))),
-            "notes": _as_text(" ".join(each.entrant.notes)),
+            "problem": as_text(_ADDRESS.sub("", str(each.failure or ""))),
+            "notes": as_text(" ".join(each.entrant.notes)),
         }
         for each in ranking.standings
     ]
     columns = ["rank", *(column for column in rows[0] if column != "rank")]
-    text = io.StringIO()
-    text.write("\N{BYTE ORDER MARK}")  # Without it, Excel garbles accents.
-    # Text is quoted, since a spreadsheet may split at a semicolon too.
-    writer = csv.DictWriter(text, columns, quoting=csv.QUOTE_NONNUMERIC)
-    text.write(",".join(columns) + "\r\n")
-    writer.writerows(rows)
-    return text.getvalue()
+    return spreadsheet(columns, rows)
 
 
 def _row(standing: Standing) -> dict[str, Any]:
@@ -131,8 +121,3 @@ def _problem(standing: Standing) -> dict[str, Any] | None:
         return None
     message = _ADDRESS.sub("", failure.message)
     return {"cause": failure.cause, "message": message, "retired": standing.retired}
-
-
-def _as_text(name: str) -> str:
-    risky = _NOT_TAKEN_AS_TEXT.fullmatch(unicodedata.normalize("NFKC", name))
-    return f"'{name}" if risky else name
