@@ -10,6 +10,10 @@ from gamenight_protocol.terms import Format, Level, Order, SteeringOrder
 Bytes32: TypeAlias = Annotated[bytes, Meta(min_length=32, max_length=32)]
 MatchId: TypeAlias = Annotated[int, Meta(ge=0, le=2**63 - 1)]
 TournamentId: TypeAlias = MatchId
+ClubTopic: TypeAlias = Literal[
+    "tonight", "evening", "evenings", "tournaments", "season", "seasons", "ratings", "standings",
+    "member", "matches", "rivals",
+]  # fmt: skip
 PageNumber: TypeAlias = Annotated[int, Meta(ge=1, le=2**31 - 1)]
 FormName: TypeAlias = Literal[
     "create",
@@ -35,7 +39,7 @@ class Command(
 class Open(Command, tag="open"):
     """Lay a sheet over the main screen, or with none, close it. `big` replaces the main screen."""
 
-    screen: Literal["lobby", "tournament", "standings", "podium", "form", "big"] | None = None
+    screen: Literal["lobby", "tournament", "club", "replay", "podium", "form", "big"] | None = None
     tournament: TournamentId | None = None
     """By default: the one that concerns the sender."""
     round: PageNumber | None = None
@@ -44,6 +48,13 @@ class Open(Command, tag="open"):
     values: dict[str, str] = {}
     boards: Annotated[int, Meta(ge=0, le=MAX_BOARDS)] = 0
     """How many matches a big screen has room for."""
+    topic: ClubTopic = "tonight"
+    number: MatchId | None = None
+    """The topic's evening, season or member, by default the present or own; or a replay's match."""
+    game: Annotated[str, Meta(max_length=100)] = ""
+    step: Annotated[int, Meta(ge=0, le=2**31 - 1)] = 0
+    seat: Annotated[int, Meta(ge=0, le=2**31 - 1)] | None = None
+    """Whose view a replay shows. By default, a spectator's."""
 
 
 class Viewing(Struct, forbid_unknown_fields=True, omit_defaults=True):

@@ -194,11 +194,22 @@ class Round(Part, frozen=True):
     current: bool = False
 
 
+class Line(Part, frozen=True):
+    label: str
+    figures: Sequence[str] = ()
+    """One for each of the table's `columns`, or none."""
+    place: int = 0
+    note: str = ""
+    own: bool = False
+    offer: Offer | None = None
+    """Where the row leads."""
+
+
 class Table(Part, frozen=True):
     title: str
-    columns: Sequence[Column]
-    rows: Sequence[Sequence[str]]
-    """Each is a name, and then a value for each column."""
+    rows: Sequence[Line]
+    columns: Sequence[Column] = ()
+    note: str = ""
 
 
 class Screen(Struct, frozen=True, kw_only=True, tag_field="kind"):
@@ -277,10 +288,32 @@ class TournamentScreen(Screen, frozen=True, kw_only=True, tag="tournament"):
     refusals: dict[str, str]
 
 
-class StandingsScreen(Screen, frozen=True, kw_only=True, tag="standings"):
-    tonight: Ranking
-    last_evening: Ceremony | None
+class ClubScreen(Screen, frozen=True, kw_only=True, tag="club"):
+    """Any page of the club's history. Its offers go back, and turn the page."""
+
+    title: str
+    tabs: Sequence[Offer]
+    tab: str
+    """The label of the one from which the guest came here."""
+    warning: str
+    ceremony: Ceremony | None
     tables: Sequence[Table]
+    note: str
+
+
+class ReplayScreen(Screen, frozen=True, kw_only=True, tag="replay"):
+    """One step of a finished match. Its offers go back, and to other steps."""
+
+    match: int
+    title: str
+    about: str
+    loading: bool
+    step: int
+    last_step: int
+    scene: Any
+    """As in a `state`. Nil while it is loading, or if the match cannot be replayed."""
+    news: Sequence[str]
+    """What has happened in this step, or else why there is no scene."""
 
 
 class PodiumScreen(Screen, frozen=True, kw_only=True, tag="podium"):
@@ -317,5 +350,7 @@ class BigScreen(Screen, frozen=True, kw_only=True, tag="big"):
 
 
 MainScreen: TypeAlias = LobbyScreen | RoomScreen | BigScreen
-Sheet: TypeAlias = TournamentScreen | StandingsScreen | PodiumScreen | FormScreen | LobbyScreen
+Sheet: TypeAlias = (
+    TournamentScreen | ClubScreen | ReplayScreen | PodiumScreen | FormScreen | LobbyScreen
+)
 """What may lie over the main screen."""

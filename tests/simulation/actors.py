@@ -186,7 +186,7 @@ class Actor:
                 subject = pick(list(OPTIONS)) if order == "everyone" else self._name()
                 return {"order": order, "subject": subject}
             case "open":
-                screen = pick([None, "lobby", "tournament", "standings", "podium", *["big"] * 5])
+                screen = pick([None, "lobby", "tournament", "club", "podium", *["big"] * 5])
                 return {"screen": screen, "boards": 2}
             case "join" | "queue" | "watch" | "go":
                 return {"room": self._code()}

@@ -23,3 +23,11 @@ def add_win(journal, match, player, points):
 
 def guests(count):
     return [f"Guest {number}" for number in range(1, count + 1)]
+
+
+async def resigned_match(winner, loser):
+    """Between two clients, at Connect 4."""
+    await loser.join((await winner.create("connect4")).room)
+    await winner.ready()
+    await loser.ready()
+    await loser.resign()

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Literal, NamedTuple
 
-from gamenight_client.plain import forms, offers, reports, tournament
+from gamenight_client.plain import club, forms, offers, reports, tournament
 from gamenight_client.plain.context import Context
 from gamenight_client.scenes.typed_moves import how_to_move
 from gamenight_protocol.commands import Go, Join, Queue
@@ -70,8 +70,10 @@ _COMMANDS = {
     "look": Command("", "Show the table again.", reports.look, "room"),
     "who": Command("", "Say who is here.", reports.who),
     "say": Command("TEXT", "Chat.", _say),
-    "standings": Command("", "Show wins and best scores.", reports.standings),
-    "tonight": Command("", "Show the scoreboard.", reports.tonight),
+    "standings": Command("", "Show wins and best scores.", partial(club.show, topic="standings")),
+    "tonight": Command("", "Show the scoreboard.", partial(club.show, topic="tonight")),
+    "club": Command("", "Show seasons, past evenings and ratings.", club.obey),
+    "me": Command("", "Show your results and replays.", partial(club.show, topic="member")),
     "tournament": Command("", "Show, enter or organise one. Type t help.", tournament.obey),
     "device": Command("", "Get a code to go on elsewhere.", reports.device),
     "rules": Command("[GAME]", "Show the rules.", reports.rules),
@@ -84,11 +86,11 @@ _ALIASES = {
     "remove": ("kick", "unbot"), "change": ("game",), "resume": ("unpause",),
     "look": ("board", "status"), "resign": ("withdraw",), "leave": ("back", "lobby", "menu"),
     "who": ("players", "tally"), "say": ("chat",), "tournament": ("t",), "help": ("?",),
-    "quit": ("q", "exit", "bye"),
+    "club": ("history",), "quit": ("q", "exit", "bye"),
 }  # fmt: skip
 _NEED_COMPANY = {
-    "alone", "change", "device", "join", "list", "queue", "say", "standings", "tonight",
-    "tournament", "watch",
+    "alone", "change", "club", "device", "join", "list", "me", "queue", "say", "standings",
+    "tonight", "tournament", "watch",
 }  # fmt: skip
 
 

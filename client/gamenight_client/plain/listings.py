@@ -87,8 +87,26 @@ def ceremony(shown: screens.Ceremony) -> list[str]:
     return section(f"{shown.title}:", ranking(rows, scored=shown.scored))
 
 
+def table(shown: screens.Table) -> list[str]:
+    lines = []
+    for row in shown.rows:
+        # A row that is not opened by its own name has the word for it in front.
+        is_named = not row.offer or row.offer.subject == row.label
+        start = f"{row.place}. " if row.place else ""
+        start += f"{row.offer.subject}: " if row.offer and not is_named else ""
+        details = figures(shown.columns, row.figures)
+        lines.append(f"{start}{_noted(row.label, row.note)}{details and f': {details}'}.")
+    lines.append(shown.note)
+    return (
+        section(f"{shown.title}:", lines)
+        if shown.title
+        else [f"  {each}" for each in lines if each]
+    )
+
+
 def figures(columns: Sequence[screens.Column], values: Sequence[object]) -> str:
-    return ", ".join(f"{each.name} {value}" for each, value in zip(columns, values, strict=False))
+    pairs = zip(columns, values, strict=False)
+    return ", ".join(f"{each.name} {value}" for each, value in pairs if value != "")
 
 
 def _person(person: screens.Person) -> str:

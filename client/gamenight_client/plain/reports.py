@@ -2,9 +2,7 @@
 
 from gamenight_client.plain import forms, listings
 from gamenight_client.plain.context import Context
-from gamenight_protocol.commands import Open
 from gamenight_protocol.options import allowed_values
-from gamenight_protocol.screens import StandingsScreen
 from gamenight_protocol.wording import counted, listed, sentences
 
 
@@ -56,26 +54,6 @@ async def rules(context: Context, typed: str = "") -> None:
     for name, option in game.options.get("properties", {}).items() if typed else ():
         allowed = f"  Option {name}: {allowed_values(option)}."
         context.screen.say(sentences(allowed, option.get("description", "")))
-
-
-async def tonight(context: Context, _: str) -> None:
-    shown = await context.fetch(Open("standings"), StandingsScreen)
-    context.screen.say(*listings.section("Tonight:", listings.ranking(shown.tonight)))
-    if shown.tonight.rows and shown.tonight.note:
-        context.screen.say("`gamenight standings --tonight` lists everyone.")
-    if shown.last_evening and not shown.tonight.rows:
-        context.screen.say(*listings.ceremony(shown.last_evening))
-
-
-async def standings(context: Context, _: str) -> None:
-    shown = await context.fetch(Open("standings"), StandingsScreen)
-    for table in shown.tables:
-        rows = (f"{name}: {listings.figures(table.columns, rest)}." for name, *rest in table.rows)
-        context.screen.say(*listings.section(f"{table.title}:", rows))
-    if not shown.tables:
-        context.screen.say("No standings yet: they count matches between people.")
-    elif shown.offers:
-        context.screen.say("There are more. `gamenight standings` lists everyone.")
 
 
 async def device(context: Context, _: str) -> None:

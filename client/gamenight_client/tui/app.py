@@ -19,12 +19,13 @@ from gamenight_client.tui.base_app import BaseApp
 from gamenight_client.tui.held_warnings import HeldWarnings
 from gamenight_client.tui.keys import ALERT_KEY, Key
 from gamenight_client.tui.page import Page
+from gamenight_client.tui.pages.club import ClubSheet, ReplaySheet
 from gamenight_client.tui.pages.dialogs import Ask, Confirm, Consent, TextDialog
 from gamenight_client.tui.pages.form import FormSheet
 from gamenight_client.tui.pages.lobby import LobbyPage
 from gamenight_client.tui.pages.offers import Look, offer_keys
 from gamenight_client.tui.pages.room import RoomPage
-from gamenight_client.tui.pages.sheets import PodiumSheet, StandingsSheet, TournamentSheet
+from gamenight_client.tui.pages.sheets import PodiumSheet, TournamentSheet
 from gamenight_client.tui.pages.tournament import TournamentPage
 from gamenight_protocol import screens
 from gamenight_protocol.messages import GameInfo
@@ -95,8 +96,10 @@ class PlayerApp(BaseApp):
                 return TournamentSheet(self.actions, screen)
             case screens.TournamentScreen():
                 return TournamentPage(self.actions, self.transcript)
-            case screens.StandingsScreen():
-                return StandingsSheet(self.actions)
+            case screens.ClubScreen():
+                return ClubSheet(self.actions, screen.title)
+            case screens.ReplayScreen():
+                return ReplaySheet(self.actions, screen.title)
             case screens.PodiumScreen():
                 return PodiumSheet(self.actions, screen)
             case screens.FormScreen():

@@ -4,7 +4,7 @@
 /** @import {Sheet} from "./ui/shell.js" */
 import { listenForMoves } from "./scenes/input.js";
 import { onFetch, Part, STAGE } from "./scenes/on_demand.js";
-import { podiumSheet, standingsSheet } from "./screens/lobby_sheets.js";
+import { podiumSheet } from "./screens/lobby_sheets.js";
 import { shortcut } from "./screens/room_menu.js";
 import { addStyles, SCENE_STYLES } from "./ui/styles.js";
 
@@ -15,6 +15,7 @@ export { roomMenu } from "./screens/room_menu.js";
 
 const FORM = new Part(() => import("./screens/form.js"));
 const EVENING = new Part(() => import("./screens/tournament.js"), "evening");
+const CLUB = new Part(() => import("./screens/club.js"), "club");
 
 export const scrollStage = () => STAGE.module?.scrollStage();
 
@@ -30,6 +31,7 @@ export function start(player) {
 export function serverSheet(player, screen) {
   if (screen?.kind === "form") return FORM.need()?.formSheet(player, screen);
   if (screen?.kind === "podium") return EVENING.need() && podiumSheet(player, screen);
-  if (screen?.kind === "standings") return EVENING.need() && standingsSheet(player, screen);
+  if (screen?.kind === "club") return EVENING.need() && CLUB.need()?.clubSheet(player, screen);
+  if (screen?.kind === "replay") return CLUB.need()?.replaySheet(player, screen);
   if (screen?.kind === "tournament") return EVENING.need()?.tournamentSheet(player, screen);
 }

@@ -78,7 +78,10 @@ export class Player {
 
   /** In a room it opens the menu, since a slip of the thumb must not cost a seat. */
   #goBack() {
-    if (this.shell.covered) this.closeSheet();
+    const isServed = this.shell.covered && !this.sheets.length && !this.model.reconnecting;
+    const back = isServed && this.model.sheet?.offers.find(({ name }) => name === "back");
+    if (back) this.actions.take(back);
+    else if (this.shell.covered) this.closeSheet();
     else if (this.model.room) this.open((later) => later.roomMenu(this));
     else history.back();
   }

@@ -5,7 +5,7 @@ import logging
 from msgspec import Raw
 
 from gamenight_protocol.codec import BadCommand, Bytes, decode_command, encode
-from gamenight_protocol.commands import Act, Admin, AnyCommand, Hello
+from gamenight_protocol.commands import Act, Admin, AnyCommand, Hello, Open
 from gamenight_protocol.errors import ErrorCode, Refused
 from gamenight_protocol.messages import Error, Ok
 from gamenight_server.core.commands.admin import handle_order
@@ -120,6 +120,8 @@ class Hub:
         elif session.player:
             self.world.notices.redraw(session)
             check(Sender(self.evening, session, session.player), command)()
+            if type(command) is Open:
+                self._viewers.prepare(session)
         else:
             raise Refused(ErrorCode.HELLO_FIRST, "Send `hello` before anything else.")
 

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.support.crowd import add_crowd, guests
+from tests.support.crowd import add_crowd, guests, resigned_match
 from tests.support.hosting import ADMIN_KEY
 
 
@@ -55,12 +55,30 @@ async def test_a_script_keeps_its_lines_until_it_is_seated(terminal, connect):
     assert "Bob wins the tournament" in await ann.finished()
 
 
-async def test_lists_that_are_cut_say_where_to_find_everyone(server, terminal):
-    add_crowd(server, guests(257))
+async def test_long_lists_are_turned_page_by_page(server, terminal):
+    add_crowd(server, guests(41))
     ann = terminal(name="Ann")
     await ann.answers("Type a game", "standings")
-    await ann.answers("There are more. `gamenight standings` lists everyone", "tonight")
-    await ann.sees("`gamenight standings --tonight` lists everyone")
+    await ann.answers("Guest 20: Best score 22", "tonight")
+    await ann.answers("Type club and then next", "club next")
+    await ann.answers("Tonight, page 2", "club next")
+    await ann.sees(r"1\. Guest 41: Won 1")
+
+
+async def test_a_member_s_page_leads_to_a_replay_and_back(terminal, connect):
+    await resigned_match(await connect("Bob"), await connect("Cy"))
+    script = "club\nclub bob\nclub 1\nclub last\nclub back\nclub nobody\nme\nquit\n"
+    text = await terminal(script, name="Ann").finished()
+    told = [
+        "Season 1:",
+        "Cy: Ahead 1",
+        "step 0 of 1",
+        "Cy resigned",
+        "Bob:",
+        "not on this page",
+        "Ann:",
+    ]
+    assert re.search(".*".join(told), text, re.DOTALL), text
 
 
 async def test_a_pause_of_the_tournament_is_confirmed(terminal):

@@ -6,8 +6,9 @@ from gamenight_client.session.screens import OpenScreens
 from gamenight_client.tui.drawing.scoreboard import podium, scoreboard
 from gamenight_client.tui.drawing.tournament import tournament
 from gamenight_protocol.messages import Screens
-from gamenight_protocol.screens import Ceremony, Rank
-from tests.support.crowd import add_crowd, guests
+from gamenight_protocol.screens import Ceremony, Rank, Ranking
+from gamenight_server.core.screens.standings import RECORD
+from tests.support.crowd import add_crowd, guests, resigned_match
 from tests.support.hosting import ADMIN_KEY
 from tests.support.party import Party
 from tests.support.screens import playing
@@ -81,7 +82,9 @@ def test_the_drawings_keep_to_their_space_and_use_it(format):
     party = Party("W" * 24, "张" * 12, *(f"Player {number}" for number in range(11)))
     party.start(format)
     party.play_round()
-    shown, board = sheet_of(party, "tournament"), sheet_of(party, "standings").tonight
+    shown = sheet_of(party, "tournament")
+    rows = [Rank(row.name, row.place, row.points, (1, 0, 0)) for row in party.scoreboard().rows]
+    board = Ranking(rows, RECORD)
     drawings = [
         (tournament, shown),
         (scoreboard, board),
@@ -130,11 +133,32 @@ def test_a_podium_has_room_for_eight_in_first_place(size):
     assert all(each.name in text_of(lines) for each in winners)
 
 
-async def test_standings_that_are_cut_say_so_and_turn_to_the_rest(server):
+async def test_long_standings_are_turned_page_by_page(server):
     add_crowd(server, guests(257))
     async with playing(server) as ann:
         await ann.sees("and over")
         await ann.press("s")
-        await ann.sees("→ lower places")
+        await ann.sees("→ next page", "↓ more")
         await ann.press("right")
-        await ann.sees("Guest 257", "← higher places")
+        await ann.sees("Guest 21", "← previous page")
+
+
+async def test_a_guest_goes_from_their_page_to_a_replay_and_back(server, connect):
+    async with playing(server) as ann:
+        await ann.sees("M my page")
+        await resigned_match(await connect("Bob"), await connect("Cy"))
+        await ann.press("m")
+        await ann.sees("No matches yet")
+        await ann.press("2")
+        await ann.sees("Season 1", "Bob")
+        await ann.press("enter")
+        await ann.sees("Head to head", "Won")
+        await ann.press("enter")
+        await ann.sees("Step 0 of 1")
+        await ann.press("right")
+        await ann.sees("Step 1 of 1", "because Cy resigned")
+        await ann.press("escape")
+        await ann.click("Connect 4   ")
+        await ann.sees("Ratings in Connect 4", "?")
+        await ann.press("q")
+        await ann.until(lambda: ann.app.model.sheet is None)

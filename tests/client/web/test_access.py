@@ -76,7 +76,8 @@ async def test_the_door_the_lobby_and_their_sheets(visit, wire, server, audit):
     await audit(ann)
     for button, text in [
         ("Rules and options: 2048", "Move limit"),
-        ("All standings", "all time"),
+        ("Standings and history", "A match earns"),
+        ("My page", "No matches yet"),
         (re.compile("^Open Connect 4"), "Semi-finals"),
     ]:
         await ann.taps(button)

@@ -117,8 +117,8 @@ async def test_a_link_to_no_room_says_so_in_the_lobby_under_a_sub_path(visit, se
 async def test_long_standings_are_turned_page_by_page(visit, server):
     add_crowd(server, guests(257))
     ann = await visit("Ann")
-    await ann.taps("All standings", "Lower places", "Higher places")
-    await expect(ann.button("Higher places")).to_have_count(0)
+    await ann.taps("Standings and history", "Next page", "Previous page")
+    await expect(ann.button("Previous page")).to_have_count(0)
 
 
 async def test_an_offer_that_the_page_has_never_heard_of_has_a_button_and_a_key(duel, monkeypatch):

@@ -1,9 +1,6 @@
 """A finished match, shown one position at a time."""
 
 import sys
-from bisect import bisect_left
-from collections import defaultdict
-from typing import Any
 
 from rich.console import Console
 from rich.text import Text
@@ -13,13 +10,12 @@ from gamenight_client.scenes.position import news_since, read_scene
 from gamenight_client.terminal import can_draw
 from gamenight_protocol.codec import as_sent
 from gamenight_protocol.errors import GamenightError
-from gamenight_protocol.messages import Withdrawal
-from gamenight_protocol.records import NOBODY, MatchRecord, Move
+from gamenight_protocol.records import MatchRecord
 from gamenight_protocol.scenes.scene import Scene
 from gamenight_protocol.terms import Seat
 from gamenight_protocol.text import printable
-from gamenight_server.games.facts import Facts, resigners_among, why_withdrawn
 from gamenight_server.games.narration import Narrator
+from gamenight_server.games.recorded_facts import RecordedFacts
 from gamenight_server.games.rules import AnyRules, defines
 from gamenight_server.games.scenes import scene_for
 from gamenight_tools.replay.states import OTHER_RULES, States
@@ -44,19 +40,9 @@ class Playback:
         self.last = self.states.last
         if problem := self.states.wrong_result():
             raise OtherMatch(problem)
-        # These are sorted out once, so that a position costs no pass over all the moves before it.
-        self._withdrawals: dict[int, Withdrawal] = {}
-        self._made_by: dict[Seat | None, list[int]] = defaultdict(list)
-        self._actions: list[int] = []
-        self._history: list[Move] = []
-        for index, move in enumerate(record.moves):
-            if move.withdrew:
-                self._withdrawals[index] = Withdrawal(move.seat, move.withdrew)
-            elif move.event != "struck":
-                self._made_by[move.seat].append(index)
-            if move.is_action and rules.spec.hides_nothing:
-                self._actions.append(index)
-                self._history.append(Move(move.seat, rules.spec.read_action(move.action)))
+        self._facts = RecordedFacts(rules, record.setup)
+        for move in record.moves:
+            self._facts.note(move)
 
     def screen(self, position: int, *, unicode: bool = True, width: int = 80) -> Text:
         viewer = self._viewer(position)
@@ -92,29 +78,9 @@ class Playback:
             return self.record.moves[position - 1].seat
         return self.seat
 
-    def _turn(self, seat: Seat, position: int) -> int:
-        return sum(bisect_left(self._made_by[mover], position) for mover in (seat, NOBODY))
-
     def _scene(self, position: int, viewer: Seat | None, narrator: Narrator) -> Scene:
-        record, rules = self.record, self.rules
-        setup, spec = record.setup, rules.spec
-        result = record.result if position == self.last else None
-        decided = result if result and result.aborted is None else None
-        withdrawn = [each for index, each in self._withdrawals.items() if index < position]
-        to_act = self.states.to_act(position)
-        facts: Facts[Any] = Facts(
-            seat=viewer,
-            names=setup.players,
-            to_act=[seat for seat in to_act if seat == viewer] if spec.private_turns else to_act,
-            legal=(),
-            turn=0 if viewer is None else self._turn(viewer, position),
-            options=spec.read_options(setup.options),
-            outcomes=decided.outcomes if decided else (),
-            scores=decided.scores if decided else (),
-            withdrawn=why_withdrawn(withdrawn),
-            resigners=resigners_among(withdrawn),
-            history=self._history[: bisect_left(self._actions, position)],
-        )
+        rules, result = self.rules, self.record.result if position == self.last else None
+        facts = self._facts.at(position, viewer, self.states.to_act(position), result)
         view = self.states.view(position, viewer)
         scene = scene_for(rules, view, facts, on_fault=lambda fault: None)
         aborted = result.aborted if result else None

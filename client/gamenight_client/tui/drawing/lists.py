@@ -1,11 +1,9 @@
-"""Seats, open rooms, tournaments and standings, a line each."""
-
-from collections.abc import Sequence
+"""Seats, open rooms and tournaments, a line each."""
 
 from textual.content import Content
 
-from gamenight_client.tui.drawing.layout import MUTED, fit, spread
-from gamenight_protocol.screens import Person, RoomRow, RoomScreen, Table, TournamentRow
+from gamenight_client.tui.drawing.layout import MUTED, spread
+from gamenight_protocol.screens import Person, RoomRow, RoomScreen, TournamentRow
 
 QUEUE_ROWS = 3
 SEAT_ROWS = 9
@@ -61,18 +59,5 @@ def tournament_line(row: TournamentRow, columns: int) -> Content:
     return spread(name, Content(row.status).truncate(columns * 2 // 5, ellipsis=True), columns)
 
 
-def standings(tables: Sequence[Table], columns: int) -> list[Content]:
-    lines: list[Content] = []
-    for table in tables:
-        shorts = Content.styled(_figures([column.short for column in table.columns]), MUTED)
-        lines.append(fit(spread(heading(table.title), shorts, columns), columns))
-        lines += [spread(name, _figures(values), columns) for name, *values in table.rows]
-    return lines or [Content.styled("No results yet.", MUTED)]
-
-
 def heading(title: str) -> Content:
     return Content.styled(title, "bold $text-primary")
-
-
-def _figures(values: Sequence[str]) -> str:
-    return " ".join(f"{value:>2}" for value in values).lstrip()

@@ -33,7 +33,7 @@ from gamenight_protocol.text import printable
 FEWEST_GAME_ROWS = 7
 """With their headings. The list scrolls to the rest, and grows in a taller window."""
 _GAME_LOOKS = {"alone": Look("bots"), "create": Look("new"), "tournament": Look("tournament")}
-_LOBBY_LOOKS = {"join": Look("code"), "watch": Look("watch"), "standings": Look("")}
+_LOBBY_LOOKS = {"join": Look("code"), "watch": Look("watch"), "club": Look(""), "me": Look("")}
 _SOLO_LOOKS = {"play": Look("play"), "create": Look("play with options", "n o")}
 
 
@@ -137,7 +137,8 @@ class LobbyPage(Page):
 
     def _paint_scoreboard(self, columns: int, rows: int) -> list[Content]:
         lines = scoreboard(self.shown.tonight, columns, rows, self.shown.last_evening)
-        more = pressing("s", Content.styled("S shows the standings", MUTED))
+        ways = [("s", "S standings"), ("m", "M my page")]
+        more = Content("  ").join(pressing(key, Content.styled(text, MUTED)) for key, text in ways)
         return [*lines, *[BLANK] * (rows - len(lines) - 1), more][:rows]
 
     def _people(self) -> Content:

@@ -1,4 +1,4 @@
-"""The sheets that are only read: the standings, the podium, and a tournament seen from a table."""
+"""The sheets that are only read: the podium, and a tournament seen from a table."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -7,9 +7,7 @@ from textual.content import Content
 
 from gamenight_client.session.actions import Actions
 from gamenight_client.session.screens import offers_in
-from gamenight_client.tui.drawing import lists
-from gamenight_client.tui.drawing.layout import BLANK
-from gamenight_client.tui.drawing.scoreboard import podium, scoreboard
+from gamenight_client.tui.drawing.scoreboard import podium
 from gamenight_client.tui.drawing.tournament import tournament
 from gamenight_client.tui.keys import Key
 from gamenight_client.tui.pages.dialogs import TextDialog
@@ -21,14 +19,11 @@ from gamenight_protocol.screens import (
     Offer,
     PodiumScreen,
     Screen,
-    StandingsScreen,
     TournamentScreen,
 )
 
-PODIUM_ROWS = 10
 
-
-class _Sheet(TextDialog):
+class Sheet(TextDialog):
     columns = 78
     shown: Screen
 
@@ -48,29 +43,7 @@ class _Sheet(TextDialog):
         return [Key("escape enter t q", close, "close", once=True), *offers]
 
 
-class StandingsSheet(_Sheet):
-    columns = 56
-    shown: StandingsScreen
-
-    def __init__(self, actions: Actions) -> None:
-        super().__init__(actions, "Standings")
-
-    def lines(self, columns: int) -> list[Content]:
-        tonight, last_evening = self.shown.tonight, self.shown.last_evening
-        lines = []
-        if tonight.rows:
-            lines += [
-                lists.heading("Tonight"),
-                *scoreboard(tonight, columns, len(tonight.rows) + 2),
-            ]
-            lines.append(BLANK)
-        if last_evening:
-            lines.append(lists.heading(last_evening.title))
-            lines += [*podium(last_evening, columns, PODIUM_ROWS), BLANK]
-        return lines + lists.standings(self.shown.tables, columns)
-
-
-class PodiumSheet(_Sheet):
+class PodiumSheet(Sheet):
     shown: PodiumScreen
 
     def __init__(self, actions: Actions, shown: PodiumScreen) -> None:
@@ -80,7 +53,7 @@ class PodiumSheet(_Sheet):
         return podium(self.shown.ceremony, columns, self.rows)
 
 
-class TournamentSheet(_Sheet):
+class TournamentSheet(Sheet):
     shown: TournamentScreen
 
     def __init__(self, actions: Actions, shown: TournamentScreen) -> None:

@@ -1,4 +1,4 @@
-// What only some games need is fetched when a scene first asks for it.
+// What only some games or guests need is fetched when it is first asked for.
 
 import { addStyles } from "../ui/styles.js";
 

@@ -92,7 +92,7 @@ function tables(player, { rooms, more_rooms, offers }) {
     if (!offer.field || offer.confirm) return offerButtons(player, [offer]);
     return entry(offer.field, (fields) => player.actions.take(offer, fields));
   };
-  const shown = except(offers, "tournament", "standings").filter(
+  const shown = except(offers, "tournament", "club", "me").filter(
     ({ place = "button" }) => place === "button",
   );
   return panel(
@@ -124,5 +124,5 @@ const tonight = (player, { tonight, last_evening, offers }) =>
     "Tonight",
     ranking(tonight),
     last_evening && h("p.quiet", {}, h("b", {}, "Last time: "), last_evening.headline),
-    h("div.row", {}, offerButtons(player, only(offers, "standings"))),
+    h("div.row", {}, offerButtons(player, only(offers, "club", "me"))),
   );

@@ -1,12 +1,12 @@
-// Sheets that only show things: rules, standings, the podium, and who the player is.
+// Sheets that only show things: rules, the podium, and who the player is.
 
 /** @import {Player} from "../player.js" */
 /** @import {Child} from "../ui/dom.js" */
 import { confetti } from "../ui/confetti.js";
 import { h } from "../ui/dom.js";
-import { counted, icon, named } from "../ui/parts.js";
+import { counted, icon } from "../ui/parts.js";
 import { menuItem, menuItems, offerButtons } from "./offers.js";
-import { podium, ranking } from "./ranking.js";
+import { podium } from "./ranking.js";
 
 /** @param {Wire.GameInfo} [game] */
 export function rules(game) {
@@ -66,25 +66,3 @@ export const podiumSheet = (player, { ceremony, offers }) => ({
     h("div.choices", {}, offerButtons(player, offers)),
   ],
 });
-
-/** @param {Player} player @param {Wire.StandingsScreen} screen */
-export const standingsSheet = (player, { tonight, last_evening, tables, offers }) => ({
-  title: "Standings",
-  key: `standings from ${tonight.rows[0]?.place}`,
-  body: [
-    [h("h3", {}, "Tonight"), ...ranking(tonight)],
-    last_evening && [h("h3", {}, "Last time"), podium(last_evening)],
-    tables.map(table),
-    h("div.choices", {}, offerButtons(player, offers)),
-  ],
-});
-
-/** @param {Wire.Table} table */
-function table({ title, columns, rows }) {
-  const heads = [{ name: "Player" }, ...columns].map(({ name }) => h("th", { scope: "col" }, name));
-  const lines = rows.map(([name, ...values]) => {
-    const cells = values.map((value) => h("td", {}, value));
-    return h("tr", {}, h("th", { scope: "row" }, named(name)), cells);
-  });
-  return h("table.figures", {}, h("caption", {}, title), h("tr", {}, heads), lines);
-}

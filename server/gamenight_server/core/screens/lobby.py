@@ -66,7 +66,8 @@ def _offers(guest: Guest) -> list[Offer]:
             Offer("watch", "Watch by code", Go("", watch=True), "w", place="menu", field=_CODE),
             guest.offer("create", "New room", new_room),
             guest.offer("tournament", "Hold a tournament", new_tournament),
-            guest.offer("standings", "All standings", Open("standings"), key="s"),
+            guest.offer("club", "Standings and history", Open("club"), key="s"),
+            guest.offer("me", "My page", Open("club", topic="member"), key="m"),
         ]
     )
 

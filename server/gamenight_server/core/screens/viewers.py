@@ -1,6 +1,7 @@
 """Keeping each guest's screens up to date, by sending the fields that have changed."""
 
 import logging
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from math import inf
 from typing import Any
@@ -17,11 +18,13 @@ from gamenight_server.core.commands.sender import Sender
 from gamenight_server.core.evening.evening import Evening
 from gamenight_server.core.room.room import Room
 from gamenight_server.core.screens.big import Stage
+from gamenight_server.core.screens.browsing import Browsing, is_history, short_spell
 from gamenight_server.core.screens.form import form_screen
 from gamenight_server.core.screens.guest import Guest
 from gamenight_server.core.screens.lobby import lobby_screen
+from gamenight_server.core.screens.replays import Replays
 from gamenight_server.core.screens.room import room_screen
-from gamenight_server.core.screens.standings import podium_screen, standings_screen
+from gamenight_server.core.screens.standings import podium_screen
 from gamenight_server.core.screens.tournament import tournament_screen
 from gamenight_server.core.world import limits
 from gamenight_server.core.world.sessions import Session
@@ -36,6 +39,7 @@ class _Viewer:
     podium_seen: int
     position: int
     """Where its screens go among the messages of this flush: first, but after a `welcome`."""
+    browsing: Browsing
     place: Room | None = None
     greeted: bool = False
     main: dict[str, int] = field(default_factory=dict)
@@ -51,6 +55,7 @@ class Viewers:
         self._world = evening.lobby.world
         self._viewers: dict[Session, _Viewer] = {}
         self._lasting: dict[Any, Any] = {}
+        self._replays = Replays(self._world)
         self._timed: dict[float, dict[Session, float]] = {}
         """By interval: when each is next drawn, the earliest first."""
 
@@ -59,7 +64,7 @@ class Viewers:
         notices, session = self._world.notices, sender.session
         seen = min(viewing.seen or notices.last_number, notices.last_number)
         position = self._world.outbox.count_for(session)
-        self._viewers[session] = _Viewer(sender, viewing, seen, position)
+        self._viewers[session] = _Viewer(sender, viewing, seen, position, Browsing(self._replays))
         notices.redraw(session)
         notices.send_missed(sender.player, viewing.seen)
         has_missed_nothing = self._world.outbox.count_for(session) == position
@@ -70,6 +75,18 @@ class Viewers:
     def forget(self, session: Session) -> None:
         if self._viewers.pop(session, None):
             self._stop_timer(session)
+
+    def prepare(self, session: Session) -> None:
+        """Call this after an `open`. A costly sheet is drawn now, so that its guest pays for it."""
+        viewer = self._viewers.get(session)
+        if viewer and is_history(viewer.viewing.opened):
+            viewer.browsing.follow(viewer.viewing.opened)
+            guest = Guest.of(viewer.sender, {}, self._lasting)
+            try:
+                viewer.browsing.draw(guest, short_spell(self._world.clock))
+            except Refused:
+                viewer.viewing.opened = None
+                raise
 
     def send_changes(self) -> None:
         """Call this before each flush, once nothing more will change."""
@@ -82,11 +99,12 @@ class Viewers:
             if session in self._viewers:
                 self._start_timer(session, limits.LISTING_INTERVAL_SECONDS, now)
         sessions, notices.outdated = notices.outdated | dict.fromkeys(self._due(now)), {}
+        has_time = short_spell(self._world.clock)
         for session in sessions:
             self._stop_timer(session)
             if (viewer := self._viewers.get(session)) and session.player:
                 try:
-                    self._send(viewer, cache, now)
+                    self._send(viewer, cache, now, has_time)
                 except Exception:  # It must not keep everybody else's moves from being sent.
                     log.exception("A screen could not be drawn.")
 
@@ -107,13 +125,16 @@ class Viewers:
         for sessions in self._timed.values():
             sessions.pop(session, None)
 
-    def _send(self, viewer: _Viewer, cache: dict[Any, Any], now: float) -> None:
+    def _send(
+        self, viewer: _Viewer, cache: dict[Any, Any], now: float, has_time: Callable[[], bool]
+    ) -> None:
         sender, viewing, world = viewer.sender, viewer.viewing, self._world
         guest, room = Guest.of(sender, cache, self._lasting), sender.room
         arrived = room is not viewer.place or not viewer.greeted
         _turn_sheet(viewer, guest)
+        viewing.opened = viewer.browsing.follow(viewing.opened)
         had_sheet = bool(viewer.sheet)
-        main, sheet = _main_screen(viewer, guest), _sheet(viewing, guest)
+        main, sheet = _main_screen(viewer, guest), _sheet(viewer, guest, has_time)
         message = Screens(
             _changes(main, viewer.main),
             _changes(sheet, viewer.sheet) if sheet else None,
@@ -125,6 +146,8 @@ class Viewers:
         if arrived or message.main or message.sheet or had_sheet != bool(sheet):
             world.outbox.insert(sender.session, viewer.position, encode(message))
         viewer.place, viewer.greeted, viewer.position = room, True, 0
+        if viewer.browsing.is_waiting:
+            world.notices.redraw(sender.session)
         if (interval := _interval(guest, viewing.opened)) < inf:
             self._start_timer(sender.session, interval, now)
 
@@ -135,6 +158,7 @@ def _turn_sheet(viewer: _Viewer, guest: Guest) -> None:
     if viewing.opened and viewing.opened.screen == "big":
         return
     if (code := room.code if room else None) != viewing.room:
+        viewer.browsing.leave()
         tournament = left.settings.tournament if left and not room else None
         viewing.room, viewing.opened = code, Open("tournament", tournament) if tournament else None
     is_busy = room is not None and room.is_playing(guest.player)
@@ -150,23 +174,23 @@ def _main_screen(viewer: _Viewer, guest: Guest) -> MainScreen:
     return room_screen(guest, guest.room) if guest.room else lobby_screen(guest)
 
 
-def _sheet(viewing: Viewing, guest: Guest) -> Sheet | None:
+def _sheet(viewer: _Viewer, guest: Guest, has_time: Callable[[], bool]) -> Sheet | None:
     """One that can no longer be shown, such as a form that would be refused, is closed."""
     try:
-        match opened := viewing.opened:
+        match opened := viewer.viewing.opened:
             case Open(screen="lobby"):
                 return lobby_screen(guest)
             case Open(screen="tournament"):
                 id = guest.evening.tournaments.meant_by(guest.player, opened.tournament)
                 return tournament_screen(guest, id, opened.round, opened.page or 1)
-            case Open(screen="standings"):
-                return standings_screen(guest, opened.page or 1)
+            case Open(screen="club" | "replay"):
+                return viewer.browsing.sheet(guest, has_time)
             case Open(screen="podium"):
                 return podium_screen(guest)
             case Open(screen="form"):
                 return form_screen(guest, opened)
     except Refused:
-        viewing.opened = None
+        viewer.viewing.opened = None
     return None
 
 
