@@ -93,7 +93,9 @@ class Attendance:
     def _check_timeouts(self):
         for match, people, moves, turn_seconds, attended in self._matches:
             for move in match.moves[moves:]:
-                if move.withdrew != "timeout":
+                # Nobody sends anything during a wait, so a person's move is one made for them.
+                is_theirs = move.seat in people and not match.has_withdrawn(move.seat)
+                if not (move.withdrew == "timeout" or (move.is_action and is_theirs)):
                     continue
                 assert attended, "a clock ran while nobody was there"
                 if move.seat not in people:
@@ -101,6 +103,8 @@ class Attendance:
                 if self._spent[people[move.seat]] >= ALLOWANCE_SECONDS:
                     self._tally["allowances spent"] += 1
                     continue
+                if move.is_action:
+                    continue  # Its turn may have been shortened by earlier time-outs.
                 thought = self._thought[match.id, move.seat, match.turns[move.seat]]
                 assert thought >= turn_seconds - 0.1, "somebody lost time by being away"
 
