@@ -6,7 +6,6 @@ how they have bet, in this hand and all match, and bluffs those who can fold.
 """
 
 from math import prod
-from random import Random
 from typing import Final, TypeAlias
 
 from gamenight_server.games import BotTurn, Seat
@@ -34,7 +33,9 @@ class _Spot:
         view = self.view = turn.view
         assert view.price is not None
         self.seat, self.level = turn.seat, turn.level
-        self.random = Random(turn.luck.below(2**64, "deals"))
+        self.luck = turn.luck
+        self.roll = turn.luck.below(1000, "mix") / 1000
+        """From 0 to 1. It varies the play, so that a bet does not give the hand away."""
         self.call, self.raises = view.price.call, view.price.raises
         self.rivals = [seat for seat in view.live if seat != turn.seat]
         chips = [stack + bet for stack, bet in zip(view.stacks, view.bets, strict=True)]
@@ -51,7 +52,7 @@ class _Spot:
         self.give_up = FOLD if self.call else CALL
 
     def equity(self, rivals: list[Range]) -> float:
-        return equity(self.view.hole, self.view.board, rivals, DEALS[self.level], self.random)
+        return equity(self.view.hole, self.view.board, rivals, DEALS[self.level], self.luck)
 
     def raise_by(self, *sizes: str) -> Action:
         """The first of these sizes that there is, or everything if that would leave little."""
@@ -105,10 +106,10 @@ def _hard(spot: _Spot) -> Action:
         margin = 0.06 * spot.risk if len(view.board) == 5 or spot.risk == 1 else 0.06
         return CALL if chance > spot.pot_odds + margin and spot.may_stake(spot.call) else FOLD
     if lead > 0.15 + 0.3 * all_fold:
-        is_large = spot.random.random() < lead - all_fold
+        is_large = spot.roll < lead - all_fold
         return spot.raise_by("Pot", "Half pot") if is_large else spot.raise_by("Half pot")
     # A bet of half the pot pays if it wins one time in three. A draw has a second way to win.
-    if all_fold > 1 / 3 and spot.random.random() < 0.25 + chance:
+    if all_fold > 1 / 3 and spot.roll < 0.25 + chance:
         bluff = spot.raise_by("Half pot")
         return bluff if (bluff.to or 0) < spot.depth else CALL
     return CALL

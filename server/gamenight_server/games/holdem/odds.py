@@ -1,12 +1,11 @@
 """What a hold'em hand is worth against the hands that rivals may hold."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
-from itertools import combinations
-from random import Random
+from itertools import combinations, count
 from typing import NamedTuple
 
-from gamenight_server.games import DECK, RANKS
+from gamenight_server.games import DECK, RANKS, Seed
 from gamenight_server.games.holdem.hand import RIVER
 from gamenight_server.games.holdem.ranking import BITS, as_bits, strength
 
@@ -40,37 +39,44 @@ def starting_hands() -> dict[int, float]:
 
 
 def equity(
-    hole: Sequence[str], board: Sequence[str], rivals: Sequence[Range], deals: int, random: Random
+    hole: Sequence[str], board: Sequence[str], rivals: Sequence[Range], deals: int, luck: Seed
 ) -> float:
     """The share of the pot that the hand wins at a showdown, over this many imagined deals."""
     mine, common = as_bits(hole), as_bits(board)
     seen = mine | common
     deck = [card for card in BITS.values() if not card & seen]
     possible = [hand for hand in starting_hands() if not hand & seen]
-    ranges = [_hands_in(rival, possible, common, random) for rival in rivals]
+    draws = count()
+
+    def pick(items: list[int]) -> int:
+        return luck.choice(items, "deal", next(draws))
+
+    ranges = [_hands_in(rival, possible, common, pick) for rival in rivals]
     won = 0.0
     for _ in range(deals):
         holes, dealt = [], seen
         for hands in ranges:
-            hand = random.choice(hands)
+            hand = pick(hands)
             # A narrow range may have no hand left, so a clash is settled from all hands.
             while hand & dealt:
-                hand = random.choice(possible)
+                hand = pick(possible)
             holes.append(hand)
             dealt |= hand
         whole = common
         while whole.bit_count() < RIVER:
-            whole |= random.choice(deck) & ~dealt
+            whole |= pick(deck) & ~dealt
         own, others = strength(mine | whole), [strength(hand | whole) for hand in holes]
         if own >= max(others):
             won += 1 / (1 + others.count(own))
     return won / deals
 
 
-def _hands_in(rival: Range, possible: list[int], board: int, random: Random) -> list[int]:
+def _hands_in(
+    rival: Range, possible: list[int], board: int, pick: Callable[[list[int]], int]
+) -> list[int]:
     hands = possible[: max(1, round(rival.preflop * len(possible)))]
     if rival.postflop == 1:
         return hands
     made = sorted(hands, key=lambda hand: strength(hand | board), reverse=True)
     made = made[: max(1, round(rival.postflop * len(hands)))]
-    return made + random.choices(hands, k=round(BLUFFS_PER_VALUE_HAND * len(made)))
+    return made + [pick(hands) for _ in range(round(BLUFFS_PER_VALUE_HAND * len(made)))]
