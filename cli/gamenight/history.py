@@ -56,7 +56,7 @@ def _summary(club: Club) -> Iterator[str]:
     yield f"{title}\n{_first_rows(('#', 'Member', 'Won', 'Drawn', 'Lost', 'Points'), points)}"
     evenings = [
         (
-            date_in_words(each.about.began_at) + ("" if each.about.over else ", so far"),
+            date_in_words(each.about.began_at),
             len(each.rows),
             _first_names([f"{row.name} {row.points}" for row in each.podium]),
         )

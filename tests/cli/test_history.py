@@ -34,7 +34,7 @@ def written(tmp_path, kind):
 def test_the_json_has_the_evenings_oldest_first_and_adds_them_up(party, tmp_path):
     found = json.loads(written(tmp_path, "json"))
     first, tonight = found["evenings"]
-    assert (first["rows"][0]["name"], first["over"]) == ("=1+1", True)
+    assert first["rows"][0]["name"] == "=1+1"
     assert tonight["rows"] == to_builtins(party.scoreboard().rows)
     season = [(row["name"], row["points"]) for row in found["season"]["rows"]]
     assert season == [("Zoë", 600), ("=1+1", 300), ("<b>Cy</b>", 0)]

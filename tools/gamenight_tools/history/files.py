@@ -17,8 +17,7 @@ def as_json(club: Club) -> str:
     document = {
         "evenings": [
             _about(each)
-            | {"rule": each.about.rule, "over": each.about.over}
-            | {"rows": each.rows, "tournaments": each.tournaments}
+            | {"rule": each.about.rule, "rows": each.rows, "tournaments": each.tournaments}
             for each in club.evenings
         ],
         "season": _season(club.seasons[-1]),

@@ -38,10 +38,14 @@ class ClubSheet(_HistorySheet):
     shown: ClubScreen
     _title = ""
     _cursor = 0
-    """It counts the rows that lead somewhere."""
+    """It counts the rows that lead somewhere, and then the lines under the last."""
 
     def _ways(self) -> list[Offer]:
         return [row.offer for table in self.shown.tables for row in table.rows if row.offer]
+
+    @property
+    def _picked(self) -> int:
+        return min(self._cursor, len(self._ways()) - 1)
 
     def draw(self) -> None:
         if self._title != self.shown.title:
@@ -100,7 +104,7 @@ class ClubSheet(_HistorySheet):
                 (row.label, "bold $text-accent" if row.own else ""),
                 (f"  {row.note}", MUTED),
             )
-            picked = bool(row.offer) and len(places) == self._cursor
+            picked = bool(row.offer) and len(places) == self._picked
             line = menu_line(
                 spread(label, aligned(row.figures), columns - 2), columns, picked=picked
             )
@@ -122,7 +126,8 @@ class ClubSheet(_HistorySheet):
             *(Key(tab.key, partial(take, tab)) for tab in self.shown.tabs),
             *(Key(f"row:{n}", partial(take, way), once=True) for n, way in enumerate(ways)),
         ]
-        for way in ways[self._cursor : self._cursor + 1]:
+        if ways:
+            way = ways[self._picked]
             keys.append(Key("enter", partial(take, way), way.label.lower(), once=True))
         return keys + self.answers()
 

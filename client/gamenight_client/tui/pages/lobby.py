@@ -136,7 +136,7 @@ class LobbyPage(Page):
         return self._menu(lines, columns, rows) or [advice]
 
     def _paint_scoreboard(self, columns: int, rows: int) -> list[Content]:
-        lines = scoreboard(self.shown.tonight, columns, rows, self.shown.last_evening)
+        lines = scoreboard(self.shown.tonight, columns, max(rows - 1, 1), self.shown.last_evening)
         ways = [("s", "S standings"), ("m", "M my page")]
         more = Content("  ").join(pressing(key, Content.styled(text, MUTED)) for key, text in ways)
         return [*lines, *[BLANK] * (rows - len(lines) - 1), more][:rows]

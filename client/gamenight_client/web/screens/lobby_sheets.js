@@ -5,7 +5,7 @@
 import { confetti } from "../ui/confetti.js";
 import { h } from "../ui/dom.js";
 import { counted, icon } from "../ui/parts.js";
-import { menuItem, menuItems, offerButtons } from "./offers.js";
+import { menuItem, menuItems, offerButtons, only } from "./offers.js";
 import { podium } from "./ranking.js";
 
 /** @param {Wire.GameInfo} [game] */
@@ -23,11 +23,13 @@ export function rulesSheet({ model }, answers) {
 
 /** The lobby's menu. @param {Player} player */
 export function accountSheet(player) {
-  const offers = player.model.main?.offers.filter(({ place }) => place === "menu") ?? [];
+  const all = player.model.main?.offers ?? [];
+  const offers = all.filter(({ place }) => place === "menu");
   const rename = () => {
     player.signIn.atDoor = true;
   };
   const body = [
+    menuItems(player, only(all, "me", "club")),
     menuItem(player, "swap", "Change name", rename),
     soundItem(player),
     moveItem(player),

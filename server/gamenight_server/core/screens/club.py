@@ -118,7 +118,8 @@ def _evening(guest: Guest, number: int, page: Page) -> _Topic:
         shown.append(_in_brief(lambda few: tables.tournaments(guest, number, few), the_rest))
     rule = _EARLIER_RULE if kept and kept.rule == 1 else RULE
     if number == guest.evening.scoreboard.evening:
-        return _Topic("Tonight", shown, rule, None if shown[0].rows else last_evening(guest))
+        last = None if shown[0].rows else last_evening(guest)
+        return _Topic("Tonight", shown, rule, last and replace(last, title="Last time"))
     if kept is None:
         return _Topic("No such evening", ())
     podium = _podium(guest, "the evening", kept.podium)

@@ -61,6 +61,7 @@ def replay_screen(
 
 
 def _news(before: Scene, scene: Scene) -> Sequence[str]:
+    """The result comes first, since a phone shows only a few lines."""
     told = {each.number for each in before.news or () if isinstance(each, News)}
     fresh = [e.text for e in scene.news or () if isinstance(e, News) and e.number not in told]
-    return list(dict.fromkeys(filter(None, [*fresh, scene.headline, *(scene.summary or ())])))
+    return list(dict.fromkeys(filter(None, [scene.headline, *fresh, *(scene.summary or ())])))

@@ -133,10 +133,10 @@ class Replays:
         self._replays: dict[int, Replay] = {}
 
     def of(self, summary: MatchSummary, has_time: Callable[[], bool]) -> Replay | None:
-        """Loaded as far as the time allows. None while too many others are being loaded."""
+        """Loaded as far as the time allows. None if it has to wait for others first."""
         now, replay = self._world.clock(), self._replays.pop(summary.match, None)
         if replay is None or list(replay.players) != list(summary.players):  # as after `forget`
-            if not self._make_room(now):
+            if not (has_time() and self._make_room(now)):
                 return None
             replay = self._begin(summary)
         replay.asked_at = now

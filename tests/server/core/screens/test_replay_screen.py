@@ -1,3 +1,4 @@
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -7,8 +8,11 @@ from gamenight_protocol.codec import encode
 from gamenight_protocol.messages import State
 from gamenight_server.catalog import BUILT_IN
 from gamenight_server.core.screens import replays
+from gamenight_server.plugins import load_games
 from tests.support.guests import GuestPeer, Guests
 from tests.support.party_play import seated
+
+ROOT = Path(__file__).parents[4]
 
 
 def play_out(party, most_moves=None):
@@ -55,6 +59,13 @@ def test_a_replay_begins_and_ends_as_the_match_did(game, monkeypatch):
     viewer.take("last")
     assert viewer.sheet.scene["table"] == as_text(last(State).scene["table"])
     assert last(State).scene["headline"] in viewer.sheet.news
+
+
+def test_a_loaded_plug_in_is_replayed_move_by_move():
+    party = seated("tictactoe", 2, games=load_games([ROOT / "examples" / "tictactoe.py"]))
+    sheets = all_steps(replayed(party, play_out(party)))
+    assert len(sheets) == 1 + sum(guest.last(State).turn for guest in party)
+    assert all(sheet.news for sheet in sheets[1:])
 
 
 def test_without_a_seat_it_shows_what_a_spectator_saw():
