@@ -48,7 +48,7 @@ def within_limits(file: Path, say: Callable[[str], None], seconds: float) -> Ite
             reply = process.choose(encode(state), len(state.legal), None, seconds)
         if isinstance(reply, Failure):
             raise StrategyFailed(_describe(f"The strategy in {file} made no move.", reply), state)
-        return state.legal[reply.choice]
+        return state.legal[reply.choice] if reply.unlisted is None else reply.unlisted
 
     submission = read_alone(file)
     if submission.program is None:

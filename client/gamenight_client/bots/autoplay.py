@@ -20,7 +20,7 @@ QUIET_SECONDS: Final = 5
 _REMOVED: Final = "You were removed from room {}."
 
 Choose: TypeAlias = Callable[[State], Any]
-"""Returns one of the legal moves, or raises `StrategyFailed`."""
+"""Returns a move, or raises `StrategyFailed`."""
 
 
 @dataclass

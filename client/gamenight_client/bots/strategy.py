@@ -15,6 +15,7 @@ from gamenight_protocol.codec import as_sent, decode_message, encode
 from gamenight_protocol.errors import GamenightError
 from gamenight_protocol.files.paths import resolved
 from gamenight_protocol.files.reading import PYTHON_FILE, read_bytes
+from gamenight_protocol.limits import MAX_COMMAND_BYTES
 from gamenight_protocol.messages import State
 from gamenight_protocol.modules import NotUtf8, run_as_module
 from gamenight_protocol.text import excerpt, printable
@@ -51,7 +52,7 @@ class Strategy:
         return cls(file, _function_in(_run(file), file))
 
     def choose(self, state: State) -> Any:
-        """One of `state.legal`. Raises `StrategyFailed`."""
+        """One of `state.legal`, or another map for the game to judge. Raises `StrategyFailed`."""
         # It gets a copy, so that sorting or popping what it is given changes nothing here.
         copy = cast(State, decode_message(encode(state)))
         try:
@@ -60,9 +61,11 @@ class Strategy:
             cause = f"The strategy in {self.file} raised an exception.\n{_trace(error)}"
             raise StrategyFailed(cause, state) from error
         with suppress(TypeError, ValueError, OverflowError, RecursionError):
-            return state.legal[
-                state.legal.index(action if action in state.legal else as_sent(action))
-            ]
+            sent = action if action in state.legal else as_sent(action)
+            if sent in state.legal:
+                return state.legal[state.legal.index(sent)]
+            if isinstance(sent, dict) and len(encode(sent)) <= MAX_COMMAND_BYTES:
+                return sent
         raise IllegalMove(self.file, action, state)
 
 

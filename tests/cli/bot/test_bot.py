@@ -96,6 +96,16 @@ async def test_two_bots_find_each_other_and_the_first_says_that_it_waits(server,
     assert not server.hub.lobby.rooms
 
 
+@pytest.mark.parametrize("limits", [[], ["--move-seconds=20"]])
+def test_a_strategy_may_bet_an_amount_that_legal_does_not_list(file, limits):
+    bet = {"move": "bet", "chips": 13}
+    mine = file(f"def choose(s): return {bet} if s.view['phase'] == 'bet' else s.legal[1]")
+    printed = bot(
+        mine, "--game=casino-blackjack", "--option=hands=1", "--matches=1", "--seed=1", *limits
+    )
+    assert re.search(r"mine (987|1013|1019)\)", printed)
+
+
 async def test_an_illegal_move_shows_the_view_and_frees_the_table(server, connect, file):
     ann = await connect("Ann")
     room = await ann.create("connect4", options={"first": "black"})
@@ -103,7 +113,7 @@ async def test_an_illegal_move_shows_the_view_and_frees_the_table(server, connec
     mine = file("def choose(state): return {'column': 7}")
     process = await python("-m", "gamenight", "bot", mine, server.address, "--room", room.room)
     printed = await output_of(process, exit_code=1)
-    assert "returned {'column': 7}, which is not a legal move" in printed
+    assert "The server refused {'column': 7}: " in printed
     assert "'turns_left': 42" in printed
     final = await anext(event async for event in ann if isinstance(event, State) and event.result)
     assert list(final.result.outcomes) == ["win", "loss"]

@@ -18,6 +18,20 @@ def test_a_failure_forfeits_its_own_match_and_no_other(play, tmp_path):
         assert standing.tally["win"]
 
 
+def test_the_game_judges_a_move_that_legal_does_not_list(play, tmp_path):
+    source = """def choose(state):
+    raises = [*state.view["price"]["raises"].values()]
+    if len(raises) > 1 and not state.turn:
+        return {"move": "raise", "to": raises[0] + %d}
+    return state.legal[-1]
+"""
+    standings = by_name(play(tmp_path, {"odd": source % 7, "low": source % -1}, game="holdem"))
+    assert not standings["odd"].forfeits
+    told = str(standings["low"].first_failure.failure)
+    assert told.startswith("low.py, line 4: It returned {'move': 'raise', 'to': ")
+    assert "The least that you can make it is" in told
+
+
 def test_a_forfeit_is_the_rivals_win_though_withdrawing_is_passing_and_the_rival_is_over(
     play, tmp_path
 ):

@@ -3,15 +3,20 @@
 import time
 from typing import Any, NamedTuple
 
+from gamenight_protocol.codec import encode
+from gamenight_protocol.errors import Refused
+from gamenight_protocol.limits import MAX_COMMAND_BYTES
 from gamenight_protocol.terms import Seat
+from gamenight_protocol.text import excerpt, printable
 from gamenight_server.bots.strategy import Strategy
 from gamenight_server.bots.worker import Worker, decide
 from gamenight_server.core.match.match import Match
 from gamenight_server.games.guard import BrokenRules
+from gamenight_server.games.open_moves import Illegal
 from gamenight_server.games.steps import permitted
 from gamenight_tools.arena.contest import Contest
 from gamenight_tools.arena.entrants import Entrant
-from gamenight_tools.arena.isolation.messages import Failure
+from gamenight_tools.arena.isolation.messages import Done, Failure
 from gamenight_tools.arena.isolation.scratch import Program
 from gamenight_tools.arena.isolation.supervisor import StrategyProcess, Supervisor
 
@@ -19,11 +24,28 @@ from gamenight_tools.arena.isolation.supervisor import StrategyProcess, Supervis
 class Choice(NamedTuple):
     action: Any
     seconds: float
+    is_listed: bool = True
 
 
 def has_moved(match: Match, seat: Seat) -> bool:
     """`turn` does not tell, since it rises at a deadline too."""
     return any(move.seat == seat and move.is_action for move in match.moves)
+
+
+def _judged(match: Match, seat: Seat, reply: Done) -> Choice | Failure:
+    """Ask the game about a move that `legal` does not list, as a server would."""
+    try:
+        if len(encode(reply.unlisted)) > MAX_COMMAND_BYTES:
+            raise Illegal("It is too long.")
+        action = match.spec.read_action(reply.unlisted)
+        if action not in match.legal[seat].actions:
+            action = match.rules.open_move(match.view_of(seat), action)
+    except (Illegal, Refused) as refusal:
+        move, why = excerpt(repr(reply.unlisted)), printable(str(refusal))
+        return Failure(
+            "illegal", f"It returned {move}, which is not a legal move. {why}", reply.trace
+        )
+    return Choice(action, reply.seconds, is_listed=False)
 
 
 class FilePlayer:
@@ -48,7 +70,12 @@ class FilePlayer:
         state, legal = match.state_for(seat, seconds), match.legal[seat].actions
         reply = failure or self._process.choose(state, len(legal), seed, seconds)
         if not isinstance(reply, Failure):
-            return Choice(legal[reply.choice], reply.seconds)
+            is_listed = reply.unlisted is None
+            return (
+                Choice(legal[reply.choice], reply.seconds)
+                if is_listed
+                else _judged(match, seat, reply)
+            )
         if not self._process.alive:
             self.close()
         return reply

@@ -115,14 +115,18 @@ class Referee:
         if self._stopped:
             raise Closed
         choice, notes = self._players[seat].choose(match, seat, deal), self.sheet.notes[seat]
-        if isinstance(choice, Failure):
-            if notes.first_failure is None:
-                state = decode_message(match.state_for(seat, self._contest.move_seconds))
-                notes.first_failure = FailedMove(choice, cast(State, state))
-            return choice
-        notes.seconds.append(choice.seconds)
-        _play(match, seat, choice.action)
-        return None
+        if not isinstance(choice, Failure):
+            notes.seconds.append(choice.seconds)
+            before = None if choice.is_listed else encode(match.view_of(seat))
+            _play(match, seat, choice.action)
+            if before is None or seat not in match.to_act or before != encode(match.view_of(seat)):
+                return None
+            # Or else a loser could offer a draw over and over, until the match is stopped as one.
+            choice = Failure("illegal", "It made a move that changed nothing.")
+        if notes.first_failure is None:
+            state = decode_message(match.state_for(seat, self._contest.move_seconds))
+            notes.first_failure = FailedMove(choice, cast(State, state))
+        return choice
 
     def _judge(
         self, match: Match, seat: Seat, forfeits: dict[Seat, Cause], cut_short: bool

@@ -8,14 +8,14 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 from types import FrameType
-from typing import Final, NoReturn, cast
+from typing import Any, Final, NoReturn, cast
 
 from gamenight_client.bots.strategy import Strategy
 from gamenight_protocol.codec import decode_message
 from gamenight_protocol.messages import State
 from gamenight_protocol.processes import claim_pipes
 from gamenight_tools.arena.isolation import messages, pools
-from gamenight_tools.arena.isolation.failures import failure_of, trace_of
+from gamenight_tools.arena.isolation.failures import failure_of, return_of, trace_of
 from gamenight_tools.arena.isolation.messages import (
     Busy,
     Choose,
@@ -79,11 +79,14 @@ class _Child:
         started = time.perf_counter()
         try:
             choice = self._choose(request) if isinstance(request, Choose) else self._load()
+            seconds = time.perf_counter() - started
+            if isinstance(choice, dict):
+                return Done(0, seconds, choice, return_of(self._call, self._file))
+            return Done(choice, seconds)
         except BaseException as error:
             return failure_of(error, self._file, self._call)
         finally:
             self._call = None  # This frees the strategy's local variables.
-        return Done(choice, time.perf_counter() - started)
 
     def _load(self) -> int:
         sys.argv = [self._file.name]
@@ -91,9 +94,10 @@ class _Child:
         self._strategy = Strategy(loaded.file, self._capturing_frame(loaded.function))
         return 0
 
-    def _choose(self, request: Choose) -> int:
+    def _choose(self, request: Choose) -> int | dict[Any, Any]:
         state = cast(State, decode_message(request.state))
-        return state.legal.index(self._strategy.choose(state))
+        action = self._strategy.choose(state)
+        return state.legal.index(action) if action in state.legal else dict(action)
 
     def _capturing_frame(self, function: Callable[[State], object]) -> Callable[[State], object]:
         """Keep the frame of each call, which tells the line that returned an illegal move."""

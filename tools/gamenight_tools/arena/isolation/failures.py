@@ -3,7 +3,7 @@
 import linecache
 import re
 import traceback
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 from pathlib import Path
 from types import FrameType
@@ -28,8 +28,7 @@ def failure_of(error: BaseException, file: Path, call: FrameType | None) -> Fail
     if isinstance(error, GamenightError) and error.__cause__:
         error = error.__cause__
     elif isinstance(error, IllegalMove):
-        returned = _places([(call, call.f_lineno)] if call else [])
-        return Failure("illegal", f"It {error.description}.", _own_lines(returned, file))
+        return Failure("illegal", f"It {error.description}.", return_of(call, file))
     elif isinstance(error, GamenightError):
         return Failure("load", printable(str(error)))
     places = _places(traceback.walk_tb(error.__traceback__))
@@ -50,23 +49,33 @@ def failure_of(error: BaseException, file: Path, call: FrameType | None) -> Fail
 
 def as_text(failure: Failure, scratch: Path) -> Failure:
     """Make a failure fit to show. The strategy may have written every word of it."""
-
-    def plain(text: str) -> str:
-        # The folder's name is random, and the same seed must give the same report.
-        text = text.replace(str(scratch), "~")
-        return printable(shortened(text, MAX_MESSAGE_CHARACTERS))
-
-    trace = failure.trace[-MAX_TRACE_LINES:]
     return Failure(
         "exception" if failure.cause == "retired" else failure.cause,
-        plain(failure.message),
-        tuple(Line(plain(line.file), line.number, plain(line.source)) for line in trace),
+        _plain(failure.message, scratch),
+        lines_as_text(failure.trace, scratch),
+    )
+
+
+def lines_as_text(trace: Sequence[Line], scratch: Path) -> tuple[Line, ...]:
+    return tuple(
+        Line(_plain(line.file, scratch), line.number, _plain(line.source, scratch))
+        for line in trace[-MAX_TRACE_LINES:]
     )
 
 
 def trace_of(frame: FrameType, file: Path) -> tuple[Line, ...]:
     """Return the lines at which a running strategy is."""
     return _own_lines(reversed(_places(traceback.walk_stack(frame))), file)
+
+
+def return_of(call: FrameType | None, file: Path) -> tuple[Line, ...]:
+    """Return the line at which a call of the strategy's function has ended."""
+    return _own_lines(_places([(call, call.f_lineno)] if call else []), file)
+
+
+def _plain(text: str, scratch: Path) -> str:
+    # The folder's name is random, and the same seed must give the same report.
+    return printable(shortened(text.replace(str(scratch), "~"), MAX_MESSAGE_CHARACTERS))
 
 
 def _places(frames: Iterable[tuple[FrameType, int | None]]) -> list[_Place]:

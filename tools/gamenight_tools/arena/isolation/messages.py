@@ -1,7 +1,7 @@
 """What the arena and a strategy's process say to each other. Nothing is ever unpickled."""
 
 from collections.abc import Callable
-from typing import IO, Annotated, Final, Literal, TypeAlias, TypeVar
+from typing import IO, Annotated, Any, Final, Literal, TypeAlias, TypeVar
 
 from msgspec import DecodeError, Meta, Struct
 from msgspec.msgpack import Decoder
@@ -68,6 +68,10 @@ class Done(Struct, tag=True):
     choice: Annotated[int, Meta(ge=0)]
     """This is an index into the legal moves, or 0 in answer to `Load`."""
     seconds: Annotated[float, Meta(ge=0, le=10**6)]
+    unlisted: dict[Any, Any] | None = None
+    """A move that is not among the legal ones, in place of `choice`. The game may accept it."""
+    trace: tuple[Line, ...] = ()
+    """The line that returned an unlisted move."""
 
 
 Request: TypeAlias = Load | Choose

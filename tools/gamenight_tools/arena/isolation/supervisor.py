@@ -12,11 +12,12 @@ from contextlib import suppress
 from typing import Final, NamedTuple, Self
 
 import psutil
+from msgspec.structs import replace
 
 from gamenight_protocol.errors import GamenightError
 from gamenight_tools.arena.isolation import messages, usage
 from gamenight_tools.arena.isolation.confinement import Confinement
-from gamenight_tools.arena.isolation.failures import as_text
+from gamenight_tools.arena.isolation.failures import as_text, lines_as_text
 from gamenight_tools.arena.isolation.launcher import Forker, Launched, Spawner, kill_with_children
 from gamenight_tools.arena.isolation.messages import (
     Busy,
@@ -176,11 +177,11 @@ class StrategyProcess:
             messages.send(self._launched.requests, request)
             while reply := messages.receive(self._launched.replies, messages.as_reply):
                 if isinstance(reply, Busy):
-                    self.trace = as_text(Failure("timeout", "", reply.trace), folder).trace
+                    self.trace = lines_as_text(reply.trace, folder)
                 elif isinstance(reply, Failure):
                     return as_text(reply, folder)
                 elif isinstance(reply, Done):
-                    return reply
+                    return replace(reply, trace=lines_as_text(reply.trace, folder))
         return _EXITED
 
 
