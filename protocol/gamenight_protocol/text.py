@@ -53,6 +53,8 @@ def shortened(text: str, most_characters: int) -> str:
 
 def visible_form(name: str) -> str:
     """The name without what is invisible, and with one spelling for each letter."""
+    if name.isascii():
+        return printable(name)
     visible = "".join(c for c in printable(name) if c not in _JOINERS and c not in _VARIANT_PICKERS)
     return " ".join(unicodedata.normalize("NFKC", visible).split())
 

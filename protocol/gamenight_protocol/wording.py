@@ -12,7 +12,7 @@ T = TypeVar("T")
 
 def listed(items: Iterable[object], last: str = "and") -> str:
     """As in "Manny, Moe and Jack"."""
-    *others, final = [str(item) for item in items] or ["nobody"]
+    *others, final = [*map(str, items)] or ["nobody"]
     return f"{', '.join(others)} {last} {final}" if others else final
 
 

@@ -1,6 +1,7 @@
 """Playing cards. States and views spell one as its rank and suit: `"AS"`, `"TD"`, `"7H"`."""
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import Final
 
 from gamenight_protocol.scenes.scene import Card, Suit
@@ -14,11 +15,13 @@ DECK: Final = tuple(rank + suit for suit in SUITS for rank in RANKS)
 _RANK_NAMES: Final = {"T": "10", "J": "jack", "Q": "queen", "K": "king", "A": "ace"}
 
 
+@lru_cache(2 * len(DECK))
 def card_picture(card: str, *, secret: bool = False) -> Card:
     """The card as a piece of a scene. `secret` marks one that only this viewer sees."""
     return Card(card[0].replace("T", "10"), SUITS[card[1]], secret=secret)
 
 
+@lru_cache(len(DECK))
 def card_in_words(card: str) -> str:
     """The card as it is named in a sentence: "the queen of spades"."""
     return f"the {_RANK_NAMES.get(card[0], card[0])} of {SUITS[card[1]]}"

@@ -65,11 +65,13 @@ def checked(scene: object, legal: Sequence[Any], is_open: IsOpen = lambda _: Fal
 
 def completed(scene: Scene, picking_keys: tuple[str, ...] = ()) -> Scene:
     """With a number for each piece of news, and words and a key for each choice."""
-    choices = scene.choices
-    if choices or picking_keys:
-        encoded = msgspec.msgpack.encode(choices)
+    if scene.choices or picking_keys:
+        encoded = msgspec.msgpack.encode(scene.choices)
         choices = _with_words_and_keys(encoded, picking_keys, scene.form is not None)
-    return replace(scene, news=scene.news and _numbered(scene.news), choices=choices)
+        scene = replace(scene, choices=choices)
+    if (news := scene.news) and (len(news) > MAX_NEWS or str in map(type, news)):
+        scene = replace(scene, news=_numbered(news))
+    return scene
 
 
 def _picks_in(scene: Scene) -> list[Piece]:

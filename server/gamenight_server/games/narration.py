@@ -1,7 +1,7 @@
 """Filling in the words that a scene leaves out, so that no client has to work them out."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 from msgspec.structs import replace
 
@@ -44,25 +44,15 @@ class Narrator:
 
     def narrate(self, scene: Scene, view: Any, facts: Facts[Any], aborted: str | None) -> Scene:
         """The scene with its status, news, headline and summary all filled in."""
-        scene = replace(scene, status=scene.status or _status(scene))
+        if not scene.status:
+            scene = replace(scene, status=_status(scene))
         if scene.news is None and aborted is None:
             self._note_changes(scene, view, facts)
-        news = [each for each in scene.news or self._news if isinstance(each, News)]
+        news = cast("Sequence[News]", scene.news or self._news)  # `completed` has numbered it
         headline = _headline(scene, facts, aborted)
-        said = " ".join([headline, *(each.text for each in news)])
-        # A game's own news is numbered from 0 up, so these numbers cannot clash with it.
-        withdrawals = [
-            News(-1 - seat, f"{facts.names[seat]} {why}.")
-            for seat, why in facts.withdrawn.items()
-            if f"{facts.names[seat]} {why}" not in said
-        ]
-        summary = [*_summary(scene, facts), *(each.text for each in withdrawals)]
-        return replace(
-            scene,
-            news=news + withdrawals,
-            headline=headline,
-            summary=summary if facts.outcomes else (),
-        )
+        withdrawals = _untold_withdrawals(facts, headline, news) if facts.withdrawn else []
+        summary = _summary(scene, facts, withdrawals) if facts.outcomes else ()
+        return replace(scene, news=[*news, *withdrawals], headline=headline, summary=summary)
 
     def _note_changes(self, scene: Scene, view: Any, facts: Facts[Any]) -> None:
         """For a scene without news: say who has moved, and what now reads differently."""
@@ -103,11 +93,24 @@ def _headline(scene: Scene, facts: Facts[Any], aborted: str | None) -> str:
     return f"It is a draw for {listed(level)}." if level else "Nobody wins."
 
 
-def _summary(scene: Scene, facts: Facts[Any]) -> list[str]:
-    if scene.summary is not None:
-        return list(scene.summary)
-    finishes = zip(facts.names, facts.outcomes, facts.scores, strict=False)
-    return [f"{name}: {outcome}, with a score of {score}." for name, outcome, score in finishes]
+def _untold_withdrawals(facts: Facts[Any], headline: str, news: Sequence[News]) -> list[News]:
+    said = " ".join([headline, *(each.text for each in news)])
+    # A game's own news is numbered from 0 up, so these numbers cannot clash with it.
+    return [
+        News(-1 - seat, f"{facts.names[seat]} {why}.")
+        for seat, why in facts.withdrawn.items()
+        if f"{facts.names[seat]} {why}" not in said
+    ]
+
+
+def _summary(scene: Scene, facts: Facts[Any], withdrawals: Sequence[News]) -> list[str]:
+    lines = scene.summary
+    if lines is None:
+        finishes = zip(facts.names, facts.outcomes, facts.scores, strict=False)
+        lines = [
+            f"{name}: {outcome}, with a score of {score}." for name, outcome, score in finishes
+        ]
+    return [*lines, *(each.text for each in withdrawals)]
 
 
 def _changed_cells(before: Scene, after: Scene) -> list[str]:

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 from operator import call
-from typing import Any
+from typing import Any, TypeVar, cast
 
+from msgspec import Raw
 from msgspec.structs import replace
 
+from gamenight_protocol.codec import encode
 from gamenight_protocol.errors import GamenightError
 from gamenight_protocol.scenes.scene import Scene
 from gamenight_server.games.checked_scene import BadScene, checked, completed
@@ -14,7 +16,14 @@ from gamenight_server.games.facts import Facts
 from gamenight_server.games.guard import Guard
 from gamenight_server.games.rules import AnyRules, is_built_in
 
+T = TypeVar("T")
+
 _FAULT_HINT = "This game's own drawing failed; `gamenight check` tells its author why."
+
+
+def pre_encoded(part: T) -> T:
+    """A part that a built-in game puts in many scenes. It can only be sent, and no longer read."""
+    return cast(T, Raw(encode(part)))
 
 
 def own_scene(rules: AnyRules, view: Any, facts: Facts[Any]) -> Scene | None:

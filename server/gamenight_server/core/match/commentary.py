@@ -3,7 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from gamenight_protocol.codec import encode
 from gamenight_protocol.scenes.scene import Scene
@@ -15,9 +16,10 @@ from gamenight_server.games.narration import Narrator
 from gamenight_server.games.rules import defines
 
 _VERDICTS: dict[Outcome, str] = {"win": "You win!", "loss": "You lose", "draw": "A draw"}
+_VERDICT_AFTER_A_NAME = re.compile(r"( \(.*?\))? (wins|loses)(?=[,.:!]| with | by | on )")
 
 
-class TurnTimer(NamedTuple):
+class TurnTimer(Struct, frozen=True, gc=False):
     seconds_left: float | None
     seconds: float
     allowance: float
@@ -35,12 +37,13 @@ class Commentary:
 
     def scene(self, seat: Seat | None) -> Scene:
         match = self._match
-        position, scene = self._scenes.get(seat, (None, None))
-        if scene is None or position != match.revision_for(seat):
+        revision = match.revision_for(seat)
+        drawn_at, scene = self._scenes.get(seat, (None, None))
+        if scene is None or drawn_at != revision:
             facts, aborted = match.facts_for(seat), match.result.aborted if match.result else None
             narrator = self._narrators[seat]
             scene = narrator.narrate(match.scene_for(facts), match.view_of(seat), facts, aborted)
-            self._scenes[seat] = (match.revision_for(seat), scene)
+            self._scenes[seat] = (revision, scene)
         return scene
 
     def forget_news(self) -> None:
@@ -53,9 +56,9 @@ class Commentary:
         return len(self._match.turns) == 1 and self.scene(seat).rapid
 
     def state(self, seat: Seat | None, timer: TurnTimer, *, view: bool) -> bytes:
-        banner = self.result(seat) or self._turn(seat, timer)
-        state = self._match.state(seat, timer.seconds_left, self.scene(seat), banner, view=view)
-        return encode(state)
+        scene = self.scene(seat)
+        banner = self.result(seat) or self._turn(seat, timer, scene.banner)
+        return encode(self._match.state(seat, timer.seconds_left, scene, banner, view=view))
 
     def result(self, seat: Seat | None) -> Banner | None:
         if (result := self._match.result) is None:
@@ -73,9 +76,9 @@ class Commentary:
             return Banner("over", f"Place {result.places[seat]} of {len(result.places)}", how)
         return Banner("win" if outcome == "win" else "over", _VERDICTS[outcome], how)
 
-    def _turn(self, seat: Seat | None, timer: TurnTimer) -> Banner:
+    def _turn(self, seat: Seat | None, timer: TurnTimer, title: str) -> Banner:
         match, left = self._match, timer.seconds_left
-        own, title = seat in match.legal, self.scene(seat).banner
+        own = seat in match.legal
         if deadline := match.deadline:
             whoever = ", whoever has moved" if own else ""
             text = deadline.text or f"Then the game goes on{whoever}."
@@ -105,6 +108,5 @@ class Commentary:
 
 def _how(player: str, headline: str) -> str:
     """What the headline adds to the verdict. Of "Ann wins with 20." that is "With 20."."""
-    verdict = rf"{re.escape(player)}( \(.*?\))? (wins|loses)"
-    opening = re.match(rf"{verdict}(?=[,.:!]| with | by | on )", headline)
+    opening = headline.startswith(player) and _VERDICT_AFTER_A_NAME.match(headline, len(player))
     return capitalised(headline[opening.end() :].lstrip(" ,.:!")) if opening else headline

@@ -1,18 +1,21 @@
 """Connect 4 on the table: a grid into which discs drop."""
 
-from functools import cache
-
-from msgspec.structs import replace
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from operator import getitem
+from typing import Literal, TypeAlias
 
 from gamenight_protocol.games.connect4 import COLOURS, COLUMNS, ROWS, Action, View
+from gamenight_protocol.records import Move
 from gamenight_protocol.wording import counted
 from gamenight_server.games import Cell, Facts, Figure, Grid, News, Scene, Seat, Text
+from gamenight_server.games.scenes import pre_encoded
 
 MOVES_TOLD = 6
 
-_HOLE = Cell()
-_CHIPS = (Cell(colour="red"), Cell(colour="black"))
-_RED, _BLACK = _CHIPS
+Emphasis: TypeAlias = Literal["last", "win"] | None
+
+_HOLE, _RED, _BLACK = Cell(), Cell(colour="red"), Cell(colour="black")
 _DROPS = [
     [f" drops a chip in column {column + 1}, row {ROWS - height}." for height in range(ROWS)]
     for column in range(COLUMNS)
@@ -22,59 +25,76 @@ COVER = Grid([[_HOLE, _HOLE, _RED], [_HOLE, _RED, _BLACK], [_RED, _BLACK, _BLACK
 
 
 def scene(view: View, facts: Facts[Action]) -> Scene:
-    own = "" if facts.seat is None else f"You are {COLOURS[facts.seat]}. "
-    left = view.turns_left
-    status = f"{own}{left} of {ROWS * COLUMNS} turns {'is' if left == 1 else 'are'} left."
-    return Scene(
-        [_grid(view, facts)],
-        _legend(view, facts),
-        status=[status],
-        hint=status,
-        news=_news(view, facts),
-        headline=_headline(view, facts) if facts.outcomes else "",
-        summary=[],
-    )
-
-
-def _grid(view: View, facts: Facts[Action]) -> Grid:
-    columns = list(map(_column, view.columns))
-    for action in facts.legal:
-        columns[action.column] = _column(view.columns[action.column], action.column)
-    rows = list(map(list, zip(*columns, strict=True)))
-    for cell in view.line or filter(None, [view.last]):
-        row = rows[cell.row]
-        row[cell.column] = replace(row[cell.column], emphasis="win" if view.line else "last")
-    return Grid(rows, "discs", drop=True)
+    status = _status(facts.seat, view.turns_left)
+    latest = tuple(facts.history[-MOVES_TOLD:])
+    legend, news = _legend_and_news(view, tuple(facts.names), tuple(facts.to_act), latest)
+    headline = _headline(view, facts) if facts.outcomes else ""
+    grid = _grid(view, _OPEN_COLUMNS if facts.legal else _CLOSED_COLUMNS)
+    return Scene([grid], legend, [status], news, hint=status, headline=headline, summary=[])
 
 
 @cache
-def _column(chips: tuple[Seat, ...], to_drop_in: int | None = None) -> tuple[Cell, ...]:
-    """A column's cells, from the top. There are only a few hundred different columns."""
-    landing = [] if to_drop_in is None else [Cell(action=Action(to_drop_in))]
-    cells = [*landing, *(_CHIPS[seat] for seat in reversed(chips))]
-    return (*[_HOLE] * (ROWS - len(cells)), *cells)
+def _status(seat: Seat | None, left: int) -> str:
+    own = "" if seat is None else f"You are {COLOURS[seat]}. "
+    return f"{own}{left} of {ROWS * COLUMNS} turns {'is' if left == 1 else 'are'} left."
 
 
-def _legend(view: View, facts: Facts[Action]) -> list[Figure | Text]:
-    players = [
-        Figure(facts.names[seat], colour, colour=_CHIPS[seat].colour, active=seat in facts.to_act)
-        for seat, colour in enumerate(COLOURS)
+class _Column(dict[tuple[Seat, ...], Sequence[Cell]]):
+    """A column's cells from the top, for each of the 127 stacks of chips that it can hold."""
+
+    def __init__(self, drop: Action | None = None) -> None:
+        self._landing = [pre_encoded(Cell(action=drop))] if drop else []
+
+    def __missing__(self, stack: tuple[Seat, ...]) -> Sequence[Cell]:
+        cells = (*[_cell(None)] * ROWS, *self._landing, *map(_cell, reversed(stack)))
+        return self.setdefault(stack, cells[-ROWS:])
+
+
+_OPEN_COLUMNS = [_Column(Action(column)) for column in range(COLUMNS)]
+_CLOSED_COLUMNS = [_Column()] * COLUMNS
+
+
+def _grid(view: View, tables: Sequence[_Column]) -> Grid:
+    columns = list(map(getitem, tables, view.columns))
+    for at in view.line or ((view.last,) if view.last else ()):
+        cells = columns[at.column] = list(columns[at.column])
+        cells[at.row] = _cell(
+            view.columns[at.column][ROWS - 1 - at.row], "win" if view.line else "last"
+        )
+    return Grid(list(zip(*columns)), "discs", drop=True)  # noqa: B905
+
+
+@cache
+def _cell(seat: Seat | None, emphasis: Emphasis = None) -> Cell:
+    return pre_encoded(_HOLE if seat is None else Cell(colour=COLOURS[seat], emphasis=emphasis))
+
+
+@lru_cache(maxsize=1)
+def _legend_and_news(
+    view: View, names: tuple[str, ...], to_act: tuple[Seat, ...], latest: tuple[Move, ...]
+) -> tuple[Sequence[Figure | Text], Sequence[News]]:
+    """The viewers of a move are drawn for one after another, so they all share these."""
+    legend = [
+        Figure(names[0], "red", colour="red", active=0 in to_act),
+        Figure(names[1], "black", colour="black", active=1 in to_act),
+        *_progress(view.turns_left, view.last.column if view.last else None),
     ]
-    last = [Figure("Last move", f"column {view.last.column + 1}")] if view.last else []
-    turns = Figure("Turns left", f"{view.turns_left} of {ROWS * COLUMNS}")
-    return [*players, Text(""), turns, *last]
-
-
-def _news(view: View, facts: Facts[Action]) -> list[News]:
-    """The moves are worked out backwards, by taking the latest chips out again."""
-    heights, news, number = list(map(len, view.columns)), [], len(facts.history)
-    players = _coloured(facts, 0), _coloured(facts, 1)
-    for move in reversed(facts.history[-MOVES_TOLD:]):
+    # The moves are worked out backwards, by taking the latest chips out again.
+    heights, news, number = list(map(len, view.columns)), [], ROWS * COLUMNS - view.turns_left
+    players = _coloured(names, 0), _coloured(names, 1)
+    for move in reversed(latest):
         column = move.action.column
         heights[column] -= 1
         news.append(News(number, players[move.seat] + _DROPS[column][heights[column]]))
         number -= 1
-    return news[::-1]
+    return legend, news[::-1]
+
+
+@cache
+def _progress(turns_left: int, last_column: int | None) -> Sequence[Figure | Text]:
+    last = [] if last_column is None else [Figure("Last move", f"column {last_column + 1}")]
+    turns = Figure("Turns left", f"{turns_left} of {ROWS * COLUMNS}")
+    return [pre_encoded(Text("")), *map(pre_encoded, [turns, *last])]
 
 
 def _headline(view: View, facts: Facts[Action]) -> str:
@@ -83,7 +103,7 @@ def _headline(view: View, facts: Facts[Action]) -> str:
     winner = facts.outcomes.index("win")
     if not view.line:
         why = f"{facts.names[1 - winner]} {facts.withdrawn[1 - winner]}"
-        return f"{_coloured(facts, winner)} wins, because {why}."
+        return f"{_coloured(facts.names, winner)} wins, because {why}."
     rows, columns = {cell.row + 1 for cell in view.line}, {cell.column + 1 for cell in view.line}
     if len(rows) == 1:
         where = f"in row {min(rows)}"
@@ -93,8 +113,8 @@ def _headline(view: View, facts: Facts[Action]) -> str:
         where = "on a diagonal"
     else:
         where = "in crossing lines"
-    return f"{_coloured(facts, winner)} wins with {counted(len(view.line), 'chip')} {where}."
+    return f"{_coloured(facts.names, winner)} wins with {counted(len(view.line), 'chip')} {where}."
 
 
-def _coloured(facts: Facts[Action], seat: Seat) -> str:
-    return f"{facts.names[seat]} ({COLOURS[seat]})"
+def _coloured(names: Sequence[str], seat: Seat) -> str:
+    return f"{names[seat]} ({COLOURS[seat]})"

@@ -1,8 +1,12 @@
 """2048 on the table: your own board; for those who watch a race, its scores and then its boards."""
 
+from collections.abc import Sequence
+from functools import cache
+
 from gamenight_protocol.games.game2048 import GOAL, SPEC, Action, Board, Direction, Slide, View
 from gamenight_protocol.wording import counted, listed
 from gamenight_server.games import Cell, Choice, Facts, Figure, Grid, Group, News, Scene, Seat, Text
+from gamenight_server.games.scenes import pre_encoded
 
 _KEYS: dict[Direction, str] = {"up": "w", "left": "a", "down": "s", "right": "d"}
 _MUST_MERGE = "The board is full, but a merge is left."
@@ -20,7 +24,7 @@ def scene(view: View, facts: Facts[Action]) -> Scene:
         _scores(view, facts, ranking) if view.board or view.boards else (),
         status=[*status, _MUST_MERGE] if view.must_merge else status,
         news=_news(view, facts),
-        choices=[_choice(way, facts) for way in _KEYS] if facts.legal else (),
+        choices=_choices(*facts.legal) if facts.legal else (),
         question="Up, left, down or right (w, a, s, d)?",
         hint=_hint(view, facts),
         rapid=True,
@@ -49,10 +53,15 @@ def _table(
 
 
 def _grid(board: Board, last: Slide | None = None) -> Grid:
-    rows = [[Cell(str(n), rank=n.bit_length() - 1) if n else Cell() for n in row] for row in board]
+    rows = [list(map(_tile, row)) for row in board]
     if last:
         rows[last.row][last.column] = Cell(str(last.tile), rank=last.tile // 2, emphasis="last")
     return Grid(rows, "tiles", slid=last.move if last else None)
+
+
+@cache
+def _tile(number: int) -> Cell:
+    return pre_encoded(Cell(str(number), rank=number.bit_length() - 1) if number else Cell())
 
 
 def _bar(view: View, facts: Facts[Action], seat: Seat) -> Figure:
@@ -84,9 +93,14 @@ def _scores(view: View, facts: Facts[Action], ranking: list[Seat]) -> list[Figur
     return figures
 
 
-def _choice(way: Direction, facts: Facts[Action]) -> Choice:
-    action, names = facts.if_legal(Action(way)), (way, _KEYS[way])
-    refusal = "" if action else f"Nothing can slide {way}."
+@cache
+def _choices(*legal: Action) -> Sequence[Choice]:
+    return [_choice(way, can_slide=Action(way) in legal) for way in _KEYS]
+
+
+def _choice(way: Direction, *, can_slide: bool) -> Choice:
+    action, refusal = (Action(way), "") if can_slide else (None, f"Nothing can slide {way}.")
+    names = way, _KEYS[way]
     return Choice(action, way.capitalize(), names, names, refusal=refusal)
 
 

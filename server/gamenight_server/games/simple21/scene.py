@@ -1,6 +1,7 @@
 """Simple 21 on the table: your cards, and of everyone else a card back and a total."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from gamenight_protocol.games.simple21 import PASS, TAKE, TARGET, Action, Event, View
 from gamenight_protocol.wording import listed
@@ -31,20 +32,21 @@ def scene(view: View, facts: Facts[Action]) -> Scene:
 def _hand(view: View, facts: Facts[Action], seat: Seat) -> Group:
     name, mine, acting = facts.names[seat], seat == facts.seat, seat in facts.to_act
     if view.hands and facts.outcomes:
-        cards = Cards([Card(str(card)) for card in view.hands[seat]])
         outcome = _OUTCOMES[facts.outcomes[seat]]
-        return Group(name, [cards, _total(view.hands[seat]), *outcome], prominent=mine)
+        return Group(name, [*_cards_and_total(view.hands[seat]), *outcome], prominent=mine)
     passed = [Text("passed", "muted")] if view.passed[seat] else []
     showing = view.visible_totals[seat]
     if not mine:
         return Group(name, [Cards([Card()], f"+ {showing} face up"), *passed], acting)
-    cards = Cards([Card(str(card), secret=place == 0) for place, card in enumerate(view.hand)])
     notes = passed or [Text(f"others see {showing}", "muted")]
-    return Group(name, [cards, _total(view.hand), *notes], acting, prominent=True)
+    return Group(name, [*_cards_and_total(view.hand, hiding=True), *notes], acting, prominent=True)
 
 
-def _total(hand: Sequence[int]) -> Text:
-    return Text(f"{sum(hand)}, over", "bad") if sum(hand) > TARGET else Text(f"total {sum(hand)}")
+@lru_cache(1024)
+def _cards_and_total(hand: tuple[int, ...], *, hiding: bool = False) -> tuple[Cards, Text]:
+    cards = Cards([Card(str(card), secret=hiding and not place) for place, card in enumerate(hand)])
+    total = sum(hand)
+    return cards, Text(f"{total}, over", "bad") if total > TARGET else Text(f"total {total}")
 
 
 def _status(view: View, facts: Facts[Action]) -> list[str]:
