@@ -4,6 +4,7 @@ python -m benchmarks.points [--evenings 200]
 
 Twelve honest members of different skill play for two hours, at random games and tables. Beside
 them, for as long, each kind of farmer does one thing with a friend, as fast as it can be done.
+Last, three friends play alone all evening, to show whether their points still move.
 """
 
 import argparse
@@ -28,6 +29,7 @@ FARMS = {
     "a friend throws Connect 4": (["connect4"], 10, False),
     "a friend resigns every game": (list(SPECS), 5, True),
     "a friend throws every game for two": (FOR_TWO, 60, False),
+    "a friend throws the longest game for two": (["liars-dice"], 20, False),
 }
 """Each has its games, the seconds that a match then takes, and whether the friend resigns."""
 
@@ -40,15 +42,15 @@ def _contest(game: str, best_first: Sequence[int], *, resigned: bool = False) ->
     return Contest(0, 1, game, usual_seconds(SPECS[game], {}), placings)
 
 
-def honest_evening(luck: Random) -> Iterator[Contest]:
+def honest_evening(luck: Random, members: range = HONEST) -> Iterator[Contest]:
     """A member's number is their skill, and luck weighs about as much."""
     seconds = 0
     while seconds < EVENING_SECONDS:
         game = luck.choice(list(SPECS))
-        seats = luck.choice(
-            [n for n in (2, 3, 4, 6, 12) if SPECS[game].min_seats <= n <= SPECS[game].max_seats]
-        )
-        room = luck.sample(HONEST, len(HONEST))
+        fitting = range(SPECS[game].min_seats, SPECS[game].max_seats + 1)
+        if not (sizes := [n for n in (2, 3, 4, 6, 12) if n in fitting and len(members) % n == 0]):
+            continue
+        seats, room = luck.choice(sizes), luck.sample(members, len(members))
         for at in range(0, len(room), seats):
             yield _contest(game, sorted(room[at : at + seats], key=lambda id: -luck.gauss(id, 4)))
         seconds += usual_seconds(SPECS[game], {}) + 60
@@ -59,6 +61,11 @@ def totals(rule: int, contests: Iterator[Contest]) -> Counter[int]:
     for contest in contests:
         points.update({id: award.points for id, award in scorer.award(contest).items()})
     return points
+
+
+def last_win(contests: Iterator[Contest]) -> int:
+    scorer = Scorer(BY_LENGTH)
+    return [scorer.award(each)[each.placings[0].player].points for each in contests][-1]
 
 
 def main() -> None:
@@ -77,6 +84,9 @@ def main() -> None:
             farmed = totals(rule, contests)[FARMER]
             won = sum(farmed > each for each in best)
             print(f"  {farm}: {farmed} points, which wins {won} of {len(best)} evenings")
+    last = sorted(last_win(honest_evening(Random(seed), range(3))) for seed in seeds)
+    print(f"Among three friends, the evening's last win earns a median of {median(last):.0f},")
+    print(f"  and nothing on {last.count(0)} of {len(last)} evenings.")
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from fractions import Fraction
+from math import ceil
 from typing import NamedTuple
 
 from openskill.models import PlackettLuce
@@ -54,11 +55,16 @@ def finishes_in(spec, result, people, moves):
 
 def points(events):
     """By evening and player."""
-    totals, beaten, easy = Counter(), Counter(), Counter()
+    totals, easy, wins = Counter(), Counter(), defaultdict(list)
 
-    def part(event, own, rival):
-        beaten[key := (event.evening, event.game, own.player, rival.player)] += 1
-        return Fraction(2, 2 ** beaten[key])
+    def worth(stakes):
+        best_first = sorted(stakes, reverse=True)[:25]
+        return sum(stake * Fraction(2, 3) ** n for n, stake in enumerate(best_first))
+
+    def beat(event, own, rival, stake):
+        earlier = wins[event.evening, event.game is None, own.player, rival.player]
+        earlier.append(ceil(stake))
+        return (worth(earlier) - worth(earlier[:-1])) * stake / ceil(stake)
 
     def up_to_600(key, amount):
         easy[key] += (amount := min(amount, 600 - easy[key]))
@@ -69,16 +75,16 @@ def points(events):
         if event.game is None:
             prize = {1: 60, 2: 40, 3: 20}.get(own.rank[0], 0)
             behind = [each for each in others if prize and each.rank > own.rank]
-            return int(prize * min(10, sum(part(event, own, each) for each in behind)))
+            return int(min(10 * prize, sum(beat(event, own, each, prize) for each in behind)))
         rivals = [each for each in others if own.team is None or each.team != own.team]
         earned = 0
         for rival in () if own.gave_up else rivals:
             drew = rival.rank == own.rank and own.outcome != "loss"
             if drew or rival.rank > own.rank:
-                gain = part(event, own, rival) * event.seconds / len(rivals) / (1 + drew)
+                gain = beat(event, own, rival, Fraction(event.seconds, len(rivals) * (1 + drew)))
                 key = event.evening, own.player, rival.player
                 earned += up_to_600(key, gain) if rival.gave_up else gain
-        return int(earned)
+        return int(earned + Fraction(1, 10**6))
 
     for event in events:
         shares = {own: share(event, own) for own in event.finishes}

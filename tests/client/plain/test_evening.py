@@ -22,10 +22,10 @@ async def test_a_tournament_from_the_lobby_to_the_podium(server, terminal, conne
         await bob.resign()
     await ann.sees(r"(?s)You beat Bob 2-0.*You win the tournament")
     await server.advance(6)
-    await ann.answers("Tonight: Ann 510, Bob 0", "t")
+    await ann.answers("Tonight: Ann 560, Bob 0", "t")
     await ann.sees(r"1\. Ann, 2 points: points among equals")
     await host.do("admin", key=ADMIN_KEY, order="new-evening")
-    await ann.sees(r"Ann wins the evening\.\n.*\n  1\. Ann, 510 points")
+    await ann.sees(r"Ann wins the evening\.\n.*\n  1\. Ann, 560 points")
 
 
 @pytest.mark.parametrize("name", ["Bob", "cy"])

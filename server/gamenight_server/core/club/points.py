@@ -4,7 +4,8 @@ from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import repeat
-from operator import mul
+from math import ceil
+from operator import attrgetter, itemgetter
 from typing import Final, Literal, NamedTuple, TypeAlias
 
 from gamenight_server.core.world.club_journal import TOURNAMENT, Contest, Placing
@@ -13,6 +14,10 @@ BY_OUTCOME: Final = 1
 """The rule of earlier releases: 2 points for a win and 1 for a draw."""
 BY_LENGTH: Final = 2
 
+NEXT_WIN: Final = 2 / 3
+"""What a win over a rival counts for, against the next better one over them that evening."""
+MAX_WINS_COUNTED: Final = 25
+"""Any more over one rival would earn no whole point."""
 SHORT_GAME_SECONDS: Final = 5 * 60
 MAX_EASY_POINTS: Final = 600
 """The most that one short game, or one rival's giving up, earns someone in an evening."""
@@ -58,16 +63,37 @@ class _Field:
         return [each for each in players if self._team_of[each] != own.team]
 
 
+class _Wins(dict[int, "_Wins"]):
+    """What someone's wins over one rival count for. `wins[stake]` is these and one more.
+
+    A quiz of 200 has 19,900 pairs of rivals, so all pairs with the same wins share one object.
+    Stakes are compared in whole points, which keeps those objects few.
+    """
+
+    __slots__ = ("_known", "_stakes", "total")
+
+    def __init__(self, stakes: tuple[int, ...], known: dict[tuple[int, ...], "_Wins"]) -> None:
+        self._stakes, self._known = stakes, known
+        self.total = sum(stake * NEXT_WIN**better for better, stake in enumerate(stakes))
+
+    def __missing__(self, stake: int) -> "_Wins":
+        stakes = tuple(sorted((*self._stakes, stake), reverse=True)[:MAX_WINS_COUNTED])
+        if stakes not in self._known:
+            self._known[stakes] = _Wins(stakes, self._known)
+        return self.setdefault(stake, self._known[stakes])
+
+
 class Scorer:
     """Awards one evening's contests, which it must be given in the order in which they ended."""
 
     def __init__(self, rule: int) -> None:
         self._rule = rule
-        self._worth: dict[tuple[str, int], dict[int, float]] = defaultdict(dict)
-        """By game and player: the part of each rival's worth that is left, if not all."""
-        self._from_short_game: Counter[tuple[str, int]] = Counter()
-        self._from_giving_up: dict[int, dict[int, float]] = defaultdict(dict)
-        """By player and rival."""
+        self._no_wins = _Wins((), {})
+        self._in_matches: dict[int, dict[int, _Wins]] = defaultdict(dict)
+        self._in_tournaments: dict[int, dict[int, _Wins]] = defaultdict(dict)
+        """Both are by player and rival."""
+        self._easy_points: dict[tuple[int, str | int], float] = defaultdict(float)
+        """By player, and then a short game or a rival who has given up."""
 
     def award(self, contest: Contest) -> dict[int, Award]:
         placings = contest.placings
@@ -84,7 +110,9 @@ class Scorer:
             cut = next((share.cut for share in shares if share.cut), None)
             awards |= dict.fromkeys(team, Award(mean, cut))
         if contest.seconds < SHORT_GAME_SECONDS:
-            return {id: self._capped(contest.game, id, award) for id, award in awards.items()}
+            for id, award in awards.items():
+                if (allowed := self._easy(id, contest.game, award.points)) < award.points:
+                    awards[id] = Award(_whole(allowed), "short game")
         return awards
 
     def _share(self, own: Placing, field: _Field, contest: Contest) -> Award:
@@ -92,39 +120,41 @@ class Scorer:
             return Award(0, "no rival")
         if own.gave_up:
             return Award(0)
-        stake, key = contest.seconds / rivals, (contest.game, own.player)
-        behind = self._beat(key, field.behind(own))
-        level = self._beat(key, [] if own.outcome == "loss" else field.level_with(own))
-        quitters = field.quitters_against(own)
-        given_up = self._beat(key, quitters)
-        points = stake * (sum(behind) + sum(level) / 2)
-        cut: Cut | None = "repeat" if min([1, *behind, *level, *given_up]) < 1 else None
-        taken = self._from_giving_up[own.player]
-        for rival, worth in zip(quitters, given_up, strict=True):
-            gain, allowed = stake * worth, MAX_EASY_POINTS - taken.get(rival, 0)
-            if gain > allowed:
-                gain, cut = allowed, "gave up"
-            taken[rival] = taken.get(rival, 0) + gain
-            points += gain
-        return Award(_whole(points), cut)
-
-    def _beat(self, key: tuple[str, int], rivals: Sequence[int]) -> list[float]:
-        """Return what each is worth, and halve it. A quiz of 200 has 19,900 such pairs."""
-        worth = self._worth[key]
-        before = list(map(worth.get, rivals, repeat(1.0)))
-        worth.update(zip(rivals, map(mul, before, repeat(0.5)), strict=True))
-        return before
-
-    def _capped(self, game: str, player: int, award: Award) -> Award:
-        allowed = MAX_EASY_POINTS - self._from_short_game[game, player]
-        self._from_short_game[game, player] += min(award.points, allowed)
-        return award if award.points <= allowed else Award(allowed, "short game")
+        stake, wins = contest.seconds / rivals, self._in_matches[own.player]
+        behind, quitters = field.behind(own), field.quitters_against(own)
+        level = [] if own.outcome == "loss" else field.level_with(own)
+        points = self._beat(wins, behind, stake) + self._beat(wins, level, stake / 2)
+        cut: Cut = "repeat"
+        for rival in quitters:
+            gain = self._beat(wins, [rival], stake)
+            points += (allowed := self._easy(own.player, rival, gain))
+            if allowed < gain:
+                cut = "gave up"
+        in_full = stake * (len(behind) + len(quitters) + len(level) / 2)
+        return Award(_whole(points), cut if _whole(points) < _whole(in_full) else None)
 
     def _prize(self, own: Placing, field: _Field) -> Award:
-        if own.place not in PRIZE_PER_RIVAL:
+        if not (stake := PRIZE_PER_RIVAL.get(own.place)):
             return Award(0)
-        behind = self._beat((TOURNAMENT, own.player), field.behind(own))
-        return Award(_whole(PRIZE_PER_RIVAL[own.place] * min(sum(behind), MAX_PRIZE_RIVALS)))
+        points = self._beat(self._in_tournaments[own.player], field.behind(own), stake)
+        return Award(_whole(min(points, stake * MAX_PRIZE_RIVALS)))
+
+    def _beat(self, wins: dict[int, _Wins], rivals: Sequence[int], stake: float) -> float:
+        """Add a win over each of these rivals, and return what that earns."""
+        before = list(map(wins.get, rivals, repeat(self._no_wins)))
+        after = list(map(itemgetter(ceil(stake)), before))
+        wins.update(zip(rivals, after, strict=True))
+        return (_total(after) - _total(before)) * stake / ceil(stake)
+
+    def _easy(self, player: int, source: str | int, points: float) -> float:
+        """Return as many of these points as the cap on their source still allows."""
+        allowed = min(points, MAX_EASY_POINTS - self._easy_points[player, source])
+        self._easy_points[player, source] += allowed
+        return allowed
+
+
+def _total(wins: Sequence[_Wins]) -> float:
+    return sum(map(attrgetter("total"), wins))
 
 
 def _teams(placings: Sequence[Placing]) -> list[list[int]]:

@@ -7,10 +7,9 @@ from gamenight_server.core.club.points import MAX_EASY_POINTS, Award, Cut
 from gamenight_server.core.world.club_journal import Placing
 
 RULE: Final = (
-    "A match earns a point for each second that its game usually takes, times the share of your "
-    "rivals that you finish ahead of, and a tournament's podium earns a prize. A rival is worth "
-    "half as much each time that you beat them again at that game, and no game under five "
-    f"minutes, nor one rival's resigning, earns you more than {MAX_EASY_POINTS} in an evening."
+    "A win earns 60 points for each minute that the game usually takes, and a lower place earns "
+    "its share. Your best win over each rival tonight counts in full, and each further one a "
+    "third less than the one before."
 )
 PRACTICE: Final = "No points: it was practice."
 CALLED_OFF: Final = "No points: the match was called off."
@@ -18,7 +17,7 @@ ONLY_BOTS: Final = "No points: only matches against other people earn any."
 PUT_OUT: Final = "No points: a player was put out of the match."
 
 _CUTS: Final[dict[Cut, str]] = {
-    "repeat": "A rival is worth half as much each time that you beat them at the same game.",
+    "repeat": "Beating the same people again tonight earns less.",
     "short game": f"One short game earns at most {MAX_EASY_POINTS} in an evening.",
     "gave up": f"One rival's resigning earns at most {MAX_EASY_POINTS} in an evening.",
     "no rival": "Only bots were against you.",

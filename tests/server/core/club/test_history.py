@@ -44,7 +44,7 @@ def test_evenings_add_up_to_a_season_until_the_host_begins_another(party):
     assert [
         (each.evening, each.season, each.began_at // DAY, each.over, each.podium[0].name)
         for each in history.evenings(ALL)
-    ] == [(3, 2, 7, False, "Bob"), (2, 1, 7, True, "Ann"), (1, 1, 0, True, "Ann")]
+    ] == [(3, 2, 7, False, "Bob"), (2, 1, 7, True, "Cy"), (1, 1, 0, True, "Ann")]
     assert table(history.rows("season", 1, ALL)) == [("Ann", 600), ("Cy", 300), ("Bob", 0)]
     assert table(history.rows("season", 2, 1)) == [("Bob", 300)]
     assert [(each.season, each.evenings) for each in history.seasons(ALL)] == [(2, 1), (1, 2)]
@@ -134,7 +134,7 @@ def test_a_folder_is_read_as_it_will_be_after_a_merge_and_is_left_untouched(tmp_
     party.order("merge", "Cy Ann")
     before = {file: file.read_bytes() for file in tmp_path.iterdir()}
     with read_past(tmp_path) as (history, lost):
-        assert (table(history.rows("season", 1, ALL)), lost) == ([("Ann", 450), ("Bob", 0)], [])
+        assert (table(history.rows("season", 1, ALL)), lost) == ([("Ann", 500), ("Bob", 0)], [])
     assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
     party.server.database.close()
     with pytest.raises(JournalError, match="no journal"), read_past(tmp_path / "elsewhere"):

@@ -69,7 +69,7 @@ def test_namesakes_are_merged_by_their_numbers_and_both_tokens_go_on_working(par
     assert party.order("merge", "Ann Ann") == "no_such_player"
     assert "now Ann's" in party.order("merge", "Ann #5 Ann #2")
     assert party["Phone"].close_code == CloseCode.RESTARTING
-    assert table(party) == {"Ann": 450, "Bob": 0}
+    assert table(party) == {"Ann": 500, "Bob": 0}
     for device in ("Phone", "Ann", "Phone"):
         line = party.server.enter("Ann", token=party[device].last(Welcome).token)
         assert line.session.player.id == 2

@@ -51,11 +51,22 @@ def test_three_wins_beat_a_friend_who_resigns_every_game_or_throws_one():
     assert points(*[in_order(0, 1)] * 50)[0] < THREE_WINS
 
 
+def test_one_friend_is_worth_at_most_three_times_the_best_win_over_them_at_any_games():
+    thrown = [in_order(0, 1, game=game) for game in SPECS] * 50
+    assert 2600 < points(*thrown)[0] < 3 * 900
+    assert points(*[in_order(0, 1)] * 3)[0] == 300 + 200 + 133
+
+
+def test_short_games_do_not_spoil_a_long_one_with_the_same_friend():
+    hands, dice = [in_order(0, 1, game="blackjack")] * 25, in_order(0, 1, game="liars-dice")
+    assert points(*hands, dice)[0] - points(*hands)[0] == 900 - 60
+
+
 def test_a_team_shares_its_points_but_not_with_one_who_walks_out():
     teams = [Placing(0, 1, "win", 0), Placing(1, 1, "win", 0), Placing(2, 3, "loss", 1)]
     first = Contest(1, 1, "clues", 900, [teams[0], teams[2]])
     second = Contest(2, 1, "clues", 900, [*teams, Placing(3, 4, "loss", 0, gave_up=True)])
-    assert points(first, second) == Counter({0: 900 + 675, 1: 675, 2: 600 // 3 + 100})
+    assert points(first, second) == Counter({0: 900 + 750, 1: 750, 2: 900 // 3})
 
 
 def test_a_podiums_prize_grows_with_the_field():

@@ -79,7 +79,7 @@ def test_an_evening_ends_by_itself_after_eight_hours_without_a_match(party):
     party.wait(8 * HOURS - 5)
     party.friendly("Ann", "Bob")
     party.wait(8 * HOURS - 5)
-    assert party.scoreboard().rows[0].points == 450
+    assert party.scoreboard().rows[0].points == 500
     party.wait(5)
     assert not party["Dee"].last(Scoreboard).rows
 
