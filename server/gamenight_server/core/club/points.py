@@ -154,7 +154,8 @@ class Scorer:
 
 
 def _total(wins: Sequence[_Wins]) -> float:
-    return sum(map(attrgetter("total"), wins))
+    total: float = sum(map(attrgetter("total"), wins))
+    return total
 
 
 def _teams(placings: Sequence[Placing]) -> list[list[int]]:
