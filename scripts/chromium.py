@@ -8,8 +8,26 @@ from typing import Any
 from playwright.async_api import Browser, async_playwright
 
 NAMES = ("chromium", "chromium-browser", "google-chrome")
-# So that it speaks to nothing but the server on loopback.
+DISABLED_FEATURES = (
+    # Each window would start three more renderers, for the address bar and to spare.
+    "SpareRendererForSitePerProcess",
+    "WebUIOmniboxAimPopup",
+    "WebUIOmniboxPopup",
+    # This list replaces Playwright's, which has these.
+    "AimEnabled",
+    "AvoidUnnecessaryBeforeUnloadCheckSync",
+    "DestroyProfileOnBrowserClose",
+    "HttpsUpgrades",
+    "LensOverlay",
+    "MediaRouter",
+    "NetworkTimeServiceQuerying",
+    "OptimizationHints",
+    "PaintHolding",
+    "PreconnectToSearch",
+)
 FLAGS = (
+    f"--disable-features={','.join(DISABLED_FEATURES)}",
+    # So that it speaks to nothing but the server on loopback.
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-gpu",
