@@ -1,5 +1,7 @@
+import gc
 import os
 import signal
+import sys
 from contextlib import AsyncExitStack
 from itertools import count
 
@@ -18,18 +20,21 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 if hasattr(signal, "SIGHUP"):
     signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
+# Where Python may keep no bytecode, compiling is most of what each new process does.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
+
+gc.set_threshold(50_000)
+
+
+def pytest_collection_finish():
+    """The modules and the tests stay to the end, so the garbage collector need not visit them."""
+    gc.freeze()
+
 
 @pytest.fixture(autouse=True)
 def _own_home(tmp_path, monkeypatch):
     monkeypatch.setenv("GAMENIGHT_HOME", str(tmp_path / "home"))
-
-
-@pytest.fixture(autouse=True)
-def _compile_once(monkeypatch, tmp_path_factory):
-    """Where Python may keep no bytecode, compiling is most of what each new process does."""
-    if os.environ.get("PYTHONDONTWRITEBYTECODE"):
-        monkeypatch.delenv("PYTHONDONTWRITEBYTECODE")
-        monkeypatch.setenv("PYTHONPYCACHEPREFIX", str(tmp_path_factory.getbasetemp() / "bytecode"))
 
 
 @pytest.fixture
