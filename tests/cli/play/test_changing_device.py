@@ -9,8 +9,7 @@ from websockets.exceptions import ConnectionClosed
 
 from gamenight_client import Disconnected, Refused
 from gamenight_client.connection import link
-from gamenight_client.tui.drawing import lists
-from gamenight_protocol.screens import Column, Table
+from gamenight_client.tui.drawing.layout import spread
 from tests.support.computers import finish, this_computer
 from tests.support.hosting import ADMIN_KEY
 from tests.support.line_client import LineClient
@@ -47,9 +46,7 @@ async def test_the_line_client_takes_a_code_and_gives_the_next(server, connect, 
 
 
 def test_a_narrow_list_shortens_the_names_of_namesakes_and_keeps_their_numbers():
-    rows = [[f"Bartholomew the Bold #{id}", "1", "0", "0"] for id in (3, 17)]
-    columns = [Column(letter, letter) for letter in "WDL"]
-    _, *lines = lists.standings([Table("Connect 4", columns, rows)], columns=20)
+    lines = [spread(f"Bartholomew the Bold #{id}", "1  0  0", columns=20) for id in (3, 17)]
     assert [line.plain for line in lines] == ["Bartholo… #3 1  0  0", "Barthol… #17 1  0  0"]
 
 
