@@ -5,6 +5,9 @@ from typing import Final
 SUBPROTOCOL: Final = "gamenight.v1"
 JSON_SUBPROTOCOL: Final = "gamenight.v1.json"
 PROTOCOL_HEADER: Final = "Gamenight-Protocol"  # in refused handshakes: the versions spoken
+REHEARSAL_QUERY: Final = "rehearsal"  # in a WebSocket's URL: to play apart from the club
+REHEARSAL_HEADER: Final = "Gamenight-Rehearsal"  # in the answer, if that is granted
+REHEARSAL_KEY: Final = "rehearsal"  # for the host's orders there, unless there is a password
 REVISION: Final = 4
 DEFAULT_PORT: Final = 2121
 SERVICE_TYPE: Final = "_gamenight._tcp.local."  # as announced by multicast DNS

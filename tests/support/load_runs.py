@@ -1,14 +1,21 @@
-"""Runs of the load tester that never took place, with the figures that a test asks for."""
+"""Plans for the load tester, and runs that never took place, with the figures that a test wants."""
 
+from gamenight_client import Address
 from gamenight_tools.load.coordinator import Run
 from gamenight_tools.load.limit_findings import Search
 from gamenight_tools.load.self_monitor import Utilisation
 from gamenight_tools.load.server_metrics import ServerFigures
-from gamenight_tools.load.workload import Workload
+from gamenight_tools.load.workload import Target, Workload, plan_run
 
 
 def workload(**asked):
     return Workload(**{"game": "connect4", "clients": 100, "seconds": 10} | asked)
+
+
+async def guests_plan(server, **asked):
+    """For a real run, and a quick one."""
+    usual = {"game": "simple21", "guests": True, "rate": 200, "seconds": 30}
+    return await plan_run(workload(**usual | asked), Target(Address("127.0.0.1", server.port)))
 
 
 def run_of(rate, *, p50=1, p99=2, missed=0, busy=0.2, lag=0.1, server_busy=0.3, error=None):

@@ -7,6 +7,7 @@ from typer import BadParameter, Exit
 
 from gamenight.commands import flags
 from gamenight.commands.flags import flag, number
+from gamenight_protocol.limits import MAX_ENTRANTS
 
 MAX_CLIENTS = 1_000_000
 MAX_SECONDS = 10_000_000
@@ -36,6 +37,15 @@ Bots = Annotated[int, number("BOTS", "N", "House bots in each room.", 0)]
 Scenes = Annotated[
     bool, flag("SCENES", None, "Ask for scenes, as people's clients do.", "--scenes")
 ]
+Guests = Annotated[
+    bool, flag("GUESTS", None, "Behave as people do on the page, and not as programs.", "--guests")
+]
+Tournament = Annotated[
+    int, number("TOURNAMENT", "N", "With --guests: N of them play a Swiss.", 0, MAX_ENTRANTS)
+]
+Everyone = Annotated[
+    bool, flag("EVERYONE", None, "With --guests: the host sends them all to --game.", "--everyone")
+]
 Json = Annotated[
     Path | None, flag("JSON_FILE", "FILE", "Write the report here, or with - print it.", "--json")
 ]
@@ -54,6 +64,10 @@ FindLimit = Annotated[
 ]
 MaxP99 = Annotated[float | None, number("MAX_P99_MS", "MS", "Fail above this move latency.", 0)]
 MaxErrors = Annotated[int | None, number("MAX_ERRORS", "N", "Fail above this many errors.", 0)]
+MaxBytes = Annotated[
+    float | None,
+    number("MAX_BYTES_PER_SECOND", "N", "Fail if the clients receive more, all together.", 0),
+]
 
 
 def load(
@@ -72,11 +86,15 @@ def load(
     bots: Bots = 0,
     level: flags.Level = "normal",
     scenes: Scenes = False,
+    guests: Guests = False,
+    tournament: Tournament = 0,
+    everyone: Everyone = False,
     json_file: Json = None,
     html_file: Html = None,
     find_limit: FindLimit = False,
     max_p99_ms: MaxP99 = None,
     max_errors: MaxErrors = None,
+    max_bytes_per_second: MaxBytes = None,
     password: flags.Password = None,
     tls_ca: flags.TlsCa = None,
     plugins: flags.Plugins = None,
@@ -90,6 +108,7 @@ def load(
         raise BadParameter("--find-limit needs a latency to hold, such as --max-p99-ms 50.")
 
     from gamenight.trusting import saved_certificates
+    from gamenight_tools.load.guests.flags import unfit_for_guests
     from gamenight_tools.load.reports.files import ReportFiles
     from gamenight_tools.load.run import run_load_test
     from gamenight_tools.load.workload import Workload
@@ -109,9 +128,15 @@ def load(
         bots=bots,
         level=level,
         scenes=scenes,
+        guests=guests,
+        tournament=tournament,
+        everyone=everyone,
         max_p99_ms=max_p99_ms,
         max_errors=max_errors,
+        max_bytes_per_second=max_bytes_per_second,
     )
+    if problem := unfit_for_guests(workload, address, tls_ca):
+        raise BadParameter(problem)
     exit_code = run_load_test(
         workload,
         address,

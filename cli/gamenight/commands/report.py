@@ -13,7 +13,7 @@ Before = Annotated[
 After = Annotated[Path, Argument(metavar="B.json", help="The run to judge.", show_default=False)]
 MaxSlowdown = Annotated[
     float | None,
-    number("MAX_SLOWDOWN", "PERCENT", "Fail if B's p99 or throughput is this much worse.", 0),
+    number("MAX_SLOWDOWN", "PERCENT", "Fail if B's p99, throughput or CPU is this much worse.", 0),
 ]
 
 

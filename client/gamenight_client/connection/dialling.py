@@ -53,7 +53,7 @@ async def dial(
             create_connection=connection_class,
         )
     except (OSError, EOFError, WebSocketException) as error:
-        raise _explain(error, address) from error
+        raise explain(error, address) from error
     if connection.subprotocol != SUBPROTOCOL:
         await connection.close()
         raise not_gamenight(address)
@@ -121,7 +121,7 @@ def trusting(tls_ca: Path | None) -> ssl.SSLContext:
         raise GamenightError(f"Cannot read the certificate {tls_ca}: {error.strerror}.") from error
 
 
-def _explain(error: Exception, address: Address) -> CannotConnect:
+def explain(error: Exception, address: Address) -> CannotConnect:
     match error:
         case socket.gaierror():
             return CannotConnect(

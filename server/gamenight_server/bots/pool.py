@@ -59,6 +59,8 @@ class BotPool:
         self._quick, self._slow = _Waiting(), _Waiting()
         self._quick_due = False
         self._closed = False
+        self.cpu_seconds = 0.0
+        """What the processes have spent on the searches that they finished."""
 
     def think(
         self,
@@ -111,13 +113,16 @@ class BotPool:
                 self._start_jobs()
 
     def _search(self, loop: asyncio.AbstractEventLoop, worker: Worker, job: _Job) -> None:
+        before = worker.cpu_seconds()
         decision = worker.decide(job.strategy, job.situation)
+        spent = max(0, worker.cpu_seconds() - before)
         with suppress(RuntimeError):  # the loop has closed, so nobody wants the move
-            loop.call_soon_threadsafe(self._finish, job, decision)
+            loop.call_soon_threadsafe(self._finish, job, decision, spent)
 
-    def _finish(self, job: _Job, decision: object) -> None:
+    def _finish(self, job: _Job, decision: object, cpu_seconds: float) -> None:
         if self._closed:
             return
+        self.cpu_seconds += cpu_seconds
         worker = self._busy.pop(job)
         self._idle.append(Worker() if worker.dismissed else worker)
         self._start_jobs()

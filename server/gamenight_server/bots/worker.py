@@ -57,6 +57,15 @@ class Worker:
         except Exception as error:
             return error
 
+    def cpu_seconds(self) -> float:
+        """What the process has used since it started, or 0 if there is none."""
+        import psutil  # A server whose bots never search need not load it.
+
+        with suppress(psutil.Error):
+            if process := self._process:
+                return sum(psutil.Process(process.pid).cpu_times()[:2])
+        return 0
+
     def dismiss(self) -> None:
         self.dismissed = True
         self._stop()

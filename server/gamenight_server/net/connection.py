@@ -6,6 +6,7 @@ import socket
 import ssl
 from collections.abc import Callable
 from contextlib import suppress
+from http import HTTPStatus
 from typing import Final, Protocol, cast
 
 from websockets.frames import Frame, Opcode
@@ -15,13 +16,14 @@ from websockets.server import ServerProtocol
 from websockets.typing import Subprotocol
 
 from gamenight_protocol.codec import BadCommand
-from gamenight_protocol.errors import CloseCode
+from gamenight_protocol.errors import CloseCode, Refused
 from gamenight_protocol.json_codec import command_from_json
 from gamenight_protocol.limits import JSON_SUBPROTOCOL, MAX_COMMAND_BYTES, SUBPROTOCOL
 from gamenight_server.core.hub import Hub
 from gamenight_server.core.world.budgets import Budgets
 from gamenight_server.core.world.sessions import Session
 from gamenight_server.core.world.timers import Timers
+from gamenight_server.net.compression import extensions_for
 from gamenight_server.net.framing import Framing, lone_message
 from gamenight_server.net.sniffing import Spoken, sniff
 from gamenight_server.net.unsent import Unsent
@@ -45,19 +47,25 @@ _quiet = logging.getLogger("gamenight.websockets")
 _quiet.setLevel(logging.WARNING)
 
 
-class ConnectionOwner(Protocol):
+class Runner(Protocol):
+    """What runs the hub that a connection talks to."""
+
+    hub: Hub
+    budgets: Budgets
+    give_turn: Callable[["Connection"], None]
+    """A connection with bytes to read calls this. The runner then calls its `take_turn`."""
+
+
+class ConnectionOwner(Runner, Protocol):
     """The steps in a connection's life that concern more than itself."""
 
     clock: Callable[[], float]
     timers: Timers
-    budgets: Budgets
     unsent: Unsent
-    give_turn: Callable[["Connection"], None]
-    """A connection with bytes to read calls this. The owner then calls its `take_turn`."""
 
     def respond(self, websocket: ServerProtocol, request: Request) -> Response: ...
-    def upgraded(self, connection: "Connection") -> Hub:
-        """The connection has become a WebSocket. Return the hub that it is to talk to."""
+    def runner_for(self, connection: "Connection", request: Request, response: Response) -> Runner:
+        """The connection is about to become a WebSocket. Raises `Refused` if it may not."""
 
     def forget(self, connection: "Connection") -> None: ...
 
@@ -78,6 +86,7 @@ class Connection(asyncio.Protocol):
         "_paused",
         "_pinged_at",
         "_resting_until",
+        "_runner",
         "_session",
         "_sniffing",
         "_timers",
@@ -93,6 +102,7 @@ class Connection(asyncio.Protocol):
     def __init__(self, owner: ConnectionOwner, accepted: socket.socket, address: str) -> None:
         self.address = address
         self._owner, self._clock, self._timers = owner, owner.clock, owner.timers
+        self._runner: Runner = owner
         self.budget = owner.budgets.of(address, self._clock())
         self._opening: socket.socket | None = accepted
         """This is kept only until there is a transport, which with TLS takes a handshake."""
@@ -159,13 +169,13 @@ class Connection(asyncio.Protocol):
     def resume_writing(self) -> None:
         self._writer.catch_up()
         if self._paused:
-            self._owner.give_turn(self)
+            self._runner.give_turn(self)
 
     def data_received(self, data: bytes) -> None:
         if self._unread:
             self._pause_reading(True)
         self._unread += data
-        self._owner.give_turn(self)
+        self._runner.give_turn(self)
 
     def eof_received(self) -> bool:
         """Stay open until the unread bytes have had their turn. The next read finds EOF again."""
@@ -193,7 +203,7 @@ class Connection(asyncio.Protocol):
         self.abort()
 
     def bill_to(self, player: int) -> None:
-        self.budget = self._owner.budgets.of(player, self._clock())
+        self.budget = self._runner.budgets.of(player, self._clock())
 
     def close(self, code: int, reason: str) -> None:
         if self._websocket.state is _OPEN:
@@ -229,7 +239,7 @@ class Connection(asyncio.Protocol):
     def on_timer(self, now: float) -> None:
         session = self._session
         if self._unread:
-            self._owner.give_turn(self)
+            self._runner.give_turn(self)
         if self._websocket.state is _OPEN and session and (session.player or session.is_host):
             self._keep_alive(now)
         elif now < self._deadline:
@@ -296,7 +306,7 @@ class Connection(asyncio.Protocol):
         if not waiting or self._writer.backed_up:
             return
         if self._events or self._resting_until <= self._clock():
-            self._owner.give_turn(self)
+            self._runner.give_turn(self)
         else:
             self._timers.set(self, self._resting_until)
 
@@ -338,11 +348,19 @@ class Connection(asyncio.Protocol):
         websocket = self._websocket
         if websocket.eof_sent or self._transport.is_closing():
             return
-        websocket.send_response(response := self._owner.respond(websocket, request))
+        encrypted = self._transport.get_extra_info("sslcontext") is not None
+        websocket.available_extensions = extensions_for(request, encrypted=encrypted)
+        response = self._owner.respond(websocket, request)
+        if response.status_code == HTTPStatus.SWITCHING_PROTOCOLS:
+            try:
+                self._runner = self._owner.runner_for(self, request, response)
+            except Refused as refusal:
+                response = websocket.reject(HTTPStatus.FORBIDDEN, f"{refusal.message}\n")
+        websocket.send_response(response)
         if websocket.state is _OPEN:
             self._json = response.headers["Sec-WebSocket-Protocol"] == JSON_SUBPROTOCOL
             self._writer.json = self._json
-            self._hub = self._owner.upgraded(self)
+            self._hub = self._runner.hub
             self._session = self._hub.connect(self)
         # The parser holds on to the request for as long as the connection lasts.
         request.headers.clear()

@@ -27,6 +27,7 @@ class Status:
     max_connections: int
     rooms: int
     counters: Counters
+    bots_cpu_seconds: float
 
     def collect(self) -> Iterator[Metric]:
         counters = self.counters
@@ -34,6 +35,8 @@ class Status:
         yield GaugeMetricFamily("gamenight_rooms", "Open rooms.", self.rooms)
         yield CounterMetricFamily("gamenight_moves", "Moves and withdrawals.", counters.moves)
         yield CounterMetricFamily("gamenight_matches", "Matches that ended.", counters.matches)
+        searching = "CPU time of the processes in which house bots search."
+        yield CounterMetricFamily("gamenight_bots_cpu_seconds", searching, self.bots_cpu_seconds)
         errors = CounterMetricFamily("gamenight_errors", "Refused commands.", labels=["code"])
         for code in ErrorCode:
             errors.add_metric([code.value], counters.errors[code])

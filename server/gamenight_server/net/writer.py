@@ -141,8 +141,11 @@ class Writer:
         if not self.open:
             return
         if self.json:
+            extensions = self._websocket.extensions
             frames = (Frame(Opcode.TEXT, message_as_json(payload)) for payload in payloads)
-            data = b"".join([frame.serialize(mask=False) for frame in frames])
+            data = b"".join(
+                [frame.serialize(mask=False, extensions=extensions) for frame in frames]
+            )
         else:
             data = _framed(payloads)
         if self._backlog is not None:

@@ -102,7 +102,7 @@ async def test_nobody_runs_out_of_time_for_a_turn_that_the_disk_kept_from_them(
 ):
     ann, bob = await wire("Ann"), await wire("Bob")
     await seat_and_start([ann, bob], "connect4", turn_seconds=5)
-    monkeypatch.setattr("gamenight_server.server.STALL_SECONDS", 0)
+    monkeypatch.setattr("gamenight_server.runner.STALL_SECONDS", 0)
     gate.close_before(writing, "sync")
     await send_a_move(ann)
     await until(lambda: gate.calls == 1)

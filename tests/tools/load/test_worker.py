@@ -59,12 +59,12 @@ async def test_every_game_is_played_to_its_end_and_nothing_is_left(start_server,
         all_have_ended,
         password="sesame",
         game="all",
-        clients=28,
+        clients=3 * len(games),
         players=3,
         spectators=6,
         options=["move_limit=5"],
     )
-    assert (report.exit_code, report.errors, report.clients) == (0, 0, 34)
+    assert (report.exit_code, report.errors, report.clients) == (0, 0, 3 * len(games) + 6)
     assert set(report.games) == {game.name for game in games}
     assert report.moves == report.latency_ms.samples == sum(at.moves for at in report.timeline)
     assert not server.hub.lobby.rooms

@@ -50,6 +50,10 @@ class Run:
     server_note: str | None = None
     """This says why some or all of the server's figures are missing."""
 
+    @property
+    def bytes_per_second(self) -> float:
+        return self.stats.counts["bytes"] / self.seconds if self.seconds else 0
+
     def add(self, worker: int, update: Update) -> None:
         self.stats.add(update.stats)
         self.utilisation[worker] = update.utilisation
@@ -98,7 +102,7 @@ class Coordinator:
             self._end_workers()
 
     def _start_workers(self) -> None:
-        count = min(self._plan.workload.workers, len(self._plan.rooms))
+        count = self._plan.workers
         for index in range(count):
             process = spawn_python(work)
             assert process.stdin

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from enum import IntEnum
+from math import inf
 
 from gamenight_client.connection.errors import CannotConnect
 from gamenight_protocol.errors import GamenightError
@@ -13,6 +14,7 @@ SATURATED_SHARE = 0.85
 BEHIND_SHARE = 0.5
 NOTICEABLE_LAG_MS = 20  # This is above the 16 ms steps of Windows' timers.
 RATE_HELD_SHARE = 0.95
+BLOCKED_SHARE = 0.25
 
 _UNREACHABLE = ("connect:refused", "connect:timeout", "connect:unreachable")
 _FATAL = {
@@ -49,7 +51,9 @@ def list_findings(workload: Workload, run: Run, failure: GamenightError | None) 
         findings.append((Status.INTERRUPTED, f"Stopped early, after {run.seconds:.1f} s."))
     else:
         findings += _missing_load(workload, run)
+    findings += _blocking(workload, run)
     findings += _speed(workload, run)
+    findings += _traffic(workload, run)
     return sorted(findings, key=lambda finding: finding[0] == Status.PASSED)
 
 
@@ -64,6 +68,11 @@ def generator_is_limit(run: Run) -> bool:
 def rate_was_missed(run: Run) -> bool:
     moves, missed = run.stats.moves.total(), run.stats.counts["missed_moves"]
     return moves > 0 and missed > 1 and moves < RATE_HELD_SHARE * (moves + missed)
+
+
+def too_much_traffic(workload: Workload, run: Run) -> bool:
+    most = workload.max_bytes_per_second
+    return most is not None and run.bytes_per_second > most
 
 
 def failed_at_any_rate(workload: Workload, run: Run) -> bool:
@@ -102,6 +111,35 @@ def _missing_load(workload: Workload, run: Run) -> Iterator[Finding]:
         yield Status.FAILED, "No moves were made."
 
 
+def _blocking(workload: Workload, run: Run) -> Iterator[Finding]:
+    """While a strategy thinks, its worker reads no answers, and they seem to come late."""
+    workers, p99 = run.utilisation.values(), run.stats.latency.percentiles().p99 or 0
+    share = max((each.blocked for each in workers), default=0)
+    longest_ms = max((each.longest_thought_ms for each in workers), default=0)
+    explains_p99 = longest_ms >= max(NOTICEABLE_LAG_MS, p99 / 2)
+    if workload.bot and (share >= BLOCKED_SHARE or explains_p99):
+        spoilt = (
+            p99 > (workload.max_p99_ms or inf)
+            or not run.stats.moves
+            or longest_ms > run.seconds * 1000 / 4
+        )
+        yield (
+            Status.GENERATOR_OVERLOADED if spoilt else Status.PASSED,
+            f"The generator was blocked by the --bot strategy for {share:.0%} of the time, and for "
+            f"up to {longest_ms:,.0f} ms at once, so these latencies are not the server's. "
+            "Make the strategy quicker, or give it more --workers.",
+        )
+
+
+def _traffic(workload: Workload, run: Run) -> Iterator[Finding]:
+    if too_much_traffic(workload, run):
+        yield (
+            Status.THRESHOLD_BREACHED,
+            f"The clients received {run.bytes_per_second:,.0f} bytes a second, which is above "
+            f"--max-bytes-per-second {workload.max_bytes_per_second:.10g}.",
+        )
+
+
 def _speed(workload: Workload, run: Run) -> Iterator[Finding]:
     p99, max_p99_ms = run.stats.latency.percentiles().p99, workload.max_p99_ms
     slow = p99 is not None and max_p99_ms is not None and p99 > max_p99_ms
@@ -123,4 +161,7 @@ def _speed(workload: Workload, run: Run) -> Iterator[Finding]:
         yield Status.THRESHOLD_BREACHED, problem
     if short:
         problem = f"The rate was not held: {missed:,} of {moves + missed:,} moves were never made."
-        yield Status.PASSED, f"{problem} They count in the latency with the wait that they had."
+        note = "They count in the latency with the wait that they had."
+        if workload.guests:
+            note = "No guest had a move to make just then: all were waiting, or between matches."
+        yield Status.PASSED, f"{problem} {note}"

@@ -16,6 +16,7 @@ from gamenight_tools.load.findings import (
     Status,
     failed_at_any_rate,
     rate_was_missed,
+    too_much_traffic,
 )
 from gamenight_tools.load.limit_search import (
     MAX_STEPS,
@@ -75,8 +76,9 @@ class Search:
     def next_workload(self) -> Workload | None:
         if self._broken_run:
             return None
-        first = self.workload.rate or self.workload.clients
-        rate = next_rate(self.steps, first, lowest_rate(self.workload.seconds))
+        first = self.workload.pace or self.workload.clients
+        lowest = max(lowest_rate(self.workload.seconds), self.workload.slowest_pace)
+        rate = next_rate(self.steps, first, lowest)
         return None if rate is None else replace(self.workload, rate=rate)
 
     def add(self, workload: Workload, run: Run) -> LimitStep | None:
@@ -128,6 +130,8 @@ class Search:
         failures = self._failures(bracket)
         if not failures:
             return None
+        if failures[-1].shortfall == "bytes":
+            return Bottleneck.SERVER
         if ours := [step.generator_busy for step in failures if step.generator_is_limit]:
             return (
                 Bottleneck.BUSY_GENERATOR
@@ -140,6 +144,11 @@ class Search:
         # A table has one move under way at a time, so even an idle server leaves it no time.
         occupied = last.rate * _quickest_seconds(self.steps) / self.tables
         starved = last.shortfall == "rate" and (last.server_busy or 1) < IDLE_SHARE
+        starved |= (
+            self.workload.guests
+            and last.shortfall == "rate"
+            and (last.latency_ms.p99 or 0) <= (self.workload.max_p99_ms or 0)
+        )
         few = bracket.holds and (starved or occupied >= OCCUPIED_TABLES_SHARE)
         return Bottleneck.FEW_CLIENTS if few else Bottleneck.SERVER
 
@@ -170,6 +179,8 @@ def _shortfall_words(step: LimitStep) -> str:
     if step.shortfall == "errors":
         causes = step.errors_by_cause
         return f"there were errors ({sum(causes.values()):,}, such as {next(iter(causes))})"
+    if step.shortfall == "bytes":
+        return f"the clients received {step.bytes_per_second:,.0f} bytes a second"
     if step.shortfall == "rate":
         return f"only {step.moves_per_second:,.0f} were made"
     return f"p99 was {round_to_3_digits(step.latency_ms.p99 or 0):,g} ms"
@@ -185,6 +196,8 @@ def _judge(workload: Workload, run: Run) -> LimitStep:
         shortfall = "rate"
     elif p99 > max_p99_ms:
         shortfall = "p99"
+    elif too_much_traffic(workload, run):
+        shortfall = "bytes"
     generator, server = report.generator, report.server or ServerFigures()
     return LimitStep(
         rate=workload.rate or 0,
@@ -198,6 +211,7 @@ def _judge(workload: Workload, run: Run) -> LimitStep:
         generator_lag_p99_ms=generator.lag_ms.p99,
         server_busy=server.busy,
         server_cpu_us_per_move=server.cpu_us_per_move,
+        bytes_per_second=report.bytes_per_second,
     )
 
 

@@ -17,7 +17,7 @@ MIN_MOVES_PER_STEP = 10
 MIN_GROWTH, MAX_GROWTH = 2, 4
 OVERLOADED_SHARE = 0.7
 
-Shortfall = Literal["errors", "rate", "p99"]
+Shortfall = Literal["errors", "rate", "p99", "bytes"]
 
 
 class LimitStep(Struct, frozen=True, kw_only=True):
@@ -34,6 +34,7 @@ class LimitStep(Struct, frozen=True, kw_only=True):
     generator_lag_p99_ms: float | None = None
     server_busy: float | None = None
     server_cpu_us_per_move: float | None = None
+    bytes_per_second: float = 0
 
 
 class Limit(Struct, frozen=True):

@@ -58,6 +58,9 @@ class Report(Struct, frozen=True):
     matches: int
     matches_per_second: float
     games: dict[str, GameCount]
+    bytes_per_second: float
+    """This is all that the clients received, without what TCP and TLS add."""
+    bytes_per_client_per_second: float
     drops: int
     errors: int
     errors_by_cause: dict[str, int]
@@ -98,6 +101,8 @@ def make_report(
         matches=matches,
         matches_per_second=round(matches / run.seconds, 2) if run.seconds else 0,
         games={game: GameCount(n, stats.matches[game]) for game, n in sorted(stats.moves.items())},
+        bytes_per_second=round(run.bytes_per_second, 1),
+        bytes_per_client_per_second=round(run.bytes_per_second / (stats.counts["seated"] or 1), 1),
         drops=stats.counts["drops"],
         errors=stats.errors.total(),
         errors_by_cause=dict(stats.errors.most_common()),

@@ -22,6 +22,9 @@ class Utilisation:
     """This share was spent on the CPU, or in the user's strategy if that is more."""
     behind: float = 0
     """For this share, the event loop was late for a timer."""
+    blocked: float = 0
+    """For this share, the user's strategy held up the event loop."""
+    longest_thought_ms: float = 0
 
 
 class SelfMonitor:
@@ -51,7 +54,13 @@ class SelfMonitor:
             seconds = now - shared.starts_at
             work = max(process_time() - self._cpu_at_start, shared.thinking_seconds)
             busy, behind = min(1, work / seconds), self._lag_seconds / seconds
-            self.utilisation = Utilisation(seconds, busy, behind)
+            self.utilisation = Utilisation(
+                seconds,
+                busy,
+                behind,
+                min(1, shared.thinking_seconds / seconds),
+                shared.longest_thought_seconds * 1000,
+            )
 
     def _collect_garbage(self) -> None:
         # A collection over 10,000 clients takes long enough to own the p99, and only a dropped

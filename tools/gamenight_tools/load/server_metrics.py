@@ -24,6 +24,7 @@ MAX_PAGE_BYTES = 1024 * 1024
 
 _MOVES = "gamenight_moves_total"
 _CPU = "process_cpu_seconds_total"
+_BOTS_CPU = "gamenight_bots_cpu_seconds_total"
 _MEMORY = "process_resident_memory_bytes"
 _LAG = "gamenight_event_loop_lag_seconds"
 _TOO_SLOW = f"it did not answer within {ANSWER_SECONDS:g} s"
@@ -49,6 +50,8 @@ class ServerFigures(Struct, frozen=True):
     """The server used this share of one core."""
     memory_bytes: int | None = None
     loop_lag_ms: LoopLag | None = None
+    bots_busy: float | None = None
+    """The processes in which house bots search used this share of one core, on top of `busy`."""
 
 
 FiguresAndNote = tuple[ServerFigures | None, str | None]
@@ -142,6 +145,7 @@ def figures_between(first: Scrape, last: Scrape) -> FiguresAndNote:
         busy=round(cpu / seconds, 3) if cpu is not None and seconds else None,
         memory_bytes=None if memory is None else int(memory),
         loop_lag_ms=_loop_lag(first, last, gain.get(f"{_LAG}_sum", 0)),
+        bots_busy=round(gain[_BOTS_CPU] / seconds, 3) if _BOTS_CPU in gain and seconds else None,
     )
     return figures, None
 

@@ -2,9 +2,8 @@
 
 import asyncio
 import gc
-import random
 import signal
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -16,14 +15,15 @@ from typing import Any, Literal, TypeAlias
 from gamenight_client.process import fastest_loop, on_stop_signals
 from gamenight_protocol.processes import claim_pipes
 from gamenight_tools.load import channel
-from gamenight_tools.load.clients.room import LoadRoom
+from gamenight_tools.load.clients.tables import Tables
+from gamenight_tools.load.clients.waiting import until
 from gamenight_tools.load.clients.worker_state import WorkerState
-from gamenight_tools.load.self_monitor import TICK_SECONDS, SelfMonitor, Utilisation
+from gamenight_tools.load.guests.crowd import Crowd
+from gamenight_tools.load.self_monitor import SelfMonitor, Utilisation
 from gamenight_tools.load.stats import Stats
 from gamenight_tools.load.workload import SLOWEST_CONNECTS_PER_SECOND, RunPlan
 
 UPDATE_SECONDS = 0.25
-ROOMS_AT_ONCE = 32  # With more, we would time our own queue of handshakes.
 SEATING_SECONDS = 30.0
 ANSWER_SECONDS = 5.0
 LEAVING_SECONDS = 4.0
@@ -73,9 +73,7 @@ class Worker:
         self._send = send
         self._shared = WorkerState(plan)
         self._monitor = SelfMonitor(self._shared)
-        self._rooms = [LoadRoom(room, self._shared) for room in plan.rooms[index::workers]]
-        self._drops_per_second = plan.workload.churn / workers
-        self._first_drop_share = (index + 0.5) / workers
+        self._clients = (Crowd if plan.workload.guests else Tables)(self._shared, index, workers)
         self._spare_seconds = plan.workload.connections / workers / SLOWEST_CONNECTS_PER_SECOND
         self._phase: Phase = "connecting"
         self._updated_at = perf_counter()
@@ -85,28 +83,22 @@ class Worker:
         async with asyncio.TaskGroup() as group:
             watch = group.create_task(self._monitor_and_report())
             seating = group.create_task(self._seat_everyone())
-            await _until(lambda: shared.starts_at < inf or shared.over)
-            churn = group.create_task(self._churn())
-            await _until(lambda: shared.over)
+            await until(lambda: shared.starts_at < inf or shared.over)
+            play = group.create_task(self._clients.play())
+            await until(lambda: shared.over)
             seating.cancel()
-            churn.cancel()
-            await self._finish()
+            play.cancel()
+            await self._clients.finish(ANSWER_SECONDS)
+            shared.leaving = True
+            self._report("leaving")
             await self._leave()
             watch.cancel()
         self._report("done")
 
     async def _seat_everyone(self) -> None:
-        shared, began = self._shared, perf_counter()
-        ramp = shared.plan.workload.ramp
-
-        async def seat(room: LoadRoom) -> None:
-            share = room.plan.number / max(1, len(shared.plan.rooms) - 1)
-            await asyncio.sleep(max(0, began + ramp * share - perf_counter()))
-            await room.seat_clients()
-            if ramp:
-                room.start(perf_counter())
-
-        if not await _each(self._rooms, seat, ramp + SEATING_SECONDS + self._spare_seconds):
+        shared = self._shared
+        seconds = shared.plan.workload.ramp + SEATING_SECONDS + self._spare_seconds
+        if not await _in_time(self._clients.seat(), seconds):
             shared.stats.error("seating:too_slow", "The clients took too long to get their seats.")
         self._report("seated")
 
@@ -115,48 +107,10 @@ class Worker:
         self._monitor.start()
         self._shared.start()
         self._updated_at = self._shared.starts_at
-        for room in self._rooms:
-            room.start(self._shared.starts_at)
-
-    async def _churn(self) -> None:
-        players = [player for room in self._rooms for player in room.players]
-        if not players or not self._drops_per_second:
-            return
-        due = self._shared.starts_at + self._first_drop_share / self._drops_per_second
-        while True:
-            await asyncio.sleep(max(0, due - perf_counter()))
-            random.choice(players).drop()
-            due += 1 / self._drops_per_second
-
-    async def _finish(self) -> None:
-        shared, began = self._shared, perf_counter()
-        players = [player for room in self._rooms for player in room.everyone]
-
-        def settled() -> bool:
-            return not any(
-                each.unanswered or each.stopwatch.resuming or each.stopwatch.left_out
-                for each in players
-            )
-
-        await _until(lambda: settled() or perf_counter() > began + ANSWER_SECONDS / 2)
-        for player in players:
-            player.ask_again()
-        await _until(lambda: settled() or perf_counter() > began + ANSWER_SECONDS)
-        online = [player for player in players if player.link.connected]
-        if unanswered := sum(player.unanswered for player in players):
-            problem = f"Commands were still unanswered {ANSWER_SECONDS:g} s after the end."
-            shared.stats.error("unanswered", problem, unanswered)
-        elif left_out := sum(player.stopwatch.left_out for player in online):
-            problem = "A client was never told of a move."
-            shared.stats.error("check:not_delivered", problem, left_out)
-        shared.stats.counts["offline"] = len(players) - len(online)
-        for room in self._rooms:
-            room.stop()
-        shared.leaving = True
-        self._report("leaving")
+        self._clients.start()
 
     async def _leave(self) -> None:
-        if not await _each(self._rooms, LoadRoom.leave, LEAVING_SECONDS + self._spare_seconds):
+        if not await _in_time(self._clients.leave(), LEAVING_SECONDS + self._spare_seconds):
             problem = "Some clients could not leave. The server closes abandoned rooms by itself."
             self._shared.stats.error("not_left", problem)
 
@@ -189,25 +143,9 @@ class Worker:
         self._phase, self._updated_at = phase, now
 
 
-async def _until(condition: Callable[[], bool]) -> None:
-    while not condition():
-        await asyncio.sleep(TICK_SECONDS)
-
-
-async def _each(
-    rooms: Sequence[LoadRoom], job: Callable[[LoadRoom], Awaitable[None]], seconds: float
-) -> bool:
-    """Do a job for each room, a few at a time. Return whether all were done in time."""
-    waiting = iter(rooms)
-
-    async def take_turns() -> None:
-        for room in waiting:
-            await job(room)
-
+async def _in_time(job: Awaitable[None], seconds: float) -> bool:
     try:
-        async with asyncio.timeout(seconds), asyncio.TaskGroup() as group:
-            for _ in range(ROOMS_AT_ONCE):
-                group.create_task(take_turns())
+        await asyncio.wait_for(job, seconds)
     except TimeoutError:
         return False
     return True

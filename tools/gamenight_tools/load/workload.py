@@ -13,7 +13,7 @@ from gamenight_client.connection.client import Client
 from gamenight_client.connection.errors import CannotConnect
 from gamenight_client.connection.trust import KnownCertificates
 from gamenight_protocol.errors import GamenightError, Refused
-from gamenight_protocol.limits import DEFAULT_TURN_SECONDS
+from gamenight_protocol.limits import DEFAULT_TURN_SECONDS, REHEARSAL_QUERY
 from gamenight_protocol.messages import GameInfo
 from gamenight_protocol.options import parse_options
 from gamenight_protocol.terms import Level
@@ -21,6 +21,7 @@ from gamenight_protocol.text import excerpt
 
 PATIENCE_SECONDS = 15.0
 SLOWEST_CONNECTS_PER_SECOND = 500
+GUEST_SECONDS_PER_MOVE = 5
 WAKING_SECONDS = 200e-6  # Waking one client takes well under this.
 
 
@@ -40,12 +41,27 @@ class Workload:
     bots: int = 0
     level: Level = "normal"
     scenes: bool = False
+    guests: bool = False
+    tournament: int = 0
+    """This many of the guests enter a Swiss."""
+    everyone: bool = False
     max_p99_ms: float | None = None
     max_errors: int | None = None
+    max_bytes_per_second: float | None = None
 
     @property
     def connections(self) -> int:
         return self.clients + self.spectators
+
+    @property
+    def pace(self) -> float | None:
+        """Moves a second in all, or None for flat out. People never play flat out."""
+        return self.rate or (self.clients / GUEST_SECONDS_PER_MOVE if self.guests else None)
+
+    @property
+    def slowest_pace(self) -> float:
+        """Any slower, and guests would think until their turns ran out."""
+        return self.clients / (DEFAULT_TURN_SECONDS / 2) if self.guests else 0
 
 
 @dataclass(frozen=True)
@@ -54,6 +70,14 @@ class Target:
     password: str | None = None
     tls_ca: Path | None = None
     certificates: KnownCertificates = field(default_factory=KnownCertificates)
+
+    def for_guests(self) -> "Target":
+        """Return the server's rehearsal, reached as a browser reaches it."""
+        path, _, query = self.address.path.partition("?")
+        query = "&".join(filter(None, (query, REHEARSAL_QUERY)))
+        return replace(
+            self, address=replace(self.address, plain=True, path=f"{path or '/'}?{query}")
+        )
 
     def client(self, name: str) -> Client:
         return Client(
@@ -87,6 +111,12 @@ class RunPlan:
     workload: Workload
     target: Target
     rooms: Sequence[RoomPlan]
+    """Guests find their own tables, and take only the games and their options from these."""
+    games: Sequence[GameInfo] = ()
+
+    @property
+    def workers(self) -> int:
+        return min(self.workload.workers, len(self.rooms))
 
     @property
     def interval_seconds(self) -> float | None:
@@ -96,8 +126,8 @@ class RunPlan:
     @property
     def lead_seconds(self) -> float:
         """A paced run opens its window this long after the start, which wakes every client."""
-        clients = self.workload.connections / min(self.workload.workers, len(self.rooms))
-        return clients * WAKING_SECONDS if self.workload.rate else 0
+        clients = self.workload.connections / self.workers
+        return clients * WAKING_SECONDS if self.workload.rate and not self.workload.guests else 0
 
     @cached_property
     def turn_seconds(self) -> float | None:
@@ -109,6 +139,8 @@ class RunPlan:
 
 async def plan_run(workload: Workload, target: Target) -> RunPlan:
     """Ask the server for its games, and try a room of each, so that a mistake is reported once."""
+    if workload.guests:
+        target = target.for_guests()
     try:
         async with asyncio.timeout(PATIENCE_SECONDS):
             async with target.client("load") as client:
@@ -118,12 +150,18 @@ async def plan_run(workload: Workload, target: Target) -> RunPlan:
         raise CannotConnect("timeout", problem) from None
     if client.certificate:  # The workers expect the same one, and so need no files.
         target = replace(target, certificates=KnownCertificates(client.certificate))
-    return RunPlan(workload, target, rooms)
+    return RunPlan(workload, target, rooms, _games(workload, client))
+
+
+def _games(workload: Workload, client: Client) -> Sequence[GameInfo]:
+    every = workload.game.strip().lower() == "all"
+    return client.welcome.games if every else [client.game(workload.game)]
 
 
 async def _try_rooms(workload: Workload, client: Client) -> list[RoomPlan]:
-    every = workload.game.strip().lower() == "all"
-    games = client.welcome.games if every else [client.game(workload.game)]
+    games = _games(workload, client)
+    if workload.tournament and not any(game.min_seats <= 2 <= game.max_seats for game in games):
+        raise GamenightError("--tournament needs a game that two can play.")
     rooms = plan_rooms(workload, games)
     for room in {room.game: room for room in rooms}.values():
         await client.create(room.game, options=room.options, unlisted=True, practice=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field, replace
+from math import inf
 from typing import Any, Self, TypeVar, cast
 
 from gamenight_protocol.commands import Command
@@ -11,6 +12,7 @@ from gamenight_protocol.terms import LEVELS, Level
 from gamenight_protocol.wording import capitalised
 from gamenight_server.core.commands.dispatch import check
 from gamenight_server.core.commands.sender import Sender
+from gamenight_server.core.world import limits
 from gamenight_server.core.world.rates import Allowances
 
 T = TypeVar("T")
@@ -62,6 +64,19 @@ class Guest(Sender):
         if key not in cache:
             cache[key] = make()
         return cast(T, cache[key])
+
+    @property
+    def in_a_crowd(self) -> bool:
+        return len(self.lobby.roster.people) > limits.MOST_IN_A_SMALL_PARTY
+
+    def recent(self, key: Hashable, make: Callable[[], T]) -> T:
+        """As `shared`. In a crowd somebody asks at every flush, so it may then be a second old."""
+        if not self.in_a_crowd:
+            return self.shared(key, make)
+        now, (until, value) = self.world.clock(), self.lasting.get(key, (-inf, None))
+        if now >= until:
+            self.lasting[key] = now + limits.LISTING_INTERVAL_SECONDS, (value := make())
+        return cast(T, value)
 
 
 def made(offers: Iterable[Offer | None]) -> list[Offer]:

@@ -25,11 +25,16 @@ from gamenight_server.core.screens.standings import last_evening, tonight
 MOST_ROOMS = 24
 MOST_PEOPLE = 100
 LEADERS = 8
+BUSY_FIELDS = ("rooms", "more_rooms", "tonight", "people", "more_people")
+"""In a crowd these change every second, and they are most of the lobby's bytes."""
 _CODE = Field("room", "Room code")
 
 
 def lobby_screen(guest: Guest) -> LobbyScreen:
-    lobby, offers = guest.lobby, _offers(guest)
+    lobby, player = guest.lobby, guest.player
+    organises = any(d.stored.organiser == player.id for d in guest.evening.tournaments.of(player))
+    standing = ("offers", guest.room is None, player.only_looks, player.id if organises else None)
+    offers = guest.recent(standing, lambda: _offers(guest))
     rooms = guest.shared("rooms", lambda: lobby.listing.rooms(MOST_ROOMS))
     people = guest.shared("people", lambda: names_of_people(guest))
     here = len(lobby.roster.people)

@@ -175,11 +175,6 @@ def _person(guest: Guest, room: Room, member: Member, place_in_queue: int = 0) -
         "away": away,
         f"number {place_in_queue} in the queue": place_in_queue,
     }
-    confirm = None
-    if player:
-        confirm = Confirmation(f"Remove {name}?", "They stay out until you let them back.")
-    remove = commands.Remove(name)
-    offer = guest.offer("remove", "Remove", remove, key="x", subject=name, confirm=confirm)
     return Person(
         name,
         ", ".join(note for note, holds in notes.items() if holds),
@@ -189,8 +184,18 @@ def _person(guest: Guest, room: Room, member: Member, place_in_queue: int = 0) -
         away=away,
         ready=(member.ready or player is None) if waiting else None,
         wins=member.wins if room.rounds.finished else None,
-        offers=made([offer]),
+        offers=made([_removal(guest, room, member)]),
     )
+
+
+def _removal(guest: Guest, room: Room, member: Member) -> Offer | None:
+    if room.seating.owner is not guest.player and "remove" in guest.refusals:
+        return None  # The reason is the same for every seat.
+    name, confirm = member.name, None
+    if member.player:
+        confirm = Confirmation(f"Remove {name}?", "They stay out until you let them back.")
+    remove = commands.Remove(name)
+    return guest.offer("remove", "Remove", remove, key="x", subject=name, confirm=confirm)
 
 
 def _tally(room: Room) -> str:

@@ -22,7 +22,7 @@ _NO_POINTS = "No points yet. Finish ahead of other people to earn some. Longer g
 
 def tonight(guest: Guest, most: int | None = None) -> Ranking:
     """The first so many, and the guest."""
-    board = guest.shared("scoreboard", guest.evening.scoreboard.describe)
+    board = guest.recent("scoreboard", guest.evening.scoreboard.describe)
     rows = [*board.rows[:most]]
     rows += [row for row in board.rows[len(rows) :] if row.name == guest.player.name]
     note = "" if board.rows else _NO_POINTS

@@ -122,7 +122,9 @@ def _rank(guest: Guest, whole: Tournament, entrant: Entrant, own: Entrant | None
         figures, place = entrant.tie_breaks, entrant.place
         return Rank(name, place, entrant.points, figures, note, entrant is own, is_bot, bool(note))
     offer = None
-    if entrant is not own:
+    # Whoever may not remove one entrant may remove none, and one refusal says so.
+    may_ask = whole.organiser == guest.player.name or "remove" not in guest.refusals
+    if entrant is not own and may_ask:
         confirm = None if is_bot else Confirmation(f"Remove {name}?", "They can enter again.")
         remove = commands.RemoveEntrant(whole.tournament, name)
         offer = guest.offer("remove", "Remove", remove, key="x", subject=name, confirm=confirm)

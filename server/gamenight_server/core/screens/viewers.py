@@ -1,7 +1,7 @@
 """Keeping each guest's screens up to date, by sending the fields that have changed."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass, field
 from math import inf
 from typing import Any
@@ -21,12 +21,13 @@ from gamenight_server.core.screens.big import Stage
 from gamenight_server.core.screens.browsing import Browsing, is_history, short_spell
 from gamenight_server.core.screens.form import form_screen
 from gamenight_server.core.screens.guest import Guest
-from gamenight_server.core.screens.lobby import lobby_screen
+from gamenight_server.core.screens.lobby import BUSY_FIELDS, lobby_screen
 from gamenight_server.core.screens.replays import Replays
 from gamenight_server.core.screens.room import room_screen
 from gamenight_server.core.screens.standings import podium_screen
 from gamenight_server.core.screens.tournament import tournament_screen
 from gamenight_server.core.world import limits
+from gamenight_server.core.world.rates import Allowances
 from gamenight_server.core.world.sessions import Session
 
 log = logging.getLogger("gamenight")
@@ -56,6 +57,7 @@ class Viewers:
         self._viewers: dict[Session, _Viewer] = {}
         self._lasting: dict[Any, Any] = {}
         self._replays = Replays(self._world)
+        self._allowances = Allowances()
         self._timed: dict[float, dict[Session, float]] = {}
         """By interval: when each is next drawn, the earliest first."""
 
@@ -110,10 +112,15 @@ class Viewers:
 
     def _due(self, now: float) -> list[Session]:
         due: list[Session] = []
-        for _, sessions in sorted(self._timed.items()):
+        for interval, sessions in sorted(self._timed.items()):
             for session, when in sessions.items():
                 if when > now or len(due) == limits.MAX_TIMED_SCREENS_AT_ONCE:
                     break
+                if interval == limits.LISTING_INTERVAL_SECONDS:
+                    # Thousands in the lobby take turns, so that drawing it leaves time for moves.
+                    if self._allowances.exhausted(limits.TIMED_SCREENS, now):
+                        break
+                    self._allowances.spend(limits.TIMED_SCREENS, now)
                 due.append(session)
         return due
 
@@ -135,8 +142,9 @@ class Viewers:
         viewing.opened = viewer.browsing.follow(viewing.opened)
         had_sheet = bool(viewer.sheet)
         main, sheet = _main_screen(viewer, guest), _sheet(viewer, guest, has_time)
+        is_covered = sheet and guest.in_a_crowd and not arrived
         message = Screens(
-            _changes(main, viewer.main),
+            _changes(main, viewer.main, BUSY_FIELDS if is_covered else ()),
             _changes(sheet, viewer.sheet) if sheet else None,
             Viewing(viewing.opened, viewing.room, world.notices.last_number, viewing.receipts),
             (room or sender.lobby).chat.lines if arrived else None,
@@ -194,13 +202,15 @@ def _sheet(viewer: _Viewer, guest: Guest, has_time: Callable[[], bool]) -> Sheet
     return None
 
 
-def _changes(screen: Screen, sent: dict[str, int]) -> dict[str, Any]:
-    """The fields that differ from those `sent`, which it brings up to date."""
+def _changes(screen: Screen, sent: dict[str, int], held: Container[str] = ()) -> dict[str, Any]:
+    """The fields that differ from those `sent`, which it brings up to date. The `held` wait."""
     kind = screen.__struct_config__.tag
     if sent.get("kind") != hash(encode(kind)):
         sent.clear()
     changes = {}
     for name in ("kind", *screen.__struct_fields__):
+        if name in held and name in sent:
+            continue
         value = getattr(screen, name, kind)
         encoded = encode(value)
         # A clock that reads the same as before has been started again.

@@ -18,6 +18,7 @@ ABANDONED_PRACTICE_SECONDS: Final = 2 * 60
 LISTING_INTERVAL_SECONDS: Final = 1
 BIG_SCREEN_INTERVAL_SECONDS: Final = 0.25
 MAX_TIMED_SCREENS_AT_ONCE: Final = 40
+MOST_IN_A_SMALL_PARTY: Final = 100
 MAX_LISTED: Final = 100
 MAX_MOVES_OUT_OF_TURN: Final = 1_000
 MOST_IN_A_SMALL_ROOM: Final = 12
@@ -54,6 +55,7 @@ RULINGS: Final = Rate("rulings", burst=50, per_second=1)
 ORDERS: Final = Rate("orders", burst=20, per_second=1)
 LOBBY_NEWS: Final = Rate("new rooms told to the lobby", burst=3, per_second=0.5)
 ARRIVALS: Final = Rate("arrivals in one room", burst=500, per_second=10)
+TIMED_SCREENS: Final = Rate("lobbies and tournaments drawn again", burst=40, per_second=200)
 UPDATES: Final = Rate("updates of a scoreboard or a tournament", burst=20, per_second=5)
 WRONG_GUESSES: Final = Rate("wrong passwords, keys or codes", burst=10, per_second=0.5)
 WRONG_GUESSES_PER_ADDRESS: Final = Rate("wrong guesses at one address", burst=100, per_second=1)

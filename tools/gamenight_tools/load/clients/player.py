@@ -185,7 +185,7 @@ class LoadPlayer:
             self._stats.error(cause, failure)
             self._may_send = False
             return
-        shared.thinking_seconds += now - began
+        shared.note_thought(now - began)
         due = now if due is None else due
         self._move = move = Move(command, state, min(due, now), due >= shared.starts_at)
         for other in self._audience:

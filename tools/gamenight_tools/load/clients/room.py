@@ -11,6 +11,7 @@ from gamenight_tools.load.clients.checks import Results
 from gamenight_tools.load.clients.player import LoadPlayer
 from gamenight_tools.load.clients.schedule import Schedule
 from gamenight_tools.load.clients.worker_state import WorkerState
+from gamenight_tools.load.stats import Stats
 from gamenight_tools.load.workload import RoomPlan
 
 OUT_OF_SOCKETS = "connect:generator_out_of_sockets"
@@ -71,10 +72,7 @@ class LoadRoom:
         try:
             await player.connect()
         except GamenightError as error:
-            if isinstance(error.__cause__, OSError) and error.__cause__.errno in _OUR_OWN_LIMITS:
-                self.shared.stats.error(OUT_OF_SOCKETS, error.__cause__)
-            else:
-                self.shared.stats.error(f"connect:{_cause(error)}", error)
+            note_failure_to_connect(self.shared.stats, error)
             return None
         self.shared.stats.connect.record(perf_counter() - began)
         self.everyone.append(player)
@@ -105,6 +103,13 @@ class LoadRoom:
             if spectator := await self._connect():
                 await spectator.watch(code)
                 self.shared.stats.counts["seated"] += 1
+
+
+def note_failure_to_connect(stats: Stats, error: GamenightError) -> None:
+    if isinstance(error.__cause__, OSError) and error.__cause__.errno in _OUR_OWN_LIMITS:
+        stats.error(OUT_OF_SOCKETS, error.__cause__)
+    else:
+        stats.error(f"connect:{_cause(error)}", error)
 
 
 def _cause(error: GamenightError) -> str:

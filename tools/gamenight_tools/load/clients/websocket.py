@@ -25,6 +25,13 @@ class FastConnection(ClientConnection):
     _failure: Exception | None = None
     _between_messages = False
     """It is true if the last byte that the parser was given is known to have ended a message."""
+    _received = 0
+    _count: Callable[[int], None] | None = None
+
+    def count_with(self, count: Callable[[int], None]) -> None:
+        """Report the size of all that has arrived, and of each read from now on."""
+        self._count = count
+        count(self._received)
 
     async def listen(self, hear: Callable[[bytes], None]) -> None:
         """Pass on each message as it arrives, until `ConnectionClosed` or `hear` raises."""
@@ -37,12 +44,16 @@ class FastConnection(ClientConnection):
             if self._failure:
                 raise self._failure
 
-    def post(self, message: bytes) -> None:
+    def post(self, message: bytes, opcode: Opcode = Opcode.BINARY) -> None:
         """Send without waiting. On a connection that has ended, the message is lost."""
         if self.protocol.state is State.OPEN and not self.transport.is_closing():
-            self.transport.write(Frame(Opcode.BINARY, message).serialize(mask=True))
+            self.transport.write(Frame(opcode, message).serialize(mask=True))
 
     def data_received(self, data: bytes) -> None:
+        if self._count:
+            self._count(len(data))
+        else:
+            self._received += len(data)
         if self._between_messages and self._hear and (message := _single_frame_payload(data)):
             self._pass_on(self._hear, message)
             return
@@ -56,7 +67,7 @@ class FastConnection(ClientConnection):
             self._between_messages = event.fin
             if self._failure:
                 return
-            if self._hear and event.fin and event.opcode is Opcode.BINARY:
+            if self._hear and event.fin and event.opcode is not Opcode.CONT:
                 self._pass_on(self._hear, bytes(event.data))
                 return
             self._hear = None
@@ -72,6 +83,7 @@ class FastConnection(ClientConnection):
 
 class FastLink(Link):
     connection_class = FastConnection
+    count_bytes: Callable[[int], None] | None = None
 
     def post(self, command: Command) -> None:
         """Send a command with no `id`, once and only if connected. A refusal comes as an event."""
@@ -79,7 +91,10 @@ class FastLink(Link):
             self._socket.post(encode_command(command))
 
     async def _listen(self, socket: ClientConnection) -> None:
-        await cast(FastConnection, socket).listen(self._hear)
+        fast = cast(FastConnection, socket)
+        if self.count_bytes:
+            fast.count_with(self.count_bytes)
+        await fast.listen(self._hear)
 
 
 def _single_frame_payload(data: bytes) -> bytes | None:

@@ -29,7 +29,7 @@ class WorkerState:
         self.choose = Strategy.load(plan.workload.bot).choose if plan.workload.bot else _any_move
         self.starts_at = self.ends_at = inf
         self.last_answer_at = -inf
-        self.thinking_seconds = 0.0
+        self.thinking_seconds = self.longest_thought_seconds = 0.0
         self.leaving = False
 
     @property
@@ -39,7 +39,7 @@ class WorkerState:
     def link(self, name: str, deliver: Callable[[Event], None]) -> FastLink:
         """Make a client's link to the server, without the queue of events that `Client` adds."""
         target, workload = self.plan.target, self.plan.workload
-        return FastLink(
+        link = FastLink(
             target.address,
             Hello(name, password=target.password, bot=True),
             Keyring(name),
@@ -51,11 +51,22 @@ class WorkerState:
             scenes=workload.scenes,
             decode=None if workload.bot else decode_partially,
         )
+        link.count_bytes = self.count_bytes
+        return link
+
+    def count_bytes(self, received: int) -> None:
+        if self.starts_at <= perf_counter() < self.ends_at:
+            self.stats.counts["bytes"] += received
+
+    def note_thought(self, seconds: float) -> None:
+        self.thinking_seconds += seconds
+        if seconds > self.longest_thought_seconds:
+            self.longest_thought_seconds = seconds
 
     def start(self) -> None:
         self.starts_at = perf_counter() + self.plan.lead_seconds
         self.ends_at = self.starts_at + self.plan.workload.seconds
-        self.thinking_seconds = 0.0
+        self.thinking_seconds = self.longest_thought_seconds = 0.0
 
     def stop(self) -> None:
         self.ends_at = min(self.ends_at, perf_counter())

@@ -13,6 +13,9 @@ from gamenight_tools.load.reports.saved import SavedReport, Server
 from gamenight_tools.load.workload import Workload
 
 MIN_SAMPLES_FOR_P99 = 100
+SMALL_P99_MS = 5
+SMALL_CPU_SHARE = 0.05
+"""Below these, a figure is mostly the cost of waking up, and equal runs differ up to twofold."""
 
 _DEFAULTS = {each.name: each.default for each in fields(Workload) if each.default is not MISSING}
 """A report that is older than a flag is taken to have used its default."""
@@ -36,11 +39,19 @@ def _server(read: Callable[[Server], float | None]) -> Callable[[SavedReport], f
     return lambda run: read(run.server) if run.server else None
 
 
+def _cpu_us_per_move(server: Server) -> float | None:
+    """Count the bots' processes too."""
+    if server.cpu_us_per_move and server.busy and server.bots_busy:
+        return server.cpu_us_per_move * (1 + server.bots_busy / server.busy)
+    return server.cpu_us_per_move
+
+
 LIMIT = Measure(
     "limit, moves a second", lambda run: run.limit.moves_per_second if run.limit else None, True
 )
 THROUGHPUT = Measure("moves a second", lambda run: run.moves_per_second, True)
 P99 = Measure("latency p99, ms", lambda run: run.latency_ms.p99)
+CPU = Measure("server CPU a move, us", _server(_cpu_us_per_move))
 MEASURES = (
     LIMIT,
     THROUGHPUT,
@@ -52,7 +63,9 @@ MEASURES = (
     Measure("delivery p99, ms", lambda run: run.delivery_ms.p99),
     Measure("connect p99, ms", lambda run: run.connect_ms.p99),
     Measure("errors", lambda run: run.errors),
-    Measure("server CPU a move, us", _server(lambda s: s.cpu_us_per_move)),
+    Measure("bytes a second", lambda run: run.bytes_per_second),
+    Measure("bytes a second, each", lambda run: run.bytes_per_client_per_second),
+    CPU,
     Measure(
         "server memory, MiB", _server(lambda s: s.memory_bytes and s.memory_bytes / wording.MIB)
     ),
@@ -119,7 +132,9 @@ class Comparison:
             return Status.FAILED, "B cannot be judged, because it did not get as far as a result."
         if not self.b.moves_per_second:
             return Status.THRESHOLD_BREACHED, "B made no moves at all."
-        worse = {name: measure.worsening(self.a, self.b) for name, measure in judged.items()}
+        if not self._of_limits and CPU.of(self.a) and CPU.of(self.b):
+            judged["CPU a move"] = CPU
+        worse = {name: self._beyond_noise(measure) for name, measure in judged.items()}
         flag = f"--max-slowdown {max_percent:g}"
         breaches = [
             f"{name} is {by:,.1f}% worse" for name, by in worse.items() if by and by >= max_percent
@@ -133,6 +148,15 @@ class Comparison:
         if _why_invalid(self.b) or None in worse.values():
             return Status.FAILED, "B cannot pass, because it failed or timed nothing."
         return Status.PASSED, f"B is within {flag} of A, in its {' and its '.join(judged)}."
+
+    def _beyond_noise(self, measure: Measure) -> float | None:
+        """Return how much worse B is, or 0 if two runs of one build could differ by as much."""
+        worse = measure.worsening(self.a, self.b)
+        figure = measure.of(self.b) or 0
+        is_small = (measure is P99 and figure < SMALL_P99_MS) or (
+            measure is CPU and figure * self.b.moves_per_second / 1e6 < SMALL_CPU_SHARE
+        )
+        return 0 if is_small and worse and worse < 100 else worse
 
     def _change(self, measure: Measure) -> tuple[str, str]:
         worse = measure.worsening(self.a, self.b)
@@ -148,7 +172,8 @@ class Comparison:
     def _asked(self, run: SavedReport) -> dict[str, Any]:
         """Return the flags that shape the load: a search's thresholds, or a single run's rate."""
         asked = {name: value or None for name, value in (_DEFAULTS | run.workload).items()}
-        ignored = ("rate",) if self._of_limits else ("max_p99_ms", "max_errors")
+        thresholds = ("max_p99_ms", "max_errors", "max_bytes_per_second")
+        ignored = ("rate",) if self._of_limits else thresholds
         asked["game"] = str(asked.get("game")).strip().lower()
         if isinstance(options := asked["options"], list):
             asked["options"] = " ".join(sorted(map(str, options)))

@@ -32,6 +32,8 @@ class Server(Struct, frozen=True):
     version: str | None = None
     python: str | None = None
     cpu_us_per_move: Figure | None = None
+    busy: Figure | None = None
+    bots_busy: Figure | None = None
     memory_bytes: Figure | None = None
     loop_lag_ms: Lag | None = None
 
@@ -56,6 +58,8 @@ class SavedReport(Struct, frozen=True):
     address: str | None = None
     started_at: Annotated[float, Meta(ge=0, le=1e11)] | None = None
     matches_per_second: Figure | None = None
+    bytes_per_second: Figure | None = None
+    bytes_per_client_per_second: Figure | None = None
     errors: Figure | None = None
     delivery_ms: Timing = Timing()
     connect_ms: Timing = Timing()

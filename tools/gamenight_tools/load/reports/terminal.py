@@ -98,7 +98,8 @@ def _counts(workload: Workload, report: Report) -> list[str]:
         f"clients   {report.clients:>10,} of {workload.connections:,}",
         f"moves     {report.moves:>10,}    {report.moves_per_second:,.1f} a second ({pace})",
         f"matches   {report.matches:>10,}    {report.matches_per_second:,.1f} a second",
-        *([f"drops     {report.drops:>10,}"] if workload.churn else []),
+        f"bytes/s   {report.bytes_per_second:>10,.0f}    {wording.traffic(report)}",
+        *([f"drops     {report.drops:>10,}"] if workload.churn or workload.guests else []),
         f"errors    {report.errors:>10,}",
         f"workers   {generator.workers:>10,}    up to {generator.busy:.0%} busy",
     ]

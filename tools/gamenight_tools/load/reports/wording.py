@@ -11,7 +11,13 @@ from gamenight_tools.load.stats import Percentiles
 from gamenight_tools.load.workload import Workload
 
 MIB = 1024 * 1024
-_OUTCOMES = {None: "held", "errors": "errors", "rate": "fell behind", "p99": "too slow"}
+_OUTCOMES = {
+    None: "held",
+    "errors": "errors",
+    "rate": "fell behind",
+    "p99": "too slow",
+    "bytes": "too many bytes",
+}
 
 
 def ms(value: float | None) -> str:
@@ -45,7 +51,15 @@ def games(workload: Workload, report: Report) -> str:
 def pace(workload: Workload, report: Report) -> str:
     if report.limit:
         return "one step of the search"
+    if workload.guests and not workload.rate:
+        return "at people's pace"
     return f"{workload.rate:,g} asked for" if workload.rate else "flat out"
+
+
+def traffic(report: Report) -> str:
+    who = "guest" if report.workload["guests"] else "client"
+    each = f"{report.bytes_per_client_per_second:,.0f} for each {who}"
+    return f"{each}, {report.bytes_per_second * 8 / 1e6:,.2f} Mbit/s in all"
 
 
 def timings(report: Report) -> dict[str, Percentiles]:
@@ -65,7 +79,7 @@ def server(figures: ServerFigures | None) -> str:
     parts = [
         figures.version and f"gamenight {figures.version} on Python {figures.python}",
         figures.cpu_us_per_move and f"{figures.cpu_us_per_move:,.0f} µs of CPU a move",
-        figures.busy and f"{figures.busy:.0%} of a core",
+        _cores(figures),
         figures.memory_bytes and f"{figures.memory_bytes / MIB:,.0f} MiB",
         figures.loop_lag_ms and _loop_lag(figures.loop_lag_ms),
     ]
@@ -79,6 +93,13 @@ def machine(computer: Machine) -> str:
         f"gamenight {computer.gamenight} on Python {computer.python}, {computer.system}, "
         f"{cores} of {computer.processor}, {computer.memory_bytes / MIB / 1024:,.0f} GiB."
     )
+
+
+def _cores(figures: ServerFigures) -> str:
+    own, bots = figures.busy or 0, figures.bots_busy
+    if bots:
+        return f"{own + bots:.0%} of a core ({bots:.0%} in its bots' processes)"
+    return f"{own:.0%} of a core" if own else ""
 
 
 def _loop_lag(lag: LoopLag) -> str:
