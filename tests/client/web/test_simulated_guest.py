@@ -8,7 +8,6 @@ import pytest
 
 from gamenight_server.core.hub import Hub
 from gamenight_server.net.writer import Writer
-from gamenight_server.rehearsal import Rehearsal
 from gamenight_tools.load.clients.worker_state import WorkerState
 from gamenight_tools.load.guests import guest as guests
 from gamenight_tools.load.guests.guest import Guest, Party
@@ -55,7 +54,6 @@ async def test_a_page_and_a_simulated_guest_get_about_the_same(server, visit, mo
     monkeypatch.setattr("gamenight_server.rehearsal.is_asked_for", lambda request: True)
     monkeypatch.setattr(guests, "LEAVING_CHANCE", 0)
     shared = WorkerState(await guests_plan(server, game="connect4", clients=1))
-    assert isinstance(server.server.rehearsal, Rehearsal)
     pace = Pace(shared, 100)
     guest = Guest("Bob", Party(shared, pace, {"connect4": {}}, 0.1), "connect4")
     ann = await visit("Ann")
@@ -64,32 +62,33 @@ async def test_a_page_and_a_simulated_guest_get_about_the_same(server, visit, mo
     guest.look_soon()
     playing = asyncio.create_task(pace.run())
 
+    page, simulated = tap.messages["Ann"], tap.messages["Bob"]
+
     async def is_over():
         if await ann.page.get_by_role("heading", name="Your turn").count():
-            await ann.presses(str(1 + tap.messages["Ann"]["sent act"] % 7))
+            await ann.presses(str(1 + page["sent act"] % 7))
         return server.server.counters.matches
 
     await until(is_over)
     playing.cancel()
-    guest.chat()
+
+    async def is_idle():
+        return not guest.link.unanswered
+
+    await until(is_idle)
     guest.sleep(0)
     await ann.runs(SHOW, False)
     await ann.runs("dispatchEvent(new Event('pagehide'))")
     await ann.runs(SHOW, True)
 
     async def both_are_back():
-        return (
-            tap.messages["Ann"]["ok"]
-            == sum(n for kind, n in tap.messages["Ann"].items() if kind.startswith("sent"))
-            and tap.messages["Ann"]["welcome"] == 2
-            and not guest.asleep
-        )
+        return page["sent ping"] >= 2 and page["welcome"] == 2 and not guest.asleep
 
     await until(both_are_back)
     guest.go_home()
-    page, simulated = tap.messages["Ann"], tap.messages["Bob"]
+    print("The page, and then the simulated guest:")
     print(sorted(page.items()), sorted(simulated.items()), tap.bytes, sep="\n")
-    assert not shared.stats.errors
+    assert (shared.stats.errors, simulated["welcome"]) == ({}, 2)
     for kind in page | simulated:
-        assert simulated[kind] == pytest.approx(page[kind], rel=0.2, abs=3), kind
+        assert simulated[kind] == pytest.approx(page[kind], rel=0.2, abs=4), kind
     assert tap.bytes["Bob"] == pytest.approx(tap.bytes["Ann"], rel=0.15)

@@ -142,6 +142,22 @@ def test_it_reads_the_reports_of_every_release(compare, report):
     assert "differ" not in printed
 
 
+@pytest.mark.parametrize(
+    ("p99", "server", "code"),
+    [
+        (2.15, {}, 0),
+        (3.5, {}, 3),
+        (1.67, {"cpu_us_per_move": 90}, 0),
+        (1.67, {"cpu_us_per_move": 700}, 3),
+        (1.67, {"bots_busy": 0.6}, 3),
+    ],
+)
+def test_a_nearly_idle_server_fails_for_a_real_cost_and_not_for_noise(compare, p99, server, code):
+    after = saved(200, p99)
+    after["server"] |= server
+    assert compare(saved(200, 1.67), after, "--max-slowdown=20")[0] == code
+
+
 def test_a_reports_text_cannot_control_the_terminal(compare):
     wild = "\x1b[2J\x07"
     report = saved(game=wild) | {

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from gamenight_tools.load.clients.room import OUT_OF_SOCKETS
@@ -7,9 +9,9 @@ from gamenight_tools.load.self_monitor import Utilisation
 from gamenight_tools.load.workload import Workload
 
 
-def report(*, busy=0.1, lag=0.001, moves=100, error=None, counts=None, **asked):
+def report(*, busy=0.1, lag=0.001, moves=100, error=None, counts=None, thought_ms=0, **asked):
     """Of ten clients whose moves all took 50 ms."""
-    run = Run(seconds=1, utilisation={0: Utilisation(busy=busy)})
+    run = Run(seconds=1, utilisation={0: Utilisation(busy=busy, longest_thought_ms=thought_ms)})
     run.stats.counts.update({"seated": 10} | (counts or {}))
     run.stats.lag.record(lag)
     if moves:
@@ -47,3 +49,23 @@ def test_the_exit_code_tells_the_causes_apart(run, exit_code):
 def test_a_saturated_generator_is_named_even_in_a_run_that_passes():
     assert "The generator, not the server" in report(busy=0.95).findings[0]
     assert report(busy=0.5).findings == []
+
+
+def test_bytes_a_second_can_be_given_a_threshold():
+    heavy = report(counts={"bytes": 5000}, max_bytes_per_second=4999)
+    assert (heavy.exit_code, heavy.bytes_per_second, heavy.bytes_per_client_per_second) == (
+        3,
+        5000,
+        500,
+    )
+    assert report(counts={"bytes": 5000}, max_bytes_per_second=5000).exit_code == 0
+
+
+@pytest.mark.parametrize(
+    ("thought_ms", "max_p99_ms", "exit_code"), [(30, None, 0), (30, 40, 5), (900, None, 5)]
+)
+def test_a_strategy_that_blocks_the_generator_is_named(thought_ms, max_p99_ms, exit_code):
+    blocked = report(bot=Path("slow.py"), thought_ms=thought_ms, max_p99_ms=max_p99_ms)
+    assert blocked.exit_code == exit_code
+    assert blocked.findings[0].startswith("The generator was blocked")
+    assert report(bot=Path("quick.py"), thought_ms=1).findings == []

@@ -8,6 +8,7 @@ import trustme
 from prometheus_client import ProcessCollector
 
 from gamenight_client.connection.address import Address
+from gamenight_tools.load.reports import wording
 from gamenight_tools.load.server_metrics import LoopLag, MetricsScraper, Scrape, figures_between
 from gamenight_tools.load.workload import Target
 
@@ -39,6 +40,12 @@ def test_the_figures_are_those_of_the_window_alone():
     assert (server.version, server.python, server.moves, note) == ("7.1", "3.14.0", 10_000, None)
     assert (server.cpu_us_per_move, server.busy, server.memory_bytes) == (100, 0.25, 50_000_000)
     assert server.loop_lag_ms == LoopLag(samples=200, mean=2, p99_at_most=10, max_at_most=None)
+
+
+def test_the_processes_of_the_bots_are_counted():
+    bots = "gamenight_bots_cpu_seconds_total {}".format
+    server, _ = figures_between(reading(0, 0, 1, bots(5)), reading(10, 9, 1.2, bots(7.3)))
+    assert "25% of a core (23% in its bots' processes)" in wording.server(server)
 
 
 @pytest.mark.parametrize(("moves", "created"), [(5, 1), (5000, 2)])
