@@ -13,6 +13,7 @@ from gamenight_protocol.errors import ErrorCode, GamenightError, Refused
 from gamenight_protocol.messages import GameInfo, State
 from gamenight_protocol.options import parse_options, spell
 from gamenight_protocol.screens import Confirmation, Offer, RoomScreen
+from gamenight_protocol.wording import sentences
 
 GOODBYE_SECONDS = 1
 SAVING = Confirmation("Quit?", "The match is saved for next time.")
@@ -185,7 +186,7 @@ class Actions:
             raise Quit("Your game is saved. The same command takes it up again.")
         if self.launch.solo or model.room is None or model.room.role != "seated":
             raise Quit
-        farewell = "Your seat is kept. Run the same command to return to it."
+        farewell = sentences("Your seat is kept.", self.launch.way_back)
         if model.playing and not keep:
             raise Quit(f"The server could not be told that you give up. {farewell}")
         raise Quit(farewell)

@@ -47,6 +47,8 @@ class Launch:
     """Where tokens, and the best scores of solo play, are kept. None: keep nothing."""
     server_key: str | None = None
     """What tokens are filed under, for a server whose address changes from run to run."""
+    way_back: str = "Run the same command to return to it."
+    """This is said to someone who quits and keeps their seat."""
     on_client: Sequence[Callable[[Client], object]] = ()
     """Called with each client before it connects, to add observers."""
 

@@ -3,11 +3,14 @@
 import asyncio
 import socket
 from collections.abc import Callable
-from typing import Final, cast
+from typing import Any, Final, cast
 
 import asyncssh
+from asyncssh.constants import MSG_USERAUTH_FAILURE
+from asyncssh.packet import NameList
 
-from gamenight_tools.ssh.terminal import WISHES, Terminal
+from gamenight_tools.ssh.guests import as_code
+from gamenight_tools.ssh.terminal import WISHES, Terminal, words_of
 
 HANDSHAKE_SECONDS: Final = 60
 """Until a session starts. A person may be reading the fingerprint or typing a passphrase."""
@@ -15,6 +18,10 @@ KEEPALIVE_SECONDS: Final = 5
 MISSED_KEEPALIVES: Final = 3
 INPUT_BYTES_PER_SECOND: Final = 32 * 1024
 MAX_UNSENT_BYTES: Final = 1024 * 1024
+
+_KEYLESS_WORDS: Final = ("nokey", "watch")
+_METHODS: Final = [b"publickey", b"keyboard-interactive", b"or-with-no-key-log-in-as-nokey@HOST"]
+"""A client that can use neither method prints this list as it gives up, and so the advice too."""
 
 
 def options(host_key: bytes) -> asyncssh.SSHServerConnectionOptions:
@@ -76,6 +83,11 @@ class Connection(asyncssh.SSHServerConnection):
     def pause_writing(self) -> None:
         self._loop.call_soon(self._wire.abort)
 
+    def send_packet(self, pkttype: int, *args: bytes, **options: Any) -> None:
+        if pkttype == MSG_USERAUTH_FAILURE:
+            args = (NameList(_METHODS), *args[1:])
+        super().send_packet(pkttype, *args, **options)
+
     def open_terminal(self, key: bytes | None) -> Terminal | None:
         """A connection has one session in its life."""
         if self._terminal:
@@ -95,13 +107,21 @@ class Connection(asyncssh.SSHServerConnection):
 class _Policy(asyncssh.SSHServer):
     """It lets anyone in. The game server itself asks for the password, and counts the guesses.
 
-    A client tries its keys first. If it has none, it passes a challenge that has no questions.
+    A client tries its keys only once it has been refused without them. If it has none, it then
+    passes a challenge that has no questions. OpenSSH in batch mode will not, and nothing tells it
+    from a client with a key beforehand, so its user name must say that no key is wanted.
     """
 
     _offered: bytes | None = None
 
     def connection_made(self, conn: asyncssh.SSHServerConnection) -> None:
         self._connection = cast(Connection, conn)
+
+    def begin_auth(self, username: str) -> bool:
+        self._offered = None
+        # Without its hyphens a code could be somebody's login, and their key must be asked for.
+        words = words_of(username)
+        return not any(word in _KEYLESS_WORDS or word.upper() == as_code(word) for word in words)
 
     def public_key_auth_supported(self) -> bool:
         return True

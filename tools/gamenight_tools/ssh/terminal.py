@@ -18,6 +18,11 @@ CHUNK_CHARACTERS: Final = 256
 CLOSING_SECONDS: Final = 2
 
 
+def words_of(user: str) -> list[str]:
+    """The user name is a guest's only way to ask for anything, as in `plain+watch`."""
+    return user.lower().split("+")
+
+
 class Terminal(asyncssh.SSHServerSession[str]):
     """For output it passes for a text stream."""
 
@@ -37,8 +42,8 @@ class Terminal(asyncssh.SSHServerSession[str]):
         self._arrived = asyncio.Event()
 
     @property
-    def user(self) -> str:
-        return str(self._channel.get_extra_info("username"))
+    def words(self) -> list[str]:
+        return words_of(self._channel.get_extra_info("username"))
 
     @property
     def has_command(self) -> bool:

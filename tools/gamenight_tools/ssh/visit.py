@@ -1,7 +1,7 @@
 """What one SSH session shows, and to which player.
 
-The user name is the guest's only way to ask for anything: `plain`, `watch`, `new`, a return code,
-or several of them joined by `+`. Any other is their own login, and is passed over.
+A guest's user name may hold `plain`, `watch`, `new`, `nokey` or a return code. Any other word is
+their own login, and is passed over.
 """
 
 from collections import Counter
@@ -45,7 +45,7 @@ class Visit:
     def __init__(self, terminal: Terminal, setup: Setup, guests: KnownGuests) -> None:
         self.has_signed_in = False
         self._terminal, self._setup, self._guests = terminal, setup, guests
-        self._words = terminal.user.lower().split("+")
+        self._words = terminal.words
         door = Address.parse(f"ws://127.0.0.1:{setup.door_port}{setup.ticket(terminal.address)}")
         self._address = _Door(**vars(door), shown=str(Address(setup.host, setup.port)))
         given = next(filter(None, map(self._known_code, self._words)), None)
@@ -103,6 +103,8 @@ class Visit:
         is_doubtful = "new" in self._words or (not self._code and self._guests.present[proof])
         name = known[0].name if len(known) == 1 and not is_doubtful else None
         launch = _Launch(address=self._address, name=name, on_client=[self._observe], visit=self)
+        if self._code:  # The same command would make a new player. `say_how_to_return` follows.
+            launch = replace(launch, way_back="")
 
         def reminder() -> str:
             return (
