@@ -1,5 +1,8 @@
 import asyncio
+import socket
 import sys
+from contextlib import ExitStack
+from types import SimpleNamespace
 
 import asyncssh
 import pytest
@@ -7,6 +10,7 @@ import pytest
 from gamenight_client import Client
 from gamenight_client.connection.errors import CannotConnect
 from gamenight_tools.ssh import connection, service, terminal
+from gamenight_tools.ssh.gateway import MAX_WAITING, MAX_WAITING_PER_ADDRESS
 
 HOST = "127.0.0.1"
 
@@ -32,6 +36,39 @@ async def test_there_are_no_commands_files_or_forwarding(ssh, tmp_path):
         assert refused.returncode != 0
         assert told in refused.stdout
     assert not made.exists()
+
+
+async def test_neither_an_agent_nor_a_display_is_forwarded(ssh, monkeypatch):
+    monkeypatch.setenv("DISPLAY", str(ssh.folder / "display:0"))
+    told = await ssh.run("-Y", "-oXAuthLocation=none", HOST, typed="Ann\n")
+    assert "X11 forwarding request failed" in told.stdout
+    # OpenSSH's client asks for no answer about the agent.
+    async with dial(ssh) as guest:
+        channel, _ = await guest.create_session(asyncssh.SSHClientSession)
+        assert not await channel._make_request(b"auth-agent-req@openssh.com")
+
+
+async def test_an_address_that_starts_too_often_waits_and_others_do_not(monkeypatch):
+    async def sleep(seconds):
+        waits.append(seconds)
+
+    places, waits, clock = service._Places(10, 2, per_second=4), [], [0.0]
+    monkeypatch.setattr(service, "time", SimpleNamespace(monotonic=lambda: clock[0]))
+    monkeypatch.setattr(service, "asyncio", SimpleNamespace(sleep=sleep))
+    for clock[0], address in [*[(0, "eager")] * 4, (0, "other"), (1, "eager")]:
+        async with places.one_for(address):
+            pass
+    assert waits == [0, 0, 0.25, 0.5, 0, 0]
+
+
+async def test_one_address_cannot_fill_the_line_for_the_helper(ssh):
+    with ExitStack() as stack:
+        *eager, other = (stack.enter_context(socket.socket()) for _ in range(MAX_WAITING + 1))
+        for each in eager:
+            ssh.gateway.take(each, "eager")
+        ssh.gateway.take(other, "other")
+        assert sum(each.fileno() >= 0 for each in eager) == MAX_WAITING_PER_ADDRESS
+        assert other.fileno() >= 0
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs a second loopback address")

@@ -7,6 +7,7 @@ import asyncio
 import logging
 import secrets
 import socket
+from collections import Counter
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
@@ -18,7 +19,7 @@ from gamenight_server.net.sniffing import sniff
 from gamenight_tools.ssh.handover import Helper, Setup
 from gamenight_tools.ssh.host_key import HostKey
 
-MAX_WAITING: Final = 32
+MAX_WAITING, MAX_WAITING_PER_ADDRESS = 40, 32
 """These are the sockets that the helper has yet to take."""
 TICKET_SECONDS: Final = 5
 REQUEST_LINE_BYTES: Final = 256
@@ -28,14 +29,17 @@ log = logging.getLogger("gamenight")
 
 class Gateway:
     def __init__(self) -> None:
-        self._waiting: asyncio.Queue[socket.socket] = asyncio.Queue(MAX_WAITING)
+        self._waiting: asyncio.Queue[tuple[socket.socket, str]] = asyncio.Queue(MAX_WAITING)
+        self._waiting_from: Counter[str] = Counter()
         self._helper: Helper | None = None
         self._is_open = False
 
-    def take(self, guest: socket.socket, _address: str) -> None:
+    def take(self, guest: socket.socket, address: str) -> None:
         """The server calls this with each connection that begins as SSH does."""
-        if self._is_open and not self._waiting.full():
-            self._waiting.put_nowait(guest)
+        has_room = self._waiting_from[address] < MAX_WAITING_PER_ADDRESS
+        if self._is_open and has_room and not self._waiting.full():
+            self._waiting.put_nowait((guest, address))
+            self._waiting_from += Counter([address])
         else:
             guest.close()
 
@@ -59,7 +63,9 @@ class Gateway:
 
     async def _pass_on(self) -> None:
         while True:
-            with await self._waiting.get() as guest:
+            guest, address = await self._waiting.get()
+            self._waiting_from -= Counter([address])
+            with guest:
                 try:
                     await self._give(guest)
                 except OSError as error:
@@ -91,7 +97,7 @@ class Gateway:
         self._is_open = False
         passing.cancel()
         while not self._waiting.empty():
-            self._waiting.get_nowait().close()
+            self._waiting.get_nowait()[0].close()
         await self._close_helper()
 
     async def _close_helper(self) -> None:

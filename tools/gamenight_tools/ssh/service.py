@@ -3,9 +3,10 @@
 import asyncio
 import logging
 import socket
+import time
 from collections import Counter
-from collections.abc import Coroutine, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import AsyncIterator, Coroutine
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import Any, Final
 
@@ -20,6 +21,8 @@ from gamenight_tools.ssh.visit import Visit
 MAX_SESSIONS, MAX_SESSIONS_PER_ADDRESS = 100, 32
 MAX_CONNECTIONS, MAX_CONNECTIONS_PER_ADDRESS = 200, 48
 """There are more than sessions, so that a guest who is one too many can be told so."""
+SESSIONS_PER_SECOND, CONNECTIONS_PER_SECOND = 2, 20
+"""These hold for an address that has begun as many as it may have at once."""
 SIGN_IN_SECONDS: Final = 10 * 60
 
 CRASHED: Final = "Something went wrong, and the host's log has the cause. Your seat is kept."
@@ -29,21 +32,33 @@ log = logging.getLogger("gamenight")
 
 
 class _Places:
-    def __init__(self, most: int, most_per_address: int) -> None:
-        self._most, self._most_per_address = most, most_per_address
-        self._taken: Counter[str] = Counter()
+    """Starting costs more than staying, so an address that starts too often is made to wait."""
 
-    @contextmanager
-    def one_for(self, address: str) -> Iterator[None]:
+    def __init__(self, most: int, most_per_address: int, per_second: float) -> None:
+        self._most, self._most_per_address = most, most_per_address
+        self._interval = 1 / per_second
+        self._taken: Counter[str] = Counter()
+        self._paid_until: dict[str, float] = {}
+
+    @asynccontextmanager
+    async def one_for(self, address: str) -> AsyncIterator[None]:
         if self._taken.total() >= self._most:
             raise GamenightError("This server has no room for more guests by SSH. Use a browser.")
         if self._taken[address] >= self._most_per_address:
             raise GamenightError("Your address has too many SSH sessions here. Close one first.")
         self._taken += Counter([address])
         try:
+            await asyncio.sleep(self._charge(address))
             yield
         finally:
             self._taken -= Counter([address])
+
+    def _charge(self, address: str) -> float:
+        """Return how long this start must wait."""
+        now = time.monotonic()
+        self._paid_until = {each: until for each, until in self._paid_until.items() if until > now}
+        until = self._paid_until[address] = self._paid_until.get(address, now) + self._interval
+        return max(0, until - now - self._most_per_address * self._interval)
 
 
 class Service:
@@ -51,8 +66,10 @@ class Service:
         self._setup, self._loop = setup, loop
         self._options = connection.options(setup.host_key)
         self._guests = KnownGuests(Path(setup.guests_file))
-        self._connections = _Places(MAX_CONNECTIONS, MAX_CONNECTIONS_PER_ADDRESS)
-        self._sessions = _Places(MAX_SESSIONS, MAX_SESSIONS_PER_ADDRESS)
+        self._connections = _Places(
+            MAX_CONNECTIONS, MAX_CONNECTIONS_PER_ADDRESS, CONNECTIONS_PER_SECOND
+        )
+        self._sessions = _Places(MAX_SESSIONS, MAX_SESSIONS_PER_ADDRESS, SESSIONS_PER_SECOND)
         self._connection_tasks: set[asyncio.Task[None]] = set()
         self._session_tasks: set[asyncio.Task[None]] = set()
         self._stopping = asyncio.Event()
@@ -77,7 +94,7 @@ class Service:
             self._start(self._host(terminal), self._session_tasks)
 
         try:
-            with self._connections.one_for(address := guest.getpeername()[0]):
+            async with self._connections.one_for(address := guest.getpeername()[0]):
                 made = connection.Connection(self._options, address, start_session)
                 await self._loop.connect_accepted_socket(lambda: made, guest)
                 await made.wait_closed()
@@ -87,7 +104,7 @@ class Service:
     async def _host(self, terminal: Terminal) -> None:
         visit, status = Visit(terminal, self._setup, self._guests), 1
         try:
-            with self._sessions.one_for(terminal.address):
+            async with self._sessions.one_for(terminal.address):
                 await self._supervise(visit, terminal)
             status = 0
         except GamenightError as error:
