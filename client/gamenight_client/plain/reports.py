@@ -57,10 +57,4 @@ async def rules(context: Context, typed: str = "") -> None:
 
 
 async def device(context: Context, _: str) -> None:
-    given = await context.client.reclaim_code()
-    minutes = counted(given.seconds_left // 60, "minute")
-    context.screen.say(
-        f"To go on as {given.name} on another device, run this there:",
-        f"{context.model.join_line} --code {given.code}",
-        f"The code works once, within {minutes}, and signs you out here.",
-    )
+    context.screen.say(*await context.model.how_to_move())

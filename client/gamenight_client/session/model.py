@@ -29,6 +29,7 @@ from gamenight_protocol.messages import (
 )
 from gamenight_protocol.screens import Banner, BigScreen, MainScreen, RoomScreen, Sheet
 from gamenight_protocol.text import printable
+from gamenight_protocol.wording import counted
 
 
 class Model:
@@ -163,6 +164,18 @@ class Model:
         """What a friend should type, which may not be the address that this client used."""
         address = next(iter(self.client.welcome.addresses), str(self.client.address))
         return f"gamenight join {printable(address)}"
+
+    async def how_to_move(self) -> list[str]:
+        """Get a code for another device, which may not have gamenight, and say how to use it."""
+        given = await self.client.reclaim_code()
+        name, code = printable(given.name), printable(given.code)
+        minutes = counted(given.seconds_left // 60, "minute")
+        return [
+            f"To go on as {name} on another device, run this there:",
+            f"{self.join_line} --code {code}",
+            "Or join there in any way, give your name, and then type the code.",
+            f"The code works once, within {minutes}, and signs you out here.",
+        ]
 
     def _as_of_now(self, banner: Banner, source: str | int) -> Banner:
         if banner.clock is None:

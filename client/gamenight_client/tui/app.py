@@ -29,8 +29,6 @@ from gamenight_client.tui.pages.sheets import PodiumSheet, TournamentSheet
 from gamenight_client.tui.pages.tournament import TournamentPage
 from gamenight_protocol import screens
 from gamenight_protocol.messages import GameInfo
-from gamenight_protocol.text import printable
-from gamenight_protocol.wording import counted
 
 WARNING_SECONDS = 15
 
@@ -121,13 +119,7 @@ class PlayerApp(BaseApp):
 
     def action_offer_code(self) -> None:
         async def offer() -> None:
-            given = await self.model.client.reclaim_code()
-            minutes = counted(given.seconds_left // 60, "minute")
-            lines = [
-                f"To go on as {printable(given.name)} on another device, run this there:",
-                f"{self.model.join_line} --code {printable(given.code)}",
-                f"The code works once, within {minutes}, and signs you out here.",
-            ]
+            lines = await self.model.how_to_move()
             dialog = TextDialog("Another device", lambda _: list(map(Content, lines)))
             dialog.columns = 78
             self.push_screen(dialog)

@@ -68,6 +68,10 @@ const wayIn = (model, more) => [
 function welcome(model) {
   const { addresses: [address] = [], games = [], ssh } = model.welcome ?? {};
   const command = h("code", {}, ssh?.command ?? `gamenight join ${address}`);
+  const inTerminal = [
+    h("p.quiet", {}, "In a terminal: ", command),
+    ssh && h("p.quiet.fingerprint", {}, h("code", {}, ssh.fingerprint)),
+  ];
   const game = (/** @type {Wire.GameInfo} */ each) =>
     h(
       "li.game",
@@ -79,7 +83,7 @@ function welcome(model) {
     "div.welcome",
     {},
     logo(),
-    h("div.way-in", {}, wayIn(model, address && h("p.quiet", {}, "In a terminal: ", command))),
+    h("div.way-in", {}, wayIn(model, address && inTerminal)),
     h("ul.shelf", {}, paged(games, FITS.covers).map(game)),
   );
 }
