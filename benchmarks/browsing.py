@@ -23,6 +23,7 @@ from gamenight_protocol.messages import Screens
 from gamenight_protocol.records import NOBODY, MatchRecord, Move, Result, Setup
 from gamenight_protocol.terms import Seat
 from gamenight_server.catalog import BUILT_IN
+from gamenight_server.core.world.budgets import Budget
 from gamenight_server.core.world.world import World
 from gamenight_server.games import steps
 from gamenight_server.games.rules import is_shipped
@@ -30,19 +31,21 @@ from gamenight_server.settings import Settings
 
 LONG_MATCHES: list[tuple[str, int, dict[str, Any], int]] = [
     ("2048", 1, {"size": 8}, 1000),
-    ("2048", 1, {"size": 8}, 20_000),
+    ("2048", 1, {"size": 8}, 10_000),
     ("quiz", 200, {}, 2000),
 ]
 """Each is a game, its seats, its options and its moves."""
 
 
 class Reader(Host):
-    loading = False
+    def __init__(self) -> None:
+        self.budget = Budget(0)
+        self.sheet: dict[str, Any] = {}
 
     def send(self, payloads: Sequence[Any]) -> None:
         for message in map(decode_message, payloads):
-            if isinstance(message, Screens) and message.sheet:
-                self.loading = message.sheet.get("loading", self.loading)
+            if isinstance(message, Screens):
+                self.sheet |= message.sheet or {}
 
 
 def _record(world: World, game: str, seats: int, options: dict[str, Any], most: int) -> int:
@@ -71,16 +74,14 @@ def _record(world: World, game: str, seats: int, options: dict[str, Any], most: 
 async def _run(folder: Path) -> None:
     settings = Settings(games=BUILT_IN, bind="127.0.0.1", port=0, data=folder, dedicated=True)
     async with TimedServer(settings) as server:
-        hub, reader = server.hub, Reader()  # type: ignore[abstract]
+        hub, reader = server.hub, Reader()
         hub.evening.scoreboard.books.finish()
         openings = {
             topic: Open("club", topic=topic, number=1, game="quiz") for topic in get_args(ClubTopic)
         }
         for game, seats, options, moves in LONG_MATCHES:
             match = _record(hub.world, game, seats, options, moves)
-            openings[f"{game} for {seats}, {moves:,} moves"] = Open(
-                "replay", number=match, step=moves
-            )
+            openings[f"{game} for {seats}, {moves:,} moves"] = Open("replay", number=match, step=1)
         hub.receive(session := hub.connect(reader), encode(Hello("Reader", screens=Viewing())))
         await asyncio.sleep(5)  # The records are stored meanwhile.
         for label, opening in openings.items():
@@ -89,9 +90,11 @@ async def _run(folder: Path) -> None:
             server.longest, began = 0.0, time.monotonic()
             server.timed(partial(hub.receive, session, encode(opening)))
             await asyncio.sleep(0.2)
-            while reader.loading:
+            while reader.sheet.get("loading"):
                 await asyncio.sleep(0.05)
-            waited = f", shown after {time.monotonic() - began:.1f} s" if opening.step else ""
+            assert reader.sheet["kind"] == opening.screen, label
+            assert opening.screen == "club" or reader.sheet["scene"], reader.sheet["news"]
+            waited = f", loaded in {time.monotonic() - began:.1f} s" if opening.step else ""
             print(f"{label:28} longest step {server.longest * 1000:4.1f} ms{waited}")
 
 

@@ -308,10 +308,11 @@ class ReplayScreen(Screen, frozen=True, kw_only=True, tag="replay"):
     title: str
     about: str
     loading: bool
+    """While it is, `last_step` may still rise."""
     step: int
     last_step: int
     scene: Any
-    """As in a `state`. Nil while it is loading, or if the match cannot be replayed."""
+    """As in a `state`. Nil until this step has loaded, or if the match cannot be replayed."""
     news: Sequence[str]
     """What has happened in this step, or else why there is no scene."""
 

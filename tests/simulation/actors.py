@@ -3,6 +3,7 @@
 from typing import get_args
 
 from gamenight_protocol import messages
+from gamenight_protocol.commands import ClubTopic
 from gamenight_protocol.terms import LEVELS, Format, Order, SteeringOrder
 from tests.support.hosting import ADMIN_KEY
 
@@ -186,8 +187,11 @@ class Actor:
                 subject = pick(list(OPTIONS)) if order == "everyone" else self._name()
                 return {"order": order, "subject": subject}
             case "open":
-                screen = pick([None, "lobby", "tournament", "club", "podium", *["big"] * 5])
-                return {"screen": screen, "boards": 2}
+                screen = pick(
+                    [None, "lobby", "tournament", "club", "replay", "podium", *["big"] * 5]
+                )
+                where = {"topic": pick(get_args(ClubTopic)), "number": self.luck.randrange(6)}
+                return {"screen": screen, "boards": 2, "step": self.luck.randrange(9), **where}
             case "join" | "queue" | "watch" | "go":
                 return {"room": self._code()}
             case "ready" if self.room and not self._one_in(4):

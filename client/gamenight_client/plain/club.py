@@ -44,7 +44,9 @@ def _meant(context: Context, typed: str) -> Offer:
 
 
 async def _print(context: Context) -> None:
-    while isinstance(sheet := context.model.sheet, ReplayScreen) and sheet.loading:
+    while (
+        isinstance(sheet := context.model.sheet, ReplayScreen) and sheet.loading and not sheet.scene
+    ):
         await asyncio.sleep(LOADING_POLL_SECONDS)
         if not context.client.connected:
             return
@@ -70,7 +72,8 @@ def _print_page(context: Context, sheet: ClubScreen) -> None:
 
 def _print_step(context: Context, sheet: ReplayScreen) -> None:
     say = context.screen.say
-    step = f", step {sheet.step} of {sheet.last_step}" if sheet.scene else ""
+    more = " or more" if sheet.loading else ""
+    step = f", step {sheet.step} of {sheet.last_step}{more}" if sheet.scene else ""
     say(f"{sheet.title}{step}: {sheet.about}.", style="bold")
     say(*sheet.news)
     if sheet.scene:

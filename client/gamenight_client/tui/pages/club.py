@@ -137,7 +137,8 @@ class ReplaySheet(_HistorySheet):
 
     def lines(self, columns: int) -> list[Content]:
         shown = self.shown
-        step = f"Step {shown.step} of {shown.last_step}" if shown.scene else ""
+        more = "+" if shown.loading else ""
+        step = f"Step {shown.step} of {shown.last_step}{more}" if shown.scene else ""
         lines = [spread(Content.styled(shown.about, MUTED), step, columns)]
         if shown.scene:
             drawn = picture(read_scene(shown.scene), unicode=True, width=columns)

@@ -48,7 +48,7 @@ export function replaySheet(player, screen) {
 }
 
 /** They all keep their places, so that a thumb can stay on one. @param {Player} player @param {Wire.ReplayScreen} screen */
-function controls(player, { step, last_step, offers }) {
+function controls(player, { step, last_step, loading, offers }) {
   const command = offers.find(({ name }) => name !== "back")?.command;
   const goTo = (/** @type {number} */ step) => {
     stop();
@@ -85,7 +85,12 @@ function controls(player, { step, last_step, offers }) {
   return h(
     "div.controls",
     { "data-rapid": true },
-    h("div.progress", {}, slider, h("small", {}, `Step ${step} of ${last_step}`)),
+    h(
+      "div.progress",
+      {},
+      slider,
+      h("small", {}, `Step ${step} of ${last_step}${loading ? "+" : ""}`),
+    ),
     control("first"),
     control("previous"),
     button(icon(playing ? "pause" : "play"), toggle, {

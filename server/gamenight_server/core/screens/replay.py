@@ -37,7 +37,7 @@ def replay_screen(
     seat = opened.seat if (opened.seat or 0) < len(summary.players) else None
     try:
         replay = replays.of(summary, has_time)
-        if not (replay and replay.loaded):
+        if not (replay and replay.can_show(opened.step)):
             return replace(
                 empty, loading=True, news=[f"Loading: {replay.per_cent if replay else 0}%"]
             )
@@ -57,7 +57,15 @@ def replay_screen(
         if to != step and 0 <= to <= last
     ]
     news = _news(before, scene)
-    return replace(empty, step=step, last_step=last, scene=scene, news=news, offers=offers)
+    return replace(
+        empty,
+        loading=not replay.loaded,
+        step=step,
+        last_step=last,
+        scene=scene,
+        news=news,
+        offers=offers,
+    )
 
 
 def _news(before: Scene, scene: Scene) -> Sequence[str]:

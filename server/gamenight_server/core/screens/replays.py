@@ -54,7 +54,12 @@ class Replay:
         self._kept: list[Any] = []
         self._facts = RecordedFacts(rules, self._record.setup)
         self._struck_at: dict[Seat, int] = {}
+        self._may_have_strikes = b"struck" in encoded
         self._loading = self._load()
+
+    def can_show(self, step: int) -> bool:
+        """The early steps need not wait for the rest, unless a later move strikes text out."""
+        return self.loaded or (step < len(self.stops) and not self._may_have_strikes)
 
     @property
     def per_cent(self) -> int:

@@ -83,7 +83,7 @@ def test_a_running_match_cannot_be_replayed():
     assert party.organiser.sheet is None
 
 
-def test_what_was_struck_out_is_in_no_step():
+def test_what_was_struck_out_is_in_no_step(monkeypatch):
     party = seated("quips", 3)
     while not party.organiser.last(State).legal:
         party.wait(5)
@@ -92,7 +92,12 @@ def test_what_was_struck_out_is_in_no_step():
     while b"rude" not in encode(party["Guest 2"].last(State).scene):
         party.wait(2)
     party.order("mute", "Guest 1")
-    shown = encode(all_steps(replayed(party, play_out(party))))
+    match = play_out(party)
+    monkeypatch.setattr(replays, "MAX_MOVES_PER_SPELL", 1)
+    viewer = replayed(party, match, step=3)
+    viewer.take("first")
+    all_steps(viewer)
+    shown = encode(viewer.heard)
     assert b"witty" in shown
     assert b"rude" not in shown
 
@@ -105,7 +110,10 @@ def test_a_long_match_is_loaded_over_several_flushes_and_few_are_kept(monkeypatc
         party.friendly("Ann", "Bob", party.draw)
     for match, guest in enumerate(party, 1):
         guest.ask("open", screen="replay", number=match)
-    assert all(guest.sheet.loading for guest in party)
+    assert [(guest.sheet.loading, bool(guest.sheet.scene)) for guest in party] == [
+        (True, True),
+        (True, False),
+    ]
     for _ in range(100):
         party.server.hub.flush()
     assert [guest.sheet.last_step for guest in party] == [42, 42]
