@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from operator import call
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar, TypeVarTuple, cast
 
 from msgspec import Raw
 from msgspec.structs import replace
@@ -17,6 +17,7 @@ from gamenight_server.games.guard import Guard
 from gamenight_server.games.rules import AnyRules, is_built_in
 
 T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
 
 _FAULT_HINT = "This game's own drawing failed; `gamenight check` tells its author why."
 
@@ -24,6 +25,22 @@ _FAULT_HINT = "This game's own drawing failed; `gamenight check` tells its autho
 def pre_encoded(part: T) -> T:
     """A part that a built-in game puts in many scenes. It can only be sent, and no longer read."""
     return cast(T, Raw(encode(part)))
+
+
+def shared_by_viewers(draw: Callable[[*Arguments], T]) -> Callable[[*Arguments], T]:
+    """A move's viewers are drawn for in a row, so keep the last result for equal arguments.
+
+    `lru_cache` would hash them, which costs half as much as the drawing that it saves.
+    """
+    last: tuple[tuple[*Arguments], T] | None = None
+
+    def shared(*arguments: *Arguments) -> T:
+        nonlocal last
+        if (known := last) is None or known[0] != arguments:
+            known = last = arguments, draw(*arguments)
+        return known[1]
+
+    return shared
 
 
 def own_scene(rules: AnyRules, view: Any, facts: Facts[Any]) -> Scene | None:

@@ -1,7 +1,7 @@
 """Connect 4 on the table: a grid into which discs drop."""
 
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import cache
 from operator import getitem
 from typing import Literal, TypeAlias
 
@@ -9,7 +9,7 @@ from gamenight_protocol.games.connect4 import COLOURS, COLUMNS, ROWS, Action, Vi
 from gamenight_protocol.records import Move
 from gamenight_protocol.wording import counted
 from gamenight_server.games import Cell, Facts, Figure, Grid, News, Scene, Seat, Text
-from gamenight_server.games.scenes import pre_encoded
+from gamenight_server.games.scenes import pre_encoded, shared_by_viewers
 
 MOVES_TOLD = 6
 
@@ -26,8 +26,7 @@ COVER = Grid([[_HOLE, _HOLE, _RED], [_HOLE, _RED, _BLACK], [_RED, _BLACK, _BLACK
 
 def scene(view: View, facts: Facts[Action]) -> Scene:
     status = _status(facts.seat, view.turns_left)
-    latest = tuple(facts.history[-MOVES_TOLD:])
-    legend, news = _legend_and_news(view, tuple(facts.names), tuple(facts.to_act), latest)
+    legend, news = _legend_and_news(view, facts.names, facts.to_act, facts.history)
     headline = _headline(view, facts) if facts.outcomes else ""
     grid = _grid(view, _OPEN_COLUMNS if facts.legal else _CLOSED_COLUMNS)
     return Scene([grid], legend, [status], news, hint=status, headline=headline, summary=[])
@@ -69,20 +68,19 @@ def _cell(seat: Seat | None, emphasis: Emphasis = None) -> Cell:
     return pre_encoded(_HOLE if seat is None else Cell(colour=COLOURS[seat], emphasis=emphasis))
 
 
-@lru_cache(maxsize=1)
+@shared_by_viewers
 def _legend_and_news(
-    view: View, names: tuple[str, ...], to_act: tuple[Seat, ...], latest: tuple[Move, ...]
+    view: View, names: Sequence[str], to_act: Sequence[Seat], history: Sequence[Move]
 ) -> tuple[Sequence[Figure | Text], Sequence[News]]:
-    """The viewers of a move are drawn for one after another, so they all share these."""
     legend = [
         Figure(names[0], "red", colour="red", active=0 in to_act),
         Figure(names[1], "black", colour="black", active=1 in to_act),
         *_progress(view.turns_left, view.last.column if view.last else None),
     ]
     # The moves are worked out backwards, by taking the latest chips out again.
-    heights, news, number = list(map(len, view.columns)), [], ROWS * COLUMNS - view.turns_left
+    heights, news, number = list(map(len, view.columns)), [], len(history)
     players = _coloured(names, 0), _coloured(names, 1)
-    for move in reversed(latest):
+    for move in reversed(history[-MOVES_TOLD:]):
         column = move.action.column
         heights[column] -= 1
         news.append(News(number, players[move.seat] + _DROPS[column][heights[column]]))
