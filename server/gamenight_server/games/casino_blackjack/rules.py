@@ -155,7 +155,9 @@ class CasinoBlackjack(Rules[Options, State, Action, View]):
             out=(*state.out, seat),
             withdrawn=(*state.withdrawn, seat),
         )
-        return _go_on(state) if state.playing else replace(state, phase="over")
+        # The last one left has won, and must not be able to lose that by leaving too.
+        is_conceded = len(state.withdrawn) >= len(state.stacks) - 1
+        return _call_off_hand(state) if is_conceded or not state.playing else _go_on(state)
 
     def result(self, state: State) -> Verdict:
         return self.result_without(state, ())
@@ -217,6 +219,15 @@ def _go_on(state: State) -> State:
     if state.phase == "play" and (not _to_play(state) or is_natural(state.dealer)):
         return _show_dealer(state, Event("reveal", cards=state.dealer))
     return state
+
+
+def _call_off_hand(state: State) -> State:
+    """End the match. Bets that are not yet settled go back."""
+    if state.phase != "paid":
+        bets = (sum(hand.bet for hand in hands) for hands in state.hands)
+        stacks = tuple(map(sum, zip(state.stacks, bets, strict=True)))
+        state = replace(state, stacks=stacks, hands=((),) * len(stacks), dealer=())
+    return replace(state, phase="over", to_bet=())
 
 
 def _draw(state: State, count: int) -> tuple[State, tuple[str, ...]]:

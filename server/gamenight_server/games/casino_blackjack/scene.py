@@ -121,8 +121,8 @@ def _seat(view: View, facts: Facts[Action], seat: Seat) -> Group:
     if hands and _is_paid(view):
         chips = sum(gain(hand, view.dealer) for hand in hands)
         nodes.append(Text(_outcome(chips), "good" if chips > 0 else "bad" if chips else "muted"))
-    elif not hands:
-        nodes.append(Text(_without_cards(view, facts, seat), "muted"))
+    elif not hands and (doing := _without_cards(view, facts, seat)):
+        nodes.append(Text(doing, "muted"))
     return Group(
         facts.names[seat],
         nodes,
@@ -134,19 +134,22 @@ def _seat(view: View, facts: Facts[Action], seat: Seat) -> Group:
 
 
 def _is_paid(view: View) -> bool:
-    """A match from which everyone has withdrawn can be over in the middle of a hand."""
-    return view.phase in ("paid", "over") and bool(view.events) and view.events[-1].what == "paid"
+    return view.phase in ("paid", "over")
 
 
 def _without_cards(view: View, facts: Facts[Action], seat: Seat) -> str:
     if seat in view.out:
         return "out"
+    if view.phase == "over":
+        return ""
     if seat in view.to_act:
         return "to bet"
     return f"bets {view.bet:,}" if seat == facts.seat else "has bet"
 
 
 def _caption(view: View, hand: Hand) -> str:
+    if total(hand.cards) > TARGET:
+        return _total(hand.cards)
     chips = _outcome(gain(hand, view.dealer)) if _is_paid(view) else f"bet {hand.bet:,}"
     return f"{_total(hand.cards, hand.is_natural)}, {chips}"
 
@@ -176,6 +179,8 @@ def _banner(view: View, facts: Facts[Action]) -> str:
 
 def _headline(facts: Facts[Action]) -> str:
     if len(facts.names) > 1:
+        if len(facts.withdrawn) == len(facts.names) - 1:
+            return f"{listed(facts.named('win'))} wins, as the last one left."
         return winner_in_words(facts, "chip")
     chips = facts.scores[0]
     return f"{facts.names[0]} {_outcome(chips - facts.options.chips)}, with {_chips(chips)} left."

@@ -107,10 +107,17 @@ def test_alone_one_wins_by_ending_ahead(ranks, outcome):
 
 
 def test_whoever_leaves_before_their_play_is_over_loses_with_any_chips():
-    state = play(dealt("T7 TT T9", [100, 100], hands=1), STAND)
+    state = play(dealt("T7 T6 TT T9", [100, 200, 100], hands=1), STAND, STAND)
     assert RULES.withdraw(state, 0) == state
-    verdict = RULES.result(RULES.time_up(RULES.withdraw(state, 1)))
-    assert tuple(verdict) == (["win", "loss"], (900, 1100))
+    verdict = RULES.result(RULES.time_up(RULES.withdraw(state, 2)))
+    assert tuple(verdict) == (["win", "loss", "loss"], (900, 800, 1100))
+
+
+def test_the_last_one_left_wins_at_once_and_unsettled_bets_go_back():
+    state = RULES.withdraw(play(dealt("88 TT T9 23", [100, 100]), SPLIT), 1)
+    assert (RULES.to_act(state), RULES.deadline(state)) == ((), None)
+    assert tuple(RULES.result(state)) == (["win", "loss"], (1000, 1000))
+    assert RULES.view(state, 0).dealer == ()
 
 
 BASIC_STRATEGY = {
