@@ -1,19 +1,20 @@
 """Playing a random hand of hold'em under the shipped rules and under pokerkit's, side by side.
 
-Where pokerkit is known to depart from tournament rules, the case is named and counted.
+pokerkit departs from TDA rule 47 on reopening the betting, and from Robert's Rules on odd chips.
+There the written rule is applied to pokerkit's own figures, and the case is counted.
 """
 
 from collections import Counter
 from functools import cached_property
+from operator import add, sub
 from random import Random
 
 from msgspec.structs import replace
-from pokerkit import Automation, NoLimitTexasHoldem, StandardHighHand
+from pokerkit import Automation, Card, ChipsPushing, NoLimitTexasHoldem, StandardHighHand
 
 from gamenight_server.games import DECK, Seed
 from gamenight_server.games.holdem import Holdem
-from gamenight_server.games.holdem.hand import deal, pots
-from gamenight_server.games.holdem.ranking import as_bits, strength
+from gamenight_server.games.holdem.hand import deal
 from gamenight_server.games.holdem.spec import CALL, FOLD, Action, Options
 
 RULES = Holdem()
@@ -64,12 +65,14 @@ def referee_hand(number):
     theirs.hand_types = (_RememberedHand,)
     for seat, hole in enumerate(state.hand.holes):
         theirs.deal_hole(_spelt(hole), seat)
-    board = deck[-5:]
+    board, acted, folded = deck[-5:], set(), set()
     while to_act := RULES.to_act(state):
         _catch_up(theirs, board)
         assert to_act == (theirs.actor_index,), f"whose turn, in hand {number}"
         view = RULES.view(state, *to_act)
-        met |= _compare_prices(view, theirs, number)
+        turn = theirs.actor_index, theirs.street_index
+        met |= _compare_prices(view.price, theirs, turn in acted, number)
+        acted.add(turn)
         barred = theirs.min_completion_betting_or_raising_to_amount is None
         action = _any_move(replace(view.price, raises={}) if barred else view.price, random)
         if action.to is not None:
@@ -77,14 +80,16 @@ def referee_hand(number):
             if action.to < state.hand.bet_to_match + state.hand.full_raise:
                 met.add("short all-in")
             theirs.complete_bet_or_raise_to(action.to)
+        elif action == FOLD:
+            folded.add(theirs.fold().player_index)
         else:
-            theirs.fold() if action == FOLD else theirs.check_or_call()
+            theirs.check_or_call()
         state = RULES.apply(state, *to_act, action)
     while state.hand.phase != "paid":
         state = RULES.time_up(state)
     _catch_up(theirs, board)
     assert not theirs.status, f"the end of hand {number}"
-    return Counter(met | _compare_stacks(state.hand, theirs.stacks, number))
+    return Counter(met | _compare_stacks(state.hand, theirs, folded, number))
 
 
 def _spelt(cards):
@@ -105,24 +110,31 @@ def _catch_up(theirs, board):
             theirs.check_or_call()
 
 
-def _compare_prices(view, theirs, number):
-    assert view.price.call == theirs.checking_or_calling_amount, f"the call, in hand {number}"
-    amounts = [*view.price.raises.values()]
-    ours = (amounts[0], amounts[-1]) if amounts else (None, None)
+def _compare_prices(price, theirs, has_acted, number):
+    assert price.call == theirs.checking_or_calling_amount, f"the call, in hand {number}"
+    seat, bet, largest = (
+        theirs.actor_index,
+        max(theirs.bets),
+        theirs.completion_betting_or_raising_amount,
+    )
+    full, chips = max(BIG_BLIND, largest), [*map(add, theirs.stacks, theirs.bets)]
+    deepest_rival = max(chips[s] for s in theirs.player_indices if s != seat and theirs.statuses[s])
+    has_chips = min(chips[seat], deepest_rival) > bet
+    is_open = not has_acted or bet - theirs.bets[seat] >= full
+    by_the_rule = (min(bet + full, chips[seat]), chips[seat]) if has_chips and is_open else None
+    amounts, problem = [*price.raises.values()], f"the raises, in hand {number}"
+    assert by_the_rule == ((amounts[0], amounts[-1]) if amounts else None), problem
+
     least = theirs.min_completion_betting_or_raising_to_amount
-    if ours == (least, theirs.max_completion_betting_or_raising_to_amount):
-        has_chips = view.stacks[view.turn] > view.price.call
-        can_be_called = sum(view.stacks[seat] > 0 for seat in view.live) > 1
-        return {"raise barred"} if has_chips and can_be_called and not amounts else set()
-    # After short all-ins, one who has acted may raise only if they now face a full raise. In
-    # some orders of play, pokerkit loses count of that, in either direction.
-    full = max(BIG_BLIND, theirs.completion_betting_or_raising_amount)
-    problem = f"the raises, in hand {number}"
-    assert view.plays[view.turn] is not None, problem
-    assert bool(amounts) == (view.price.call >= full) == (least is None), problem
-    if amounts:
-        assert theirs.consecutive_short_all_in_amounts, problem
-    return {"pokerkit bars a raise" if amounts else "pokerkit reopens the betting"}
+    if by_the_rule == (least and (least, theirs.max_completion_betting_or_raising_to_amount)):
+        return {"raise barred"} if has_chips and not is_open else set()
+    assert has_acted, problem
+    if least:
+        assert not is_open, problem
+        assert largest < BIG_BLIND, problem
+        return {"pokerkit reopens the betting"}
+    assert theirs.consecutive_short_all_in_amounts, problem
+    return {"pokerkit bars a raise"}
 
 
 def _any_move(price, random):
@@ -134,16 +146,31 @@ def _any_move(price, random):
     return FOLD if price.call and roll > 0.75 else CALL
 
 
-def _compare_stacks(hand, stacks, number):
-    met, odd_chips = {"showdown"} if hand.face_up else set(), 0
-    for place, (chips, seats) in enumerate(pots(hand.staked, hand.live)):
-        strengths = [strength(as_bits(hand.holes[seat] + hand.board)) for seat in seats]
-        winners = strengths.count(max(strengths))
-        met |= {"side pot"} if place else set()
-        met |= {"split pot"} if winners > 1 else set()
-        odd_chips += chips % winners
-    # It gives all of a pot's odd chips to one winner, and joins pots that have the same winners.
-    moved = sum(max(0, ours - theirs) for ours, theirs in zip(hand.stacks, stacks, strict=True))
-    assert sum(hand.stacks) == sum(stacks), f"the chips, in hand {number}"
-    assert moved <= max(0, odd_chips - 1), f"the stacks, in hand {number}"
-    return met | ({"pokerkit moves an odd chip"} if moved else set())
+def _compare_stacks(hand, theirs, folded, number):
+    live = [seat for seat in theirs.player_indices if seat not in folded]
+    met, has_odd_chips = {"showdown"} if len(live) > 1 else set(), False
+    stacks = [*theirs.stacks]
+    for push in theirs.operations:
+        if isinstance(push, ChipsPushing):
+            stacks = [*map(sub, stacks, push.amounts)]
+    staked, below = [*map(sub, theirs.starting_stacks, stacks)], 0
+    levels = sorted({staked[seat] for seat in live}) if len(live) > 1 else [max(staked)]
+    for level in levels:
+        chips = sum(min(each, level) - min(each, below) for each in staked)
+        winners = _best(hand, [seat for seat in live if staked[seat] >= level] or live)
+        for chip in range(chips):
+            stacks[winners[chip % len(winners)]] += 1
+        met |= {"side pot"} if below else set()
+        met |= {"split pot"} if len(winners) > 1 else set()
+        has_odd_chips, below = has_odd_chips or chips % len(winners) > 0, level
+    assert [*hand.stacks] == stacks, f"the stacks, in hand {number}"
+    assert has_odd_chips or stacks == theirs.stacks, f"pokerkit's stacks, in hand {number}"
+    return met | ({"pokerkit moves an odd chip"} if stacks != theirs.stacks else set())
+
+
+def _best(hand, seats):
+    if len(seats) == 1:
+        return seats
+    cards = {seat: Card.parse(_spelt(hand.holes[seat] + hand.board)) for seat in seats}
+    ranked = {seat: _RememberedHand.from_game(each) for seat, each in cards.items()}
+    return [seat for seat in seats if ranked[seat] == max(ranked.values())]

@@ -116,4 +116,5 @@ def test_a_state_of_holdem_stays_under_8_kb_at_a_full_table_with_the_most_chips(
         assert mover.ask("act", match=state.match, turn=state.turn, action=action) == "ok"
     states = [each for line in lines for each in line.heard if isinstance(each, State)]
     assert states[-1].result.aborted is None
-    assert 4000 < max(len(encode(each)) for each in states) < 8000
+    # All that a longer match adds is in the 36 counts of `habits` and in the numbers of the news.
+    assert 4000 < max(len(encode(each)) for each in states) < 8000 - 36 * 2 - 30 * 4

@@ -4,6 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from gamenight_server.games import DECK, BotTurn, Facts, Illegal
+from gamenight_server.games.holdem import hand, rules
 from gamenight_server.games.holdem.ranking import hand_in_words
 from gamenight_server.games.holdem.spec import CALL, FOLD, Action, Options
 from tests.support.party_play import seed_of
@@ -32,6 +33,21 @@ def price(state):
 def test_random_hands_come_out_as_in_pokerkit():
     met = sum(map(referee_hand, range(200)), Counter())
     assert all(met[kind] >= 10 for kind in ("heads-up", "short all-in", "side pot", "split pot"))
+
+
+@pytest.mark.parametrize(
+    ("function", "fault"),
+    [
+        ("price", lambda real: lambda h, s: real(replace(h, plays=(None,) * len(h.plays)), s)),
+        ("_pay", lambda real: lambda h: real(replace(h, live=h.live[::-1]))),
+    ],
+    ids=["any all-in reopens the betting", "odd chips go to the button's right"],
+)
+def test_the_referee_finds_a_fault_where_pokerkit_has_its_own(monkeypatch, function, fault):
+    module = rules if function == "price" else hand
+    monkeypatch.setattr(module, function, fault(getattr(module, function)))
+    with pytest.raises(AssertionError, match=r"the (raises|stacks), in hand"):
+        list(map(referee_hand, range(200)))
 
 
 def test_legal_is_fold_call_the_least_raise_the_pot_and_all_in():
