@@ -24,6 +24,8 @@ SHORT_STACK_BLINDS: Final = 10
 STRONG_SHARE: Final = 0.2
 """Before the flop, only these starting hands are worth a third of a stack that is not short."""
 NARROWEST_SHARE: Final = 0.04
+WILD_RATE: Final = 0.45
+"""A rival who raises at more of their turns than this will seldom let a weak hand steal."""
 
 
 class _Spot:
@@ -121,6 +123,8 @@ def _open(spot: _Spot) -> Action:
     to_act = sum(view.plays[seat] is None for seat in spot.rivals)
     callers = len(spot.rivals) - to_act
     share = OPENING_SHARES[to_act] / (1 + callers / 2)
+    if any(_rates(view, seat)[0] > WILD_RATE for seat in spot.rivals):
+        share = min(share, STRONG_SHARE)
     if spot.is_short:
         return spot.raise_by("All in") if spot.rank < 0.8 * share else spot.give_up
     if spot.rank < share:

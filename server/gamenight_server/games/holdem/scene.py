@@ -69,8 +69,8 @@ def scene(view: View, facts: Facts[Action]) -> Scene:
 
 def _with_moves(picture: Scene, view: View, price: Price) -> Scene:
     """Fold keeps its place when it would be a mistake, so that no button moves under a thumb."""
+    all_in = "all in" if view.turn is not None and price.call == view.stacks[view.turn] else ""
     if price.call:
-        all_in = "all in" if view.turn is not None and price.call == view.stacks[view.turn] else ""
         call = Choice(CALL, f"Call {price.call:,}", ["call"], ["k"], note=all_in)
         choices = [Choice(FOLD, "Fold", keys=["f"]), call]
     else:
@@ -84,7 +84,7 @@ def _with_moves(picture: Scene, view: View, price: Price) -> Scene:
     elif amounts:
         shove = Action("raise", amounts[0])
         choices.append(Choice(shove, "All in", ["all in", verb], ["a"], note=f"{amounts[0]:,}"))
-    moves = [*(["fold", f"call {price.call:,}"] if price.call else ["check"])]
+    moves = ["fold", f"call {price.call:,} {all_in}".strip()] if price.call else ["check"]
     moves += [verb.lower()] if amounts else []
     question = f"{listed(moves, 'or').capitalize()}?"
     return replace(picture, choices=choices, form=form, question=question)
