@@ -78,6 +78,17 @@ def betting(moves):
     )
 
 
+def splitting(moves):
+    seats = [
+        Group(name, [Cards(cards("9D", "8C"), "17, bet 100")], note="900 chips")
+        for name in NAMES[4:]
+    ]
+    hands = [Cards(cards("8S", "3H", "2C"), "13, bet 100")] * 4
+    own = Group("Ann", hands, prominent=True, note="600 chips")
+    dealer = Group("Dealer", [Cards([*cards("KH"), Card()])])
+    return Scene([dealer, *seats, own], choices=[Choice(Move("hit"), "Hit")], question="Hit?")
+
+
 def promoting(moves):
     """From Black's side."""
     files, ranks = "hgfedcba", "12345678"
@@ -90,7 +101,7 @@ def promoting(moves):
     return Scene([board], choices=[*choices, Choice(Move("draw"), "Offer a draw")])
 
 
-SCENES = {each.__name__: each for each in (passing, playing, betting, promoting)}
+SCENES = {each.__name__: each for each in (passing, playing, betting, splitting, promoting)}
 
 
 class Showcase(games.Rules[Options, State, Move, State]):

@@ -72,6 +72,13 @@ async def test_a_bet_is_slid_preset_or_typed_and_outlasts_a_rivals_move(shown):
     assert moves_of(ann) == [{"move": "raise", "to": 253}]
 
 
+async def test_four_split_hands_leave_the_dealers_card_in_view(shown):
+    ann, _ = await shown("splitting")
+    dealers, own = (ann.page.get_by_role("img", name=n) for n in ("king of hearts", "8 of spades"))
+    for card in (dealers, own.first, own.last):
+        await expect(card).to_be_in_viewport(ratio=1)
+
+
 async def test_a_piece_is_moved_by_two_taps_and_a_promotion_is_asked_afterwards(shown):
     ann, _ = await shown("promoting")
     await ann.double_taps("e8, ♚")
