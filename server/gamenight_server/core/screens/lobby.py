@@ -105,12 +105,12 @@ def _length(game: GameInfo) -> str:
 
 
 def _suggested(guest: Guest, people: int) -> list[str]:
-    """Those that seat everyone. Someone alone is shown what needs at most one house bot."""
-    games = [game.info for game in guest.world.games.values()]
-    suitable = [
-        game for game in games if game.min_seats <= max(people, 2) and people <= game.max_seats
+    """Those that seat everyone, and need at most one house bot or have bots fit to stand in."""
+    return [
+        spec.name
+        for spec in (game.rules.spec for game in guest.world.games.values())
+        if people <= spec.max_seats and (spec.stand_ins or spec.min_seats <= max(people, 2))
     ]
-    return [game.name for game in suitable]
 
 
 def _game_offers(guest: Guest, game: GameInfo) -> list[Offer]:

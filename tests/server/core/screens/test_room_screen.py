@@ -230,7 +230,10 @@ def test_the_lobby_suggests_what_seats_everyone_and_says_how_long_each_takes():
     ann, *_ = guests = Guests("Ann", "Bob", "Cy")
     guests.wait(1)
     assert ann.main.suggested_for == "For the 3 of you"
-    assert {"simple21", "connect4"} & set(ann.main.suggested) == {"simple21"}
+    assert {"simple21", "connect4", "hearts", "clues"} & set(ann.main.suggested) == {
+        "simple21",
+        "hearts",
+    }
     assert ann.main.games[0].length == "about 2 minutes"
 
 
