@@ -49,7 +49,7 @@ ByCup: TypeAlias = Sequence[float]
 
 def choose(turn: BotTurn[Options, Action, View]) -> Action:
     view = turn.view
-    last = Claim(view.bids[-1].count, view.bids[-1].face) if view.bids else None
+    last = _last_claim(view)
     if turn.level == "hard":
         chances = _Reading(view, turn.seat).chances(last)
     else:
@@ -60,6 +60,17 @@ def choose(turn: BotTurn[Options, Action, View]) -> Action:
     bounds = list(accumulate(_weights(chances.values(), LOOSENESS[turn.level])))
     move = list(chances)[bisect(bounds, bounds[-1] * turn.luck.below(_STEPS, "move") / _STEPS)]
     return Action("bid", *move) if move else CALL
+
+
+def likeliest(view: View) -> Action:
+    """The bid or call that is likeliest to be right."""
+    chances = _by_the_odds(view.your_dice, sum(view.dice_left), _last_claim(view))
+    move = max(chances, key=chances.__getitem__)
+    return Action("bid", *move) if move else CALL
+
+
+def _last_claim(view: View) -> Claim | None:
+    return Claim(view.bids[-1].count, view.bids[-1].face) if view.bids else None
 
 
 def _believed(view: View, seat: Seat) -> Cup:

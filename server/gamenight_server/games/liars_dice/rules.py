@@ -63,6 +63,7 @@ class State(Struct, frozen=True):
 class LiarsDice(Rules[Options, State, Action, View]):
     spec = SPEC
     cover = COVER
+    timeout_words = "you bid or call by the odds"
 
     def start(self, options: Options, seats: int, seed: Seed, round: int) -> State:
         return State(seed, 1, _roll((options.dice,) * seats, seed, 1), turn=round % seats)
@@ -91,6 +92,9 @@ class LiarsDice(Rules[Options, State, Action, View]):
         showdown = Showdown(state.round, state.bids, seat, state.cups, found, loser)
         state = _next_round(state, loser, dice_lost=1)
         return replace(state, last_showdown=showdown, lifted=not state.is_over)
+
+    def move_on_timeout(self, view: View) -> Action:
+        return bots.likeliest(view)
 
     def deadline(self, state: State) -> Deadline | None:
         if not state.lifted:

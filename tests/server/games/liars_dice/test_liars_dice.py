@@ -59,6 +59,12 @@ def test_leaving_voids_the_round_and_costs_nobody_else_a_die():
     assert (view.bids, view.dice_left) == ((), (5, 5, 0))
 
 
+def test_a_time_out_makes_the_move_that_is_likeliest_to_be_right():
+    state = holding((1, 2, 3), (5, 5, 5))
+    for last, move in ((bid(2, 4), bid(2, 5)), (bid(4, 4), CALL), (bid(6, 6), CALL)):
+        assert DICE.move_on_timeout(DICE.view(play(DICE, state, last), 1)) == move
+
+
 def test_the_cups_stay_lifted_before_the_next_round():
     state = play(DICE, holding((3, 3), (1, 3)), bid(2, 3), CALL)
     assert (DICE.to_act(state), DICE.deadline(state).seconds) == ((), 6)
