@@ -59,8 +59,7 @@ class BotPool:
         self._quick, self._slow = _Waiting(), _Waiting()
         self._quick_due = False
         self._closed = False
-        self.cpu_seconds = 0.0
-        """What the processes have spent on the searches that they finished."""
+        self._dismissed_cpu_seconds = 0.0
 
     def think(
         self,
@@ -82,6 +81,11 @@ class BotPool:
             if job.match == match and job not in self._dropped:
                 loop = asyncio.get_running_loop()
                 self._dropped[job] = loop.call_later(DROPPED_SEARCH_SECONDS, worker.dismiss)
+
+    def cpu_seconds(self) -> float:
+        """What all the searching processes have used so far."""
+        workers = (*self._idle, *self._busy.values())
+        return self._dismissed_cpu_seconds + sum(worker.cpu_seconds() for worker in workers)
 
     def close(self) -> None:
         """Stop every search at once. Moves that are still owed are never answered."""
@@ -113,18 +117,18 @@ class BotPool:
                 self._start_jobs()
 
     def _search(self, loop: asyncio.AbstractEventLoop, worker: Worker, job: _Job) -> None:
-        before = worker.cpu_seconds()
         decision = worker.decide(job.strategy, job.situation)
-        spent = max(0, worker.cpu_seconds() - before)
         with suppress(RuntimeError):  # the loop has closed, so nobody wants the move
-            loop.call_soon_threadsafe(self._finish, job, decision, spent)
+            loop.call_soon_threadsafe(self._finish, job, decision)
 
-    def _finish(self, job: _Job, decision: object, cpu_seconds: float) -> None:
+    def _finish(self, job: _Job, decision: object) -> None:
         if self._closed:
             return
-        self.cpu_seconds += cpu_seconds
         worker = self._busy.pop(job)
-        self._idle.append(Worker() if worker.dismissed else worker)
+        if worker.dismissed:
+            self._dismissed_cpu_seconds += worker.cpu_seconds()
+            worker = Worker()
+        self._idle.append(worker)
         self._start_jobs()
         if dismissal := self._dropped.pop(job, None):
             dismissal.cancel()

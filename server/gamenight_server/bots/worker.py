@@ -45,6 +45,7 @@ class Worker:
 
     def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None
+        self._ended_cpu_seconds = 0.0
         self.dismissed = False
         self._lock = threading.Lock()
 
@@ -58,13 +59,8 @@ class Worker:
             return error
 
     def cpu_seconds(self) -> float:
-        """What the process has used since it started, or 0 if there is none."""
-        import psutil  # A server whose bots never search need not load it.
-
-        with suppress(psutil.Error):
-            if process := self._process:
-                return sum(psutil.Process(process.pid).cpu_times()[:2])
-        return 0
+        """What its processes have used so far, a search that is under way included."""
+        return self._ended_cpu_seconds + _cpu_seconds_of(self._process)
 
     def dismiss(self) -> None:
         self.dismissed = True
@@ -103,9 +99,19 @@ class Worker:
         with self._lock:
             process, self._process = self._process, None
         if process is not None:
+            self._ended_cpu_seconds += _cpu_seconds_of(process)
             process.kill()
             # On a busy machine even dying is slow at low priority, so nobody waits for it.
             threading.Thread(target=_reap, args=[process], daemon=True).start()
+
+
+def _cpu_seconds_of(process: subprocess.Popen[bytes] | None) -> float:
+    if process:
+        import psutil  # A server whose bots never search need not load it.
+
+        with suppress(psutil.Error):
+            return sum(psutil.Process(process.pid).cpu_times()[:2])
+    return 0
 
 
 def _reap(process: subprocess.Popen[bytes]) -> None:

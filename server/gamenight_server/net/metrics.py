@@ -2,7 +2,7 @@
 
 import platform
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from importlib.metadata import version
 
@@ -27,7 +27,7 @@ class Status:
     max_connections: int
     rooms: int
     counters: Counters
-    bots_cpu_seconds: float
+    bots_cpu_seconds: Callable[[], float]
 
     def collect(self) -> Iterator[Metric]:
         counters = self.counters
@@ -36,7 +36,7 @@ class Status:
         yield CounterMetricFamily("gamenight_moves", "Moves and withdrawals.", counters.moves)
         yield CounterMetricFamily("gamenight_matches", "Matches that ended.", counters.matches)
         searching = "CPU time of the processes in which house bots search."
-        yield CounterMetricFamily("gamenight_bots_cpu_seconds", searching, self.bots_cpu_seconds)
+        yield CounterMetricFamily("gamenight_bots_cpu_seconds", searching, self.bots_cpu_seconds())
         errors = CounterMetricFamily("gamenight_errors", "Refused commands.", labels=["code"])
         for code in ErrorCode:
             errors.add_metric([code.value], counters.errors[code])

@@ -92,6 +92,12 @@ async def test_slow_bots_share_a_bounded_number_of_other_processes():
     assert os.getpid() not in processes
 
 
+async def test_the_time_of_a_search_is_counted(pool):
+    assert pool.cpu_seconds() == 0
+    await ask(pool, process_id)
+    assert pool.cpu_seconds() > 0
+
+
 @pytest.mark.parametrize(("cores", "workers"), [(1, 1), (6, 5)])
 async def test_slow_bots_get_every_core_but_one(monkeypatch, cores, workers):
     monkeypatch.setattr(os, "sched_getaffinity", lambda pid: range(cores), raising=False)

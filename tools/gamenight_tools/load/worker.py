@@ -25,6 +25,7 @@ from gamenight_tools.load.workload import SLOWEST_CONNECTS_PER_SECOND, RunPlan
 
 UPDATE_SECONDS = 0.25
 SEATING_SECONDS = 30.0
+SLOWEST_GUESTS_PER_SECOND = 25  # They share one address, and so one budget for their hellos.
 ANSWER_SECONDS = 5.0
 LEAVING_SECONDS = 4.0
 
@@ -74,7 +75,8 @@ class Worker:
         self._shared = WorkerState(plan)
         self._monitor = SelfMonitor(self._shared)
         self._clients = (Crowd if plan.workload.guests else Tables)(self._shared, index, workers)
-        self._spare_seconds = plan.workload.connections / workers / SLOWEST_CONNECTS_PER_SECOND
+        slowest = SLOWEST_GUESTS_PER_SECOND if plan.workload.guests else SLOWEST_CONNECTS_PER_SECOND
+        self._spare_seconds = plan.workload.connections / workers / slowest
         self._phase: Phase = "connecting"
         self._updated_at = perf_counter()
 

@@ -54,6 +54,9 @@ class FastConnection(ClientConnection):
             self._count(len(data))
         else:
             self._received += len(data)
+        self.parse(data)
+
+    def parse(self, data: bytes) -> None:
         if self._between_messages and self._hear and (message := _single_frame_payload(data)):
             self._pass_on(self._hear, message)
             return

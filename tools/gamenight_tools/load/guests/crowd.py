@@ -137,9 +137,11 @@ class Crowd:
         while True:
             due += random.expovariate(len(self._numbers) / seconds)
             await asyncio.sleep(max(0, due - perf_counter()))
-            guest = random.choice(self.guests) if self.guests else None
-            if guest and guest is not self._host and guest.link.connected and not guest.asleep:
-                habit(guest)
+            # During the ramp the lot may fall on someone who has yet to arrive.
+            if (index := random.randrange(len(self._numbers))) < len(self.guests):
+                guest = self.guests[index]
+                if guest is not self._host and guest.link.connected and not guest.asleep:
+                    habit(guest)
 
 
 def _options(room: RoomPlan) -> dict[str, str]:

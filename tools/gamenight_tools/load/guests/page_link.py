@@ -21,7 +21,7 @@ from gamenight_client.connection.errors import CannotConnect
 from gamenight_protocol.errors import GamenightError, Refused
 from gamenight_protocol.limits import JSON_SUBPROTOCOL, REHEARSAL_HEADER
 from gamenight_protocol.text import printable
-from gamenight_tools.load.clients.websocket import FastConnection
+from gamenight_tools.load.guests.page_socket import PageSocket
 from gamenight_tools.load.workload import PATIENCE_SECONDS, Target
 
 QUIET_SECONDS = 10
@@ -72,7 +72,7 @@ class PageLink:
             self._hello["password"] = target.password
         self._deliver, self._count_bytes, self._on_drop = deliver, count_bytes, on_drop
         self._viewing: dict[str, Any] = {}
-        self._socket: FastConnection | None = None
+        self._socket: PageSocket | None = None
         self._listening: asyncio.Task[None] | None = None
         self._arrival: asyncio.Future[None] | None = None
         self._ids = count(1)
@@ -117,7 +117,7 @@ class PageLink:
         if socket:
             socket.transport.close()
 
-    async def _dial(self) -> FastConnection:
+    async def _dial(self) -> PageSocket:
         try:
             socket = await connect(
                 self._url,
@@ -127,16 +127,16 @@ class PageLink:
                 open_timeout=PATIENCE_SECONDS,
                 ping_interval=None,
                 max_size=dialling.MAX_MESSAGE_BYTES,
-                create_connection=FastConnection,
+                create_connection=PageSocket,
             )
         except (OSError, EOFError, WebSocketException) as error:
             raise dialling.explain(error, self._target.address) from error
         if not (socket.response and REHEARSAL_HEADER in socket.response.headers):
             socket.transport.abort()
             raise CannotConnect("version", _NO_REHEARSAL)
-        return cast(FastConnection, socket)
+        return cast(PageSocket, socket)
 
-    async def _listen(self, socket: FastConnection) -> None:
+    async def _listen(self, socket: PageSocket) -> None:
         try:
             await socket.listen(partial(self._hear, socket))
         except (ConnectionClosed, msgspec.DecodeError) as error:
@@ -148,7 +148,7 @@ class PageLink:
                 else:
                     self._on_drop(reason)
 
-    def _hear(self, socket: FastConnection, data: bytes) -> None:
+    def _hear(self, socket: PageSocket, data: bytes) -> None:
         if socket is not self._socket:
             return
         self._heard_at, heard = perf_counter(), _decode(data)

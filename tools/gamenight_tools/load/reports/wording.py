@@ -96,8 +96,8 @@ def machine(computer: Machine) -> str:
 
 
 def _cores(figures: ServerFigures) -> str:
-    own, bots = figures.busy or 0, figures.bots_busy
-    if bots:
+    own, bots = figures.busy or 0, figures.bots_busy or 0
+    if round(bots, 2):
         return f"{own + bots:.0%} of a core ({bots:.0%} in its bots' processes)"
     return f"{own:.0%} of a core" if own else ""
 
