@@ -27,8 +27,17 @@ from gamenight_protocol.terms import Order, Outcome, Seat
 from gamenight_server.catalog import BUILT_IN
 from gamenight_server.core.club.books import Books
 from gamenight_server.core.club.history import History
+from gamenight_server.core.evening.descriptions import description_of, summary_of
+from gamenight_server.core.evening.tournament import Tournament
 from gamenight_server.core.world.club_journal import Contest, Placing
-from gamenight_server.core.world.journal import Journal, StoredPlayer
+from gamenight_server.core.world.journal import (
+    Journal,
+    RoomSettings,
+    StoredEntrant,
+    StoredPairing,
+    StoredPlayer,
+    StoredTournament,
+)
 from gamenight_server.core.world.sessions import Peer
 from gamenight_server.server import Server
 from gamenight_server.settings import Settings
@@ -36,9 +45,12 @@ from gamenight_server.storage.database import open_database
 from gamenight_server.storage.journal import SqliteJournal
 
 MATCHES_PER_EVENING = 250
+SWISS_ROUNDS = 8
 WEEK_SECONDS = 7 * 24 * 60 * 60
 TABLES = {"connect4": (2, 300), "simple21": (5, 120), "hearts": (4, 900), "2048": (3, 600)}
-"""By game: its seats and its usual seconds. Each evening also has a quiz for all the members."""
+"""By game: its seats and its usual seconds."""
+OPENERS = ("quiz", "connect4")
+"""Each evening begins with these. The quiz is for all the members."""
 KEY = "the benchmark's"
 
 
@@ -56,7 +68,7 @@ def fill(folder: Path, members: int, matches: int) -> None:
         for number in range(matches):
             evening, within = divmod(number, MATCHES_PER_EVENING)
             at = now - (matches - 1) // MATCHES_PER_EVENING * WEEK_SECONDS + evening * WEEK_SECONDS
-            game = luck.choice(list(TABLES)) if within else "quiz"
+            game = OPENERS[within] if within < len(OPENERS) else luck.choice(list(TABLES))
             seats, seconds = TABLES.get(game, (members, 300))
             if not within:
                 journal.commit()
@@ -72,7 +84,36 @@ def fill(folder: Path, members: int, matches: int) -> None:
             people.sort(key=lambda id: luck.gauss(id / members, 0.5))
             match, placings = _record(journal, game, people, at)
             books.add(Contest(match, evening + 1, game, seconds, placings))
+            if within == MATCHES_PER_EVENING - 1:
+                _keep_tournament(journal, evening + 1, luck.sample(ids, members), match, luck)
         journal.tidy_up()
+
+
+def _keep_tournament(
+    journal: Journal, evening: int, ids: list[int], last_match: int, luck: Random
+) -> None:
+    """A Swiss for all the members. It borrows the number of the evening's last match."""
+    id, names = journal.tournaments.new_id(), {each: f"Member {each}" for each in ids}
+    settings = RoomSettings("connect4", {}, 2, 2, "normal", 60, False, False, id)
+    stored = StoredTournament(id, ids[0], names[ids[0]], settings, "swiss", 1, SWISS_ROUNDS)
+    stored.entrants, stored.phase = [StoredEntrant(*each) for each in names.items()], "finished"
+    rounds = []
+    for number in range(SWISS_ROUNDS):
+        seeds = luck.sample(range(len(ids)), len(ids))
+        round = [
+            StoredPairing(pair, "ROOM", matches=((last_match, pair[0]),), winner=pair[0])
+            for pair in zip(seeds[::2], seeds[1::2], strict=False)
+        ]
+        for pairing in round:
+            pairing.decided = True
+        journal.tournaments.save_round(id, number, round)
+        rounds.append(round)
+    tournament = Tournament(stored, rounds)
+    journal.tournaments.save(stored)
+    journal.members.add_entrants(id, names)
+    last = description_of(tournament, "", paused=False)
+    journal.tournaments.archive(evening, summary_of(tournament), last)
+    journal.tournaments.note_matches(id, tournament.matches())
 
 
 def _record(journal: Journal, game: str, people: list[int], at: int) -> tuple[int, list[Placing]]:
@@ -158,6 +199,12 @@ async def _run(folder: Path) -> None:
             )
             if label == "counting after a start":
                 grown = psutil.Process().memory_info().rss - before
+        while not server.store.checkpointing:
+            server.flush_soon()
+            await asyncio.sleep(0.01)
+        began = time.monotonic()
+        server.store.wait()
+        print(f"  Writing the journal anew took {time.monotonic() - began:.1f} s by the clock.")
         print(f"  The server took {grown / 2**20:.0f} MiB to start and count.")
 
 

@@ -103,8 +103,12 @@ def admin(
         question = _FOR_GOOD[order].format(names=(" into " if is_pair else " ").join(words))
         if not confirm(f"{question} That cannot be undone.", err=True):
             raise Exit(1)
-    report = orders.send(admin_key.data_folder(data), order, ("\n" if is_pair else " ").join(words))
+    folder = admin_key.data_folder(data)
+    report = orders.send(folder, order, ("\n" if is_pair else " ").join(words))
     if as_json:
         show_json(report)
     else:
         print(orders.in_words(report))
+    if order == "forget" and (copies := orders.journal_copies(folder)):
+        advice = "These copies of the journal may have it too. Delete those that you do not need:"
+        print(advice, *copies, sep="\n  ", file=sys.stderr)

@@ -31,6 +31,7 @@ from gamenight_protocol.messages import (
 from gamenight_protocol.terms import FORMATS, Order
 from gamenight_protocol.text import excerpt, printable
 from gamenight_protocol.wording import counted, listed
+from gamenight_server.storage.files import FILE_NAME
 
 ANSWER_SECONDS = 10
 
@@ -57,6 +58,11 @@ def send(folder: Path, order: Order, subject: str = "") -> Report:
             f"The server at {address} did not answer the order ({why}). "
             "See what its log says, and try again."
         ) from error
+
+
+def journal_copies(folder: Path) -> list[Path]:
+    """The folders that were kept at an upgrade or a repair. They are the host's to delete."""
+    return sorted(path.parent for path in folder.glob(f"*/{FILE_NAME}"))
 
 
 async def _exchange(address: Address, certificate: str, command: Admin) -> Report:

@@ -39,6 +39,7 @@ _DESCRIPTIONS: Final = {
     "contests": "the places in match {1}",
     "seats": "the note that player {0} sat in match {1}",
     "entrants": "the note that player {0} was in tournament {1}",
+    "tournament_spans": "the note of when tournament {0} was played",
     "former_names": "a former name of player {0}",
     "spare_tokens": "a second token of player {1}",
     "rewrites": "the unfinished renaming, merging or forgetting of player {1}",

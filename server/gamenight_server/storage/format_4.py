@@ -61,6 +61,13 @@ CLUB_TABLES: Final = """
     ) WITHOUT ROWID;
     CREATE INDEX entrants_by_tournament ON entrants (tournament);
 
+    CREATE TABLE tournament_spans (
+        tournament INTEGER PRIMARY KEY,
+        first_match INTEGER NOT NULL,
+        last_match INTEGER NOT NULL,
+        checksum INTEGER
+    );
+
     CREATE TABLE former_names (
         player INTEGER NOT NULL,
         name_key TEXT NOT NULL,

@@ -42,9 +42,8 @@ class SqliteMembers:
         rows = self._sql.rows("players", f"WHERE id IN {among(ids)} AND NOT bot")
         return {id: name for id, token, name, *_ in rows if not token.startswith(NO_TOKEN)}
 
-    def was_called(self, player: int, name: str) -> bool:
-        theirs = "WHERE player = ? AND name_key = ?"
-        return bool(self._sql.rows("former_names", theirs, player, name_key(name)))
+    def former_names(self, player: int) -> list[str]:
+        return [key for _, key in self._sql.rows("former_names", "WHERE player = ?", player)]
 
     # What takes effect at once
 

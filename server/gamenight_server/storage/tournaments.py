@@ -56,11 +56,18 @@ class SqliteTournaments:
     def unarchive(self, id: int) -> None:
         self._sql.write("DELETE FROM past_tournaments WHERE id = ?", id)
 
-    def past_naming(self, one: str, other: str) -> list[tuple[int, int, bytes]]:
-        naming = (
-            "WHERE evening NOT NULL AND instr(message, ?) AND instr(message, ?) ORDER BY id DESC"
-        )
-        rows = self._sql.rows("past_tournaments", naming, encode(one), encode(other))
+    def note_matches(self, id: int, matches: Sequence[int]) -> None:
+        self._sql.put("tournament_spans", id, min(matches, default=0), max(matches, default=0))
+
+    def past_around(self, match: int, one: str, other: str) -> list[tuple[int, int, bytes]]:
+        around = """
+            WHERE id NOT IN (
+                SELECT tournament FROM tournament_spans
+                WHERE ? NOT BETWEEN first_match AND last_match
+            )
+            AND evening NOT NULL AND instr(message, ?) AND instr(message, ?) ORDER BY id DESC
+        """
+        rows = self._sql.rows("past_tournaments", around, match, encode(one), encode(other))
         return [(id, evening, message) for id, evening, _, message in rows]
 
     def encoded_past(self, id: int) -> bytes | None:

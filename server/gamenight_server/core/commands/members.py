@@ -66,10 +66,13 @@ def forget(evening: Evening, subject: str) -> str:
     _see_out(evening, player, CloseCode.REMOVED, "This server has forgotten you.")
     was_banned = player in lobby.roster.bans
     lobby.roster.bans.lift(player.id)
-    lobby.chat.forget(player.name)
-    lobby.world.notices.forget(player)
+    members = lobby.world.journal.members
+    spellings = map(re.escape, [player.name, *members.former_names(player.id)])
+    names = re.compile("|".join(spellings), re.IGNORECASE)
+    lobby.chat.forget(names)
+    lobby.world.notices.forget(player, names)
     for room in lobby.rooms.values():
-        room.chat.forget(player.name)
+        room.chat.forget(names)
         if any(id == player.id for id, _ in room.seating.barred):
             room.seating.unbar([player.id])
             room.changed()
@@ -77,13 +80,12 @@ def forget(evening: Evening, subject: str) -> str:
             room.rounds.forget_latest()
             room.changed()
     lobby.save_changes()
-    label = lobby.world.journal.members.forget(player.id)
+    label = members.forget(player.id)
     evening.scoreboard.books.recount()
     return sentences(
         f"They are forgotten, and stand in the others' results as {label}.",
         "Their ban is lifted with that." if was_banned else "",
-        "Earlier backups and logs still have the name, as do copies that were kept in the data "
-        "folder at an upgrade or a repair.",
+        "Earlier backups and logs still have the name.",
     )
 
 

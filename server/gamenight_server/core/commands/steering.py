@@ -120,9 +120,12 @@ def _ban(evening: Evening, player: Player) -> str:
     done = f"{player.name} is banned."
     if address is None:
         return f"{done} Their address is not known, so they could come back under a new name."
-    sharing = [p.name for p in roster if p.session and p.session.peer.address == address]
+    # One of these may be the banned guest's second player, which only the host can tell.
+    known = filter(None, map(roster.recall, roster.bans.last_seen_at(address)))
+    here = (each for each in roster if each.session and each.session.peer.address == address)
+    sharing = list({p.id: p.name for p in (*here, *known) if p not in roster.bans}.values())
     who = listed(sharing) if len(sharing) <= MOST_NEIGHBOURS_TOLD else f"{len(sharing)} others"
-    staying = f"Still here from it: {who}." if sharing else ""
+    staying = f"{who} came from it too, and may still play." if sharing else ""
     return sentences(done, "A stranger from that address now needs the host's nod.", staying)
 
 

@@ -20,7 +20,7 @@ def counting(
     """
     if len(match.players) != 2:
         return None
-    for id, evening, message in world.journal.tournaments.past_naming(*match.players):
+    for id, evening, message in world.journal.tournaments.past_around(match.match, *match.players):
         if tournament := _reload(world.journal, id):
             if not tournament.counts(match.match):
                 continue

@@ -219,8 +219,11 @@ class Tournament:
                 return seed, each
         raise Refused(ErrorCode.NOT_ALLOWED, f"{entrant.name} has no rival in this round.")
 
+    def matches(self) -> list[int]:
+        return [match for round in self.rounds for each in round for match, _ in each.matches]
+
     def counts(self, match: int) -> bool:
-        return any(match in dict(each.matches) for round in self.rounds for each in round)
+        return match in self.matches()
 
     def pairing_with(self, match: int) -> tuple[int, StoredPairing]:
         """The pairing in which it counts, after the index of its round."""

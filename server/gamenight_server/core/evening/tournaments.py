@@ -206,6 +206,7 @@ class Tournaments(RoomListener):
         members.add_entrants(stored.id, {id: name for id, name in names.items() if id in people})
         evening = None if stored.cancelled else stored.ended_on
         self._stored.archive(evening, director.summary(), director.describe())
+        self._stored.note_matches(stored.id, director.tournament.matches())
         director.dismiss()
         del self.open[director.id]
 

@@ -42,6 +42,9 @@ class Bans:
     def last_to_arrive(self, count: int) -> list[int]:
         return list(self._last_addresses)[-count:]
 
+    def last_seen_at(self, address: str) -> list[int]:
+        return [id for id, last in self._last_addresses.items() if last == address]
+
     def add(self, player: Player) -> StoredBan:
         session = player.session
         address = session.peer.address if session else self._last_addresses.get(player.id)
@@ -51,6 +54,10 @@ class Bans:
         """A ban follows its player's device, since a router hands out other addresses each week."""
         if (ban := self._by_player[player.id]).address != address:
             self._save(StoredBan(ban.player, ban.name, address))
+
+    def note_name(self, player: Player) -> None:
+        if ban := self._by_player.get(player.id):
+            self._save(StoredBan(ban.player, player.name, ban.address))
 
     def named(self, name: str) -> StoredBan:
         labels, key = self.names(), name_key(name)

@@ -161,11 +161,12 @@ class Roster:
         self._world.journal.members.rename(player.id, name)
         self._give_up_name(player)
         player.name = name
+        self.bans.note_name(player)
         if player.token_hash in self._by_token:
             self.refile(player)
 
     def was_called(self, player: Player, name: str) -> bool:
-        return self._world.journal.members.was_called(player.id, name)
+        return name_key(name) in self._world.journal.members.former_names(player.id)
 
     def set_locked(self, locked: bool) -> None:
         self.locked = locked

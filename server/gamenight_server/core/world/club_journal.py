@@ -127,8 +127,8 @@ class Members(Protocol):
     def forget(self, player: int) -> str:
         """Returns what stands for their name from now on."""
 
-    def was_called(self, player: int, name: str) -> bool:
-        """Whether the host has taken this name from them, by a renaming or a merge."""
+    def former_names(self, player: int) -> list[str]:
+        """The key of each name that the host has taken from them, by a renaming or a merge."""
 
     def is_rewriting(self) -> bool: ...
     def rewrite(self) -> Iterator[None]:

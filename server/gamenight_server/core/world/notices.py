@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from re import Pattern
 
 from gamenight_protocol.codec import encode
 from gamenight_protocol.messages import Notice
@@ -79,11 +80,11 @@ class Notices:
             if player.session and player.session.viewing:
                 self._outbox.send(player.session, message)
 
-    def forget(self, player: Player) -> None:
-        """Keep nothing that names them."""
+    def forget(self, player: Player, names: Pattern[str]) -> None:
+        """Keep nothing that is for them, or has one of their names."""
         self._inboxes.pop(player.id, None)
         for kept in (self._from_host, *(inbox.notices for inbox in self._inboxes.values())):
-            for notice in [each for each in kept if player.name in each.text]:
+            for notice in [each for each in kept if names.search(each.text)]:
                 kept.remove(notice)
 
     def send_missed(self, player: Player, seen: int | None) -> None:
@@ -109,5 +110,5 @@ class ChatLog:
         self.lines = (*self.lines[1 - limits.MAX_CHAT_LINES_KEPT :], line)
         return line
 
-    def forget(self, name: str) -> None:
-        self.lines = tuple(each for each in self.lines if name not in f"{each.speaker} {each.text}")
+    def forget(self, names: Pattern[str]) -> None:
+        self.lines = tuple(n for n in self.lines if not names.search(f"{n.speaker} {n.text}"))

@@ -100,6 +100,26 @@ def test_a_running_match_or_an_open_tournament_must_end_first(party, order):
     assert party.order(*order) == "not_allowed"
 
 
+def test_a_banned_member_is_let_back_by_their_new_name(party):
+    party.order("ban", "Bob")
+    party.order("rename", "Bob Rob")
+    party.server.crash()
+    assert party.order("unban", "Rob") == "Rob may come back."
+
+
+def test_forgetting_reaches_what_was_said_under_a_former_name(party):
+    party["Bob"].ask("chat", text="Hello")
+    party["Ann"].ask("chat", text="Good evening")
+    party.order("announce", "Well done, BOB")
+    party.order("merge", "Bob\nAnn Lee")
+    party.order("forget", "Ann Lee")
+    assert [line.text for line in party.server.hub.lobby.chat.lines] == ["Good evening"]
+    token = party["Ann"].last(Welcome).token
+    ann = party.server.enter("Ann", token=token, screens={"seen": 0})
+    assert "Good evening" in str(ann.heard)
+    assert "BOB" not in str(ann.heard)
+
+
 def test_a_forgotten_member_leaves_no_byte_of_any_name_and_the_others_results_stand(tmp_path):
     party = Party("Zebedee", "Bob", "Quixote", folder=tmp_path)
     party.start("round_robin")
