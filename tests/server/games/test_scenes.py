@@ -7,6 +7,7 @@ from gamenight_protocol.limits import MAX_NAME_CHARACTERS
 from gamenight_protocol.records import NOBODY, Move, Setup
 from gamenight_server.catalog import BUILT_IN
 from gamenight_server.core.match.match import Match
+from tests.support.scenes import Table
 
 OPTIONS = {"2048": [{"size": 3}, {"size": 8, "move_limit": 20}]}
 
@@ -40,3 +41,21 @@ def test_a_built_in_games_scenes_are_as_they_would_be_if_the_server_checked_them
             for match in twins:
                 match.play(move)
     assert not caplog.records
+
+
+@pytest.mark.parametrize("game", ["connect4", "blackjack"])
+def test_tables_in_the_same_position_each_get_their_own_names(game):
+    tables = {name: Table(game, names=[name, "Bob"]) for name in ("Ann", "Eve")}
+    for table in tables.values():
+        table.match.play(Move(0, table.match.actions_of(0)[0]))
+    for viewer in (0, 1, None):
+        for name, table in tables.items():
+            scene = str(decode_message(table.match.state_for(viewer, 0, True)).scene)
+            assert [each for each in tables if each in scene] == [name]
+
+
+def test_the_same_board_has_other_news_after_other_moves():
+    for columns in ([0, 1, 2, 3], [2, 1, 0, 3]):
+        table = Table("connect4").play(*({"column": column} for column in columns))
+        first = table.seen_by(0).scene.news[0].text
+        assert first == f"Ann (red) drops a chip in column {columns[0] + 1}, row 6."

@@ -1,5 +1,9 @@
 """Blackjack on the table: the dealer at the top, and every hand face up below."""
 
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
 from gamenight_protocol.games.blackjack import (
     HIT,
     STAND,
@@ -16,6 +20,7 @@ from gamenight_server.games import (
     Choice,
     Facts,
     Group,
+    Outcome,
     Scene,
     Seat,
     Text,
@@ -23,6 +28,7 @@ from gamenight_server.games import (
     cards_in_words,
 )
 from gamenight_server.games.blackjack.hands import ACE, POINTS, PROMOTION, best_total
+from gamenight_server.games.scenes import shared_by_viewers
 
 COVER = Cards([Card("K", "hearts"), Card("A", "spades")])
 
@@ -42,10 +48,13 @@ _REASONS = {
 def scene(view: View, facts: Facts[Action]) -> Scene:
     question, choices = _moves(view, facts)
     headline, summary = _ending(view, facts)
+    hands = list(_hands(view, facts.names, facts.outcomes))
+    if facts.seat is not None:
+        hands[facts.seat] = replace(hands[facts.seat], prominent=True)
     return Scene(
-        [_dealer(view), *(_hand(view, facts, seat) for seat in range(len(view.hands)))],
+        [_dealer(view), *hands],
         status=_status(view, facts),
-        news=_news(view, facts),
+        news=_news(view, facts.names),
         choices=choices,
         question=question,
         headline=headline,
@@ -53,6 +62,7 @@ def scene(view: View, facts: Facts[Action]) -> Scene:
     )
 
 
+@shared_by_viewers
 def _dealer(view: View) -> Group:
     cards, total = [card_picture(card) for card in view.dealer], _total(view.dealer_total)
     if view.reasons is None:
@@ -62,15 +72,20 @@ def _dealer(view: View) -> Group:
     return Group("Dealer", [Cards(cards), total, rule], prominent=True)
 
 
-def _hand(view: View, facts: Facts[Action], seat: Seat) -> Group:
+@shared_by_viewers
+def _hands(view: View, names: Sequence[str], outcomes: Sequence[Outcome]) -> Sequence[Group]:
+    return [_hand(view, seat, name, outcomes) for seat, name in enumerate(names)]
+
+
+def _hand(view: View, seat: Seat, name: str, outcomes: Sequence[Outcome]) -> Group:
     count, cards = view.counts[seat], Cards([card_picture(card) for card in view.hands[seat]])
     low, high = _possible_totals(count)
     total = Text(_either(low, high)) if low < high < TARGET else _total(high)
-    if facts.outcomes:
-        notes = [_OUTCOMES[facts.outcomes[seat]]]
+    if outcomes:
+        notes = [_OUTCOMES[outcomes[seat]]]
     else:
         notes = [] if count.over else _STAGES.get(count.stage, [])
-    return Group(facts.names[seat], [cards, total, *notes], seat == view.turn, seat == facts.seat)
+    return Group(name, [cards, total, *notes], seat == view.turn)
 
 
 def _moves(view: View, facts: Facts[Action]) -> tuple[str, list[Choice]]:
@@ -104,13 +119,22 @@ def _status(view: View, facts: Facts[Action]) -> list[str]:
         lines = [f"The dealer shows {cards_in_words(view.dealer)}, and has one card hidden."]
     else:
         lines = [f"The dealer has {cards_in_words(view.dealer)}: {_in_words(view.dealer_total)}."]
-    for seat, (hand, count) in enumerate(zip(view.hands, view.counts, strict=True)):
+    for seat, holding in enumerate(_holdings(view)):
         subject = "You have" if seat == facts.seat else f"{facts.names[seat]} has"
-        lines.append(f"{subject} {cards_in_words(hand)}: {_either(*_possible_totals(count))}.")
+        lines.append(f"{subject} {holding}.")
     return lines
 
 
-def _news(view: View, facts: Facts[Action]) -> list[str]:
+@shared_by_viewers
+def _holdings(view: View) -> Sequence[str]:
+    return [
+        f"{cards_in_words(hand)}: {_either(*_possible_totals(count))}"
+        for hand, count in zip(view.hands, view.counts, strict=True)
+    ]
+
+
+@shared_by_viewers
+def _news(view: View, names: Sequence[str]) -> Sequence[str]:
     """A player's event counts every ace as 1, so this follows who held one at the time."""
     has_ace = [ACE in (POINTS[hand[0]], POINTS[hand[1]]) for hand in view.hands]
     news = []
@@ -121,7 +145,7 @@ def _news(view: View, facts: Facts[Action]) -> list[str]:
         if event.card and POINTS[event.card] == ACE:
             has_ace[event.seat] = True
         best = best_total(event.total, has_ace[event.seat])
-        news.append(_sentence(facts.names[event.seat], event, best))
+        news.append(_sentence(names[event.seat], event, best))
     return news
 
 
