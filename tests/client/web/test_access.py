@@ -76,7 +76,7 @@ async def test_the_door_the_lobby_and_their_sheets(visit, wire, server, audit):
     await audit(ann)
     for button, text in [
         ("Rules and options: 2048", "Move limit"),
-        ("Standings and history", "A match earns"),
+        ("Standings and history", "A win earns"),
         ("My page", "No matches yet"),
         (re.compile("^Open Connect 4"), "Semi-finals"),
     ]:
