@@ -49,6 +49,7 @@ def a_match(stats):
 async def test_every_game_is_played_to_its_end_and_nothing_is_left(start_server, connect):
     games = load_games([EXAMPLES / "spoof.py"])
     server = await start_server(games=games, password="sesame")
+    clients = sum(min(max(3, game.info.min_seats), game.info.max_seats) for game in games)
 
     def all_have_ended(stats):
         server.now += 1  # A deadline passes only when the test's clock moves.
@@ -59,12 +60,12 @@ async def test_every_game_is_played_to_its_end_and_nothing_is_left(start_server,
         all_have_ended,
         password="sesame",
         game="all",
-        clients=3 * len(games),
+        clients=clients,
         players=3,
         spectators=6,
-        options=["move_limit=5"],
+        options=["move_limit=5", "questions=1", "rounds=1", "hands=1", "limit=1", "dice=1"],
     )
-    assert (report.exit_code, report.errors, report.clients) == (0, 0, 3 * len(games) + 6)
+    assert (report.exit_code, report.errors, report.clients) == (0, 0, clients + 6)
     assert set(report.games) == {game.name for game in games}
     assert report.moves == report.latency_ms.samples == sum(at.moves for at in report.timeline)
     assert not server.hub.lobby.rooms
