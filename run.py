@@ -37,7 +37,9 @@ def main(arguments: list[str]) -> NoReturn:
     install_dependencies(for_tests=testing)
     if testing:
         os.chdir(ROOT)
-        become("pytest", "-n", "auto", f"--maxprocesses={MAX_TEST_PROCESSES}", *arguments[1:])
+        # One more than there are cores, since tests also wait for disks and other processes.
+        processes = min((os.cpu_count() or 1) + 1, MAX_TEST_PROCESSES)
+        become("pytest", "-n", str(processes), "--dist=worksteal", *arguments[1:])
     become("gamenight", *arguments)
 
 
