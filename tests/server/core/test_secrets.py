@@ -206,7 +206,8 @@ async def test_the_journal_holds_no_token(server, wire):
     ann = await wire("Ann")
     await seat_and_start([ann], bots=1)
     await server.stop()
-    stored = b"".join(file.read_bytes() for file in server.settings.data.iterdir())
+    files = [path for path in server.settings.data.rglob("*") if path.is_file()]
+    stored = b"".join(file.read_bytes() for file in files)
     assert b"Ann" in stored
     assert ann.token.encode() not in stored
     assert bytes.fromhex(ann.token) not in stored
