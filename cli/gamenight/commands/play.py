@@ -12,7 +12,7 @@ Game = Annotated[
     str | None,
     Argument(
         envvar="GAMENIGHT_GAME",
-        help="simple21, blackjack, connect4, 2048, or a plug-in's. Without it, you choose.",
+        help="Such as holdem, hearts, connect4 or a plug-in's. Without it, you choose.",
         show_default=False,
     ),
 ]

@@ -1,6 +1,7 @@
 """A match of hold'em: hand after hand under rising blinds, until the chips or hands run out."""
 
 from collections.abc import Collection, Sequence
+from itertools import chain, groupby
 from typing import Final
 
 from msgspec import Struct
@@ -44,16 +45,20 @@ class State(Struct, frozen=True):
     postflop: tuple[Tally, ...]
     habits: tuple[Tally, ...]
     number: int = 0
-    broke: tuple[Seat, ...] = ()
-    """In the order in which they lost their last chip."""
+    broke: tuple[tuple[Seat, ...], ...] = ()
+    """In the order in which they lost their last chip. Those who tie for that stand together."""
     withdrawn: tuple[Seat, ...] = ()
     over: bool = False
     events: tuple[Event, ...] = ()
     events_so_far: int = 0
 
     @property
+    def out(self) -> tuple[Seat, ...]:
+        return (*chain(*self.broke), *self.withdrawn)
+
+    @property
     def playing(self) -> list[Seat]:
-        out = self.broke + self.withdrawn
+        out = self.out
         return [seat for seat in range(len(self.habits)) if seat not in out]
 
     @property
@@ -149,8 +154,9 @@ class Holdem(Rules[Options, State, Action, View]):
     def result_without(self, state: State, resigners: Collection[Seat]) -> Verdict:
         """Of those without chips, whoever lasted longer is placed higher."""
         chips, merits = state.hand.stacks, list(state.hand.stacks)
-        for place, seat in enumerate(reversed(state.broke)):
-            merits[seat] = -place
+        for place, seats in enumerate(reversed(state.broke)):
+            for seat in seats:
+                merits[seat] = -place
         ranked = Verdict.by_score(merits, without={*state.withdrawn, *resigners})
         return Verdict(ranked.outcomes, chips, ranked.places)
 
@@ -171,7 +177,7 @@ class Holdem(Rules[Options, State, Action, View]):
             staked=hand.staked,
             won=hand.won,
             live=hand.live,
-            out=state.broke + state.withdrawn,
+            out=state.out,
             plays=hand.plays,
             preflop=state.preflop,
             postflop=state.postflop,
@@ -204,11 +210,12 @@ def _follow(state: State, hand: Hand) -> State:
     """Take the hand's latest step into the match."""
     broke = [s for s in state.playing if not hand.stacks[s]] if hand.phase == "paid" else []
     broke.sort(key=hand.staked.__getitem__)
+    ties = (tuple(seats) for _, seats in groupby(broke, hand.staked.__getitem__))
     events = (*hand.events, *(Event("out", seat) for seat in broke))
     return replace(
         state,
         hand=hand,
-        broke=(*state.broke, *broke),
+        broke=(*state.broke, *ties),
         events=(state.events + events)[-max(EVENTS_KEPT, len(events)) :],
         events_so_far=state.events_so_far + len(events),
     )

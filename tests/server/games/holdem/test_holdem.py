@@ -119,12 +119,13 @@ def test_the_blinds_move_on_and_rise():
     assert hands == [((2 + n) % 3, 20 if n < 5 else 30 if n < 10 else 50) for n in range(11)]
 
 
-def test_whoever_went_broke_with_more_chips_is_placed_higher():
-    state = play(table([300, 100, 1000], "KS KH QS QH AS AH"), 1000, CALL, CALL)
+@pytest.mark.parametrize(("chips", "places"), [(100, [2, 3, 1]), (300, [2, 2, 1])])
+def test_whoever_went_broke_with_more_chips_is_placed_higher(chips, places):
+    state = play(table([300, chips, 1000], "KS KH QS QH AS AH"), 1000, CALL, CALL)
     while not state.over:
         state = RULES.time_up(state)
     verdict = RULES.result(state)
-    assert (verdict.scores, verdict.places) == ((0, 0, 1400), [2, 3, 1])
+    assert (verdict.scores, verdict.places) == ((0, 0, 1300 + chips), places)
 
 
 def test_a_leader_who_leaves_folds_is_dealt_no_more_and_comes_last():
