@@ -8,17 +8,20 @@ import argparse
 from benchmarks.harness import host, load
 from benchmarks.scale import tell
 
-SECONDS = 25
+RAMP_SECONDS = SECONDS = 25
+"""All scenarios have the same ramp, so that their matches are equally far along."""
 SCENARIOS = {
-    "party": ("--clients", 500, "--rate", 100, "--ramp", 15),
-    "swiss": ("--clients", 500, "--rate", 100, "--ramp", 15, "--tournament", 256),
-    "crowd": ("--clients", 5000, "--rate", 1000, "--ramp", 25),
+    "party": ("--clients", 500, "--rate", 100),
+    "swiss": ("--clients", 500, "--rate", 100, "--tournament", 256),
+    "crowd": ("--clients", 5000, "--rate", 1000),
 }
 
 
 def measure(scenario: str, flags: list[str]) -> None:
     with host() as server:
-        report = load(server, SECONDS, "--guests", *SCENARIOS[scenario], *flags)
+        report = load(
+            server, SECONDS, "--guests", "--ramp", RAMP_SECONDS, *SCENARIOS[scenario], *flags
+        )
     tell(f"{report['clients']:,} guests", report)
     megabits, each = report["bytes_per_second"] * 8 / 1e6, report["bytes_per_client_per_second"]
     print(f"They received {megabits:.2f} Mbit/s, or {each:,.0f} bytes a second each.")

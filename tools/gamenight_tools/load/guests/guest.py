@@ -54,6 +54,7 @@ class Guest:
         self._party, self._shared, self._stats = party, party.shared, party.shared.stats
         target = party.shared.plan.target
         self.link = PageLink(target, name, self._hear, party.shared.count_bytes, self._dropped)
+        self._tournament: int | None = None
         self._state: Heard | None = None
         self._moved_in: tuple[int, int] | None = None
         """This is the match and the turn of the last move that was sent."""
@@ -204,7 +205,11 @@ class Guest:
         self.take(card and offer_among(card["offers"], "play"), values=values)
 
     def _follow_tournament(self) -> None:
-        row = next(iter(self.main["tournaments"]), None)
+        rows = {row["tournament"]: row for row in self.main["tournaments"]}
+        if self._tournament is None:  # A run that has just ended may have left one of its own.
+            inviting = [id for id, row in rows.items() if row["phase"] == "entering"]
+            self._tournament = max(inviting, default=None)
+        row = rows.get(self._tournament)
         if row and row["phase"] == "finished":
             self.entrant = False
             self.look_soon()
