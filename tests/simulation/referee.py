@@ -122,9 +122,11 @@ class Referee:
         match = history.setup.match
         people = {seat: player for seat, player in history.players.items() if not player.bot}
         withdrawn = {(move.seat in people, move.withdrew) for move in moves}
-        spoiled = history.practice or result.aborted or len(people) < 2
-        spoiled = spoiled or withdrawn & {(True, "removed"), (True, "closed")}
-        spec, ids = HONEST_RULES[history.setup.game].spec, {s: p.id for s, p in people.items()}
+        removed = {move.seat for move in moves if move.withdrew == "removed"} & people.keys()
+        ids = {seat: player.id for seat, player in people.items() if seat not in removed}
+        spoiled = history.practice or result.aborted or (True, "closed") in withdrawn
+        spoiled = spoiled or len(ids) < (3 if removed else 2)
+        spec = HONEST_RULES[history.setup.game].spec
         seconds = 60 * spec.minutes
         for option, usual in spec.usual_options.items():
             seconds *= min(1, (history.setup.options[option] or usual) / usual)

@@ -65,6 +65,7 @@ class Played(Struct, frozen=True):
     points: int | None = None
     evening: int | None = None
     """These three are None if the match did not count."""
+    tied: bool = False
 
 
 class History:
@@ -158,9 +159,9 @@ class History:
         if contest is None:
             return Played(summary, seat)
         place = next((each.place for each in contest.placings if each.player == player), None)
-        return Played(
-            summary, seat, place, self._stored.earned(contest.id, player), contest.evening
-        )
+        tied = sum(each.place == place for each in contest.placings) > 1
+        points = self._stored.earned(contest.id, player)
+        return Played(summary, seat, place, points, contest.evening, tied)
 
     def _describe(self, stored: StoredEvening) -> PastEvening:
         number, season, rule, began_at, _ = stored

@@ -121,9 +121,9 @@ class Scoreboard(RoomListener):
         if not (people := people_in(turns)):
             return
         match = turns.match
-        if not room.settings.practice and counted_people(turns, result):
+        if not room.settings.practice and (counted := counted_people(turns, result)):
             withdrawn = [each.seat for each in match.withdrawn]
-            placings = placings_in(match.spec, result, people, withdrawn)
+            placings = placings_in(match.spec, result, counted, withdrawn)
             seconds = usual_seconds(match.spec, match.setup.options)
             self._add(match.id, match.setup.game, seconds, placings)
         elif len(self._roster.people) > 1:  # alone on the server, nobody is playing for points

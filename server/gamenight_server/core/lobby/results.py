@@ -8,15 +8,21 @@ from gamenight_server.core.match.turns import Turns
 from gamenight_server.core.room.room import Room, RoomListener
 from gamenight_server.core.world.world import World
 
+FEWEST_AFTER_A_REMOVAL = 3
+
 log = logging.getLogger("gamenight")
 
 
 def counted_people(turns: Turns, result: Result) -> dict[Seat, int]:
     """Those for whom a match counts. Only one between people counts at all."""
-    people = people_in(turns)
-    # Or an owner could win by removing a rival, and a host make someone lose by closing a room.
-    put_out = {each.seat for each in turns.match.withdrawn if each.reason in ("removed", "closed")}
-    return {} if result.aborted or len(people) < 2 or not put_out.isdisjoint(people) else people
+    people, withdrawn = people_in(turns), turns.match.withdrawn
+    reasons = {each.seat: each.reason for each in withdrawn if each.seat in people}
+    # Or a host could make someone lose by closing a room.
+    if result.aborted or "closed" in reasons.values():
+        return {}
+    # Banning one guest must not cost a crowd its quiz, nor removing a rival win a small table.
+    rest = {seat: id for seat, id in people.items() if reasons.get(seat) != "removed"}
+    return rest if len(rest) >= (2 if rest == people else FEWEST_AFTER_A_REMOVAL) else {}
 
 
 def people_in(turns: Turns) -> dict[Seat, int]:

@@ -167,7 +167,7 @@ def _match(guest: Guest, played: Played, *, own: bool) -> Line:
     elif not others:
         result = str(summary.scores[seat])
     elif played.place and len(summary.players) > 2 and summary.outcomes[seat] == "loss":
-        result = f"{played.place} of {len(summary.players)}"
+        result = f"{'Tied ' if played.tied else ''}{played.place} of {len(summary.players)}"
     else:
         result = _OUTCOMES[summary.outcomes[seat]]
     opening = Open("replay", number=summary.match, seat=seat if own else None)

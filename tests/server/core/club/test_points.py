@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from gamenight_protocol.messages import Notice
+from gamenight_protocol.messages import Notice, State
 from gamenight_protocol.records import Result
 from gamenight_server.catalog import BUILT_IN
 from gamenight_server.core.club.contests import placings_in, usual_seconds
@@ -140,6 +140,18 @@ def test_each_guest_is_told_what_a_match_earned_and_why_if_nothing():
         "+300 points, for 300 tonight.",
         "No points: only matches against other people earn any.",
     ]
+
+
+@pytest.mark.parametrize(("others", "rows"), [("Bob", 0), ("Bob Cy", 3)])
+def test_a_ban_costs_the_others_their_match_only_at_a_small_table(others, rows):
+    party = Party("Ann", "Troll", *others.split())
+    party.order("everyone", "2048")
+    match = party.begin(*party.lines).match
+    party.order("ban", "Troll")
+    for name in (*others.split(), "Ann"):
+        party[name].ask("resign", match=match)
+    assert party["Ann"].last(State).result
+    assert [row.name for row in party.scoreboard().rows] == ["Ann", "Bob", "Cy"][:rows]
 
 
 def test_a_tournaments_prize_is_taken_back_with_a_void_and_goes_to_the_new_winner():
