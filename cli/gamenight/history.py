@@ -58,7 +58,7 @@ def _summary(club: Club) -> Iterator[str]:
         (
             date_in_words(each.about.began_at),
             len(each.rows),
-            _first_names([f"{row.name} {row.points}" for row in each.podium]),
+            _first_names([f"{row.name} ({row.points})" for row in each.podium]),
         )
         for each in reversed(club.evenings)
     ]

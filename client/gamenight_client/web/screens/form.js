@@ -8,6 +8,8 @@ import { take } from "./offers.js";
 
 /** A field with more help than this takes a whole row. */
 const SHORT_HELP_CHARACTERS = 50;
+/** A longer list of guests gets a search box. */
+const FEW_GUESTS = 20;
 
 /** @param {Player} player @param {Wire.FormScreen} screen */
 export function formSheet(player, { title, game, fields, offers: [offer] }) {
@@ -23,6 +25,7 @@ export function formSheet(player, { title, game, fields, offers: [offer] }) {
   const settings = form(
     "settings",
     (values) => (game ? actions.take(offer, { values }) : take(player, offer)),
+    !game && (fields[0]?.options ?? []).length > FEW_GUESTS && search(),
     fields.map((each) => field(each, each.reshapes ? reshape : undefined)),
     h("button.button.main.big", {}, offer.label),
   );
@@ -31,6 +34,24 @@ export function formSheet(player, { title, game, fields, offers: [offer] }) {
     key: "form",
     body: [settings, game && [h("h3", {}, "How to play"), rules(model.game(game))]],
   };
+}
+
+/** It picks the first guest whose name begins with what is typed, or else holds it. */
+function search() {
+  const oninput = (/** @type {{target: HTMLInputElement}} */ { target }) => {
+    const list = /** @type {HTMLSelectElement} */ (target.form?.querySelector("select"));
+    const typed = target.value.trim().toLowerCase();
+    const names = [...list.options].map(({ value }) => value);
+    const found = names.filter((name) => name.toLowerCase().includes(typed));
+    const name = found.find((name) => name.toLowerCase().startsWith(typed)) ?? found[0] ?? "";
+    if (name === list.value) return;
+    list.value = name;
+    list.dispatchEvent(new Event("change"));
+  };
+  // Enter must not act on a name that the host has yet to read.
+  const onkeydown = (/** @type {KeyboardEvent} */ event) => event.key !== "Enter";
+  const box = h("input", { autocomplete: "off", oninput, onkeydown });
+  return h("div.option.whole", {}, h("label.field", {}, h("span", {}, "Search"), box));
 }
 
 /** What was picked stays until the server sends another field. @param {Wire.Field} field @param {Function} [onchange] */

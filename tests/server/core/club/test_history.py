@@ -31,6 +31,16 @@ def table(rows):
     return [(row.name, row.points) for row in rows]
 
 
+def test_a_void_reads_only_the_tournaments_that_were_played_around_its_match(party):
+    before = party.friendly("Ann", "Bob")
+    party.start("knockout", ["Ann", "Bob"])
+    final = party.beat("Ann", "Bob")
+    party.wait()
+    party.wait(10)
+    kept = party.server.hub.world.journal.tournaments
+    assert [len(kept.past_around(match, "Ann", "Bob")) for match in (before, final)] == [0, 1]
+
+
 def test_evenings_add_up_to_a_season_until_the_host_begins_another(party):
     party.friendly("Ann", "Bob")
     party.wait(7 * DAY)
