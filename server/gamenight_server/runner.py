@@ -151,9 +151,14 @@ class HubRunner:
                 log.warning("The disk has kept everyone waiting, so all timers start afresh.")
                 self.hub.restart_clocks()
             self._reading.commit(self.hub.flush)
-            self.store.checkpoint_if_due(now, lambda: not self.hub.lobby.matches_running)
+            self.store.checkpoint_if_due(now, self._may_erase)
         except JournalError as error:
             self._pause_for(error)
+
+    def _may_erase(self) -> bool:
+        """Erasing a forgotten name stops the server, and for seconds if the journal is large."""
+        lobby = self.hub.lobby
+        return not lobby.matches_running and (self.store.is_small or not lobby.roster.people)
 
     def _check_store(self) -> None:
         self._check_at = self.clock() + CHECK_INTERVAL_SECONDS

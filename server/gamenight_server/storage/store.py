@@ -25,6 +25,7 @@ CHECKPOINT_SECONDS: Final = 3
 """How long a commit may be in the log alone. It also bounds the log's size."""
 MAX_CHECKPOINT_DELAY_SECONDS: Final = 300
 """A backup may delay checkpoints this long. A suspended one must not let the log fill the disk."""
+SMALL_JOURNAL_BYTES: Final = 4 * 2**20
 STUCK_SECONDS: Final = 20
 """A memory card or a busy disk can take several seconds over a sync, and still be working."""
 
@@ -61,6 +62,14 @@ class Store:
     @property
     def busy_seconds(self) -> float:
         return self._syncer.busy_seconds if self._syncer else 0
+
+    @property
+    def is_small(self) -> bool:
+        """Whether writing the journal anew would take only a moment."""
+        with suppress(OSError):
+            if self._folder:
+                return (self._folder / FILE_NAME).stat().st_size <= SMALL_JOURNAL_BYTES
+        return True
 
     def checkpoint_if_due(self, now: float, is_idle: Callable[[], bool] = lambda: False) -> None:
         """Call this straight after a commit, or a flush that had none to make."""
