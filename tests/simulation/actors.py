@@ -38,6 +38,7 @@ OUTSIDE = {"create": 2, "quick_match": 2, "join": 8, "queue": 4, "watch": 3, "li
 WATCHING = {"join": 3, "show_scenes": 1, "queue": 2, "change_game": 1, "leave": 1, "chat": 1}
 BREAKS = {"pause": 1, "resume": 2}
 WAITING = BREAKS | {"ready": 24, "change_game": 2, "add_bot": 2, "leave": 1, "remove": 1}
+WAITING |= {"get_record": 2}
 PLAYING = BREAKS | {"act": 6, "chat": 4, "again": 4, "resign": 1, "leave": 1, "remove": 1}
 PLAYING |= {"admin": 3}
 TYPING = PLAYING | {"act": 12, "strike": 6}
@@ -65,6 +66,7 @@ ANYTHING = dict.fromkeys(
 ANYTHING |= dict.fromkeys(["go", "readmit", "open", "give_time"], 2)
 ANYTHING["get_reclaim_code"] = 2
 ANYTHING |= {"steer": 1, "become_host": 1}
+UNDOING = {"remove": "readmit", "hold_round": "release_round"}
 
 
 class Actor:
@@ -124,6 +126,9 @@ class Actor:
         return bool(self.state and self.state.legal)
 
     def next_command(self):
+        if (undo := UNDOING.get(self.sent[-1]["type"])) and self._one_in(3):
+            self.sent.append(self.sent[-1] | {"type": undo})
+            return self.sent[-1]
         inclinations = ANYTHING if self.luck.random() < 0.15 else self._inclinations()
         if self.competitive and self.luck.random() < 0.04:
             inclinations = dict.fromkeys(ABOUT_TOURNAMENTS, 1)
@@ -199,7 +204,7 @@ class Actor:
             case "act" if state and self.room and self.room.game == "herd" and not self._one_in(4):
                 return {"match": match, "turn": state.turn, "action": pick(ANSWERS)}
             case "strike":
-                return {"number": pick(["1", "2", "9", "x"])}
+                return {"number": pick(["1", "1", "1", "2", "9", "x"])}
             case "act" if self.on_turn and not self._one_in(10):
                 return self.legal_move()
             case "act":

@@ -56,8 +56,10 @@ class Simulation:
             self._let_a_bot_answer: 15,
             self._wait: 6,
             self._tidy_the_members: 2,
+            self._call_a_break: 0.3,
             self._drop: 3 * mishaps,
             self._drop_everyone: 0.3 * mishaps,
+            self._walk_out: 2 * mishaps,
             self._put_a_phone_down: 2 * mishaps,
             self._connect_again: mishaps,
             self._stop_hearing: mishaps,
@@ -84,7 +86,7 @@ class Simulation:
                     self._flush(sync=self.luck.random() >= self._slow_sync_chance)
             self._mend_the_disk()
             self._flush()
-            self._end_the_hosts_pause()
+            self._order("resume")
             if self.luck.random() < 0.6:
                 self._finish_every_match()
             if self.luck.random() < 0.6:
@@ -182,6 +184,14 @@ class Simulation:
             self.witness.doorkeeper.heirs.add(other)
         self.witness.after_step()
 
+    def _call_a_break(self):
+        """The host pauses the evening, and may restart the server meanwhile."""
+        self._order("pause")
+        self._play_a_little()
+        if self.luck.random() < 0.5:
+            self._crash()
+        self._order("resume")
+
     def _flood(self):
         if (went_ahead := self._hogs.flood(self.luck)) is not None:
             self.witness.tally.update({"floods": 1, "went ahead of a flood": went_ahead})
@@ -201,6 +211,16 @@ class Simulation:
             self._hang_up(line)
         self._flush()
         self._wait(self.luck.choice([75, 150, 400]))
+
+    def _walk_out(self):
+        """Everyone at a table goes, with a clock running, for longer than anyone is waited for."""
+        if timed := [room for room in self._running() if room.rounds.running.turn_seconds]:
+            clients = self.luck.choice(timed).seating.clients
+            for line in [line for line in self.lines if line.session.player in clients]:
+                self._hang_up(line)
+            for seconds in (limits.ALLOWANCE_SECONDS, 2 * DEFAULT_TURN_SECONDS):
+                self._flush()
+                self._wait(seconds)
 
     def _put_a_phone_down(self):
         """Or pick it up again."""
@@ -330,9 +350,9 @@ class Simulation:
             if line.close_code:
                 self._hang_up(line)
 
-    def _end_the_hosts_pause(self):
+    def _order(self, order):
         host = OfflinePeer(self.server.hub)
-        host.say("admin", key=ADMIN_KEY, order="resume")
+        host.say("admin", key=ADMIN_KEY, order=order)
         host.hang_up()
         self.witness.after_step()
         self._flush()

@@ -3,6 +3,7 @@
 `pytest tests/simulation --seeds 17` repeats one, and `python -m benchmarks.simulation` runs many.
 """
 
+import re
 from collections import Counter
 from typing import get_args
 
@@ -57,7 +58,7 @@ def test_nothing_is_lost_doubled_leaked_or_left_behind(seeds):
     assert simulate(seeds)["ok"]
 
 
-def test_the_simulation_reaches_every_command_game_and_mishap():
+def test_the_simulation_reaches_every_command_game_and_mishap(search):
     expected = [f"{command.__struct_config__.tag} ok" for command in get_args(AnyCommand)]
     expected += [f"{game} ended" for game in OPTIONS]
     expected += [*get_args(WithdrawalReason), "failed commits", "matches recovered", "stale_turn"]
@@ -71,10 +72,20 @@ def test_the_simulation_reaches_every_command_game_and_mishap():
     expected += [f"notices of a {what}" for what in ("seat", "turn", "pairing")] + ["featured"]
     expected += ["allowances spent", "forfeits on time", "tournaments played out"]
     expected += ["deadline", "struck", "made for a player"]
-    missing, seeds = set(expected), iter(range(200))
-    while missing and (seed := next(seeds, None)) is not None:
-        missing -= simulate([seed]).keys()
+    missing, reached = set(expected), {}
+    for seed in search:
+        reached[seed] = set(+simulate([seed])) & set(expected)
+        if not (missing := missing - reached[seed]):
+            break
     assert not missing
+    search.found(*few_that_reach_all(reached))
+
+
+def few_that_reach_all(reached):
+    missing = set().union(*reached.values())
+    while missing:
+        yield (best := max(reached, key=lambda seed: len(reached[seed] & missing)))
+        missing -= reached[best]
 
 
 def test_a_seed_gives_the_same_evening_every_time():
@@ -147,55 +158,70 @@ def do_nothing(*_):
     pass
 
 
+FAULTS = [
+    (Hub, "flush", tell_before_committing, "told before it was committed"),
+    (Hub, "deliver", tell_before_the_sync, "a power cut could still undo"),
+    (Hub, "flush", commit_during_a_sync, "before the last one was confirmed"),
+    (Turns, "act", act_whatever_the_turn, "applied twice"),
+    (Match, "state_for", show_the_first_seat, "another seat's view"),
+    (Turns, "play_due", do_nothing, "cannot end"),
+    (SqliteLog, "add_move", do_nothing, "not in the journal"),
+    (SqliteLog, "moves", replay_all_but_the_last, "came back changed"),
+    (SqliteLog, "forget_moves", do_nothing, "left behind"),
+    (Hub, "restart_clocks", do_nothing, "sleep timed somebody out|by being away"),
+    (SqliteTournaments, "save_round", do_nothing, "came back changed"),
+    (Tables, "match_ended", do_nothing, "result was lost"),
+    (SqliteResults, "add_outcomes", do_nothing, "standings do not add up"),
+    (SqliteEvenings, "add", do_nothing, "does not add up"),
+    (Ratings, "add", skip_the_contest, "a rating does not add up"),
+    (queue, "rotate", lambda *_: queue.Reseating(), "played on while"),
+    (Pause, "active", False, "during a pause"),
+    (SqliteLog, "set_paused", do_nothing, "host's pause"),
+    (SqlitePlayers, "forget_code", do_nothing, "used code came back"),
+    (reading_order, "spend", do_nothing, "waited behind a flood"),
+    (Guest, "offer", offer_unchecked, "an offer was refused"),
+    (room_banner, "_ready_clock", do_nothing, "a clock is not shown"),
+    (Announcer, "reseated", do_nothing, "without a notice"),
+    (Broadcast, "_send_about_room", send_without_redrawing, "a stale screen"),
+    (Absence, "extend", lambda *_, ready: None, "by being away"),
+    (Deadlines, "postpone_ready", do_nothing, "forfeited by being away"),
+    (Hub, "tick", put_out_whoever_is_away, "lost their place by being away"),
+    (Director, "follow_presence", stay_a_no_show, "back in vain"),
+    (Tables, "follow_attendance", never_start_again, "though its people are back"),
+    (Tournament, "add_match", credit_the_first_player, "tournament's totals do not add up"),
+    (Seating, "any_present", True, "nobody was there"),
+    (Roster, "owner_of", do_nothing, "two rows|refused their name"),
+    (Roster, "named", None, "the server logged"),
+]
+
+
+def find_fault(search, complaint, **settings):
+    """One fault may break several promises, so an evening that breaks another is passed over."""
+    other = None
+    for seed in search:
+        try:
+            simulate([seed], **settings)
+        except AssertionError as fault:
+            if re.search(complaint, str(fault)):
+                search.found(seed)
+                return fault
+            other = fault
+    raise AssertionError(f"No evening ended in {complaint!r}.") from other
+
+
 @pytest.mark.parametrize(
     ("part", "name", "broken", "complaint"),
-    [
-        (Hub, "flush", tell_before_committing, "told before it was committed"),
-        (Hub, "deliver", tell_before_the_sync, "a power cut could still undo"),
-        (Hub, "flush", commit_during_a_sync, "before the last one was confirmed"),
-        (Turns, "act", act_whatever_the_turn, "applied twice"),
-        (Match, "state_for", show_the_first_seat, "another seat's view"),
-        (Turns, "play_due", do_nothing, "cannot end"),
-        (SqliteLog, "add_move", do_nothing, "not in the journal"),
-        (SqliteLog, "moves", replay_all_but_the_last, "came back changed"),
-        (SqliteLog, "forget_moves", do_nothing, "left behind"),
-        (Hub, "restart_clocks", do_nothing, "sleep timed somebody out|by being away"),
-        (SqliteTournaments, "save_round", do_nothing, "came back changed"),
-        (Tables, "match_ended", do_nothing, "result was lost"),
-        (SqliteResults, "add_outcomes", do_nothing, "standings do not add up"),
-        (SqliteEvenings, "add", do_nothing, "does not add up"),
-        (Ratings, "add", skip_the_contest, "a rating does not add up"),
-        (queue, "rotate", lambda *_: queue.Reseating(), "played on while"),
-        (Pause, "active", False, "during a pause"),
-        (SqliteLog, "set_paused", do_nothing, "host's pause"),
-        (SqlitePlayers, "forget_code", do_nothing, "used code came back"),
-        (reading_order, "spend", do_nothing, "waited behind a flood"),
-        (Guest, "offer", offer_unchecked, "an offer was refused"),
-        (room_banner, "_ready_clock", do_nothing, "a clock is not shown"),
-        (Announcer, "reseated", do_nothing, "without a notice"),
-        (Broadcast, "_send_about_room", send_without_redrawing, "a stale screen"),
-        (Absence, "extend", lambda *_, ready: None, "by being away"),
-        (Deadlines, "postpone_ready", do_nothing, "forfeited by being away"),
-        (Hub, "tick", put_out_whoever_is_away, "lost their place by being away"),
-        (Director, "follow_presence", stay_a_no_show, "back in vain"),
-        (Tables, "follow_attendance", never_start_again, "though its people are back"),
-        (Tournament, "add_match", credit_the_first_player, "tournament's totals do not add up"),
-        (Seating, "any_present", True, "nobody was there"),
-        (Roster, "owner_of", do_nothing, "two rows|refused their name"),
-        (Roster, "named", None, "the server logged"),
-    ],
+    FAULTS,
+    ids=[f"{name}: {complaint}" for _, name, _, complaint in FAULTS],
 )
-def test_a_broken_server_is_caught(part, name, broken, complaint, monkeypatch):
+def test_a_broken_server_is_caught(part, name, broken, complaint, monkeypatch, search):
     monkeypatch.setattr(part, name, broken)
-    with pytest.raises(AssertionError, match=complaint) as caught:
-        simulate(range(1, 100))
-    assert "--seeds" in caught.value.__notes__[0]
+    assert "--seeds" in find_fault(search, complaint).__notes__[0]
 
 
-def test_a_game_that_shows_a_hidden_card_is_caught():
+def test_a_game_that_shows_a_hidden_card_is_caught(search):
     class Leaky(Simple21):
         def view(self, state, viewer):
             return replace(super().view(state, viewer), hands=state.hands())
 
-    with pytest.raises(AssertionError, match="not what the viewer may see"):
-        simulate(range(1, 100), games=[*BUILT_IN, Game(Leaky())])
+    assert find_fault(search, "not what the viewer may see", games=[*BUILT_IN, Game(Leaky())])
