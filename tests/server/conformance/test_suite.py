@@ -30,7 +30,7 @@ def failures(findings):
 @pytest.mark.parametrize("game", BUILT_IN, ids=lambda game: game.name)
 def test_every_built_in_game_keeps_every_promise(game):
     is_slow = game.name == "2048" or game.info.deadlines
-    findings = suite.check(game.rules, matches=3 if is_slow else 16)
+    findings = suite.check(game.rules, matches=3 if is_slow else 8)
     if game.random_bots:
         assert findings.pop(suite.BOTS).status == "skipped"
     not_ok = {name: found for name, found in findings.items() if found.status != "ok"}

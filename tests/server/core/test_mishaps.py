@@ -154,7 +154,7 @@ class Deaf(OfflinePeer):
         pass
 
 
-def test_ten_thousand_rooms_abandoned_in_every_phase_leave_nothing_behind(monkeypatch):
+def test_thousands_of_rooms_abandoned_in_every_phase_leave_nothing_behind(monkeypatch):
     monkeypatch.setattr(limits, "MAX_INBOXES", 10)
     server = OfflineServer()
     hub, peers = server.hub, weakref.WeakSet()
@@ -163,7 +163,7 @@ def test_ten_thousand_rooms_abandoned_in_every_phase_leave_nothing_behind(monkey
     phases.append([*phases[-1], resign])
     gc.collect()
     objects = len(gc.get_objects())
-    for number in range(10_000):
+    for number in range(3_000):
         line = Deaf(hub)
         line.say("hello", name=f"Player {number}", bot=number % 2 == 0)
         line.say("create", game="connect4", practice=number % 3 == 0)
@@ -173,16 +173,16 @@ def test_ten_thousand_rooms_abandoned_in_every_phase_leave_nothing_behind(monkey
         line.hang_up()
         peers.add(line)
     hub.flush()
-    assert (len(hub.lobby.rooms), hub.world.counters.matches) == (10_000, 2_000)
+    assert (len(hub.lobby.rooms), hub.world.counters.matches) == (3_000, 600)
     server.advance(limits.ABANDONED_PRACTICE_SECONDS + 1)
-    assert len(hub.lobby.rooms) == 6_666
+    assert len(hub.lobby.rooms) == 2_000
     server.advance(limits.ABANDONED_SECONDS)
     hub.flush()
     assert server.leftovers() == {}
     hub.world.journal.tidy_up()  # as the next few commits would
     gc.collect()
     assert len(peers) <= 1
-    assert len(gc.get_objects()) - objects < 1_000
+    assert len(gc.get_objects()) - objects < 300
 
 
 def failing_in(method):

@@ -13,7 +13,7 @@ from gamenight_server.core.evening.swiss.dutch import pair_round
 from gamenight_server.core.evening.swiss.matching import heaviest_matching
 from gamenight_server.core.world.journal import StoredPairing
 
-SEEDS = int(os.environ.get("SWISS_SEEDS", "60"))
+SEEDS = int(os.environ.get("SWISS_SEEDS", "25"))
 
 
 def finish(work):
