@@ -141,7 +141,7 @@ def _check_not_playing(evening: Evening, player: Player) -> None:
     for room in evening.lobby.rooms.values():
         if (turns := room.rounds.running) and player.id in turns.lineup.people:
             problem = f"{player.name} is in the match in room {room.code}."
-            raise Refused(ErrorCode.NOT_ALLOWED, f"{problem} Try again when it is over.")
+            raise Refused(ErrorCode.NOT_ALLOWED, f"{problem} Wait for its end, or close the room.")
 
 
 def _see_out(evening: Evening, player: Player, code: CloseCode, reason: str) -> None:
