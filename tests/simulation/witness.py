@@ -90,7 +90,7 @@ class Witness(logging.Handler):
         self.referee.after_flush(self.histories)
         self.doorkeeper.after_flush()
         self.attendance.after_flush()
-        names = [name_key(line.name) for line in lines if line.session.player]
+        names = [name_key(player.name) for line in lines if (player := line.session.player)]
         assert len(names) == len(set(names)), f"two who are connected share a name: {names}"
         shown = {
             room.rounds.latest.match.setup.match
