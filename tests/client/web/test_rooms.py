@@ -161,7 +161,7 @@ async def test_a_tournament_is_held_from_a_phone_and_shown_on_the_television(vis
     await ann.sees("You win the tournament.")
     await tv.page.reload()
     await expect(tv.page.locator(".ceremony")).to_contain_text("Ann wins the tournament.")
-    await expect(tv.page.locator("aside .ranking li").first).to_contain_text(re.compile("Ann.*2"))
+    await expect(tv.page.locator("aside .ranking li").first).to_contain_text("Ann 1W 0D 0L360")
     await (await wire()).do("admin", key=ADMIN_KEY, order="new-evening")
     await server.advance(1)
     for screen in (ann, tv):
