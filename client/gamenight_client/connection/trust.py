@@ -27,12 +27,12 @@ class Presented(NamedTuple):
 
 class ChangedCertificate(CannotConnect):
     def __init__(self, presented: Presented, change: str) -> None:
-        address, _, fingerprint = self.presented = presented
+        self.presented = presented
         self.explanation = (
             f"{change} That happens after a reinstall or with a new host, and also when someone "
-            f"is listening in.\nAsk the host whether their screen shows\n  {fingerprint}"
+            f"is listening in.\nAsk the host whether their screen shows\n  {presented.fingerprint}"
         )
-        remedy = f"If it does, run:\n  gamenight trust {address.authority} {fingerprint}"
+        remedy = f"If it does, run:\n  {_how_to_accept(presented)}"
         super().__init__("certificate", f"{self.explanation}\n{remedy}")
 
 
@@ -69,7 +69,8 @@ class KnownCertificates:
         """Note a certificate that passed `check`. Only `accept` adds to what is known already."""
         address, server_id, fingerprint = presented
         if self._differs(address.authority, fingerprint) and not self.expected:
-            log.warning("%s Its certificate is %s.", _another_server(address), fingerprint)
+            advice = f"If the host's screen shows {fingerprint}, run: {_how_to_accept(presented)}"
+            log.warning("%s %s", _another_server(address), advice)
         for key in (server_id, address.authority):
             if not self._read(key):
                 self._write(key, [fingerprint])
@@ -91,6 +92,10 @@ class KnownCertificates:
 
     def _write(self, key: str, fingerprints: Sequence[str]) -> None:
         self._fingerprints[key] = fingerprints
+
+
+def _how_to_accept(presented: Presented) -> str:
+    return f"gamenight trust {presented.address.authority} {presented.fingerprint}"
 
 
 def _another_server(address: Address) -> str:

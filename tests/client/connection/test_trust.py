@@ -150,6 +150,21 @@ async def test_a_proof_that_is_relayed_at_first_meeting_wins_no_token_and_no_pla
     assert await token_at(server.address) == token
 
 
+async def test_a_script_with_no_secret_joins_next_weeks_host_and_tells_it_no_token(
+    server, relay, token_at, tmp_path, caplog
+):
+    token = await token_at(relay.address)
+    await server.restart(data=tmp_path / "next week")
+    assert await token_at(relay.address) != token
+    assert f"trust {relay.address} {fingerprint_of(server.server.certificate)}" in caplog.text
+    relay.tls = own_certificate(None)  # Only now can the relay read what is said.
+    real = server.hub.lobby.roster.server_id.encode()
+    relay.rewrite = lambda data: data.replace(real, b"f" * 16)
+    await token_at(relay.address)
+    assert b"hello" in relay.heard
+    assert token.encode() not in relay.heard
+
+
 async def test_two_servers_may_take_turns_at_one_address_once_each_is_accepted(
     server, token_at, accept, tmp_path
 ):
