@@ -25,6 +25,7 @@ from gamenight_server.net.metrics import Metrics, Status
 from gamenight_server.net.origins import Origins
 from gamenight_server.net.page import Page
 from gamenight_server.net.proving import prove_identity
+from gamenight_server.net.turnstile import Turnstile
 from gamenight_server.net.unsent import Unsent
 from gamenight_server.net.web import Web
 from gamenight_server.rehearsal import Rehearsal
@@ -56,6 +57,7 @@ class Server(HubRunner):
         self.timers = Timers(self.clock())
         """These are the connections' timers. Unlike the core's, they outlast the hub."""
         self.unsent = Unsent()
+        self._tls_handshakes = Turnstile()
         self._origins = Origins(settings.origins)
         self._page = Page(settings.page)
         self._web = Web(self.metrics, self._origins, self._page, settings.admin_key)
@@ -132,7 +134,7 @@ class Server(HubRunner):
 
     async def _accept_socket(self, accepted: socket.socket, address: str) -> None:
         connection = self._add_connection(accepted, address)
-        spoken = await connection.sniff()
+        spoken = await connection.sniff(self._tls_handshakes)
         if spoken == "ssh" and self.settings.on_ssh:
             connection.connection_lost(None)
             self.settings.on_ssh(accepted, address)

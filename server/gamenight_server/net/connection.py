@@ -26,6 +26,7 @@ from gamenight_server.core.world.timers import Timers
 from gamenight_server.net.compression import extensions_for
 from gamenight_server.net.framing import Framing, lone_message
 from gamenight_server.net.sniffing import Spoken, sniff
+from gamenight_server.net.turnstile import Turnstile
 from gamenight_server.net.unsent import Unsent
 from gamenight_server.net.writer import Writer
 
@@ -126,12 +127,14 @@ class Connection(asyncio.Protocol):
         self._resting_until = 0.0
         self.restart_clock(self._clock())
 
-    async def sniff(self) -> Spoken | None:
+    async def sniff(self, handshakes: Turnstile) -> Spoken | None:
         """Return None if the connection ends first. Its deadline runs meanwhile."""
         assert self._opening
         self._sniffing = asyncio.current_task()
         try:
-            return await sniff(self._opening)
+            if (spoken := await sniff(self._opening)) == "tls":
+                await handshakes.wait(self.address)
+            return spoken
         except (OSError, asyncio.CancelledError):
             self._opening.close()
             self.connection_lost(None)
