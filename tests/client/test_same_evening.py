@@ -6,6 +6,8 @@ from tests.support.line_client import LineClient
 from tests.support.same_evening import spend_the_evening
 from tests.support.screens import playing
 
+MOST_LOBBY_ROWS = 30
+
 
 class AtTheLineClient:
     def __init__(self, terminal):
@@ -60,8 +62,16 @@ class AtTheFullScreen:
     async def reads_chat(self, speaker, text):
         await self.is_told(f"{speaker}: {text}")
 
+    async def _points_at(self, game):
+        for _ in range(MOST_LOBBY_ROWS):
+            if re.search(f"▶ [^│]*{game}", self._user.text):
+                return
+            await self._user.press("down")
+        raise AssertionError(f"The lobby has no {game}:\n{self._user.text}")
+
     async def opens_a_room(self):
-        await self._user.press("down", "down", "n")
+        await self._points_at("Connect 4")
+        await self._user.press("n")
         await self._user.sees("A new room for Connect 4")
         await self._user.press("enter")
 
@@ -94,7 +104,8 @@ class AtTheFullScreen:
 
     async def plays_alone(self):
         await self._user.sees("Pick a game")
-        await self._user.press(*["up"] * 5, "b")  # to 2048
+        await self._points_at("2048")
+        await self._user.press("b")
         await self._user.sees("Your turn")
 
     async def goes_to_the_table(self, warning):
