@@ -198,6 +198,6 @@ async def test_ctrl_c_quits_from_under_a_sheet(server):
     async with playing(server) as ann:
         await ann.sees("Pick a game")
         await ann.press("s")
-        await ann.sees("No results yet")
+        await ann.sees("No points yet")
         ann.hammer("ctrl+c")
         await ann.until(lambda: ann.app.return_code == 0)
