@@ -26,6 +26,10 @@ FOLDER_NAME: Final = ".gamenight-rehearsal.tmp"
 """It is deleted without a look inside, so no person would give a folder this name."""
 SHORTEST_SECONDS: Final = 5
 """Making a journal holds up the club, so nobody may have one made more often than this."""
+RESERVED_BYTES: Final = 128 * 2**20
+"""A rehearsal ends when the disk has less than this free, so that the club's journal has room."""
+ORDERS: Final = ("everyone",)
+"""Every guest knows the key here, and an order such as `forget` would hold up the club too."""
 
 log = logging.getLogger("gamenight")
 
@@ -48,9 +52,12 @@ def discard(data: Path | None) -> None:
 class Rehearsal(HubRunner):
     def __init__(self, club: HubRunner) -> None:
         """Raises `Refused` if no journal can be made."""
-        self._data = data = club.settings.data
+        self._club, data = club, club.settings.data
         key = club.settings.password or REHEARSAL_KEY
-        settings = replace(club.settings, data=data and data / FOLDER_NAME, admin_key=key)
+        # With the club's seed, it would show everyone the deals that the club is about to get.
+        settings = replace(
+            club.settings, data=data and data / FOLDER_NAME, admin_key=key, seed=None
+        )
         super().__init__(settings, club.metrics, club.counters)
         self.loop, self.bots, self.link, self.ssh = club.loop, club.bots, club.link, club.ssh
         self._began_at = self.clock()
@@ -62,6 +69,8 @@ class Rehearsal(HubRunner):
             problem = "The server cannot make a journal for a load test. Its log says why."
             raise Refused(ErrorCode.INTERNAL, problem) from None
         self.hub, self.outage = self._new_hub(club.addresses), None
+        self.hub.world.orders = ORDERS
+        self.hub.guesses = club.hub.guesses  # Each new rehearsal would otherwise forgive them all.
         log.info("A load test has begun, apart from the club. `gamenight admin lock` ends it.")
 
     @property
@@ -88,8 +97,17 @@ class Rehearsal(HubRunner):
                 self.drop(turns.match.id)
         with suppress(JournalError):
             self.store.close()
-        discard(self._data)
+        discard(self._club.settings.data)
         log.info("The load test is over, and its journal is deleted.")
+
+    def _check_store(self) -> None:
+        super()._check_store()
+        with suppress(OSError):
+            if (data := self.settings.data) and shutil.disk_usage(data).free < RESERVED_BYTES:
+                self._pause_for(JournalError("The disk is nearly full."))
+        if banned := {ban.address for ban in self._club.hub.lobby.roster.bans}:
+            for connection in [each for each in self._connections if each.address in banned]:
+                connection.abort()
 
     def _pause_for(self, error: JournalError) -> None:
         log.warning("A load test cannot go on. %s", error)

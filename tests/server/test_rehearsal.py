@@ -16,21 +16,56 @@ async def rehearse(server, name=None, **hello):
     return wire
 
 
-async def test_its_key_gives_orders_there_and_not_in_the_club(server, wire):
+async def test_its_key_gives_one_order_there_and_none_in_the_club(server, wire):
     ann, stranger = await wire("Ann"), await wire()
     other_ann = await rehearse(server, "Ann")
-    await other_ann.do("admin", key=REHEARSAL_KEY, order="announce", subject="Hello")
-    assert await stranger.ask("admin", key=REHEARSAL_KEY, order="status") != "ok"
-    assert (await other_ann.sync()).last("announcement")
-    assert not (await ann.sync()).last("announcement")
+    order = {"key": REHEARSAL_KEY, "order": "everyone", "subject": "connect4"}
+    await other_ann.do("admin", **order)
+    assert await stranger.ask("admin", **order) == "bad_password"
+    assert (await other_ann.sync()).last("room")
+    assert not (await ann.sync()).last("room")
+    for other in ("forget", "host", "players"):
+        answer = await other_ann.ask("admin", key=REHEARSAL_KEY, order=other, subject="Ann")
+        assert answer == "not_allowed"
 
 
 async def test_a_password_guards_it_too(start_server):
     server = await start_server(password="sesame")
     wire = await rehearse(server)
     assert await wire.ask("hello", name="Ann") == "bad_password"
-    assert await wire.ask("admin", key=REHEARSAL_KEY, order="status") != "ok"
-    await wire.do("admin", key="sesame", order="status")
+    order = {"order": "everyone", "subject": "connect4"}
+    assert await wire.ask("admin", key=REHEARSAL_KEY, **order) == "bad_password"
+    await wire.do("hello", name="Ann", password="sesame")
+    await wire.do("admin", key="sesame", **order)
+
+
+async def test_it_does_not_foretell_the_deals_of_a_seeded_club(start_server):
+    server = await start_server(seed=7)
+    commitments = set()
+    for path in ("/?rehearsal", "/"):
+        wire = await Wire.open(server.address + path)
+        await wire.do("hello", name="Ann")
+        await wire.do("create", game="simple21")
+        commitments.add(wire.room["commitment"])
+    assert len(commitments) == 2
+
+
+async def test_it_ends_before_it_fills_the_disk(server, monkeypatch):
+    guest = await rehearse(server, "Ann")
+    monkeypatch.setattr(rehearsal, "RESERVED_BYTES", 2**80)
+    await server.advance(1)
+    with pytest.raises(ConnectionClosed):
+        await guest.until("nothing")
+
+
+async def test_a_ban_in_the_club_puts_that_address_out_of_it(server, wire):
+    guest, _, host = await rehearse(server, "Eve"), await wire("Eve"), await wire()
+    await host.do("admin", key=ADMIN_KEY, order="ban", subject="Eve")
+    await server.advance(1)
+    with pytest.raises(ConnectionClosed):
+        await guest.until("nothing")
+    with pytest.raises(InvalidStatus, match="403"):
+        await rehearse(server)
 
 
 async def test_a_lock_ends_it_and_keeps_it_shut(server, wire):

@@ -33,14 +33,14 @@ class Hub:
         self.lobby = self.evening.lobby
         self.connections = 0
         self._viewers = Viewers(self.evening)
-        self._guesses = Guesses()
+        self.guesses = Guesses()
         self._started_at = world.clock()
         self._games = Raw(encode([game.info for game in world.games.values()]))
 
     def connect(self, peer: Peer) -> Session:
         self.connections += 1
         session = Session(peer)
-        self._guesses.meet(session, self.world.clock())
+        self.guesses.meet(session, self.world.clock())
         return session
 
     def disconnect(self, session: Session) -> None:
@@ -69,7 +69,7 @@ class Hub:
         except BadCommand as refusal:
             self.refuse(session, refusal, refusal.id)
         except Refused as refusal:
-            self._guesses.note(session, refusal, self.world.clock())
+            self.guesses.note(session, refusal, self.world.clock())
             self.refuse(session, refusal, id)
         except Exception:
             log.exception("A command failed.")

@@ -47,6 +47,8 @@ def handle_order(
     if not (world.admin_key and same_secret(command.key, world.admin_key)):
         problem = "That is not this server's key. Use the data folder that `gamenight host` uses."
         raise Refused(ErrorCode.BAD_PASSWORD, problem)
+    if world.orders is not None and command.order not in world.orders:
+        raise Refused(ErrorCode.NOT_ALLOWED, f"The key here is only for {listed(world.orders)}.")
     session.is_host = True
 
     def answer(report: Report) -> None:

@@ -45,6 +45,8 @@ class World:
 
     password: str | None = None
     admin_key: str | None = None
+    orders: Sequence[str] | None = None
+    """If it is given, the key allows only these."""
     addresses: Sequence[str] = ()
     page: str | None = None
     ssh: SshInvitation | None = None
