@@ -18,17 +18,17 @@ from gamenight_server.games import (
     Scene,
     Seat,
     Seed,
-    Spec,
     Verdict,
     with_seat,
 )
 from gamenight_server.games.clues.scene import COVER, scene
-from gamenight_server.games.clues.view import (
+from gamenight_server.games.clues.spec import (
     DEFER,
     MAX_NUMBER,
     MOST_CLUES_SHOWN,
     READY,
     SIDE,
+    SPEC,
     STOP,
     TEAMS,
     Action,
@@ -51,16 +51,6 @@ TEAMS_SECONDS: Final = 45
 MAX_IDLE_TURNS: Final = 4
 """This many turns in a row without a guess end the match in a draw."""
 MAX_EVENTS: Final = 32
-
-RULES: Final = """\
-Two teams share 25 words. Only the two captains see which are whose.
-A captain gives a one-word clue, and the number of words that it fits. A word on the board is \
-no clue.
-The team points at words and talks, and any of them makes the guess. They may guess up to one \
-more than the number. A wrong guess ends the turn, and the one trap loses at once.
-The first team to have all its words found wins.
-House bots know spelling but no meanings: they give and follow clues such as "starts-ba", and \
-otherwise guess at random. They leave the guessing to any person on their team."""
 
 
 class State(Struct, frozen=True):
@@ -96,19 +86,7 @@ class State(Struct, frozen=True):
 
 
 class Clues(Rules[Options, State, Action, View]):
-    spec = Spec(
-        name="clues",
-        title="Clues",
-        summary="Two teams race to find their words from their captain's one-word clues.",
-        rules=RULES,
-        min_seats=4,
-        max_seats=20,
-        options=Options,
-        action=Action,
-        view=View,
-        bot_pause_seconds=1.5,
-        minutes=15,
-    )
+    spec = SPEC
     cover = COVER
     pack_format = PackFormat(
         standard=Path(__file__).with_name("words.txt"),

@@ -21,7 +21,7 @@ from gamenight_server.games import (
     counted,
     listed,
 )
-from gamenight_server.games.clues.view import (
+from gamenight_server.games.clues.spec import (
     DEFER,
     MAX_CLUE_CHARACTERS,
     MAX_NUMBER,

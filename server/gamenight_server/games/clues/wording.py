@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Final
 
 from gamenight_server.games import Illegal, typed_text
-from gamenight_server.games.clues.view import MAX_CLUE_CHARACTERS, Action, View
+from gamenight_server.games.clues.spec import MAX_CLUE_CHARACTERS, Action, View
 
 STARTS: Final = "starts-"
 MOST_LETTERS_SPELLED: Final = 4

@@ -16,12 +16,12 @@ from gamenight_server.games import (
     Scene,
     Seat,
     Seed,
-    Spec,
     Verdict,
     with_seat,
 )
 from gamenight_server.games.werewolf.scene import COVER, scene
-from gamenight_server.games.werewolf.view import (
+from gamenight_server.games.werewolf.spec import (
+    SPEC,
     Action,
     Event,
     Happening,
@@ -42,17 +42,6 @@ MAX_SILENT_DAYS: Final = 2
 MAX_NIGHTS: Final = 30
 MAX_EVENTS: Final = 32
 VILLAGE, WOLVES = 0, 1
-
-RULES: Final = """\
-About a quarter of you are secretly wolves, who know each other. One is the seer, and from \
-seven players one is the doctor. Keep your screen to yourself.
-By night everyone picks a player: the wolves a victim, the seer someone to learn the truth \
-about, the doctor someone to guard, and each villager a suspect.
-By day, talk and vote. You can change your vote. Whoever has the most is out, and a tie puts \
-nobody out. The dead show their role, and say no more.
-The village wins when no wolf is left, and the wolves win when they equal the rest.
-House bots do not talk or listen. They use what their role tells them, and otherwise play at \
-random."""
 
 
 class State(Struct, frozen=True):
@@ -111,21 +100,7 @@ def most_chosen(targets: Iterable[Seat | None]) -> list[Seat | None]:
 
 
 class Werewolf(Rules[Options, State, Action, View]):
-    spec = Spec(
-        name="werewolf",
-        title="Werewolf",
-        summary="Some of you are wolves. Talk, bluff and vote them out before they eat the rest.",
-        rules=RULES,
-        min_seats=5,
-        max_seats=24,
-        options=Options,
-        action=Action,
-        view=View,
-        house_bots=6,
-        bot_pause_seconds=3,
-        private_turns=True,
-        minutes=15,
-    )
+    spec = SPEC
     cover = COVER
 
     def start(self, options: Options, seats: int, seed: Seed, round: int) -> State:

@@ -21,7 +21,7 @@ from gamenight_server.games import (
     counted,
     listed,
 )
-from gamenight_server.games.werewolf.view import Action, Event, Role, View, is_playing, moves
+from gamenight_server.games.werewolf.spec import Action, Event, Role, View, is_playing, moves
 
 COVER = Cards([Card(), Card("Wolf", colour="red"), Card()])
 

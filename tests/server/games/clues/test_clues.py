@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from gamenight_protocol.messages import State
 from gamenight_server.games import BotTurn, Illegal
 from gamenight_server.games.clues import Clues
-from gamenight_server.games.clues.view import DEFER, STOP, Action, Options
+from gamenight_server.games.clues.spec import DEFER, STOP, Action, Options
 from gamenight_server.games.steps import deal
 from gamenight_server.packs import standard_items
 from tests.support import party_play as play

@@ -8,7 +8,7 @@ from gamenight_server.core.world.game import Game
 from gamenight_server.games import Illegal
 from gamenight_server.games.werewolf import Werewolf
 from gamenight_server.games.werewolf.rules import cast
-from gamenight_server.games.werewolf.view import Action, Options
+from gamenight_server.games.werewolf.spec import Action, Options
 from tests.support import party_play as play
 
 RULES = Werewolf()

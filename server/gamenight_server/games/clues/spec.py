@@ -4,7 +4,7 @@ from typing import Annotated, Final, Literal, TypeAlias
 
 from msgspec import Meta, Struct
 
-from gamenight_server.games import BaseAction, BaseOptions, BaseView, Seat
+from gamenight_server.games import BaseAction, BaseOptions, BaseView, Seat, Spec
 
 SIDE: Final = 5
 MAX_CLUE_CHARACTERS: Final = 24
@@ -106,3 +106,28 @@ STOP: Final = Action("stop")
 
 def other(team: Team) -> Team:
     return "blue" if team == "red" else "red"
+
+
+RULES: Final = """\
+Two teams share 25 words. Only the two captains see which are whose.
+A captain gives a one-word clue, and the number of words that it fits. A word on the board is \
+no clue.
+The team points at words and talks, and any of them makes the guess. They may guess up to one \
+more than the number. A wrong guess ends the turn, and the one trap loses at once.
+The first team to have all its words found wins.
+House bots know spelling but no meanings: they give and follow clues such as "starts-ba", and \
+otherwise guess at random. They leave the guessing to any person on their team."""
+
+SPEC: Final = Spec(
+    name="clues",
+    title="Clues",
+    summary="Two teams race to find their words from their captain's one-word clues.",
+    rules=RULES,
+    min_seats=4,
+    max_seats=20,
+    options=Options,
+    action=Action,
+    view=View,
+    bot_pause_seconds=1.5,
+    minutes=15,
+)

@@ -1,10 +1,10 @@
 """What Werewolf puts on the wire."""
 
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, Final, Literal, TypeAlias
 
 from msgspec import Meta, Struct
 
-from gamenight_server.games import BaseAction, BaseOptions, BaseView, Seat
+from gamenight_server.games import BaseAction, BaseOptions, BaseView, Seat, Spec
 
 Role: TypeAlias = Literal["wolf", "seer", "doctor", "villager"]
 Phase: TypeAlias = Literal["roles", "night", "dawn", "day", "dusk", "over"]
@@ -75,3 +75,31 @@ def moves(view: View) -> list[Action]:
     if is_playing(view) and view.phase == "day":
         return [Action("vote", seat) for seat in (*others, None)]
     return []
+
+
+RULES: Final = """\
+About a quarter of you are secretly wolves, who know each other. One is the seer, and from \
+seven players one is the doctor. Keep your screen to yourself.
+By night everyone picks a player: the wolves a victim, the seer someone to learn the truth \
+about, the doctor someone to guard, and each villager a suspect.
+By day, talk and vote. You can change your vote. Whoever has the most is out, and a tie puts \
+nobody out. The dead show their role, and say no more.
+The village wins when no wolf is left, and the wolves win when they equal the rest.
+House bots do not talk or listen. They use what their role tells them, and otherwise play at \
+random."""
+
+SPEC: Final = Spec(
+    name="werewolf",
+    title="Werewolf",
+    summary="Some of you are wolves. Talk, bluff and vote them out before they eat the rest.",
+    rules=RULES,
+    min_seats=5,
+    max_seats=24,
+    options=Options,
+    action=Action,
+    view=View,
+    house_bots=6,
+    bot_pause_seconds=3,
+    private_turns=True,
+    minutes=15,
+)
