@@ -10,7 +10,6 @@ from gamenight_protocol.scenes.scene import (
     MAX_LABEL_CHARACTERS,
     MAX_SENTENCE_CHARACTERS,
     SIDES,
-    Card,
     Cards,
     Choice,
     Dice,
@@ -19,10 +18,10 @@ from gamenight_protocol.scenes.scene import (
     Group,
     Leaf,
     Scene,
-    Suit,
 )
 from gamenight_protocol.text import shortened
 from gamenight_protocol.wording import field_name, in_words
+from gamenight_server.games.cards import DECK, card_picture
 from gamenight_server.games.checked_scene import checked
 from gamenight_server.games.derived_boards import board_of
 from gamenight_server.games.facts import Facts
@@ -33,8 +32,6 @@ LATEST_ENTRIES = 4
 _OWN = re.compile(r"^(your|my|own)\b|^(hand|dice|cards|dealer|line)$")
 _SEAT = re.compile(r"\b(seat|turn|player|winner|loser|bidder|caller|leader|challenger|mover)$")
 _LOG = re.compile(r"events|history|\blog\b|^(bids|moves|plays|trick)$")
-_CARD = re.compile(r"([2-9TJQKA]|10)([SHDC])")
-_SUITS: Mapping[str, Suit] = {"S": "spades", "H": "hearts", "D": "diamonds", "C": "clubs"}
 _SLIDE_KEYS = {"up": "w", "left": "a", "down": "s", "right": "d"}
 
 
@@ -108,8 +105,8 @@ def _node(name: str, title: str, value: Any, facts: Facts[Any]) -> tuple[Leaf | 
 def _picture(name: str, values: list[Any]) -> Cards | Dice | None:
     if "dice" in name and all(type(face) is int and 1 <= face <= 6 for face in values):
         return Dice([Die(face) for face in values])
-    found = [card for each in values if isinstance(each, str) and (card := _CARD.fullmatch(each))]
-    cards = [Card(card[1].replace("T", "10"), _SUITS[card[2]]) for card in found]
+    spelt = [each.replace("10", "T") for each in values if isinstance(each, str)]
+    cards = [card_picture(card) for card in spelt if card in DECK]
     return Cards(cards) if len(cards) == len(values) else None
 
 
