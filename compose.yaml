@@ -27,6 +27,7 @@ services:
       GAMENIGHT_TLS_CERT:
       GAMENIGHT_TLS_KEY:
       GAMENIGHT_NO_WEB:
+      GAMENIGHT_NO_SSH:
       GAMENIGHT_ALLOW_ORIGIN:
       GAMENIGHT_MAX_CONNECTIONS:
       GAMENIGHT_MAX_ROOMS:
@@ -46,6 +47,8 @@ services:
       GAMENIGHT_HOME: /tmp/gamenight
       GAMENIGHT_PASSWORD:
       GAMENIGHT_TLS_CA:
+      GAMENIGHT_GUESTS:
+      GAMENIGHT_RAMP:
     command:
       - load
       - ${LOAD_ADDRESS:-server:${GAMENIGHT_PORT:-2121}}

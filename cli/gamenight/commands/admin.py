@@ -79,7 +79,7 @@ def admin(
     new-season      end the evening and the season
     rename NAME NEW give a member another name, in their results too
     merge NAME INTO make one member of two, who are the same person
-    forget NAME     take a member's name out of all that is stored
+    forget NAME     take a member's name out of the club's history
     void MATCH      strike a result
     cancel ID       call a tournament off
     award ID NAME   give a player their pairing in that tournament

@@ -56,10 +56,10 @@ def arena(
     html: Html = None,
     feedback: Feedback = None,
 ) -> None:
-    """Rank a class's strategies: everyone meets everyone, on the same deals.
+    """Rank a class's strategies against each other, on the same deals.
 
     A strategy that fails or hangs forfeits that match and no other. Each runs on a private copy
-    of its files. Linux also confines it, and on other systems the first lines say what is not held.
+    of its files. Linux also confines it. On other systems, the first lines say what it can reach.
     """
     from gamenight_tools.arena.reports.files import ReportFiles
     from gamenight_tools.arena.run import Arena

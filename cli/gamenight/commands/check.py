@@ -19,7 +19,7 @@ def check(
     ] = 40,
     plugins: flags.Plugins = None,
 ) -> None:
-    """Test a game of your own, as the built-in games are tested, or a pack."""
+    """Test a game of your own, or a pack."""
     if file.suffix.lower() in (".py", ""):
         _check_games(file, matches)
     else:

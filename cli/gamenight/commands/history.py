@@ -18,7 +18,10 @@ Html = Annotated[
 
 
 def history(data: Data = None, json: Json = None, csv: Csv = None, html: Html = None) -> None:
-    """Show the club's season, evenings and ratings, while its server runs or not."""
+    """Show the club's season, evenings and ratings.
+
+    It reads the data folder, whether or not the server is running. A FILE of - prints that report.
+    """
     from gamenight.history import report
     from gamenight.hosting.admin_key import data_folder
 

@@ -39,7 +39,7 @@ Origins = Annotated[
     flag("ALLOW_ORIGIN", "URL", "Let web pages from this origin connect. May be repeated."),
 ]
 TlsCert = Annotated[
-    Path | None, flag("TLS_CERT", "FILE", "Serve wss:// with this PEM certificate.")
+    Path | None, flag("TLS_CERT", "FILE", "Encrypt browsers too, with this PEM certificate.")
 ]
 TlsKey = Annotated[Path | None, flag("TLS_KEY", "FILE", "The certificate's private key.")]
 MaxConnections = Annotated[int, flag("MAX_CONNECTIONS", "N", "At one time.", min=1)]

@@ -99,7 +99,7 @@ def load(
     tls_ca: flags.TlsCa = None,
     plugins: flags.Plugins = None,
 ) -> None:
-    """Load a server with bots that play real matches, and report how it held up.
+    """Load a server with real matches, and report how it held up.
 
     With no address it starts a server of its own. Exit codes: 0 passed, 1 failed, 3 threshold
     breached, 4 server unreachable, 5 generator overloaded, 130 interrupted.

@@ -9,7 +9,10 @@ Fingerprint = Annotated[str, Argument(help="As `gamenight host` prints it.", sho
 
 
 def trust(address: Address, fingerprint: Fingerprint) -> None:
-    """Accept a server's certificate, as after the host has reinstalled."""
+    """Accept a server's certificate by its fingerprint.
+
+    Use it after the host has reinstalled, or before you first join.
+    """
     import asyncio
 
     from gamenight.trusting import saved_certificates
