@@ -114,13 +114,11 @@ async def simple21(studio: Studio, bob: Client) -> None:
         await until(lambda: camera.app.model.my_turn)
         await camera.shoot("simple21")
         await camera.move("p")
-        await camera.shoot("result")
     await bob.leave()
 
 
 async def blackjack(studio: Studio) -> None:
     async with studio.filming(studio.player("blackjack", seats=3, bots=2)) as camera:
-        await camera.shoot("rules")
         await camera.press("y")
         await until(lambda: camera.app.model.my_turn)
         await camera.shoot("blackjack")
@@ -133,7 +131,6 @@ async def connect4(studio: Studio, bob: Client) -> None:
         for ours, theirs in [(4, 5), (5, 6), (3, 6), (6, 7), (7, 7)]:
             await camera.move(str(ours))
             await move(bob, {"column": theirs - 1})
-        await camera.shoot("connect4")
         await camera.move("7")
         await camera.shoot("connect4-won")
     await bob.leave()
@@ -204,6 +201,8 @@ async def knock_out(studio: Studio, friends: list[Client]) -> None:
     projector = Projector(Client(studio.address, name="Spectator", bot=True, screens=Viewing()))
     async with studio.filming(projector, (160, 45)) as camera:
         await until(lambda: len(projector.model.positions) == len(friends) // 2)
+        # The boards are drawn only once their panels have been laid out.
+        await until(lambda: "○" in projector.export_screenshot())
         await camera.shoot("projector")
 
 
