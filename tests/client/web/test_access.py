@@ -122,3 +122,17 @@ async def test_the_television(visit, wire, audit):
     tv = await visit(path="#tv", screen="television")
     await tv.sees("Dealer")
     await audit(tv, ["television"])
+
+
+async def test_a_brackets_final_lies_midway_between_its_semi_finals(visit, wire):
+    bob = await wire("Bob")
+    await bob.do("create_tournament", game="connect4", format="knockout")
+    for _ in range(4):
+        await bob.do("add_entrant", tournament=1)
+    await bob.do("start_tournament", tournament=1)
+    await bob.do("pause", tournament=1)
+    tv = await visit(path="#tv", screen="television")
+    await tv.sees("To be decided")
+    boxes = [await pair.bounding_box() for pair in await tv.page.locator(".pairing").all()]
+    upper, lower, final = (box["y"] + box["height"] / 2 for box in boxes)
+    assert final == pytest.approx((upper + lower) / 2, abs=1)
