@@ -29,8 +29,9 @@ class Guest(Sender):
     @classmethod
     def of(cls, sender: Sender, cache: dict[Hashable, Any], lasting: dict[Hashable, Any]) -> Self:
         """Offers say what is allowed, and take no account of how fast the guest has been going."""
-        unhurried = replace(sender.session, allowances=Allowances())
-        return cls(sender.evening, unhurried, sender.player, cache, lasting)
+        if (session := sender.session).allowances:
+            session = replace(session, allowances=Allowances())
+        return cls(sender.evening, session, sender.player, cache, lasting)
 
     def offer(self, name: str, label: str, command: Command, **details: Any) -> Offer | None:
         """None if the command would be refused. The reason is then kept under its name."""

@@ -35,7 +35,7 @@ def lobby_screen(guest: Guest) -> LobbyScreen:
     organises = any(d.stored.organiser == player.id for d in guest.evening.tournaments.of(player))
     standing = ("offers", guest.room is None, player.only_looks, player.id if organises else None)
     offers = guest.recent(standing, lambda: _offers(guest))
-    rooms = guest.shared("rooms", lambda: lobby.listing.rooms(MOST_ROOMS))
+    rooms = _room_rows(guest)
     people = guest.shared("people", lambda: names_of_people(guest))
     here = len(lobby.roster.people)
     return LobbyScreen(
@@ -43,8 +43,8 @@ def lobby_screen(guest: Guest) -> LobbyScreen:
         games=_shared_game_cards(guest, offers),
         suggested=guest.shared("suggested", lambda: _suggested(guest, here)),
         suggested_for=f"For the {here} of you" if here > 1 else "To play now",
-        rooms=[_room_with_offers(guest, room) for room in rooms],
-        more_rooms=lobby.listing.count - len(rooms),
+        rooms=rooms,
+        more_rooms=max(lobby.listing.count - len(rooms), 0),
         tournaments=[_tournament_row(guest, each) for each in tournament_summaries(guest)],
         tonight=tonight(guest, LEADERS),
         last_evening=last_evening(guest),
@@ -153,15 +153,26 @@ def room_row(guest: Guest, room: Room, offers: list[Offer]) -> RoomRow:
     )
 
 
-def _room_with_offers(guest: Guest, room: Room) -> RoomRow:
-    def row() -> RoomRow:
-        code, label = room.code, "Join" if room.seating.has_space else "Queue"
-        join = guest.offer("join", label, Go(code), key="enter", subject=code, place="main")
-        watch = guest.offer("watch", "Watch", Go(code, watch=True), key="w", subject=code)
-        return room_row(guest, room, made([watch] if room.settings.tournament else [join, watch]))
+def _room_rows(guest: Guest) -> list[RoomRow]:
+    """Guests who are in no room get the same rows, except for a room that bars someone."""
 
-    is_the_same_for_all = guest.room is None and not room.seating.barred
-    return guest.shared(room, row) if is_the_same_for_all else row()
+    def rows() -> list[RoomRow]:
+        return [_room_with_offers(guest, room) for room in guest.lobby.listing.rooms(MOST_ROOMS)]
+
+    def own(row: RoomRow) -> RoomRow:
+        room = guest.lobby.rooms.get(row.room)
+        return _room_with_offers(guest, room) if room and room.seating.barred else row
+
+    if guest.room:
+        return rows()
+    return [own(row) for row in guest.recent(("rooms", guest.player.only_looks), rows)]
+
+
+def _room_with_offers(guest: Guest, room: Room) -> RoomRow:
+    code, label = room.code, "Join" if room.seating.has_space else "Queue"
+    join = guest.offer("join", label, Go(code), key="enter", subject=code, place="main")
+    watch = guest.offer("watch", "Watch", Go(code, watch=True), key="w", subject=code)
+    return room_row(guest, room, made([watch] if room.settings.tournament else [join, watch]))
 
 
 def _tournament_row(guest: Guest, summary: TournamentSummary) -> TournamentRow:

@@ -1,6 +1,7 @@
 """A room: who is in it, and what the guest may do there."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
 from typing import Literal
 
@@ -24,7 +25,12 @@ _NUMBER = Field("number", "The answer's number", numeric=True)
 def room_screen(guest: Guest, room: Room) -> RoomScreen:
     seating, rounds, player = room.seating, room.rounds, guest.player
     guest.take_refusals()
-    offers = made([*_seat_offers(guest, room), *_owners_offers(guest, room)])
+    offers = made(_seat_offers(guest, room))
+    if seating.owner is player:
+        offers += made(_owners_offers(guest, room))
+    else:
+        key = ("not the owner", room, player.only_looks)
+        guest.refusals |= guest.shared(key, lambda: _refusals_for_others(guest, room))
     seats = [_person(guest, room, member) for _, member in _listed(guest, seating.seats)]
     queue = [_person(guest, room, each, n) for n, each in _listed(guest, seating.queue.values())]
     left_out = len(seating.seats) + len(seating.queue) - len(seats) - len(queue)
@@ -55,7 +61,7 @@ def room_screen(guest: Guest, room: Room) -> RoomScreen:
         empty_seats=max(room.settings.min_seats - len(seating.seats), 0),
         queue=queue,
         watching=len(seating.spectators) - len(seating.queue),
-        tally=_tally(room),
+        tally=guest.shared(("tally", room), lambda: _tally(room)),
         offers=[*offers, *host_offers(guest)],
         refusals=guest.take_refusals(),
     )
@@ -158,7 +164,22 @@ def _owners_offers(guest: Guest, room: Room) -> list[Offer | None]:
     return offers
 
 
+def _refusals_for_others(guest: Guest, room: Room) -> dict[str, str]:
+    """Why only the owner gets those offers. It is the same for all who ask."""
+    anyone = replace(guest, refusals={})
+    _owners_offers(anyone, room)
+    anyone.offer("remove", "Remove", commands.Remove(""))
+    return anyone.refusals
+
+
 def _person(guest: Guest, room: Room, member: Member, place_in_queue: int = 0) -> Person:
+    """Everyone sees a person alike, except for that person and the owner."""
+    describe = partial(_describe, guest, room, member, place_in_queue)
+    is_alike = guest.player is not member.player and guest.player is not room.seating.owner
+    return guest.shared(member, describe) if is_alike else describe()
+
+
+def _describe(guest: Guest, room: Room, member: Member, place_in_queue: int) -> Person:
     player, name = member.player, member.name
     waiting = not (room.rounds.running or place_in_queue)
     away = player is not None and not player.present
@@ -184,13 +205,11 @@ def _person(guest: Guest, room: Room, member: Member, place_in_queue: int = 0) -
         away=away,
         ready=(member.ready or player is None) if waiting else None,
         wins=member.wins if room.rounds.finished else None,
-        offers=made([_removal(guest, room, member)]),
+        offers=made([_removal(guest, member)]) if guest.player is room.seating.owner else (),
     )
 
 
-def _removal(guest: Guest, room: Room, member: Member) -> Offer | None:
-    if room.seating.owner is not guest.player and "remove" in guest.refusals:
-        return None  # The reason is the same for every seat.
+def _removal(guest: Guest, member: Member) -> Offer | None:
     name, confirm = member.name, None
     if member.player:
         confirm = Confirmation(f"Remove {name}?", "They stay out until you let them back.")

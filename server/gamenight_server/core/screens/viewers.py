@@ -7,6 +7,7 @@ from math import inf
 from typing import Any
 
 from msgspec import Raw
+from msgspec.structs import astuple
 
 from gamenight_protocol.codec import encode
 from gamenight_protocol.commands import Open, Viewing
@@ -204,18 +205,17 @@ def _sheet(viewer: _Viewer, guest: Guest, has_time: Callable[[], bool]) -> Sheet
 
 def _changes(screen: Screen, sent: dict[str, int], held: Container[str] = ()) -> dict[str, Any]:
     """The fields that differ from those `sent`, which it brings up to date. The `held` wait."""
-    kind = screen.__struct_config__.tag
-    if sent.get("kind") != hash(encode(kind)):
-        sent.clear()
     changes = {}
-    for name in ("kind", *screen.__struct_fields__):
+    if sent.get("kind") != hash(kind := encode(screen.__struct_config__.tag)):
+        sent.clear()
+        changes["kind"], sent["kind"] = Raw(kind), hash(kind)
+    for name, value in zip(screen.__struct_fields__, astuple(screen), strict=True):
         if name in held and name in sent:
             continue
-        value = getattr(screen, name, kind)
-        encoded = encode(value)
+        digest = hash(encoded := encode(value))
         # A clock that reads the same as before has been started again.
-        if sent.get(name) != hash(encoded) or (isinstance(value, Banner) and value.clock):
-            changes[name], sent[name] = Raw(encoded), hash(encoded)
+        if sent.get(name) != digest or (type(value) is Banner and value.clock):
+            changes[name], sent[name] = Raw(encoded), digest
     return changes
 
 

@@ -45,3 +45,20 @@ def test_a_lobby_under_a_sheet_catches_up_when_that_is_closed(crowd):
     assert (knows_of(reader, "Zed"), knows_of(other, "Zed")) == (False, True)
     reader.ask("open")
     assert knows_of(reader, "Zed")
+
+
+def test_rows_that_a_crowd_shares_still_bar_only_the_one_who_was_removed(crowd):
+    server, (owner, barred, other, *_) = crowd
+    owner.ask("create", game="connect4")
+    (code,) = server.hub.lobby.rooms
+    barred.ask("join", room=code)
+    wait_a_second(server)
+    assert owner.ask("remove", name=barred.session.player.name) == "ok"
+    wait_a_second(server)
+
+    def offers(line):
+        changes = [each.main for each in line.heard if type(each) is Screens]
+        (row,) = next(each["rooms"] for each in reversed(changes) if "rooms" in each)
+        return [offer["name"] for offer in row.get("offers", ())]
+
+    assert (offers(barred), offers(other)) == ([], ["join", "watch"])
