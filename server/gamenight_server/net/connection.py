@@ -1,11 +1,8 @@
-"""One WebSocket connection: the library's framing under our deadlines and limits, with no task."""
+"""Reading one WebSocket connection, a command at a turn: the library's framing, with no task."""
 
-import asyncio
 import logging
 import socket
-import ssl
 from collections.abc import Callable
-from contextlib import suppress
 from http import HTTPStatus
 from typing import Final, Protocol, cast
 
@@ -16,7 +13,7 @@ from websockets.server import ServerProtocol
 from websockets.typing import Subprotocol
 
 from gamenight_protocol.codec import BadCommand
-from gamenight_protocol.errors import CloseCode, Refused
+from gamenight_protocol.errors import Refused
 from gamenight_protocol.json_codec import command_from_json
 from gamenight_protocol.limits import JSON_SUBPROTOCOL, MAX_COMMAND_BYTES, SUBPROTOCOL
 from gamenight_server.core.hub import Hub
@@ -25,18 +22,10 @@ from gamenight_server.core.world.sessions import Session
 from gamenight_server.core.world.timers import Timers
 from gamenight_server.net.compression import extensions_for
 from gamenight_server.net.framing import Framing, lone_message
-from gamenight_server.net.sniffing import Spoken, sniff
-from gamenight_server.net.turnstile import Turnstile
+from gamenight_server.net.timed_connection import TimedConnection
 from gamenight_server.net.unsent import Unsent
 from gamenight_server.net.writer import Writer
 
-HELLO_DEADLINE_SECONDS: Final = 10
-PING_AFTER_SECONDS: Final = 20
-GUEST_PING_AFTER_SECONDS: Final = 4
-GUEST_AWAY_AFTER_SECONDS: Final = 8
-SILENCE_SECONDS: Final = 50
-CLOSING_SECONDS: Final = 2
-DOWNLOAD_SECONDS: Final = 30
 MAX_HANDSHAKE_BYTES: Final = 32 * 1024
 # What one connection may have parsed before the others get their turn.
 BYTES_PER_TURN: Final = 512
@@ -71,48 +60,29 @@ class ConnectionOwner(Runner, Protocol):
     def forget(self, connection: "Connection") -> None: ...
 
 
-class Connection(asyncio.Protocol):
+class Connection(TimedConnection):
     __slots__ = (
-        "_clock",
-        "_deadline",
         "_events",
         "_fast_path",
         "_fragments",
         "_handshake_bytes",
-        "_heard_at",
-        "_hub",
         "_json",
-        "_opening",
         "_owner",
         "_paused",
-        "_pinged_at",
         "_resting_until",
         "_runner",
-        "_session",
-        "_sniffing",
-        "_timers",
-        "_transport",
         "_unread",
-        "_websocket",
-        "_writer",
-        "address",
         "budget",
         "send",
     )
 
     def __init__(self, owner: ConnectionOwner, accepted: socket.socket, address: str) -> None:
-        self.address = address
-        self._owner, self._clock, self._timers = owner, owner.clock, owner.timers
+        websocket = Framing(subprotocols=_SUBPROTOCOLS, max_size=MAX_COMMAND_BYTES, logger=_quiet)
+        writer = Writer(websocket, owner.unsent)
+        super().__init__(accepted, address, websocket, writer, owner.clock, owner.timers)
+        self._owner = owner
         self._runner: Runner = owner
         self.budget = owner.budgets.of(address, self._clock())
-        self._opening: socket.socket | None = accepted
-        """This is kept only until there is a transport, which with TLS takes a handshake."""
-        self._sniffing: asyncio.Task[object] | None = None
-        self._websocket = Framing(
-            subprotocols=_SUBPROTOCOLS, max_size=MAX_COMMAND_BYTES, logger=_quiet
-        )
-        self._session: Session | None = None
-        self._writer = Writer(self._websocket, owner.unsent)
         self.send = self._writer.send
         """The writer's own method, which spares each move a call."""
         self._json = False
@@ -125,35 +95,6 @@ class Connection(asyncio.Protocol):
         """These have been parsed, and each waits for a turn."""
         self._paused = False
         self._resting_until = 0.0
-        self.restart_clock(self._clock())
-
-    async def sniff(self, handshakes: Turnstile) -> Spoken | None:
-        """Return None if the connection ends first. Its deadline runs meanwhile."""
-        assert self._opening
-        self._sniffing = asyncio.current_task()
-        try:
-            if (spoken := await sniff(self._opening)) == "tls":
-                await handshakes.wait(self.address)
-            return spoken
-        except (OSError, asyncio.CancelledError):
-            self._opening.close()
-            self.connection_lost(None)
-            return None
-        finally:
-            self._sniffing = None
-
-    async def open(self, tls: ssl.SSLContext | None) -> None:
-        assert self._opening
-        loop = asyncio.get_running_loop()
-        try:
-            await loop.connect_accepted_socket(lambda: self, self._opening, ssl=tls)
-        except OSError as error:
-            self.connection_lost(error)
-
-    def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        self._transport = cast(asyncio.Transport, transport)
-        self._writer.attach(self._transport, self._opening)
-        self._opening = None
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._unread, self._events = b"", []
@@ -208,69 +149,13 @@ class Connection(asyncio.Protocol):
     def bill_to(self, player: int) -> None:
         self.budget = self._runner.budgets.of(player, self._clock())
 
-    def close(self, code: int, reason: str) -> None:
-        if self._websocket.state is _OPEN:
-            self._websocket.send_close(code, reason)
-            self._write_controls()
-            self._await_closing()
-        elif self._websocket.state is State.CONNECTING:
-            self.abort()
-
-    def abort(self) -> None:
-        self._writer.stop()
-        if self._opening is None:
-            self._transport.abort()
-        elif self._sniffing:
-            self._sniffing.cancel()
-        else:
-            with suppress(OSError):
-                self._opening.shutdown(socket.SHUT_RDWR)
-
     def rest(self, seconds: float) -> None:
         self._resting_until = self._clock() + seconds
 
-    def detach(self) -> None:
-        """The hub that knew this connection is gone."""
-        self._session = None
-
-    def restart_clock(self, now: float) -> None:
-        self._heard_at = self._pinged_at = now
-        self._deadline = now + HELLO_DEADLINE_SECONDS
-        """By then the client must have said hello, or have finished closing."""
-        self._timers.set(self, self._deadline)
-
     def on_timer(self, now: float) -> None:
-        session = self._session
         if self._unread:
             self._runner.give_turn(self)
-        if self._websocket.state is _OPEN and session and (session.player or session.is_host):
-            self._keep_alive(now)
-        elif now < self._deadline:
-            self._timers.set(self, self._deadline)
-        elif self._websocket.state is _OPEN:
-            self.close(
-                CloseCode.DEADLINE, f"No hello came within {HELLO_DEADLINE_SECONDS} seconds."
-            )
-        else:
-            self.abort()
-
-    def _keep_alive(self, now: float) -> None:
-        """A guest is asked more often, so that a phone that has died in silence loses no time."""
-        silence, session = now - self._heard_at, self._session
-        interval = PING_AFTER_SECONDS
-        if session and session.viewing:
-            interval = GUEST_PING_AFTER_SECONDS
-            silent = self._pinged_at > self._heard_at and silence >= GUEST_AWAY_AFTER_SECONDS
-            self._hub.evening.set_presence(session, silent=silent)
-        if silence >= SILENCE_SECONDS:
-            self._writer.give_up(CloseCode.DEADLINE, f"Nothing came for {SILENCE_SECONDS} seconds.")
-        elif silence >= interval:
-            self._pinged_at = now
-            self._websocket.send_ping(b"")
-            self._write_controls()
-            self._timers.set(self, min(now + interval, self._heard_at + SILENCE_SECONDS))
-        else:
-            self._timers.set(self, self._heard_at + interval)
+        super().on_timer(now)
 
     def _parse(self, data: bytes, now: float) -> None:
         if data and not self._websocket.eof_sent:
@@ -367,15 +252,3 @@ class Connection(asyncio.Protocol):
             self._session = self._hub.connect(self)
         # The parser holds on to the request for as long as the connection lasts.
         request.headers.clear()
-
-    def _write_controls(self) -> None:
-        """Write what the library has to say: the handshake, pings, pongs and closing."""
-        self._writer.write_controls()
-        if self._websocket.eof_sent and not self._transport.is_closing():
-            self._await_closing()
-            self._writer.finish()
-
-    def _await_closing(self) -> None:
-        downloading = self._session is None and self._transport.get_write_buffer_size()
-        self._deadline = self._clock() + (DOWNLOAD_SECONDS if downloading else CLOSING_SECONDS)
-        self._timers.set(self, self._deadline)

@@ -7,7 +7,7 @@ import pytest
 import pytest_asyncio
 
 from gamenight.hosting.page_files import read_page
-from gamenight_server.net import connection
+from gamenight_server.net import timed_connection
 from gamenight_server.plugins import load_games
 from scripts.chromium import SCREENS, chromium, find_chromium
 from tests.support.browser import Tab, missing
@@ -40,7 +40,9 @@ def served():
 @pytest_asyncio.fixture(loop_scope="session")
 async def server(browser, served, tmp_path, monkeypatch):
     # The fake clock outruns a browser's pongs, which would make every guest count as away.
-    monkeypatch.setattr(connection, "GUEST_AWAY_AFTER_SECONDS", connection.SILENCE_SECONDS)
+    monkeypatch.setattr(
+        timed_connection, "GUEST_AWAY_AFTER_SECONDS", timed_connection.SILENCE_SECONDS
+    )
     hosted = Hosted(tmp_path / "server", **served)
     await hosted.start()
     hosted.server.publish(f"http://{hosted.address}/", advertised=False)

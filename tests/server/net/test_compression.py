@@ -2,6 +2,7 @@ import json
 
 import pytest
 from websockets.exceptions import ConnectionClosed
+from websockets.extensions.permessage_deflate import ClientPerMessageDeflateFactory
 
 from gamenight_protocol.limits import JSON_SUBPROTOCOL, MAX_COMMAND_BYTES
 from tests.support.wire import Wire
@@ -27,3 +28,16 @@ async def test_a_command_is_limited_by_its_size_once_unpacked(server):
     await socket.send(" " * (MAX_COMMAND_BYTES + 1))
     with pytest.raises(ConnectionClosed, match="1009"):
         await socket.recv()
+
+
+@pytest.mark.parametrize("client_max_window_bits", [None, True], ids=["Firefox", "Chromium"])
+async def test_it_takes_up_either_offer_that_browsers_make(server, client_max_window_bits):
+    offer = ClientPerMessageDeflateFactory(client_max_window_bits=client_max_window_bits)
+    origin = f"http://{server.address}"
+    wire = await Wire.open(
+        server.address, subprotocols=[JSON_SUBPROTOCOL], origin=origin, extensions=[offer]
+    )
+    async with wire.socket as socket:
+        assert socket.response.headers["Sec-WebSocket-Extensions"] == (
+            "permessage-deflate; client_no_context_takeover; server_max_window_bits=13"
+        )

@@ -7,7 +7,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 
 from gamenight_server.core.world.limits import ARRIVALS
-from gamenight_server.net import connection
+from gamenight_server.net import timed_connection
 from tests.support.wire import Wire, seat_and_start
 
 
@@ -76,10 +76,10 @@ async def test_a_guest_is_away_only_after_leaving_a_ping_unanswered(server, wire
     ann = await wire("Ann", screens={})
     player = server.hub.lobby.roster.named("Ann")
     ann.socket.transport.pause_reading()
-    server.now += connection.HELLO_DEADLINE_SECONDS + 1
+    server.now += timed_connection.HELLO_DEADLINE_SECONDS + 1
     server.server.tick()
     assert player.present
-    await server.advance(connection.GUEST_PING_AFTER_SECONDS)
+    await server.advance(timed_connection.GUEST_PING_AFTER_SECONDS)
     assert not player.present
 
 
@@ -87,7 +87,7 @@ async def test_a_peer_that_has_vanished_is_marked_as_gone(server, wire):
     ann, bob = await wire("Ann"), await wire("Bob")
     await seat_and_start([ann, bob], turn_seconds=0)
     bob.socket.transport.pause_reading()
-    await server.advance(connection.SILENCE_SECONDS)
+    await server.advance(timed_connection.SILENCE_SECONDS)
     assert [seat["connected"] for seat in (await ann.sync()).room["seats"]] == [True, False]
 
 

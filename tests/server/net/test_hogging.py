@@ -10,7 +10,7 @@ import pytest
 import trustme
 
 from gamenight_protocol.codec import BadCommand, decode_command
-from gamenight_server.net import connection, unsent
+from gamenight_server.net import timed_connection, unsent
 from gamenight_server.server import RESERVED_FILES, SPARE_SOCKETS
 from gamenight_server.storage.results import SqliteResults
 from tests.support.http import fetch
@@ -68,7 +68,7 @@ async def test_long_records_are_looked_up_only_as_fast_as_they_are_read(server, 
 async def test_who_never_reads_a_record_is_cut_off(server, fetched):
     ann = await stop_reading(server, "Ann")
     ann.send_at_once([{"type": "get_record", "match": 1}] * 17)
-    await server.advance(connection.PING_AFTER_SECONDS)
+    await server.advance(timed_connection.PING_AFTER_SECONDS)
     assert (server.hub.connections, len(fetched)) == (0, 1)
     ann.socket.transport.abort()
 
@@ -95,7 +95,7 @@ async def test_idle_sockets_make_way_even_before_their_tls_handshake(start_serve
     assert b" 200 " in await reader.readline()
     await server.settle()
     assert sum(not each.at_eof() for each, _ in idle) <= 2 + SPARE_SOCKETS
-    await server.advance(connection.HELLO_DEADLINE_SECONDS)
+    await server.advance(timed_connection.HELLO_DEADLINE_SECONDS)
     assert all(each.at_eof() for each, _ in idle)
     for _, each in [*idle, (reader, writer)]:
         each.close()

@@ -3,7 +3,7 @@ import socket
 
 import pytest
 
-from gamenight_server.net import connection
+from gamenight_server.net import timed_connection
 from gamenight_server.server import RESERVED_FILES, SPARE_SOCKETS
 from tests.support.http import fetch
 
@@ -28,7 +28,7 @@ async def test_ssh_is_handed_over_unread_even_if_it_comes_a_byte_at_a_time(start
             guest.send(bytes([byte]))
         accepted, address = await handed.get()
         with accepted:
-            await server.advance(connection.HELLO_DEADLINE_SECONDS)
+            await server.advance(timed_connection.HELLO_DEADLINE_SECONDS)
             assert (accepted.recv(100), address) == (b"SSH-", "127.0.0.1")
             accepted.send(b"still open")
             assert guest.recv(100) == b"still open"
@@ -49,7 +49,7 @@ async def test_undecided_sockets_make_way_and_meet_the_deadline(start_server, se
     assert (await fetch(server.port, "/healthz")).status == 200
     await server.settle()
     assert 0 < still_open() <= 2 + SPARE_SOCKETS
-    await server.advance(connection.HELLO_DEADLINE_SECONDS)
+    await server.advance(timed_connection.HELLO_DEADLINE_SECONDS)
     assert still_open() == 0
     for _, writer in idle:
         writer.close()
