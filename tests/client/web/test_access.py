@@ -127,8 +127,9 @@ async def test_the_television(visit, wire, audit):
 async def test_a_brackets_final_lies_midway_between_its_semi_finals(visit, wire):
     bob = await wire("Bob")
     await bob.do("create_tournament", game="connect4", format="knockout")
-    for _ in range(4):
-        await bob.do("add_entrant", tournament=1)
+    # House bots could finish their matches before the pause.
+    for name in ("Cy", "Di", "Ed", "Flo"):
+        await (await wire(name)).do("enter_tournament", tournament=1)
     await bob.do("start_tournament", tournament=1)
     await bob.do("pause", tournament=1)
     tv = await visit(path="#tv", screen="television")

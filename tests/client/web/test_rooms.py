@@ -4,6 +4,7 @@ import pytest
 from playwright.async_api import expect
 
 from gamenight_protocol.commands import Say
+from gamenight_server.core.screens import room as room_screens
 from tests.support.crowd import add_crowd, guests
 from tests.support.hosting import ADMIN_KEY
 from tests.support.wire import seat_and_start
@@ -122,13 +123,14 @@ async def test_long_standings_are_turned_page_by_page(visit, server):
 
 
 async def test_an_offer_that_the_page_has_never_heard_of_has_a_button_and_a_key(duel, monkeypatch):
-    def offers(guest, _):
+    def offers(guest, room, usual=room_screens._seat_offers):
         return [
+            *usual(guest, room),
             guest.offer("wave", "Wave", Say("Hello!"), key="v"),
             guest.offer("bow", "Bow", Say("Thanks!"), place="menu"),
         ]
 
-    monkeypatch.setattr("gamenight_server.core.screens.room._owners_offers", offers)
+    monkeypatch.setattr(room_screens, "_seat_offers", offers)
     ann, bob = await duel()
     await ann.taps("Wave", "Menu", "Bow")
     await bob.until("chat", text="Thanks!")
