@@ -44,8 +44,9 @@ export class Shield {
   #tapped(event) {
     const control = within(event, "button, .shield");
     if (!control || !event.detail) return; // A click that a key made has no detail.
-    if (within(event, "[data-rapid]")) this.#rapidTap = { control, event };
-    else this.#set("tap", event);
+    // Only the latest tap counts, or an earlier one could draw the shield from under the finger.
+    this.#rapidTap = within(event, "[data-rapid]") ? { control, event } : null;
+    if (!this.#rapidTap) this.#set("tap", event);
   }
 
   /** @param {KeyboardEvent} event */
