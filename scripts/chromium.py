@@ -7,7 +7,8 @@ from typing import Any
 
 from playwright.async_api import Browser, async_playwright
 
-NAMES = ("chromium", "chromium-browser", "google-chrome")
+NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+"""The headless shell comes first, since it opens a page much more cheaply."""
 DISABLED_FEATURES = (
     # Each window would start three more renderers, for the address bar and to spare.
     "SpareRendererForSitePerProcess",

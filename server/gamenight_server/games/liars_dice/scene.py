@@ -92,7 +92,8 @@ def _loss(showdown: Showdown) -> str:
 
 def _finding(showdown: Showdown, facts: Facts[Action]) -> str:
     found = _told(showdown.found, showdown.bids[-1].face)
-    return f"That makes {found}, so {facts.names[showdown.loser]} {_loss(showdown)}."
+    count = f"That makes {found}" if showdown.found else "There are none"
+    return f"{count}, so {facts.names[showdown.loser]} {_loss(showdown)}."
 
 
 def _news(view: View, facts: Facts[Action]) -> list[News]:
