@@ -13,8 +13,9 @@ RAMP_SECONDS = SECONDS = 25
 SCENARIOS = {
     "party": ("--clients", 500, "--rate", 100),
     "swiss": ("--clients", 500, "--rate", 100, "--tournament", 256),
-    "crowd": ("--clients", 5000, "--rate", 1000),
+    "crowd": ("--clients", 5000, "--rate", 1000, "--game", "connect4"),
 }
+"""At Simple 21, whose tables seat eight, one core cannot carry the crowd."""
 
 
 def measure(scenario: str, flags: list[str]) -> None:
