@@ -1,7 +1,7 @@
 """What guests by SSH cost a host: time to a first screen, memory, CPU, and another table's latency.
 
-Run it as `python -m benchmarks.ssh [GUESTS [SECONDS]]`. It needs Linux and OpenSSH's `ssh`. The
-server and its helper share one core, and the guests' clients have another.
+Run it as `python -m benchmarks.ssh [GAME [GUESTS [SECONDS]]]`. It needs Linux and OpenSSH's `ssh`.
+The server and its helper share one core, and the guests' clients have another.
 """
 
 import asyncio
@@ -27,12 +27,12 @@ from gamenight_protocol.messages import State
 
 ROWS, COLUMNS = 30, 100
 KEY_SECONDS = 1.0
-"""On average. Every other key drops a chip if it is the guest's turn, which is brisk play."""
+"""On average. Every other key makes a move if it is the guest's turn, which is brisk play."""
 MOVE_SECONDS = 0.02
 """At the other table."""
 IDLE_SECONDS = 5
 MIB = 1024 * 1024
-DOWN, RIGHT, LEFT, ENTER = b"\x1b[B", b"\x1b[C", b"\x1b[D", b"\r"
+RIGHT, LEFT, ENTER = b"\x1b[C", b"\x1b[D", b"\r"
 OPTIONS = ["StrictHostKeyChecking=no", "UserKnownHostsFile=/dev/null", "PubkeyAuthentication=no"]
 
 
@@ -103,7 +103,7 @@ async def cores_used(process: psutil.Process, seconds: float) -> float:
     return process.cpu_percent() / 100
 
 
-async def measure(server: harness.Host, count: int, seconds: float) -> None:
+async def measure(server: harness.Host, game: str, count: int, seconds: float) -> None:
     host = psutil.Process(server.process.pid)
     print(f"Before any guest: {len(host.children())} helper processes")
     guests, waits, sizes = list[Guest](), list[float](), list[float]()
@@ -115,13 +115,17 @@ async def measure(server: harness.Host, count: int, seconds: float) -> None:
             await guest.sees("your name")
             waits.append(time.perf_counter() - began)
             guest.press(b"Guest %d\r" % number)
-            await guest.sees("Connect 4")
-            guest.press(DOWN + DOWN + ENTER)
-            await guest.sees("room ")
+            await guest.sees("Pick a game")
             helper = next(each for each in host.children() if "ssh" in each.cmdline()[-1])
             sizes.append(helper.memory_info().rss / MIB)
         later = f"median {statistics.median(waits[1:]):.2f} s, worst {max(waits[1:]):.2f} s"
         print(f"First screen: {waits[0]:.2f} s for the first guest, then {later}")
+        order = ["-m", "gamenight", "admin", "everyone", game, "--data", str(server.data)]
+        await asyncio.to_thread(subprocess.run, [sys.executable, *order], check=True)
+        for guest in guests:
+            await guest.sees("Ready to play?")
+            guest.press(ENTER)
+        await asyncio.sleep(IDLE_SECONDS)  # The first drawing of each table is no part of idling.
         print(f"Idle in timed matches: {await cores_used(helper, IDLE_SECONDS):.2f} cores")
 
         ann = await stack.enter_async_context(Client(f"ws://{server.address}", name="A", bot=True))
@@ -144,7 +148,7 @@ async def measure(server: harness.Host, count: int, seconds: float) -> None:
         print(f"Another table: p99 {1000 * p99:.1f} ms over {len(latencies)} moves")
 
 
-def main(count: int = 20, seconds: int = 20) -> None:
+def main(game: str = "connect4", count: str = "20", seconds: str = "20") -> None:
     print(f"Load average: {os.getloadavg()[0]:.1f}")
     with tempfile.TemporaryDirectory() as byte_code:
         # An installer compiles the code, so the first guest must not be timed doing that.
@@ -152,8 +156,8 @@ def main(count: int = 20, seconds: int = 20) -> None:
         subprocess.run([sys.executable, "-c", "import gamenight_tools.ssh.service"], check=True)
         with harness.host() as server:
             os.sched_setaffinity(0, [sorted(os.sched_getaffinity(0))[harness.CLIENT_CORE]])
-            asyncio.run(measure(server, count, seconds))
+            asyncio.run(measure(server, game, int(count), int(seconds)))
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    main(*sys.argv[1:])
