@@ -111,6 +111,8 @@ async def test_one_room_is_watched_through_a_restart_until_it_closes(server, con
         await wall.until(lambda: ann.room and ann.room.spectators)
         await bob.chat("[b]good luck")
         await ann.act({"column": 2})
+        await wall.sees("[●]")
+        wall.app.clear_notifications()  # The word of the reconnection lies over the chat.
         await wall.sees("[●]", "Bob: [b]good luck")
         await ann.leave()
         await bob.leave()

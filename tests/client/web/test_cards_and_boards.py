@@ -91,7 +91,9 @@ async def test_a_piece_is_moved_by_two_taps_and_a_promotion_is_asked_afterwards(
     assert [move["move"] for move in moves_of(ann)] == ["b2 a1 knight", "draw", "e8 d8"]
 
 
-async def test_a_card_table_is_fetched_only_when_it_is_needed_and_again_if_that_fails(visit, wire):
+async def test_a_card_table_is_fetched_only_when_it_is_needed_and_again_if_that_fails(
+    server, visit, wire
+):
     ann, bob = await visit("Ann"), await wire("Bob")
     await ann.page.route("**/card_table.js", lambda route: route.abort(), times=1)
     await ann.taps("Play bots: Simple 21")
@@ -101,5 +103,6 @@ async def test_a_card_table_is_fetched_only_when_it_is_needed_and_again_if_that_
     await ann.taps("Leave the room", "Leave")
     await bob.do("create", game="showcase")
     await bob.do("ready")
+    await server.advance(1)  # A lobby is drawn each second.
     await ann.taps(f"Join {bob.room['room']}", "I'm ready")
     await expect(ann.button("queen of spades")).to_be_visible()

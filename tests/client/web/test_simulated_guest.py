@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import Counter, defaultdict
+from itertools import cycle
 
 import msgpack
 import pytest
@@ -58,15 +59,17 @@ async def test_a_page_and_a_simulated_guest_get_about_the_same(server, visit, mo
     guest = Guest("Bob", Party(shared, pace, {"connect4": {}}, 0.1), "connect4")
     ann = await visit("Ann")
     await ann.taps("Quick match: Connect 4")
+    await ann.button("Leave the room").wait_for()
     await guest.link.open()
     guest.look_soon()
     playing = asyncio.create_task(pace.run())
 
     page, simulated = tap.messages["Ann"], tap.messages["Bob"]
+    columns = cycle("1234567")  # The page passes over a key whose column is full.
 
     async def is_over():
         if await ann.page.get_by_role("heading", name="Your turn").count():
-            await ann.presses(str(1 + page["sent act"] % 7))
+            await ann.presses(next(columns))
         return server.server.counters.matches
 
     await until(is_over)
