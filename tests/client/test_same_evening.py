@@ -62,11 +62,15 @@ class AtTheFullScreen:
     async def reads_chat(self, speaker, text):
         await self.is_told(f"{speaker}: {text}")
 
+    def _pointed_row(self):
+        return "".join(re.findall("▶ [^│]*", self._user.text))
+
     async def _points_at(self, game):
         for _ in range(MOST_LOBBY_ROWS):
-            if re.search(f"▶ [^│]*{game}", self._user.text):
+            if game in (row := self._pointed_row()):
                 return
             await self._user.press("down")
+            await self._user.until(lambda row=row: self._pointed_row() != row)
         raise AssertionError(f"The lobby has no {game}:\n{self._user.text}")
 
     async def opens_a_room(self):
