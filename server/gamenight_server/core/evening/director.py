@@ -246,6 +246,8 @@ class Director:
         stored, former = self.stored, self.stored.organiser
         stored.organiser, stored.organiser_name = heir.id, heir.name
         self.announcer.new_organiser(heir, self.players.get(former))
+        for room in self.tables.rooms:  # Their screens say who may pause.
+            room.broadcast.redraw()
         if former in self.players and not self.tournament.entrant(former):
             self._lobby.roster.release(self.players.pop(former))
         self.changed()

@@ -217,6 +217,18 @@ def test_an_organiser_who_is_away_for_a_minute_passes_it_on(playing):
     assert party.tell("Ann", "cancel_tournament") == "ok"
 
 
+def test_a_spectator_learns_who_the_new_organiser_is():
+    guests = Guests("Org", "Ann", "Bob", "Cy", "Eve")
+    guests.start(["Org", "Ann", "Bob", "Cy"], format="knockout", timer=600)
+    guests.begin("Ann", "Bob")
+    assert guests["Eve"].ask("go", room=guests["Ann"].main.room, watch=True) == "ok"
+    assert "Org" in guests["Eve"].main.refusals["pause"]
+    guests["Org"].hang_up()
+    guests.wait()
+    guests.wait(61)
+    assert "Ann" in guests["Eve"].main.refusals["pause"]
+
+
 def test_a_kicked_organiser_passes_it_on_at_once_or_an_empty_one_is_cancelled():
     party = Party("Org", "Ann")
     party.create("swiss")
