@@ -4,15 +4,13 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Final
 
-from gamenight_protocol.scenes.scene import Card, Suit
+from gamenight_protocol.scenes.scene import Card, Suit, piece_in_words
 from gamenight_protocol.wording import listed
 
 RANKS: Final = "23456789TJQKA"
 """From the lowest to the highest, so `RANKS.index(card[0])` says how high a card is."""
 SUITS: Final[Mapping[str, Suit]] = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
 DECK: Final = tuple(rank + suit for suit in SUITS for rank in RANKS)
-
-_RANK_NAMES: Final = {"T": "10", "J": "jack", "Q": "queen", "K": "king", "A": "ace"}
 
 
 @lru_cache(2 * len(DECK))
@@ -24,7 +22,7 @@ def card_picture(card: str, *, secret: bool = False) -> Card:
 @lru_cache(len(DECK))
 def card_in_words(card: str) -> str:
     """The card as it is named in a sentence: "the queen of spades"."""
-    return f"the {_RANK_NAMES.get(card[0], card[0])} of {SUITS[card[1]]}"
+    return piece_in_words(card_picture(card))
 
 
 def cards_in_words(cards: Iterable[str]) -> str:

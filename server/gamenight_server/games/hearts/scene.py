@@ -22,6 +22,7 @@ from gamenight_server.games import (
     Verdict,
     card_in_words,
     card_picture,
+    cards_in_words,
     counted,
     listed,
     winner_in_words,
@@ -223,7 +224,7 @@ def _opening(view: View, facts: Facts[Action]) -> Iterator[str]:
     yield f"Hand {view.number + 1} is dealt. {passing}."
     if view.passed:
         name = _neighbour(view, facts, view.pass_to)
-        yield f"You pass {listed(map(card_in_words, view.passed))} to {name}."
+        yield f"You pass {cards_in_words(view.passed)} to {name}."
     if view.received:
         name = _neighbour(view, facts, -view.pass_to)
-        yield f"{name} passes you {listed(map(card_in_words, view.received))}."
+        yield f"{name} passes you {cards_in_words(view.received)}."
