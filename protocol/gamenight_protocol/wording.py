@@ -17,8 +17,8 @@ def listed(items: Iterable[object], last: str = "and") -> str:
 
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:
-    """As in "1 seat" and "2 seats"."""
-    return f"{number} {noun if number == 1 else plural or noun + 's'}"
+    """As in "1 seat" and "2,000 seats"."""
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def folded(typed: str) -> str:

@@ -5,10 +5,10 @@ from math import ceil, floor
 from typing import Final
 
 from gamenight_protocol.wording import date_in_words
+from gamenight_server.core.club.ratings import FIRST_RATING
 from gamenight_tools.history.club import Evening, Rated
 from gamenight_tools.reporting.pages import Axis
 
-FIRST_RATING: Final = 1500
 MOST_GAPS: Final = 5
 _STEPS: Final = (25, 50, 100, 200, 500, 1000, 5000)
 

@@ -20,6 +20,7 @@ from gamenight_server.games import (
     Text,
     card_picture,
     cards_in_words,
+    counted,
     listed,
     winner_in_words,
 )
@@ -128,7 +129,7 @@ def _seat(view: View, facts: Facts[Action], seat: Seat) -> Group:
         nodes,
         active=is_active,
         prominent=seat == facts.seat,
-        note=_chips(view.stacks[seat]),
+        note=counted(view.stacks[seat], "chip"),
         muted=seat in view.out and not hands,
     )
 
@@ -164,7 +165,7 @@ def _status(view: View, facts: Facts[Action]) -> Iterator[str]:
         held = [_caption(view, hand) for hand in hands]
         if seat == facts.seat:
             held = [f"{cards_in_words(hand.cards)}: {_caption(view, hand)}" for hand in hands]
-        yield f"{facts.names[seat]}: {'; '.join([_chips(view.stacks[seat]), *held])}."
+        yield f"{facts.names[seat]}: {'; '.join([counted(view.stacks[seat], 'chip'), *held])}."
 
 
 def _banner(view: View, facts: Facts[Action]) -> str:
@@ -183,7 +184,8 @@ def _headline(facts: Facts[Action]) -> str:
             return f"{listed(facts.named('win'))} wins, as the last one left."
         return winner_in_words(facts, "chip")
     chips = facts.scores[0]
-    return f"{facts.names[0]} {_outcome(chips - facts.options.chips)}, with {_chips(chips)} left."
+    outcome = _outcome(chips - facts.options.chips)
+    return f"{facts.names[0]} {outcome}, with {counted(chips, 'chip')} left."
 
 
 def _sentence(event: Event, facts: Facts[Action]) -> str:
@@ -205,7 +207,3 @@ def _total(cards: Sequence[str], is_blackjack: bool = False) -> str:
 
 def _outcome(chips: int) -> str:
     return f"wins {chips:,}" if chips > 0 else f"loses {-chips:,}" if chips else "breaks even"
-
-
-def _chips(chips: int) -> str:
-    return "1 chip" if chips == 1 else f"{chips:,} chips"

@@ -20,6 +20,7 @@ from gamenight_server.games import (
     Text,
     card_picture,
     cards_in_words,
+    counted,
     listed,
     winner_in_words,
 )
@@ -111,7 +112,7 @@ def _seat(view: View, facts: Facts[Action], seat: Seat, winning: Collection[str]
 
 
 def _chips(view: View, seat: Seat) -> str:
-    chips = "1 chip" if view.stacks[seat] == 1 else f"{view.stacks[seat]:,} chips"
+    chips = counted(view.stacks[seat], "chip")
     return f"{chips}, button" if seat == view.button else chips
 
 

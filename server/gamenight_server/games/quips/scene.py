@@ -14,6 +14,7 @@ from gamenight_server.games import (
     Scene,
     Text,
     TextInput,
+    counted,
     leaders_table,
     standing_in_words,
     winner_in_words,
@@ -182,7 +183,7 @@ def _news(view: View, step: int, text: str) -> News:
 
 
 def _votes(credit: Credit) -> str:
-    return "1 vote" if credit.votes == 1 else f"{credit.votes} votes"
+    return counted(credit.votes, "vote")
 
 
 def _progress(view: View, label: str) -> list[Figure]:

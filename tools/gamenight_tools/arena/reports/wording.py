@@ -5,7 +5,7 @@ from typing import Final
 
 from gamenight_protocol.options import variant_of
 from gamenight_protocol.text import printable
-from gamenight_protocol.wording import listed
+from gamenight_protocol.wording import counted, listed
 from gamenight_tools.arena.contest import Contest
 from gamenight_tools.arena.isolation.messages import Cause
 from gamenight_tools.arena.ranking import Ranking, Standing
@@ -33,7 +33,7 @@ def percent(share: float) -> str:
 
 
 def matches(count: int) -> str:
-    return f"{count:,} match{'' if count == 1 else 'es'}"
+    return counted(count, "match", "matches")
 
 
 def names(standings: Sequence[Standing]) -> str:
@@ -89,6 +89,6 @@ def caveats(ranking: Ranking) -> Iterator[str]:
         )
     if pairs := ranking.repeating_pairs:
         yield (
-            f"{pairs:,} pair{'' if pairs == 1 else 's'} played the same two matches over and over, "
+            f"{counted(pairs, 'pair')} played the same two matches over and over, "
             "since neither the game nor the strategies left anything to chance."
         )

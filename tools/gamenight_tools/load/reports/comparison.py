@@ -6,6 +6,7 @@ from dataclasses import MISSING, dataclass, fields
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
+from gamenight_protocol.files.reading import MIB
 from gamenight_protocol.text import excerpt
 from gamenight_tools.load.findings import Finding, Status
 from gamenight_tools.load.reports import wording
@@ -66,9 +67,7 @@ MEASURES = (
     Measure("bytes a second", lambda run: run.bytes_per_second),
     Measure("bytes a second, each", lambda run: run.bytes_per_client_per_second),
     CPU,
-    Measure(
-        "server memory, MiB", _server(lambda s: s.memory_bytes and s.memory_bytes / wording.MIB)
-    ),
+    Measure("server memory, MiB", _server(lambda s: s.memory_bytes and s.memory_bytes / MIB)),
     Measure(
         "server loop lag, ms", _server(lambda s: s.loop_lag_ms.mean if s.loop_lag_ms else None)
     ),

@@ -2,7 +2,9 @@
 
 from datetime import UTC, datetime
 
+from gamenight_protocol.files.reading import MIB
 from gamenight_protocol.text import printable
+from gamenight_protocol.wording import counted
 from gamenight_tools.load.limit_search import LimitStep
 from gamenight_tools.load.machine import Machine
 from gamenight_tools.load.report import Report
@@ -10,7 +12,6 @@ from gamenight_tools.load.server_metrics import LoopLag, ServerFigures
 from gamenight_tools.load.stats import Percentiles
 from gamenight_tools.load.workload import Workload
 
-MIB = 1024 * 1024
 _OUTCOMES = {
     None: "held",
     "errors": "errors",
@@ -88,7 +89,7 @@ def server(figures: ServerFigures | None) -> str:
 
 
 def machine(computer: Machine) -> str:
-    cores = "1 core" if computer.cores == 1 else f"{computer.cores} cores"
+    cores = counted(computer.cores, "core")
     return (
         f"gamenight {computer.gamenight} on Python {computer.python}, {computer.system}, "
         f"{cores} of {computer.processor}, {computer.memory_bytes / MIB / 1024:,.0f} GiB."
