@@ -58,5 +58,6 @@ def _check_pack(file: Path, plugins: list[Path]) -> None:
 
     games = add_packs(load_games(plugins), [file], print)
     items = next(game.packs[name] for game in games for name in list(game.packs)[1:])
-    print(f"First: {' | '.join(items[0])}\nLast:  {' | '.join(items[-1])}")
+    first, last = (" | ".join(filter(None, item)) for item in (items[0], items[-1]))
+    print(f"First: {first}\nLast:  {last}")
     print(f"Passed. To serve it: gamenight host --pack {printable(str(file))}")
