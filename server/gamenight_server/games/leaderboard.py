@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from gamenight_protocol.scenes.scene import Answer, Answers
 from gamenight_protocol.terms import Seat
-from gamenight_protocol.wording import listed
+from gamenight_protocol.wording import counted, listed
 from gamenight_server.games.facts import Facts
 from gamenight_server.games.verdict import Verdict
 
@@ -68,7 +68,7 @@ def leaders_table(leaders: Sequence[Standing], facts: Facts[Any], caption: str) 
 
 def standing_in_words(standing: Standing, facts: Facts[Any]) -> str:
     who = "You are" if standing.seat == facts.seat else f"{facts.names[standing.seat]} is"
-    return f"{who} {_ordinal(standing.place)} with {_points(standing.score)}."
+    return f"{who} {_ordinal(standing.place)} with {counted(standing.score, 'point')}."
 
 
 def winner_in_words(facts: Facts[Any], unit: str = "point") -> str:
@@ -76,16 +76,12 @@ def winner_in_words(facts: Facts[Any], unit: str = "point") -> str:
     best = [seat for seat, outcome in enumerate(facts.outcomes) if outcome != "loss"]
     if not best:
         return "Nobody wins."
-    points = _points(facts.scores[best[0]], unit)
+    points = counted(facts.scores[best[0]], unit)
     if len(best) == 1:
         return f"{facts.names[best[0]]} wins with {points}."
     few = len(best) <= MOST_LEADERS
     who = listed(facts.names[seat] for seat in best) if few else f"{len(best)} players"
     return f"{who} tie with {points}."
-
-
-def _points(score: int, unit: str = "point") -> str:
-    return f"1 {unit}" if score == 1 else f"{score:,} {unit}s"
 
 
 def _change(standing: Standing) -> str:

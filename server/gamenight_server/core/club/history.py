@@ -132,12 +132,10 @@ class History:
         skill = self._skills(game).get(player)
         return list(zip(skill.evenings, skill.ratings, strict=True)) if skill else []
 
-    def rivalries(
-        self, player: int, limit: int, offset: int = 0, game: str | None = None
-    ) -> list[Rivalry]:
-        """In one game or in all. The rival whom they have met most often is first."""
+    def rivalries(self, player: int, limit: int, offset: int = 0) -> list[Rivalry]:
+        """Over all games. The rival whom they have met most often is first."""
         totals: dict[int, tuple[int, ...]] = {}
-        for skills in map(self._skills, [game] if game else self.rated_games()):
+        for skills in map(self._skills, self.rated_games()):
             if not (own := skills.get(player)):
                 continue
             for id, rival in skills.items():

@@ -27,11 +27,11 @@ _CUTS: Final[dict[Cut, str]] = {
 def for_a_match(placing: Placing, award: Award, total: int) -> str:
     why = _CUTS[award.cut] if award.cut else ""
     if award.points:
-        return sentences(f"+{counted(award.points, 'point')}, for {total} tonight.", why)
+        return sentences(f"+{counted(award.points, 'point')}, for {total:,} tonight.", why)
     if placing.gave_up:
         return "No points: you did not finish the match."
     return f"No points. {why}" if why else "No points: you finished ahead of no other person."
 
 
 def for_a_prize(award: Award, total: int) -> str:
-    return f"+{counted(award.points, 'point')} for your place on the podium, for {total} tonight."
+    return f"+{counted(award.points, 'point')} for your place on the podium, for {total:,} tonight."
