@@ -59,17 +59,21 @@ def checked(scene: object, legal: Sequence[Any], is_open: IsOpen = lambda _: Fal
         raise BadScene(f"It is malformed: {excerpt(str(error))}.{advice}") from None
     picks = _picks_in(scene)
     _check_selection(scene)
-    scene = replace(scene, choices=_reaching_all(scene, picks, legal, is_open))
+    choices = _reaching_all(scene, picks, legal, is_open)
+    scene = replace(scene, choices=choices, news=scene.news and _numbered(scene.news))
     return completed(scene, tuple([piece.key for piece in picks if piece.key]))
 
 
 def completed(scene: Scene, picking_keys: tuple[str, ...] = ()) -> Scene:
-    """With a number for each piece of news, and words and a key for each choice."""
+    """With a number for each piece of news, and words and a key for each choice.
+
+    The news must be all bare sentences, or all numbered.
+    """
     if scene.choices or picking_keys:
         encoded = msgspec.msgpack.encode(scene.choices)
         choices = _with_words_and_keys(encoded, picking_keys, scene.form is not None)
         scene = replace(scene, choices=choices)
-    if (news := scene.news) and (len(news) > MAX_NEWS or str in map(type, news)):
+    if (news := scene.news) and (len(news) > MAX_NEWS or type(news[0]) is str):
         scene = replace(scene, news=_numbered(news))
     return scene
 

@@ -57,5 +57,13 @@ def test_tables_in_the_same_position_each_get_their_own_names(game):
 def test_the_same_board_has_other_news_after_other_moves():
     for columns in ([0, 1, 2, 3], [2, 1, 0, 3]):
         table = Table("connect4").play(*({"column": column} for column in columns))
-        first = table.seen_by(0).scene.news[0].text
-        assert first == f"Ann (red) drops a chip in column {columns[0] + 1}, row 6."
+        told = table.seen_by(0).scene.news[0].text
+        assert told == f"Ann (red) drops a chip in column {columns[2] + 1}, row 6."
+
+
+def test_connect_4_tells_both_moves_that_a_player_can_have_missed():
+    table = Table("connect4").play(*({"column": column} for column in (0, 3, 3, 3)))
+    assert [(each.number, each.text) for each in table.seen_by(0).scene.news] == [
+        (3, "Ann (red) drops a chip in column 4, row 5."),
+        (4, "Bob (black) drops a chip in column 4, row 4."),
+    ]

@@ -1,7 +1,8 @@
 """Connect 4 on the table: a grid into which discs drop."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
+from itertools import product
 from operator import getitem
 from typing import Literal, TypeAlias
 
@@ -11,9 +12,12 @@ from gamenight_protocol.wording import counted
 from gamenight_server.games import Cell, Facts, Figure, Grid, News, Scene, Seat, Text
 from gamenight_server.games.scenes import pre_encoded, shared_by_viewers
 
-MOVES_TOLD = 6
+MOVES_TOLD = 2
+"""A player can miss no more than that, since the match then waits for them."""
 
 Emphasis: TypeAlias = Literal["last", "win"] | None
+Column: TypeAlias = Mapping[tuple[Seat, ...], Sequence[Cell]]
+"""Its cells from the top, for each of the 127 stacks of chips that it can hold."""
 
 _HOLE, _RED, _BLACK = Cell(), Cell(colour="red"), Cell(colour="black")
 _DROPS = [
@@ -28,7 +32,7 @@ def scene(view: View, facts: Facts[Action]) -> Scene:
     status = _status(facts.seat, view.turns_left)
     legend, news = _legend_and_news(view, facts.names, facts.to_act, facts.history)
     headline = _headline(view, facts) if facts.outcomes else ""
-    grid = _grid(view, _OPEN_COLUMNS if facts.legal else _CLOSED_COLUMNS)
+    grid = _grid(view, bool(facts.legal))
     return Scene([grid], legend, [status], news, hint=status, headline=headline, summary=[])
 
 
@@ -38,29 +42,30 @@ def _status(seat: Seat | None, left: int) -> str:
     return f"{own}{left} of {ROWS * COLUMNS} turns {'is' if left == 1 else 'are'} left."
 
 
-class _Column(dict[tuple[Seat, ...], Sequence[Cell]]):
-    """A column's cells from the top, for each of the 127 stacks of chips that it can hold."""
-
-    def __init__(self, drop: Action | None = None) -> None:
-        self._landing = [pre_encoded(Cell(action=drop))] if drop else []
-
-    def __missing__(self, stack: tuple[Seat, ...]) -> Sequence[Cell]:
-        cells = (*[_cell(None)] * ROWS, *self._landing, *map(_cell, reversed(stack)))
-        return self.setdefault(stack, cells[-ROWS:])
+def _grid(view: View, is_open: bool) -> Grid:
+    columns = map(getitem, _columns(is_open, view.last and view.last.column), view.columns)
+    rows: list[Sequence[Cell]] = list(zip(*columns))  # noqa: B905
+    for at in view.line:
+        row = rows[at.row] = list(rows[at.row])
+        row[at.column] = _cell(view.columns[at.column][ROWS - 1 - at.row], "win")
+    return Grid(rows, "discs", drop=True)
 
 
-_OPEN_COLUMNS = [_Column(Action(column)) for column in range(COLUMNS)]
-_CLOSED_COLUMNS = [_Column()] * COLUMNS
+@cache
+def _columns(is_open: bool, last: int | None) -> Sequence[Column]:
+    return [_column(Action(at) if is_open else None, at == last) for at in range(COLUMNS)]
 
 
-def _grid(view: View, tables: Sequence[_Column]) -> Grid:
-    columns = list(map(getitem, tables, view.columns))
-    for at in view.line or ((view.last,) if view.last else ()):
-        cells = columns[at.column] = list(columns[at.column])
-        cells[at.row] = _cell(
-            view.columns[at.column][ROWS - 1 - at.row], "win" if view.line else "last"
-        )
-    return Grid(list(zip(*columns)), "discs", drop=True)  # noqa: B905
+@cache
+def _column(drop: Action | None, is_last: bool) -> Column:
+    holes = [_cell(None)] * ROWS + ([pre_encoded(Cell(action=drop))] if drop else [])
+
+    def cells(stack: tuple[Seat, ...]) -> Sequence[Cell]:
+        top = [_cell(seat, "last" if is_last else None) for seat in stack[-1:]]
+        return (*holes, *top, *map(_cell, reversed(stack[:-1])))[-ROWS:]
+
+    stacks = (stack for height in range(ROWS + 1) for stack in product((0, 1), repeat=height))
+    return {stack: cells(stack) for stack in stacks}
 
 
 @cache
@@ -78,12 +83,11 @@ def _legend_and_news(
         *_progress(view.turns_left, view.last.column if view.last else None),
     ]
     # The moves are worked out backwards, by taking the latest chips out again.
-    heights, news, number = list(map(len, view.columns)), [], len(history)
-    players = _coloured(names, 0), _coloured(names, 1)
+    news, number, taken = [], len(history), []
     for move in reversed(history[-MOVES_TOLD:]):
-        column = move.action.column
-        heights[column] -= 1
-        news.append(News(number, players[move.seat] + _DROPS[column][heights[column]]))
+        taken.append(column := move.action.column)
+        drop = _DROPS[column][len(view.columns[column]) - taken.count(column)]
+        news.append(News(number, _coloured(names, move.seat) + drop))
         number -= 1
     return legend, news[::-1]
 

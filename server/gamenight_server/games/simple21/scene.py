@@ -1,11 +1,12 @@
 """Simple 21 on the table: your cards, and of everyone else a card back and a total."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 from gamenight_protocol.games.simple21 import PASS, TAKE, TARGET, Action, Event, View
 from gamenight_protocol.wording import listed
-from gamenight_server.games import Card, Cards, Choice, Facts, Group, Scene, Seat, Text
+from gamenight_server.games import Card, Cards, Choice, Facts, Group, News, Scene, Seat, Text
+from gamenight_server.games.scenes import pre_encoded, shared_by_viewers
 
 COVER = Cards([Card(), Card("4"), Card("10")])
 
@@ -14,32 +15,47 @@ _CHOICES = (
     Choice(PASS, "Pass", ("pass", "stand", "stay", "stick", "no"), ("p", "s")),
 )
 _OUTCOMES = {"win": [Text("★ wins", "good")], "draw": [Text("tied")], "loss": []}
+_PASSED = Text("passed", "muted")
 
 
 def scene(view: View, facts: Facts[Action]) -> Scene:
-    # As at a real table, your own cards lie nearest to you.
-    seats = sorted(range(len(facts.names)), key=lambda seat: seat == facts.seat)
+    table = list(_face_up(view.visible_totals, view.passed, facts.names, facts.to_act))
+    if view.hands and facts.outcomes:
+        table = [_final_hand(hand, facts, seat) for seat, hand in enumerate(view.hands)]
+    if facts.seat is not None:  # As at a real table, your own cards lie nearest to you.
+        own = table.pop(facts.seat)
+        table.append(own if facts.outcomes else _own_hand(view, facts, facts.seat))
     return Scene(
-        [_hand(view, facts, seat) for seat in seats],
+        table,
         status=_status(view, facts),
-        news=[_sentence(facts, event) for event in view.events],
+        news=_news(view.events, facts.names, facts.withdrawn),
         choices=_CHOICES if facts.legal else (),
         headline=_headline(facts) if facts.outcomes else "",
         summary=[_points(facts.names[seat], hand) for seat, hand in enumerate(view.hands or ())],
     )
 
 
-def _hand(view: View, facts: Facts[Action], seat: Seat) -> Group:
-    name, mine, acting = facts.names[seat], seat == facts.seat, seat in facts.to_act
-    if view.hands and facts.outcomes:
-        outcome = _OUTCOMES[facts.outcomes[seat]]
-        return Group(name, [*_cards_and_total(view.hands[seat]), *outcome], prominent=mine)
-    passed = [Text("passed", "muted")] if view.passed[seat] else []
-    showing = view.visible_totals[seat]
-    if not mine:
-        return Group(name, [Cards([Card()], f"+ {showing} face up"), *passed], acting)
-    notes = passed or [Text(f"others see {showing}", "muted")]
-    return Group(name, [*_cards_and_total(view.hand, hiding=True), *notes], acting, prominent=True)
+@shared_by_viewers
+def _face_up(
+    totals: Sequence[int], passed: Sequence[bool], names: Sequence[str], to_act: Sequence[Seat]
+) -> Sequence[Group]:
+    """Each hand as the others see it."""
+    hands = []
+    for seat, total in enumerate(totals):
+        cards, notes = Cards([Card()], f"+ {total} face up"), [_PASSED] if passed[seat] else []
+        hands.append(pre_encoded(Group(names[seat], [cards, *notes], seat in to_act)))
+    return hands
+
+
+def _own_hand(view: View, facts: Facts[Action], seat: Seat) -> Group:
+    note = _PASSED if view.passed[seat] else Text(f"others see {sum(view.hand[1:])}", "muted")
+    cards, total = _cards_and_total(view.hand, hiding=True)
+    return Group(facts.names[seat], [cards, total, note], seat in facts.to_act, prominent=True)
+
+
+def _final_hand(hand: tuple[int, ...], facts: Facts[Action], seat: Seat) -> Group:
+    outcome, is_own = _OUTCOMES[facts.outcomes[seat]], seat == facts.seat
+    return Group(facts.names[seat], [*_cards_and_total(hand), *outcome], prominent=is_own)
 
 
 @lru_cache(1024)
@@ -50,11 +66,10 @@ def _cards_and_total(hand: tuple[int, ...], *, hiding: bool = False) -> tuple[Ca
 
 
 def _status(view: View, facts: Facts[Action]) -> list[str]:
-    others = listed(
-        f"{facts.names[seat]} shows {total}{' (passed)' if view.passed[seat] else ''}"
-        for seat, total in enumerate(view.visible_totals)
-        if seat != facts.seat
-    )
+    shown = list(_shown(view.visible_totals, view.passed, facts.names))
+    if facts.seat is not None:
+        del shown[facts.seat]
+    others = listed(shown)
     if not view.hand:
         return [f"{others}."]
     (hidden, *face_up), total = view.hand, sum(view.hand)
@@ -63,14 +78,29 @@ def _status(view: View, facts: Facts[Action]) -> list[str]:
     return [own, f"{others}."]
 
 
-def _sentence(facts: Facts[Action], event: Event) -> str:
-    name = facts.names[event.seat]
+@shared_by_viewers
+def _shown(totals: Sequence[int], passed: Sequence[bool], names: Sequence[str]) -> Sequence[str]:
+    seats = zip(names, totals, passed, strict=True)
+    return [f"{name} shows {total}{' (passed)' if out else ''}" for name, total, out in seats]
+
+
+@shared_by_viewers
+def _news(
+    events: Sequence[Event], names: Sequence[str], withdrawn: Mapping[Seat, str]
+) -> Sequence[News]:
+    return [
+        News(number, _sentence(event, names[event.seat], withdrawn.get(event.seat)))
+        for number, event in enumerate(events, 1)
+    ]
+
+
+def _sentence(event: Event, name: str, why_withdrawn: str | None) -> str:
     if event.move == "take":
         return f"{name} takes a card and shows {event.visible_total}."
     if event.move == "over":
         return f"{name} is over {TARGET} for all to see, and passes."
-    if why := facts.withdrawn.get(event.seat):
-        return f"{name} {why}, and takes no more cards."
+    if why_withdrawn:
+        return f"{name} {why_withdrawn}, and takes no more cards."
     return f"{name} passes."
 
 
