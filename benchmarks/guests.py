@@ -1,41 +1,47 @@
 """What guests on the page cost in bytes, CPU and latency, with server and generator on a core each.
 
-python -m benchmarks.guests party|swiss|crowd [FLAGS OF gamenight load]
+python -m benchmarks.guests [--runs 15] [SCENARIO ...]
 """
 
 import argparse
 
 from benchmarks.harness import host, load
-from benchmarks.scale import tell
+from benchmarks.rounds import Figures, tell_medians
+from benchmarks.scale import CONNECT4, figures_of
 
-RAMP_SECONDS = SECONDS = 25
+SECONDS = 15
+RAMP = ("--ramp", 25)
 """All scenarios have the same ramp, so that their matches are equally far along."""
+PARTY = ("--clients", 500, "--rate", 100)
 SCENARIOS = {
-    "party": ("--clients", 500, "--rate", 100),
-    "swiss": ("--clients", 500, "--rate", 100, "--tournament", 256),
-    "crowd": ("--clients", 5000, "--rate", 1000, "--game", "connect4"),
+    "party": PARTY,
+    "swiss": (*PARTY, "--tournament", 256),
+    "pairs": (*PARTY, *CONNECT4),
+    "crowd": ("--clients", 5000, "--rate", 1000, *CONNECT4),
 }
-"""At Simple 21, whose tables seat eight, one core cannot carry the crowd."""
 
 
-def measure(scenario: str, flags: list[str]) -> None:
+def measure(scenario: str) -> Figures:
     with host() as server:
-        report = load(
-            server, SECONDS, "--guests", "--ramp", RAMP_SECONDS, *SCENARIOS[scenario], *flags
-        )
-    tell(f"{report['clients']:,} guests", report)
-    megabits, each = report["bytes_per_second"] * 8 / 1e6, report["bytes_per_client_per_second"]
-    print(f"They received {megabits:.2f} Mbit/s, or {each:,.0f} bytes a second each.")
-    if figures := report["server"]:
-        print(
-            f"The server used {figures['busy']:.0%} of a core, {figures['cpu_us_per_move']} µs a "
-            f"move, and {figures['memory_bytes'] / 2**20:.0f} MiB."
-        )
-    print(*report["findings"], *report["error_examples"].values(), sep="\n")
+        report = load(server, SECONDS, "--guests", *RAMP, *SCENARIOS[scenario])
+    return {
+        **figures_of(report),
+        "Mbit/s": report["bytes_per_second"] * 8 / 1e6,
+        "bytes a guest and second": report["bytes_per_client_per_second"],
+    }
+
+
+def one_round(scenarios: list[str]) -> Figures:
+    return {
+        f"{scenario}: {name}": value
+        for scenario in scenarios
+        for name, value in measure(scenario).items()
+    }
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("scenario", choices=SCENARIOS)
-    arguments, flags = parser.parse_known_args()
-    measure(arguments.scenario, flags)
+    parser.add_argument("scenarios", nargs="*", default=SCENARIOS, help=", ".join(SCENARIOS))
+    parser.add_argument("--runs", type=int, default=15)
+    options = parser.parse_args()
+    tell_medians(options.runs, lambda: one_round(options.scenarios))

@@ -91,26 +91,14 @@ def host(
             yield Host(process, expect(process, r"gamenight join (\S+)"), folder)
 
 
-def load(
-    server: Host,
-    seconds: float,
-    *flags: object,
-    interpreter: Sequence[str] = OURS,
-    encrypted: bool = False,
-) -> dict[str, Any]:
+def load(server: Host, seconds: float, *flags: object, encrypted: bool = False) -> dict[str, Any]:
     """Run `gamenight load` with one worker, and return its report."""
     with tempfile.TemporaryDirectory() as scratch:
         report = Path(scratch, "report.json")
         address = server.address if encrypted else f"ws://{server.address}"
         command = ["-m", "gamenight", "load", address, "--workers", 1, "--json", report]
         with python(
-            CLIENT_CORE,
-            *command,
-            "--seconds",
-            seconds,
-            *flags,
-            limit_seconds=seconds + 120,
-            interpreter=interpreter,
+            CLIENT_CORE, *command, "--seconds", seconds, *flags, limit_seconds=seconds + 120
         ) as process:
             process.communicate()
         return dict(json.loads(report.read_text()))
