@@ -55,8 +55,8 @@ class Rules(ABC, Generic[OptionsT, StateT, ActionT, ViewT]):
     """A few pieces that stand for the game, in a lobby that has room for pictures."""
     pack_format: PackFormat | None = None
     """A game that has one needs an option `pack`, `items_needed` and `add_items`."""
-    timeout_words: str = "a move is made for you"
-    """What `move_on_timeout` does, in words that follow "Move in time, or"."""
+    timeout_words: str = ""
+    """What `move_on_timeout`, or else `withdraw`, does, in words that follow "Move in time, or"."""
     earlier_versions: tuple[int, ...] = ()
     """Versions that differ from this one only in having no `result_without`."""
 

@@ -93,7 +93,7 @@ def level_field(fields: Fields, game: GameInfo, usual: Level) -> Level:
 
 
 def timer_field(fields: Fields, game: GameInfo, usual: float) -> float:
-    help = "Whoever takes longer is withdrawn from the match."
+    help = "Whoever takes longer loses the turn or the match, depending on the game."
     if game.deadlines:
         help = "For turns that the game does not time with a countdown of its own."
     lengths, label = (15, 30, DEFAULT_TURN_SECONDS, 120, 300), "Time for a turn"

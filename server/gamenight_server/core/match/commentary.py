@@ -13,7 +13,7 @@ from gamenight_protocol.terms import Outcome, Seat
 from gamenight_protocol.wording import capitalised, listed
 from gamenight_server.core.match.match import Match
 from gamenight_server.games.narration import Narrator
-from gamenight_server.games.rules import defines
+from gamenight_server.games.rules import AnyRules, defines
 
 _VERDICTS: dict[Outcome, str] = {"win": "You win!", "loss": "You lose", "draw": "A draw"}
 _VERDICT_AFTER_A_NAME = re.compile(r"( \(.*?\))? (wins|loses)(?=[,.:!]| with | by | on )")
@@ -87,10 +87,9 @@ class Commentary:
             return Banner("turn" if own else "wait", title or usual, clock=clock)
         if match.spec.private_turns and not own:
             return Banner("wait", title or "Waiting for the others")
-        stays_in = defines(match.rules, "move_on_timeout")
+        for_you, for_them = _what_a_timeout_does(match.rules)
         if own:
-            or_else = match.rules.timeout_words if stays_in else "you are withdrawn from the match"
-            text = f"Move in time, or {or_else}."
+            text = f"Move in time, or {for_you}."
             # The time that is left to someone who is away has their allowance in it already.
             spare = 0 if seat in timer.away else timer.allowance
             clock = None if left is None else Clock(left, timer.seconds, text, True, spare)
@@ -98,12 +97,20 @@ class Commentary:
         names = listed(match.setup.players[each] for each in match.to_act)
         away = [match.setup.players[each] for each in timer.away]
         deed = "be back" if len(away) == len(match.to_act) else "move"
-        or_else = "a move is made for them" if stays_in else "be withdrawn from the match"
-        text = f"{names} must {deed} in time, or {or_else}."
+        text = f"{names} must {deed} in time, or {for_them}."
         clock = None if left is None else Clock(left, max(timer.seconds, left), text)
         title = title or (f"{names} to play" if seat is None else f"Waiting for {names}")
         detail = f"{listed(away)} {'are' if len(away) > 1 else 'is'} away." if away else ""
         return Banner("wait", title, detail, clock)
+
+
+def _what_a_timeout_does(rules: AnyRules) -> tuple[str, str]:
+    """As it is put to the player whose turn it is, and to the others."""
+    if defines(rules, "move_on_timeout"):
+        return rules.timeout_words or "a move is made for you", "a move is made for them"
+    if rules.timeout_words:
+        return rules.timeout_words, "get no more turns"
+    return "you are withdrawn from the match", "be withdrawn from the match"
 
 
 def _how(player: str, headline: str) -> str:

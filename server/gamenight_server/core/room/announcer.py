@@ -9,6 +9,7 @@ from gamenight_server.core.room.seating import Member, Seating
 from gamenight_server.core.world.journal import RoomSettings
 from gamenight_server.core.world.notices import Notices
 from gamenight_server.core.world.sessions import Player
+from gamenight_server.games.rules import AnyRules, defines
 
 _GOODBYES: dict[LeavingReason, str] = {
     "removed": "You were removed from room {}.",
@@ -69,8 +70,13 @@ class Announcer:
             if not member.ready:
                 self._notices.call(player, "The others are waiting for you to get ready.")
 
-    def timed_out(self, seat: Seat, title: str, *, withdrawn: bool) -> None:
-        outcome = f"and were withdrawn from {title}" if withdrawn else "so a move was made for you"
+    def timed_out(self, seat: Seat, title: str, rules: AnyRules, *, withdrawn: bool) -> None:
+        if not withdrawn:
+            outcome = "so a move was made for you"
+        elif rules.timeout_words and not defines(rules, "move_on_timeout"):
+            outcome = f"so {rules.timeout_words}"
+        else:
+            outcome = f"and were withdrawn from {title}"
         for player, member in self._seating.clients.items():
             if member.seat == seat:
                 self._notices.tell(player, f"You ran out of time, {outcome}.")

@@ -82,9 +82,8 @@ class TimedRoom(ABC):
             self._follow_up(turns, effect)
             if (seat := turns.latecomer) is not None:
                 withdrawn = turns.match.has_withdrawn(seat)
-                self.announcer.timed_out(
-                    seat, self.world.title_of(self.settings.game), withdrawn=withdrawn
-                )
+                title = self.world.title_of(self.settings.game)
+                self.announcer.timed_out(seat, title, turns.match.rules, withdrawn=withdrawn)
                 self.broadcast.redraw()
 
     def pause_for(self, name: str, pauser: Player | None = None) -> None:

@@ -81,6 +81,7 @@ def deal(deck: Sequence[Card], seats: int, options: Options) -> State:
 class Blackjack(Rules[Options, State, Action, View]):
     spec = SPEC
     cover = COVER
+    timeout_words = "you stand"
     earlier_versions = (1,)
 
     def start(self, options: Options, seats: int, seed: Seed, round: int) -> State:

@@ -78,6 +78,7 @@ def free_places(board: Board) -> list[Place]:
 
 class Game2048(Rules[Options, State, Action, View]):
     spec = SPEC
+    timeout_words = "your score is final"
     earlier_versions = (1,)
     cover = Grid([[Cell(str(2**n), rank=n) for n in row] for row in ((1, 3), (7, 11))], "tiles")
 

@@ -42,6 +42,7 @@ def outcomes(totals: Sequence[int], resigners: Collection[Seat] = ()) -> list[Ou
 class Simple21(Rules[BaseOptions, State, Action, View]):
     spec = SPEC
     cover = COVER
+    timeout_words = "you pass"
     earlier_versions = (1,)
 
     def start(self, options: BaseOptions, seats: int, seed: Seed, round: int) -> State:

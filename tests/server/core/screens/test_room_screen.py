@@ -71,12 +71,21 @@ def test_running_out_of_time_in_simple_21_is_told_as_that():
     ann, bob = guests = Guests("Ann", "Bob")
     guests.sit_down("Ann", "Bob", game="simple21")
     guests.begin("Ann", "Bob")
-    assert ann.banner.clock.text == "Move in time, or you are withdrawn from the match."
+    assert ann.banner.clock.text == "Move in time, or you pass."
+    assert bob.banner.clock.text == "Ann must move in time, or get no more turns."
     guests.wait(61)
     news = [each["text"] for each in bob.last(State).scene["news"]]
     assert news == ["Ann ran out of time, and takes no more cards."]
-    assert ann.told() == ["You ran out of time, and were withdrawn from Simple 21."]
+    assert ann.told() == ["You ran out of time, so you pass."]
     assert "resign" not in offered(ann)
+
+
+def test_a_game_with_no_words_for_a_timeout_says_that_the_player_was_withdrawn():
+    ann, _ = guests = Guests("Ann", "Bob")
+    guests.sit_down("Ann", "Bob")
+    guests.begin("Ann", "Bob")
+    guests.wait(61)
+    assert "You ran out of time, and were withdrawn from Connect 4." in ann.told()
 
 
 def test_a_pause_does_not_hide_a_result():
