@@ -20,6 +20,9 @@ class AtTheLineClient:
     async def reads_chat(self, speaker, text):
         await self.is_told(f"{speaker}: {text}")
 
+    async def hears_from_the_host(self, text):
+        await self.is_told(text)
+
     async def opens_a_room(self):
         self._terminal.type("create connect4")
 
@@ -62,6 +65,9 @@ class AtTheFullScreen:
     async def reads_chat(self, speaker, text):
         await self.is_told(f"{speaker}: {text}")
 
+    async def hears_from_the_host(self, text):
+        await self.is_told(text)
+
     def _pointed_row(self):
         return "".join(re.findall("▶ [^│]*", self._user.text))
 
@@ -89,6 +95,7 @@ class AtTheFullScreen:
         await self._user.press("c")
         await self._user.until(lambda: self._user.app.focused)
         await self._user.type(text)
+        self._user.app.clear_notifications()  # They would lie over the chat for some seconds.
         await self._user.sees(f"Ann: {text}")
         await self._user.press("escape")
 

@@ -15,7 +15,7 @@ async def spend_the_evening(ann, server, wire):
     await _win_a_match(ann, bob, server)
     await _be_called_to_a_final(ann, bob, server)
     await (await wire()).do("admin", key=ADMIN_KEY, order="announce", subject="Pizza is here.")
-    await ann.is_told("Pizza is here.")
+    await ann.hears_from_the_host("Pizza is here.")
     await (await wire()).do("admin", key=ADMIN_KEY, order="new-evening")
     await server.advance(1)
     await ann.is_told("Ann wins the evening")

@@ -11,6 +11,7 @@ from textual.renderables.background_screen import BackgroundScreen
 from gamenight_client import Address, Client
 from gamenight_client.session.launch import Launch
 from gamenight_client.tui.app import PlayerApp
+from gamenight_client.tui.page import FRAME_SECONDS
 from gamenight_client.tui.projector import Projector
 from gamenight_protocol.commands import Viewing
 
@@ -77,12 +78,16 @@ class User:
         try:
             async with asyncio.timeout(PATIENCE_SECONDS):
                 while not condition():
-                    await asyncio.sleep(0.01)
+                    await asyncio.sleep(FRAME_SECONDS)
         except TimeoutError:
             raise AssertionError(f"It never came. The screen is:\n{self.text}") from None
 
     async def sees(self, *texts):
-        await self.until(lambda: all(text in self.text for text in texts))
+        def are_shown():
+            shown = self.text
+            return all(text in shown for text in texts)
+
+        await self.until(are_shown)
 
 
 @asynccontextmanager

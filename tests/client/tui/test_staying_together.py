@@ -26,6 +26,7 @@ async def test_the_owner_changes_the_game_and_all_see_who_waits(server, connect)
         await ann.until(lambda: bob.state)
         await bob.resign()
         await ann.sees("You are first in the queue", "Queue: Ann", "G game")
+        ann.app.clear_notifications()  # They would lie over the form for some seconds.
         await ann.press("g")
         await ann.sees("Black", "Esc cancel")
 

@@ -22,6 +22,13 @@ PLUGINS = [
     ROOT / "examples" / "liars_dice.py",
     ROOT / "tests" / "releases" / "0383f46" / "examples" / "spoof.py",  # it has no scene
 ]
+UNPAINTED = b"""
+html, dialog, ::backdrop { opacity: 0 !important; }
+body { background: none !important; }
+.cover { content-visibility: hidden; }
+"""
+"""Pixels, and the pictures on the lobby's cards, are a quarter of what a page costs the browser.
+Without them every control still has its size and place, and takes its taps."""
 
 
 @pytest_asyncio.fixture(scope="session", loop_scope="session")
@@ -33,17 +40,24 @@ async def browser():
 
 
 @pytest.fixture(scope="session")
-def served():
-    return {"page": read_page(), "games": load_games(PLUGINS), "seed": 5}
+def games():
+    return load_games(PLUGINS)
+
+
+@pytest.fixture(scope="session")
+def page_files():
+    files = read_page()
+    files["styles/base.css"] += UNPAINTED
+    return files
 
 
 @pytest_asyncio.fixture(loop_scope="session")
-async def server(browser, served, tmp_path, monkeypatch):
+async def server(browser, games, page_files, tmp_path, monkeypatch):
     # The fake clock outruns a browser's pongs, which would make every guest count as away.
     monkeypatch.setattr(
         timed_connection, "GUEST_AWAY_AFTER_SECONDS", timed_connection.SILENCE_SECONDS
     )
-    hosted = Hosted(tmp_path / "server", **served)
+    hosted = Hosted(tmp_path / "server", page=page_files, games=games, seed=5)
     await hosted.start()
     hosted.server.publish(f"http://{hosted.address}/", advertised=False)
     yield hosted
@@ -58,16 +72,23 @@ async def stack(server):
 
 @pytest.fixture
 def visit(browser, server, stack):
-    """Opens the page on a device of its own, or `beside` another tab, and gives any name."""
+    """Opens the page on a device of its own, or `beside` another tab, and gives any name.
+
+    A `script` runs before the page's own.
+    """
     tabs = []
 
-    async def visit(name=None, path="", screen="phone", *, via=server, beside=None, **options):
+    async def visit(
+        name=None, path="", screen="phone", *, via=server, beside=None, script=None, **options
+    ):
         if beside:
             device = beside.page.context
         else:
             options = SCREENS[screen] | {"reduced_motion": "reduce"} | options
             device = await stack.enter_async_context(await browser.new_context(**options))
         tabs.append(tab := Tab(await device.new_page()))
+        if script:
+            await tab.page.add_init_script(script)
         await tab.page.goto(f"http://{via.address}/{path}")
         if name:
             await tab.signs_in(name)

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from gamenight.hosting.page_files import read_page
 from scripts.chromium import SCREENS
 from tests.support.browser import AXE, missing
 from tests.support.hosting import ADMIN_KEY
@@ -36,6 +37,12 @@ MISFITS = """async () => {
     }
     return faults;
 }"""
+
+
+@pytest.fixture(scope="module")
+def page_files():
+    """These tests judge colours, so their page is painted just as a guest's is."""
+    return read_page()
 
 
 @pytest.fixture

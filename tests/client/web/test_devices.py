@@ -19,11 +19,10 @@ WAKE_LOCKS = (
 async def reloaded_with(tab, script):
     await tab.page.add_init_script(script)
     await tab.page.reload()
-    return tab
 
 
 async def test_ios_15_is_told_what_the_page_needs(visit):
-    ann = await reloaded_with(await visit(), "CSS.supports = (_, value) => !/cq/.test(value)")
+    ann = await visit(script="CSS.supports = (_, value) => !/cq/.test(value)")
     await expect(ann.page.locator(".unstarted")).to_contain_text("iOS 16")
     await ann.runs("() => new Promise(requestAnimationFrame)")
     assert await ann.page.get_by_role("textbox").count() == 0
@@ -63,7 +62,7 @@ async def test_each_turn_chimes_until_the_sound_is_turned_off_for_good(duel):
 
 
 async def test_the_big_screen_takes_a_wake_lock_again_after_it_was_hidden(visit):
-    tv = await reloaded_with(await visit(path="#tv", screen="desktop"), WAKE_LOCKS)
+    tv = await visit(path="#tv", screen="desktop", script=WAKE_LOCKS)
     await tv.sees("Scan to play")
     await tv.runs("locks[0].released = true")
     await tv.runs(SHOW, True)
@@ -71,7 +70,6 @@ async def test_the_big_screen_takes_a_wake_lock_again_after_it_was_hidden(visit)
 
 
 async def test_on_plain_http_the_big_screen_plays_a_video_with_no_click(visit):
-    tv = await visit(path="#tv", screen="desktop")
-    await reloaded_with(tv, "delete Navigator.prototype.wakeLock")
+    tv = await visit(path="#tv", screen="desktop", script="delete Navigator.prototype.wakeLock")
     await expect(tv.page.locator("video")).to_have_js_property("videoWidth", 2)
     await expect(tv.page.locator("video")).to_have_js_property("paused", False)

@@ -144,8 +144,5 @@ async def test_a_server_that_has_forgotten_everyone_still_lets_them_in(duel, ser
     ids=["damaged", "blocked"],
 )
 async def test_the_page_plays_without_its_storage(visit, mishap):
-    ann = await visit()
-    await ann.page.add_init_script(mishap)
-    await ann.page.reload()
-    await ann.signs_in("Ann")
+    ann = await visit("Ann", script=mishap)
     await ann.sees("Here now")

@@ -8,6 +8,16 @@ from tests.support.same_evening import spend_the_evening
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
+KEEP_THE_TICKS = """window.ticks = [];
+const every = setInterval;
+window.setInterval = (tick, ms) => (ticks.push(tick), every(tick, ms));"""
+TICK_UNTIL_SHOWN = """(text) => {
+  const shown = document.body.textContent.includes(text);
+  if (!shown) for (const tick of ticks) tick();
+  return shown;
+}"""
+"""A notice waits for earlier ones to run out. This ages them by a tick in each frame."""
+
 
 class AtThePage:
     def __init__(self, tab):
@@ -21,6 +31,10 @@ class AtThePage:
         await self._tab.taps("Chat, 1 unread")
         await self.is_told(f"{speaker} {text}")
         await self._tab.taps("Close")
+
+    async def hears_from_the_host(self, text):
+        await self._tab.page.wait_for_function(TICK_UNTIL_SHOWN, arg=text)
+        await self.is_told(text)
 
     async def opens_a_room(self):
         await self._tab.taps("Rules and options: Connect 4", "Open the room")
@@ -59,5 +73,5 @@ class AtThePage:
 
 
 async def test_the_evening_on_the_page(visit, server, wire):
-    tab = await visit("Ann", screen="narrow")
+    tab = await visit("Ann", screen="narrow", script=KEEP_THE_TICKS)
     await spend_the_evening(AtThePage(tab), server, wire)
