@@ -5,6 +5,8 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from gamenight_protocol.limits import REHEARSAL_KEY
 from gamenight_server import rehearsal
+from gamenight_server.core.world import limits
+from gamenight_server.net.connection import Connection
 from tests.support.hosting import ADMIN_KEY
 from tests.support.wire import Wire
 
@@ -37,6 +39,25 @@ async def test_a_password_guards_it_too(start_server):
     assert await wire.ask("admin", key=REHEARSAL_KEY, **order) == "bad_password"
     await wire.do("hello", name="Ann", password="sesame")
     await wire.do("admin", key="sesame", **order)
+
+
+@pytest.mark.parametrize("path", ["/", "/?rehearsal"])
+async def test_wrong_passwords_given_there_still_count_when_it_is_over(
+    start_server, monkeypatch, path
+):
+    strict = limits.Rate("wrong guesses", burst=2, per_second=0.001)
+    monkeypatch.setattr(limits, "WRONG_GUESSES_PER_ADDRESS", strict)
+    server = await start_server(password="sesame")
+    for _ in range(strict.burst):
+        guesser = await rehearse(server)
+        assert await guesser.ask("hello", name="Eve", password="wrong") == "bad_password"
+        await guesser.socket.close()
+        await server.advance(rehearsal.SHORTEST_SECONDS)
+        assert server.server.rehearsal is None
+    rests = []
+    monkeypatch.setattr(Connection, "rest", lambda _, seconds: rests.append(seconds))
+    await (await Wire.open(server.address + path)).do("hello", name="Eve", password="sesame")
+    assert rests == [limits.GUESSING_REST_SECONDS]
 
 
 async def test_it_does_not_foretell_the_deals_of_a_seeded_club(start_server):
