@@ -56,6 +56,7 @@ async def test_a_call_to_a_pairing_names_the_word_that_leads_there(terminal, con
     await let_pass(server, ann, 289.94)
     await ann.answers("you forfeit that pairing. 10 seconds left. Type go to go to the table", "go")
     await ann.answers("You give up this match", "yes")
+    await ann.sees("You are back in the lobby")
     await server.advance(1)
     await ann.sees("You play Bob in room")
 
