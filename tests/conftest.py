@@ -3,15 +3,14 @@ import os
 import signal
 import sys
 from contextlib import AsyncExitStack
-from functools import lru_cache
 from itertools import count
 
 import pytest
 from hypothesis import settings
 
 from gamenight_client import Client
-from gamenight_server.storage import wal
 from tests.support.hosting import Hosted
+from tests.support.shortcuts import take_shortcuts
 from tests.support.wire import Wire
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
@@ -27,9 +26,7 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 sys.dont_write_bytecode = False
 
 gc.set_threshold(50_000)
-
-# The tests of damage salvage the same few logs hundreds of times, and this sum is most of the work.
-wal._checksum = lru_cache(maxsize=4096)(wal._checksum)
+take_shortcuts()
 
 
 def pytest_collection_finish():

@@ -3,7 +3,7 @@
 import asyncio
 from dataclasses import replace
 
-from gamenight_server.plugins import load_games
+from gamenight_server.catalog import BUILT_IN
 from gamenight_server.server import Server
 from gamenight_server.settings import Settings
 
@@ -15,7 +15,7 @@ class Hosted:
         self.now = 1000.0
         defaults = {"data": data, "port": 0, "bot_pace": 0, "admin_key": ADMIN_KEY}
         defaults["stopwatch"] = lambda: self.now  # so commands cost nothing
-        defaults["games"] = settings.pop("games", None) or load_games([])
+        defaults["games"] = settings.pop("games", None) or BUILT_IN
         self.settings = Settings(**defaults | settings, clock=lambda: self.now)
         self.server = None
         self.waits_for_the_disk = True

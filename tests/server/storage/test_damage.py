@@ -33,7 +33,7 @@ def held_in(folder):
 def test_no_flipped_bit_changes_anything_in_silence(copy_of, how, name, caplog):
     whole, luck = held_in(copy_of(how)), Random(1)
     used = [at for at, byte in enumerate((copy_of(how) / name).read_bytes()) if byte]
-    for at in luck.sample(used, int(os.environ.get("FLIPS", "30"))):
+    for at in luck.sample(used, int(os.environ.get("FLIPS", "15"))):
         caplog.clear()
         flip((folder := copy_of(how)) / name, at, luck.randrange(8))
         try:

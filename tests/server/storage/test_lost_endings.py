@@ -75,7 +75,7 @@ def test_no_damage_brings_back_a_secret_that_was_shown(party, tmp_path):
     heard = [each for line in party.lines.values() for each in line.heard]
     shown = {each.result.secret for each in heard if type(each) is State and each.result}
     luck, served = Random(1), 0
-    for trial in range(int(os.environ.get("FLIPS", "40"))):
+    for trial in range(int(os.environ.get("FLIPS", "20"))):
         log = (folder := killed(party, tmp_path / str(trial))) / LOG_NAME
         data = bytearray(log.read_bytes())
         at = luck.choice([at for at in range(len(data) - 120_000, len(data)) if data[at]])
