@@ -72,7 +72,7 @@ class Tab:
         await self.page.mouse.click(*spot)
         await self.page.wait_for_timeout(BOUNCE_MS)
         await self.page.mouse.click(*spot)
-        await expect(self.page.locator(".shield:not([hidden])")).to_have_count(0)
+        await self.page.wait_for_function("() => !document.querySelector('.shield:not([hidden])')")
 
     def commands(self, *types):
         return [each for each in map(json.loads, self.sent) if each["type"] in types]

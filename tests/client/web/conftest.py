@@ -7,10 +7,13 @@ import pytest
 import pytest_asyncio
 
 from gamenight.hosting.page_files import read_page
+from gamenight_protocol.errors import GamenightError
 from gamenight_server.net import timed_connection
+from gamenight_server.net.page import MEDIA_TYPES, Page
 from gamenight_server.plugins import load_games
 from scripts.chromium import SCREENS, chromium, find_chromium
 from tests.support.browser import Tab, missing
+from tests.support.devices import Devices
 from tests.support.hosting import Hosted
 from tests.support.line_client import LineClient
 from tests.support.wire import Wire
@@ -23,9 +26,11 @@ PLUGINS = [
     ROOT / "tests" / "releases" / "0383f46" / "examples" / "spoof.py",  # it has no scene
 ]
 UNPAINTED = b"""
-html, dialog, ::backdrop { opacity: 0 !important; }
-body { background: none !important; }
-.cover { content-visibility: hidden; }
+html:not(.painted) {
+  &, & dialog, & ::backdrop { opacity: 0; }
+  & body { background: none; }
+  & .cover { content-visibility: hidden; }
+}
 """
 """Pixels, and the pictures on the lobby's cards, are a quarter of what a page costs the browser.
 Without them every control still has its size and place, and takes its taps."""
@@ -40,25 +45,40 @@ async def browser():
 
 
 @pytest.fixture(scope="session")
-def games():
-    return load_games(PLUGINS)
+def devices(browser):
+    return Devices(browser)
 
 
 @pytest.fixture(scope="session")
-def page_files():
-    files = read_page()
-    files["styles/base.css"] += UNPAINTED
-    return files
+def served():
+    page = read_page()
+    page["styles/base.css"] += UNPAINTED
+    return {"page": page, "games": load_games(PLUGINS), "seed": 5}
+
+
+def send_for_keeps(page, file, request, send=Page._send):
+    """Scripts and styles do not change during a run, so a used device need not ask for them."""
+    response = send(page, file, request)
+    if file.media_type in (MEDIA_TYPES[".js"], MEDIA_TYPES[".css"]):
+        del response.headers["Cache-Control"]
+        response.headers["Cache-Control"] = "max-age=3600"
+    return response
 
 
 @pytest_asyncio.fixture(loop_scope="session")
-async def server(browser, games, page_files, tmp_path, monkeypatch):
+async def server(browser, served, tmp_path, monkeypatch):
     # The fake clock outruns a browser's pongs, which would make every guest count as away.
     monkeypatch.setattr(
         timed_connection, "GUEST_AWAY_AFTER_SECONDS", timed_connection.SILENCE_SECONDS
     )
-    hosted = Hosted(tmp_path / "server", page=page_files, games=games, seed=5)
-    await hosted.start()
+    monkeypatch.setattr(Page, "_send", send_for_keeps)
+    hosted = Hosted(tmp_path / "server", **served)
+    # What a device has kept is good for one port only, so the last is used while it is free.
+    try:
+        await hosted.start()
+    except GamenightError:
+        await hosted.start(port=0)
+    served["port"] = hosted.port
     hosted.server.publish(f"http://{hosted.address}/", advertised=False)
     yield hosted
     await hosted.stop()
@@ -71,7 +91,7 @@ async def stack(server):
 
 
 @pytest.fixture
-def visit(browser, server, stack):
+def visit(devices, server, stack):
     """Opens the page on a device of its own, or `beside` another tab, and gives any name.
 
     A `script` runs before the page's own.
@@ -82,11 +102,11 @@ def visit(browser, server, stack):
         name=None, path="", screen="phone", *, via=server, beside=None, script=None, **options
     ):
         if beside:
-            device = beside.page.context
+            tab = Tab(await beside.page.context.new_page())
         else:
             options = SCREENS[screen] | {"reduced_motion": "reduce"} | options
-            device = await stack.enter_async_context(await browser.new_context(**options))
-        tabs.append(tab := Tab(await device.new_page()))
+            tab = await stack.enter_async_context(devices.lend(options))
+        tabs.append(tab)
         if script:
             await tab.page.add_init_script(script)
         await tab.page.goto(f"http://{via.address}/{path}")

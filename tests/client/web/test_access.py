@@ -3,8 +3,8 @@
 import re
 
 import pytest
+from playwright.async_api import expect
 
-from gamenight.hosting.page_files import read_page
 from scripts.chromium import SCREENS
 from tests.support.browser import AXE, missing
 from tests.support.hosting import ADMIN_KEY
@@ -39,12 +39,6 @@ MISFITS = """async () => {
 }"""
 
 
-@pytest.fixture(scope="module")
-def page_files():
-    """These tests judge colours, so their page is painted just as a guest's is."""
-    return read_page()
-
-
 @pytest.fixture
 def audit():
     if not AXE.exists():
@@ -54,6 +48,8 @@ def audit():
         page = tab.page
         if not await page.evaluate("'axe' in window"):
             await page.evaluate(AXE.read_text(encoding="utf-8"))
+        await page.evaluate("document.documentElement.classList.add('painted')")
+        await expect(page.locator("html")).to_have_css("opacity", "1")
         for screen in screens:
             await page.set_viewport_size(SCREENS[screen]["viewport"])
             assert await page.evaluate(MISFITS) == [], screen
