@@ -50,6 +50,11 @@ async def test_a_file_is_compressed_for_whoever_can_read_that(server, offer, squ
     assert (gzip.decompress(answer.body) if squeezed else answer.body) == FILES["scenes/cards.js"]
 
 
+@pytest.mark.parametrize("path", ["/", "/scenes/cards.js"])
+async def test_a_browser_must_ask_each_time_so_that_an_upgrade_mixes_no_files(server, path):
+    assert (await fetch(server.port, path)).headers["Cache-Control"] == "no-cache"
+
+
 async def test_a_file_is_sent_again_only_once_it_has_changed(server):
     kept = {"If-None-Match": f'"other", W/{(await fetch(server.port, "/")).headers["ETag"]}'}
     await server.restart()
