@@ -59,12 +59,6 @@ def own_scene(rules: AnyRules, view: Any, facts: Facts[Any]) -> Scene | None:
     return scene and checked(scene, facts.legal, is_open)
 
 
-def built_in_scene(rules: AnyRules, view: Any, facts: Facts[Any]) -> Scene | None:
-    """Skip the check, which costs more than the scene. The tests check the built-in games."""
-    scene = rules.scene(view, facts)
-    return scene and completed(scene)
-
-
 def scene_for(
     rules: AnyRules,
     view: Any,
@@ -74,9 +68,13 @@ def scene_for(
 ) -> Scene:
     """The view is None for a match that was called off during its deal."""
     run: Callable[..., Scene | None] = guard.run if guard else call
-    make = built_in_scene if is_built_in(rules) else own_scene
+    scene = None
     try:
-        scene = None if view is None else run(make, rules, view, facts)
+        if view is not None and is_built_in(rules):
+            # The check would cost more than the scene, and the tests make it for these games.
+            scene = (drawn := run(rules.scene, view, facts)) and completed(drawn)
+        elif view is not None:
+            scene = run(own_scene, rules, view, facts)
     except Exception as fault:
         scene = replace(derived_scene(view, facts), hint=_FAULT_HINT)
         on_fault(fault)

@@ -54,11 +54,12 @@ def test_whoever_comes_back_is_told_what_they_missed_and_nothing_twice(game):
     table = Table(game, seed=1)
     first = last = table.seen_by(None)
     one_by_one = []
-    while table.match.to_act and len(table.match.moves) < 4:
+    missed = 2 if game == "connect4" else 4  # Then Connect 4 waits for whoever is away.
+    while table.match.to_act and len(table.match.moves) < missed:
         table.play(table.now.state.legal[{"blackjack": -1, "liars-dice": 1}.get(game, 0)])
         one_by_one += table.seen_by(None).news_since(last)
         last = table.seen_by(None)
-    assert len(one_by_one) > 2
+    assert len(one_by_one) >= min(missed, 3)
     assert last.news_since(first) == one_by_one
     assert table.seen_by(None).news_since(last) == []
 

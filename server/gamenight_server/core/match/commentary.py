@@ -41,8 +41,8 @@ class Commentary:
         drawn_at, scene = self._scenes.get(seat, (None, None))
         if scene is None or drawn_at != revision:
             facts, aborted = match.facts_for(seat), match.result.aborted if match.result else None
-            narrator = self._narrators[seat]
-            scene = narrator.narrate(match.scene_for(facts), match.view_of(seat), facts, aborted)
+            narrator, view = self._narrators[seat], match.view_of(seat)
+            scene = narrator.narrate(match.scene_for(view, facts), view, facts, aborted)
             self._scenes[seat] = (revision, scene)
         return scene
 

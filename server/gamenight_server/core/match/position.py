@@ -1,11 +1,12 @@
 """Where a match stands, and what each viewer may see of it."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import Any
 
 from msgspec import UNSET, Raw
+from msgspec.structs import replace
 
 from gamenight_protocol.codec import encode
 from gamenight_protocol.fairness import Seed
@@ -131,8 +132,15 @@ class Position:
         self, seat: Seat | None, seconds_left: float | None, scene: bool = False
     ) -> bytes:
         """The encoded `state` message for a seat or, with None, for spectators."""
-        drawn = self.scene_for(self.facts_for(seat)) if scene else UNSET
-        return encode(self.state(seat, seconds_left, drawn, UNSET, view=True))
+        if scene:
+            return self.snapshot(seat, seconds_left)()
+        return encode(self.state(seat, seconds_left, UNSET, UNSET, view=True))
+
+    def snapshot(self, seat: Seat | None, seconds_left: float | None) -> Callable[[], bytes]:
+        """What gives that message with its scene, as of now, however the match has gone on."""
+        state = self.state(seat, seconds_left, UNSET, UNSET, view=True)
+        view, facts = self.view_of(seat), self.facts_for(seat)
+        return lambda: encode(replace(state, scene=self.scene_for(view, facts)))
 
     def state(
         self, seat: Seat | None, seconds_left: float | None, scene: Any, banner: Any, *, view: bool
@@ -172,8 +180,7 @@ class Position:
             history=self._history.copy(),
         )
 
-    def scene_for(self, facts: Facts[Any]) -> Scene:
-        view = self.view_of(facts.seat)
+    def scene_for(self, view: Any, facts: Facts[Any]) -> Scene:
         return scene_for(self.rules, view, facts, self._log_scene_fault, self.guards.scene)
 
     def _log_scene_fault(self, fault: Exception) -> None:

@@ -73,11 +73,13 @@ class Broadcast:
         for player, member in seating.clients.items():
             if (session := player.session) is None:
                 continue
+            own = turns.seconds_left(member.seat, now) if racing else seconds_left
             if session.viewing:
                 self.match_to(player, turns)
+            elif session.scenes:
+                self._outbox.send_later(session, match.snapshot(member.seat, own))
             else:
-                own = turns.seconds_left(member.seat, now) if racing else seconds_left
-                self._outbox.send(session, match.state_for(member.seat, own, session.scenes))
+                self._outbox.send(session, match.state_for(member.seat, own))
         if seating.spectators:
             self._match_to_spectators(turns)
 

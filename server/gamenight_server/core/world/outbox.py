@@ -20,6 +20,7 @@ class Outbox:
         self._queues: dict[Session, list[Payload]] = {}
         self._dismissed: list[tuple[Peer, CloseCode, str]] = []
         self._last_touches: list[Callable[[], None]] = []
+        self._unwritten: list[tuple[bytearray, Callable[[], bytes]]] = []
 
     def before_delivery(self, finish: Callable[[], None]) -> None:
         self._last_touches.append(finish)
@@ -29,6 +30,11 @@ class Outbox:
             self._queues[session].append(payload)
         elif session is not None:
             self._queues[session] = [payload]
+
+    def send_later(self, session: Session, write: Callable[[], bytes]) -> None:
+        """Keep a message's place, and write it in `seal`. Like work is faster done in a row."""
+        self.send(session, payload := bytearray())
+        self._unwritten.append((payload, write))
 
     def count_for(self, session: Session) -> int:
         return len(self._queues.get(session, ()))
@@ -47,6 +53,9 @@ class Outbox:
 
     def seal(self) -> None:
         """Set aside all that has been said. What is said from now on waits for another commit."""
+        while self._unwritten:
+            payload, write = self._unwritten.pop()
+            payload += write()
         while self._last_touches:
             self._last_touches.pop()()
         self.sealed = Batch(self._queues, self._dismissed)
