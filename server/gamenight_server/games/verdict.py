@@ -1,5 +1,6 @@
 """How a match has ended for each seat."""
 
+from bisect import bisect_right
 from collections.abc import Collection, Sequence
 from math import inf
 from typing import NamedTuple, Self
@@ -39,7 +40,8 @@ class Verdict(_Finish):
         """The best score wins, and those who share it draw. The seats `without` come last."""
         signed = [-score if lowest_wins else score for score in scores]
         merits = [-inf if seat in without else merit for seat, merit in enumerate(signed)]
-        places = [1 + sum(other > merit for other in merits) for merit in merits]
+        rising = sorted(merits)
+        places = [1 + len(rising) - bisect_right(rising, merit) for merit in merits]
         return cls(outcomes_for(signed, without=without), scores, places)
 
     @classmethod

@@ -1,8 +1,10 @@
 import pytest
 
+from gamenight_protocol.messages import Ok, State
 from gamenight_server.core.world.game import Game
 from gamenight_server.games import Choice, Scene, Text
 from gamenight_server.games.simple21 import Simple21
+from tests.support.party import Party
 from tests.support.wire import seat_and_start
 
 PASS = {"move": "pass"}
@@ -70,3 +72,24 @@ async def test_the_news_of_a_game_that_hides_nothing_outlasts_a_restart(server, 
     await back.do("show_scenes")
     assert back.state["scene"] == ann.state["scene"]
     assert "column 3, row 6" in back.state["scene"]["news"][0]["text"]
+
+
+def test_each_of_several_moves_in_one_commit_has_its_own_scene_in_its_place():
+    party = Party("Ann", "Bob", bot=True)
+    party.sit_down("Ann", "Bob")
+    party.begin("Ann", "Bob")
+    ann, bob = party["Ann"], party["Bob"]
+    ann.ask("show_scenes")
+    ann.heard.clear()
+    ann.say("act", match=1, turn=0, action={"column": 0}, id=7)
+    bob.say("act", match=1, turn=0, action={"column": 1})
+    bob.ask("resign", match=1)
+    assert [type(each) for each in ann.heard[:3]] == [State, Ok, State]
+    states = [each for each in ann.heard if type(each) is State]
+    assert [len(each.scene["news"]) for each in states] == [1, 2, 2]
+    assert ["headline" in each.scene for each in states] == [False, False, True]
+    bottom_rows = [each.scene["table"][0]["rows"][-1][:3] for each in states[:2]]
+    assert bottom_rows == [
+        [{"colour": "red", "emphasis": "last"}, {}, {}],
+        [{"colour": "red"}, {"colour": "black", "emphasis": "last"}, {"action": {"column": 2}}],
+    ]
