@@ -32,6 +32,9 @@ ORDERS: Final = ("everyone",)
 """Every guest knows the key here, and an order such as `forget` would hold up the club too."""
 
 log = logging.getLogger("gamenight")
+_quiet = logging.getLogger("gamenight.rehearsal")
+"""A host who read its matches' numbers might void the club's, which has the same ones."""
+_quiet.setLevel(logging.WARNING)
 
 
 def is_asked_for(request: Request) -> bool:
@@ -69,7 +72,7 @@ class Rehearsal(HubRunner):
             problem = "The server cannot make a journal for a load test. Its log says why."
             raise Refused(ErrorCode.INTERNAL, problem) from None
         self.hub, self.outage = self._new_hub(club.addresses), None
-        self.hub.world.orders = ORDERS
+        self.hub.world.orders, self.hub.world.log = ORDERS, _quiet
         self.hub.guesses = club.hub.guesses  # Each new rehearsal would otherwise forgive them all.
         log.info("A load test has begun, apart from the club. `gamenight admin lock` ends it.")
 

@@ -8,7 +8,7 @@ from gamenight_server import rehearsal
 from gamenight_server.core.world import limits
 from gamenight_server.net.connection import Connection
 from tests.support.hosting import ADMIN_KEY
-from tests.support.wire import Wire
+from tests.support.wire import Wire, seat_and_start
 
 
 async def rehearse(server, name=None, **hello):
@@ -29,6 +29,18 @@ async def test_its_key_gives_one_order_there_and_none_in_the_club(server, wire):
     for other in ("forget", "host", "players"):
         answer = await other_ann.ask("admin", key=REHEARSAL_KEY, order=other, subject="Ann")
         assert answer == "not_allowed"
+
+
+async def test_the_hosts_log_has_none_of_its_guests_or_matches(server, wire, caplog):
+    caplog.set_level("INFO", "gamenight")
+    ann, bob = await rehearse(server, "Ann"), await rehearse(server, "Bob")
+    await seat_and_start([ann, bob])
+    await ann.do("resign", match=1)
+    await wire("Cy")
+    assert [line.split(",")[0] for line in caplog.messages] == [
+        "A load test has begun",
+        "Cy joined from 127.0.0.1.",
+    ]
 
 
 async def test_a_password_guards_it_too(start_server):

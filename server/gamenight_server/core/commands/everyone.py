@@ -1,6 +1,5 @@
 """The order that sends everyone to one game: who goes, who stays, and what each is told."""
 
-import logging
 from collections.abc import Callable, Iterable
 from functools import partial
 
@@ -21,8 +20,6 @@ _ADVICE = {
     _PLAYING: "Finish your match, and then pick it in the lobby.",
     _COMPETING: "You stay, since your tournament needs you.",
 }
-
-log = logging.getLogger("gamenight")
 
 
 def send_everyone(
@@ -55,7 +52,7 @@ def send_everyone(
 
     def finish() -> None:
         summons.under_way, summons.rooms = False, [table.room for table in move.tables]
-        log.info("Host: %s", done := _in_words(move))
+        lobby.world.log.info("Host: %s", done := _in_words(move))
         answer(Report(done=done, tables=move.tables, stayed=move.stayed))
 
     move.bots = lobby.world.games[settings.game].info.house_bots if len(free) == 1 else 0

@@ -1,6 +1,5 @@
 """Guests who wait for the host's nod: to be a known player, or to pass a ban on their address."""
 
-import logging
 import shlex
 from dataclasses import dataclass
 from typing import Final
@@ -13,8 +12,6 @@ CLAIM_SECONDS: Final = 5 * 60
 MAX_CLAIMS: Final = 256
 MAX_CLAIMS_PER_ADDRESS: Final = 16
 _NUMBERS: Final = range(100, 1000)
-
-log = logging.getLogger("gamenight")
 
 
 @dataclass
@@ -65,7 +62,7 @@ class Claims:
             return None
         claim = Claim(player, name, address, self._unused_number(), expires_at)
         self._by_secret[secret] = claim
-        log.info("Someone asks to be %s. To let them in: %s", claim, claim.order)
+        self._world.log.info("Someone asks to be %s. To let them in: %s", claim, claim.order)
         return claim
 
     def withdraw(self, secret: str) -> None:

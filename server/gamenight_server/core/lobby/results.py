@@ -1,7 +1,5 @@
 """What a finished match leaves behind: its record, standings and best scores."""
 
-import logging
-
 from gamenight_protocol.records import MatchRecord, Result
 from gamenight_protocol.terms import Seat
 from gamenight_server.core.match.turns import Turns
@@ -9,8 +7,6 @@ from gamenight_server.core.room.room import Room, RoomListener
 from gamenight_server.core.world.world import World
 
 FEWEST_AFTER_A_REMOVAL = 3
-
-log = logging.getLogger("gamenight")
 
 
 def counted_people(turns: Turns, result: Result) -> dict[Seat, int]:
@@ -54,4 +50,4 @@ class ResultsKeeper(RoomListener):
                 results.add_score(setup.match, id, setup.game, room.variant, result.scores[seat])
         outcomes = zip(setup.players, result.outcomes, strict=True)
         told = ", ".join(f"{name} {outcome}" for name, outcome in outcomes)
-        log.info("Match %d of %s ended: %s.", setup.match, spec.title, told)
+        self._world.log.info("Match %d of %s ended: %s.", setup.match, spec.title, told)

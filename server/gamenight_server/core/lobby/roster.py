@@ -1,6 +1,5 @@
 """The players who are here, by token and by name. The others are only in the journal."""
 
-import logging
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from itertools import chain
@@ -20,8 +19,6 @@ from gamenight_server.core.world.world import World
 
 NAME_KEPT_SECONDS = 30 * 24 * 60 * 60
 """Someone who has no results keeps their name for this long after their last visit."""
-
-log = logging.getLogger("gamenight")
 
 
 class Roster:
@@ -70,14 +67,14 @@ class Roster:
             self.bans.note_arrival(player, session.peer.address)
             self._stored.note_visit(player.stored(), int(self._world.calendar()))
             verb = "is back" if stored else "joined"
-            log.info("%s %s from %s.", name, verb, session.peer.address)
+            self._world.log.info("%s %s from %s.", name, verb, session.peer.address)
 
     def sign_out(self, player: Player) -> None:
         if session := player.session:
             session.player = player.session = None
         if player in self.people:
             del self.people[player]
-            log.info("%s disconnected.", player.name)
+            self._world.log.info("%s disconnected.", player.name)
         self.refile(player)
 
     def refile(self, player: Player) -> None:

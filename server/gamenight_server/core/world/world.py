@@ -1,5 +1,6 @@
 """All that the core is handed from outside, so that a simulation can stand in for any of it."""
 
+import logging
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
@@ -54,6 +55,8 @@ class World:
     max_rooms: int = DEFAULT_MAX_ROOMS
     max_spectators: int = DEFAULT_MAX_SPECTATORS
 
+    log: logging.Logger = field(default=logging.getLogger("gamenight"))
+    """For who comes and goes, and what is played."""
     counters: Counters = field(default_factory=Counters)
     outbox: Outbox = field(default_factory=Outbox)
     guards: Mapping[str, Guards] = field(default_factory=lambda: defaultdict(Guards))
