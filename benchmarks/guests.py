@@ -10,20 +10,22 @@ from benchmarks.rounds import Figures, tell_medians
 from benchmarks.scale import CONNECT4, figures_of
 
 SECONDS = 15
-RAMP = ("--ramp", 25)
-"""All scenarios have the same ramp, so that their matches are equally far along."""
 PARTY = ("--clients", 500, "--rate", 100)
+CROWD = ("--clients", 5000, "--rate", 1000)
+# Each ramp outlasts an average match, so that tables end and begin during the window.
+OF_EIGHT = ("--game", "simple21", "--ramp", 15)
+OF_TWO = (*CONNECT4, "--ramp", 60)
 SCENARIOS = {
-    "party": PARTY,
-    "swiss": (*PARTY, "--tournament", 256),
-    "pairs": (*PARTY, *CONNECT4),
-    "crowd": ("--clients", 5000, "--rate", 1000, *CONNECT4),
+    "party": (*PARTY, *OF_EIGHT),
+    "swiss": (*PARTY, *OF_EIGHT, "--tournament", 256),
+    "pairs": (*PARTY, *OF_TWO),
+    "crowd": (*CROWD, *OF_TWO),
 }
 
 
 def measure(scenario: str) -> Figures:
     with host() as server:
-        report = load(server, SECONDS, "--guests", *RAMP, *SCENARIOS[scenario])
+        report = load(server, SECONDS, "--guests", *SCENARIOS[scenario])
     return {
         **figures_of(report),
         "Mbit/s": report["bytes_per_second"] * 8 / 1e6,
