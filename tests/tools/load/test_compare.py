@@ -137,6 +137,7 @@ def test_it_reads_the_reports_of_every_release(compare, report):
     old = json.loads(report.read_bytes())
     today = saved(1000, 2 * old["latency_ms"]["p99"]) | {"address": old["address"]}
     today["workload"] |= old["workload"]
+    today["generator"] = old["generator"]
     code, printed = compare(old, today, "--max-slowdown=50")
     assert (code, "B's p99 is 100.0% worse" in printed) == (3, True)
     assert "differ" not in printed
