@@ -113,7 +113,7 @@ def act_whatever_the_turn(turns, seat, command, muted, act=Turns.act):
     return act(turns, seat, replace(command, turn=turns.match.turns[seat]), muted)
 
 
-def show_the_first_seat(match, seat, seconds_left, scene=False, state_for=Match.state_for):
+def show_the_first_seat(match, seat, seconds_left, scene, state_for=Match.state_for):
     return state_for(match, seat or 0, seconds_left, scene)
 
 

@@ -148,7 +148,7 @@ class Match(Position):
         if move.withdrew or move.event:
             return self._take_step(move)
         played = move
-        if self._is_plug_in:
+        if self.is_plug_in:
             # It may change the action that it is handed, so the one that is kept is encoded.
             move = replace(move, action=Raw(encode(move.action)))
             played = replace(move, action=self.spec.read_action(move.action))

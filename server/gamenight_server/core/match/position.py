@@ -37,7 +37,6 @@ class Position:
     __slots__ = (
         "_choices",
         "_history",
-        "_is_plug_in",
         "_names",
         "_private",
         "_private_raw",
@@ -50,6 +49,7 @@ class Position:
         "deadline",
         "guards",
         "id",
+        "is_plug_in",
         "legal",
         "moves",
         "next_options",
@@ -96,7 +96,7 @@ class Position:
         """For each seat that is to act, and that a house bot plays since it has withdrawn."""
         self.result: Result | None = None
         self._state: Any = None
-        self._is_plug_in = not is_built_in(rules)
+        self.is_plug_in = not is_built_in(rules)
         self._history: list[Move] = []
         """The actions so far, if the game hides nothing. Its scene is handed them."""
         self._choices = choices or SharedChoices()
@@ -111,7 +111,7 @@ class Position:
 
     def digest(self) -> int | None:
         """Of all that a plug-in is showing. None for a built-in game, whose views may grow."""
-        if not self._is_plug_in:
+        if not self.is_plug_in:
             return None
         legal = [choices.raw for choices in self.legal.values()]
         return digest_of(self.to_act, (self._public, *self._private), legal)
@@ -137,7 +137,7 @@ class Position:
         return encode(self.state(seat, seconds_left, UNSET, UNSET, view=True))
 
     def snapshot(self, seat: Seat | None, seconds_left: float | None) -> Callable[[], bytes]:
-        """What gives that message with its scene, as of now, however the match has gone on."""
+        """A function that gives the present `state` with its scene, even after further moves."""
         state = self.state(seat, seconds_left, UNSET, UNSET, view=True)
         view, facts = self.view_of(seat), self.facts_for(seat)
         return lambda: encode(replace(state, scene=self.scene_for(view, facts)))

@@ -76,10 +76,11 @@ class Broadcast:
             own = turns.seconds_left(member.seat, now) if racing else seconds_left
             if session.viewing:
                 self.match_to(player, turns)
-            elif session.scenes:
+            elif session.scenes and not match.is_plug_in:
+                # A plug-in's scene may be slow or fail, and that must fall on this move alone.
                 self._outbox.send_later(session, match.snapshot(member.seat, own))
             else:
-                self._outbox.send(session, match.state_for(member.seat, own))
+                self._outbox.send(session, match.state_for(member.seat, own, session.scenes))
         if seating.spectators:
             self._match_to_spectators(turns)
 

@@ -32,7 +32,7 @@ class Outbox:
             self._queues[session] = [payload]
 
     def send_later(self, session: Session, write: Callable[[], bytes]) -> None:
-        """Keep a message's place, and write it in `seal`. Like work is faster done in a row."""
+        """Keep a message's place, and write it in `seal`, since many are faster done in a row."""
         self.send(session, payload := bytearray())
         self._unwritten.append((payload, write))
 

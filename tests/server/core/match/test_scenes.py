@@ -93,3 +93,14 @@ def test_each_of_several_moves_in_one_commit_has_its_own_scene_in_its_place():
         [{"colour": "red", "emphasis": "last"}, {}, {}],
         [{"colour": "red"}, {"colour": "black", "emphasis": "last"}, {"action": {"column": 2}}],
     ]
+
+
+def test_a_plug_ins_scene_is_drawn_during_the_move_that_pays_for_it():
+    drawn_for = []
+    games = simple21_with(lambda rules, view, facts: drawn_for.append(facts.seat))
+    party = Party("Ann", "Bob", bot=True, games=games)
+    party.sit_down("Ann", "Bob", "simple21")
+    party.begin("Ann", "Bob")
+    party["Bob"].ask("show_scenes")
+    party["Ann"].say("act", match=1, turn=0, action=PASS)
+    assert drawn_for == [1, 1]
