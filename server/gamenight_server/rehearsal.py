@@ -33,7 +33,7 @@ ORDERS: Final = ("everyone",)
 
 log = logging.getLogger("gamenight")
 _quiet = logging.getLogger("gamenight.rehearsal")
-"""A host who read its matches' numbers might void the club's, which has the same ones."""
+"""A rehearsal's results are not logged, or a host might take its match 7 for the club's."""
 _quiet.setLevel(logging.WARNING)
 
 

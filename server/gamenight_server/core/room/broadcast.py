@@ -73,11 +73,12 @@ class Broadcast:
         for player, member in seating.clients.items():
             if (session := player.session) is None:
                 continue
-            own = turns.seconds_left(member.seat, now) if racing else seconds_left
             if session.viewing:
                 self.match_to(player, turns)
-            elif session.scenes and not match.is_plug_in:
-                # A plug-in's scene may be slow or fail, and that must fall on this move alone.
+                continue
+            own = turns.seconds_left(member.seat, now) if racing else seconds_left
+            if session.scenes and not match.is_plug_in:
+                # A plug-in's scene may be slow or fail, so it must not wait for the shared flush.
                 self._outbox.send_later(session, match.snapshot(member.seat, own))
             else:
                 self._outbox.send(session, match.state_for(member.seat, own, session.scenes))

@@ -17,7 +17,7 @@ MOVES_TOLD = 2
 
 Emphasis: TypeAlias = Literal["last", "win"] | None
 Column: TypeAlias = Mapping[tuple[Seat, ...], Sequence[Cell]]
-"""Its cells from the top, for each of the 127 stacks of chips that it can hold."""
+"""A column's cells from the top, for each of the 127 stacks of chips that it can hold."""
 
 _HOLE, _RED, _BLACK = Cell(), Cell(colour="red"), Cell(colour="black")
 _DROPS = [

@@ -19,20 +19,26 @@ _PASSED = Text("passed", "muted")
 
 
 def scene(view: View, facts: Facts[Action]) -> Scene:
-    table = list(_face_up(view.visible_totals, view.passed, facts.names, facts.to_act))
-    if view.hands and facts.outcomes:
-        table = [_final_hand(hand, facts, seat) for seat, hand in enumerate(view.hands)]
-    if facts.seat is not None:  # As at a real table, your own cards lie nearest to you.
-        own = table.pop(facts.seat)
-        table.append(own if facts.outcomes else _own_hand(view, facts, facts.seat))
     return Scene(
-        table,
+        _table(view, facts),
         status=_status(view, facts),
         news=_news(view.events, facts.names, facts.withdrawn),
         choices=_CHOICES if facts.legal else (),
         headline=_headline(facts) if facts.outcomes else "",
         summary=[_points(facts.names[seat], hand) for seat, hand in enumerate(view.hands or ())],
     )
+
+
+def _table(view: View, facts: Facts[Action]) -> list[Group]:
+    if view.hands and facts.outcomes:
+        hands = [_final_hand(hand, facts, seat) for seat, hand in enumerate(view.hands)]
+    else:
+        hands = list(_face_up(view.visible_totals, view.passed, facts.names, facts.to_act))
+        if facts.seat is not None:
+            hands[facts.seat] = _own_hand(view, facts, facts.seat)
+    if facts.seat is not None:  # As at a real table, your own cards lie nearest to you.
+        hands.append(hands.pop(facts.seat))
+    return hands
 
 
 @shared_by_viewers
@@ -48,7 +54,8 @@ def _face_up(
 
 
 def _own_hand(view: View, facts: Facts[Action], seat: Seat) -> Group:
-    note = _PASSED if view.passed[seat] else Text(f"others see {sum(view.hand[1:])}", "muted")
+    showing = view.visible_totals[seat]
+    note = _PASSED if view.passed[seat] else Text(f"others see {showing}", "muted")
     cards, total = _cards_and_total(view.hand, hiding=True)
     return Group(facts.names[seat], [cards, total, note], seat in facts.to_act, prominent=True)
 
